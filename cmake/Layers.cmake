@@ -1,0 +1,31 @@
+set(REGREEN_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+
+# Builds src/NAME as a library, and fails the build where it includes a layer that it does not use.
+function(add_layer name)
+  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+
+  set(visible ${name})
+  foreach(used IN LISTS ARG_USES)
+    get_target_property(through ${used} VISIBLE_LAYERS)
+    list(APPEND visible ${through})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+
+  set(check ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+  add_custom_command(
+    OUTPUT ${name}.includes
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${sources}" "-DVISIBLE=${visible}" -P ${check}
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.includes
+    DEPENDS ${sources} ${check}
+    COMMENT "Checking what ${name} includes"
+    VERBATIM)
+
+  add_library(${name} STATIC ${sources} ${name}.includes)
+  set_target_properties(${name} PROPERTIES VISIBLE_LAYERS "${visible}" LINKER_LANGUAGE CXX)
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PUBLIC ${ARG_USES} ${ARG_LIBRARIES})
+  target_compile_options(${name} PRIVATE ${REGREEN_WARNINGS})
+endfunction()

@@ -1,0 +1,141 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "base/interrupt.h"
+
+namespace regreen {
+namespace {
+
+constexpr off_t kLargestFile = 16 << 20;
+
+Result<Descriptor> write_new(const fs::path& path, std::string_view bytes) {
+  TRY(make_folders(path.parent_path()));
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file) return system_failure("write", path);
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) return system_failure("write", path);
+    bytes.remove_prefix(written);
+  }
+  return file;
+}
+
+Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::string_view bytes) {
+  const Descriptor file = TRY(write_new(temporary, bytes));
+  if (struct stat old{}; stat(path.c_str(), &old) == 0) {
+    // Only root may give a file away, and only root needs to.
+    if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno != EPERM) return system_failure("write", path);
+    if (fchmod(file.get(), old.st_mode) != 0) return system_failure("write", path);
+  }
+  if (fsync(file.get()) != 0 || rename(temporary.c_str(), path.c_str()) != 0) return system_failure("write", path);
+  return {};
+}
+
+bool try_lock(const Descriptor& file, Sharing sharing) {
+  return flock(file.get(), (sharing == Sharing::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0;
+}
+
+}  // namespace
+
+Result<Content> read_if_present(const fs::path& path) {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!file && (errno == ENOENT || errno == ENOTDIR)) return Content();
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) return system_failure("read", path);
+  if (!S_ISREG(status.st_mode)) return fail(Fault::usage, "{} is not a file", path.string());
+  if (status.st_size > kLargestFile) {
+    return fail(Fault::usage, "{} is over the limit of {} MB for a file", path.string(), kLargestFile >> 20);
+  }
+  std::string bytes(status.st_size, '\0');
+  std::size_t filled = 0;
+  while (const ssize_t count = read(file.get(), bytes.data() + filled, bytes.size() - filled)) {
+    if (count < 0) return system_failure("read", path);
+    filled += count;
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+Result<std::string> read_file(const fs::path& path) {
+  Content content = TRY(read_if_present(path));
+  if (!content) return fail(Fault::usage, "{}: no such file", path.string());
+  return std::move(*content);
+}
+
+Result<> write_file(const fs::path& path, std::string_view bytes) {
+  TRY(write_new(path, bytes));
+  return {};
+}
+
+Result<> replace_file(const fs::path& path, const Content& content) {
+  // A fixed name, so that putting the file back after a crash also clears what the crash left.
+  const fs::path temporary = path.parent_path() / ("." + path.filename().string() + ".regreen-new");
+  unlink(temporary.c_str());
+  if (!content) {
+    if (unlink(path.c_str()) != 0 && errno != ENOENT) return system_failure("remove", path);
+    return {};
+  }
+  Result<> result = write_and_rename(temporary, path, *content);
+  if (!result) unlink(temporary.c_str());
+  return result;
+}
+
+Result<> make_folders(const fs::path& path) {
+  std::error_code error;
+  if (!path.empty()) fs::create_directories(path, error);
+  if (error) return fail(Fault::environment, "cannot create {}: {}", path.string(), error.message());
+  return {};
+}
+
+void remove_tree(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_directory(fs::symlink_status(path, error))) {
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, error);
+    for (const auto& entry : fs::directory_iterator(path, error)) remove_tree(entry.path());
+  }
+  fs::remove(path, error);
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const auto rest = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first;
+  return rest == folder.end() || rest->empty();
+}
+
+tl::unexpected<Error> system_failure(std::string_view action, const fs::path& path) {
+  const std::string cause = std::generic_category().message(errno);
+  return fail(Fault::environment, "cannot {} {}: {}", action, path.string(), cause);
+}
+
+Result<Descriptor> lock(const fs::path& path, Sharing sharing) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  while (!file || !try_lock(file, sharing)) {
+    if (errno != EWOULDBLOCK) return system_failure("lock", path);
+    TRY(sleep_for(Seconds(0.01)));
+  }
+  return file;
+}
+
+Descriptor lock_if_free(const fs::path& path, Sharing sharing) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file && try_lock(file, sharing) ? std::move(file) : Descriptor();
+}
+
+}  // namespace regreen

@@ -1,0 +1,75 @@
+#include "base/printable.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace regreen {
+namespace {
+
+// Local servers take any word as a key, and masking a word such as "ollama" would mangle ordinary text.
+constexpr std::size_t kShortestSecret = 8;
+constexpr std::size_t kLongestLine = 600;
+
+Strings secrets;
+
+std::string without_middle(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  const auto character_start = [&](std::size_t at) {
+    while (at > 0 && at < text.size() && (text[at] & 0xC0) == 0x80) --at;
+    return at;
+  };
+  const std::size_t from = character_start(limit / 2);
+  const std::size_t to = character_start(text.size() - limit / 2);
+  return fmt::format("{} [... {} bytes left out ...] {}", text.substr(0, from), to - from, text.substr(to));
+}
+
+}  // namespace
+
+void register_secret(std::string_view value) {
+  if (trim(value).size() >= kShortestSecret) secrets.emplace_back(trim(value));
+}
+
+std::string redact(std::string_view text) {
+  std::string result(text);
+  for (const auto& secret : secrets) result = replace_all(result, secret, "[hidden]");
+  return result;
+}
+
+std::string printable(std::string_view bytes) {
+  static const RE2 control(R"(\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*\x07|[\x00-\x08\x0b-\x1f\x7f-\x{9f}])");
+  auto text = parse_json(to_text(bytes)).get<std::string>();
+  RE2::GlobalReplace(&text, control, "");
+  return redact(text);
+}
+
+std::string excerpt(std::string_view bytes, std::size_t limit) {
+  std::string text = printable(bytes);
+  if (text.size() <= limit) return text;
+  std::string shorter;
+  for (const auto line : lines_of(text)) shorter += without_middle(line, kLongestLine);
+  return without_middle(shorter, limit);
+}
+
+void BoundedText::append(std::string_view bytes) {
+  const std::size_t room = std::min(half_ - head_.size(), bytes.size());
+  head_.append(bytes.substr(0, room));
+  tail_.append(bytes.substr(room));
+  // Trimming only at twice the size keeps the cost linear.
+  if (tail_.size() > 2 * half_) {
+    dropped_ += tail_.size() - half_;
+    tail_.erase(0, tail_.size() - half_);
+  }
+}
+
+std::string BoundedText::text() const {
+  const std::size_t excess = tail_.size() - std::min(tail_.size(), half_);
+  if (dropped_ + excess == 0) return head_ + tail_;
+  return fmt::format("{}\n[... {} bytes left out ...]\n{}", head_, dropped_ + excess, tail_.substr(excess));
+}
+
+}  // namespace regreen

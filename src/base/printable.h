@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace regreen {
+
+// From now on `value` is masked by redact() and printable(). Call it before any thread starts.
+void register_secret(std::string_view value);
+
+std::string redact(std::string_view text);
+
+// Any bytes as text that is safe in a terminal, a prompt or a log: valid UTF-8 with no secret, no escape sequence
+// and no control character but tab and line feed.
+std::string printable(std::string_view bytes);
+
+// Printable text of about `limit` bytes at most. Long lines lose their middle first, then the whole does.
+std::string excerpt(std::string_view bytes, std::size_t limit);
+
+// The start and the end of a stream of any length.
+class BoundedText {
+ public:
+  explicit BoundedText(std::size_t limit) : half_(limit / 2) {}
+
+  void append(std::string_view bytes);
+  std::string text() const;
+
+ private:
+  std::size_t half_;
+  std::size_t dropped_ = 0;
+  std::string head_;
+  std::string tail_;
+};
+
+}  // namespace regreen

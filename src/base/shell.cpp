@@ -1,0 +1,57 @@
+#include "base/shell.h"
+
+#include <re2/re2.h>
+
+#include <utility>
+
+namespace regreen {
+
+std::string shell_quote(std::string_view word) {
+  static const RE2 plain(R"([\w@%+:,./-]+)");
+  if (RE2::FullMatch(word, plain)) return std::string(word);
+  return "'" + replace_all(word, "'", R"('\'')") + "'";
+}
+
+Strings shell_words(std::string_view command) {
+  Strings words;
+  std::string word;
+  char quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (c == '\\' && quote != '\'' && i + 1 < command.size()) {
+      word += command[++i];
+    } else if (quote != 0 ? c == quote : c == '\'' || c == '"') {
+      quote = quote != 0 ? '\0' : c;
+    } else if (quote != 0 || !contains(" \t\n;&|()<>", {&c, 1})) {
+      word += c;
+    } else if (!word.empty()) {
+      words.push_back(std::exchange(word, ""));
+    }
+  }
+  if (!word.empty()) words.push_back(word);
+  return words;
+}
+
+bool glob_matches(std::string_view glob, std::string_view path) {
+  std::string pattern;
+  int open_braces = 0;
+  while (!glob.empty()) {
+    const auto take = [&](std::string_view token, std::string_view meaning) {
+      if (!glob.starts_with(token)) return false;
+      glob.remove_prefix(token.size());
+      pattern += meaning;
+      return true;
+    };
+    if (take("**/", "(?:.*/)?") || take("**", ".*") || take("*", "[^/]*") || take("?", "[^/]")) continue;
+    if (take("{", "(?:")) {
+      ++open_braces;
+    } else if (open_braces > 0 && take("}", ")")) {
+      --open_braces;
+    } else if (open_braces == 0 || !take(",", "|")) {
+      take(glob.substr(0, 1), RE2::QuoteMeta(glob.substr(0, 1)));
+    }
+  }
+  return RE2::FullMatch(path, RE2(pattern, RE2::Quiet));
+}
+
+}  // namespace regreen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace regreen {
+
+using Strings = std::vector<std::string>;
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+std::string_view trim(std::string_view text);
+std::string lowercase(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string join(const Strings& parts, std::string_view separator);
+
+// The parts between separators, without the empty ones.
+Strings split(std::string_view text, char separator);
+
+// Each line with its ending, so that together they are the text.
+std::vector<std::string_view> lines_of(std::string_view text);
+
+// Puts `prefix` before each line that is not empty.
+std::string indent(std::string_view text, std::string_view prefix);
+
+// "1 test", "2 tests".
+std::string count_of(std::size_t count, std::string_view noun);
+
+// The candidate that `word` is most likely a slip for, or "" if none is close.
+std::string nearest(std::string_view word, const Strings& candidates);
+
+// The insertions, deletions and replacements that turn one text into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
+}  // namespace regreen

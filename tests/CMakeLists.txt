@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+include(GoogleTest)
+
+# Unoptimised, the tests compile in a third of the time, and they spend theirs waiting for other programs.
+add_compile_options(-O0 ${REGREEN_WARNINGS})
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE REGREEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC base GTest::gmock GTest::gtest_main)
+
+# One program for each folder of tests.
+function(add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+add_tests(base PkgConfig::httplib)
+add_tests(model model PkgConfig::httplib)
+add_tests(runners runners)
+add_tests(workspace workspace)
