@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+struct sqlite3;
+
+namespace regreen {
+
+// SQLite with every value as bytes or NULL.
+class Database {
+ public:
+  using Row = std::vector<Content>;
+
+  static Result<Database> open(const fs::path& path);
+
+  Result<std::vector<Row>> query(const std::string& statement, const Row& parameters = {});
+
+  // Several statements, with no parameters and no rows.
+  Result<> execute(std::string_view script);
+
+  Result<> transaction(const std::function<Result<>()>& body);
+
+ private:
+  tl::unexpected<Error> failure() const;
+
+  fs::path path_;
+  std::shared_ptr<sqlite3> connection_;
+};
+
+}  // namespace regreen

@@ -1,0 +1,81 @@
+#include "journal/encoding.h"
+
+#include <array>
+
+#include "base/json.h"
+#include "base/printable.h"
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<T>& value) {
+    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+  }
+};
+
+namespace regreen {
+
+// A field that an older release did not write keeps its default.
+#define STORED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Ending, {{Ending::complete, "complete"},
+                                      {Ending::cut_off, "cut_off"},
+                                      {Ending::refused, "refused"},
+                                      {Ending::overflow, "overflow"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::error, "error"},
+                                      {Status::accepted, "accepted"},
+                                      {Status::unchanged, "unchanged"},
+                                      {Status::partial, "partial"},
+                                      {Status::rejected, "rejected"},
+                                      {Status::conflict, "conflict"},
+                                      {Status::pending, "pending"},
+                                      {Status::paused, "paused"}})
+STORED(Tally, passed, failed, skipped)
+STORED(Usage, requests, input_tokens, cached_tokens, output_tokens, cost_usd)
+STORED(ToolCall, id, name, arguments)
+STORED(Reply, text, calls, ending, usage)
+STORED(Finding, check, message, path, line, detail)
+STORED(RunStarted, recipe, model, folder, arguments, targets)
+STORED(Progress, text)
+STORED(Notice, text)
+STORED(BaselineTaken, tests, remaining)
+STORED(ConversationStarted, system, tools)
+STORED(Asked, results, text)
+STORED(Answered, reply)
+STORED(Judged, by, diff, objections, remaining, tests)
+STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, landed, patch)
+
+namespace {
+
+// In the order of Event's alternatives.
+constexpr std::array<std::string_view, std::variant_size_v<Event>> kKinds = {
+    "run_started", "progress", "notice", "baseline", "conversation", "asked", "answered", "judged", "task_ended"};
+
+template <std::size_t index = 0>
+Result<Event> decode_as(std::string_view kind, const Json& data) {
+  if constexpr (index == kKinds.size()) {
+    return fail(Fault::environment, "the journal holds an event of the unknown kind '{}'", kind);
+  } else {
+    if (kind != kKinds[index]) return decode_as<index + 1>(kind, data);
+    return data.get<std::variant_alternative_t<index, Event>>();
+  }
+}
+
+}  // namespace
+
+EncodedEvent encode(const Event& event) {
+  const Json data = std::visit([](const auto& alternative) { return Json(alternative); }, event);
+  return {std::string(kKinds.at(event.index())), redact(to_text(data))};
+}
+
+Result<Event> decode(const EncodedEvent& encoded) {
+  try {
+    return decode_as(encoded.kind, Json::parse(encoded.data));
+  } catch (const Json::exception& error) {
+    return fail(Fault::environment, "the journal holds a damaged event: {}", error.what());
+  }
+}
+
+std::string name_of(Status status) { return Json(status); }
+
+}  // namespace regreen

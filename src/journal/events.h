@@ -1,0 +1,87 @@
+#pragma once
+
+// What happens in a run. Reports know nothing else, so a run that is read back looks as it did live.
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/text.h"
+#include "journal/records.h"
+
+namespace regreen {
+
+struct RunStarted {
+  std::string recipe;
+  std::string model;
+  std::string folder;  // from the project's root
+  Strings arguments;
+  Strings targets;
+};
+
+// What regreen is busy with. Shown, and not stored.
+struct Progress {
+  std::string text;
+};
+
+struct Notice {
+  std::string text;
+};
+
+struct BaselineTaken {
+  std::optional<Tally> tests;  // nothing where the runner is unknown
+  Findings remaining;
+};
+
+struct ConversationStarted {
+  std::string system;
+  Strings tools;
+};
+
+// What a request adds to the conversation so far.
+struct Asked {
+  Strings results;
+  std::string text;
+};
+
+struct Answered {
+  Reply reply;
+};
+
+struct Judged {
+  std::string by;
+  std::string diff;
+  Findings objections;
+  Findings remaining;
+  std::optional<Tally> tests;
+};
+
+struct TaskEnded {
+  Status status = Status::pending;
+  std::string by;  // empty where no proposer was needed
+  int attempts = 0;
+  std::string diff;
+  Findings reasons;
+  std::optional<Tally> before, after;
+  Strings evidence;
+  Strings caveats;
+  bool landed = false;
+  std::string patch;  // where a change that did not land is kept
+};
+
+using Event =
+    std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Judged, TaskEnded>;
+
+struct Entry {
+  std::string target;  // empty for the run as a whole
+  Event event;
+};
+
+// Lets std::visit take a lambda for each alternative.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+}  // namespace regreen

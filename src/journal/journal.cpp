@@ -1,0 +1,131 @@
+#include "journal/journal.h"
+
+#include "base/assets.h"
+#include "journal/encoding.h"
+
+namespace regreen {
+namespace {
+
+constexpr int kFormat = 1;
+constexpr std::string_view kFileName = "journal.db";
+
+Result<> migrate(Database& database, const fs::path& file) {
+  const int found = std::stoi(*TRY(database.query("PRAGMA user_version")).at(0).at(0));
+  if (found > kFormat) {
+    return fail(Fault::environment, "{} has format {}, and this regreen reads up to {}; upgrade regreen", file.string(),
+                found, kFormat);
+  }
+  for (int format = found + 1; format <= kFormat; ++format) {
+    TRY(database.execute(asset(fmt::format("journal/{}.sql", format))));
+    TRY(database.execute(fmt::format("PRAGMA user_version = {}", format)));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Journal>> Journal::open(const fs::path& folder) {
+  if (!is_file(folder / ".gitignore")) TRY(write_file(folder / ".gitignore", "*\n"));
+  // SQLite does not wait for its turn when two processes switch a new file to WAL at once.
+  const Descriptor alone = TRY(lock(folder, Sharing::exclusive));
+  return open_file(folder / kFileName);
+}
+
+Result<std::unique_ptr<Journal>> Journal::in_memory() { return open_file(":memory:"); }
+
+bool Journal::exists(const fs::path& folder) { return is_file(folder / kFileName); }
+
+Result<std::unique_ptr<Journal>> Journal::open_file(const fs::path& file) {
+  Database database = TRY(Database::open(file));
+  TRY(database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"));
+  TRY(database.transaction([&] { return migrate(database, file); }));
+  return std::unique_ptr<Journal>(new Journal(std::move(database)));
+}
+
+Result<std::string> Journal::start_run() {
+  const auto rows =
+      TRY(query("INSERT INTO runs (id) VALUES (strftime('%Y%m%d-%H%M%S-') || lower(hex(randomblob(2)))) RETURNING id"));
+  return *rows.at(0).at(0);
+}
+
+Result<Strings> Journal::runs() {
+  Strings ids;
+  for (const auto& row : TRY(query("SELECT id FROM runs ORDER BY number DESC"))) ids.push_back(*row[0]);
+  return ids;
+}
+
+Result<> Journal::append(const TaskKey& task, const Event& event) {
+  if (std::holds_alternative<Progress>(event)) return {};
+  const auto [kind, data] = encode(event);
+  return write("INSERT INTO events (run, target, kind, data) VALUES (?, ?, ?, ?)", {task.run, task.target, kind, data});
+}
+
+Result<std::vector<Entry>> Journal::entries(const std::string& run) {
+  std::vector<Entry> entries;
+  for (const auto& row : TRY(query("SELECT target, kind, data FROM events WHERE run = ? ORDER BY number", {run}))) {
+    entries.push_back({*row[0], TRY(decode({*row[1], *row[2]}))});
+  }
+  return entries;
+}
+
+Result<> Journal::add_swap(const Swap& swap) {
+  return write(
+      "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
+      {swap.path, swap.found, swap.installed, swap.existing_folder});
+}
+
+Result<std::vector<Swap>> Journal::swaps() {
+  std::vector<Swap> swaps;
+  for (const auto& row : TRY(query("SELECT path, found, installed, existing_folder FROM swaps ORDER BY number"))) {
+    swaps.push_back({*row[0], row[1], row[2], *row[3]});
+  }
+  return swaps;
+}
+
+Result<> Journal::clear_swaps() { return write("DELETE FROM swaps"); }
+
+Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change) {
+  return settle_swaps([&]() -> Result<> {
+    const auto added =
+        TRY(query("INSERT INTO landings (run, target) VALUES (?, ?) RETURNING number", {task.run, task.target}));
+    for (const auto& [path, file] : change) {
+      TRY(write("INSERT INTO landed_files VALUES (?, ?, CAST(? AS BLOB), CAST(? AS BLOB))",
+                {added.at(0).at(0), path, file.before, file.after}));
+    }
+    return {};
+  });
+}
+
+Result<> Journal::record_undoing(const std::string& landing) {
+  return settle_swaps([&] { return write("UPDATE landings SET undone = 1 WHERE number = ?", {landing}); });
+}
+
+Result<std::vector<Landing>> Journal::landings(const std::string& run) {
+  const auto rows =
+      TRY(query("SELECT number, path, before, after FROM landings JOIN landed_files ON landing = number "
+                "WHERE run = ? AND NOT undone ORDER BY number DESC",
+                {run}));
+  std::vector<Landing> landings;
+  for (const auto& row : rows) {
+    if (landings.empty() || landings.back().id != row[0]) landings.push_back({*row[0]});
+    landings.back().change[*row[1]] = {row[2], row[3]};
+  }
+  return landings;
+}
+
+Result<std::vector<Database::Row>> Journal::query(const std::string& statement, const Database::Row& parameters) {
+  const std::scoped_lock guard(mutex_);
+  return database_.query(statement, parameters);
+}
+
+Result<> Journal::write(const std::string& statement, const Database::Row& parameters) {
+  TRY(query(statement, parameters));
+  return {};
+}
+
+Result<> Journal::settle_swaps(const std::function<Result<>()>& record) {
+  const std::scoped_lock guard(mutex_);
+  return database_.transaction([&] { return record().and_then([&] { return clear_swaps(); }); });
+}
+
+}  // namespace regreen

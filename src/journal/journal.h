@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "journal/database.h"
+#include "journal/events.h"
+
+namespace regreen {
+
+struct TaskKey {
+  std::string run;
+  std::string target;
+};
+
+// One write to the user's tree, noted before it is made.
+struct Swap {
+  std::string path;
+  Content found;
+  Content installed;
+  std::string existing_folder;  // the nearest above `path` that was there already
+};
+
+struct Landing {
+  std::string id;
+  ChangeSet change;
+};
+
+// All that regreen stores about a project. Threads and processes may share it.
+class Journal {
+ public:
+  // Creates `folder` and the journal in it, or brings an older one up to date.
+  static Result<std::unique_ptr<Journal>> open(const fs::path& folder);
+  static Result<std::unique_ptr<Journal>> in_memory();
+  static bool exists(const fs::path& folder);
+
+  Result<std::string> start_run();
+  Result<Strings> runs();  // the latest first
+
+  Result<> append(const TaskKey& task, const Event& event);
+  Result<std::vector<Entry>> entries(const std::string& run);
+
+  Result<> add_swap(const Swap& swap);
+  Result<std::vector<Swap>> swaps();  // the oldest first
+  Result<> clear_swaps();
+
+  // Each makes the swaps final.
+  Result<> record_landing(const TaskKey& task, const ChangeSet& change);
+  Result<> record_undoing(const std::string& landing);
+
+  // Those not undone, the latest first.
+  Result<std::vector<Landing>> landings(const std::string& run);
+
+ private:
+  explicit Journal(Database database) : database_(std::move(database)) {}
+  static Result<std::unique_ptr<Journal>> open_file(const fs::path& file);
+
+  Result<std::vector<Database::Row>> query(const std::string& statement, const Database::Row& parameters = {});
+  Result<> write(const std::string& statement, const Database::Row& parameters = {});
+  Result<> settle_swaps(const std::function<Result<>()>& record);
+
+  std::recursive_mutex mutex_;
+  Database database_;
+};
+
+}  // namespace regreen

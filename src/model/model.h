@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/result.h"
+#include "journal/records.h"
+
+namespace regreen {
+
+struct ToolSpec {
+  std::string name;
+  std::string description;
+  std::string schema;  // JSON Schema of the arguments
+};
+
+struct ToolResult {
+  std::string call_id;
+  std::string text;
+  bool failed = false;
+};
+
+// One result for each call of the reply before it, and words of its own. Either part may be empty.
+struct UserTurn {
+  std::vector<ToolResult> results;
+  std::string text;
+};
+
+struct Request {
+  std::string system;
+  std::vector<ToolSpec> tools;
+  std::vector<std::variant<UserTurn, Reply>> turns;  // by turns, starting and ending with the user
+  std::optional<std::int64_t> max_output_tokens;     // can only lower the model's own limit
+};
+
+// In US dollars for a million tokens.
+struct Price {
+  double input = 0;
+  double cache_write = 0;
+  double cache_read = 0;
+  double output = 0;
+};
+
+// Several threads may ask at once.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  // A reply that is cut off or refused, or a conversation that is too long, is a Reply with that Ending. An error
+  // means that asking again will not help: passing faults have been retried already.
+  virtual Result<Reply> ask(const Request& request) = 0;
+
+  // For a request with that many input tokens, since some prices rise with them.
+  virtual std::optional<Price> price(std::int64_t input_tokens) const = 0;
+};
+
+}  // namespace regreen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "model/model.h"
+
+namespace regreen {
+
+struct ModelOptions {
+  std::string name;            // PROVIDER/NAME, or replay/FILE
+  std::string base_url;        // empty for the provider's variable, or else its usual address
+  std::optional<Price> price;  // replaces the listed one
+  Seconds stall_limit{300};    // for a stream that has gone silent
+  Seconds first_retry_wait{0.5};
+  std::function<void(const std::string&)> on_notice;  // told of each retry, in a line fit for the user
+};
+
+// Sends nothing. A bad name or address is a usage fault, and a missing key is the environment's.
+Result<std::unique_ptr<Model>> open_model(const ModelOptions& options);
+
+// The model for the first provider whose key is set, or "none".
+std::string default_model();
+
+// Every variable in which a provider's key may stand.
+Strings key_variables();
+
+}  // namespace regreen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runners/ledger.h"
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+struct TestRun {
+  std::string command;  // for the shell, as the user gave it
+  TimeLimits limits;
+  std::optional<TestResult> only;  // a test of an earlier run of this command, with a selector, to run alone
+};
+
+// Failing tests and timeouts are in the ledger. An error means that regreen itself could not go on.
+Result<Ledger> run_tests(Workspace& workspace, const TestRun& run);
+
+// The command that runs the tests of the project in `folder`, going by its files.
+std::optional<std::string> usual_test_command(const fs::path& folder);
+
+}  // namespace regreen

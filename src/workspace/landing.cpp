@@ -1,0 +1,69 @@
+#include "workspace/landing.h"
+
+#include <functional>
+
+#include "workspace/swap.h"
+
+namespace regreen {
+namespace {
+
+bool holds(const Project& project, const std::string& path, const Content& content) {
+  const bool became_a_link = project.resolve((project.root / path).string()).value_or("") != path;
+  const auto now = project.read(path, {});
+  return !became_a_link && now && *now == content;
+}
+
+// `commit` must clear the swaps in the transaction that records the outcome.
+Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet& change,
+                      const std::function<Result<>()>& commit) {
+  const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
+  TRY(swap_back(project, journal, Altered::keep));  // of a run that died since this one began
+
+  Strings stale;
+  for (const auto& [path, file] : change) {
+    if (!holds(project, path, file.before)) stale.push_back(path);
+  }
+  if (!stale.empty()) return stale;
+
+  Result<> done;
+  for (auto file = change.begin(); done && file != change.end(); ++file) {
+    done = swap_in(project, journal, file->first, file->second.after);
+  }
+  if (done) done = commit();
+  if (!done) TRY(swap_back(project, journal, Altered::keep));
+  TRY(done);
+  return Strings();
+}
+
+}  // namespace
+
+Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change) {
+  return apply(project, journal, change, [&] { return journal.record_landing(task, change); });
+}
+
+Result<Undone> undo(const Project& project, Journal& journal, const std::string& run) {
+  Undone undone;
+  for (const auto& landing : TRY(journal.landings(run))) {
+    ChangeSet reverse;
+    for (const auto& [path, file] : landing.change) {
+      if (!holds(project, path, file.before)) reverse[path] = {file.after, file.before};
+    }
+    const Strings stale = TRY(apply(project, journal, reverse, [&] { return journal.record_undoing(landing.id); }));
+    undone.changed_since.insert(undone.changed_since.end(), stale.begin(), stale.end());
+    if (!stale.empty()) continue;
+    for (const auto& [path, file] : reverse) undone.restored.push_back(path);
+  }
+  return undone;
+}
+
+Result<Strings> recover(const Project& project, Journal& journal) {
+  if (TRY(journal.swaps()).empty()) return Strings();
+  // A run that is alive holds the lock, and has put its files back by the time it lets go.
+  const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
+  if (TRY(journal.swaps()).empty()) return Strings();
+  Strings notices = TRY(swap_back(project, journal, Altered::keep));
+  notices.insert(notices.begin(), "put back the files that an interrupted run had replaced");
+  return notices;
+}
+
+}  // namespace regreen

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/text.h"
+#include "workspace/project.h"
+
+namespace regreen {
+
+// bubblewrap's arguments for all that surrounds the project: the machine read-only, a /tmp and a home whose writes go
+// to `scratch`, and no credentials but those in `exposed_paths`.
+Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
+
+// The arguments that cover the credentials under home. They go last, since the project may hold home.
+Result<Strings> mounts_over_credentials(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
+
+}  // namespace regreen

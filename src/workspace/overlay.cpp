@@ -1,0 +1,106 @@
+// Commands run under bubblewrap and see, at the project's own path, the user's tree below a layer of changes.
+
+#include "base/platform.h"
+#include "workspace/mounts.h"
+#include "workspace/stamp.h"
+#include "workspace/tree.h"
+
+namespace regreen {
+namespace {
+
+class Overlay final : public Tree {
+ public:
+  Overlay(Project project, const fs::path& scratch, Strings around, Strings last)
+      : project_(std::move(project)), layers_(scratch / "layers"), around_(std::move(around)), last_(std::move(last)) {}
+
+  Result<> clear() override {
+    // New folders, since the kernel may still be letting go of the last mount's.
+    remove_tree(layers_);
+    ++generation_;
+    TRY(make_folders(upper()));
+    return make_folders(work());
+  }
+
+  Result<> put(const std::string& path, const Content& content) override {
+    const fs::path visible = locate(path);
+    if (TRY(read(path)) == content) return {};
+    TRY(supersede(upper() / path, content, visible));
+    if (content) return {};
+    TRY(make_folders((upper() / path).parent_path()));
+    return is_file(project_.root / path) ? platform::make_whiteout(upper() / path) : Result<>();
+  }
+
+  fs::path root() const override { return project_.root; }
+
+  Result<Content> read(const std::string& path) const override {
+    const fs::path visible = locate(path);
+    return visible.empty() ? Content() : read_if_present(visible);
+  }
+
+  Strings written() const override {
+    Strings paths;
+    std::error_code error;
+    fs::recursive_directory_iterator entry(upper(), fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != end(entry); entry.increment(error)) {
+      const std::string path = entry->path().lexically_relative(upper());
+      if (is_generated(path + "/")) {
+        entry.disable_recursion_pending();
+      } else if (!is_folder(entry->path())) {
+        paths.push_back(path);
+      }
+    }
+    return paths;
+  }
+
+  Result<Descriptor> enter(Command& command) const override {
+    Strings arguments = {"bwrap", "--unshare-pid", "--die-with-parent"};
+    const auto add = [&](const Strings& more) { arguments.insert(arguments.end(), more.begin(), more.end()); };
+    add(around_);
+    add({"--overlay-src", project_.root, "--overlay", upper(), work(), project_.root});
+    if (is_folder(project_.state_folder())) add({"--tmpfs", project_.state_folder()});
+    add(last_);
+    add({"--setenv", "TMPDIR", "/tmp", "--chdir", command.folder, "--"});
+    add(command.arguments);
+    command.arguments = std::move(arguments);
+    command.folder = "/";
+    // The lower layer must not change while it is mounted, so landing waits for this.
+    return lock(project_.root, Sharing::shared);
+  }
+
+ private:
+  fs::path upper() const { return layers_ / fmt::format("upper-{}", generation_); }
+  fs::path work() const { return layers_ / fmt::format("work-{}", generation_); }
+
+  // The file that commands see at `path`, or none where a whiteout hides it or a folder above it.
+  fs::path locate(const std::string& path) const {
+    std::error_code absent;
+    for (fs::path part = path; !part.empty(); part = part.parent_path()) {
+      if (fs::is_character_file(fs::symlink_status(upper() / part, absent))) return {};
+    }
+    return (fs::exists(fs::symlink_status(upper() / path, absent)) ? upper() : project_.root) / path;
+  }
+
+  Project project_;
+  fs::path layers_;
+  Strings around_, last_;
+  int generation_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::path& scratch, const fs::path& exchange,
+                                           const Strings& exposed_paths) {
+  if (!find_program("bwrap")) return fail(Fault::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
+  Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
+  last.insert(last.end(), {"--bind", exchange, exchange});
+  auto overlay = std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)), last);
+  TRY(overlay->clear());
+
+  Command probe{.arguments = {"sh", "-c", ": >.regreen-probe && rm .regreen-probe"}, .folder = project.root};
+  const Descriptor hold = TRY(overlay->enter(probe));
+  const Exit exit = TRY(run(probe, {.limits = {Seconds(30)}}));
+  if (!exit.ok()) return fail(Fault::environment, "cannot mount an overlay: {}", trim(excerpt(exit.output, 400)));
+  return overlay;
+}
+
+}  // namespace regreen

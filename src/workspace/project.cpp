@@ -1,0 +1,107 @@
+#include "workspace/project.h"
+
+#include <re2/re2.h>
+
+#include <set>
+
+#include "base/process.h"
+
+namespace regreen {
+namespace {
+
+std::optional<fs::path> nearest_with(fs::path folder, std::string_view name) {
+  for (std::error_code ignored; !fs::exists(folder / name, ignored); folder = folder.parent_path()) {
+    if (folder == folder.root_path()) return std::nullopt;
+  }
+  return folder;
+}
+
+// Unlike weakly_canonical, also follows a link to a file that is not there yet.
+fs::path follow_links(const fs::path& path, std::error_code& error) {
+  constexpr int kMostLinks = 40;
+  fs::path real = fs::weakly_canonical(path, error);
+  std::error_code absent;
+  for (int i = 0; i < kMostLinks && !error && fs::is_symlink(real, absent); ++i) {
+    real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, absent), error);
+  }
+  return real;
+}
+
+Strings walk(const fs::path& root, const std::string& below) {
+  Strings paths;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(root / below, fs::directory_options::skip_permission_denied, error);
+  for (; !error && entry != end(entry); entry.increment(error)) {
+    const std::string path = entry->path().lexically_normal().lexically_relative(root);
+    if (is_generated(path + "/")) {
+      entry.disable_recursion_pending();
+    } else {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+View with_change(View view, const ChangeSet& change) {
+  for (const auto& [path, file] : change) view[path] = file.after;
+  return view;
+}
+
+Result<Project> Project::find(const fs::path& folder) {
+  std::error_code error;
+  const fs::path real = fs::canonical(folder, error);
+  if (error) return fail(Fault::environment, "cannot use the folder {}: {}", folder.string(), error.message());
+  return Project{nearest_with(real, ".git").value_or(nearest_with(real, "regreen.toml").value_or(real)), real};
+}
+
+Result<std::string> Project::resolve(std::string_view given) const {
+  if (given.empty() || contains(given, {"\0", 1})) return fail(Fault::usage, "'{}' is not a path", printable(given));
+  std::error_code error;
+  const fs::path real = follow_links(folder / given, error);
+  if (error) return fail(Fault::usage, "{}: {}", given, error.message());
+  if (!is_within(real, root)) return fail(Fault::usage, "{} is outside the project", given);
+  const fs::path path = (real.has_filename() ? real : real.parent_path()).lexically_relative(root);
+  for (const auto& part : path) {
+    const std::string name = lowercase(part.string());
+    if (name == ".git" || name == ".regreen")
+      return fail(Fault::usage, "{} is in {}, which is off limits", given, name);
+  }
+  return path.string();
+}
+
+std::string Project::shown(const std::string& path) const {
+  return path.empty() ? "" : (root / path).lexically_normal().lexically_relative(folder).string();
+}
+
+Result<Content> Project::read(const std::string& path, const View& view) const {
+  const auto found = view.find(path);
+  return found != view.end() ? found->second : read_if_present(root / path);
+}
+
+Result<Strings> Project::list(const std::string& below, const View& view) const {
+  const auto known = output_of({
+      .arguments = {"git", "--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", below},
+      .folder = root,
+  });
+  std::set<std::string> paths;
+  for (auto& path : known ? split(*known, '\0') : walk(root, below)) {
+    std::error_code ignored;
+    if (!is_generated(path) && fs::is_regular_file(fs::symlink_status(root / path, ignored))) paths.insert(path);
+  }
+  for (const auto& [path, content] : view) {
+    if (!content) paths.erase(path);
+    if (content && (below == "." || is_within(path, below))) paths.insert(path);
+  }
+  return Strings(paths.begin(), paths.end());
+}
+
+bool is_generated(std::string_view path) {
+  static const RE2 folders(
+      R"((^|/)(\.git|\.regreen|node_modules|__pycache__|\.?venv|\.tox|\.\w+_cache|site-packages|CMakeFiles|)"
+      R"(\.gradle|vendor/bundle|target/(debug|release|classes|test-classes|generated-[a-z-]+))/)");
+  return RE2::PartialMatch(path, folders);
+}
+
+}  // namespace regreen

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "journal/records.h"
+
+namespace regreen {
+
+// Files that stand in for the user's own, by path from the project's root.
+using View = std::map<std::string, Content>;
+
+// `view` with `change` on top.
+View with_change(View view, const ChangeSet& change);
+
+// The user's tree. Inside regreen a file goes by its path from the root; users and models go by the current folder.
+struct Project {
+  fs::path root;
+  fs::path folder;  // the current one, where commands run
+
+  // The root is the nearest folder with .git, or else with regreen.toml, or else `folder` itself.
+  static Result<Project> find(const fs::path& folder);
+
+  fs::path state_folder() const { return root / ".regreen"; }
+
+  // The file that `given` means once links are followed. Refuses what is outside the project, git's or regreen's.
+  Result<std::string> resolve(std::string_view given) const;
+  std::string shown(const std::string& path) const;
+
+  Result<Content> read(const std::string& path, const View& view) const;
+
+  // The files under `below` that git would not ignore, sorted. It takes time in a large tree.
+  Result<Strings> list(const std::string& below, const View& view) const;
+};
+
+// Whether `path` lies where package managers, builds and test runs put their files.
+bool is_generated(std::string_view path);
+
+}  // namespace regreen

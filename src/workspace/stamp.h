@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/files.h"
+
+namespace regreen {
+
+// Replaces the file at `path`, which stands for `predecessor`, and dates it in a later second than that file. Python
+// and Ruby's bootsnap tell versions apart by size and whole seconds alone, and would run the old one.
+Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor);
+
+inline Result<> supersede(const fs::path& path, const Content& content) { return supersede(path, content, path); }
+
+}  // namespace regreen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/process.h"
+#include "workspace/project.h"
+
+namespace regreen {
+
+class Journal;
+
+// One way to give commands their own state of the project's files.
+class Tree {
+ public:
+  virtual ~Tree() = default;
+
+  // Makes the files equal to the user's again.
+  virtual Result<> clear() = 0;
+  virtual Result<> put(const std::string& path, const Content& content) = 0;
+  virtual Result<> release() { return {}; }
+
+  virtual fs::path root() const = 0;
+  virtual Result<Content> read(const std::string& path) const { return read_if_present(root() / path); }
+  virtual Strings written() const = 0;
+
+  // Rewrites `command` to run on these files. The descriptor must stay open for as long as it runs.
+  virtual Result<Descriptor> enter(Command& command) const = 0;
+};
+
+// Fails, with the cause, where this machine cannot mount one.
+Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::path& scratch, const fs::path& exchange,
+                                           const Strings& exposed_paths);
+std::unique_ptr<Tree> open_copy(const Project& project, const fs::path& scratch);
+std::unique_ptr<Tree> open_in_place(const Project& project, Journal& journal);
+
+}  // namespace regreen

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/process.h"
+#include "base/scratch.h"
+#include "workspace/project.h"
+#include "workspace/tree.h"
+
+namespace regreen {
+
+class Journal;
+
+enum class Isolation { automatic, overlay, copy, in_place };
+
+// As --workspace spells it.
+std::string_view name_of(Isolation isolation);
+
+struct WorkspaceOptions {
+  Isolation isolation = Isolation::automatic;
+  Strings hidden_variables;
+  Strings exposed_paths;
+  Journal* journal = nullptr;  // where in-place keeps the originals
+};
+
+// Where one job at a time runs commands on a view of the project. Several may be open at once, except in-place.
+class Workspace {
+ public:
+  static Result<std::unique_ptr<Workspace>> open(const Project& project, const WorkspaceOptions& options);
+
+  // Starts afresh from the user's tree with `view` on top. What commands wrote is gone.
+  Result<> reset(const View& view);
+
+  // Replaces some files and keeps what commands wrote, so that a build need not start over.
+  Result<> amend(const View& files);
+
+  // Leaves the user's tree alone until the next reset, so that it can be edited or landed on.
+  Result<> release();
+
+  // Runs in the current folder unless the command names another, which is taken from root().
+  Result<Exit> run(const Command& command, const Watch& watch = {});
+
+  // A process that stays up from call to call. Whatever else is done with the workspace ends it.
+  Result<Process*> resident(const Command& command);
+
+  // A file as commands see it now.
+  Result<Content> read(const std::string& path) const { return tree_->read(path); }
+
+  // The files that commands may have written since the reset, without generated ones.
+  Strings written() const { return tree_->written(); }
+
+  const Project& project() const { return project_; }
+  Isolation isolation() const { return isolation_; }
+
+  // The project's root as commands see it.
+  fs::path root() const { return tree_->root(); }
+
+  // A folder outside the project that has the same path for regreen and for commands. Resets leave it alone.
+  fs::path exchange() const { return scratch_.path() / "exchange"; }
+
+ private:
+  Workspace(Project project, Scratch scratch) : project_(std::move(project)), scratch_(std::move(scratch)) {}
+
+  struct Running {
+    Descriptor hold;  // first, so that it outlasts the process
+    std::unique_ptr<Process> process;
+    Strings arguments;
+  };
+
+  Result<> plant_tree(const WorkspaceOptions& options);
+  Result<Running> start(Command command, Process::Streams streams);
+
+  Project project_;
+  Scratch scratch_;
+  Isolation isolation_ = Isolation::automatic;
+  Strings hidden_variables_;
+  std::unique_ptr<Tree> tree_;
+  std::optional<Running> resident_;
+};
+
+}  // namespace regreen
