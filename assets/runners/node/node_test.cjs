@@ -1,0 +1,149 @@
+// Observes node:test inside the process of each test file. A reporter would not do: it clashes with the user's own
+// --test-reporter, and hears nothing of a test that never yields.
+"use strict";
+
+const { createHook } = require("node:async_hooks");
+const { spawnSync } = require("node:child_process");
+const { inspect } = require("node:util");
+const { Report, escapeRegExp } = require("./report.cjs");
+
+/**
+ * @typedef {{name: string, subtests: Test[], reporter?: import("node:events")}} Test
+ * @typedef {{type?: string, duration_ms: number, error?: Error & {failureType?: string}}} Details
+ * @typedef {{name: string, nesting: number, skip?: string | true, todo?: string | true, details: Details}} Result
+ */
+
+const FILTER_FLAG = /^--test-(name-pattern|skip-pattern|only)/;
+const FILTERED_OUT = /^(test name does not match pattern|'only' option not set)$/;
+const RUNNING = "running"; // one key for all, so that a hang is put down to the innermost test
+
+/** Calls back before the first test runs. @param {(root: Test, first: Test) => void} found */
+function awaitRootTest(found) {
+  /** @type {Test | undefined} */
+  let root;
+  const hook = createHook({
+    init(_id, type, _trigger, resource) {
+      if (type !== "Test") return;
+      root ??= /** @type {Test} */ (resource);
+      if (!root.reporter) return;
+      hook.disable();
+      found(root, /** @type {Test} */ (resource));
+    },
+  }).enable();
+}
+
+/** @param {unknown} error */
+function describeError(error) {
+  if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
+  const wrapped = "failureType" in error && error.cause !== undefined;
+  return wrapped ? describeError(error.cause) : inspect(error, { depth: 4 });
+}
+
+class Observer {
+  /** The names of the groups and the test last taken up, and last reported on. @type {string[][]} */
+  #paths = [[], []];
+  /** @type {string[]} */
+  #strayErrors = [];
+  #serial = 0;
+  #failed = false;
+  #complete = false;
+
+  /** @param {Report} report @param {string} file */
+  constructor(report, file) {
+    this.report = report;
+    this.file = file;
+    if (process.execArgv.some((flag) => FILTER_FLAG.test(flag))) report.emit("filtered");
+    process.on("beforeExit", () => (this.#complete = true));
+    process.on("uncaughtExceptionMonitor", (error) => this.#strayErrors.push(describeError(error)));
+    process.on("exit", (status) => this.#exit(status));
+  }
+
+  /** @param {Test} root */
+  listen(root) {
+    const [running, reported] = this.#paths;
+    root.reporter
+      ?.on("test:dequeue", ({ name, nesting }) => {
+        running.splice(nesting, Infinity, name);
+        this.report.emit("begin", { key: RUNNING, ...this.#identify(root, running) });
+      })
+      .on("test:start", ({ name, nesting }) => reported.splice(nesting, Infinity, name))
+      .on("test:pass", (result) => this.#end(result, this.#identify(root, reported.slice(0, result.nesting + 1))))
+      .on("test:fail", (result) => this.#end(result, this.#identify(root, reported.slice(0, result.nesting + 1))))
+      .on("test:plan", ({ nesting }) => (this.#complete ||= nesting === 0))
+      .on("test:diagnostic", ({ message }) => /^(Error|Warning): /.test(message) && this.#strayErrors.push(message));
+  }
+
+  /** @param {Test} root @param {string[]} path */
+  #identify(root, path) {
+    // A subtest exists only while its parent runs, so it cannot run alone.
+    const parent = path.slice(0, -1).reduce(
+      (/** @type {Test | undefined} */ test, name) => test?.subtests.find((subtest) => subtest.name === name),
+      root,
+    );
+    const selector = parent === root || parent?.constructor.name === "Suite" ? path.at(-1) : undefined;
+    return { file: this.file, title: path.join(" > "), name: path.at(-1), selector };
+  }
+
+  /** @param {Result} result @param {{title: string}} identity */
+  #end({ skip, todo, details }, identity) {
+    this.report.emit("withdraw", { key: RUNNING });
+    const excuse = skip ?? todo;
+    const failure = excuse === undefined && details.error ? describeError(details.error) : undefined;
+    this.#failed ||= failure !== undefined;
+    if (details.type === "suite") {
+      if (failure === undefined || details.error?.failureType === "subtestsFailed") return;
+      this.report.emit("error", { file: this.file, message: `${identity.title}: ${failure}` });
+    } else if (!FILTERED_OUT.test(String(skip))) {
+      const outcome = excuse !== undefined ? "skipped" : failure !== undefined ? "failed" : "passed";
+      const message = typeof excuse === "string" ? excuse : failure;
+      const seconds = details.duration_ms / 1000;
+      this.report.emit("end", { key: String(this.#serial++), ...identity, outcome, message, seconds });
+    }
+  }
+
+  /** @param {number} status */
+  #exit(status) {
+    const unexplained = !this.#complete || (status !== 0 && !this.#failed);
+    if (unexplained) {
+      const cause = this.#strayErrors.join("\n") || `the process exited with status ${status} before its tests ended`;
+      this.report.emit("error", { file: this.file, message: cause });
+    }
+    this.report.emit("finish");
+  }
+}
+
+/** Node reads its name filter at start-up only. @param {string} file */
+function narrowToOneTest(file) {
+  const { REGREEN_ONLY, REGREEN_ONLY_FILE } = process.env;
+  if (!REGREEN_ONLY) return;
+  if (REGREEN_ONLY_FILE !== file) process.exit(0);
+  const filter = `--test-name-pattern=^${escapeRegExp(REGREEN_ONLY)}$`;
+  const flags = process.execArgv.filter((flag) => !flag.startsWith("--test-name-pattern="));
+  const env = { ...process.env, REGREEN_ONLY: "" };
+  const { status } = spawnSync(process.execPath, [...flags, filter, ...process.argv.slice(1)], { env, stdio: "inherit" });
+  process.exit(status ?? 1);
+}
+
+/** For a process that `node --test` started. @param {string} file */
+function attachToTestFile(file) {
+  narrowToOneTest(file);
+  const report = new Report("node");
+  if (process.env.WATCH_REPORT_DEPENDENCIES) {
+    report.emit("refused", { message: "node --test is in watch mode and would never end; leave out --watch" });
+    process.kill(process.ppid);
+    process.exit(1);
+  }
+  const observer = new Observer(report, file);
+  awaitRootTest((root) => observer.listen(root));
+}
+
+/** For a script that may turn out to hold tests, or to start the files that do. @param {string} file */
+function attachToScript(file) {
+  awaitRootTest((root, first) => {
+    if (first.constructor.name === "FileTest" || !Report.wanted()) return;
+    narrowToOneTest(file);
+    new Observer(new Report("node"), file).listen(root);
+  });
+}
+
+module.exports = { attachToScript, attachToTestFile };

@@ -1,0 +1,117 @@
+// A Vitest reporter. It reads the tree of tasks, which all versions have, rather than the newer reporter API.
+import { createRequire } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { identify, namesOf } from "./vitest_task.mjs";
+
+/**
+ * @typedef {import("vitest/node").Vitest} Vitest
+ * @typedef {import("vitest").RunnerTask} Task
+ * @typedef {{name?: string, message?: string, stack?: string, diff?: string, VITEST_TEST_PATH?: string}} Failure
+ */
+
+// Vitest would evaluate an import afresh, and this must be the module that the preload has used.
+/** @type {typeof import("./report.cjs")} */
+const { Report, escapeRegExp } = createRequire(import.meta.url)("./report.cjs");
+const report = Report.current;
+
+/** @param {Failure} failure */
+function describe({ name = "Error", message, diff, stack = "" }) {
+  const frames = stack.split("\n").filter((line) => /^\s+at /.test(line));
+  return [`${name}: ${message}`, diff, ...frames].filter(Boolean).join("\n");
+}
+
+/** @param {Task} test */
+function reportTest(test) {
+  const { state = test.mode, errors = [], duration = 0 } = test.result ?? {};
+  if (state === "run" || state === "queued") return;
+  const passed = state === "pass" && !("fails" in test && test.fails);
+  const outcome = state === "fail" ? "failed" : passed ? "passed" : "skipped";
+  const message = outcome === "failed" ? errors.map(describe).join("\n") : undefined;
+  report.emit("withdraw", { key: `running ${test.id}` });
+  report.emit("end", { key: test.id, ...identify(test), outcome, message, seconds: duration / 1000 });
+}
+
+/** @param {Task} task */
+function reportTree(task) {
+  if (!("tasks" in task)) return reportTest(task);
+  for (const error of task.result?.errors ?? []) {
+    const file = "filepath" in task ? task.filepath : task.file.filepath;
+    report.emit("error", { file, message: [...namesOf(task), describe(error)].join(": ") });
+  }
+  task.tasks.forEach(reportTree);
+}
+
+/** @param {Vitest["config"]} config */
+function adjust(config) {
+  config.bail = 0;
+  if (config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
+  if (!report.only) return;
+  const { selector, file } = report.only;
+  config.testNamePattern = new RegExp(`^ ?${JSON.parse(selector).map(escapeRegExp).join("(?: > | )")}$`);
+  config.passWithNoTests = true;
+  // The command line's own filters can only be widened, but a sequencer may leave files out.
+  config.sequence.sequencer = class extends config.sequence.sequencer {
+    /** @param {import("vitest/node").TestSpecification[]} files */
+    sort = async (files) => files.filter((each) => (each.moduleId ?? each[1]) === file);
+  };
+}
+
+/** A reporter on the command line displaces those of the configuration, so they are put back. @param {Vitest} vitest */
+async function restoreReporters(vitest) {
+  /** @type {{reporters: object[], vite?: Vitest["vite"], server: Vitest["vite"]}} */
+  const { reporters, vite } = /** @type {any} */ (vitest);
+  if (reporters.length > 1) return;
+  const server = vite ?? vitest.server;
+  const builtIn = createRequire(process.argv[1]).resolve("vitest/package.json").replace(/package\.json$/, "dist/reporters.js");
+  const { ReportersMap } = await import(pathToFileURL(builtIn).href);
+  const configured = [server.config.test?.reporters ?? []].flat();
+  for (const entry of configured.length > 0 ? configured : ["default"]) {
+    const [name, options] = Array.isArray(entry) ? entry : [entry];
+    const Kind = typeof name === "string" && (ReportersMap[name] ?? (await server.ssrLoadModule(name)).default);
+    const reporter = Kind ? new Kind(options) : name;
+    await reporter.onInit?.(vitest);
+    reporters.push(reporter);
+  }
+}
+
+export default class {
+  #finished = false;
+
+  /** @param {Vitest} vitest */
+  async onInit(vitest) {
+    this.vitest = vitest;
+    if (vitest.config.testNamePattern) report.emit("filtered");
+    adjust(vitest.config);
+    for (const { config } of vitest.projects) {
+      adjust(config);
+      if (config.browser?.enabled) continue;
+      config.setupFiles.unshift(fileURLToPath(new URL("vitest_setup.mjs", import.meta.url)));
+      config.env = { ...config.env, REGREEN_VITEST_REPORT: report.file.path };
+    }
+    await restoreReporters(vitest);
+  }
+
+  /** @param {import("vitest").RunnerTaskResultPack[]} updates */
+  onTaskUpdate(updates) {
+    for (const [id] of updates) {
+      const task = this.vitest?.state.idMap.get(id);
+      if (task && !("tasks" in task)) reportTest(task);
+    }
+  }
+
+  /** The last call up to Vitest 2. @param {unknown} _files @param {Failure[]} unhandled */
+  onFinished(_files, unhandled = []) {
+    if (this.#finished) return;
+    this.#finished = true;
+    this.vitest?.state.getFiles().forEach(reportTree);
+    for (const error of this.vitest?.config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled) {
+      report.emit("error", { file: error.VITEST_TEST_PATH, message: `Unhandled: ${describe(error)}` });
+    }
+    report.emit("finish");
+  }
+
+  /** The last call from Vitest 4; Vitest 3 makes both. @param {unknown} modules @param {Failure[]} unhandled */
+  onTestRunEnd(modules, unhandled) {
+    this.onFinished(modules, unhandled);
+  }
+}

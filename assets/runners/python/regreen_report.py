@@ -1,0 +1,54 @@
+"""Writes the events that docs/runners.md describes."""
+
+from __future__ import annotations
+
+import os
+
+# Tests may replace any of these with a mock, or the whole file system with a fake.
+from json import dumps
+from os import write
+
+KEPT_AT_EACH_END = 8000
+ASKING_VARIABLES = ("REGREEN_REPORTS", "GTEST_OUTPUT")
+
+
+def clip(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if len(value) > 2 * KEPT_AT_EACH_END:
+        value = f"{value[:KEPT_AT_EACH_END]} [...] {value[-KEPT_AT_EACH_END:]}"
+    return value.encode(errors="replace").decode()
+
+
+def wanted() -> bool:
+    return "REGREEN_REPORTS" in os.environ
+
+
+class Report:
+    """While one is open, runners that the tests start are not asked for theirs."""
+
+    def __init__(self, runner: str) -> None:
+        if os.environ.get("REGREEN_ONLY_RUNNER", runner) != runner:
+            os._exit(0)
+        self.only = os.environ.get("REGREEN_ONLY")
+        self._taken = {name: os.environ.pop(name) for name in ASKING_VARIABLES if name in os.environ}
+        self._descriptor = create_next_file(self._taken["REGREEN_REPORTS"])
+        self.emit("start", runner=runner)
+
+    def emit(self, event: str, **fields: object) -> None:
+        line = dumps({"event": event, **{name: clip(value) for name, value in fields.items()}})
+        write(self._descriptor, f"{line}\n".encode())
+
+    def finish(self) -> None:
+        self.emit("finish")
+        os.close(self._descriptor)
+        os.environ.update(self._taken)
+
+
+def create_next_file(folder: str) -> int:
+    number = len(os.listdir(folder))
+    while True:
+        try:
+            return os.open(f"{folder}/{number}.events", os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_EXCL)
+        except FileExistsError:
+            number += 1

@@ -1,0 +1,107 @@
+"""Reports the tests that unittest's text runner runs, which Django's runner builds on too."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import unittest
+from time import perf_counter
+from typing import Any, Callable, Iterator
+
+from regreen_report import Report, wanted
+
+PROBLEM_LISTS = ("errors", "failures", "unexpectedSuccesses", "skipped", "expectedFailures")
+
+
+class Observer:
+    """Reads each test's outcome from what it added to the result's lists."""
+
+    def __init__(self, report: Report, result: unittest.TestResult) -> None:
+        self.report = report
+        self.result = result
+        self.seen = dict.fromkeys(PROBLEM_LISTS, 0)
+        self.started = 0.0
+
+    def take_new(self, *lists: str) -> list[str]:
+        texts = []
+        for name in lists:
+            entries = getattr(self.result, name)
+            for entry in entries[self.seen[name] :]:
+                texts.append(f"{entry[0]}\n{entry[1]}" if isinstance(entry, tuple) else "passed unexpectedly")
+            self.seen[name] = len(entries)
+        return texts
+
+    def report_fixture_errors(self) -> None:
+        for message in self.take_new("errors", "failures"):
+            self.report.emit("error", message=message)
+        self.take_new("skipped")
+
+    def identify(self, test: unittest.TestCase) -> dict[str, str]:
+        module = type(test).__module__
+        title = test.id().replace(f"{module}.", "", 1)
+        file = getattr(sys.modules.get(module), "__file__", None) or ""
+        key = str(self.result.testsRun)
+        return {"key": key, "file": file, "title": title, "name": title.rpartition(".")[2], "selector": test.id()}
+
+    def begin(self, test: unittest.TestCase) -> None:
+        self.report_fixture_errors()
+        self.started = perf_counter()
+        if not is_load_error(test):
+            self.report.emit("begin", **self.identify(test))
+
+    def end(self, test: unittest.TestCase) -> None:
+        if is_load_error(test):
+            self.report_fixture_errors()
+            return
+        failures = self.take_new("errors", "failures", "unexpectedSuccesses")
+        skips = self.take_new("skipped", "expectedFailures")
+        outcome = "failed" if failures else "skipped" if skips else "passed"
+        message = "\n".join(failures or skips)
+        seconds = perf_counter() - self.started
+        self.report.emit("end", **self.identify(test), outcome=outcome, message=message, seconds=seconds)
+
+
+def is_load_error(test: unittest.TestCase) -> bool:
+    return type(test).__module__ == "unittest.loader"
+
+
+def cases_in(test: unittest.TestSuite | unittest.TestCase) -> Iterator[unittest.TestCase]:
+    if isinstance(test, unittest.TestCase):
+        yield test
+    else:
+        for part in test:
+            yield from cases_in(part)
+
+
+def then(first: Callable[[Any], None], second: Callable[[Any], None]) -> Callable[[Any], None]:
+    def both(test: unittest.TestCase) -> None:
+        first(test)
+        second(test)
+
+    return both
+
+
+def attach() -> None:
+    run = unittest.TextTestRunner.run
+
+    @functools.wraps(run)
+    def observed_run(runner: Any, test: Any) -> Any:
+        if not wanted():
+            return run(runner, test)
+        report = Report("unittest")
+        if "-k" in sys.argv:
+            report.emit("filtered")
+        if report.only:
+            test = unittest.TestSuite(case for case in cases_in(test) if case.id() == report.only)
+        result = runner._makeResult()
+        observer = Observer(report, result)
+        result.startTest = then(result.startTest, observer.begin)
+        result.stopTest = then(result.stopTest, observer.end)
+        vars(runner).update(failfast=False, _makeResult=lambda: result)
+        run(runner, test)
+        del runner._makeResult
+        observer.report_fixture_errors()
+        report.finish()
+        return result
+
+    unittest.TextTestRunner.run = observed_run  # type: ignore[method-assign,assignment]

@@ -1,0 +1,41 @@
+"""Python imports this at start-up. It attaches a probe to pytest or unittest when the program imports one."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import module_from_spec
+from types import ModuleType
+
+PROBES = {"pytest": "regreen_pytest", "unittest": "regreen_unittest"}
+
+
+class ImportWatcher:
+    def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name) if name in PROBES else None
+        if spec is None or spec.loader is None or spec.submodule_search_locations is None:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_attach(module: ModuleType) -> None:
+            execute(module)
+            if module.__name__ == name:
+                importlib.import_module(PROBES[name]).attach()
+
+        spec.loader.exec_module = execute_and_attach  # type: ignore[method-assign]
+        return spec
+
+
+def run_shadowed_module() -> None:
+    """Python imports one sitecustomize only, and the system or the project may have its own."""
+    others = [folder for folder in sys.path if not os.path.exists(os.path.join(folder, "regreen_report.py"))]
+    spec = PathFinder.find_spec(__name__, others)
+    if spec and spec.loader:
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+if "REGREEN_REPORTS" in os.environ:
+    sys.meta_path.insert(0, ImportWatcher())
+run_shadowed_module()

@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+module RegreenProbe
+  # Prepended to the Minitest module itself.
+  module MinitestMain
+    FILTER = /\A(-[nei]|--name|--include|--exclude)/.freeze
+    FAIL_FAST = %w[-f --fail-fast].freeze
+
+    # The tests run at exit, so the report starts here, before the project's code can end the process.
+    def autorun
+      RegreenProbe.report = Report.new('minitest') if Report.wanted?
+      super
+    end
+
+    def run(arguments = [])
+      RegreenProbe.report = Report.new('minitest') if Report.wanted?
+      return super if RegreenProbe.report&.runner != 'minitest' || @regreen_observing
+
+      @regreen_observing = true
+      RegreenProbe.report.emit(:filtered) if arguments.any?(FILTER)
+      Minitest::CompositeReporter.prepend(MinitestReporter)
+      Minitest::Runnable.singleton_class.prepend(MinitestFilter)
+      super(arguments - FAIL_FAST).tap { RegreenProbe.report.finish }
+    end
+  end
+
+  # Prepended to Minitest::CompositeReporter, which passes each result on to the project's reporters.
+  module MinitestReporter
+    def prerecord(suite, method)
+      RegreenProbe.report&.emit(:begin, **MinitestCase.identity(suite.name, method, MinitestCase.file(suite, method)))
+      super
+    end
+
+    def record(result)
+      identity = MinitestCase.identity(result.klass, result.name, result.source_location.first)
+      RegreenProbe.report&.emit(:end, **identity, **MinitestCase.result(result))
+      super
+    end
+  end
+
+  # Prepended to the class side of Minitest::Runnable.
+  module MinitestFilter
+    def methods_matching(pattern)
+      only = RegreenProbe.report&.only
+      only ? super.select { |method| only == "#{name}##{method}" } : super
+    end
+  end
+
+  # What the report says about one test.
+  module MinitestCase
+    module_function
+
+    # @return [String, nil]
+    def file(suite, method)
+      suite.instance_method(method).source_location&.first
+    end
+
+    # @return [Hash{Symbol => String}]
+    def identity(suite_name, method, file)
+      name = method.sub(/\Atest_\d{4}_/, '') # the spec style numbers its tests
+      selector = "#{suite_name}##{method}"
+      { key: selector, file: file && File.expand_path(file, START_FOLDER), title: "#{suite_name}##{name}",
+        name: name, selector: selector }
+    end
+
+    # @param result [Minitest::Result]
+    # @return [Hash{Symbol => Object}]
+    def result(result)
+      return { outcome: :passed, seconds: result.time } if result.passed?
+      return { outcome: :skipped, seconds: result.time, message: result.failure.message } if result.skipped?
+
+      { outcome: :failed, seconds: result.time, message: result.to_s }
+    end
+  end
+end

@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+module RegreenProbe
+  # Runners give paths relative to this, and a test may move elsewhere.
+  START_FOLDER = Dir.pwd
+
+  class << self
+    # @return [Report, nil] the report of the runner that is running in this process
+    attr_accessor :report
+  end
+
+  # Writes the events that docs/runners.md describes. While one is open, runners that the tests start are not asked
+  # for theirs.
+  class Report
+    KEPT_AT_EACH_END = 8000
+    ASKING_VARIABLES = %w[REGREEN_REPORTS GTEST_OUTPUT].freeze
+
+    # @return [Boolean]
+    def self.wanted?
+      ENV.key?('REGREEN_REPORTS')
+    end
+
+    # @return [String, nil] the selector of the one test to run
+    attr_reader :only
+
+    # @return [String]
+    attr_reader :runner
+
+    # @param runner [String]
+    def initialize(runner)
+      exit!(0) if ENV.fetch('REGREEN_ONLY_RUNNER', runner) != runner
+      WATCHER.disable
+      @runner = runner
+      @only = ENV.fetch('REGREEN_ONLY', nil)
+      @taken = ASKING_VARIABLES.to_h { |name| [name, ENV.delete(name)] }
+      @file = create_next_file(@taken['REGREEN_REPORTS'])
+      emit(:start, runner: runner)
+    end
+
+    # @param event [Symbol]
+    # @param fields [Hash{Symbol => String, Symbol, Numeric, nil}]
+    def emit(event, **fields)
+      pairs = { event: event, **fields }.compact.map { |name, value| %("#{name}":#{encode(value)}) }
+      @file.syswrite("{#{pairs.join(',')}}\n")
+    end
+
+    def finish
+      emit(:finish)
+      @file.close
+      ENV.update(@taken.compact)
+      RegreenProbe.report = nil
+    end
+
+    private
+
+    def create_next_file(folder, number = Dir.children(folder).size)
+      File.new("#{folder}/#{number}.events", File::WRONLY | File::APPEND | File::CREAT | File::EXCL).binmode
+    rescue Errno::EEXIST
+      create_next_file(folder, number + 1)
+    end
+
+    def encode(value)
+      return value.to_f.to_s if value.is_a?(Numeric)
+
+      text = clip(value.to_s.b).force_encoding(Encoding::UTF_8).scrub
+      %("#{text.gsub(/["\\\x00-\x1f]/) { |character| format('\u%04x', character.ord) }}")
+    end
+
+    def clip(bytes)
+      return bytes if bytes.size <= 2 * KEPT_AT_EACH_END
+
+      "#{bytes[0, KEPT_AT_EACH_END]} [...] #{bytes[-KEPT_AT_EACH_END..]}"
+    end
+  end
+end

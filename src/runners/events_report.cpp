@@ -1,0 +1,55 @@
+#include "runners/fields.h"
+#include "runners/lines.h"
+#include "runners/reports.h"
+
+namespace regreen {
+namespace {
+
+Outcome outcome_named(std::string_view name) {
+  if (name == "passed") return Outcome::passed;
+  return name == "skipped" ? Outcome::skipped : Outcome::failed;
+}
+
+Observation observation_in(const Json& event) {
+  return {.file = text_at(event, "file"),
+          .title = text_at(event, "title"),
+          .name = text_at(event, "name"),
+          .selector = text_at(event, "selector"),
+          .outcome = outcome_named(text_at(event, "outcome")),
+          .time = seconds_at(event, "seconds"),
+          .message = text_at(event, "message"),
+          .output = text_at(event, "output")};
+}
+
+}  // namespace
+
+void read_events(const fs::path& report, Recorder& recorder) {
+  bool finished = false;
+  bool damaged = false;
+  for_each_line(report, [&](std::string_view line) {
+    const Json event = parse_json(line);
+    const std::string kind = text_at(event, "event");
+    if (kind == "start") {
+      recorder.start(excerpt(text_at(event, "runner"), 40));
+    } else if (kind == "begin") {
+      recorder.begin(text_at(event, "key"), observation_in(event));
+    } else if (kind == "end") {
+      recorder.end(text_at(event, "key"), observation_in(event));
+    } else if (kind == "withdraw") {
+      recorder.withdraw(text_at(event, "key"));
+    } else if (kind == "error") {
+      recorder.error(text_at(event, "file"), text_at(event, "message"));
+    } else if (kind == "filtered") {
+      recorder.filtered();
+    } else if (kind == "refused") {
+      recorder.refused(text_at(event, "message"));
+    } else if (kind == "finish") {
+      finished = true;
+    } else {
+      damaged = true;
+    }
+  });
+  if (damaged || !finished) recorder.cut_short();
+}
+
+}  // namespace regreen

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace regreen {
+
+// A failure's text without the stack frames of runners, libraries and probes, which bury the project's own.
+std::string without_foreign_frames(std::string_view text);
+
+}  // namespace regreen

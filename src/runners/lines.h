@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "base/files.h"
+
+namespace regreen {
+
+// Reads a file of any size in bounded memory. A line comes without its end, and a very long one without its middle.
+void for_each_line(const fs::path& path, const std::function<void(std::string_view)>& take);
+
+// Reads a file of any size, a piece at a time.
+void for_each_block(const fs::path& path, const std::function<void(std::string_view)>& take);
+
+}  // namespace regreen

@@ -1,0 +1,128 @@
+#include "runners/probes.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/assets.h"
+#include "base/shell.h"
+
+namespace regreen {
+namespace {
+
+constexpr std::string_view kAssets = "runners/";
+
+// Each script of assets/runners/shims, and the programs that it stands in front of.
+const std::map<std::string, Strings> kShims = {
+    {"python", {"python", "python3", "pytest", "coverage", "uv", "poetry", "pipenv", "pdm", "hatch"}},
+};
+
+Result<> write_program(const fs::path& path, std::string_view text) {
+  TRY(write_file(path, text));
+  std::error_code error;
+  fs::permissions(path, fs::perms::owner_all, error);
+  if (error) return fail(Fault::environment, "cannot make {} executable: {}", path.string(), error.message());
+  return {};
+}
+
+// Puts `value` before whatever the variable holds already.
+void prepend(Environment& environment, const std::string& name, const std::string& value, char separator) {
+  const std::string before = environment.contains(name) ? *environment[name] : environment_variable(name);
+  environment[name] = before.empty() ? value : value + separator + before;
+}
+
+// The command may set a variable itself, as in `PYTHONPATH=src pytest`. The probe then goes into that value too.
+std::string with_assignments_extended(std::string command, const std::string& name, const std::string& addition) {
+  const RE2 assignment(R"(((?:^|[;&|(]|\benv|\bexport)\s*(?:\w+=\S*\s+)*))" + name + "=");
+  const std::string literal = replace_all(shell_quote(addition), "\\", "\\\\");
+  RE2::GlobalReplace(&command, assignment, "\\1" + name + "=" + literal);
+  return command;
+}
+
+void select_one(Environment& environment, const std::optional<TestResult>& only, const fs::path& root) {
+  for (const char* name : {"REGREEN_ONLY", "REGREEN_ONLY_RUNNER", "REGREEN_ONLY_FILE"}) environment[name] = {};
+  if (!only) return;
+  environment["REGREEN_ONLY"] = only->selector;
+  environment["REGREEN_ONLY_RUNNER"] = only->runner;
+  environment["REGREEN_ONLY_FILE"] = root / only->file;
+  if (only->runner == "gtest") environment["GTEST_FILTER"] = only->selector;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
+    if (is_file(entry->path())) files.push_back(entry->path());
+  }
+  return files;
+}
+
+}  // namespace
+
+// The same path for each run, since build tools start over when PATH changes.
+Probes::Probes(const Workspace& workspace)
+    : root_(workspace.root()), folder_(workspace.exchange() / "regreen-probes") {}
+
+Result<> Probes::install() const {
+  remove_tree(folder_);
+  for (const auto& [path, text] : assets()) {
+    if (path.starts_with(kAssets)) TRY(write_file(folder_ / path.substr(kAssets.size()), text));
+  }
+  for (const auto& [shim, programs] : kShims) {
+    const std::string_view script = asset(fmt::format("{}shims/{}.sh", kAssets, shim));
+    for (const auto& program : programs) {
+      // A program that is not installed must not seem to be.
+      if (find_program(program)) TRY(write_program(folder_ / "shims" / shim / program, script));
+    }
+  }
+  return make_folders(reports_folder());
+}
+
+Command Probes::command_for(const TestRun& run) const {
+  struct Hook {
+    std::string variable, value;
+    char separator;
+  };
+  // RUBYOPT has no quoting, so a path with a space has to go through RUBYLIB.
+  const bool spaced = contains(folder_.string(), " ");
+  const std::vector<Hook> hooks = {
+      {"PYTHONPATH", folder_ / "python", ':'},
+      {"RUBYLIB", folder_ / "ruby", ':'},
+      {"RUBYOPT", "-r" + (spaced ? "regreen_probe" : (folder_ / "ruby/regreen_probe").string()), ' '},
+      {"NODE_OPTIONS", fmt::format("--require \"{}\"", (folder_ / "node/preload.cjs").string()), ' '},
+  };
+
+  std::string text = run.command;
+  Environment environment = {
+      {"REGREEN_REPORTS", reports_folder()},
+      {"GTEST_OUTPUT", "xml:" + (reports_folder() / "gtest/").string()},
+      {"GTEST_FAIL_FAST", "0"},
+      {"NODE_TEST_CONTEXT", std::nullopt},
+  };
+  for (const auto& [variable, value, separator] : hooks) {
+    prepend(environment, variable, value, separator);
+    text = with_assignments_extended(text, variable, value + separator);
+  }
+  for (const auto& [shim, programs] : kShims) prepend(environment, "PATH", folder_ / "shims" / shim, ':');
+  select_one(environment, run.only, root_);
+
+  Command command = Command::shell(text);
+  command.environment = std::move(environment);
+  return command;
+}
+
+std::vector<fs::path> Probes::reports() const {
+  auto files = files_in(reports_folder());
+  // Their names are numbers, of which the shorter is the smaller.
+  std::ranges::sort(files, {}, [](const fs::path& file) { return std::pair(file.stem().string().size(), file); });
+  return files;
+}
+
+std::uintmax_t Probes::bytes_reported() const {
+  std::uintmax_t total = 0;
+  std::error_code gone;
+  for (const auto& file : files_in(reports_folder())) total += fs::file_size(file, gone);
+  return total;
+}
+
+}  // namespace regreen

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runners/run_tests.h"
+
+namespace regreen {
+
+// The files of assets/runners, laid out for one run, and the reports that they write. Gone with this object.
+class Probes {
+ public:
+  explicit Probes(const Workspace& workspace);
+  Probes(const Probes&) = delete;
+  ~Probes() { remove_tree(folder_); }
+
+  Result<> install() const;
+
+  // The user's command, in an environment that asks every known runner for a report.
+  Command command_for(const TestRun& run) const;
+
+  // In the order in which their runners started.
+  std::vector<fs::path> reports() const;
+
+  // Grows whenever a runner reports something.
+  std::uintmax_t bytes_reported() const;
+
+  bool shim_saw_filter() const { return is_file(folder_ / "filtered"); }
+
+  const fs::path& folder() const { return folder_; }
+
+ private:
+  fs::path reports_folder() const { return folder_ / "reports"; }
+
+  fs::path root_;
+  fs::path folder_;
+};
+
+}  // namespace regreen

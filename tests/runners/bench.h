@@ -1,0 +1,44 @@
+#pragma once
+
+#include "journal/journal.h"
+#include "runners/run_tests.h"
+#include "support/sandbox.h"
+
+namespace regreen {
+
+using ::testing::Contains;
+using ::testing::SizeIs;
+using ::testing::UnorderedElementsAre;
+
+// A small project in a workspace, where real runners run.
+class Bench {
+ public:
+  explicit Bench(const FileTexts& files, Isolation isolation = Isolation::automatic);
+  Bench(std::initializer_list<FileTexts::value_type> files) : Bench(FileTexts(files)) {}
+
+  Ledger run(const std::string& command);
+  Ledger run_alone(const std::string& command, const TestResult& test);
+
+  // For a command that hangs: gives up once it has been silent for a while.
+  Ledger run_until_silent(const std::string& command, Seconds silence = Seconds(5));
+
+  void change(const std::string& path, const std::string& text) { must(workspace_->amend({{path, text}})); }
+  Content read(const std::string& path) const { return must(workspace_->read(path)); }
+  const Sandbox& sandbox() const { return sandbox_; }
+
+ private:
+  Sandbox sandbox_;
+  std::unique_ptr<Journal> journal_;
+  std::unique_ptr<Workspace> workspace_;
+};
+
+// "passed ID", "failed ID" or "skipped ID" for each test, then "error FILE" for each error.
+Strings entries(const Ledger& ledger);
+
+// The first test of that name, or else the end of the test.
+TestResult test_named(const Ledger& ledger, std::string_view name);
+
+// All the errors' messages.
+std::string errors_of(const Ledger& ledger);
+
+}  // namespace regreen
