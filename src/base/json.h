@@ -9,11 +9,12 @@ namespace regreen {
 using Json = nlohmann::json;
 
 // Bytes that are not UTF-8 become U+FFFD.
-inline std::string to_text(const Json& value, int indent = -1) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
+std::string to_text(const Json& value, int indent = -1);
 
-// Text that is not JSON gives a value for which is_discarded() holds.
-inline Json parse_json(std::string_view text) { return Json::parse(text, nullptr, false); }
+// Text that is not JSON, or that nests too deeply, gives a value for which is_discarded() holds.
+Json parse_json(std::string_view text);
+
+// Copying and printing a value recurse, so one that is deep enough would overflow the stack.
+bool nests_too_deeply(std::string_view text);
 
 }  // namespace regreen

@@ -18,6 +18,7 @@ namespace regreen {
 namespace {
 
 constexpr std::size_t kOutputKept = 256 << 10;
+constexpr std::size_t kMostUnread = 32 << 20;
 constexpr int kTickMilliseconds = 50;
 
 // Descriptor 3 is a pipe that only this process can write to. However this process dies, the read ends and the
@@ -98,6 +99,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, Streams 
   auto lifeline = TRY(platform::make_pipe());
   // Some programs take even an empty pipe for input, and ignore their arguments.
   if (!interactive) input = {Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC))};
+  if (interactive) fcntl(input.write.get(), F_SETFL, O_NONBLOCK);
 
   std::unique_ptr<Process> process(new Process);
   process->marker_ = fmt::format("REGREEN_CHILD_{}_{}", getpid(), ++serial);
@@ -113,18 +115,30 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, Streams 
 
 Result<> Process::send(std::string_view text) {
   while (!text.empty()) {
+    TRY(check_interrupt());
     const ssize_t written = write(input_.get(), text.data(), text.size());
-    if (written < 0) return system_failure("write to", "a child process");
-    text.remove_prefix(written);
+    if (written >= 0) {
+      text.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      TRY(read_ahead(1));  // the child may take no more until its own output has been taken
+    } else {
+      return system_failure("write to", "a child process");
+    }
   }
   return {};
+}
+
+Result<bool> Process::read_ahead(int milliseconds) {
+  const bool heard = pump([&](std::string_view bytes) { unread_ += bytes; }, milliseconds);
+  if (unread_.size() <= kMostUnread) return heard;
+  return fail(Fault::environment, "a child process wrote over {} MB at once", kMostUnread >> 20);
 }
 
 Result<std::string> Process::read_line(Seconds limit) {
   for (const Stopwatch watch; !contains(unread_, "\n");) {
     TRY(check_interrupt());
     const bool was_running = running();
-    const bool heard = pump([&](std::string_view bytes) { unread_ += bytes; }, kTickMilliseconds);
+    const bool heard = TRY(read_ahead(kTickMilliseconds));
     if ((!heard && !was_running) || watch.elapsed() > limit) {
       return fail(Fault::environment, "a child process {}: {}", was_running ? "did not answer in time" : "ended",
                   excerpt(errors(), 2000));
@@ -138,11 +152,11 @@ Result<std::string> Process::read_line(Seconds limit) {
 Result<Exit> Process::wait(const Watch& watch) {
   input_.close();
   BoundedText output(kOutputKept);
-  output.append(unread_);
   const auto keep = [&](std::string_view bytes) {
     output.append(bytes);
     if (watch.on_output) watch.on_output(bytes);
   };
+  if (!unread_.empty()) keep(std::exchange(unread_, ""));
   Exit exit;
   const Stopwatch total;
   for (Stopwatch silence; running() && !exit.timed_out;) {

@@ -80,6 +80,7 @@ class Process {
 
   // Waits briefly for output. Says whether any came.
   bool pump(const std::function<void(std::string_view)>& on_output, int milliseconds);
+  Result<bool> read_ahead(int milliseconds);  // pumps into unread_
   int stop();
 
   pid_t id_ = 0;

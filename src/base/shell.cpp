@@ -18,8 +18,9 @@ Strings shell_words(std::string_view command) {
   char quote = 0;
   for (std::size_t i = 0; i < command.size(); ++i) {
     const char c = command[i];
-    if (c == '\\' && quote != '\'' && i + 1 < command.size()) {
-      word += command[++i];
+    const std::string_view next = command.substr(i + 1, 1);
+    if (c == '\\' && !next.empty() && (quote == 0 || (quote == '"' && contains("$`\"\\\n", next)))) {
+      if (command[++i] != '\n') word += next;
     } else if (quote != 0 ? c == quote : c == '\'' || c == '"') {
       quote = quote != 0 ? '\0' : c;
     } else if (quote != 0 || !contains(" \t\n;&|()<>", {&c, 1})) {
