@@ -1,0 +1,193 @@
+#include "base/http.h"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <ctime>
+#include <memory>
+#include <utility>
+
+#include "base/interrupt.h"
+#include "base/printable.h"
+#include "base/text.h"
+
+namespace regreen {
+namespace {
+
+constexpr int kTickMilliseconds = 50;
+constexpr long kConnectSeconds = 30;
+constexpr std::size_t kErrorBodyKept = 64 << 10;
+
+template <class T, auto release>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
+
+bool may_pass(CURLcode code) {
+  constexpr std::array kPassing = {CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_SSL_CONNECT_ERROR,
+                                   CURLE_OPERATION_TIMEDOUT,   CURLE_SEND_ERROR,      CURLE_RECV_ERROR,
+                                   CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE,    CURLE_HTTP2,
+                                   CURLE_HTTP2_STREAM};
+  return std::ranges::find(kPassing, code) != kPassing.end();
+}
+
+std::optional<double> leading_number(std::string_view text) {
+  double value = 0;
+  const bool parsed = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
+  return parsed && value >= 0 ? std::optional(value) : std::nullopt;
+}
+
+// One request, from connecting to the last byte.
+class Transfer {
+ public:
+  Transfer(const HttpRequest& request, std::string host) : request_(request), host_(std::move(host)) {
+    set_options();
+    curl_multi_add_handle(multi_.get(), easy_.get());
+  }
+  Transfer(const Transfer&) = delete;
+  ~Transfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+
+  // Curl's own loop would leave an interrupt waiting for up to a second.
+  tl::expected<HttpResponse, HttpError> run() {
+    for (int running = 0; curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
+      if (const Result<> going = check_interrupt(); !going) return tl::unexpected(HttpError{going.error()});
+      note_upload();
+      if (silence_.elapsed() > request_.stall_limit) {
+        return failure(fmt::format("silent for {:g} s", request_.stall_limit.count()), true);
+      }
+      curl_multi_poll(multi_.get(), nullptr, 0, kTickMilliseconds, nullptr);
+    }
+    if (received_ > request_.size_limit) {
+      return failure(fmt::format("the response is over the limit of {} MB", request_.size_limit >> 20), false);
+    }
+    int unread = 0;
+    const CURLMsg* end = curl_multi_info_read(multi_.get(), &unread);
+    const CURLcode code = end != nullptr ? end->data.result : CURLE_FAILED_INIT;
+    if (code == CURLE_OK || satisfied_) return std::move(response_);
+    return failure(cause_.front() != '\0' ? cause_.data() : curl_easy_strerror(code), may_pass(code));
+  }
+
+ private:
+  void set_options() {
+    const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(easy_.get(), option, value); };
+    // An empty Expect spares a large body the wait for "100 Continue".
+    headers_.reset(curl_slist_append(nullptr, "Expect:"));
+    for (const auto& [name, value] : request_.headers) {
+      headers_.reset(curl_slist_append(headers_.release(), fmt::format("{}: {}", name, value).c_str()));
+    }
+    set(CURLOPT_URL, request_.url.c_str());
+    set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
+    set(CURLOPT_NOBODY, static_cast<long>(request_.method == "HEAD"));
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    set(CURLOPT_USERAGENT, "regreen");
+    if (request_.method != "GET" && request_.method != "HEAD") {
+      set(CURLOPT_POSTFIELDS, request_.body.data());
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+    }
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_QUICK_EXIT, 1L);  // an interrupt does not wait for a name to resolve
+    set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
+    set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.time_limit.count() * 1000));
+    set(CURLOPT_ERRORBUFFER, cause_.data());
+    set(CURLOPT_HEADERFUNCTION, &receive<&Transfer::take_header>);
+    set(CURLOPT_HEADERDATA, this);
+    set(CURLOPT_WRITEFUNCTION, &receive<&Transfer::take_body>);
+    set(CURLOPT_WRITEDATA, this);
+  }
+
+  template <bool (Transfer::*take)(std::string_view)>
+  static std::size_t receive(char* bytes, std::size_t /*always 1*/, std::size_t count, void* context) {
+    auto& self = *static_cast<Transfer*>(context);
+    self.silence_ = {};
+    self.received_ += count;
+    if (self.received_ > self.request_.size_limit) return CURL_WRITEFUNC_ERROR;
+    self.satisfied_ = !(self.*take)({bytes, count});
+    return self.satisfied_ ? CURL_WRITEFUNC_ERROR : count;
+  }
+
+  bool take_header(std::string_view line) {
+    if (line.starts_with("HTTP/")) {
+      long status = 0;
+      curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
+      response_ = {static_cast<int>(status)};  // what came before was a proxy's, or an interim answer
+    } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+      response_.headers[lowercase(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    }
+    return true;
+  }
+
+  bool take_body(std::string_view bytes) {
+    if (response_.ok() && request_.on_body) return request_.on_body(bytes);
+    response_.body += bytes;
+    return response_.ok() || response_.body.size() < kErrorBodyKept;
+  }
+
+  void note_upload() {
+    curl_off_t sent = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &sent);
+    if (std::exchange(sent_, sent) != sent) silence_ = {};
+  }
+
+  tl::unexpected<HttpError> failure(std::string_view cause, bool passing) const {
+    return tl::unexpected(HttpError{{Fault::environment, fmt::format("{}: {}", host_, printable(cause))}, passing});
+  }
+
+  const HttpRequest& request_;
+  std::string host_;
+  HttpResponse response_;
+  Stopwatch silence_;
+  curl_off_t sent_ = 0;
+  std::size_t received_ = 0;
+  bool satisfied_ = false;  // the rest of the body is not wanted
+  std::array<char, CURL_ERROR_SIZE> cause_{};
+  Owned<curl_slist, curl_slist_free_all> headers_;
+  Owned<CURL, curl_easy_cleanup> easy_{curl_easy_init()};
+  Owned<CURLM, curl_multi_cleanup> multi_{curl_multi_init()};
+};
+
+std::string part_of(CURLU* url, CURLUPart which) {
+  char* text = nullptr;
+  curl_url_get(url, which, &text, 0);
+  const Owned<char, curl_free> owner(text);
+  return text != nullptr ? text : "";
+}
+
+}  // namespace
+
+std::string HttpResponse::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found != headers.end() ? found->second : "";
+}
+
+std::optional<Seconds> HttpResponse::retry_after() const {
+  if (const auto milliseconds = leading_number(header("retry-after-ms"))) return Seconds(*milliseconds / 1000);
+  const std::string value = header("retry-after");
+  if (const auto seconds = leading_number(value)) return Seconds(*seconds);
+  const std::time_t date = curl_getdate(value.c_str(), nullptr);
+  if (date < 0) return std::nullopt;
+  return Seconds(std::max(0.0, std::difftime(date, std::time(nullptr))));
+}
+
+tl::expected<HttpResponse, HttpError> send_http(const HttpRequest& request) {
+  [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+  const Result<std::string> host = check_interrupt().and_then([&] { return host_of(request.url); });
+  if (!host) return tl::unexpected(HttpError{host.error()});
+  for (const auto& [name, value] : request.headers) {
+    if (value.find_first_of("\r\n") == std::string::npos) continue;
+    return tl::unexpected(HttpError{{Fault::usage, fmt::format("the {} header holds a line break", name)}});
+  }
+  return Transfer(request, *host).run();
+}
+
+Result<std::string> host_of(const std::string& url) {
+  const Owned<CURLU, curl_url_cleanup> parsed(curl_url());
+  const CURLUcode code = curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0);
+  const std::string scheme = code == CURLUE_OK ? part_of(parsed.get(), CURLUPART_SCHEME) : "";
+  if (scheme != "http" && scheme != "https") {
+    return fail(Fault::usage, "the address must have the form http://HOST[:PORT][/PATH], or the same with https");
+  }
+  const std::string port = part_of(parsed.get(), CURLUPART_PORT);
+  return part_of(parsed.get(), CURLUPART_HOST) + (port.empty() ? "" : ":" + port);
+}
+
+}  // namespace regreen
