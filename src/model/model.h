@@ -50,7 +50,8 @@ class Model {
   virtual ~Model() = default;
 
   // A reply that is cut off or refused, or a conversation that is too long, is a Reply with that Ending. An error
-  // means that asking again will not help: passing faults have been retried already.
+  // means that asking again will not help: passing faults have been retried already. Only a complete reply
+  // has calls, and each has an id of its own.
   virtual Result<Reply> ask(const Request& request) = 0;
 
   // For a request with that many input tokens, since some prices rise with them.

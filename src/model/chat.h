@@ -1,0 +1,11 @@
+#pragma once
+
+#include "journal/records.h"
+#include "model/wire_json.h"
+
+namespace regreen {
+
+// The text and calls of `reply` as a Chat Completions message, with nothing of any one server's own.
+WireJson chat_message(const Reply& reply);
+
+}  // namespace regreen

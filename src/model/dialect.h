@@ -1,0 +1,58 @@
+#pragma once
+
+// All that differs between one API and another: how a request is written, and how its reply is read.
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "model/history.h"
+#include "model/model.h"
+#include "model/prices.h"
+#include "model/wire_json.h"
+
+namespace regreen {
+
+// Gathers one reply from the events of its stream.
+class ReplyReader {
+ public:
+  virtual ~ReplyReader() = default;
+
+  // Says whether more events are due.
+  virtual bool take(WireView event) = 0;
+
+  // Nothing unless the stream said that the reply was over. Its usage is left to the caller.
+  virtual std::optional<Reply> reply(CallIds ids) const = 0;
+
+  // As reported so far.
+  virtual Consumption consumption() const = 0;
+};
+
+struct Dialect {
+  WireJson (*write)(const Request& request, const std::string& model);
+  std::unique_ptr<ReplyReader> (*new_reader)();
+};
+
+WireJson write_messages(const Request& request, const std::string& model);
+std::unique_ptr<ReplyReader> new_messages_reader();
+
+WireJson write_responses(const Request& request, const std::string& model);
+std::unique_ptr<ReplyReader> new_responses_reader();
+
+WireJson write_chat(const Request& request, const std::string& model);
+std::unique_ptr<ReplyReader> new_chat_reader();
+
+// OpenRouter's form of chat asks for caching, and reports what it charged.
+WireJson write_openrouter(const Request& request, const std::string& model);
+std::unique_ptr<ReplyReader> new_openrouter_reader();
+
+// The limit on output to send, within what the services take.
+inline std::int64_t output_limit(const Request& request) {
+  constexpr std::int64_t kLeast = 16;
+  constexpr std::int64_t kMost = 64'000;
+  return std::clamp(request.max_output_tokens.value_or(kMost), kLeast, kMost);
+}
+
+}  // namespace regreen

@@ -1,0 +1,34 @@
+#include "model/history.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/text.h"
+#include "model/wire_json.h"
+
+namespace regreen {
+
+ToolCall CallIds::call(std::string_view id, std::string_view name, std::string_view arguments) {
+  std::string own(id);
+  for (std::size_t serial = taken_.size(); own.empty() || !taken_.insert(own).second; ++serial) {
+    own = fmt::format("regreen_{}_{}", turn_, serial);
+  }
+  return {own, std::string(name), std::string(trim(arguments).empty() ? "{}" : arguments)};
+}
+
+ToolCall sendable(ToolCall call) {
+  static const RE2 legal_name(R"([\w-]{1,64})");
+  if (!RE2::FullMatch(call.name, legal_name)) call.name = "unknown";
+  if (!parse_wire(call.arguments).is_object()) call.arguments = "{}";
+  return call;
+}
+
+std::string sendable(std::string_view text) { return std::string(trim(text).empty() ? "(empty)" : text); }
+
+Reply settled(Reply reply) {
+  if (reply.ending != Ending::complete) reply.calls.clear();
+  if (reply.ending != Ending::complete || (reply.calls.empty() && trim(reply.text).empty())) reply.native.clear();
+  return reply;
+}
+
+}  // namespace regreen

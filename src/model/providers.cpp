@@ -1,0 +1,179 @@
+#include "model/providers.h"
+
+#include <algorithm>
+
+#include "base/process.h"
+#include "model/ollama.h"
+#include "model/remote.h"
+#include "model/replay.h"
+
+namespace regreen {
+namespace {
+
+constexpr const char* kAnthropicVersion = "2026-10-21";
+
+struct Provider {
+  std::string name;
+  Dialect dialect;
+  std::string address;  // empty where the user must give one
+  std::string address_variable;
+  std::string path;
+  Strings key_variables;
+  std::string default_model;  // empty for a server of the user's own, which needs no key and has no listed prices
+
+  bool is_hosted() const { return !default_model.empty(); }
+};
+
+// In the order in which a default is chosen.
+const std::vector<Provider>& providers() {
+  constexpr Dialect kChat{write_chat, new_chat_reader};
+  static const std::vector<Provider> all = {
+      {.name = "anthropic",
+       .dialect = {write_messages, new_messages_reader},
+       .address = "https://api.anthropic.com",
+       .address_variable = "ANTHROPIC_BASE_URL",
+       .path = "/v1/messages",
+       .key_variables = {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"},
+       .default_model = "claude-sonnet-5-6"},
+      {.name = "openai",
+       .dialect = {write_responses, new_responses_reader},
+       .address = "https://api.openai.com/v1",
+       .address_variable = "OPENAI_BASE_URL",
+       .path = "/responses",
+       .key_variables = {"OPENAI_API_KEY"},
+       .default_model = "gpt-6.1-sol"},
+      {.name = "openrouter",
+       .dialect = {write_openrouter, new_openrouter_reader},
+       .address = "https://openrouter.ai/api/v1",
+       .address_variable = "OPENROUTER_BASE_URL",
+       .path = "/chat/completions",
+       .key_variables = {"OPENROUTER_API_KEY"},
+       .default_model = "anthropic/claude-sonnet-5.6"},
+      {.name = "gemini",
+       .dialect = kChat,
+       .address = "https://generativelanguage.googleapis.com/v1beta/openai",
+       .path = "/chat/completions",
+       .key_variables = {"GEMINI_API_KEY"},
+       .default_model = "gemini-3.8-flash"},
+      {.name = "ollama",
+       .dialect = kChat,
+       .address = "http://127.0.0.1:11434",
+       .address_variable = "OLLAMA_HOST",
+       .path = "/v1/chat/completions",
+       .key_variables = {"OLLAMA_API_KEY"}},
+      {.name = "compat", .dialect = kChat, .path = "/chat/completions", .key_variables = {"REGREEN_API_KEY"}},
+  };
+  return all;
+}
+
+// A key that was pasted or read from a file often ends in a line break.
+std::string setting(const std::string& variable) { return std::string(trim(environment_variable(variable))); }
+
+// The first of the provider's variables that is set, or else the usual one.
+std::string key_variable_of(const Provider& provider) {
+  const auto set =
+      std::ranges::find_if(provider.key_variables, [](const auto& name) { return !setting(name).empty(); });
+  return set != provider.key_variables.end() ? *set : provider.key_variables.front();
+}
+
+Result<const Provider*> find_provider(const std::string& name) {
+  Strings names;
+  for (const auto& provider : providers()) {
+    if (provider.name == name) return &provider;
+    names.push_back(provider.name);
+  }
+  names.emplace_back("replay");
+  const std::string guess = nearest(name, names);
+  return fail(Fault::usage, "there is no provider '{}'; {}", printable(name),
+              guess.empty() ? "choose from " + join(names, ", ") : fmt::format("did you mean '{}'?", guess));
+}
+
+// Keeps a query, which Azure needs, and does not repeat a part of `path` that the address already ends in.
+std::string with_path(std::string_view address, std::string_view path) {
+  const std::string_view query = address.substr(std::min(address.find('?'), address.size()));
+  address.remove_suffix(query.size());
+  while (address.ends_with('/')) address.remove_suffix(1);
+  if (address.ends_with(path)) path = "";
+  if (address.ends_with("/v1") && path.starts_with("/v1/")) path.remove_prefix(3);
+  return fmt::format("{}{}{}", address, path, query);
+}
+
+Result<std::string> url_of(const Provider& provider, const std::string& base_url) {
+  std::string address = base_url.empty() ? setting(provider.address_variable) : base_url;
+  if (address.empty()) address = provider.address;
+  if (address.empty()) {
+    return fail(Fault::usage, "{} needs --base-url, such as http://127.0.0.1:8080/v1", provider.name);
+  }
+  if (provider.name == "ollama") address = ollama_address(address);
+  if (const auto host = host_of(address); !host) {
+    return fail(Fault::usage, "{}: {}", base_url.empty() ? provider.address_variable : "--base-url",
+                host.error().message);
+  }
+  return with_path(address, provider.path);
+}
+
+HttpHeaders headers_of(const Provider& provider) {
+  HttpHeaders headers = {{"Content-Type", "application/json"}, {"Accept", "text/event-stream"}};
+  const auto add_if_set = [&](const char* header, const std::string& variable, const char* prefix = "") {
+    if (const std::string value = setting(variable); !value.empty()) headers[header] = prefix + value;
+  };
+  if (const std::string variable = key_variable_of(provider); variable == "ANTHROPIC_API_KEY") {
+    add_if_set("x-api-key", variable);
+  } else {
+    add_if_set("Authorization", variable, "Bearer ");
+  }
+  if (provider.name == "anthropic") {
+    headers["anthropic-version"] = kAnthropicVersion;
+    add_if_set("anthropic-version", "ANTHROPIC_VERSION");
+  } else if (provider.name == "openai") {
+    add_if_set("OpenAI-Organization", "OPENAI_ORG_ID");
+    add_if_set("OpenAI-Project", "OPENAI_PROJECT_ID");
+  }
+  return headers;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Model>> open_model(const ModelOptions& options) {
+  const std::size_t slash = options.name.find('/');
+  if (slash == std::string::npos || slash + 1 == options.name.size()) {
+    return fail(Fault::usage, "'{}' is not a model: write PROVIDER/NAME, such as anthropic/{}, or replay/FILE",
+                printable(options.name), providers().front().default_model);
+  }
+  const std::string model = options.name.substr(slash + 1);
+  if (options.name.starts_with("replay/")) return open_replay(model);
+
+  const Provider& provider = *TRY(find_provider(options.name.substr(0, slash)));
+  const std::string url = TRY(url_of(provider, options.base_url));
+  const std::string key_variable = key_variable_of(provider);
+  if (provider.is_hosted() && setting(key_variable).empty()) {
+    return fail(Fault::environment, "{} needs a key: set {}", printable(options.name), key_variable);
+  }
+  return open_remote({.dialect = provider.dialect,
+                      .model = model,
+                      .url = url,
+                      .headers = headers_of(provider),
+                      .key_variable = key_variable,
+                      .has_listed_prices = provider.is_hosted(),
+                      .truncates_silently = provider.name == "ollama"},
+                     options);
+}
+
+std::string default_model() {
+  for (const auto& provider : providers()) {
+    if (provider.is_hosted() && !setting(key_variable_of(provider)).empty()) {
+      return provider.name + "/" + provider.default_model;
+    }
+  }
+  return "none";
+}
+
+Strings key_variables() {
+  Strings all;
+  for (const auto& provider : providers()) {
+    all.insert(all.end(), provider.key_variables.begin(), provider.key_variables.end());
+  }
+  return all;
+}
+
+}  // namespace regreen

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/http.h"
+#include "model/dialect.h"
+#include "model/providers.h"
+
+namespace regreen {
+
+// One model on one server.
+struct Endpoint {
+  Dialect dialect;
+  std::string model;
+  std::string url;
+  HttpHeaders headers;
+  std::string key_variable;
+  bool has_listed_prices = false;
+  bool truncates_silently = false;
+};
+
+// A model that asks `endpoint`, and asks again after a fault that may pass.
+std::unique_ptr<Model> open_remote(Endpoint endpoint, ModelOptions options);
+
+}  // namespace regreen

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/http.h"
+#include "model/wire_json.h"
+
+namespace regreen {
+
+// Why one try at a request brought no reply.
+struct Setback {
+  enum class Kind {
+    glitch,    // worth a few more tries
+    busy,      // worth waiting for
+    overflow,  // the conversation is too long
+    filtered,
+    bad_key,
+    lasting,
+  };
+
+  Kind kind;
+  std::string message;          // printable, and with no key in it
+  std::optional<Seconds> wait;  // as the service asked
+};
+
+// For a response whose status is not 2xx.
+Setback setback_of(const HttpResponse& response);
+
+// The error that an event of a stream carries, if it is one.
+std::optional<Setback> setback_in(WireView event);
+
+}  // namespace regreen

@@ -1,0 +1,95 @@
+#include <cstdlib>
+
+#include "model/prices.h"
+#include "service.h"
+
+namespace regreen {
+namespace {
+
+using ::testing::Pair;
+
+// The request that `model` sends to a server that refuses it. {} in `address` stands for that server's host and port.
+Received request_to(const std::string& model, const std::string& address, const char* variable = nullptr) {
+  const Loopback server([](const Received&) { return Answer{.status = 400}; });
+  const std::string url = replace_all(address, "{}", replace_all(server.url(), "http://", ""));
+  if (variable != nullptr) setenv(variable, url.c_str(), 1);
+  error_of(must(open_model({model, variable != nullptr ? "" : url}))->ask({.turns = {UserTurn{.text = "Hi"}}}));
+  return server.requests().at(0);
+}
+
+class Providers : public ::testing::Test {
+ protected:
+  Providers() { clear_provider_variables(); }
+};
+
+TEST_F(Providers, BadNamesAndAddressesAreUsageFaults) {
+  for (const auto& [options, message] : std::initializer_list<std::pair<ModelOptions, const char*>>{
+           {{"gpt-6"}, "PROVIDER/NAME"},
+           {{"openai/"}, "PROVIDER/NAME"},
+           {{"antropic/x"}, "did you mean 'anthropic'?"},
+           {{"teleport/x"}, "choose from anthropic"},
+           {{"compat/x"}, "needs --base-url"},
+           {{"compat/x", "127.0.0.1:8080"}, "--base-url: the address must"},
+           {{"replay/no-such-file"}, "no such file"}}) {
+    const Error error = error_of(open_model(options));
+    EXPECT_EQ(error.fault, Fault::usage);
+    EXPECT_THAT(error.message, HasSubstr(message));
+  }
+}
+
+TEST_F(Providers, AMissingKeyIsNamed) {
+  const Error error = error_of(open_model({"openai/x"}));
+  EXPECT_EQ(error.fault, Fault::environment);
+  EXPECT_THAT(error.message, HasSubstr("set OPENAI_API_KEY"));
+}
+
+TEST_F(Providers, CompatNeedsNoKeyAndBorrowsNone) {
+  setenv("OPENAI_API_KEY", kKey, 1);
+  EXPECT_FALSE(request_to("compat/x", "http://{}/v1").headers.contains("authorization"));
+}
+
+TEST_F(Providers, TheDefaultFollowsTheKeysAndHasAPrice) {
+  setenv("REGREEN_API_KEY", kKey, 1);
+  EXPECT_EQ(default_model(), "none");
+  for (const auto& [variable, provider] : {std::pair("GEMINI_API_KEY", "gemini/"),
+                                           {"OPENROUTER_API_KEY", "openrouter/"},
+                                           {"OPENAI_API_KEY", "openai/"},
+                                           {"ANTHROPIC_AUTH_TOKEN", "anthropic/"}}) {
+    setenv(variable, kKey, 1);
+    EXPECT_TRUE(default_model().starts_with(provider));
+    EXPECT_TRUE(must(open_model({default_model()}))->price(1000)) << provider;
+  }
+}
+
+TEST_F(Providers, AddressesAreTakenAsPeopleWriteThem) {
+  setenv("ANTHROPIC_API_KEY", kKey, 1);
+  setenv("OPENAI_API_KEY", kKey, 1);
+  EXPECT_EQ(request_to("anthropic/x", "http://{}/gate/", "ANTHROPIC_BASE_URL").target, "/gate/v1/messages");
+  EXPECT_EQ(request_to("anthropic/x", "http://{}/v1").target, "/v1/messages");
+  EXPECT_EQ(request_to("openai/x", "http://{}/openai/v1?api-version=1").target, "/openai/v1/responses?api-version=1");
+  EXPECT_EQ(request_to("ollama/x", "{}", "OLLAMA_HOST").target, "/v1/chat/completions");
+  EXPECT_EQ(request_to("compat/x", "http://{}/v1/chat/completions").target, "/v1/chat/completions");
+}
+
+TEST_F(Providers, AnthropicTakesATokenAndAnOlderVersion) {
+  setenv("ANTHROPIC_AUTH_TOKEN", "token\n", 1);
+  setenv("ANTHROPIC_VERSION", "2023-06-01", 1);
+  EXPECT_THAT(
+      request_to("anthropic/x", "http://{}").headers,
+      ::testing::IsSupersetOf({Pair("authorization", "Bearer token"), Pair("anthropic-version", "2023-06-01")}));
+}
+
+TEST_F(Providers, AnotherServerDoesNotChargeTheListedPrice) {
+  EXPECT_FALSE(must(open_model({"compat/claude-opus-5-6", "http://127.0.0.1/v1"}))->price(1000));
+}
+
+TEST(Prices, RiseWithInputAndIgnoreDates) {
+  EXPECT_EQ(listed_price("claude-haiku-5-5", 100'000).value().input, 0.1);
+  EXPECT_EQ(listed_price("claude-haiku-5-5", 100'001).value().input, 0.5);
+  EXPECT_EQ(listed_price("claude-haiku-4-5-20251001", 0).value().output, 5);
+  EXPECT_EQ(listed_price("gpt-6.1-sol-2026-09-29", 0).value().output, 10);
+  EXPECT_FALSE(listed_price("gpt-6.1-sol-pro", 0));
+}
+
+}  // namespace
+}  // namespace regreen
