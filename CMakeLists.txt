@@ -35,6 +35,7 @@ add_layer(base
   LIBRARIES fmt::fmt tl::expected nlohmann_json::nlohmann_json PkgConfig::re2 CURL::libcurl Threads::Threads)
 embed_assets(base)
 add_layer(journal USES base LIBRARIES SQLite::SQLite3)
+add_layer(syntax USES base LIBRARIES tree_sitter)
 add_layer(workspace USES journal)
 add_layer(runners USES workspace LIBRARIES pugixml::pugixml)
 add_layer(model USES journal)

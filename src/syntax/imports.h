@@ -1,0 +1,10 @@
+#pragma once
+
+#include "syntax/source.h"
+
+namespace regreen {
+
+// The paths at which the files that `source` imports may lie, if `folders` are where the language looks.
+Strings possible_imports(const Source& source, const Strings& folders);
+
+}  // namespace regreen

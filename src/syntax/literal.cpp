@@ -1,0 +1,84 @@
+#include "syntax/literal.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <cstdlib>
+
+#include "base/text.h"
+
+namespace regreen {
+namespace {
+
+// Where the text of a string lies between its prefix and quotes.
+Span inside_quotes(std::string_view spelled) {
+  static const RE2 opening(R"(^([A-Za-z0-9:]{0,3}#*)("""|'''|["'`]))");
+  re2::StringPiece prefix;
+  re2::StringPiece quote;
+  if (!RE2::PartialMatch(spelled, opening, &prefix, &quote))
+    return {spelled.starts_with(':') ? 1U : 0U, spelled.size()};
+  const std::size_t begin = prefix.size() + quote.size();
+  return {begin, std::max(begin, spelled.rfind(quote.as_string()))};
+}
+
+std::string plain_number(std::string_view spelled) {
+  std::string digits = replace_all(replace_all(spelled, "_", ""), "'", "");
+  if (digits.starts_with('-')) digits.erase(0, 1);
+  return fmt::format("{}", std::strtod(digits.c_str(), nullptr));
+}
+
+// Halving cannot overflow a narrow type, and goes beyond any tolerance.
+std::optional<std::string> other_number(std::string_view spelled) {
+  static const RE2 decimal(R"((-?)(0|[1-9][\d_']{0,16})((?:[.eE][\d_+eE-]*)?(?:[dDfFlLuUin]\w*)?))");
+  std::string sign, whole, rest;
+  if (!RE2::FullMatch(spelled, decimal, &sign, &whole, &rest)) return std::nullopt;
+  const long long value = std::stoll(replace_all(replace_all(whole, "_", ""), "'", ""));
+  return fmt::format("{}{}{}", sign, value < 4 ? value + 5 : value / 2, rest);
+}
+
+}  // namespace
+
+Literal Literal::read(Kind kind, std::string_view text, Span span) {
+  const std::string_view spelled = text.substr(span.begin, span.size());
+  if (kind == Kind::number) return {kind, plain_number(spelled), span};
+  if (kind == Kind::boolean) return {kind, lowercase(spelled), span};
+  const Span inside = inside_quotes(spelled);
+  return {kind, replace_all(replace_all(spelled.substr(inside.begin, inside.size()), "\\'", "'"), "\\\"", "\""), span};
+}
+
+double Literal::number() const { return std::strtod(value.c_str(), nullptr); }
+
+std::optional<Edit> Literal::altered(std::string_view text) const {
+  const std::string_view spelled = text.substr(span.begin, span.size());
+  if (kind == Kind::number) {
+    const auto other = other_number(spelled);
+    return other ? std::optional(Edit{span, *other}) : std::nullopt;
+  }
+  if (kind == Kind::boolean) {
+    const bool capital = spelled[0] == 'T' || spelled[0] == 'F';
+    return Edit{span, value == "true" ? (capital ? "False" : "false") : (capital ? "True" : "true")};
+  }
+  const Span inside = inside_quotes(spelled);
+  // In some languages this is a character, which must stay one.
+  if (spelled.ends_with('\'') && inside.size() == 1) {
+    return Edit{{span.begin + inside.begin, span.begin + inside.end}, lowercase(value) == "q" ? "z" : "q"};
+  }
+  if (spelled.starts_with("R\"") || spelled.starts_with('%') || spelled.starts_with(":\"")) return std::nullopt;
+  return Edit{{span.begin + inside.end, span.begin + inside.end}, "zq"};
+}
+
+Literals scan_literals(std::string_view text) {
+  static const RE2 token(R"re(("(?:[^"\\\n]|\\.)*"|\b\d+(?:\.\d+)?\b|\b(?:true|false)\b)(\s*:)?)re");
+  Literals found;
+  re2::StringPiece rest(text);
+  for (re2::StringPiece spelled, colon; RE2::FindAndConsume(&rest, token, &spelled, &colon);) {
+    if (!colon.empty()) continue;
+    using enum Literal::Kind;
+    const auto begin = static_cast<std::size_t>(spelled.data() - text.data());
+    const Literal::Kind kind = spelled[0] == '"' ? string : spelled[0] <= '9' ? number : boolean;
+    found.push_back(Literal::read(kind, text, {begin, begin + spelled.size()}));
+  }
+  return found;
+}
+
+}  // namespace regreen

@@ -1,0 +1,72 @@
+#include "syntax/source.h"
+
+#include <algorithm>
+
+namespace regreen {
+namespace {
+
+std::shared_ptr<TSTree> parse_as(const Language& language, std::string_view text) {
+  const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
+  ts_parser_set_language(parser.get(), language.grammar());
+  return {ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size()), ts_tree_delete};
+}
+
+}  // namespace
+
+Source::Source(std::string path, std::string text) {
+  const auto state = std::make_shared<State>(State{std::move(path), std::move(text)});
+  state_ = state;
+  parse(*state);
+  if (language() != nullptr) state->matches = run_queries(*language(), root(), state->text);
+  state->literals = language() != nullptr ? collect_literals() : scan_literals(state->text);
+}
+
+void Source::parse(State& state) {
+  for (const Language* language : languages_of(state.path)) {
+    auto tree = parse_as(*language, state.text);
+    const Node root(ts_tree_root_node(tree.get()), state.text);
+    if (state.tree && root.errors().size() >= state.root.errors().size()) continue;
+    state.language = language;
+    state.tree = std::move(tree);
+    state.root = root;
+    if (root.errors().empty()) return;
+  }
+}
+
+Literals Source::collect_literals() const {
+  using enum Literal::Kind;
+  Literals found;
+  for (const auto& [role, kind] : {std::pair{"number", number}, {"string", string}, {"boolean", boolean}}) {
+    for (const auto& match : find(role)) found.push_back(Literal::read(kind, text(), match.node.span()));
+  }
+  std::ranges::sort(found, {}, [](const Literal& literal) { return literal.span.begin; });
+  return found;
+}
+
+const Matches& Source::find(std::string_view role) const {
+  static const Matches none;
+  const auto found = state_->matches.find(role);
+  return found != state_->matches.end() ? found->second : none;
+}
+
+const Match* Source::enclosing(std::string_view role, Span span) const {
+  const Match* innermost = nullptr;
+  for (const auto& match : find(role)) {
+    if (match.node.span().begin > span.begin) break;
+    if (match.node.span().holds(span)) innermost = &match;
+  }
+  return innermost;
+}
+
+Literals Source::literals_in(Span span) const {
+  const auto start = [](const Literal& literal) { return literal.span.begin; };
+  return {std::ranges::lower_bound(literals(), span.begin, {}, start),
+          std::ranges::lower_bound(literals(), span.end, {}, start)};
+}
+
+std::string name_in(const Match& match) {
+  const std::string_view spelled = match["name"].text();
+  return Literal::read(Literal::Kind::string, spelled, {0, spelled.size()}).value;
+}
+
+}  // namespace regreen
