@@ -84,7 +84,7 @@ std::string environment_variable(const std::string& name) {
 
 std::optional<fs::path> find_program(std::string_view program) {
   for (const auto& folder : split(environment_variable("PATH"), ':')) {
-    const fs::path path = fs::path(folder) / program;
+    fs::path path = fs::path(folder) / program;
     if (is_file(path) && access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;

@@ -35,7 +35,7 @@ void Service::will_stream(const std::vector<Json>& events) {
 }
 
 Result<Reply> Service::ask() {
-  const Reply reply = TRY(TRY(open_model(options))->ask(request));
+  Reply reply = TRY(TRY(open_model(options))->ask(request));
   UserTurn answer{.text = "Go on."};
   for (const auto& call : reply.calls) answer.results.push_back({call.id, "", true});
   request.turns.insert(request.turns.end(), {reply, answer});
