@@ -1,5 +1,5 @@
 #include "runners/fields.h"
-#include "runners/lines.h"
+#include "runners/reading.h"
 #include "runners/reports.h"
 
 namespace regreen {

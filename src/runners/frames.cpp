@@ -8,7 +8,7 @@ namespace regreen {
 namespace {
 
 bool is_foreign_frame(std::string_view line) {
-  static const RE2 frame(R"(^\s*(at |File "|# \S|(from )?\S+:\d+:in [`']|\S+:\d+: in \S|/\S+\.go:\d+))");
+  static const RE2 frame(R"(^\s*(at |File "|# \S|(from )?\S+:\d+:in [`'][^']*'\s*$|\S+:\d+: in \S|/\S+\.go:\d+))");
   static const RE2 foreign(
       R"(node_modules/|\bnode:|\(<anonymous>\)|\(index \d+\)|)"
       R"(-packages/|/lib/python[\d.]+/|<frozen |/gems/|/lib/ruby/|<internal:|/bin/(rspec|bundle|rake)|)"

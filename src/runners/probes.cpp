@@ -5,15 +5,24 @@
 #include <algorithm>
 
 #include "base/assets.h"
-#include "base/shell.h"
+#include "base/interrupt.h"
+#include "runners/reading.h"
 
 namespace regreen {
 namespace {
 
 constexpr std::string_view kAssets = "runners/";
 
+// Files written within one tick of the kernel's clock have the same time.
+constexpr Seconds kFileClockTick{0.011};
+
 // Each script of assets/runners/shims, and the programs that it stands in front of.
 const std::map<std::string, Strings> kShims = {
+    {"cargo", {"cargo"}},
+    {"ctest", {"ctest"}},
+    {"go", {"go"}},
+    {"mvn", {"mvn"}},
+    {"node", {"node"}},
     {"python", {"python", "python3", "pytest", "coverage", "uv", "poetry", "pipenv", "pdm", "hatch"}},
 };
 
@@ -33,9 +42,10 @@ void prepend(Environment& environment, const std::string& name, const std::strin
 
 // The command may set a variable itself, as in `PYTHONPATH=src pytest`. The probe then goes into that value too.
 std::string with_assignments_extended(std::string command, const std::string& name, const std::string& addition) {
-  const RE2 assignment(R"(((?:^|[;&|(]|\benv|\bexport)\s*(?:\w+=\S*\s+)*))" + name + "=");
-  const std::string literal = replace_all(shell_quote(addition), "\\", "\\\\");
-  RE2::GlobalReplace(&command, assignment, "\\1" + name + "=" + literal);
+  const RE2 assignment(R"((?:^|[;&|(\n])\s*(?:env\s+|export\s+)?(?:\w+=\S*\s+)*)" + name + "=");
+  // Backslashes, unlike quotes, still work if the assignment is inside a quoted `sh -c`.
+  const std::string escaped = RE2::QuoteMeta(addition);
+  RE2::GlobalReplace(&command, assignment, "\\0" + replace_all(escaped, "\\", "\\\\"));
   return command;
 }
 
@@ -46,15 +56,6 @@ void select_one(Environment& environment, const std::optional<TestResult>& only,
   environment["REGREEN_ONLY_RUNNER"] = only->runner;
   environment["REGREEN_ONLY_FILE"] = root / only->file;
   if (only->runner == "gtest") environment["GTEST_FILTER"] = only->selector;
-}
-
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
-    if (is_file(entry->path())) files.push_back(entry->path());
-  }
-  return files;
 }
 
 }  // namespace
@@ -75,7 +76,9 @@ Result<> Probes::install() const {
       if (find_program(program)) TRY(write_program(folder_ / "shims" / shim / program, script));
     }
   }
-  return make_folders(reports_folder());
+  TRY(make_folders(reports_folder()));
+  TRY(write_file(start_mark(), ""));
+  return sleep_for(kFileClockTick);
 }
 
 Command Probes::command_for(const TestRun& run) const {
@@ -112,7 +115,7 @@ Command Probes::command_for(const TestRun& run) const {
 }
 
 std::vector<fs::path> Probes::reports() const {
-  auto files = files_in(reports_folder());
+  auto files = files_below(reports_folder());
   // Their names are numbers, of which the shorter is the smaller.
   std::ranges::sort(files, {}, [](const fs::path& file) { return std::pair(file.stem().string().size(), file); });
   return files;
@@ -121,7 +124,7 @@ std::vector<fs::path> Probes::reports() const {
 std::uintmax_t Probes::bytes_reported() const {
   std::uintmax_t total = 0;
   std::error_code gone;
-  for (const auto& file : files_in(reports_folder())) total += fs::file_size(file, gone);
+  for (const auto& file : files_below(reports_folder())) total += fs::file_size(file, gone);
   return total;
 }
 

@@ -27,6 +27,9 @@ class Probes {
 
   bool shim_saw_filter() const { return is_file(folder_ / "filtered"); }
 
+  // Older than whatever the run writes, and no older than anything else.
+  fs::path start_mark() const { return folder_ / "start"; }
+
   const fs::path& folder() const { return folder_; }
 
  private:

@@ -87,6 +87,10 @@ std::string Recorder::project_path(const fs::path& file) const {
   return relative == "." ? "" : excerpt(relative, kLongestTitle);
 }
 
+bool Recorder::has_file(const std::string& path) const {
+  return !path.empty() && workspace_.read(path).value_or(Content()).has_value();
+}
+
 TestResult Recorder::result_of(const Observation& test) {
   TestResult result{.runner = runner_,
                     .id = stable_title(replace_all(test.title, workspace_.root().string(), "")),
@@ -105,14 +109,17 @@ TestResult Recorder::result_of(const Observation& test) {
 
 std::string Recorder::tidy(std::string_view message) {
   if (message.empty()) return "";
-  const Project& project = workspace_.project();
-  std::string text = without_foreign_frames(printable(message));
-  text = replace_all(text, workspace_.root().string(), project.root.string());
-  text = replace_all(text, "file://" + (project.folder / "").string(), "");
-  text = replace_all(text, (project.folder / "").string(), "");
+  std::string text = without_foreign_frames(with_users_paths(printable(message)));
   text = excerpt(trim(text), message_bytes_ < kRoomForLongMessages ? kLongestMessage : kShortMessage);
   message_bytes_ += text.size();
   return text;
+}
+
+std::string Recorder::with_users_paths(std::string_view text) const {
+  const Project& project = workspace_.project();
+  const std::string here = project.folder / "";
+  const std::string mapped = replace_all(text, workspace_.root().string(), project.root.string());
+  return replace_all(replace_all(mapped, "file://" + here, ""), here, "");
 }
 
 std::string Recorder::why_unfinished() const {

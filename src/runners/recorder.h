@@ -40,7 +40,7 @@ class Recorder {
 
   void error(std::string_view file, std::string_view message);
   void filtered() { ledger_.filtered = true; }
-  void refused(std::string_view cause) { ledger_.cannot_run = tidy(cause); }
+  void refused(std::string_view cause) { ledger_.cannot_run = excerpt(with_users_paths(cause), 1000); }
 
   // The current runner's report stops short.
   void cut_short();
@@ -51,15 +51,18 @@ class Recorder {
   const Exit& exit() const { return ledger_.exit; }
   const Strings& runners() const { return ledger_.runners; }
   bool has(Outcome outcome) const;
+  bool has_test() const { return !tests_.empty(); }
   bool has_error() const { return !ledger_.errors.empty(); }
   bool has_error_in_a_file() const;
 
   // From the project's root; empty for a file outside it.
   std::string project_path(const fs::path& file) const;
+  bool has_file(const std::string& path) const;
 
  private:
   TestResult result_of(const Observation& test);
   std::string tidy(std::string_view message);
+  std::string with_users_paths(std::string_view text) const;
   std::string why_unfinished() const;
 
   const Workspace& workspace_;

@@ -10,7 +10,7 @@ namespace regreen {
 namespace {
 
 struct Refusal {
-  const char* line;  // a pattern for part of one line
+  const char* line;  // a pattern for part of the line that gives the cause, and perhaps for the next ones
   const char* remedy;
 };
 
@@ -33,13 +33,13 @@ constexpr Refusal kRefusals[] = {
     {R"(^\S*python[\d.]*: No module named )", "install it into the Python that the test command uses"},
     {R"(^pyenv: .*command not found)", kInstall},
     {R"(^\S*python[\d.]*: can't open file |^ERROR: (file or directory not found|not found): )", kPath},
-    {R"(^\S+( -m \w+)?: error: (unrecognized arguments|argument )|^ERROR: Wrong expression passed)", kFlags},
+    {R"((pytest|__main__\.py|unittest): error: (unrecognized arguments|argument )|^ERROR: Wrong expression)", kFlags},
 
     {R"(Bundler::GemNotFound|^Could not find .* in (locally installed gems|any of the|cached gems)|)"
      R"(^bundler: command not found|Gem::GemNotFoundException|Bundler::GitError)",
      "run `bundle install`"},
     {R"(^Could not locate Gemfile|^\S*ruby[\d.]*: No such file or directory -- )", kPath},
-    {R"(^(invalid|ambiguous) option: |^Don't know how to build task )", kFlags},
+    {R"(^invalid option: .*\n+Please use --help for a listing|^Don't know how to build task )", kFlags},
 
     {R"(^npm (ERR!|error) Missing script|ERR_PNPM_NO_SCRIPT|^error Command ".*" not found)",
      "name a script that package.json has"},
@@ -51,12 +51,13 @@ constexpr Refusal kRefusals[] = {
     {R"(^● (Validation Error|Multiple configs found)|Could not find a config file based on|^failed to load config from)",
      kSettings},
 
-    {R"(^flag provided but not defined: |^invalid value .* for flag )", kFlags},
+    {R"(^(flag provided but not defined:|invalid value) .*\n(Usage of .*\.test:|usage: go test))", kFlags},
     {R"(^go: (cannot find main module|go\.mod file not found)|^(stat|pattern) .*: .*(directory not found|)"
      R"(no such file or directory|does not contain main module))",
      kPath},
     {R"(missing go\.sum entry|^go: updates to go\.mod needed)", "run `go mod tidy`"},
-    {R"(^error: (unexpected argument|Unrecognized option|no such command|no test target named))", kFlags},
+    {R"(^error: (unexpected argument (.*\n){1,6}Usage: cargo|Unrecognized option|no such command|no test target named))",
+     kFlags},
     {R"(^error: could not find `Cargo\.toml`|there is no POM in this directory)", kPath},
     {R"(^Unable to parse command line options|Unknown lifecycle phase|^CMake Error: Unknown argument)", kFlags},
     {R"(Could not resolve dependencies for|or one of its dependencies could not be resolved|)"
@@ -71,7 +72,7 @@ std::string refusal_in(std::string_view output) {
   for (const auto& [pattern, remedy] : kRefusals) {
     std::string line;
     if (RE2::PartialMatch(output, RE2(fmt::format("(?m)^(.*(?:{}).*)$", pattern)), &line)) {
-      return fmt::format("{}; {}", excerpt(trim(line), 400), remedy);
+      return fmt::format("{}; {}", excerpt(trim(lines_of(line).front()), 400), remedy);
     }
   }
   return "";

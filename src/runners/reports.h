@@ -9,4 +9,14 @@ namespace regreen {
 // What the probes in Python, Ruby and JavaScript write.
 void read_events(const fs::path& report, Recorder& recorder);
 
+// What the shims record of `go test -json` and of `cargo test`.
+void read_go(const fs::path& report, Recorder& recorder);
+void read_cargo(const fs::path& report, Recorder& recorder);
+
+// JUnit XML. `module` is the folder, from the project's root, in whose src/test a JVM class would have its source.
+void read_junit(const fs::path& report, const std::string& runner, const fs::path& module, Recorder& recorder);
+
+// The command's own output, for runners that write their report last of all, or none when they find no test.
+void read_transcript(Recorder& recorder);
+
 }  // namespace regreen

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runners/fresh_reports.h"
 #include "runners/probes.h"
 #include "runners/refusals.h"
 #include "runners/reports.h"
@@ -16,6 +17,16 @@ Result<Exit> run_watched(Workspace& workspace, const Probes& probes, const TestR
     return std::exchange(seen, now) != now;
   };
   return workspace.run(probes.command_for(run), {.limits = run.limits, .progressed = progressed});
+}
+
+void read_report(const fs::path& report, Recorder& recorder) {
+  const fs::path format = report.extension();
+  if (format == ".events") read_events(report, recorder);
+  if (format == ".go") read_go(report, recorder);
+  if (format == ".cargo") read_cargo(report, recorder);
+  if (format == ".ctest") read_junit(report, "ctest", "", recorder);
+  if (format == ".xml") read_junit(report, "gtest", "", recorder);
+  if (format == ".maven") recorder.start("maven");  // empty: its reports are in the project
 }
 
 // Makes sure that a run which is not green says why.
@@ -42,9 +53,9 @@ Result<Ledger> run_tests(Workspace& workspace, const TestRun& run) {
   const Probes probes(workspace);
   TRY(probes.install());
   Recorder recorder(workspace, TRY(run_watched(workspace, probes, run)));
-  for (const auto& report : probes.reports()) {
-    if (report.extension() == ".events") read_events(report, recorder);
-  }
+  for (const auto& report : probes.reports()) read_report(report, recorder);
+  TRY(read_fresh_reports(workspace, probes, run.command, recorder));
+  read_transcript(recorder);
   if (probes.shim_saw_filter()) recorder.filtered();
   explain_outcome(recorder);
 

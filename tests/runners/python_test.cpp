@@ -128,6 +128,8 @@ class A(unittest.TestCase):
   EXPECT_THAT(test_named(ledger, "test_bad").message, HasSubstr("1 != 2"));
   EXPECT_THAT(errors_of(ledger), HasSubstr("No module named 'missing'"));
   EXPECT_TRUE(bench.run_alone("python3 -m unittest", test_named(ledger, "test_good")).green());
+  bench.change("missing.py", "import os\nos._exit(0)\n");
+  EXPECT_THAT(entries(bench.run("python3 -m unittest")), ElementsAre("error"));
 }
 
 }  // namespace

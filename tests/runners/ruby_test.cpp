@@ -23,7 +23,7 @@ const auto kEntries = ElementsAre("failed spec/cart_spec.rb::Cart adds", "passed
                                   "passed spec/cart_spec.rb::Cart when new (unnamed 2)");
 
 TEST(Rspec, ListsEveryExampleUnderAStableId) {
-  const Ledger ledger = Bench(kSpecs).run("rspec --fail-fast --format documentation");
+  const Ledger ledger = Bench(kSpecs).run("RUBYOPT=-W0 rspec --fail-fast --format documentation");
   EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
   EXPECT_THAT(ledger.exit.output, HasSubstr("  when new\n"));
   EXPECT_FALSE(ledger.filtered);
@@ -39,7 +39,8 @@ TEST(Rspec, RunsUnderBundler) {
   const Ledger ledger = bench.run(bundle + "exec rspec");
   EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
   bench.change("Gemfile", "gem 'rspec'\ngem 'not-installed'\n");
-  EXPECT_THAT(bench.run(bundle + "exec rspec").cannot_run, HasSubstr("bundle install"));
+  EXPECT_THAT(bench.run(bundle + "exec rspec").cannot_run,
+              AllOf(HasSubstr("not-installed"), HasSubstr("bundle install")));
 }
 
 TEST(Rspec, RunsOneOfTwoNamesakesAlone) {
@@ -105,6 +106,8 @@ TEST(Minitest, LeavingWhileLoadingIsNeverGreen) {
   Bench bench(kMinitests);
   bench.change("lib/cart.rb", "exit!(0)\n");
   EXPECT_THAT(entries(bench.run("ruby -Ilib test/cart_test.rb")), ElementsAre("error"));
+  bench.change("lib/cart.rb", "require 'missing'\n");
+  EXPECT_THAT(errors_of(bench.run("ruby -Ilib test/cart_test.rb")), HasSubstr("cannot load such file -- missing"));
 }
 
 }  // namespace

@@ -9,13 +9,15 @@ const { Report, escapeRegExp } = require("./report.cjs");
 
 /** @param {Settings} settings @param {Report} report @returns {Settings} */
 function adjusted(settings, { only }) {
+  /** @type {NonNullable<Settings["reporters"]>} */
+  const reporters = [[require.resolve("./jest_reporter.cjs"), {}]];
   return Object.freeze({
     ...settings,
     bail: 0,
     watch: false,
     watchAll: false,
     updateSnapshot: settings.updateSnapshot === "all" ? "all" : "none",
-    reporters: [[require.resolve("./jest_reporter.cjs"), {}], ...(settings.reporters ?? [["default", {}]])],
+    reporters: reporters.concat(settings.reporters ?? [["default", {}]]),
     ...(settings.watch && { onlyChanged: false }),
     ...(only && {
       runTestsByPath: true,

@@ -15,9 +15,9 @@ function identify({ path }, { ancestorTitles, title }) {
   return { file: path, title: names.join(" > "), name: title, selector: names.join(" ") };
 }
 
-/** @param {Result} result */
-function resultOf({ status, duration, failureMessages }) {
-  const outcome = status === "passed" || status === "failed" ? status : "skipped";
+/** @param {Result & {failing?: boolean}} result */
+function resultOf({ status, failing, duration, failureMessages }) {
+  const outcome = status === "failed" || (status === "passed" && !failing) ? status : "skipped";
   return { outcome, seconds: (duration ?? 0) / 1000, message: failureMessages.join("\n") };
 }
 
@@ -55,7 +55,8 @@ module.exports = class {
     for (const result of testResults) {
       this.#report.emit("end", { key: String(this.#serial++), ...identify(file, result), ...resultOf(result) });
     }
-    if (testExecError) this.#report.emit("error", { file: file.path, message: failureMessage ?? testExecError.message });
+    if (!testExecError) return;
+    this.#report.emit("error", { file: file.path, message: failureMessage ?? testExecError.message });
   }
 
   onRunComplete() {

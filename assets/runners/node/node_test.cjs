@@ -32,7 +32,7 @@ function awaitRootTest(found) {
   }).enable();
 }
 
-/** @param {unknown} error */
+/** @param {unknown} error @returns {string} */
 function describeError(error) {
   if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
   const wrapped = "failureType" in error && error.cause !== undefined;
@@ -40,8 +40,6 @@ function describeError(error) {
 }
 
 class Observer {
-  /** The names of the groups and the test last taken up, and last reported on. @type {string[][]} */
-  #paths = [[], []];
   /** @type {string[]} */
   #strayErrors = [];
   #serial = 0;
@@ -60,7 +58,9 @@ class Observer {
 
   /** @param {Test} root */
   listen(root) {
-    const [running, reported] = this.#paths;
+    // The names of a test and its groups. Node reports in the file's order, whatever order it runs in.
+    const running = /** @type {string[]} */ ([]);
+    const reported = /** @type {string[]} */ ([]);
     root.reporter
       ?.on("test:dequeue", ({ name, nesting }) => {
         running.splice(nesting, Infinity, name);
@@ -120,8 +120,8 @@ function narrowToOneTest(file) {
   const filter = `--test-name-pattern=^${escapeRegExp(REGREEN_ONLY)}$`;
   const flags = process.execArgv.filter((flag) => !flag.startsWith("--test-name-pattern="));
   const env = { ...process.env, REGREEN_ONLY: "" };
-  const { status } = spawnSync(process.execPath, [...flags, filter, ...process.argv.slice(1)], { env, stdio: "inherit" });
-  process.exit(status ?? 1);
+  const rerun = spawnSync(process.execPath, [...flags, filter, ...process.argv.slice(1)], { env, stdio: "inherit" });
+  process.exit(rerun.status ?? 1);
 }
 
 /** For a process that `node --test` started. @param {string} file */

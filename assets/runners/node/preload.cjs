@@ -1,10 +1,15 @@
 // NODE_OPTIONS loads this into every Node process. It attaches a probe to whichever runner the process turns out to be.
 "use strict";
 
+const { join } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 const { Report } = require("./report.cjs");
 
 if (isMainThread && Report.wanted()) {
+  // The shim took itself off PATH to start this process, and is needed again for the scripts that this one starts.
+  const shim = join(__dirname, "../shims/node");
+  if (process.env.PATH && !process.env.PATH.startsWith(`${shim}:`)) process.env.PATH = `${shim}:${process.env.PATH}`;
+
   const script = process.argv[1] ?? "";
   if (/\/(\.bin\/vitest|vitest\/vitest\.mjs)$/.test(script)) {
     require("./vitest.cjs").attach();

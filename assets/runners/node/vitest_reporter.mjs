@@ -1,4 +1,5 @@
 // A Vitest reporter. It reads the tree of tasks, which all versions have, rather than the newer reporter API.
+import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { identify, namesOf } from "./vitest_task.mjs";
@@ -56,19 +57,25 @@ function adjust(config) {
   };
 }
 
+/** @returns {Promise<{ReportersMap: Record<string, new (options: unknown) => object>}>} */
+async function builtInReporters() {
+  const command = pathToFileURL(realpathSync(process.argv[1]));
+  const main = await import(new URL("dist/node.js", command).href);
+  return main.ReportersMap ? main : import(new URL("dist/reporters.js", command).href); // before Vitest 4.1
+}
+
 /** A reporter on the command line displaces those of the configuration, so they are put back. @param {Vitest} vitest */
 async function restoreReporters(vitest) {
   /** @type {{reporters: object[], vite?: Vitest["vite"], server: Vitest["vite"]}} */
   const { reporters, vite } = /** @type {any} */ (vitest);
   if (reporters.length > 1) return;
   const server = vite ?? vitest.server;
-  const builtIn = createRequire(process.argv[1]).resolve("vitest/package.json").replace(/package\.json$/, "dist/reporters.js");
-  const { ReportersMap } = await import(pathToFileURL(builtIn).href);
+  const { ReportersMap } = await builtInReporters();
   const configured = [server.config.test?.reporters ?? []].flat();
   for (const entry of configured.length > 0 ? configured : ["default"]) {
     const [name, options] = Array.isArray(entry) ? entry : [entry];
     const Kind = typeof name === "string" && (ReportersMap[name] ?? (await server.ssrLoadModule(name)).default);
-    const reporter = Kind ? new Kind(options) : name;
+    const reporter = /** @type {import("vitest/node").Reporter} */ (Kind ? new Kind(options) : name);
     await reporter.onInit?.(vitest);
     reporters.push(reporter);
   }

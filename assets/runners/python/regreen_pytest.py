@@ -60,7 +60,13 @@ class Observer:
     def identify(self, nodeid: str) -> dict[str, str]:
         title = nodeid.partition("::")[2] or nodeid
         name = title.partition("[")[0].rpartition("::")[2]
-        return {"key": self.keys[nodeid], "file": self.path_of(nodeid), "title": title, "name": name, "selector": nodeid}
+        return {
+            "key": self.keys[nodeid],
+            "file": self.path_of(nodeid),
+            "title": title,
+            "name": name,
+            "selector": nodeid,
+        }
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_cmdline_main(self) -> None:
@@ -68,6 +74,11 @@ class Observer:
         vars(option).update(RUN_TO_THE_END, looponfail=False)
         if option.tbstyle in ("auto", "line", "no"):
             option.tbstyle = "short"
+        # The workers of xdist parse the command line afresh.
+        given = self.config.invocation_params
+        if "--" not in given.args:
+            arguments = (*given.args, "--maxfail=0", "--continue-on-collection-errors", f"--tb={option.tbstyle}")
+            self.config.invocation_params = type(given)(args=arguments, plugins=given.plugins, dir=given.dir)
         if self.report.only:
             vars(option).update(numprocesses=0, dist="no")
         if any(getattr(option, name) for name in FILTERS) or any("::" in argument for argument in self.config.args):

@@ -82,6 +82,25 @@ def then(first: Callable[[Any], None], second: Callable[[Any], None]) -> Callabl
 
 
 def attach() -> None:
+    observe_loading()
+    observe_running()
+
+
+def observe_loading() -> None:
+    """A report of its own, which stays incomplete if a module ends the process as it is imported."""
+    load = unittest.TestProgram.createTests
+
+    @functools.wraps(load)
+    def observed_load(*arguments: Any, **options: Any) -> None:
+        report = Report("unittest") if wanted() else None
+        load(*arguments, **options)
+        if report:
+            report.finish()
+
+    unittest.TestProgram.createTests = observed_load  # type: ignore[method-assign]
+
+
+def observe_running() -> None:
     run = unittest.TextTestRunner.run
 
     @functools.wraps(run)

@@ -14,13 +14,12 @@ module RegreenProbe
 
     def run(arguments = [])
       RegreenProbe.report = Report.new('minitest') if Report.wanted?
-      return super if RegreenProbe.report&.runner != 'minitest' || @regreen_observing
+      return super if RegreenProbe.report&.runner != 'minitest'
 
-      @regreen_observing = true
       RegreenProbe.report.emit(:filtered) if arguments.any?(FILTER)
       Minitest::CompositeReporter.prepend(MinitestReporter)
       Minitest::Runnable.singleton_class.prepend(MinitestFilter)
-      super(arguments - FAIL_FAST).tap { RegreenProbe.report.finish }
+      super(arguments - FAIL_FAST).tap { RegreenProbe.report&.finish }
     end
   end
 
@@ -50,9 +49,10 @@ module RegreenProbe
   module MinitestCase
     module_function
 
+    # @param suite [Class, #name] only a name, where Rails runs the test in another process
     # @return [String, nil]
     def file(suite, method)
-      suite.instance_method(method).source_location&.first
+      suite.instance_method(method).source_location&.first if suite.is_a?(Class)
     end
 
     # @return [Hash{Symbol => String}]

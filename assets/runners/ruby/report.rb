@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+# What the probes for RSpec and Minitest share.
 module RegreenProbe
   # Runners give paths relative to this, and a test may move elsewhere.
   START_FOLDER = Dir.pwd
@@ -33,6 +34,8 @@ module RegreenProbe
       @runner = runner
       @only = ENV.fetch('REGREEN_ONLY', nil)
       @taken = ASKING_VARIABLES.to_h { |name| [name, ENV.delete(name)] }
+      # Bundler.with_unbundled_env would bring them back.
+      ASKING_VARIABLES.each { |name| Bundler::ORIGINAL_ENV.delete(name) } if defined?(Bundler::ORIGINAL_ENV)
       @file = create_next_file(@taken['REGREEN_REPORTS'])
       emit(:start, runner: runner)
     end

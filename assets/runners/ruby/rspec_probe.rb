@@ -27,7 +27,8 @@ module RegreenProbe
     end
 
     def notify_non_example_exception(exception, context)
-      file = context[/while loading (.+)\.\z/i, 1]
+      file = context[/while loading (.+\.rb)/i, 1]
+      RegreenProbe.report&.emit(:refused, message: "#{file} does not exist; correct the path") if absent_spec?(file)
       message = [context, "#{exception.class}: #{exception.message}", *exception.backtrace].map(&:b).join("\n")
       RegreenProbe.report&.emit(:error, file: file && File.expand_path(file), message: message)
       super
@@ -35,6 +36,12 @@ module RegreenProbe
 
     def fail_fast_limit_met?
       false
+    end
+
+    private
+
+    def absent_spec?(file)
+      file && !File.exist?(file) && RSpec.configuration.files_to_run.include?(File.expand_path(file))
     end
   end
 

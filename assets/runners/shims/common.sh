@@ -1,15 +1,15 @@
 # shellcheck shell=sh
 # Sourced by each shim. A shim stands first on PATH under its program's name, in a folder of its own.
 
-program=${0##*/}
 probes=${0%/shims/*}
 
 # From here on the name means the real program.
-rest=$PATH: PATH=
+rest=$PATH: kept=
 while [ -n "$rest" ]; do
-  [ "${rest%%:*}" = "${0%/*}" ] || PATH=${PATH:+$PATH:}${rest%%:*}
+  [ "${rest%%:*}" = "${0%/*}" ] || kept=$kept:${rest%%:*}
   rest=${rest#*:}
 done
+PATH=${kept#:}
 
 wanted() { [ -n "${REGREEN_REPORTS-}" ]; }
 

@@ -5,6 +5,6 @@
 
 case :${PYTHONPATH-}: in
   *:"$probes/python":*) ;;
-  *) export PYTHONPATH="$probes/python${PYTHONPATH:+:$PYTHONPATH}" ;;
+  *) wanted && export PYTHONPATH="$probes/python${PYTHONPATH:+:$PYTHONPATH}" ;;
 esac
-exec "$program" "$@"
+exec "${0##*/}" "$@"

@@ -2,10 +2,14 @@
 
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "base/files.h"
 
 namespace regreen {
+
+// At any depth, sorted. None if there is no such folder.
+std::vector<fs::path> files_below(const fs::path& folder);
 
 // Reads a file of any size in bounded memory. A line comes without its end, and a very long one without its middle.
 void for_each_line(const fs::path& path, const std::function<void(std::string_view)>& take);

@@ -1,5 +1,6 @@
-#include "runners/lines.h"
+#include "runners/reading.h"
 
+#include <algorithm>
 #include <fstream>
 #include <string>
 
@@ -12,6 +13,16 @@ constexpr std::size_t kBlock = 64 << 10;
 constexpr std::size_t kLongestLine = 2 << 20;
 
 }  // namespace
+
+std::vector<fs::path> files_below(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
+    if (is_file(entry->path())) files.push_back(entry->path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
 
 void for_each_block(const fs::path& path, const std::function<void(std::string_view)>& take) {
   std::ifstream file(path, std::ios::binary);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+
+namespace regreen {
+
+// Where the sources of a Cargo workspace are. The output of `cargo test` leaves that out.
+class CargoLayout {
+ public:
+  CargoLayout() = default;
+  explicit CargoLayout(std::string_view metadata);
+
+  const fs::path& root() const { return root_; }
+
+  // The first file of the crate that Cargo announces as `source`, built into `program`. Empty if there is none.
+  fs::path crate_root(std::string_view source, std::string_view program) const;
+
+  // The files that may hold a test of that crate, going by its module path, the likeliest first.
+  static std::vector<fs::path> files_for(const fs::path& crate_root, std::string_view test);
+
+ private:
+  struct Target {
+    std::string program;
+    std::string source;
+  };
+
+  fs::path root_;
+  std::vector<Target> targets_;
+};
+
+}  // namespace regreen

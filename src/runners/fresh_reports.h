@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runners/probes.h"
+#include "runners/recorder.h"
+
+namespace regreen {
+
+// Reads the JUnit reports that `command` wrote into the project, unless a probe has reported the same tests.
+Result<> read_fresh_reports(Workspace& workspace, const Probes& probes, std::string_view command, Recorder& recorder);
+
+}  // namespace regreen

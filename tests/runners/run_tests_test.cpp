@@ -1,0 +1,122 @@
+#include <sys/resource.h>
+
+#include "runners/bench.h"
+
+namespace regreen {
+namespace {
+
+class InEachWorkspace : public ::testing::TestWithParam<Isolation> {};
+
+TEST_P(InEachWorkspace, OneCommandMayStartSeveralRunners) {
+  Bench bench({{"my café/test_a.py", "def test_a(): assert False, __file__\n"},
+               {"web/a.test.js", "require('node:test')('b', () => {});\n"},
+               {"spec/a_spec.rb", "RSpec.describe('c') { it('d') {} }\n"},
+               {"all.sh", "(cd 'my café' && pytest); (cd web && node --test); rspec\n"}},
+              GetParam());
+  const Ledger ledger = bench.run("sh all.sh");
+  EXPECT_THAT(ledger.runners, ElementsAre("pytest", "node", "rspec"));
+  EXPECT_THAT(entries(ledger),
+              ElementsAre("failed my café/test_a.py::test_a", "passed web/a.test.js::b", "passed spec/a_spec.rb::c d"));
+  EXPECT_THAT(test_named(ledger, "test_a").message, HasSubstr("AssertionError: my café/test_a.py"));
+  EXPECT_TRUE(ledger.exit.ok());
+  EXPECT_FALSE(ledger.green());
+
+  const Ledger alone = bench.run_alone("sh -e all.sh", test_named(ledger, "b"));
+  EXPECT_THAT(alone.runners, ElementsAre("node"));
+  EXPECT_TRUE(alone.green());
+}
+
+TEST_P(InEachWorkspace, AFreshReportIsFound) {
+  Bench bench({{"a.txt", ""}}, GetParam());
+  EXPECT_THAT(entries(bench.run(R"(echo '<testsuite><testcase name="a"/></testsuite>' >junit.xml)")),
+              ElementsAre("passed a"));
+}
+
+INSTANTIATE_TEST_SUITE_P(, InEachWorkspace, ::testing::Values(Isolation::overlay, Isolation::copy, Isolation::in_place),
+                         [](const auto& each) { return replace_all(name_of(each.param), "-", "_"); });
+
+TEST(RunTests, AnUnknownRunnerGoesByItsExitStatus) {
+  Bench bench(
+      {{"check.sh", "echo 'invalid option: -x'; echo 'tool.py: error: unrecognized arguments'; no-such-helper\n"}});
+  EXPECT_TRUE(bench.run("cat").green());
+  const Ledger ledger = bench.run("sh check.sh");
+  EXPECT_THAT(ledger.runners, IsEmpty());
+  EXPECT_FALSE(ledger.green());
+  EXPECT_EQ(ledger.cannot_run, "");
+}
+
+TEST(RunTests, AFailingExitAfterAGreenReportIsAnError) {
+  const Ledger ledger = Bench({{"test_a.py", "def test_a(): pass\n"}}).run("pytest && echo coverage too low && exit 2");
+  EXPECT_THAT(errors_of(ledger), AllOf(HasSubstr("exited with 2"), HasSubstr("coverage too low")));
+}
+
+TEST(RunTests, SaysWhyACommandCannotRun) {
+  Bench bench({{"package.json", R"({"scripts": {"unit": "no-such-jest"}})"}, {"Makefile", "all:\n\tno-such-tool\n"}});
+  for (const auto& [command, cause] : std::map<std::string, std::string>{
+           {"no-such-runner tests", "no-such-runner"},
+           {"./absent.sh", "absent.sh"},
+           {"cd absent && pytest", "absent"},
+           {"python3 -S -m pytest", "No module named pytest"},
+           {"pytest --nonsense", "--nonsense"},
+           {"pytest absent.py", "absent.py"},
+           {"rspec --nonsense", "--nonsense"},
+           {"node --test absent.js", "absent.js"},
+           {"node --test --nonsense", "--nonsense"},
+           {"npm test", "Missing script"},
+           {"npm run unit", "no-such-jest"},
+           {"make", "no-such-tool"},
+           {"make test", "No rule"},
+           {"go test ./...", "main module"},
+           {"cargo test", "Cargo.toml"},
+       }) {
+    const Ledger ledger = bench.run(command);
+    EXPECT_THAT(ledger.cannot_run, HasSubstr(cause)) << command << "\n" << ledger.exit.output;
+  }
+}
+
+TEST(RunTests, AnOddReportIsAnErrorAndNoMore) {
+  const Ledger ledger =
+      Bench({{"odd.txt", R"({"event":"start","runner":7}
+{"event":"end","key":[],"title":null,"seconds":"soon","outcome":"passed"}
+[1, 2
+{"event":"finish"}
+)"}})
+          .run(R"(for kind in events go cargo ctest; do cp odd.txt "$REGREEN_REPORTS/0.$kind"; done)");
+  EXPECT_THAT(errors_of(ledger), HasSubstr("before its report was complete"));
+}
+
+TEST(RunTests, MemoryStaysBoundedUnderAFlood) {
+  Bench bench(
+      {{"test_a.py", "import os\ndef test_a():\n    for _ in range(1000): os.write(1, b'x' * 1_000_000)\n"},
+       {"report.sh", R"(printf '<testsuite><testcase name="a"><failure>'; head -c 100000000 /dev/zero | tr '\0' x
+echo 'the assertion</failure></testcase></testsuite>')"}});
+  EXPECT_TRUE(bench.run("pytest -s").green());
+  EXPECT_THAT(test_named(bench.run("sh report.sh >junit.xml"), "a").message, testing::EndsWith("the assertion"));
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  EXPECT_LT(usage.ru_maxrss, 50 << 10);
+}
+
+TEST(UsualTestCommand, FollowsFromTheProjectsFiles) {
+  const std::string scripted = R"({"scripts": {"test": "jest"}})";
+  for (const auto& [files, command] : std::vector<std::pair<FileTexts, std::optional<std::string>>>{
+           {{{"README", ""}}, std::nullopt},
+           {{{"package.json", R"({"scripts": {"test": "echo no test specified"}})"}}, std::nullopt},
+           {{{"test_a.py", ""}}, "python3 -m pytest"},
+           {{{"tests/unit/test_a.py", ""}, {".venv/bin/python", ""}}, ".venv/bin/python -m pytest"},
+           {{{"spec/models/a_spec.rb", ""}, {"Gemfile", ""}, {"package.json", scripted}}, "bundle exec rspec"},
+           {{{"test/a_test.rb", ""}, {"Rakefile", ""}}, "rake test"},
+           {{{"package.json", scripted}, {"yarn.lock", ""}}, "yarn test"},
+           {{{"package.json", R"({"devDependencies": {"vitest": "3"}})"}}, "npx vitest run"},
+           {{{"a.test.js", ""}}, "node --test"},
+           {{{"go.mod", ""}}, "go test ./..."},
+           {{{"Cargo.toml", ""}}, "cargo test"},
+           {{{"pom.xml", ""}}, "mvn test"},
+           {{{"Makefile", "test:\n"}}, "make test"},
+       }) {
+    EXPECT_EQ(usual_test_command(Sandbox(files).root()), command) << files.begin()->first;
+  }
+}
+
+}  // namespace
+}  // namespace regreen
