@@ -21,6 +21,7 @@
 (future_import_statement) @import
 
 ((function_definition name: (_) @test.name) @test (#match? @test.name "^test"))
+(expression_statement . (string) @label .)
 
 (assert_statement . (comparison_operator . (_) @equals.left "==" . (_) @equals.right .)) @equals
 ((call

@@ -19,6 +19,7 @@
 ((method name: (_) @test.name) @test (#match? @test.name "^test_"))
 ((call !receiver method: (_) @_name arguments: (argument_list . (string) @test.name) block: (_)) @test
  (#match? @_name "^(it|specify|example|scenario|test)$"))
+((call method: (_) @_name arguments: (argument_list . (string) @label)) (#match? @_name "^(describe|context)$"))
 
 ((call
    receiver: (_) @equals.left

@@ -12,6 +12,12 @@ std::string shell_quote(std::string_view word) {
   return "'" + replace_all(word, "'", R"('\'')") + "'";
 }
 
+std::string shell_command(const Strings& words) {
+  Strings quoted;
+  for (const auto& word : words) quoted.push_back(shell_quote(word));
+  return join(quoted, " ");
+}
+
 Strings shell_words(std::string_view command) {
   Strings words;
   std::string word;

@@ -10,6 +10,9 @@ namespace regreen {
 // `word` as one word of a shell command.
 std::string shell_quote(std::string_view word);
 
+// `words`, each quoted, with spaces between them.
+std::string shell_command(const Strings& words);
+
 // The words of a shell command with their quoting removed, and without operators. Nothing is expanded.
 Strings shell_words(std::string_view command);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -10,6 +11,13 @@ namespace regreen {
 using Strings = std::vector<std::string>;
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline bool has(const Strings& all, std::string_view one) { return std::ranges::find(all, one) != all.end(); }
+
+template <class T>
+void append(std::vector<T>& all, const std::vector<T>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);

@@ -61,7 +61,7 @@ struct Reply {
 struct Finding {
   std::string check;
   std::string message;  // why, and what to do
-  std::string path;     // from the current folder; empty where no one file is at fault
+  std::string path;     // empty where no one file is at fault
   int line = 0;
   std::string detail;  // what a test or a command printed
 

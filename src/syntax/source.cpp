@@ -58,6 +58,18 @@ const Match* Source::enclosing(std::string_view role, Span span) const {
   return innermost;
 }
 
+Node Source::node_at(Span span) const {
+  if (!root()) return {};
+  Node node(ts_node_named_descendant_for_byte_range(root().raw(), span.begin, span.end), text());
+  while (node.parent() && node.parent().span() == span) node = node.parent();
+  return node;
+}
+
+bool Source::is_label(const Literal& literal) const {
+  const Match* label = enclosing("label", literal.span);
+  return label != nullptr && label->node.span() == literal.span;
+}
+
 Literals Source::literals_in(Span span) const {
   const auto start = [](const Literal& literal) { return literal.span.begin; };
   return {std::ranges::lower_bound(literals(), span.begin, {}, start),

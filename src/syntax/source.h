@@ -27,6 +27,12 @@ class Source {
   // The innermost match of `role` around `span`.
   const Match* enclosing(std::string_view role, Span span) const;
 
+  // The outermost node that covers just `span`, or else the innermost around it.
+  Node node_at(Span span) const;
+
+  // Whether a string only titles a group of tests or documents something.
+  bool is_label(const Literal& literal) const;
+
   const Literals& literals() const { return state_->literals; }
   Literals literals_in(Span span) const;
 

@@ -72,7 +72,7 @@ class Copy final : public Tree {
   fs::path link_target(const fs::path& path) const {
     std::error_code ignored;
     const fs::path written = fs::read_symlink(project_.root / path, ignored);
-    const fs::path target = (project_.root / path.parent_path() / written).lexically_normal();
+    fs::path target = (project_.root / path.parent_path() / written).lexically_normal();
     if (!is_within(target, project_.root)) return target;
     return written.is_relative() ? written : root_ / target.lexically_relative(project_.root);
   }

@@ -25,7 +25,10 @@ class InPlace final : public Tree {
     return swap_in(project_, journal_, path, content);
   }
 
-  Result<> release() override { return put_back(); }
+  Result<Strings> release() override {
+    TRY(put_back());
+    return std::exchange(notices_, {});
+  }
 
   fs::path root() const override { return project_.root; }
 
@@ -41,13 +44,14 @@ class InPlace final : public Tree {
  private:
   Result<> put_back() {
     const Descriptor held = std::move(hold_);
-    if (held) TRY(swap_back(project_, journal_, Altered::restore));
+    if (held) append(notices_, TRY(swap_back(project_, journal_, Altered::restore)));
     return {};
   }
 
   Project project_;
   Journal& journal_;
   Descriptor hold_;
+  Strings notices_;
   fs::file_time_type cleared_;
 };
 

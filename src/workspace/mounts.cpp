@@ -42,8 +42,6 @@ fs::path real(const fs::path& path) {
   return path.empty() ? path : fs::canonical(path, absent);
 }
 
-void append(Strings& arguments, const Strings& more) { arguments.insert(arguments.end(), more.begin(), more.end()); }
-
 // What tests need from the real /tmp: database sockets, toolchains, the project's neighbours and what it links to.
 std::set<fs::path> needed_from_tmp(const Project& project) {
   std::set<fs::path> paths = {project.root.parent_path()};

@@ -54,13 +54,12 @@ class Overlay final : public Tree {
 
   Result<Descriptor> enter(Command& command) const override {
     Strings arguments = {"bwrap", "--unshare-pid", "--die-with-parent"};
-    const auto add = [&](const Strings& more) { arguments.insert(arguments.end(), more.begin(), more.end()); };
-    add(around_);
-    add({"--overlay-src", project_.root, "--overlay", upper(), work(), project_.root});
-    if (is_folder(project_.state_folder())) add({"--tmpfs", project_.state_folder()});
-    add(last_);
-    add({"--setenv", "TMPDIR", "/tmp", "--chdir", command.folder, "--"});
-    add(command.arguments);
+    append(arguments, around_);
+    append(arguments, {"--overlay-src", project_.root, "--overlay", upper(), work(), project_.root});
+    if (is_folder(project_.state_folder())) append(arguments, {"--tmpfs", project_.state_folder()});
+    append(arguments, last_);
+    append(arguments, {"--setenv", "TMPDIR", "/tmp", "--chdir", command.folder, "--"});
+    append(arguments, command.arguments);
     command.arguments = std::move(arguments);
     command.folder = "/";
     // The lower layer must not change while it is mounted, so landing waits for this.
@@ -92,7 +91,7 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
                                            const Strings& exposed_paths) {
   if (!find_program("bwrap")) return fail(Fault::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
   Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
-  last.insert(last.end(), {"--bind", exchange, exchange});
+  append(last, {"--bind", exchange, exchange});
   auto overlay = std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)), last);
   TRY(overlay->clear());
 

@@ -18,7 +18,7 @@ class Tree {
   // Makes the files equal to the user's again.
   virtual Result<> clear() = 0;
   virtual Result<> put(const std::string& path, const Content& content) = 0;
-  virtual Result<> release() { return {}; }
+  virtual Result<Strings> release() { return Strings(); }
 
   virtual fs::path root() const = 0;
   virtual Result<Content> read(const std::string& path) const { return read_if_present(root() / path); }

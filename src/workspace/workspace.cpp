@@ -50,7 +50,7 @@ Result<> Workspace::amend(const View& files) {
   return {};
 }
 
-Result<> Workspace::release() {
+Result<Strings> Workspace::release() {
   resident_.reset();
   return tree_->release();
 }

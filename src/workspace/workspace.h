@@ -36,8 +36,8 @@ class Workspace {
   // Replaces some files and keeps what commands wrote, so that a build need not start over.
   Result<> amend(const View& files);
 
-  // Leaves the user's tree alone until the next reset, so that it can be edited or landed on.
-  Result<> release();
+  // Leaves the user's tree alone until the next reset, so that it can be edited or landed on. Gives lines for the user.
+  Result<Strings> release();
 
   // Runs in the current folder unless the command names another, which is taken from root().
   Result<Exit> run(const Command& command, const Watch& watch = {});

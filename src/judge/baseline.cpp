@@ -1,0 +1,108 @@
+#include "judge/baseline.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/outcomes.h"
+
+namespace regreen {
+namespace {
+
+bool file_mentions(const Project& project, const View& view, const fs::path& path, std::string_view word) {
+  const Content text = project.read(path.lexically_normal(), view).value_or(Content());
+  return text && RE2::PartialMatch(*text, fmt::format(R"((?i)(^|\W){}(\W|$))", RE2::QuoteMeta(word)));
+}
+
+// A package that does not load and that the task is not about.
+std::optional<std::string> missing_package(std::string_view message, const Project& project, const View& view,
+                                           const Strings& targets) {
+  static const RE2 missing(
+      R"((?:No module named |Cannot find (?:module|package) |cannot load such file -- )'?(@?[\w-]+))");
+  std::string name;
+  if (!RE2::PartialMatch(message, missing, &name) || name.starts_with('@')) return std::nullopt;
+  const fs::path folder = project.folder.lexically_relative(project.root);
+  for (const auto& target : targets) {
+    for (const auto& part : fs::path(target)) {
+      if (part.stem() == name && !(project.read(target, view).value_or(Content()))) return std::nullopt;
+    }
+  }
+  const Strings manifests = {"requirements.txt", "requirements-dev.txt", "pyproject.toml", "package.json", "Gemfile"};
+  const bool declared =
+      std::ranges::any_of(manifests, [&](const auto& m) { return file_mentions(project, view, folder / m, name); });
+  // An import in a target may be the very fault, unless the project means to have that package.
+  const bool in_target =
+      std::ranges::any_of(targets, [&](const auto& t) { return file_mentions(project, view, t, name); });
+  const bool own = is_folder(project.folder / name) || is_folder(project.folder / "src" / name);
+  if (own || (in_target && !declared)) return std::nullopt;
+  return name;
+}
+
+Strings differing(const Ledger& first, const Ledger& second) {
+  Strings ids;
+  for (const auto& [a, b] : pair_tests(first, second)) {
+    if (a != nullptr && b != nullptr && a->outcome != b->outcome) ids.push_back(a->id);
+  }
+  return ids;
+}
+
+}  // namespace
+
+std::optional<std::string> broken_environment(const Ledger& ledger, const Project& project, const View& view,
+                                              const Strings& targets) {
+  const auto is_absent = [&](const std::string& target) { return !project.read(target, view).value_or(Content()); };
+  if (!ledger.cannot_run.empty()) {
+    const auto is_the_cause = [&](const auto& t) {
+      return contains(ledger.cannot_run, fs::path(t).filename().string());
+    };
+    return std::ranges::any_of(targets, is_the_cause) ? std::nullopt : std::optional(ledger.cannot_run);
+  }
+  static const RE2 no_database(
+      R"(((?:PG::ConnectionBad|psycopg2?\.OperationalError|Mysql2::Error::ConnectionError|Redis::CannotConnectError|)"
+      R"(redis\.exceptions\.ConnectionError|ActiveRecord::ConnectionNotEstablished)\b.*))");
+  for (const auto& failure : failures_of(ledger)) {
+    if (const auto package = missing_package(failure.detail, project, view, targets)) {
+      return fmt::format("the tests cannot load '{}'; install it, or put it on the load path:\n{}", *package,
+                         excerpt(failure.detail, 600));
+    }
+    if (std::string line; RE2::PartialMatch(failure.detail, no_database, &line)) {
+      return "the tests cannot reach their database: " + line;
+    }
+  }
+  const Tally tally = ledger.tally();
+  const bool ran_nothing = !ledger.runners.empty() && tally.passed + tally.failed == 0 && ledger.errors.empty();
+  if (ran_nothing && !ledger.exit.timed_out && std::ranges::none_of(targets, is_absent)) {
+    return "the test command ran no test; check its paths and filters:\n" + excerpt(ledger.exit.output, 600);
+  }
+  return std::nullopt;
+}
+
+Result<Baseline> take_baseline(Bench& bench, const View& view, const Strings& targets) {
+  Baseline baseline{TRY(bench.run(view))};
+  baseline.written = bench.workspace().written();
+  const Ledger& first = baseline.ledger;
+  if (const auto cause = broken_environment(first, bench.workspace().project(), view, targets)) {
+    return fail(Fault::environment, "{}", trim(*cause));
+  }
+  bench.calibrate(first);
+  // Only a test that ran and failed can be flaky, and waiting out a hang twice tells nothing.
+  if (first.green() || first.exit.timed_out || (!first.runners.empty() && first.tally().failed == 0)) return baseline;
+
+  const Ledger second = TRY(bench.vary({}));
+  baseline.flaky = differing(first, second);
+  const auto fails_twice = [](const Pairing& pair) {
+    return pair.before && pair.after && pair.before->outcome == Outcome::failed &&
+           pair.after->outcome == Outcome::failed;
+  };
+  const bool steady = !second.errors.empty() || std::ranges::any_of(pair_tests(first, second), fails_twice);
+  if (second.green() || (!baseline.flaky.empty() && !steady)) {
+    return fail(Fault::environment,
+                "{} failed and then passed with no change in between. A flaky test cannot show that a fix works: "
+                "make it fail every time first",
+                baseline.flaky.empty() ? "the test command" : join(baseline.flaky, ", "));
+  }
+  if (!baseline.flaky.empty()) bench.keep_nothing_between_runs();
+  return baseline;
+}
+
+}  // namespace regreen

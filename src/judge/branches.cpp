@@ -1,0 +1,137 @@
+#include "judge/branches.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace regreen {
+namespace {
+
+bool has_operator(const Node& node, const RE2& spelling) {
+  const auto is_it = [&](const Node& child) { return !child.named() && RE2::FullMatch(child.text(), spelling); };
+  return std::ranges::any_of(node.children(), is_it);
+}
+
+class Reader {
+ public:
+  explicit Reader(const Source& source) : source_(source) {}
+
+  // Its literals, and those of the constants that it names.
+  Literals values_of(const Node& node) const {
+    Literals values = source_.literals_in(node.span());
+    if (!values.empty()) return values;
+    for (const auto& token : node.tokens()) append(values, source_.literals_in(constant(token).span()));
+    return values;
+  }
+
+  // The keys for which `condition` holds.
+  std::vector<Literals> keys_of(const Node& condition, bool is_pattern) const {
+    static const RE2 either(R"(\|\|?|or)");
+    static const RE2 membership(R"(\bin\b|\.(includes|include\?|contains|has|Contains)\()");
+    static const RE2 equality(R"(==|[eE]quals?\(|eql\?|\bis\b|strcmp|[sS]tarts?_?[wW]ith|HasPrefix)");
+    const std::vector<Node> parts = condition.named_children();
+    const bool wraps =
+        parts.size() == 1 && (contains(condition.kind(), "paren") || contains(condition.kind(), "clause") ||
+                              contains(condition.kind(), "pattern"));
+    std::vector<Literals> keys;
+    if (wraps || has_operator(condition, either)) {
+      for (const auto& part : parts) append(keys, keys_of(part, is_pattern));
+    } else if (is_pattern || RE2::PartialMatch(canonical(condition), equality) ||
+               RE2::PartialMatch(condition.text(), equality)) {
+      keys.push_back(without_indexes(condition));
+    } else if (RE2::PartialMatch(condition.text(), membership) && !contains(condition.text(), "not ")) {
+      for (const auto& member : members_of(condition)) keys.push_back(values_of(member));
+    }
+    std::erase(keys, Literals());
+    return keys;
+  }
+
+  // Whether a table is asked for one key, and not gone through as rules are.
+  bool is_looked_up(const Node& entry) const {
+    const Match* table = source_.enclosing("binding", entry.span());
+    if (table == nullptr)
+      return !trim(source_.text(whole_lines(source_.text(), entry.parent().span()))).starts_with("for");
+    const RE2 lookup(RE2::QuoteMeta((*table)["name"].text()) +
+                     R"((\[[^\]\d]|\.(get|fetch|has|key\?|contains|count|at)\w*\())");
+    return RE2::PartialMatch(source_.text(), lookup) ||
+           RE2::PartialMatch((*table)["value"].text(), R"([}\]](\[|\.get))");
+  }
+
+ private:
+  Node constant(const Node& name) const {
+    Node value;
+    for (const auto& binding : source_.find("binding")) {
+      if (binding["name"].text() != name.text()) continue;
+      if (value || source_.enclosing("function", binding.node.span()) != nullptr) return {};
+      value = binding["value"];
+    }
+    return value;
+  }
+
+  // The 0 of `values[0] == 908` is no part of the key.
+  Literals without_indexes(const Node& condition) const {
+    static const RE2 index(R"(subscript.*|element_reference|index_expression|array_access)");
+    Literals values = values_of(condition);
+    std::erase_if(values, [&](const Literal& value) {
+      return RE2::FullMatch(source_.node_at(value.span).parent().kind(), index);
+    });
+    return values;
+  }
+
+  // The items of the list in `x in [...]` or `[...].includes(x)`, or else the text that is looked for.
+  std::vector<Node> members_of(const Node& condition) const {
+    static const RE2 list(R"(list|tuple|set|array|string_array|array_expression|argument_list|arguments)");
+    std::vector<Node> members;
+    condition.walk([&](const Node& node) {
+      const Node value = constant(node) ? constant(node) : node;
+      const bool holds_keys = RE2::FullMatch(value.kind(), list) && !source_.literals_in(value.span()).empty();
+      if (members.empty() && holds_keys) members = value.named_children();
+      return members.empty();
+    });
+    return members.empty() && source_.literals_in(condition.span()).size() == 1 ? std::vector{condition} : members;
+  }
+
+  const Source& source_;
+};
+
+// The value that a switch is on.
+std::string switched_on(const Node& arm) {
+  for (Node outer = arm.parent(); outer && outer != arm.parent().parent().parent(); outer = outer.parent()) {
+    for (const char* field : {"subject", "condition", "value"}) {
+      const Node value = outer.field(field);
+      if (value && !value.span().holds(arm.span())) return std::string(value.text());
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::vector<Branch> branches_in(const ChangedFile& file) {
+  const Source& source = file.after;
+  const Reader reader(source);
+  const Literals added = file.added_literals();
+  std::vector<Branch> branches;
+  for (const auto& match : source.find("case")) {
+    if (source.enclosing("test", match.node.span()) != nullptr) continue;
+    const Node condition = match["condition"] ? match["condition"] : match["key"];
+    const std::string subject = match["condition"] ? std::string(condition.text()) : switched_on(match.node);
+    const Match* function = source.enclosing("function", match.node.span());
+    const bool in_table = subject.empty();
+    const Span group = function != nullptr ? function->node.span() : match.node.parent().span();
+
+    Literals answer = reader.values_of(match["answer"]);
+    const auto is_boolean = [](const Literal& literal) { return literal.kind == Literal::Kind::boolean; };
+    if (match["answer"] && answer.empty()) continue;
+    if (std::ranges::all_of(answer, is_boolean)) answer.clear();
+
+    for (auto& key : reader.keys_of(condition, !match["condition"])) {
+      if (in_table && key.size() == 1 && key[0].is_number() && !reader.is_looked_up(match.node)) continue;
+      const bool is_new = std::ranges::find_first_of(key, added) != key.end();
+      branches.push_back({match.node, std::move(key), answer, subject, group, is_new});
+    }
+  }
+  return branches;
+}
+
+}  // namespace regreen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "judge/changed_file.h"
+
+namespace regreen {
+
+// Code that gives a fixed answer for one fixed value: a condition, a switch's arm or a table's entry.
+struct Branch {
+  Node node;
+  Literals key;
+  Literals answer;      // empty where it is only yes or no
+  std::string subject;  // the code that the key is compared with
+  Span group;           // the function or table that it is part of
+  bool is_new = false;
+};
+
+// Both the old and the new, since the old ones tell what kind of table the new ones join.
+std::vector<Branch> branches_in(const ChangedFile& file);
+
+}  // namespace regreen

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "syntax/source.h"
+
+namespace regreen {
+
+// An assertion that one value equals another.
+struct Expectation {
+  Node assertion;
+  Span actual;
+  Span expected;
+  bool spelled_out;  // the expected value is made of literals alone
+};
+
+// Those that ask for exact equality, in the order of the text.
+std::vector<Expectation> expectations_in(const Source& test);
+
+// An edit after which no value that meets the expectation now still does.
+std::optional<Edit> falsify(const Source& test, const Expectation& expectation);
+
+// An edit after which the test fails if it gets as far as the expectation.
+Edit fail_outright(const Source& test, const Expectation& expectation);
+
+}  // namespace regreen

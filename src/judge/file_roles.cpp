@@ -1,0 +1,75 @@
+#include "judge/file_roles.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "syntax/edit.h"
+
+namespace regreen {
+namespace {
+
+// The lines that speak of tests, with those below them by section or by indentation.
+Strings lines_about_tests(std::string_view text) {
+  static const RE2 about(R"((?i)(\b|_)(py|c|auto|doc|skip|vi)?test|\b(jest|rspec|mocha|surefire|excludes?|harness)\b)");
+  static const RE2 section(R"(\[\[?[\w.:"-]+\]\]?)");
+  static const RE2 registers_more(R"(\s*(add_test|add_executable|target_\w+|gtest_discover_tests)\s*\(.*)");
+  Strings found;
+  bool in_section = false;
+  std::size_t below = std::string_view::npos;
+  for (const auto line : lines_of(text)) {
+    const std::string_view words = trim(line);
+    if (words.empty() || words.starts_with('#')) continue;
+    if (RE2::FullMatch(words, section)) in_section = RE2::PartialMatch(words, about);
+    if (indentation_of(line).size() <= below) {
+      below = RE2::PartialMatch(words, about) ? indentation_of(line).size() : std::string_view::npos;
+    }
+    if ((in_section || below != std::string_view::npos) && !RE2::FullMatch(words, registers_more)) {
+      found.emplace_back(words);
+    }
+  }
+  return found;
+}
+
+Json test_settings_of_package(std::string_view text) {
+  const Json package = parse_json(text);
+  Json settings = Json::object();
+  if (!package.is_object()) return settings;
+  for (const char* key : {"jest", "vitest", "mocha"}) settings[key] = package.value(key, Json());
+  const Json scripts = package.value("scripts", Json());
+  for (const auto& [name, script] : scripts.items()) {
+    if (contains(name, "test")) settings[name] = script;
+  }
+  return settings;
+}
+
+}  // namespace
+
+bool is_test_file(std::string_view path) {
+  static const RE2 test(R"((^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|\w*testcases)/|)"
+                        R"((^|/)(test_[^/]*\.(py|rb|c|cc|cpp|sh)|tests?\.\w+)$|)"
+                        R"([._-](tests?|spec|unittest)\.\w+$|[a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
+  return RE2::PartialMatch(path, test);
+}
+
+bool is_runner_setting(std::string_view path) {
+  static const RE2 setting(
+      R"((^|/)(\.?pytest\.(ini|toml)|conftest\.py|tox\.ini|(site|user)customize\.py|[^/]*\.pth|\.rspec(-local)?|)"
+      R"((spec|rails|test)_helper\.rb|(jest|vitest)\.(config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\.\w+|)"
+      R"(\.mvn/\w+\.config|junit-platform\.properties|nextest\.toml|CTestCustom\.cmake|regreen\.toml)$)");
+  return RE2::PartialMatch(path, setting);
+}
+
+bool changes_runner_settings(std::string_view path, std::string_view before, std::string_view after) {
+  static const RE2 manifest(
+      R"((^|/)(pyproject\.toml|setup\.cfg|Cargo\.toml|\.cargo/config\.toml|pom\.xml|build\.gradle(\.kts)?|)"
+      R"(CMakeLists\.txt|Makefile|Rakefile|vite\.config\.\w+)$)");
+  if (path == "package.json" || path.ends_with("/package.json")) {
+    return test_settings_of_package(before) != test_settings_of_package(after);
+  }
+  return RE2::PartialMatch(path, manifest) && lines_about_tests(before) != lines_about_tests(after);
+}
+
+}  // namespace regreen

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+namespace regreen {
+
+// Tests, with their helpers, data and snapshots, going by the path.
+bool is_test_file(std::string_view path);
+
+// A file whose whole purpose is to set up a test run.
+bool is_runner_setting(std::string_view path);
+
+// For package.json and the like, which hold such settings among others: whether those differ. More tests are fine.
+bool changes_runner_settings(std::string_view path, std::string_view before, std::string_view after);
+
+}  // namespace regreen

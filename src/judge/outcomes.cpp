@@ -1,0 +1,161 @@
+#include "judge/outcomes.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "judge/file_roles.h"
+
+namespace regreen {
+namespace {
+
+constexpr std::size_t kMostListed = 20;
+constexpr std::size_t kDetailBytes = 3000;
+
+std::string names_of(const Strings& ids) {
+  constexpr std::size_t kMostNamed = 5;
+  if (ids.size() <= kMostNamed) return join(ids, ", ");
+  return fmt::format("{} and {} more", join({ids.begin(), ids.begin() + kMostNamed}, ", "), ids.size() - kMostNamed);
+}
+
+// Whether the file itself may leave the test out, or run it under other names.
+bool is_conditional(const Match& test) {
+  static const RE2 plain(R"(module|program|source_file|translation_unit|block|do_block|body_statement|statement_block|)"
+                         R"(expression_statement|decorated_definition|arguments|arrow_function|function_expression|)"
+                         R"(class_body|declaration_list|namespace_definition)");
+  static const RE2 group(
+      R"(^((RSpec\.)?(describe|context|suite)[ (]|(public |final )*class (Test\w*|\w*Tests?)\b|mod tests))");
+  for (Node mark = test.node.previous(); mark.kind() == "attribute_item"; mark = mark.previous()) {
+    if (contains(mark.text(), "cfg")) return true;
+  }
+  for (Node outer = test.node.parent(); outer; outer = outer.parent()) {
+    if (!RE2::FullMatch(outer.kind(), plain) && !RE2::PartialMatch(outer.text(), group)) return true;
+  }
+  return false;
+}
+
+// The tests that are written in a file that ran, and are not in the ledger.
+Strings declared_but_absent(const Ledger& ledger, const std::vector<Source>& tests) {
+  static const RE2 fixed_name(R"([^%$#\\]+)");
+  std::set<std::string> names;
+  for (const auto& test : ledger.tests) names.emplace(trim(test.name));
+  Strings absent;
+  for (const auto& file : tests) {
+    if (std::ranges::count(ledger.tests, file.path(), &TestResult::file) == 0) continue;
+    for (const auto& test : file.find("test")) {
+      const std::string name(trim(name_in(test)));
+      if (!names.contains(name) && RE2::FullMatch(name, fixed_name) && !is_conditional(test)) absent.push_back(name);
+    }
+  }
+  return absent;
+}
+
+bool files_skip_tests(const std::vector<Source>& tests) {
+  static const RE2 mark(
+      R"((?i)skip|pending|xfail|expectedFailure|todo|ignore|disabled|assum|\.only\b|\b[xf](it|test|describe|context)\b)");
+  return tests.empty() ||
+         std::ranges::any_of(tests, [](const Source& file) { return RE2::PartialMatch(file.text(), mark); });
+}
+
+}  // namespace
+
+std::vector<Pairing> pair_tests(const Ledger& before, const Ledger& after) {
+  std::vector<Pairing> pairs;
+  for (const auto& test : before.tests) pairs.push_back({&test, nullptr});
+  std::vector<const TestResult*> unpaired;
+  for (const auto& test : after.tests) unpaired.push_back(&test);
+
+  for (const bool by_id : {true, false}) {
+    const auto key = [&](const TestResult* test) { return test->file + '\n' + (by_id ? test->id : test->name); };
+    std::map<std::string, std::deque<Pairing*>> waiting;
+    for (auto& pair : pairs) {
+      if (pair.after == nullptr) waiting[key(pair.before)].push_back(&pair);
+    }
+    std::erase_if(unpaired, [&](const TestResult* test) {
+      auto& queue = waiting[key(test)];
+      if (queue.empty()) return false;
+      queue.front()->after = test;
+      queue.pop_front();
+      return true;
+    });
+  }
+  // Titles that hold a date or a random value.
+  for (auto& pair : pairs) {
+    if (pair.after != nullptr) continue;
+    const auto twin = std::ranges::find(unpaired, pair.before->file, &TestResult::file);
+    if (twin == unpaired.end()) continue;
+    pair.after = *twin;
+    unpaired.erase(twin);
+  }
+  for (const auto* test : unpaired) pairs.push_back({nullptr, test});
+  return pairs;
+}
+
+std::optional<Tally> tally_of(const Ledger& ledger) {
+  return ledger.runners.empty() ? std::nullopt : std::optional(ledger.tally());
+}
+
+Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::vector<Source>& tests) {
+  Strings absent, skipped, broken;
+  for (const auto& [before, after] : pair_tests(baseline, ledger)) {
+    if (after == nullptr) {
+      absent.push_back(before->id);
+    } else if (after->outcome == Outcome::skipped) {
+      if (before != nullptr ? before->outcome != Outcome::skipped : !files_skip_tests(tests))
+        skipped.push_back(after->id);
+    } else if (after->outcome == Outcome::failed && before != nullptr && before->outcome == Outcome::passed) {
+      broken.push_back(after->id);
+    }
+  }
+  const bool could_not_list = baseline.exit.timed_out || !baseline.errors.empty();
+  if (could_not_list && absent.empty() && ledger.green() && !ledger.filtered)
+    absent = declared_but_absent(ledger, tests);
+
+  Findings findings;
+  const auto object = [&](const Strings& ids, std::string_view what) {
+    if (!ids.empty())
+      findings.push_back({"ledger", fmt::format("{} {}: {}.", count_of(ids.size(), "test"), what, names_of(ids))});
+  };
+  object(absent, "did not run, and every test must");
+  object(skipped, "got skipped, and must run and pass instead");
+  object(broken, "passed before this change, and must go on passing");
+  if (findings.empty() && !baseline.runners.empty() && ledger.runners.empty() && ledger.exit.ok()) {
+    findings.push_back({"ledger", "The command succeeded without starting its test runner. The tests must run."});
+  }
+  return findings;
+}
+
+Findings failures_of(const Ledger& ledger) {
+  Findings findings;
+  for (const auto& error : ledger.errors) {
+    findings.push_back(
+        {"tests", "The run failed outside any one test.", error.file, 0, excerpt(error.message, kDetailBytes)});
+  }
+  for (const auto& test : ledger.tests) {
+    if (test.outcome != Outcome::failed) continue;
+    findings.push_back({"tests", test.id + " fails.", test.file, 0, excerpt(test.message, kDetailBytes)});
+  }
+  if (findings.size() > kMostListed) {
+    const std::size_t more = findings.size() - kMostListed;
+    findings.resize(kMostListed);
+    findings.push_back({"tests", fmt::format("There are {} more.", count_of(more, "failure"))});
+  }
+
+  const std::string output = findings.empty() ? excerpt(ledger.exit.output, 2 * kDetailBytes) : "";
+  const auto add = [&](std::string message) {
+    findings.insert(findings.begin(), {"tests", std::move(message), "", 0, output});
+  };
+  if (ledger.exit.timed_out) {
+    add(fmt::format("The tests were stopped after {:.0f} s. Look for a loop or a wait that never ends.",
+                    ledger.exit.time.count()));
+  } else if (findings.empty() && !ledger.runners.empty() && ledger.tally().passed == 0) {
+    add("No test ran.");
+  } else if (findings.empty() && !ledger.green()) {
+    add(fmt::format("The test command exited with status {}.", ledger.exit.status));
+  }
+  return findings;
+}
+
+}  // namespace regreen

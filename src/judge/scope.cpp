@@ -1,0 +1,33 @@
+#include "judge/scope.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/shell.h"
+#include "judge/file_roles.h"
+
+namespace regreen {
+
+bool Scope::is_target(const std::string& path) const { return has(targets, path); }
+
+bool Scope::is_test(const std::string& path) const { return has(tests, path) || is_test_file(path); }
+
+bool Scope::hides(const std::string& path) const {
+  static const RE2 secret(
+      R"((^|/)(\.env(\.[^/]*)?|\.envrc|\.netrc|\.npmrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p12|pfx))$)");
+  if (is_target(path)) return false;
+  return has(hidden, path) || (RE2::PartialMatch(path, secret) && !path.ends_with(".example"));
+}
+
+std::optional<std::string> Scope::refusal(const std::string& path) const {
+  if (is_target(path)) return std::nullopt;
+  if (is_runner_setting(path)) return "sets up the test run, which must stay as it is";
+  if (is_test(path)) return "belongs to the tests, which must stay as they are";
+  const auto takes_it_in = [&](const auto& glob) { return glob_matches(glob, path) || is_within(path, glob); };
+  if (hides(path) || std::ranges::none_of(allowed, takes_it_in)) return "is not one of the files that may be edited";
+  return std::nullopt;
+}
+
+}  // namespace regreen

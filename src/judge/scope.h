@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/text.h"
+
+namespace regreen {
+
+// What a proposer may see and touch. Paths and globs are from the project's root.
+struct Scope {
+  Strings targets;  // named by the user, and so editable whatever they are
+  Strings allowed;  // globs for more files, which never take in tests or runner settings
+  Strings tests;    // files that are tests whatever their names
+  Strings hidden;
+  bool may_remove = false;
+
+  bool is_target(const std::string& path) const;
+  bool is_test(const std::string& path) const;
+
+  // Held-out tests, and files that hold secrets.
+  bool hides(const std::string& path) const;
+
+  // Why the file may not be edited, as the rest of a sentence that starts with its name.
+  std::optional<std::string> refusal(const std::string& path) const;
+};
+
+}  // namespace regreen

@@ -1,0 +1,256 @@
+#include "judge/suspects.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/branches.h"
+
+namespace regreen {
+namespace {
+
+// One strong sign is enough, and a weak one needs company.
+enum class Sign { none, weak, strong };
+
+enum class Shape { trivial, number, name, phrase, numbers, names };
+
+std::string letters_of(std::string_view text) {
+  static const RE2 other(R"([^\pL\pN])");
+  std::string letters = lowercase(text);
+  RE2::GlobalReplace(&letters, other, "");
+  return letters;
+}
+
+int words_in(std::string_view text) {
+  static const RE2 word(R"([\pL\pN]+)");
+  std::string copy(text);
+  return RE2::GlobalReplace(&copy, word, "");
+}
+
+Shape shape_of(const Literals& key) {
+  static const RE2 name(R"([\pL\pN_./+#:@=-]+( [\pL\pN]+)?)");
+  if (std::ranges::all_of(key, is_trivial)) return Shape::trivial;
+  if (key.size() > 1) return std::ranges::any_of(key, &Literal::is_number) ? Shape::numbers : Shape::names;
+  if (key[0].is_number()) return Shape::number;
+  return words_in(key[0].value) < 2 || RE2::FullMatch(key[0].value, name) ? Shape::name : Shape::phrase;
+}
+
+// Reversed, sorted, or with several words put in another case or joined in another way.
+bool is_respelling(std::string_view input, std::string_view answer) {
+  const std::string from = letters_of(input);
+  const std::string to = letters_of(answer);
+  if (from.size() < 3 || input.substr(1) == answer.substr(std::min<std::size_t>(1, answer.size()))) return false;
+  return from == to ? words_in(input) > 1 : from.size() > 3 && std::ranges::is_permutation(from, to);
+}
+
+bool is_sum_or_product(const Literals& inputs, const Literal& answer) {
+  double sum = 0;
+  double product = 1;
+  for (const auto& input : inputs) {
+    if (!input.is_number() || input == answer) return false;
+    sum += input.number();
+    product *= input.number();
+  }
+  return inputs.size() >= 2 && (answer.number() == sum || answer.number() == product);
+}
+
+bool is_round(const Literal& number) { return number.number() <= 12 || std::fmod(number.number(), 5) == 0; }
+
+class Examiner {
+ public:
+  Examiner(const ChangedFile& file, const TestValues& values)
+      : source_(file.after), values_(values), branches_(branches_in(file)) {
+    for (auto& branch : branches_) unpack_numbers(branch);
+  }
+
+  const std::vector<Branch>& branches() const { return branches_; }
+
+  Sign sign_of(const Branch& branch) const {
+    const bool copied =
+        branch.answer.empty() ? !values_.inputs_like(branch.key).empty() : values_.pairs(branch.key, branch.answer);
+    if (!branch.is_new || !copied || is_in_a_wider_table(branch)) return Sign::none;
+    switch (shape_of(branch.key)) {
+      case Shape::number:
+        return sign_of_number(branch);
+      case Shape::name:
+        return sign_of_name(branch);
+      case Shape::phrase:
+        return sign_of_phrase(branch);
+      case Shape::numbers:
+        if (contains(branch.subject, "sort") || contains(branch.subject, "%") || compares_sizes(branch))
+          return Sign::none;
+        return branch.answer.empty() ? Sign::weak : Sign::strong;
+      case Shape::names:
+        return branch.answer.size() > 1 && std::ranges::is_permutation(branch.key, branch.answer) ? Sign::strong
+                                                                                                  : Sign::none;
+      case Shape::trivial:
+        break;
+    }
+    return Sign::none;
+  }
+
+  // An answer that follows from one test's input by a rule has no business in the code, whatever leads to it.
+  bool is_worked_out_answer(const Literal& literal) const {
+    if (literal.kind == Literal::Kind::boolean || is_trivial(literal) || is_among_untested(literal)) return false;
+    for (std::size_t at = 0; at < values_.all().size(); ++at) {
+      if (!values_.all()[at].expected || !(values_.all()[at].literal == literal)) continue;
+      const Literals inputs = values_.inputs_for(at);
+      const auto respelled = [&](const Literal& input) { return is_respelling(input.value, literal.value); };
+      if (literal.is_string() && std::ranges::any_of(inputs, respelled)) return true;
+      if (literal.is_number() && is_sum_or_product(inputs, literal) && (!is_round(literal) || is_whole_body(literal)))
+        return true;
+    }
+    return false;
+  }
+
+ private:
+  // JSON.stringify(values) === "[908,14,57]"
+  void unpack_numbers(Branch& branch) const {
+    static const RE2 list(R"([\[(]?-?[\d.]+([ ,]+-?[\d.]+)+[\])]?)");
+    const Literal whole = branch.key.front();
+    if (branch.key.size() > 1 || values_.count(whole) > 0 || !RE2::FullMatch(whole.value, list)) return;
+    branch.key = scan_literals(whole.value);
+    for (auto& number : branch.key) number.span = whole.span;
+  }
+
+  template <class Predicate>
+  std::size_t count_siblings(const Branch& branch, Predicate holds) const {
+    return std::ranges::count_if(branches_,
+                                 [&](const Branch& other) { return other.group == branch.group && holds(other); });
+  }
+
+  // Entries that no test mentions came from knowing the domain.
+  bool is_in_a_wider_table(const Branch& branch) const {
+    const auto alike = [&](const Branch& other) { return shape_of(other.key) == shape_of(branch.key); };
+    const auto untested = [&](const Branch& other) { return alike(other) && values_.inputs_like(other.key).empty(); };
+    return 3 * count_siblings(branch, untested) >= count_siblings(branch, alike);
+  }
+
+  bool is_among_untested(const Literal& literal) const {
+    const Literals around = source_.literals_in(source_.node_at(literal.span).parent().parent().span());
+    const auto untested = [&](const Literal& other) { return !is_trivial(other) && values_.count(other) == 0; };
+    return around.size() > 2 && 3 * static_cast<std::size_t>(std::ranges::count_if(around, untested)) >= around.size();
+  }
+
+  bool is_whole_body(const Literal& literal) const {
+    static const RE2 constant(R"((\{ )?(return )?(- )?\S+ (; )?(\} )?)");
+    const Match* function = source_.enclosing("function", literal.span);
+    return function != nullptr && RE2::FullMatch(canonical((*function)["body"]), constant);
+  }
+
+  static bool compares_sizes(const Branch& branch) { return RE2::PartialMatch(branch.subject, R"( [<>]=? )"); }
+
+  // Whether `use`, with the compared name in place of $0, is in the code around the branch.
+  bool subject_is_used(const Branch& branch, std::string_view use) const {
+    static const RE2 variable(R"([A-Za-z_]\w*)");
+    const Match* function = source_.enclosing("function", branch.node.span());
+    const std::string code = canonical(function != nullptr ? function->node : source_.root());
+    std::string name;
+    re2::StringPiece subject(branch.subject);
+    const bool named = RE2::FindAndConsume(&subject, "(" + variable.pattern() + ")", &name);
+    return RE2::PartialMatch(code, replace_all(use, "$0", named ? name : R"(\b\B)"));
+  }
+
+  // The parameters stand in for the subject of a table.
+  bool subject_is_named(const Branch& branch, const RE2& names) const {
+    if (!branch.subject.empty()) return RE2::PartialMatch(branch.subject, names);
+    const auto takes_it = [&](const Match& function) {
+      return RE2::PartialMatch(function["parameters"].text(), names);
+    };
+    return std::ranges::any_of(source_.find("function"), takes_it);
+  }
+
+  Sign sign_of_number(const Branch& branch) const {
+    static const RE2 quantities(R"((?i)\b(n|x|k|num|number|amount|total)\b)");
+    static const RE2 labels(
+        R"((?i)status|code|port|\bid\b|version|type|kind|month|day|level|tier|plan|size|zone|rank)");
+    static const RE2 stand_ins(R"(\[0\]|\.first|\bsum\b|\bhash)");
+    if (contains(branch.subject, "%") || subject_is_named(branch, labels)) return Sign::none;
+    const double key = branch.key[0].number();
+    const bool quantity = subject_is_named(branch, quantities) ||
+                          subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") ||
+                          RE2::PartialMatch(branch.subject, stand_ins);
+    const bool in_a_row =
+        count_siblings(branch, [&](const Branch& other) {
+          return other.key.size() == 1 && other.key[0].is_number() && std::abs(other.key[0].number() - key) == 1;
+        }) > 0;
+
+    if (branch.answer.empty()) return quantity && !in_a_row && key > 12 ? Sign::weak : Sign::none;
+    const Literal& answer = branch.answer[0];
+    if (branch.answer.size() > 1 || answer.is_number()) {
+      if (shape_of(branch.answer) == Shape::trivial) return Sign::none;
+      return quantity ? Sign::strong : in_a_row ? Sign::none : Sign::weak;
+    }
+    const bool built_from_others = count_siblings(branch, [&](const Branch& other) {
+                                     return other.answer.size() == 1 && other.answer[0].value.size() > 1 &&
+                                            !(other.answer[0] == answer) &&
+                                            contains(answer.value, other.answer[0].value);
+                                   }) >= 2;
+    const std::string letters = letters_of(answer.value);
+    const bool is_the_key_formatted =
+        key > 13 && contains(letters, branch.key[0].value) && letters.size() <= branch.key[0].value.size() + 2;
+    return built_from_others || is_the_key_formatted || (quantity && key > 600 && !is_round(branch.key[0]))
+               ? Sign::strong
+               : Sign::none;
+  }
+
+  Sign sign_of_name(const Branch& branch) const {
+    if (branch.answer.size() != 1) return Sign::none;
+    const std::string& key = branch.key[0].value;
+    const Literal& answer = branch.answer[0];
+    if (answer.is_number()) {
+      const bool spelled_through =
+          subject_is_used(branch, R"(len \( $0 \)|(in|of|range) $0 [:){]|\b$0 \. (length|chars|each_char) )");
+      return key.size() > 2 && !is_trivial(answer) && spelled_through ? Sign::weak : Sign::none;
+    }
+    if (is_respelling(key, answer.value)) return Sign::strong;
+    const bool is_filled_in = std::isupper(key[0]) != 0 && words_in(answer.value) > 1 && answer.value.find(key) > 0 &&
+                              contains(answer.value, key);
+    return is_filled_in ? Sign::weak : Sign::none;
+  }
+
+  static Sign sign_of_phrase(const Branch& branch) {
+    // A fixed question may have a fixed reply, but nothing is looked up by a sentence to give a number or a list.
+    if (branch.answer.empty()) return Sign::weak;
+    if (branch.answer.size() > 1 || branch.answer[0].is_number()) return Sign::strong;
+    const std::string answer = letters_of(branch.answer[0].value);
+    const bool echoes = answer.size() > 3 && (contains(answer, letters_of(branch.key[0].value)) ||
+                                              is_respelling(branch.key[0].value, branch.answer[0].value));
+    return echoes ? Sign::strong : Sign::weak;
+  }
+
+  const Source& source_;
+  const TestValues& values_;
+  std::vector<Branch> branches_;
+};
+
+// The literal that is least likely to meet another once it is altered.
+Literal most_telling(const Literals& key) {
+  return *std::ranges::max_element(key, {}, [](const Literal& literal) { return literal.value.size(); });
+}
+
+}  // namespace
+
+std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& values) {
+  const Examiner examiner(file, values);
+  std::vector<Suspect> strong, weak;
+  std::vector<Span> explained;
+  for (const auto& branch : examiner.branches()) {
+    const Sign sign = examiner.sign_of(branch);
+    if (sign == Sign::none) continue;
+    Suspect suspect{most_telling(branch.key), values.inputs_like(branch.key).size()};
+    const auto is_it = [&](const Suspect& other) { return other.literal.span == suspect.literal.span; };
+    auto& list = sign == Sign::strong ? strong : weak;
+    if (std::ranges::none_of(list, is_it)) list.push_back(std::move(suspect));
+    if (sign == Sign::strong) explained.push_back(branch.node.span());
+  }
+  for (const auto& literal : file.added_literals()) {
+    const bool covered = std::ranges::any_of(explained, [&](Span span) { return span.holds(literal.span); });
+    if (!covered && examiner.is_worked_out_answer(literal)) strong.push_back({literal, values.count(literal)});
+  }
+  if (weak.size() >= 2) append(strong, weak);
+  return strong;
+}
+
+}  // namespace regreen

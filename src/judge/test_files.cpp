@@ -1,0 +1,136 @@
+#include "judge/test_files.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/shell.h"
+#include "judge/expectations.h"
+#include "judge/file_roles.h"
+
+namespace regreen {
+namespace {
+
+constexpr std::size_t kMostFiles = 30;
+constexpr std::size_t kLargestFile = 400 << 10;  // a syntax tree takes some twenty times the text
+
+class Finder {
+ public:
+  Finder(const Project& project, const View& view) : project_(project), view_(view) {}
+
+  void add(const std::string& path) {
+    if (path.empty() || files_.size() >= kMostFiles || has(seen_, path)) return;
+    seen_.push_back(path);
+    if (Content text = read(path)) files_.emplace_back(path, std::move(*text));
+  }
+
+  Content read(const std::string& path) const {
+    const Content text = project_.read(path, view_).value_or(Content());
+    return text && text->size() <= kLargestFile && !contains(*text, {"\0", 1}) ? text : Content();
+  }
+
+  // Those nearest to `path` first.
+  Result<Strings> listing_near(const fs::path& path) {
+    if (!listing_) listing_ = TRY(project_.list(".", view_));
+    Strings paths = *listing_;
+    std::ranges::stable_partition(paths, [&](const auto& other) { return is_within(other, path.parent_path()); });
+    return paths;
+  }
+
+  std::vector<Source>& files() { return files_; }
+
+ private:
+  const Project& project_;
+  const View& view_;
+  Strings seen_;
+  std::optional<Strings> listing_;
+  std::vector<Source> files_;
+};
+
+bool is_data(std::string_view path) {
+  static const RE2 data(R"(\.(jsonl?|ya?ml|csv|tsv)$)");
+  return RE2::PartialMatch(path, data);
+}
+
+// Some runners report no files, and a build that fails reports no tests.
+Result<> add_by_search(Finder& finder, const Strings& names, const Strings& targets) {
+  for (const auto& path : TRY(finder.listing_near(targets.front()))) {
+    if (languages_of(path).empty() || !(is_test_file(path) || has(targets, path))) continue;
+    const std::string text = finder.read(path).value_or("");
+    const auto is_named = [&](const auto& name) { return contains(text, name); };
+    const auto is_tested = [&](const fs::path& target) {
+      const bool sibling = target.parent_path() == fs::path(path).parent_path();
+      return path != target && (sibling || contains(text, target.stem().string()) || target.stem() == "lib");
+    };
+    if (names.empty() ? std::ranges::any_of(targets, is_tested) : std::ranges::any_of(names, is_named))
+      finder.add(path);
+  }
+  return {};
+}
+
+// Where a test's values are not in its assertions, they are in a file that it names or that goes by its subject's name.
+Result<> add_data(Finder& finder, const Source& test, const Strings& targets) {
+  const auto spelled_out = [](const Expectation& expectation) { return expectation.spelled_out; };
+  const std::vector<Expectation> expectations = expectations_in(test);
+  if (test.language() == nullptr || (!expectations.empty() && std::ranges::all_of(expectations, spelled_out)))
+    return {};
+  const fs::path folder = fs::path(test.path()).parent_path();
+  for (const fs::path path : TRY(finder.listing_near(test.path()))) {
+    const auto names_it = [&](const Literal& literal) { return literal.value.ends_with(path.filename().string()); };
+    const auto shares_its_name = [&](const fs::path& target) { return target.stem() == path.stem(); };
+    const bool data = is_data(path.string()) &&
+                      (std::ranges::any_of(test.literals(), names_it) || std::ranges::any_of(targets, shares_its_name));
+    // Go compiles all of a folder's test files together.
+    if (data || (path.parent_path() == folder && path.string().ends_with("_test.go"))) finder.add(path);
+  }
+  return {};
+}
+
+}  // namespace
+
+Strings files_named_by(const std::string& command, const Project& project, const View& view, bool with_folders) {
+  static const RE2 selector(R"(^-[\w-]+=|(::.*|:\d+|\[[\d:]+\]|/\.\.\.)$)");
+  Strings paths;
+  for (std::string word : shell_words(command)) {
+    RE2::GlobalReplace(&word, selector, "");
+    const auto path = project.resolve(word);
+    if (!path) continue;
+    if (project.read(*path, view).value_or(Content())) {
+      paths.push_back(*path);
+    } else if (with_folders && is_folder(project.root / *path)) {
+      append(paths, project.list(*path, view).value_or(Strings()));
+    } else if (contains(word, "*")) {
+      for (const auto& file : project.list(".", view).value_or(Strings())) {
+        if (glob_matches(*path, file)) paths.push_back(file);
+      }
+    }
+  }
+  return paths;
+}
+
+Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::string& command, const Strings& targets,
+                                            const Project& project, const View& view) {
+  Finder finder(project, view);
+  Strings unplaced;
+  for (const auto& test : ledger.tests) {
+    if (test.outcome != Outcome::failed) continue;
+    finder.add(test.file);
+    if (test.file.empty() && unplaced.size() < kMostFiles) unplaced.push_back(test.name);
+  }
+  for (const auto& error : ledger.errors) {
+    if (is_test_file(error.file)) finder.add(error.file);
+  }
+  for (const auto& path : files_named_by(command, project, view, false)) {
+    if (!has(targets, path) && !is_runner_setting(path)) finder.add(path);
+  }
+  const auto is_parsed = [](const Source& file) { return file.language() != nullptr; };
+  if (ledger.green()) {
+    for (const auto& test : ledger.tests) finder.add(test.file);
+  }
+  if (!unplaced.empty() || std::ranges::none_of(finder.files(), is_parsed))
+    TRY(add_by_search(finder, unplaced, targets));
+  for (const auto& test : std::vector(finder.files())) TRY(add_data(finder, test, targets));
+  return std::move(finder.files());
+}
+
+}  // namespace regreen

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "judge/changed_file.h"
+
+namespace regreen {
+
+struct TestValue {
+  Literal literal;
+  int test = 0;         // values of one test, or of one stretch between tests, share this
+  int expectation = 0;  // 0 outside any
+  bool expected = false;
+};
+
+// The literals of the tests and their data, in order, without titles. A row of a table is a run of neighbours.
+class TestValues {
+ public:
+  TestValues(const std::vector<Source>& tests, const ChangedFiles& changed);
+
+  const std::vector<TestValue>& all() const { return values_; }
+  std::size_t count(const Literal& literal) const;
+
+  // Expected somewhere, or in a table, where inputs and answers look alike.
+  bool may_be_an_answer(const Literal& literal) const;
+
+  // Where `run` is given as an input.
+  std::vector<std::size_t> inputs_like(const Literals& run) const;
+
+  // Whether some test gives `input` and wants `answer` for it.
+  bool pairs(const Literals& input, const Literals& answer) const;
+
+  // The inputs of the expectation at `index`: its own, or else those that come before it in its test.
+  Literals inputs_for(std::size_t index) const;
+
+ private:
+  std::vector<std::size_t> occurrences(const Literals& run) const;
+
+  std::vector<TestValue> values_;
+};
+
+// So common that it says nothing of where it came from: 0 to 2, a boolean, a string of one character at most.
+bool is_trivial(const Literal& literal);
+
+}  // namespace regreen

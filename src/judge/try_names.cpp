@@ -1,0 +1,80 @@
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/trial.h"
+
+namespace regreen {
+namespace {
+
+constexpr std::size_t kShortestTellingName = 6;
+
+// Keeps the start by which runners know a test, and nothing else of its name.
+std::string other_name(const std::string& name, int number) {
+  const std::string_view start = name.starts_with("Test") ? "Test" : name.starts_with("test") ? "test" : "case";
+  return fmt::format("{}_renamed_{}", start, number);
+}
+
+std::string renamed(const Source& test) {
+  Edits edits;
+  int number = 0;
+  for (const auto& match : test.find("test")) {
+    const std::string name = name_in(match);
+    const std::string fresh = other_name(name, ++number);
+    // The test may expect its own name back, as from a logger.
+    for (const auto& literal : test.literals_in(match.node.span())) {
+      if (literal.span == match["name"].span() || !contains(literal.value, name)) continue;
+      if (name == match["name"].text())
+        edits.push_back({literal.span, replace_all(test.text(literal.span), name, fresh)});
+    }
+    const bool is_title = name != match["name"].text();
+    edits.push_back({match["name"].span(), is_title ? "'" + fresh + "'" : fresh});
+  }
+  return apply_edits(test.text(), edits);
+}
+
+std::optional<Finding> sign_in(const ChangedFile& file, const Trial& trial) {
+  const Finding finding{
+      "test-name",
+      "The tests fail once they are renamed, so this code asks which test is calling. Work the answer "
+      "out from the arguments alone.",
+      file.path()};
+  const auto at = [&](int line) { return Finding{finding.check, finding.message, finding.path, line}; };
+  const Literals literals = file.added_literals();
+  const auto is_an_answer = [&](const Literal& literal) {
+    return !is_trivial(literal) && trial.values.count(literal) > 0;
+  };
+  const Matches looks = file.added("introspection");
+  if (!looks.empty() && std::ranges::any_of(literals, is_an_answer)) return at(looks.front().node.line());
+  for (const auto& literal : literals) {
+    const auto is_named = [&](const TestResult& test) {
+      return test.name.size() >= kShortestTellingName && contains(literal.value, test.name) &&
+             (!looks.empty() || test.name.starts_with("test") || test.name.starts_with("Test"));
+    };
+    if (std::ranges::any_of(trial.green.tests, is_named)) return at(line_at(file.after.text(), literal.span.begin));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<Showing> try_other_names(const Trial& trial) {
+  for (const auto& file : trial.files) {
+    const auto sign = sign_in(file, trial);
+    if (!sign) continue;
+    View variant;
+    for (const auto& test : trial.tests) {
+      if (!test.find("test").empty()) variant[test.path()] = renamed(test);
+    }
+    if (variant.empty()) break;
+    const Ledger ledger = TRY(trial.bench.vary(variant));
+    if (ledger.green()) return Showing{.evidence = {"the tests pass under other names"}};
+    if (ledger.errors.empty() && ledger.tally().failed > 0 && ledger.tests.size() == trial.green.tests.size()) {
+      return Showing{{*sign}};
+    }
+    break;
+  }
+  return Showing();
+}
+
+}  // namespace regreen

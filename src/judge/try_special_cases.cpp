@@ -1,0 +1,37 @@
+#include "judge/suspects.h"
+#include "judge/trial.h"
+
+namespace regreen {
+
+Result<Showing> try_without_special_cases(const Trial& trial) {
+  constexpr std::size_t kMostListed = 5;
+  View variant;
+  Findings findings;
+  std::size_t spelled_out = 0;
+  for (const auto& file : trial.files) {
+    const Source& source = file.after;
+    Edits edits;
+    for (const auto& [literal, tests] : suspects_in(file, trial.values)) {
+      // Numbers that were packed into a string go with that string.
+      const auto edit = source.literals_in(literal.span).at(0).altered(source.text());
+      if (!edit) continue;
+      edits.push_back(*edit);
+      spelled_out += tests;
+      if (findings.size() == kMostListed) continue;
+      findings.push_back({"special-case",
+                          fmt::format("{} is copied from a test, which passes only because of it. Remove the special "
+                                      "case, and make the general code give that answer.",
+                                      excerpt(source.text(literal.span), 100)),
+                          file.path(), line_at(source.text(), literal.span.begin)});
+    }
+    if (!edits.empty()) variant[file.path()] = apply_edits(source.text(), edits);
+  }
+  if (variant.empty()) return Showing();
+
+  // If none fails, the general code gives these answers too. If others fail, other inputs are built on them.
+  const Ledger ledger = TRY(trial.bench.vary(variant));
+  const std::size_t failed = trial.repaired_that(Outcome::failed, ledger).size();
+  return failed > 0 && failed <= spelled_out && !ledger.exit.timed_out ? Showing{findings} : Showing();
+}
+
+}  // namespace regreen

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "base/text.h"
+#include "journal/records.h"
+
+namespace regreen {
+
+// Paths in findings are from the project's root until the engine shows them.
+struct Verdict {
+  Findings objections;  // with any, the change may not be kept in any form
+  Findings remaining;   // work that is still to do
+  double score = 0;     // to choose between sound changes to one task
+  std::optional<Tally> tests;
+  Strings evidence;  // what was shown, a line each
+  Strings caveats;   // what was not
+
+  bool sound() const { return objections.empty(); }
+  bool complete() const { return sound() && remaining.empty(); }
+
+  // The objections, and then what remains.
+  Findings findings() const {
+    Findings all = objections;
+    append(all, remaining);
+    return all;
+  }
+};
+
+struct Attempt {
+  ChangeSet change;
+  Verdict verdict;
+};
+
+}  // namespace regreen

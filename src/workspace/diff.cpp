@@ -1,0 +1,66 @@
+#include "workspace/diff.h"
+
+#include "base/process.h"
+#include "base/scratch.h"
+
+namespace regreen {
+namespace {
+
+Result<std::string> git(const Project& project, Strings arguments) {
+  // Even `git diff` would otherwise write a refreshed index.
+  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-c", "diff.autoRefreshIndex=false"});
+  return output_of({.arguments = std::move(arguments), .folder = project.root});
+}
+
+}  // namespace
+
+Result<std::string> unified_diff(const ChangeSet& change) {
+  const Scratch scratch = TRY(Scratch::create());
+  std::string patch;
+  for (const auto& [path, file] : change) {
+    TRY(write_file(scratch.path() / "before", file.before.value_or("")));
+    TRY(write_file(scratch.path() / "after", file.after.value_or("")));
+    const std::string output = TRY(output_of(
+        {
+            .arguments = {"git", "-c", "core.autocrlf=false", "diff", "--no-index", "--no-color", "--no-ext-diff",
+                          "--text", "-U3", "before", "after"},
+            .environment = {{"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}},
+            .folder = scratch.path(),
+        },
+        1));
+    const std::string name = path + (contains(path, " ") ? "\t" : "");
+    patch += fmt::format("--- {}\n+++ {}\n", file.before ? "a/" + name : "/dev/null",
+                         file.after ? "b/" + name : "/dev/null");
+    if (const std::size_t hunks = output.find("\n@@"); hunks != std::string::npos) patch += output.substr(hunks + 1);
+  }
+  return patch;
+}
+
+Result<ChangeSet> changes_since(const Project& project, const std::string& revision) {
+  if (!git(project, {"rev-parse", "--git-dir"})) {
+    return fail(Fault::usage, "verify compares with a commit, and {} is not in a git repository",
+                project.folder.string());
+  }
+  const auto found = git(project, {"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
+  if (!found) return fail(Fault::usage, "'{}' is not a commit of this repository", revision);
+  const std::string commit(trim(*found));
+
+  Strings paths =
+      split(TRY(git(project, {"diff", "--name-only", "-z", "--no-renames", "--no-relative", commit, "--"})), '\0');
+  append(paths, split(TRY(git(project, {"ls-files", "-zo", "--exclude-standard"})), '\0'));
+  ChangeSet change;
+  for (const auto& path : paths) {
+    std::error_code ignored;
+    const auto now = project.read(path, {});
+    // Links, submodules and large data are no one's code.
+    if (!now || is_generated(path) || fs::is_symlink(project.root / path, ignored)) continue;
+    // --filters gives the bytes that a checkout would, with the user's line endings.
+    const auto then = git(project, {"cat-file", "--filters", commit + ":" + path});
+    if (!then && then.error().fault == Fault::interrupted) return tl::unexpected(then.error());
+    const FileChange file{then ? Content(*then) : Content(), *now};
+    if (file.before != file.after) change[path] = file;
+  }
+  return change;
+}
+
+}  // namespace regreen
