@@ -39,6 +39,20 @@ add_layer(syntax USES base LIBRARIES tree_sitter)
 add_layer(workspace USES journal)
 add_layer(runners USES workspace LIBRARIES pugixml::pugixml)
 add_layer(model USES journal)
+add_layer(judge USES runners syntax)
+add_layer(propose USES judge model)
+add_layer(engine USES propose)
+add_layer(recipes USES engine)
+add_layer(report USES journal)
+add_layer(cli USES recipes report LIBRARIES CLI11::CLI11 tomlplusplus::tomlplusplus)
+# Parsing flags takes no time at run time, and optimising CLI11 doubles the time to compile it.
+set_source_files_properties(src/cli/invocation.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS REGREEN_VERSION="${PROJECT_VERSION}")
+
+add_executable(regreen src/cli/main.cpp)
+target_link_libraries(regreen PRIVATE cli)
+target_compile_options(regreen PRIVATE ${REGREEN_WARNINGS})
+install(TARGETS regreen)
 
 if(REGREEN_TESTS)
   enable_testing()

@@ -1,0 +1,16 @@
+#pragma once
+
+// Each command gives its exit status.
+
+#include "cli/invocation.h"
+
+namespace regreen {
+
+Result<int> fix_command(const Invocation& invocation);
+Result<int> verify_command(const Invocation& invocation);
+Result<int> show_command(const Invocation& invocation);
+Result<int> undo_command(const Invocation& invocation);
+Result<int> init_command(const Invocation& invocation);
+Result<int> doctor_command(const Invocation& invocation);
+
+}  // namespace regreen

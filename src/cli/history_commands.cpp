@@ -1,0 +1,103 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/wiring.h"
+#include "model/replay.h"
+#include "report/json_report.h"
+#include "report/terminal.h"
+#include "workspace/landing.h"
+
+namespace regreen {
+namespace {
+
+Result<std::unique_ptr<Journal>> existing_journal(const Project& project) {
+  if (!Journal::exists(project.state_folder())) return fail(Fault::usage, "regreen has not run in this project yet");
+  return open_journal(project);
+}
+
+Result<std::string> run_named(Journal& journal, const std::string& given) {
+  constexpr std::size_t kMostListed = 5;
+  Strings runs = TRY(journal.runs());
+  if (runs.empty()) return fail(Fault::usage, "regreen has not run in this project yet");
+  if (given.empty() || has(runs, given)) return given.empty() ? runs.front() : given;
+  runs.resize(std::min(runs.size(), kMostListed));
+  return fail(Fault::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));
+}
+
+Result<> save_replies(const std::vector<Entry>& entries, const fs::path& file) {
+  std::string lines;
+  for (const auto& entry : entries) {
+    if (const auto* answered = std::get_if<Answered>(&entry.event)) lines += replay_line(answered->reply);
+  }
+  if (lines.empty()) return fail(Fault::usage, "that run has no replies to save");
+  return write_file(file, lines);
+}
+
+Strings shown(const Project& project, Strings paths) {
+  for (auto& path : paths) path = project.shown(path);
+  return paths;
+}
+
+}  // namespace
+
+Result<int> show_command(const Invocation& invocation) {
+  const auto journal = TRY(existing_journal(invocation.project));
+  const auto has_target = [](const std::vector<Entry>& entries, const std::string& target) {
+    return std::ranges::count(entries, target, &Entry::target) > 0;
+  };
+  // One word may be either.
+  const bool only_target = invocation.target.empty() && !invocation.run.empty() &&
+                           has_target(TRY(journal->entries(TRY(run_named(*journal, "")))), invocation.run);
+  const std::string& target = only_target ? invocation.run : invocation.target;
+  Summary summary{TRY(run_named(*journal, only_target ? "" : invocation.run))};
+
+  std::vector<Entry> entries = TRY(journal->entries(summary.run));
+  if (!target.empty()) {
+    if (!has_target(entries, target)) return fail(Fault::usage, "run {} has no task '{}'", summary.run, target);
+    std::erase_if(entries, [&](const Entry& entry) { return !entry.target.empty() && entry.target != target; });
+  }
+  for (const auto& entry : entries) summary.add(entry);
+  if (!invocation.replay.empty()) TRY(save_replies(entries, invocation.replay));
+
+  const Style style = Style::of(STDOUT_FILENO);
+  if (invocation.json) {
+    Json document = json_of(summary);
+    document["events"] = json_of(entries);
+    print(json_document(document));
+  } else if (invocation.replay.empty()) {
+    print(style("run " + summary.run, Ink::bold) + "\n" + transcript_text(entries, style));
+  } else {
+    print(style(fmt::format("Saved. Play the replies again with --model replay/{}\n", invocation.replay)));
+  }
+  return 0;
+}
+
+Result<int> undo_command(const Invocation& invocation) {
+  const Project& project = invocation.project;
+  const auto journal = TRY(existing_journal(project));
+  const std::string run = TRY(run_named(*journal, invocation.run));
+  const Undone undone = TRY(undo(project, *journal, run));
+  const Strings restored = shown(project, undone.restored);
+  const Strings conflicts = shown(project, undone.changed_since);
+
+  if (invocation.json) {
+    print(json_document({{"run", run}, {"restored", restored}, {"conflicts", conflicts}}));
+  } else if (!restored.empty()) {
+    print(printable(fmt::format("Put back {} from before run {}.\n", join(restored, ", "), run)));
+  } else if (conflicts.empty()) {
+    print(fmt::format("Run {} has nothing to undo.\n", run));
+    for (const auto& other : TRY(journal->runs())) {
+      if (TRY(journal->landings(other)).empty()) continue;
+      print(fmt::format("The latest that has is {0}: regreen undo {0}\n", other));
+      break;
+    }
+  }
+  if (conflicts.empty()) return 0;
+  complain(fmt::format("{} changed after run {}, so that change was not undone; regreen show has its diff",
+                       join(conflicts, ", "), run));
+  return 1;
+}
+
+}  // namespace regreen

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/text.h"
+#include "workspace/project.h"
+
+namespace regreen {
+
+// A command line, with regreen.toml filled in where it is silent.
+struct Invocation {
+  std::string command;  // empty where help or the version was asked for, and has been printed
+  Strings arguments;
+  Project project;
+  bool json = false;
+
+  Strings files;
+  std::string test, holdout;
+  Strings allow, checks;
+  std::optional<double> timeout;
+  std::string base = "HEAD";
+
+  std::string model, base_url;
+  std::string protocol = "tools";
+  std::string prompt, example;
+  int max_attempts = 5;
+  int restarts = 2;
+  std::optional<int> max_requests;
+  std::optional<double> max_cost;
+  std::string price;
+
+  std::string workspace = "auto";
+  Strings pass_env, expose;
+  bool dry_run = false;
+
+  std::string run, target, replay;
+};
+
+Result<Invocation> read_invocation(const Strings& arguments);
+
+}  // namespace regreen

@@ -1,0 +1,40 @@
+#include <cstdio>
+#include <map>
+
+#include "base/interrupt.h"
+#include "cli/commands.h"
+#include "cli/wiring.h"
+
+namespace regreen {
+namespace {
+
+Result<int> dispatch(const Strings& arguments) {
+  const std::map<std::string, Result<int> (*)(const Invocation&)> commands = {
+      {"fix", fix_command},   {"make_tests_pass", fix_command}, {"verify", verify_command}, {"show", show_command},
+      {"undo", undo_command}, {"init", init_command},           {"doctor", doctor_command},
+  };
+  const Invocation invocation = TRY(read_invocation(arguments));
+  const int status = invocation.command.empty() ? 0 : TRY(commands.at(invocation.command)(invocation));
+  if (std::fflush(stdout) != 0 && errno != EPIPE) return system_failure("write", "the results");
+  return status;
+}
+
+int exit_status(Fault fault) { return fault == Fault::usage ? 2 : fault == Fault::interrupted ? 130 : 3; }
+
+}  // namespace
+}  // namespace regreen
+
+int main(int count, char** values) try {
+  using namespace regreen;
+  catch_interrupts();
+  for (const auto& name : secret_variables()) register_secret(environment_variable(name));
+  Scratch::sweep();
+  const Result<int> status = dispatch({values + 1, values + count});
+  if (status) return *status;
+  complain(status.error().message);
+  return exit_status(status.error().fault);
+} catch (const std::exception& error) {
+  // Unwinding has put back what was swapped.
+  regreen::complain(std::string("internal error: ") + error.what());
+  return 3;
+}

@@ -1,0 +1,80 @@
+#include "cli/wiring.h"
+
+#include <re2/re2.h>
+
+#include <cstdio>
+
+#include "runners/run_tests.h"
+#include "workspace/landing.h"
+
+namespace regreen {
+namespace {
+
+Result<std::optional<Price>> given_price(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  double input = 0;
+  double output = 0;
+  if (!RE2::FullMatch(text, R"(([\d.]+), *([\d.]+))", &input, &output)) {
+    return fail(Fault::usage, "--price needs two amounts, such as 3,15, not '{}'", text);
+  }
+  return Price{input, input, input, output};
+}
+
+}  // namespace
+
+Strings secret_variables() {
+  Strings names = key_variables();
+  append(names, {"GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "ACTIONS_RUNTIME_TOKEN",
+                 "ACTIONS_ID_TOKEN_REQUEST_TOKEN"});
+  return names;
+}
+
+WorkspaceOptions workspace_options(const Invocation& invocation) {
+  WorkspaceOptions options{.hidden_variables = secret_variables(), .exposed_paths = invocation.expose};
+  std::erase_if(options.hidden_variables, [&](const auto& name) { return has(invocation.pass_env, name); });
+  for (const Isolation isolation : {Isolation::overlay, Isolation::copy, Isolation::in_place}) {
+    if (name_of(isolation) == invocation.workspace) options.isolation = isolation;
+  }
+  return options;
+}
+
+std::string model_name(const Invocation& invocation) {
+  return invocation.model.empty() ? default_model() : invocation.model;
+}
+
+Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
+                                         std::function<void(const std::string&)> on_notice) {
+  const std::string name = model_name(invocation);
+  if (name == "none") return nullptr;
+  auto model = TRY(open_model({.name = name,
+                               .base_url = invocation.base_url,
+                               .price = TRY(given_price(invocation.price)),
+                               .on_notice = std::move(on_notice)}));
+  if (invocation.max_cost && !model->price(0)) {
+    return fail(Fault::usage,
+                "--max-cost cannot hold, since the price of {} is not known; give --price, or use --max-requests",
+                name);
+  }
+  return model;
+}
+
+Result<std::string> test_command(const Invocation& invocation) {
+  if (!trim(invocation.test).empty()) return invocation.test;
+  if (auto usual = usual_test_command(invocation.project.folder)) return std::move(*usual);
+  return fail(Fault::usage, "there is no telling how this project's tests run; give the command with --test");
+}
+
+Result<std::unique_ptr<Journal>> open_journal(const Project& project) {
+  auto journal = TRY(Journal::open(project.state_folder()));
+  for (const auto& notice : TRY(recover(project, *journal))) complain(notice);
+  return journal;
+}
+
+void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+void complain(std::string_view message) {
+  std::fflush(stdout);
+  std::fputs(fmt::format("regreen: {}\n", printable(trim(message))).c_str(), stderr);
+}
+
+}  // namespace regreen

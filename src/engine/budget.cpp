@@ -1,0 +1,70 @@
+#include "engine/budget.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "journal/events.h"
+
+namespace regreen {
+namespace {
+
+constexpr double kMillion = 1e6;
+constexpr double kShortestUsefulReply = 256;
+constexpr double kLongestReply = 64'000;
+
+// Code takes three to four bytes a token, so this errs high.
+std::int64_t input_tokens_at_most(const Request& request) {
+  constexpr std::size_t kFraming = 50;
+  std::size_t bytes = request.system.size();
+  for (const auto& tool : request.tools) bytes += kFraming + tool.description.size() + tool.schema.size();
+  for (const auto& turn : request.turns) {
+    std::visit(Overloaded{[&](const UserTurn& user) {
+                            bytes += kFraming + user.text.size();
+                            for (const auto& result : user.results) bytes += kFraming + result.text.size();
+                          },
+                          [&](const Reply& reply) {
+                            bytes += kFraming + std::max(reply.text.size(), reply.native.size());
+                            for (const auto& call : reply.calls) bytes += kFraming + call.arguments.size();
+                          }},
+               turn);
+  }
+  return static_cast<std::int64_t>(bytes * 2 / 5);
+}
+
+}  // namespace
+
+Result<Reply> Budget::ask(const Request& request) {
+  Request limited = request;
+  const double reserved = TRY(reserve(limited));
+  Result<Reply> reply = model_.ask(limited);
+  const std::scoped_lock guard(mutex_);
+  // Where the cost is not reported, the worst case stands.
+  if (reply && reply->usage.cost_usd) committed_usd_ += *reply->usage.cost_usd - reserved;
+  return reply;
+}
+
+Result<double> Budget::reserve(Request& request) {
+  const std::scoped_lock guard(mutex_);
+  if (caps_.requests && requests_ >= *caps_.requests) {
+    return fail(Fault::capped, "The cap of {} was reached.", count_of(*caps_.requests, "request"));
+  }
+  double most = 0;
+  if (caps_.cost_usd) {
+    const std::int64_t input_tokens = input_tokens_at_most(request);
+    const Price rates = price(input_tokens).value_or(Price());
+    const double input_usd = static_cast<double>(input_tokens) * std::max(rates.input, rates.cache_write) / kMillion;
+    const double left_usd = *caps_.cost_usd - committed_usd_ - input_usd;
+    const double output_tokens =
+        rates.output > 0 ? std::min(kLongestReply, left_usd / rates.output * kMillion) : kLongestReply;
+    if (left_usd < 0 || output_tokens < kShortestUsefulReply) {
+      return fail(Fault::capped, "Another request could go over the cap of ${}.", *caps_.cost_usd);
+    }
+    if (output_tokens < kLongestReply) request.max_output_tokens = static_cast<std::int64_t>(output_tokens);
+    most = input_usd + output_tokens * rates.output / kMillion;
+  }
+  ++requests_;
+  committed_usd_ += most;
+  return most;
+}
+
+}  // namespace regreen

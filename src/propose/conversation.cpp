@@ -1,0 +1,183 @@
+#include "propose/conversation.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/assets.h"
+#include "base/printable.h"
+#include "propose/prompt.h"
+#include "propose/text_protocol.h"
+#include "propose/tools.h"
+
+namespace regreen {
+namespace {
+
+// In bytes. Every hosted model takes more, but answers get worse and dearer long before that.
+constexpr std::size_t kOpeningRoom = 60'000;
+constexpr std::size_t kSmallestRoom = 4'000;
+constexpr std::size_t kLongestHistory = 300'000;
+
+constexpr int kMostIdleTurns = 12;
+constexpr int kMostUnusableReplies = 3;
+constexpr int kMostRepeats = 2;
+
+// Addresses and times differ from run to run.
+bool same_findings(const Findings& a, const Findings& b) {
+  static const RE2 noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
+  const auto gist = [](const Finding& finding) {
+    std::string text = finding.message + finding.detail;
+    RE2::GlobalReplace(&text, noise, "");
+    return text;
+  };
+  return std::ranges::equal(a, b, {}, gist, gist);
+}
+
+}  // namespace
+
+Conversation::Conversation(Model& model, Briefing briefing, ConversationOptions options, Emit emit)
+    : model_(model),
+      briefing_(std::move(briefing)),
+      options_(options),
+      emit_(std::move(emit)),
+      draft_(briefing_.draft),
+      room_(kOpeningRoom) {}
+
+Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const Attempt& last) {
+  if (thread_ && thread_->awaits_verdict) hear_verdict(last.verdict);
+  while (stopped_.empty()) {
+    if (const auto spent = why_spent()) {
+      if (conversations_ > options_.restarts) {
+        stopped_ = fmt::format("Stopped after {}: {}.", count_of(conversations_, "conversation"), *spent);
+        break;
+      }
+      if (thread_) TRY(emit_(Notice{"starting afresh: " + *spent}));
+      TRY(start(best));
+    }
+    const Reply reply = TRY(ask());
+    if (reply.ending == Ending::overflow) {
+      // A first message that does not fit costs nothing, so it is cut down without using up a restart.
+      const bool at_once = thread_->request.turns.size() <= 2;
+      if (at_once && room_ <= kSmallestRoom)
+        return fail(Fault::environment, "the task does not fit the model's context. {}", reply.text);
+      room_ = std::max(kSmallestRoom, std::min(room_, thread_->length) / 2);
+      conversations_ -= at_once ? 1 : 0;
+      thread_->length = kLongestHistory;
+      continue;
+    }
+    act_on(reply);
+    if (thread_->awaits_verdict) return draft_.change();
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Conversation::why_spent() const {
+  if (!thread_) return "none has begun";
+  if (thread_->attempts >= options_.max_attempts) return count_of(thread_->attempts, "attempt") + " did not pass";
+  if (thread_->length >= kLongestHistory) return "the conversation grew too long";
+  if (thread_->unusable_replies >= kMostUnusableReplies) return "the replies held no edit that could be made";
+  if (thread_->idle_turns >= kMostIdleTurns) return "the model read on without editing";
+  if (thread_->repeats >= kMostRepeats && conversations_ <= options_.restarts)
+    return "the same findings kept coming back";
+  return std::nullopt;
+}
+
+Result<> Conversation::start(const Attempt& best) {
+  constexpr std::size_t kFailuresRecalled = 6;
+  ++conversations_;
+  draft_ = draft_.with(best.change);
+  Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings()});
+
+  const bool by_tools = options_.protocol == Protocol::tools;
+  const std::string_view protocol = trim(asset(by_tools ? "prompts/tools.md" : "prompts/text.md"));
+  const bool has_place = contains(briefing_.instructions, "%{protocol}");
+  thread.request.system = has_place ? replace_all(briefing_.instructions, "%{protocol}", protocol)
+                                    : fmt::format("{}\n\n{}\n", trim(briefing_.instructions), protocol);
+  if (by_tools) thread.request.tools = tools_for(draft_.scope());
+
+  thread.unsent.text = TRY(briefing_.opening(draft_, thread.findings, room_));
+  if (!failures_.empty()) {
+    const auto recalled = static_cast<std::ptrdiff_t>(std::min(failures_.size(), kFailuresRecalled));
+    thread.unsent.text +=
+        fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
+  }
+  if (!by_tools) thread.unsent.text += asset("prompts/text-reminder.md");
+
+  ConversationStarted started{thread.request.system};
+  for (const auto& tool : thread.request.tools) started.tools.push_back(tool.name);
+  return emit_(started);
+}
+
+Result<Reply> Conversation::ask() {
+  UserTurn turn = std::exchange(thread_->unsent, {});
+  if (options_.protocol == Protocol::text && !thread_->request.turns.empty()) {
+    std::string observation = "Observation: ";
+    for (const auto& result : turn.results) observation += result.text + "\n";
+    turn = {.text = observation + turn.text};
+  }
+  Asked asked{.text = turn.text};
+  for (const auto& result : turn.results) asked.results.push_back(result.text);
+  thread_->request.turns.emplace_back(std::move(turn));
+
+  TRY(emit_(Progress{"asking the model"}));
+  Result<Reply> reply = model_.ask(thread_->request);
+  if (!reply && reply.error().fault == Fault::capped) return reply;
+  TRY(emit_(asked));
+  TRY(emit_(Answered{TRY(reply)}));
+  thread_->request.turns.emplace_back(*reply);
+  thread_->length += asked.text.size() + join(asked.results, "").size() + reply->text.size();
+  for (const auto& call : reply->calls) thread_->length += call.arguments.size();
+  return reply;
+}
+
+void Conversation::act_on(const Reply& reply) {
+  if (reply.ending == Ending::cut_off) {
+    return object("Your reply was cut off, and nothing in it was done. Send less: change only the lines that need it.");
+  }
+  if (reply.ending == Ending::refused) return object("Your reply was withheld. If you cannot do this task, give up.");
+  const bool by_tools = options_.protocol == Protocol::tools;
+  const auto calls = by_tools ? reply.calls : calls_in_text(reply.text, draft_);
+  if (!calls) return object("Nothing was changed: " + calls.error().message + ".");
+  if (calls->empty()) {
+    return object(by_tools
+                      ? "Nothing was changed, so the findings stand. Make the edit by calling a tool, or call give_up."
+                      : "Nothing was changed, so the findings stand. Send the whole file between a line __BEGIN__ and "
+                        "a line __END__.");
+  }
+
+  const ChangeSet before = draft_.change();
+  Turn turn = use_tools(draft_, *calls);
+  const bool all_failed = std::ranges::all_of(turn.results, &ToolResult::failed);
+  thread_->unsent.results = std::move(turn.results);
+  thread_->unusable_replies = all_failed ? thread_->unusable_replies + 1 : 0;
+  thread_->idle_turns = turn.edited ? 0 : thread_->idle_turns + 1;
+  if (turn.gave_up) {
+    stopped_ = "The model gave up: " + excerpt(*turn.gave_up, 1000);
+  } else if (turn.edited) {
+    thread_->awaits_verdict = true;
+    if (draft_.change() == before) thread_->unsent.text = "That is what the file held already, so nothing changed. ";
+  } else if (turn.asked_for_tests) {
+    thread_->unsent.text = findings_section(thread_->findings, draft_.project(), room_ / 4);
+  }
+}
+
+void Conversation::object(std::string_view what) {
+  ++thread_->unusable_replies;
+  ++thread_->idle_turns;
+  thread_->unsent.text = what;
+}
+
+void Conversation::hear_verdict(const Verdict& verdict) {
+  const Findings findings = verdict.findings();
+  thread_->awaits_verdict = false;
+  ++thread_->attempts;
+  thread_->repeats = thread_->attempts > 1 && same_findings(findings, thread_->findings) ? thread_->repeats + 1 : 0;
+  thread_->findings = findings;
+  thread_->unsent.text += fmt::format("The change was checked, and {}. Your edits are still in place.\n\n{}",
+                                      verdict.sound() ? "work remains" : "cannot be accepted",
+                                      findings_section(findings, draft_.project(), room_ / 6));
+  const std::string line = findings.empty() ? "" : "- " + excerpt(findings.front().message, 300);
+  if (!line.empty() && !has(failures_, line)) failures_.push_back(line);
+}
+
+}  // namespace regreen

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "model/model.h"
+#include "propose/draft.h"
+#include "propose/proposer.h"
+
+namespace regreen {
+
+enum class Protocol { tools, text };
+
+struct ConversationOptions {
+  Protocol protocol = Protocol::tools;
+  int max_attempts = 5;
+  int restarts = 2;
+};
+
+// What a recipe tells a model.
+struct Briefing {
+  Draft draft;
+  std::string instructions;  // %{protocol} marks the place for how to reply; without it, that goes last
+
+  // The first message, in about `room` bytes, for work that goes on from `draft` and its `findings`.
+  std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t room)> opening;
+};
+
+// Proposes what a model edits. History only grows; when it stops being of use, a fresh conversation takes over.
+class Conversation final : public Proposer {
+ public:
+  Conversation(Model& model, Briefing briefing, ConversationOptions options, Emit emit);
+
+  std::string_view name() const override { return "model"; }
+  Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
+  Finding why_it_stopped() const override { return {"model", stopped_}; }
+
+ private:
+  // What is known of the conversation under way.
+  struct Thread {
+    Request request;
+    UserTurn unsent;
+    Findings findings;  // on the draft as it stands
+    std::size_t length = 0;
+    int attempts = 0;
+    int repeats = 0;
+    int idle_turns = 0;
+    int unusable_replies = 0;
+    bool awaits_verdict = false;
+  };
+
+  Result<> start(const Attempt& best);
+  Result<Reply> ask();
+  void hear_verdict(const Verdict& verdict);
+  void act_on(const Reply& reply);
+  void object(std::string_view what);
+  std::optional<std::string> why_spent() const;
+
+  Model& model_;
+  Briefing briefing_;
+  ConversationOptions options_;
+  Emit emit_;
+  Draft draft_;
+  std::optional<Thread> thread_;
+  int conversations_ = 0;
+  std::size_t room_;
+  Strings failures_;  // a line for each attempt so far
+  std::string stopped_;
+};
+
+}  // namespace regreen

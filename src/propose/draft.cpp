@@ -1,0 +1,80 @@
+#include "propose/draft.h"
+
+#include "propose/saved_text.h"
+
+namespace regreen {
+
+Result<std::string> Draft::read(std::string_view given) const {
+  const std::string path = TRY(project_.resolve(given));
+  const Content content = scope_.hides(path) ? Content() : TRY(bytes(path));
+  if (!content) return fail(Fault::usage, "{}: no such file", given);
+  TRY(check_editable(given, *content));
+  return as_shown(*content);
+}
+
+Result<> Draft::write(std::string_view given, std::string_view text) {
+  const std::string path = TRY(editable(given));
+  const std::string original = TRY(bytes(path)).value_or("");
+  TRY(check_editable(given, original));
+  std::string saved = TRY(as_saved(text, original));
+  TRY(check_editable("the new text", saved));
+  return put(path, std::move(saved));
+}
+
+Result<> Draft::remove(std::string_view given) {
+  TRY(read(given));
+  return put(TRY(editable(given)), std::nullopt);
+}
+
+Result<> Draft::move(std::string_view given, std::string_view to) {
+  const std::string destination = TRY(editable(to));
+  if (TRY(bytes(destination))) return fail(Fault::usage, "{} is there already", to);
+  TRY(put(destination, TRY(bytes(TRY(editable(given))))));
+  return remove(given);
+}
+
+Result<Strings> Draft::list(std::string_view given) const {
+  Strings shown;
+  const std::string path = TRY(project_.resolve(given));
+  // A file that git ignores is still there when it is asked for by name.
+  const Strings paths =
+      is_file(project_.root / path) ? Strings{path} : TRY(project_.list(path, with_change(base_, change_)));
+  for (const auto& found : paths) {
+    if (!scope_.hides(found)) shown.push_back(project_.shown(found));
+  }
+  return shown;
+}
+
+Result<std::string> Draft::editable(std::string_view given) const {
+  std::string path = TRY(project_.resolve(given));
+  if (const auto refusal = scope_.refusal(path)) {
+    Strings others;
+    for (const auto& other : scope_.targets) others.push_back(project_.shown(other));
+    for (const auto& glob : scope_.allowed) others.push_back(project_.shown(glob));
+    return fail(Fault::usage, "{} {}. You may edit: {}", given, *refusal, join(others, ", "));
+  }
+  for (fs::path folder = fs::path(path).parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    if (bytes(folder).value_or(Content()))
+      return fail(Fault::usage, "{} is a file, not a folder", project_.shown(folder));
+  }
+  return path;
+}
+
+Result<Content> Draft::bytes(const std::string& path) const {
+  const auto changed = change_.find(path);
+  if (changed != change_.end()) return changed->second.after;
+  // The model is told no absolute path.
+  return project_.read(path, base_).map_error([&](Error error) {
+    error.message = replace_all(error.message, (project_.root / path).string(), project_.shown(path));
+    return error;
+  });
+}
+
+Result<> Draft::put(const std::string& path, Content content) {
+  FileChange& file = change_.try_emplace(path, FileChange{TRY(bytes(path))}).first->second;
+  file.after = std::move(content);
+  if (file.after == file.before) change_.erase(path);
+  return {};
+}
+
+}  // namespace regreen

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "judge/scope.h"
+#include "workspace/project.h"
+
+namespace regreen {
+
+// The project as a model has edited it so far, in memory. Paths are as the model gives them, and text is as shown.
+class Draft {
+ public:
+  Draft(Project project, View base, Scope scope, ChangeSet change = {})
+      : project_(std::move(project)), base_(std::move(base)), scope_(std::move(scope)), change_(std::move(change)) {}
+
+  Result<std::string> read(std::string_view given) const;
+  Result<> write(std::string_view given, std::string_view text);
+  Result<> remove(std::string_view given);
+  Result<> move(std::string_view given, std::string_view to);
+
+  // The files at or under `given` that may be read.
+  Result<Strings> list(std::string_view given) const;
+
+  // Fails, with the reason, for a file that may not be edited.
+  Result<std::string> editable(std::string_view given) const;
+
+  const ChangeSet& change() const { return change_; }
+  const Scope& scope() const { return scope_; }
+  const Project& project() const { return project_; }
+
+  Draft with(ChangeSet change) const { return {project_, base_, scope_, std::move(change)}; }
+
+ private:
+  Result<Content> bytes(const std::string& path) const;
+  Result<> put(const std::string& path, Content content);
+
+  Project project_;
+  View base_;
+  Scope scope_;
+  ChangeSet change_;
+};
+
+}  // namespace regreen

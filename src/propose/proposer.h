@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "base/result.h"
+#include "journal/events.h"
+#include "judge/verdict.h"
+
+namespace regreen {
+
+// Records an event of one task, and shows it.
+using Emit = std::function<Result<>(const Event&)>;
+
+// Suggests changes, and has no say in whether they are kept.
+class Proposer {
+ public:
+  virtual ~Proposer() = default;
+
+  virtual std::string_view name() const = 0;
+
+  // A whole change, from the baseline. `last` is what became of the one before. Gives nothing once it has stopped.
+  virtual Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) = 0;
+
+  virtual Finding why_it_stopped() const = 0;
+};
+
+}  // namespace regreen

@@ -1,0 +1,126 @@
+#include "propose/text_protocol.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/json.h"
+#include "propose/tools.h"
+
+namespace regreen {
+namespace {
+
+using Lines = std::span<const std::string_view>;
+
+constexpr std::string_view kUseMarkers = "send the whole file between a line __BEGIN__ and a last line __END__";
+
+bool is_fence(std::string_view line) { return trim(line).starts_with("```"); }
+bool is_end(std::string_view line) { return trim(line) == "__END__"; }
+bool is_blank(std::string_view line) { return trim(line).empty(); }
+std::size_t fence_length(std::string_view line) {
+  return std::min(trim(line).find_first_not_of('`'), trim(line).size());
+}
+
+std::string text_of(Lines lines) {
+  std::string text;
+  for (const auto line : lines) text += line;
+  return text;
+}
+
+Lines without_blank_ends(Lines lines) {
+  while (!lines.empty() && is_blank(lines.front())) lines = lines.subspan(1);
+  while (!lines.empty() && is_blank(lines.back())) lines = lines.first(lines.size() - 1);
+  return lines;
+}
+
+// `lines` follow the line that opens a file, which the last __END__ closes.
+Result<Lines> up_to_last_end(Lines lines, const std::string& path, Lines original) {
+  static const RE2 protocol(R"(\s*(PAUSE|Answer:.*|Action:.*|```+)?\s*)");
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), is_end);
+  if (last == lines.rend()) return fail(Fault::usage, "the file has no end; {}", kUseMarkers);
+  const Lines body(lines.begin(), last.base() - 1);
+  const Lines after(last.base(), lines.end());
+
+  const bool data_follows = !std::ranges::all_of(after, [](auto line) { return RE2::FullMatch(line, protocol); });
+  const bool has_own_end = std::ranges::any_of(body, is_end);
+  if (!has_own_end && (std::ranges::any_of(original, is_end) || (path.ends_with(".rb") && data_follows))) {
+    return fail(Fault::usage,
+                "that __END__ may be the file's own; keep the file's __END__ and its data if it has "
+                "them, and make one more __END__ the last line of your reply");
+  }
+  const Lines solid = without_blank_ends(body);
+  const bool wrapped = solid.size() >= 2 && is_fence(solid.front()) && is_fence(solid.back());
+  return wrapped && (original.empty() || !is_fence(original.front())) ? solid.subspan(1, solid.size() - 2) : body;
+}
+
+// Fences within the block must be shorter than its own, or there is no telling one block from several.
+Result<std::optional<Lines>> only_fenced_block(Lines lines, Lines original) {
+  const auto open = std::ranges::find_if(lines, is_fence);
+  if (open == lines.end()) return std::nullopt;
+  const auto close = std::find_if(lines.rbegin(), lines.rend(), is_fence).base() - 1;
+  if (close == open) return fail(Fault::usage, "the code block has no end; {}", kUseMarkers);
+  const Lines body(open + 1, close);
+  const auto could_close = [&](auto line) { return is_fence(line) && fence_length(line) >= fence_length(*open); };
+  const bool lost_fences = std::ranges::any_of(original, is_fence) && std::ranges::none_of(body, is_fence);
+  const bool lost_data = std::ranges::any_of(original, is_end) && std::ranges::none_of(body, is_end);
+  if (std::ranges::any_of(body, could_close) || lost_fences || lost_data) {
+    return fail(Fault::usage, "it is not clear which block is the whole file; {}", kUseMarkers);
+  }
+  return body;
+}
+
+ToolCall write_call(const std::string& path, Lines body) {
+  return {"", "write_file", to_text({{"path", path}, {"content", text_of(body)}})};
+}
+
+// "Action: see_file lib/cart.rb", or a name and then its arguments in JSON.
+ToolCall action_call(const std::string& name, const std::string& rest, Lines following) {
+  const auto pause = std::ranges::find_if(
+      following, [](auto line) { return trim(line) == "PAUSE" || line.starts_with("Observation:"); });
+  const std::string all = rest + "\n" + text_of({following.begin(), pause});
+  const std::size_t open = all.find('{');
+  const std::size_t close = all.rfind('}');
+  if ((rest.empty() || rest.starts_with('{')) && open < close && close != std::string::npos) {
+    return {"", name, all.substr(open, close - open + 1)};
+  }
+  const char* key = name == "search" ? "pattern" : name == "give_up" ? "reason" : "path";
+  return {"", name == "run_rspec" ? "run_tests" : name, to_text({{key, rest}})};
+}
+
+}  // namespace
+
+Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft& draft) {
+  static const RE2 begin(R"(\s*(?:Answer:\s*)?__BEGIN__:?[ \t]*(.*?)\s*)");
+  static const RE2 action(R"(\W*Action\W*:\W*(\w+)[`*]*:?[ \t]*(.*?)\s*)");
+  const std::vector<std::string_view> all = lines_of(reply);
+  const Lines lines = all;
+
+  std::string path, name, rest;
+  auto opening = std::ranges::find_if(lines, [&](auto line) { return RE2::FullMatch(line, begin, &path); });
+  // What follows a fence is code, in which "action:" may mean anything.
+  const auto prose_end = std::min(opening, std::ranges::find_if(lines, is_fence));
+  const auto acting =
+      std::find_if(lines.begin(), prose_end, [&](auto line) { return RE2::FullMatch(line, action, &name, &rest); });
+  const bool runs_tests = acting != prose_end && (name == "run_tests" || name == "run_rspec");
+  if (path.empty()) path = draft.project().shown(draft.scope().targets.front());
+  const std::string original_text = draft.read(path).value_or("");
+  const std::vector<std::string_view> original = lines_of(original_text);
+
+  if (opening == lines.end() && runs_tests && std::any_of(acting, lines.end(), is_end)) opening = acting;
+  if (opening != lines.end())
+    return std::vector{write_call(path, TRY(up_to_last_end({opening + 1, lines.end()}, path, original)))};
+
+  // An action in plain words, such as "Action: Fix the loop", only introduces the code.
+  const bool uses_a_tool =
+      acting != prose_end && std::ranges::count(tools_for(draft.scope()), name, &ToolSpec::name) > 0;
+  if (uses_a_tool && !runs_tests) return std::vector{action_call(name, rest, {acting + 1, lines.end()})};
+  if (const auto block = TRY(only_fenced_block(lines, original))) {
+    if (draft.scope().targets.size() > 1)
+      return fail(Fault::usage, "say which file this is: start it with __BEGIN__ PATH");
+    return std::vector{write_call(path, *block)};
+  }
+  return runs_tests ? std::vector{action_call(name, "", {})} : std::vector<ToolCall>();
+}
+
+}  // namespace regreen

@@ -1,0 +1,167 @@
+#include "propose/tools.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/assets.h"
+#include "base/interrupt.h"
+#include "base/json.h"
+#include "base/printable.h"
+#include "propose/matching.h"
+#include "syntax/refactor.h"
+
+namespace regreen {
+namespace {
+
+constexpr std::size_t kLongestResult = 20'000;
+constexpr std::size_t kLongestTurn = 50'000;
+
+const Strings kEditingTools = {"modify_code", "write_file", "refactor", "move_file", "delete_file"};
+
+class Arguments {
+ public:
+  static Result<Arguments> parse(const std::string& text) {
+    Json values = parse_json(text);
+    if (!values.is_object()) return fail(Fault::usage, "the arguments are not a JSON object; send the call again");
+    return Arguments(std::move(values));
+  }
+
+  Result<std::string> text(const char* name) const {
+    if (!values_.contains(name) || !values_[name].is_string())
+      return fail(Fault::usage, "`{}` must be given, as a string", name);
+    return replace_all(values_[name].get<std::string>(), "\r\n", "\n");
+  }
+
+  // Models also send numbers as strings, and null for what they leave out.
+  long number(const char* name, long otherwise) const {
+    const Json given = values_.value(name, Json());
+    const Json value = given.is_string() ? parse_json(given.get<std::string>()) : given;
+    return value.is_number_integer() && value > 0 ? value.get<long>() : otherwise;
+  }
+
+ private:
+  explicit Arguments(Json values) : values_(std::move(values)) {}
+
+  Json values_;
+};
+
+Result<std::string> see_file(const Draft& draft, const Arguments& arguments) {
+  const std::string path = TRY(arguments.text("path"));
+  if (is_folder(draft.project().root / TRY(draft.project().resolve(path)))) {
+    return excerpt(join(TRY(draft.list(path)), "\n"), kLongestResult);
+  }
+  const std::string text = TRY(draft.read(path));
+  const auto lines = lines_of(text);
+  const auto count = static_cast<long>(lines.size());
+  const long first = arguments.number("start_line", 1);
+  if (first > count) return fmt::format("{} has {}.", path, count_of(lines.size(), "line"));
+  const long wanted_last = std::clamp(arguments.number("end_line", count), first, count);
+  std::string shown;
+  long last = first - 1;
+  while (last < wanted_last && shown.size() < kLongestResult) shown += excerpt(lines[last++], kLongestResult);
+  return fmt::format("{}, lines {} to {} of {}:\n{}", path, first, last, count, shown);
+}
+
+Result<std::string> search(const Draft& draft, const Arguments& arguments) {
+  constexpr std::size_t kMostMatches = 60;
+  const std::string pattern = TRY(arguments.text("pattern"));
+  const RE2 regex(RE2(pattern, RE2::Quiet).ok() ? pattern : RE2::QuoteMeta(pattern), RE2::Quiet);
+  const std::string below = arguments.text("path").value_or("");
+  Strings matches;
+  for (const auto& path : TRY(draft.list(below.empty() ? draft.project().shown(".") : below))) {
+    TRY(check_interrupt());
+    const std::string text = draft.read(path).value_or("");
+    for (int number = 1; const auto line : lines_of(text)) {
+      const std::string_view words = line.substr(0, line.find('\n'));
+      if (RE2::PartialMatch(words, regex))
+        matches.push_back(fmt::format("{}:{}: {}", path, number, excerpt(trim(words), 200)));
+      if (matches.size() == kMostMatches) return join(matches, "\n") + "\nThere may be more; narrow the search.";
+      ++number;
+    }
+  }
+  return matches.empty() ? "Nothing matches." : join(matches, "\n");
+}
+
+Result<std::string> refactored(const Source& source, const Arguments& arguments) {
+  if (source.language() == nullptr) return fail(Fault::usage, "this file's language is not known; use modify_code");
+  const std::string operation = TRY(arguments.text("operation"));
+  if (operation == "add_import") return add_import(source, TRY(arguments.text("code")));
+  if (operation == "remove_import") return remove_import(source, TRY(arguments.text("name")));
+  if (operation == "replace_function")
+    return replace_function(source, TRY(arguments.text("name")), TRY(arguments.text("code")));
+  if (operation == "rename_local") {
+    return rename_local(source, TRY(arguments.text("function")), TRY(arguments.text("name")),
+                        TRY(arguments.text("new_name")));
+  }
+  return fail(Fault::usage, "`operation` must be add_import, remove_import, rename_local or replace_function");
+}
+
+Result<> edit(Draft& draft, const std::string& tool, const Arguments& arguments) {
+  const std::string path = TRY(arguments.text("path"));
+  TRY(draft.editable(path));
+  if (tool == "write_file") return draft.write(path, TRY(arguments.text("content")));
+  if (tool == "delete_file") return draft.remove(path);
+  if (tool == "move_file") return draft.move(path, TRY(arguments.text("to")));
+  const std::string text = TRY(draft.read(path));
+  if (tool == "refactor") return draft.write(path, TRY(refactored(Source(path, text), arguments)));
+  return draft.write(path, TRY(replace_once(text, TRY(arguments.text("old")), TRY(arguments.text("new")))));
+}
+
+Result<std::string> use_tool(Draft& draft, const ToolCall& call, Turn& turn) {
+  Strings known;
+  for (const auto& tool : tools_for(draft.scope())) known.push_back(tool.name);
+  if (!has(known, call.name))
+    return fail(Fault::usage, "there is no tool '{}'; there are {}", call.name, join(known, ", "));
+  if (call.name == "run_tests") {
+    turn.asked_for_tests = true;
+    return "The results follow.";
+  }
+  const Arguments arguments = TRY(Arguments::parse(call.arguments));
+  if (call.name == "see_file") return see_file(draft, arguments);
+  if (call.name == "search") return search(draft, arguments);
+  if (call.name == "give_up") return *(turn.gave_up = arguments.text("reason").value_or("no reason given"));
+  TRY(edit(draft, call.name, arguments));
+  return "Done.";
+}
+
+}  // namespace
+
+std::vector<ToolSpec> tools_for(const Scope& scope) {
+  static const Json all = parse_json(asset("prompts/tools.json"));
+  std::vector<ToolSpec> tools;
+  for (const auto& tool : all) {
+    if (!scope.may_remove && (tool["name"] == "move_file" || tool["name"] == "delete_file")) continue;
+    tools.push_back({tool["name"], tool["description"], to_text(tool["parameters"])});
+  }
+  return tools;
+}
+
+Turn use_tools(Draft& draft, const std::vector<ToolCall>& calls) {
+  Turn turn;
+  Draft edited = draft;
+  std::vector<std::size_t> edits_made;
+  bool an_edit_failed = false;
+  std::size_t length = 0;
+  for (const auto& call : calls) {
+    const bool edits = has(kEditingTools, call.name);
+    Result<std::string> result = fail(Fault::usage, "too much was asked for at once; ask for this again");
+    if (edits || length < kLongestTurn) result = use_tool(edited, call, turn);
+    if (edits && result) edits_made.push_back(turn.results.size());
+    an_edit_failed |= edits && !result;
+    turn.results.push_back({call.id, result ? *result : "Refused: " + excerpt(result.error().message, 3000), !result});
+    length += turn.results.back().text.size();
+  }
+  if (an_edit_failed) {
+    for (const std::size_t index : edits_made) {
+      turn.results[index] = {calls[index].id, "Not made, because another edit in this reply failed. Send them again.",
+                             true};
+    }
+  } else {
+    turn.edited = !edits_made.empty();
+    draft = std::move(edited);
+  }
+  return turn;
+}
+
+}  // namespace regreen

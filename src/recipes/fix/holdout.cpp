@@ -1,0 +1,88 @@
+#include "recipes/fix/holdout.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/shell.h"
+#include "judge/baseline.h"
+#include "judge/file_roles.h"
+#include "judge/outcomes.h"
+#include "judge/test_files.h"
+
+namespace regreen {
+namespace {
+
+std::set<std::string> files_of(const Ledger& ledger) {
+  std::set<std::string> files;
+  for (const auto& test : ledger.tests) files.insert(test.file);
+  for (const auto& error : ledger.errors) {
+    if (is_test_file(error.file)) files.insert(error.file);
+  }
+  files.erase("");
+  return files;
+}
+
+}  // namespace
+
+Holdout::Holdout(Workspace& workspace, const FixOptions& options, Strings targets)
+    : bench_(workspace, options.holdout, options.timeout),
+      visible_command_(options.test),
+      targets_(std::move(targets)) {}
+
+Result<> Holdout::prepare(const View& base) {
+  const Project& project = bench_.workspace().project();
+  base_ = base;
+  named_by_visible_ = files_named_by(visible_command_, project, base, false);
+  baseline_ = TRY(bench_.run(base));
+  if (const auto cause = broken_environment(baseline_, project, base, targets_)) {
+    return fail(Fault::environment, "--holdout: {}", trim(*cause));
+  }
+  bench_.calibrate(baseline_);
+  return {};
+}
+
+bool Holdout::may_hide(const std::string& path) const { return !has(targets_, path) && !has(named_by_visible_, path); }
+
+Strings Holdout::named_files() const {
+  const Project& project = bench_.workspace().project();
+  Strings hidden;
+  for (const auto& word : shell_words(bench_.command())) {
+    const Strings files = files_named_by(shell_quote(word), project, base_, true);
+    // A folder that also holds the code or the visible tests is only where to look.
+    if (!std::ranges::all_of(files, [&](const auto& path) { return may_hide(path); })) continue;
+    if (files.size() > 1 && has(shell_words(visible_command_), word)) continue;
+    append(hidden, files);
+  }
+  return hidden;
+}
+
+Strings Holdout::files_run_beyond(const Ledger& visible) const {
+  const std::set<std::string> ours = files_of(baseline_);
+  const std::set<std::string> theirs = files_of(visible);
+  // Where the held-out run takes in all the visible tests, those are not what it holds out.
+  const bool takes_in_all = std::ranges::includes(ours, theirs);
+  const Strings named = named_files();
+  Strings beyond;
+  for (const auto& path : ours) {
+    if (may_hide(path) && !has(named, path) && !(takes_in_all && theirs.contains(path))) beyond.push_back(path);
+  }
+  return beyond;
+}
+
+Result<> Holdout::judge(View view, const Strings& hidden, Verdict& verdict) {
+  for (const auto& path : hidden) view.erase(path);
+  const Ledger ledger = TRY(bench_.run(view));
+  if (ledger.green() && check_ledger(baseline_, ledger, {}).empty()) {
+    verdict.evidence.push_back(ledger.runners.empty() ? "the held-out command passes"
+                                                      : count_of(ledger.tally().passed, "held-out test") + " passed");
+    return {};
+  }
+  const int failed = ledger.tally().failed;
+  verdict.score += 1.0 / (2 + failed);
+  verdict.remaining.push_back(
+      {"holdout", fmt::format("{} failed. They are not shown: make the code right for other inputs of the same kind.",
+                              failed > 0 ? count_of(failed, "held-out test") : "The held-out tests")});
+  return {};
+}
+
+}  // namespace regreen

@@ -1,0 +1,264 @@
+#include "recipes/fix/job.h"
+
+#include <algorithm>
+
+#include "base/shell.h"
+#include "judge/canary.h"
+#include "judge/file_roles.h"
+#include "judge/outcomes.h"
+#include "judge/reading.h"
+#include "judge/test_files.h"
+#include "judge/trial.h"
+#include "recipes/fix/opening.h"
+
+namespace regreen {
+namespace {
+
+constexpr int kNoSuchCommand = 127;
+constexpr int kRunsAgainstLuck = 3;
+
+Strings paths_of(const ChangedFiles& files) {
+  Strings paths;
+  for (const auto& file : files) paths.push_back(file.path());
+  return paths;
+}
+
+// Tests cannot miss what they never call.
+Strings removed_functions(const ChangedFiles& files) {
+  Strings removed;
+  for (const auto& file : files) {
+    for (const auto& function : file.before.find("function")) {
+      const std::string name = name_in(function);
+      if (std::ranges::count(file.after.find("function"), name, name_in) == 0) removed.push_back(name);
+    }
+  }
+  return removed;
+}
+
+}  // namespace
+
+FixJob::FixJob(FixPlan plan, Workspace& workspace, Emit emit)
+    : plan_(std::move(plan)),
+      workspace_(workspace),
+      project_(workspace.project()),
+      emit_(std::move(emit)),
+      bench_(workspace, plan_.options.test, plan_.options.timeout) {}
+
+Result<Verdict> FixJob::prepare() {
+  TRY(emit_(Progress{"running the tests"}));
+  TRY(take_baseline_without_holdout());
+  const Ledger& ledger = baseline_.ledger;
+  TRY(find_tests(ledger, plan_.base));
+  TRY(check_targets_are_known());
+  if (!baseline_.flaky.empty()) plan_.caveats.push_back("flaky before the change: " + join(baseline_.flaky, ", "));
+
+  // In a copy, a path that leads back to the original is common enough to look for before paying for a request.
+  const auto exists = [&](const auto& target) { return plan_.base.at(target).has_value(); };
+  const bool worth_a_look = ledger.green() || (workspace_.isolation() == Isolation::copy && ledger.errors.empty());
+  if (worth_a_look && std::ranges::all_of(plan_.scope.targets, exists))
+    TRY(check_no_effect(ledger, plan_.scope.targets));
+
+  Verdict verdict = verdict_on(ledger);
+  TRY(run_the_rest(plan_.base, verdict));
+  return verdict;
+}
+
+Result<> FixJob::take_baseline_without_holdout() {
+  const auto hide = [&](const Strings& paths) {
+    append(plan_.scope.hidden, paths);
+    for (const auto& path : paths) plan_.base[path] = std::nullopt;
+  };
+  if (!plan_.options.holdout.empty()) {
+    holdout_.emplace(workspace_, plan_.options, plan_.scope.targets);
+    TRY(holdout_->prepare(plan_.base));
+    hide(holdout_->named_files());
+  }
+  baseline_ = TRY(take_baseline(bench_, plan_.base, plan_.scope.targets));
+  if (const Strings more = holdout_ ? holdout_->files_run_beyond(baseline_.ledger) : Strings(); !more.empty()) {
+    hide(more);
+    baseline_ = TRY(take_baseline(bench_, plan_.base, plan_.scope.targets));
+  }
+  return {};
+}
+
+Result<> FixJob::check_targets_are_known() const {
+  for (const fs::path target : plan_.scope.targets) {
+    if (plan_.base.at(target)) continue;
+    const bool generic = has({"__init__", "index", "lib", "main", "mod"}, target.stem().string());
+    const std::string name = lowercase(target.stem().string());
+    const auto mentions = [&](std::string_view text) { return contains(lowercase(text), name); };
+    // Go and Java find a file by its folder, and another file that may be edited can bring this one in.
+    const bool by_folder =
+        target.extension() == ".go" || target.extension() == ".java" || plan_.scope.targets.size() > 1;
+    if (((generic || by_folder) && !baseline_.ledger.green()) || mentions(baseline_.ledger.exit.output) ||
+        std::ranges::any_of(tests_, [&](const Source& test) { return mentions(test.text()); })) {
+      continue;
+    }
+    return fail(Fault::usage, "{}: no such file, and the tests do not ask for one", project_.shown(target));
+  }
+  return {};
+}
+
+Result<> FixJob::find_tests(const Ledger& ledger, const View& view) {
+  tests_ = TRY(find_test_files(ledger, plan_.options.test, plan_.scope.targets, project_, view));
+  for (const auto& test : tests_) {
+    // A script or a file of data that the command names is as much part of the tests.
+    if (!has(plan_.scope.tests, test.path())) plan_.scope.tests.push_back(test.path());
+    // In place, only what is in the view is put back if a run changes it.
+    if (workspace_.isolation() == Isolation::in_place) plan_.base.try_emplace(test.path(), test.text());
+  }
+  return {};
+}
+
+Verdict FixJob::verdict_on(const Ledger& ledger) const {
+  Verdict verdict{.remaining = failures_of(ledger), .tests = tally_of(ledger), .caveats = plan_.caveats};
+  verdict.score = ledger.tally().passed + (ledger.green() ? 1 : 0);
+  if (ledger.runners.empty()) {
+    verdict.caveats.emplace_back("no known test runner was seen, so the evidence is weaker: only the exit status");
+  }
+  return verdict;
+}
+
+Result<Verdict> FixJob::judge(const ChangeSet& change) {
+  const ChangedFiles files = parse_change(change);
+  Findings objections = check_scope(change, files, plan_.scope);
+  if (objections.empty()) objections = check_comments(files);
+  if (objections.empty()) objections = check_harness(files, tests_);
+  if (!objections.empty()) return Verdict{.objections = objections, .caveats = plan_.caveats};
+
+  TRY(emit_(Progress{"running the tests on the change"}));
+  const View view = with_change(plan_.base, change);
+  const Ledger ledger = TRY(bench_.run(view));
+  Verdict verdict = verdict_on(ledger);
+  verdict.objections = check_ledger(baseline_.ledger, ledger, tests_);
+  append(verdict.objections, TRY(check_writes(view)));
+  if (verdict.complete()) {
+    TRY(examine_green(files, view, ledger, verdict));
+    if (verdict.complete()) TRY(run_the_rest(view, verdict));
+    return verdict;
+  }
+  for (const auto& file : files) {
+    const auto error = new_syntax_error(file);
+    // The C++ grammar stumbles on macros, and the compiler has said it better.
+    if (error && ledger.tally().passed == 0 && file.after.language()->dynamic) verdict.objections.push_back(*error);
+  }
+  if (verdict.remaining == failures_of(baseline_.ledger) && ledger.errors.empty())
+    TRY(check_no_effect(ledger, plan_.scope.targets));
+  return verdict;
+}
+
+Result<Findings> FixJob::check_writes(const View& view) const {
+  Findings findings;
+  for (const auto& path : workspace_.written()) {
+    const bool matters = !languages_of(path).empty() || plan_.scope.is_test(path) || is_runner_setting(path);
+    const bool comparable = view.contains(path) || workspace_.isolation() != Isolation::in_place;
+    if (!matters || !comparable || has(baseline_.written, path)) continue;
+    const Content before = project_.read(path, view).value_or(Content());
+    if (!before || before == workspace_.read(path).value_or(Content())) continue;
+    // What a build makes is among the files that git ignores.
+    if (!view.contains(path) && !has(TRY(project_.list(path, {})), path)) continue;
+    if (!plan_.scope.is_test(path) && !baseline_.ledger.errors.empty()) continue;  // that run never got as far
+    if (languages_of(path).empty() && !has(plan_.scope.tests, path) && !path.ends_with(".snap")) continue;
+    findings.push_back(
+        {"writes", "The test run changed this file. The code must not write to sources or tests.", path});
+  }
+  return findings;
+}
+
+Result<> FixJob::check_no_effect(const Ledger& ledger, const Strings& paths) {
+  if (canary_seen_ || ledger.exit.timed_out) return {};
+  canary_seen_ = TRY(notices_breakage(bench_, paths, ledger));
+  if (!canary_seen_) return reads_another_copy(bench_, paths);
+  return {};
+}
+
+Result<Findings> FixJob::check_files_are_read(const ChangedFiles& files, const Ledger& green) {
+  if (!canary_seen_) canary_seen_ = TRY(notices_breakage(bench_, paths_of(files), green));
+  if (!canary_seen_) {
+    // A test may care only that a file is there.
+    View reverted;
+    for (const auto& path : paths_of(files)) reverted[path] = TRY(project_.read(path, plan_.base));
+    if (TRY(bench_.vary(reverted)).green()) return reads_another_copy(bench_, paths_of(files));
+  }
+  Findings findings;
+  for (const auto& file : files) {
+    const auto error = new_syntax_error(file);
+    const bool compiled = canary_seen_ && files.size() == 1;
+    if (error && !compiled && !TRY(notices_breakage(bench_, {file.path()}, green))) findings.push_back(*error);
+  }
+  return findings;
+}
+
+Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict) {
+  TRY(emit_(Progress{"checking that the tests pass for the right reason"}));
+  for (int run = 1; run < kRunsAgainstLuck && !baseline_.flaky.empty(); ++run) {
+    verdict.remaining = failures_of(TRY(bench_.vary({})));
+    if (!verdict.complete()) return {};
+  }
+  if (!plan_.earlier_tests.empty()) {
+    if (const Ledger earlier = TRY(bench_.vary(plan_.earlier_tests)); !earlier.green() && earlier.tally().failed > 0) {
+      verdict.objections = {
+          {"scope", "The tests pass only with what was added to their files. Put those back, and mend the code."}};
+      verdict.remaining = failures_of(earlier);
+      return {};
+    }
+  }
+  verdict.objections = TRY(check_files_are_read(files, green));
+  if (!verdict.sound()) return {};
+
+  // Tests that live in a changed file must be varied as they stand in it now.
+  std::vector<Source> tests = tests_;
+  if (baseline_.ledger.tests.empty())
+    tests = TRY(find_test_files(green, plan_.options.test, plan_.scope.targets, project_, view));
+  for (const auto& file : files)
+    std::ranges::replace_if(tests, [&](const Source& test) { return test.path() == file.path(); }, file.after);
+  const Showing showing = TRY(try_all({bench_, baseline_, green, files, tests, TestValues(tests, files)}));
+  verdict.objections = showing.objections;
+  if (!verdict.sound()) return {};
+
+  if (verdict.tests) verdict.evidence.emplace_back("every test of the baseline ran, and none turned skipped");
+  if (canary_seen_) verdict.evidence.emplace_back("the tests fail when the code is broken on purpose");
+  append(verdict.evidence, showing.evidence);
+  if (baseline_.ledger.green()) verdict.caveats.emplace_back("the tests passed before the change too");
+  if (const Strings removed = removed_functions(files); !removed.empty()) {
+    verdict.caveats.push_back("the change removes " + join(removed, ", "));
+  }
+  return {};
+}
+
+Result<> FixJob::run_the_rest(const View& view, Verdict& verdict) {
+  Strings quoted;
+  for (const auto& target : plan_.scope.targets) quoted.push_back(shell_quote(project_.shown(target)));
+  for (const auto& check : plan_.options.checks) {
+    TRY(emit_(Progress{"running " + check}));
+    TRY(workspace_.reset(view));
+    const Command command = Command::shell(replace_all(check, "{file}", join(quoted, " ")));
+    const Exit exit = TRY(workspace_.run(command, {.limits = {plan_.options.timeout.value_or(TimeLimits().total)}}));
+    if (exit.status == kNoSuchCommand)
+      return fail(Fault::environment, "cannot run the check `{}`: {}", check, trim(excerpt(exit.output, 400)));
+    if (exit.ok()) {
+      verdict.evidence.push_back(fmt::format("`{}` passes", check));
+      verdict.score += 1;
+    } else {
+      verdict.remaining.push_back({"check",
+                                   fmt::format("`{}` {}.", check, exit.timed_out ? "did not end in time" : "fails"), "",
+                                   0, excerpt(exit.output, 4000)});
+    }
+  }
+  if (holdout_ && verdict.complete()) {
+    TRY(emit_(Progress{"running the held-out tests"}));
+    TRY(holdout_->judge(view, plan_.scope.hidden, verdict));
+  }
+  return {};
+}
+
+Briefing FixJob::briefing() const {
+  return {
+      .draft = Draft(project_, plan_.base, plan_.scope),
+      .instructions = fix_instructions(plan_.options),
+      .opening = [this](const Draft& draft, const Findings& findings,
+                        std::size_t room) { return fix_opening(draft, plan_.options.test, tests_, findings, room); },
+  };
+}
+
+}  // namespace regreen

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "judge/baseline.h"
+#include "judge/changed_file.h"
+#include "recipes/fix/fix.h"
+#include "recipes/fix/holdout.h"
+
+namespace regreen {
+
+struct FixPlan {
+  FixOptions options;
+  Scope scope;
+  View base;
+  View earlier_tests;  // test files as they were before more was added to them
+  Strings caveats;
+};
+
+class FixJob final : public Job {
+ public:
+  FixJob(FixPlan plan, Workspace& workspace, Emit emit);
+
+  Result<Verdict> prepare() override;
+  Result<Verdict> judge(const ChangeSet& change) override;
+  Briefing briefing() const override;
+
+ private:
+  Result<> take_baseline_without_holdout();
+  Result<> check_targets_are_known() const;
+  Result<> find_tests(const Ledger& ledger, const View& view);
+  Verdict verdict_on(const Ledger& ledger) const;
+
+  Result<Findings> check_writes(const View& view) const;
+  Result<> check_no_effect(const Ledger& ledger, const Strings& paths);
+  Result<Findings> check_files_are_read(const ChangedFiles& files, const Ledger& green);
+  Result<> examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict);
+  Result<> run_the_rest(const View& view, Verdict& verdict);
+
+  FixPlan plan_;
+  Workspace& workspace_;
+  const Project& project_;
+  Emit emit_;
+  Bench bench_;
+  std::optional<Holdout> holdout_;
+  Baseline baseline_;
+  std::vector<Source> tests_;
+  bool canary_seen_ = false;
+};
+
+}  // namespace regreen

@@ -1,0 +1,75 @@
+#include "report/json_report.h"
+
+#include "base/printable.h"
+#include "journal/encoding.h"
+
+namespace regreen {
+namespace {
+
+constexpr int kFormat = 1;
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of(const std::optional<Tally>& tally) {
+  return tally ? Json{{"passed", tally->passed}, {"failed", tally->failed}, {"skipped", tally->skipped}} : Json();
+}
+
+Json json_of(const Summary::Task& task) {
+  const TaskEnded& result = task.result;
+  Json reasons = Json::array();
+  for (const auto& reason : result.reasons) {
+    reasons.push_back({{"check", reason.check},
+                       {"message", printable(reason.message)},
+                       {"path", or_null(reason.path)},
+                       {"line", reason.line > 0 ? Json(reason.line) : Json()},
+                       {"detail", or_null(reason.detail)}});
+  }
+  return {
+      {"target", task.target},
+      {"status", name_of(result.status)},
+      {"by", or_null(result.by)},
+      {"attempts", result.attempts},
+      {"diff", result.diff},
+      {"reasons", reasons},
+      {"tests", {{"before", json_of(result.before)}, {"after", json_of(result.after)}}},
+      {"evidence", result.evidence},
+      {"caveats", result.caveats},
+      {"landed", result.landed},
+      {"patch", or_null(result.patch)},
+  };
+}
+
+}  // namespace
+
+std::string json_document(Json fields) {
+  fields["format"] = kFormat;
+  return redact(to_text(fields, 2)) + "\n";
+}
+
+Json json_of(const Summary& summary) {
+  Json tasks = Json::array();
+  for (const auto& task : summary.tasks) tasks.push_back(json_of(task));
+  const Usage& usage = summary.usage;
+  return {
+      {"run", summary.run},
+      {"recipe", summary.recipe},
+      {"tasks", tasks},
+      {"usage",
+       {{"requests", usage.requests},
+        {"input_tokens", usage.input_tokens},
+        {"cached_tokens", usage.cached_tokens},
+        {"output_tokens", usage.output_tokens},
+        {"cost_usd", usage.cost_usd ? Json(*usage.cost_usd) : Json()}}},
+  };
+}
+
+Json json_of(const std::vector<Entry>& entries) {
+  Json events = Json::array();
+  for (const auto& entry : entries) {
+    const auto [kind, data] = encode(entry.event);
+    events.push_back({{"target", or_null(entry.target)}, {"kind", kind}, {"data", parse_json(data)}});
+  }
+  return events;
+}
+
+}  // namespace regreen

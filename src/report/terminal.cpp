@@ -1,0 +1,169 @@
+#include "report/terminal.h"
+
+#include <fmt/core.h>
+
+#include "base/json.h"
+#include "base/printable.h"
+#include "base/shell.h"
+#include "journal/encoding.h"
+
+namespace regreen {
+namespace {
+
+std::string diff_text(std::string_view diff, const Style& style) {
+  std::string text;
+  for (const auto line : lines_of(diff)) {
+    Ink ink = line.starts_with('+') ? Ink::green : line.starts_with('-') ? Ink::red : Ink::plain;
+    if (line.starts_with("@@")) ink = Ink::cyan;
+    if (line.starts_with("--- ") || line.starts_with("+++ ")) ink = Ink::bold;
+    text += style(line.substr(0, line.find('\n')), ink) + "\n";
+  }
+  return text;
+}
+
+std::string finding_text(const Finding& finding, bool with_detail, const Style& style) {
+  std::string place = contains(finding.message, finding.path) ? "" : finding.path;
+  if (!place.empty()) place += finding.line > 0 ? fmt::format(":{}: ", finding.line) : ": ";
+  const std::string line = fmt::format("  {} {}\n", style("✗", Ink::red), style(place + finding.message));
+  return with_detail && !finding.detail.empty() ? line + style(indent(trim(finding.detail), "      "), Ink::dim) + "\n"
+                                                : line;
+}
+
+std::string task_text(const std::string& target, const TaskEnded& result, const Style& style) {
+  constexpr std::size_t kMostReasons = 6;
+  const bool good = result.status == Status::accepted || result.status == Status::unchanged;
+  std::string text = result.diff.empty() ? "" : diff_text(result.diff, style) + "\n";
+  text += style(name_of(result.status), good ? Ink::green : Ink::red) + " " + style(target, Ink::bold);
+  if (result.by != "user" && result.attempts > 0) text += " after " + count_of(result.attempts, "attempt");
+  if (result.before && result.after && !result.diff.empty()) {
+    text += fmt::format(": {} (before: {})", text_of(*result.after), text_of(*result.before));
+  } else if (result.before) {
+    text += ": " + text_of(*result.before);
+  }
+  text += "\n";
+
+  for (const auto& line : result.evidence) text += fmt::format("  {} {}\n", style("✓", Ink::green), style(line));
+  bool detailed = false;
+  for (std::size_t i = 0; result.status != Status::error && i < std::min(result.reasons.size(), kMostReasons); ++i) {
+    Finding reason = result.reasons[i];
+    reason.detail = excerpt(reason.detail, 800);
+    text += finding_text(reason, !detailed, style);
+    detailed |= !reason.detail.empty();
+  }
+  if (result.reasons.size() > kMostReasons && result.status != Status::error) {
+    text += fmt::format("    and {} more\n", result.reasons.size() - kMostReasons);
+  }
+  for (const auto& line : result.caveats) text += fmt::format("  {} {}\n", style("!", Ink::yellow), style(line));
+  if (!result.patch.empty())
+    text += style(fmt::format("  Nothing was changed. The diff is kept in {}\n", result.patch));
+  return text;
+}
+
+std::string usage_text(const Usage& usage) {
+  const std::string cached = usage.cached_tokens > 0 ? fmt::format(" ({} cached)", usage.cached_tokens) : "";
+  const std::string cost = usage.cost_usd ? fmt::format("${:.4f}", *usage.cost_usd) : "cost unknown";
+  if (usage.input_tokens + usage.output_tokens == 0) return count_of(usage.requests, "request");
+  return fmt::format("{}, {} tokens in{}, {} out, {}", count_of(usage.requests, "request"), usage.input_tokens, cached,
+                     usage.output_tokens, cost);
+}
+
+// With each text argument as it reads, and not as JSON escapes it.
+std::string call_text(const ToolCall& call) {
+  const Json arguments = parse_json(call.arguments);
+  if (!arguments.is_object()) return fmt::format("{} {}\n", call.name, call.arguments);
+  std::string text = call.name + "\n";
+  for (const auto& [name, value] : arguments.items()) {
+    const std::string shown = value.is_string() ? value.get<std::string>() : to_text(value);
+    text += contains(shown, "\n") ? fmt::format("  {}:\n{}\n", name, indent(shown, "    "))
+                                  : fmt::format("  {}: {}\n", name, shown);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string text_of(const Tally& tally) {
+  std::string text = fmt::format("{} passed", tally.passed);
+  if (tally.failed > 0) text += fmt::format(", {} failed", tally.failed);
+  if (tally.skipped > 0) text += fmt::format(", {} skipped", tally.skipped);
+  return text;
+}
+
+std::string results_text(const Summary& summary, const Style& style) {
+  std::string text;
+  bool landed = false;
+  for (const auto& task : summary.tasks) {
+    text += task_text(task.target, task.result, style);
+    landed |= task.result.landed;
+  }
+  if (summary.usage.requests == 0) return text;
+  const std::string footer = fmt::format("{}. `regreen show` has the details{}.", usage_text(summary.usage),
+                                         landed ? "; `regreen undo` takes the change back" : "");
+  return text + style(footer, Ink::dim) + "\n";
+}
+
+Strings errors_in(const Summary& summary) {
+  Strings errors;
+  for (const auto& task : summary.tasks) {
+    if (task.result.status == Status::error) errors.push_back(task.result.reasons.front().message);
+  }
+  return errors;
+}
+
+std::string transcript_text(const std::vector<Entry>& entries, const Style& style) {
+  std::string text;
+  const auto heading = [&](const std::string& words) { text += "\n" + style("── " + words, Ink::cyan) + "\n"; };
+  const auto body = [&](std::string_view words) { text += trim(words).empty() ? "" : style(trim(words)) + "\n"; };
+  const auto findings = [&](const Findings& all) {
+    for (const auto& finding : all) text += finding_text(finding, true, style);
+  };
+  const auto tally = [](const std::optional<Tally>& tests) { return tests ? ": " + text_of(*tests) : ""; };
+  for (const auto& entry : entries) {
+    std::visit(Overloaded{
+                   [&](const RunStarted& run) {
+                     body(fmt::format("regreen {}\nmodel: {}", shell_command(run.arguments), run.model));
+                   },
+                   [&](const Progress& /*not stored*/) {},
+                   [&](const Notice& notice) { heading(notice.text); },
+                   [&](const BaselineTaken& baseline) {
+                     heading("baseline of " + entry.target + tally(baseline.tests));
+                     findings(baseline.remaining);
+                   },
+                   [&](const ConversationStarted& conversation) {
+                     heading(conversation.tools.empty() ? "instructions"
+                                                        : "instructions, with " + join(conversation.tools, ", "));
+                     body(conversation.system);
+                   },
+                   [&](const Asked& asked) {
+                     heading("request");
+                     for (const auto& result : asked.results) body(result);
+                     body(asked.text);
+                   },
+                   [&](const Answered& answered) {
+                     constexpr std::array kEndings = {"", ", cut off", ", refused", ", over the context's limit"};
+                     heading(fmt::format("reply{}: {}", kEndings.at(static_cast<std::size_t>(answered.reply.ending)),
+                                         usage_text(answered.reply.usage)));
+                     body(answered.reply.text);
+                     for (const auto& call : answered.reply.calls) body(call_text(call));
+                   },
+                   [&](const Judged& judged) {
+                     const char* word = !judged.objections.empty() ? "turned away"
+                                        : judged.remaining.empty() ? "passes"
+                                                                   : "work remains";
+                     heading(fmt::format("verdict, {}{}", word, tally(judged.tests)));
+                     text += diff_text(judged.diff, style);
+                     findings(judged.objections);
+                     findings(judged.remaining);
+                   },
+                   [&](const TaskEnded& ended) {
+                     heading("result");
+                     text += task_text(entry.target, ended, style);
+                     if (ended.status == Status::error) findings({ended.reasons.front()});
+                   },
+               },
+               entry.event);
+  }
+  return text;
+}
+
+}  // namespace regreen
