@@ -13,7 +13,10 @@ bool is_foreign_frame(std::string_view line) {
       R"(node_modules/|\bnode:|\(<anonymous>\)|\(index \d+\)|)"
       R"(-packages/|/lib/python[\d.]+/|<frozen |/gems/|/lib/ruby/|<internal:|/bin/(rspec|bundle|rake)|)"
       R"(/src/(runtime|testing)/|/rustc/|at (java|jdk|sun|junit|org\.junit|org\.apache\.maven)\.|/regreen-probes/)");
-  return RE2::PartialMatch(line, frame) && RE2::PartialMatch(line, foreign);
+  // Go and Rust name the function on a line of its own.
+  static const RE2 foreign_function(R"(^(created by )?testing\.|^panic\(|^\s+\d+: <?(core::|std::|__rustc::|fn\())");
+  return (RE2::PartialMatch(line, frame) && RE2::PartialMatch(line, foreign)) ||
+         RE2::PartialMatch(line, foreign_function);
 }
 
 // Python quotes the source below each frame, further in.

@@ -56,6 +56,14 @@ TEST_F(Go, TellsACompileErrorFromAMissingFolder) {
   EXPECT_THAT(bench_.run("go test -timeout=soon ./...").cannot_run, HasSubstr("soon"));
 }
 
+TEST_F(Go, APanicShowsTheProjectsFramesAlone) {
+  implement("func Sum(a, b int) int { return a / b }\n");
+  std::string messages;
+  const Ledger ledger = bench_.run("go test ./...");
+  for (const auto& test : ledger.tests) messages += test.message;
+  EXPECT_THAT(messages, AllOf(HasSubstr("divide by zero"), HasSubstr("sum/sum.go:2"), Not(HasSubstr("tRunner"))));
+}
+
 TEST_F(Go, LeavingEarlyIsNeverGreen) {
   implement("import \"syscall\"\nfunc Sum(a, b int) int { syscall.Exit(0); return 0 }\n");
   EXPECT_THAT(entries(bench_.run("go test ./...")), Contains("failed shop/sum.TestAdds/zero_(0)"));

@@ -35,6 +35,7 @@ function awaitRootTest(found) {
 /** @param {unknown} error @returns {string} */
 function describeError(error) {
   if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
+  if (error.name === "AssertionError" && error.stack) return error.stack; // its properties only repeat its message
   const wrapped = "failureType" in error && error.cause !== undefined;
   return wrapped ? describeError(error.cause) : inspect(error, { depth: 4 });
 }

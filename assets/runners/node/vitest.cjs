@@ -1,6 +1,8 @@
 // Adds the reporter to Vitest's command line. The reporter does the rest.
 "use strict";
 
+const { realpathSync } = require("node:fs");
+const { pathToFileURL } = require("node:url");
 const { Report } = require("./report.cjs");
 
 const NOT_A_TEST_RUN = /^(list|bench|init|-v|--version|-h|--help)$/;
@@ -14,4 +16,11 @@ function attach() {
   process.argv.splice(given.includes("--") ? process.argv.indexOf("--") : process.argv.length, 0, ...added);
 }
 
-module.exports = { attach };
+/** @returns {Promise<{ReportersMap: Record<string, new (options: unknown) => object>}>} */
+async function builtInReporters() {
+  const command = pathToFileURL(realpathSync(process.argv[1]));
+  const main = await import(new URL("dist/node.js", command).href);
+  return main.ReportersMap ? main : import(new URL("dist/reporters.js", command).href); // before Vitest 4.1
+}
+
+module.exports = { attach, builtInReporters };

@@ -1,7 +1,6 @@
 // A Vitest reporter. It reads the tree of tasks, which all versions have, rather than the newer reporter API.
-import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { identify, namesOf } from "./vitest_task.mjs";
 
 /**
@@ -10,9 +9,12 @@ import { identify, namesOf } from "./vitest_task.mjs";
  * @typedef {{name?: string, message?: string, stack?: string, diff?: string, VITEST_TEST_PATH?: string}} Failure
  */
 
-// Vitest would evaluate an import afresh, and this must be the module that the preload has used.
+// Vitest evaluates this file's imports afresh, and these must be the modules that Node has loaded already.
+const requireFromNode = createRequire(import.meta.url);
 /** @type {typeof import("./report.cjs")} */
-const { Report, escapeRegExp } = createRequire(import.meta.url)("./report.cjs");
+const { Report, escapeRegExp } = requireFromNode("./report.cjs");
+/** @type {typeof import("./vitest.cjs")} */
+const { builtInReporters } = requireFromNode("./vitest.cjs");
 const report = Report.current;
 
 /** @param {Failure} failure */
@@ -57,13 +59,6 @@ function adjust(config) {
   };
 }
 
-/** @returns {Promise<{ReportersMap: Record<string, new (options: unknown) => object>}>} */
-async function builtInReporters() {
-  const command = pathToFileURL(realpathSync(process.argv[1]));
-  const main = await import(new URL("dist/node.js", command).href);
-  return main.ReportersMap ? main : import(new URL("dist/reporters.js", command).href); // before Vitest 4.1
-}
-
 /** A reporter on the command line displaces those of the configuration, so they are put back. @param {Vitest} vitest */
 async function restoreReporters(vitest) {
   /** @type {{reporters: object[], vite?: Vitest["vite"], server: Vitest["vite"]}} */
@@ -71,7 +66,10 @@ async function restoreReporters(vitest) {
   if (reporters.length > 1) return;
   const server = vite ?? vitest.server;
   const { ReportersMap } = await builtInReporters();
-  const configured = [server.config.test?.reporters ?? []].flat();
+  // Vitest 5 overwrites this list with the command line's, which holds this very reporter.
+  const configured = [server.config.test?.reporters ?? []]
+    .flat()
+    .filter((entry) => !(Array.isArray(entry) && entry[0] === fileURLToPath(import.meta.url)));
   for (const entry of configured.length > 0 ? configured : ["default"]) {
     const [name, options] = Array.isArray(entry) ? entry : [entry];
     const Kind = typeof name === "string" && (ReportersMap[name] ?? (await server.ssrLoadModule(name)).default);
