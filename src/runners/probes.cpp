@@ -41,12 +41,11 @@ void prepend(Environment& environment, const std::string& name, const std::strin
 }
 
 // The command may set a variable itself, as in `PYTHONPATH=src pytest`. The probe then goes into that value too.
-std::string with_assignments_extended(std::string command, const std::string& name, const std::string& addition) {
+void extend_assignments(std::string& command, const std::string& name, const std::string& addition) {
   const RE2 assignment(R"((?:^|[;&|(\n])\s*(?:env\s+|export\s+)?(?:\w+=\S*\s+)*)" + name + "=");
   // Backslashes, unlike quotes, still work if the assignment is inside a quoted `sh -c`.
   const std::string escaped = RE2::QuoteMeta(addition);
   RE2::GlobalReplace(&command, assignment, "\\0" + replace_all(escaped, "\\", "\\\\"));
-  return command;
 }
 
 void select_one(Environment& environment, const std::optional<TestResult>& only, const fs::path& root) {
@@ -104,7 +103,7 @@ Command Probes::command_for(const TestRun& run) const {
   };
   for (const auto& [variable, value, separator] : hooks) {
     prepend(environment, variable, value, separator);
-    text = with_assignments_extended(text, variable, value + separator);
+    extend_assignments(text, variable, value + separator);
   }
   for (const auto& [shim, programs] : kShims) prepend(environment, "PATH", folder_ / "shims" / shim, ':');
   select_one(environment, run.only, root_);

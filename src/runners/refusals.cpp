@@ -48,7 +48,8 @@ constexpr Refusal kRefusals[] = {
     {R"(^\S*node: (bad option|.* is not allowed in NODE_OPTIONS)|Unrecognized (CLI Parameter|option)|^CACError: )",
      kFlags},
     {R"(^Could not find '.*'$|^No tests found, exiting|^No test files found, exiting with code 1)", kPath},
-    {R"(^● (Validation Error|Multiple configs found)|Could not find a config file based on|^failed to load config from)",
+    {R"(^● (Validation Error|Multiple configs found)|Could not find a config file based on|)"
+     R"(^failed to load config from)",
      kSettings},
 
     {R"(^(flag provided but not defined:|invalid value) .*\n(Usage of .*\.test:|usage: go test))", kFlags},
@@ -56,7 +57,8 @@ constexpr Refusal kRefusals[] = {
      R"(no such file or directory|does not contain main module))",
      kPath},
     {R"(missing go\.sum entry|^go: updates to go\.mod needed)", "run `go mod tidy`"},
-    {R"(^error: (unexpected argument (.*\n){1,6}Usage: cargo|Unrecognized option|no such command|no test target named))",
+    {R"(^error: (unexpected argument (.*\n){1,6}Usage: cargo|Unrecognized option|)"
+     R"(no such command|no test target named))",
      kFlags},
     {R"(^error: could not find `Cargo\.toml`|there is no POM in this directory)", kPath},
     {R"(^Unable to parse command line options|Unknown lifecycle phase|^CMake Error: Unknown argument)", kFlags},

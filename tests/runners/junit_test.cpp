@@ -31,7 +31,9 @@ TEST(Maven, ListsTestsAndCompileErrors) {
   // A copy keeps the plugins that Maven fetches, where an overlay would throw them away.
   Bench bench({{"pom.xml", R"(<project><modelVersion>4.0.0</modelVersion>
   <groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
-  <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+  <properties>
+    <maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target>
+  </properties>
   <dependencies><dependency>
     <groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
   </dependency></dependencies></project>)"},
