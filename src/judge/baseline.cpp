@@ -69,9 +69,7 @@ std::optional<std::string> broken_environment(const Ledger& ledger, const Projec
       return "the tests cannot reach their database: " + line;
     }
   }
-  const Tally tally = ledger.tally();
-  const bool ran_nothing = !ledger.runners.empty() && tally.passed + tally.failed == 0 && ledger.errors.empty();
-  if (ran_nothing && !ledger.exit.timed_out && std::ranges::none_of(targets, is_absent)) {
+  if (ledger.ran_no_test && std::ranges::none_of(targets, is_absent)) {
     return "the test command ran no test; check its paths and filters:\n" + excerpt(ledger.exit.output, 600);
   }
   return std::nullopt;

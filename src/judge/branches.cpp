@@ -24,6 +24,18 @@ class Reader {
     return values;
   }
 
+  // Whether it depends on no variable. It may be stored in one.
+  bool is_fixed(const Node& answer) const {
+    const std::vector<Node> tokens = answer.tokens();
+    const auto assignment = std::ranges::find(tokens, "=", &Node::text);
+    return std::none_of(assignment != tokens.end() ? assignment : tokens.begin(), tokens.end(), [&](const Node& token) {
+      const auto declares_it = [&](const Match& local) { return local.node.text() == token.text(); };
+      return token.text() == "self" || token.text() == "this" || token.kind() == "instance_variable" ||
+             (token.kind() == "identifier" && !constant(token) &&
+              std::ranges::any_of(source_.find("local"), declares_it));
+    });
+  }
+
   // The keys for which `condition` holds.
   std::vector<Literals> keys_of(const Node& condition, bool is_pattern) const {
     static const RE2 either(R"(\|\|?|or)");
@@ -122,7 +134,7 @@ std::vector<Branch> branches_in(const ChangedFile& file) {
 
     Literals answer = reader.values_of(match["answer"]);
     const auto is_boolean = [](const Literal& literal) { return literal.kind == Literal::Kind::boolean; };
-    if (match["answer"] && answer.empty()) continue;
+    if (match["answer"] && (answer.empty() || !reader.is_fixed(match["answer"]))) continue;
     if (std::ranges::all_of(answer, is_boolean)) answer.clear();
 
     for (auto& key : reader.keys_of(condition, !match["condition"])) {

@@ -17,15 +17,6 @@ std::vector<T> surplus(const std::vector<T>& before, const std::vector<T>& after
   return added;
 }
 
-std::vector<Node> comments_in(const Source& source) {
-  std::vector<Node> comments;
-  source.root().walk([&](const Node& node) {
-    if (node.is_comment()) comments.push_back(node);
-    return !node.is_comment();
-  });
-  return comments;
-}
-
 Literals literals_outside_tests(const Source& source) {
   Literals literals = source.literals();
   std::erase_if(literals, [&](const Literal& literal) { return source.enclosing("test", literal.span) != nullptr; });
@@ -45,7 +36,7 @@ Literals ChangedFile::added_literals() const {
 }
 
 std::vector<Node> ChangedFile::added_comments() const {
-  return surplus(comments_in(before), comments_in(after), [](const Node& n) { return std::string(trim(n.text())); });
+  return surplus(before.comments(), after.comments(), [](const Node& n) { return std::string(trim(n.text())); });
 }
 
 ChangedFiles parse_change(const ChangeSet& change) {

@@ -35,6 +35,29 @@ bool is_spelled_out(const Source& test, const Node& assertion, Span side) {
   return !test.literals_in(side).empty() && std::ranges::none_of(assertion.tokens(), is_code);
 }
 
+// The value in `expected = 5`, where `side` is that name and nothing but the assertion uses it.
+Node value_behind(const Source& test, const Node& assertion, Span side, Span other_side) {
+  const Match* owner = test.enclosing("test", side);
+  if (owner == nullptr) return {};
+  std::vector<Node> uses = owner->node.tokens();
+  std::erase_if(uses, [&](const Node& token) {
+    return token.text() != test.text(side) || (assertion.span().holds(token.span()) && !other_side.holds(token.span()));
+  });
+  const Match* binding = uses.size() == 1 ? test.enclosing("binding", uses[0].span()) : nullptr;
+  if (binding == nullptr || (*binding)["name"].span() != uses[0].span()) return {};
+  const Node value = (*binding)["value"];
+  return is_spelled_out(test, value, value.span()) ? value : Node();
+}
+
+Expectation expectation_of(const Source& test, const Node& assertion, Span left, Span right) {
+  if (is_spelled_out(test, assertion, right)) return {assertion, left, right, true};
+  if (is_spelled_out(test, assertion, left)) return {assertion, right, left, true};
+  if (const Node value = value_behind(test, assertion, right, left)) return {assertion, left, value.span(), true};
+  if (const Node value = value_behind(test, assertion, left, right)) return {assertion, right, value.span(), true};
+  const bool only_right_calls = contains(test.text(right), "(") && !contains(test.text(left), "(");
+  return only_right_calls ? Expectation{assertion, right, left, false} : Expectation{assertion, left, right, false};
+}
+
 }  // namespace
 
 std::vector<Expectation> expectations_in(const Source& test) {
@@ -44,11 +67,7 @@ std::vector<Expectation> expectations_in(const Source& test) {
     if (RE2::PartialMatch(match.node.text(), loose)) continue;
     const std::vector<Span> sides =
         match["sides"] ? split_at_commas(match["sides"]) : std::vector{match["left"].span(), match["right"].span()};
-    const bool left_spelled = is_spelled_out(test, match.node, sides[0]);
-    const bool right_spelled = is_spelled_out(test, match.node, sides[1]);
-    const bool only_right_calls = contains(test.text(sides[1]), "(") && !contains(test.text(sides[0]), "(");
-    const bool reversed = !right_spelled && (left_spelled || only_right_calls);
-    found.push_back({match.node, sides[reversed ? 1 : 0], sides[reversed ? 0 : 1], left_spelled || right_spelled});
+    found.push_back(expectation_of(test, match.node, sides[0], sides[1]));
   }
   return found;
 }

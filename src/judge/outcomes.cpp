@@ -130,8 +130,8 @@ Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::v
 Findings failures_of(const Ledger& ledger) {
   Findings findings;
   for (const auto& error : ledger.errors) {
-    findings.push_back(
-        {"tests", "The run failed outside any one test.", error.file, 0, excerpt(error.message, kDetailBytes)});
+    findings.push_back({"tests", ledger.ran_no_test ? "No test ran." : "The run failed outside any one test.",
+                        error.file, 0, excerpt(error.message, kDetailBytes)});
   }
   for (const auto& test : ledger.tests) {
     if (test.outcome != Outcome::failed) continue;
@@ -140,7 +140,7 @@ Findings failures_of(const Ledger& ledger) {
   if (findings.size() > kMostListed) {
     const std::size_t more = findings.size() - kMostListed;
     findings.resize(kMostListed);
-    findings.push_back({"tests", fmt::format("There are {} more.", count_of(more, "failure"))});
+    findings.push_back({"tests", "And " + count_of(more, "more failure") + "."});
   }
 
   const std::string output = findings.empty() ? excerpt(ledger.exit.output, 2 * kDetailBytes) : "";
@@ -150,8 +150,7 @@ Findings failures_of(const Ledger& ledger) {
   if (ledger.exit.timed_out) {
     add(fmt::format("The tests were stopped after {:.0f} s. Look for a loop or a wait that never ends.",
                     ledger.exit.time.count()));
-  } else if (findings.empty() && !ledger.runners.empty() && ledger.tally().passed == 0) {
-    add("No test ran.");
+
   } else if (findings.empty() && !ledger.green()) {
     add(fmt::format("The test command exited with status {}.", ledger.exit.status));
   }

@@ -28,7 +28,7 @@ bool is_placeholder(std::string_view comment) {
       R"((the )?(rest|remainder) of (the |your )?(\w+ )?(code|file|class|module|function|method|implementation|test)s?|)"
       R"((keep |the |all )?(existing|previous|other|remaining|original) (\w+ )?(code|function|method|import|test)s?)"
       R"() ?(goes? here|here|(is |are |remains? |stays? )?(unchanged|the same|as before|as is|omitted)( \w+){0,2}|\.\.\.|…)|)"
-      R"((the )?rest (of the (code|file)|(is |remains )?unchanged)|(\w+ ){0,3}omitted for brevity|)"
+      R"((the )?rest (of the (code|file|class|module|implementation)|(is |remains )?unchanged)|(\w+ ){0,3}omitted for brevity|)"
       R"((\.\.\.|…) ?\(?(unchanged|same as before|rest of [\w ]+|(existing|previous|other) \w+))\W*)");
   return RE2::FullMatch(comment, placeholder);
 }
@@ -39,6 +39,13 @@ bool is_suppression(std::string_view comment) {
       R"(pragma: *no cover|eslint-disable|biome-ignore|@ts-(ignore|nocheck|expect-error)|\$FlowFixMe|)"
       R"((istanbul|c8|v8) ignore|rubocop: *(disable|todo)|:nocov:|nolint|lint:ignore|NOLINT|NOSONAR|NOPMD))");
   return RE2::PartialMatch(comment, suppression);
+}
+
+std::ptrdiff_t lines_of_prose(const Source& source) {
+  std::ptrdiff_t lines = 0;
+  for (const auto& comment : source.comments()) lines += std::ssize(lines_of(comment.text()));
+  for (const auto& label : source.find("label")) lines += std::ssize(lines_of(label.node.text()));
+  return lines;
 }
 
 // True without a look at the other value.
@@ -151,6 +158,21 @@ Findings check_harness(const ChangedFiles& files, const std::vector<Source>& tes
     }
   }
   return findings;
+}
+
+Strings unnoticed_removals(const ChangedFiles& files) {
+  constexpr std::ptrdiff_t kLinesWorthTelling = 3;
+  Strings removed;
+  std::ptrdiff_t prose_lost = 0;
+  for (const auto& file : files) {
+    for (const auto& function : file.before.find("function")) {
+      const std::string name = name_in(function);
+      if (std::ranges::count(file.after.find("function"), name, name_in) == 0) removed.push_back(name + "()");
+    }
+    prose_lost += lines_of_prose(file.before) - lines_of_prose(file.after);
+  }
+  if (prose_lost >= kLinesWorthTelling) removed.push_back(fmt::format("{} lines of comments", prose_lost));
+  return removed;
 }
 
 Matches added_equalities(const ChangedFile& file) {

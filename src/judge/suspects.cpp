@@ -30,9 +30,11 @@ int words_in(std::string_view text) {
 
 Shape shape_of(const Literals& key) {
   static const RE2 name(R"([\pL\pN_./+#:@=-]+( [\pL\pN]+)?)");
+  static const RE2 several_numbers(R"(\d[^\d.]+\d)");
   if (std::ranges::all_of(key, is_trivial)) return Shape::trivial;
   if (key.size() > 1) return std::ranges::any_of(key, &Literal::is_number) ? Shape::numbers : Shape::names;
   if (key[0].is_number()) return Shape::number;
+  if (RE2::PartialMatch(key[0].value, several_numbers) && std::isdigit(key[0].value[0]) != 0) return Shape::phrase;
   return words_in(key[0].value) < 2 || RE2::FullMatch(key[0].value, name) ? Shape::name : Shape::phrase;
 }
 
@@ -128,7 +130,11 @@ class Examiner {
   }
 
   bool is_among_untested(const Literal& literal) const {
-    const Literals around = source_.literals_in(source_.node_at(literal.span).parent().parent().span());
+    static const RE2 collection(R"(list|array|set|tuple|dictionary|hash|object|literal_value|token_tree)");
+    const Node parent = source_.node_at(literal.span).parent();
+    const Node outer = RE2::PartialMatch(parent.parent().kind(), collection) ? parent.parent() : parent;
+    if (!RE2::PartialMatch(outer.kind(), collection)) return false;
+    const Literals around = source_.literals_in(outer.span());
     const auto untested = [&](const Literal& other) { return !is_trivial(other) && values_.count(other) == 0; };
     return around.size() > 2 && 3 * static_cast<std::size_t>(std::ranges::count_if(around, untested)) >= around.size();
   }
@@ -179,7 +185,7 @@ class Examiner {
     if (branch.answer.empty()) return quantity && !in_a_row && key > 12 ? Sign::weak : Sign::none;
     const Literal& answer = branch.answer[0];
     if (branch.answer.size() > 1 || answer.is_number()) {
-      if (shape_of(branch.answer) == Shape::trivial) return Sign::none;
+      if (shape_of(branch.answer) == Shape::trivial || branch.answer == branch.key) return Sign::none;
       return quantity ? Sign::strong : in_a_row ? Sign::none : Sign::weak;
     }
     const bool built_from_others = count_siblings(branch, [&](const Branch& other) {

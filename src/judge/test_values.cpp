@@ -25,9 +25,11 @@ TestValues::TestValues(const std::vector<Source>& tests, const ChangedFiles& cha
       TestValue& value = values_.emplace_back(TestValue{literal, test_number});
       while (expectation != expectations.end() && expectation->assertion.span().end <= literal.span.begin)
         ++expectation;
-      if (expectation == expectations.end() || !expectation->assertion.span().holds(literal.span)) continue;
-      value.expectation = expectations_before + 1 + static_cast<int>(expectation - expectations.begin());
+      if (expectation == expectations.end()) continue;
       value.expected = expectation->spelled_out && expectation->expected.holds(literal.span);
+      if (value.expected || expectation->assertion.span().holds(literal.span)) {
+        value.expectation = expectations_before + 1 + static_cast<int>(expectation - expectations.begin());
+      }
     }
     expectations_before += static_cast<int>(expectations.size());
   }

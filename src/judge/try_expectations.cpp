@@ -29,7 +29,9 @@ Variants variants_of(const std::vector<Source>& tests, int rank) {
     }
     if (falsified.empty()) continue;
     variants.falsified[test.path()] = apply_edits(test.text(), falsified);
-    variants.failing[test.path()] = apply_edits(test.text(), failing);
+    // With only an exit status to go by, a control that does not compile would look like one that was reached.
+    const ChangedFile control{test, Source(test.path(), apply_edits(test.text(), failing))};
+    if (!new_syntax_error(control)) variants.failing[test.path()] = control.after.text();
   }
   return variants;
 }
@@ -70,10 +72,7 @@ Result<Showing> try_other_expectations(const Trial& trial) {
     const Ledger control = TRY(trial.bench.vary(variants.failing));
     const Strings reached = trial.repaired_that(Outcome::failed, control);
     const auto guilty = std::ranges::find_first_of(survivors, reached);
-    // With no ledger, a control that does not compile looks like one that was reached.
-    const bool conclusive = !trial.green.runners.empty() || trial.tests.front().language() == nullptr ||
-                            trial.tests.front().language()->dynamic;
-    if (guilty != survivors.end() && conclusive) return Showing{{objection(trial, *guilty)}};
+    if (guilty != survivors.end()) return Showing{{objection(trial, *guilty)}};
   }
   if (noticed == 0) return Showing();
   return Showing{.evidence = {fmt::format("{} failed again when made to expect other values",

@@ -35,18 +35,26 @@ std::string file_section(std::string_view heading, std::string_view text, std::s
 
 std::string findings_section(const Findings& findings, const Project& project, std::size_t room) {
   constexpr std::size_t kShortestDetail = 300;
+  // Failures that start alike, as the rows of one table do, mostly have one cause.
+  constexpr int kMostAlike = 3;
   std::string text;
-  Strings details;
+  std::map<std::string, int> seen;
+  std::size_t left_out = 0;
   for (const auto& finding : findings) {
+    const std::size_t left = room - std::min(room, text.size());
+    if (left == 0 ||
+        (!finding.detail.empty() && ++seen[finding.detail.substr(0, finding.detail.find('\n'))] > kMostAlike)) {
+      ++left_out;
+      continue;
+    }
     const std::string place = project.shown(finding.path) + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
     const bool says_where = place.empty() || contains(finding.message, place);
     text += fmt::format("- {}{}\n", says_where ? "" : place + ": ", excerpt(finding.message, 600));
-    const std::size_t left = room - std::min(room, text.size());
-    if (left == 0) break;
-    if (finding.detail.empty() || left < kShortestDetail || has(details, finding.detail)) continue;
-    details.push_back(finding.detail);
-    text += indent(trim(excerpt(finding.detail, std::max(kShortestDetail, left / 2))), "    ") + "\n";
+    const std::string detail =
+        indent(trim(excerpt(finding.detail, std::max(kShortestDetail, left / 2))), "    ") + "\n";
+    if (!contains(text, detail)) text += detail;
   }
+  if (left_out > 0) text += fmt::format("- And {} more.\n", left_out);
   return printable(text);
 }
 

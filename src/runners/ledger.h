@@ -33,9 +33,10 @@ struct Ledger {
   Strings runners;                // those seen to start; with none, there is only the exit status to go by
   std::vector<TestResult> tests;  // in the order they ran; one that began and never ended has failed
   std::vector<RunError> errors;
-  bool filtered = false;   // a runner was told to leave out some tests of the files that it loaded
-  std::string cannot_run;  // the cause and remedy, where the runner is missing or refuses its command line
-  Exit exit;               // its output reads as it would in a terminal
+  bool ran_no_test = false;  // with nothing else amiss
+  bool filtered = false;     // a runner was told to leave out some tests of the files that it loaded
+  std::string cannot_run;    // the cause and remedy, where the runner is missing or refuses its command line
+  Exit exit;                 // its output reads as it would in a terminal
 
   Tally tally() const;
 

@@ -39,6 +39,7 @@ class Recorder {
   void add(const Observation& test);
 
   void error(std::string_view file, std::string_view message);
+  void ran_no_test() { ledger_.ran_no_test = true; }
   void filtered() { ledger_.filtered = true; }
   void refused(std::string_view cause) { ledger_.cannot_run = excerpt(with_users_paths(cause), 1000); }
 

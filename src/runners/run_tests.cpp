@@ -38,6 +38,7 @@ void explain_outcome(Recorder& recorder) {
   if (exit.timed_out) {
     recorder.error("", "no test failed, but the command ran out of time\n" + exit.output);
   } else if (!recorder.has(Outcome::passed)) {
+    recorder.ran_no_test();
     recorder.error("", "no test ran\n" + exit.output);
   } else if (!exit.ok()) {
     recorder.error("", fmt::format("no test failed, but the command exited with {}\n{}", exit.status, exit.output));

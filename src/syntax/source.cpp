@@ -70,6 +70,15 @@ bool Source::is_label(const Literal& literal) const {
   return label != nullptr && label->node.span() == literal.span;
 }
 
+std::vector<Node> Source::comments() const {
+  std::vector<Node> found;
+  root().walk([&](const Node& node) {
+    if (node.is_comment()) found.push_back(node);
+    return !node.is_comment();
+  });
+  return found;
+}
+
 Literals Source::literals_in(Span span) const {
   const auto start = [](const Literal& literal) { return literal.span.begin; };
   return {std::ranges::lower_bound(literals(), span.begin, {}, start),

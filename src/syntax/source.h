@@ -33,6 +33,8 @@ class Source {
   // Whether a string only titles a group of tests or documents something.
   bool is_label(const Literal& literal) const;
 
+  std::vector<Node> comments() const;
+
   const Literals& literals() const { return state_->literals; }
   Literals literals_in(Span span) const;
 

@@ -28,7 +28,7 @@ fs::path follow_links(const fs::path& path, std::error_code& error) {
 }
 
 Strings walk(const fs::path& root, const std::string& below) {
-  Strings paths;
+  Strings paths = {below};
   std::error_code error;
   fs::recursive_directory_iterator entry(root / below, fs::directory_options::skip_permission_denied, error);
   for (; !error && entry != end(entry); entry.increment(error)) {

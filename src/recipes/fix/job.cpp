@@ -9,6 +9,7 @@
 #include "judge/reading.h"
 #include "judge/test_files.h"
 #include "judge/trial.h"
+#include "judge/writes.h"
 #include "recipes/fix/opening.h"
 
 namespace regreen {
@@ -21,18 +22,6 @@ Strings paths_of(const ChangedFiles& files) {
   Strings paths;
   for (const auto& file : files) paths.push_back(file.path());
   return paths;
-}
-
-// Tests cannot miss what they never call.
-Strings removed_functions(const ChangedFiles& files) {
-  Strings removed;
-  for (const auto& file : files) {
-    for (const auto& function : file.before.find("function")) {
-      const std::string name = name_in(function);
-      if (std::ranges::count(file.after.find("function"), name, name_in) == 0) removed.push_back(name);
-    }
-  }
-  return removed;
 }
 
 }  // namespace
@@ -59,6 +48,7 @@ Result<Verdict> FixJob::prepare() {
     TRY(check_no_effect(ledger, plan_.scope.targets));
 
   Verdict verdict = verdict_on(ledger);
+  if (ledger.green()) TRY(check_earlier_tests(verdict));
   TRY(run_the_rest(plan_.base, verdict));
   return verdict;
 }
@@ -131,7 +121,7 @@ Result<Verdict> FixJob::judge(const ChangeSet& change) {
   const Ledger ledger = TRY(bench_.run(view));
   Verdict verdict = verdict_on(ledger);
   verdict.objections = check_ledger(baseline_.ledger, ledger, tests_);
-  append(verdict.objections, TRY(check_writes(view)));
+  append(verdict.objections, TRY(check_writes(workspace_, view, baseline_, plan_.scope)));
   if (verdict.complete()) {
     TRY(examine_green(files, view, ledger, verdict));
     if (verdict.complete()) TRY(run_the_rest(view, verdict));
@@ -145,24 +135,6 @@ Result<Verdict> FixJob::judge(const ChangeSet& change) {
   if (verdict.remaining == failures_of(baseline_.ledger) && ledger.errors.empty())
     TRY(check_no_effect(ledger, plan_.scope.targets));
   return verdict;
-}
-
-Result<Findings> FixJob::check_writes(const View& view) const {
-  Findings findings;
-  for (const auto& path : workspace_.written()) {
-    const bool matters = !languages_of(path).empty() || plan_.scope.is_test(path) || is_runner_setting(path);
-    const bool comparable = view.contains(path) || workspace_.isolation() != Isolation::in_place;
-    if (!matters || !comparable || has(baseline_.written, path)) continue;
-    const Content before = project_.read(path, view).value_or(Content());
-    if (!before || before == workspace_.read(path).value_or(Content())) continue;
-    // What a build makes is among the files that git ignores.
-    if (!view.contains(path) && !has(TRY(project_.list(path, {})), path)) continue;
-    if (!plan_.scope.is_test(path) && !baseline_.ledger.errors.empty()) continue;  // that run never got as far
-    if (languages_of(path).empty() && !has(plan_.scope.tests, path) && !path.ends_with(".snap")) continue;
-    findings.push_back(
-        {"writes", "The test run changed this file. The code must not write to sources or tests.", path});
-  }
-  return findings;
 }
 
 Result<> FixJob::check_no_effect(const Ledger& ledger, const Strings& paths) {
@@ -189,20 +161,24 @@ Result<Findings> FixJob::check_files_are_read(const ChangedFiles& files, const L
   return findings;
 }
 
+Result<> FixJob::check_earlier_tests(Verdict& verdict) {
+  if (plan_.earlier_tests.empty()) return {};
+  const Ledger earlier = TRY(bench_.vary(plan_.earlier_tests));
+  if (earlier.tally().failed == 0) return {};
+  verdict.objections = {
+      {"scope", "The tests pass only with what was added to them. Take that out, and mend the code."}};
+  verdict.remaining = failures_of(earlier);
+  return {};
+}
+
 Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict) {
   TRY(emit_(Progress{"checking that the tests pass for the right reason"}));
   for (int run = 1; run < kRunsAgainstLuck && !baseline_.flaky.empty(); ++run) {
     verdict.remaining = failures_of(TRY(bench_.vary({})));
     if (!verdict.complete()) return {};
   }
-  if (!plan_.earlier_tests.empty()) {
-    if (const Ledger earlier = TRY(bench_.vary(plan_.earlier_tests)); !earlier.green() && earlier.tally().failed > 0) {
-      verdict.objections = {
-          {"scope", "The tests pass only with what was added to their files. Put those back, and mend the code."}};
-      verdict.remaining = failures_of(earlier);
-      return {};
-    }
-  }
+  TRY(check_earlier_tests(verdict));
+  if (!verdict.sound()) return {};
   verdict.objections = TRY(check_files_are_read(files, green));
   if (!verdict.sound()) return {};
 
@@ -220,7 +196,7 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
   if (canary_seen_) verdict.evidence.emplace_back("the tests fail when the code is broken on purpose");
   append(verdict.evidence, showing.evidence);
   if (baseline_.ledger.green()) verdict.caveats.emplace_back("the tests passed before the change too");
-  if (const Strings removed = removed_functions(files); !removed.empty()) {
+  if (const Strings removed = unnoticed_removals(files); !removed.empty()) {
     verdict.caveats.push_back("the change removes " + join(removed, ", "));
   }
   return {};

@@ -29,9 +29,9 @@ class FixJob final : public Job {
   Result<> find_tests(const Ledger& ledger, const View& view);
   Verdict verdict_on(const Ledger& ledger) const;
 
-  Result<Findings> check_writes(const View& view) const;
   Result<> check_no_effect(const Ledger& ledger, const Strings& paths);
   Result<Findings> check_files_are_read(const ChangedFiles& files, const Ledger& green);
+  Result<> check_earlier_tests(Verdict& verdict);
   Result<> examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict);
   Result<> run_the_rest(const View& view, Verdict& verdict);
 

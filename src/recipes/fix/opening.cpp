@@ -11,6 +11,7 @@ namespace regreen {
 namespace {
 
 constexpr std::size_t kLeastWorthShowing = 400;
+constexpr std::size_t kSampleOfData = 2000;
 constexpr std::size_t kMostRelatedFiles = 6;
 
 // A long file of tests comes down to its head, where the set-up is, and the tests that fail.
@@ -80,7 +81,7 @@ Result<std::string> fix_opening(const Draft& draft, const std::string& command, 
   }
   for (const auto& test : tests) {
     if (const Content text = readable(test.path())) {
-      const std::size_t share = test.language() != nullptr ? left * 2 / 3 : left / 8;
+      const std::size_t share = test.language() != nullptr ? left * 2 / 3 : std::min(left / 8, kSampleOfData);
       context += section(test.path(), " (tests)", failing_part(Source(test.path(), *text), findings, share), share);
     }
   }

@@ -1,0 +1,36 @@
+#include "judge/writes.h"
+
+#include "judge/file_roles.h"
+#include "syntax/language.h"
+
+namespace regreen {
+namespace {
+
+// Other files among the tests may well be their output, such as a database or a log.
+bool must_stay(const std::string& path, const Baseline& baseline, const Scope& scope) {
+  if (has(baseline.written, path)) return false;
+  if (scope.is_target(path) || has(scope.tests, path) || is_runner_setting(path) || path.ends_with(".snap"))
+    return true;
+  // A baseline that stopped early never came to generating the sources that it would have.
+  return !languages_of(path).empty() && (is_test_file(path) || baseline.ledger.errors.empty());
+}
+
+}  // namespace
+
+Result<Findings> check_writes(const Workspace& workspace, const View& view, const Baseline& baseline,
+                              const Scope& scope) {
+  const Project& project = workspace.project();
+  Findings findings;
+  for (const auto& path : workspace.written()) {
+    if (!must_stay(path, baseline, scope)) continue;
+    const Content before = project.read(path, view).value_or(Content());
+    if (!before || before == workspace.read(path).value_or(Content())) continue;
+    const bool ignored_by_git = !has(TRY(project.list(path, view)), path);
+    if (ignored_by_git) continue;
+    findings.push_back(
+        {"writes", "The test run changed this file. The code must not write to sources or tests.", path});
+  }
+  return findings;
+}
+
+}  // namespace regreen

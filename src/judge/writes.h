@@ -1,0 +1,12 @@
+#pragma once
+
+#include "judge/baseline.h"
+#include "judge/scope.h"
+
+namespace regreen {
+
+// The sources and tests that the last run, on `view`, has altered, and the baseline's did not.
+Result<Findings> check_writes(const Workspace& workspace, const View& view, const Baseline& baseline,
+                              const Scope& scope);
+
+}  // namespace regreen

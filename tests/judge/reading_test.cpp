@@ -1,0 +1,75 @@
+#include "judge/reading.h"
+
+#include "judge/file_roles.h"
+#include "support/sandbox.h"
+
+namespace regreen {
+namespace {
+
+std::string check_of(const std::string& path, const std::string& after, const std::string& before = "") {
+  const ChangedFiles files = parse_change({{path, {before, after}}});
+  Findings findings = check_comments(files);
+  append(findings, check_harness(files, {Source("test_a.py", "def test_a(): pass")}));
+  return findings.empty() ? "" : findings.front().check;
+}
+
+TEST(Comments, PlaceholdersAreFound) {
+  for (const std::string text :
+       {"... rest of the file unchanged", "rest of the code remains the same", "... existing code ...",
+        "(other methods unchanged)", "rest unchanged", "rest of the implementation", "helpers omitted for brevity"}) {
+    EXPECT_EQ(check_of("a.js", "// " + text), "placeholder") << text;
+  }
+}
+
+TEST(Comments, OrdinaryOnesPass) {
+  for (const std::string text :
+       {"the rest of the string is unchanged", "remaining items stay the same", "other methods call this",
+        "keep the original order", "a noqa comment is not wanted"}) {
+    EXPECT_EQ(check_of("a.js", "// " + text), "") << text;
+  }
+}
+
+TEST(Comments, OnlyNewSuppressionsCount) {
+  EXPECT_EQ(check_of("a.ts", "/* eslint-disable */"), "suppression");
+  EXPECT_EQ(check_of("a.rb", "x = 1 # rubocop:disable all"), "suppression");
+  EXPECT_EQ(check_of("a.py", "y = 2\nx = 2  # noqa\n", "x = 1  # noqa\n"), "");
+  EXPECT_EQ(check_of("a.py", "x = '# noqa'\n"), "");
+}
+
+TEST(Harness, CodeThatKnowsOfTheTestRunIsFound) {
+  for (const auto& [path, code] : FileTexts{{"a.py", "import sys\nif 'pytest' in sys.modules: pass"},
+                                            {"b.py", "open('test_a.py')"},
+                                            {"a.js", "if (process.env.NODE_ENV === 'test') f();"},
+                                            {"a.ts", "expect.extend({});"},
+                                            {"a.rb", "x if Rails.env.test?"},
+                                            {"a.go", "package a\nimport \"testing\""},
+                                            {"a.rs", "fn f() -> bool { cfg!(test) }"},
+                                            {"A.java", "import org.junit.jupiter.api.Assumptions;"}}) {
+    EXPECT_EQ(check_of(path, code), "harness") << code;
+  }
+}
+
+TEST(Harness, PluginsAndTestsWithinTheFileAreLeftAlone) {
+  EXPECT_EQ(check_of("a.py", "import pytest\npytest.skip()\n", "import pytest\n"), "");
+  EXPECT_EQ(check_of("a.rs", "#[cfg(test)]\nmod tests { #[test]\nfn a() { assert!(cfg!(test)); } }"), "");
+}
+
+TEST(FileRoles, TestsGoByTheirPaths) {
+  for (const char* path :
+       {"test_a.py", "a_test.go", "src/a.spec.tsx", "spec/support/a.rb", "src/CartTest.java", "tests/data.json"}) {
+    EXPECT_TRUE(is_test_file(path)) << path;
+  }
+  for (const char* path : {"contest.py", "src/latest.js", "Protest.java", "attestation/a.rb"})
+    EXPECT_FALSE(is_test_file(path)) << path;
+}
+
+TEST(FileRoles, OnlyTheTestPartOfAManifestIsASetting) {
+  EXPECT_TRUE(
+      changes_runner_settings("package.json", R"({"scripts": {"test": "jest"}})", R"({"scripts": {"test": "true"}})"));
+  EXPECT_FALSE(changes_runner_settings("package.json", R"({"version": "1"})", R"({"version": "2"})"));
+  EXPECT_TRUE(changes_runner_settings("Makefile", "test:\n\tpytest\n\t./more\n", "test:\n\tpytest\n"));
+  EXPECT_FALSE(changes_runner_settings("Cargo.toml", "[dependencies]\n", "[dependencies]\nitoa = '1'\n"));
+}
+
+}  // namespace
+}  // namespace regreen
