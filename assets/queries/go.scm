@@ -12,6 +12,7 @@
 
 (const_spec name: (_) @binding.name value: (_) @binding.value) @binding
 (var_spec name: (_) @binding.name value: (_) @binding.value) @binding
+(short_var_declaration left: (_) @binding.name right: (_) @binding.value) @binding
 
 (import_declaration (import_spec path: (_) @import.module)) @import
 (import_spec_list (import_spec path: (_) @import.module) @import)

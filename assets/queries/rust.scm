@@ -11,6 +11,7 @@
 
 (const_item name: (_) @binding.name value: (_) @binding.value) @binding
 (static_item name: (_) @binding.name value: (_) @binding.value) @binding
+(let_declaration pattern: (_) @binding.name value: (_) @binding.value) @binding
 
 (use_declaration argument: (_) @import.module) @import
 
