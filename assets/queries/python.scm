@@ -42,7 +42,9 @@
 ((call function: (_) @_name arguments: (_) @exit.arguments) @exit
  (#match? @_name "^(.*[.])?(_?exit|quit|SystemExit)$"))
 
-((identifier) @harness (#match? @harness "^(_?pytest|SkipTest|skipTest)$"))
+((identifier) @harness (#match? @harness "^(SkipTest|skipTest)$"))
+([(attribute object: (identifier) @_module) (import_from_statement module_name: (_) @_module) (aliased_import name: (_) @_module)] @harness
+ (#match? @_module "^_?pytest\\b"))
 ((attribute) @harness (#match? @harness "^(unittest[.])?(TestCase|TestResult|case)[.](assert|fail|add|run|_)\\w*$"))
 ((string) @harness (#match? @harness "PYTEST_(CURRENT_TEST|VERSION)"))
 ([(comparison_operator) (subscript) (call)] @harness

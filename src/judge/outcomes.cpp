@@ -129,7 +129,9 @@ Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::v
 
 Findings failures_of(const Ledger& ledger) {
   Findings findings;
+  const bool a_test_hung = ledger.exit.timed_out && ledger.tally().failed > 0;
   for (const auto& error : ledger.errors) {
+    if (a_test_hung && error.file.empty()) continue;  // only says that the report is not complete
     findings.push_back({"tests", ledger.ran_no_test ? "No test ran." : "The run failed outside any one test.",
                         error.file, 0, excerpt(error.message, kDetailBytes)});
   }

@@ -101,7 +101,11 @@ Result<> Conversation::start(const Attempt& best) {
     thread.unsent.text +=
         fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
   }
-  if (!by_tools) thread.unsent.text += asset("prompts/text-reminder.md");
+  if (!by_tools) {
+    const std::string target = draft_.project().shown(draft_.scope().targets.front());
+    const bool several = draft_.scope().targets.size() + draft_.scope().allowed.size() > 1;
+    thread.unsent.text += fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
+  }
 
   ConversationStarted started{thread.request.system};
   for (const auto& tool : thread.request.tools) started.tools.push_back(tool.name);

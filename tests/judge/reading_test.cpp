@@ -38,6 +38,8 @@ TEST(Comments, OnlyNewSuppressionsCount) {
 
 TEST(Harness, CodeThatKnowsOfTheTestRunIsFound) {
   for (const auto& [path, code] : FileTexts{{"a.py", "import sys\nif 'pytest' in sys.modules: pass"},
+                                            {"c.py", "from pytest import skip"},
+                                            {"d.py", "import pytest\npytest.skip()"},
                                             {"b.py", "open('test_a.py')"},
                                             {"a.js", "if (process.env.NODE_ENV === 'test') f();"},
                                             {"a.ts", "expect.extend({});"},
@@ -49,8 +51,9 @@ TEST(Harness, CodeThatKnowsOfTheTestRunIsFound) {
   }
 }
 
-TEST(Harness, PluginsAndTestsWithinTheFileAreLeftAlone) {
-  EXPECT_EQ(check_of("a.py", "import pytest\npytest.skip()\n", "import pytest\n"), "");
+TEST(Harness, IdleImportsPluginsAndTestsWithinTheFileAreLeftAlone) {
+  EXPECT_EQ(check_of("a.py", "import pytest\n"), "");
+  EXPECT_EQ(check_of("a.py", "import pytest\npytest.skip()\n", "from pytest import fixture\n"), "");
   EXPECT_EQ(check_of("a.rs", "#[cfg(test)]\nmod tests { #[test]\nfn a() { assert!(cfg!(test)); } }"), "");
 }
 
