@@ -1,0 +1,130 @@
+// The switches that instrumented components call. At most one is on; the rest only note what passed through them.
+"use strict";
+
+/** @typedef {{site: number, kind: string, detail: string}} Fault */
+
+// A fault inside a loop may keep it from ending.
+const MOST_FIRINGS = 100_000;
+const MOST_SEEN_AT_A_SITE = 60;
+const YEAR = 366 * 24 * 3600 * 1000;
+
+/** @param {unknown} value */
+const isText = (value) => typeof value === "number" || (typeof value === "string" && value.trim() !== "");
+
+/** @param {any} props @returns {string[]} */
+const classesOf = ({ className }) => (typeof className === "string" ? className.split(/\s+/).filter(Boolean) : []);
+
+/** @param {any} type @returns {string} */
+const nameOf = (type) => (typeof type === "string" ? type : (type?.displayName ?? type?.name ?? type?.render?.name ?? ""));
+
+/** Another value, of the same type where that is safe. @param {any} value */
+function altered(value) {
+  if (typeof value === "boolean") return !value;
+  if (typeof value === "number") return value + 1;
+  if (typeof value === "string") return `${value}0`;
+  if (typeof value === "function") return () => null;
+  if (Array.isArray(value)) return value.slice(1);
+  if (typeof value?.getTime === "function") return new value.constructor(value.getTime() + YEAR);
+  return value === undefined || value === null ? "0" : undefined;
+}
+
+/** @param {any} React @param {any} element @param {Fault} fault */
+function broken(React, element, { kind, detail }) {
+  const { props, key, ref } = element;
+  const classes = classesOf(props);
+  /** @param {object} changes @param {unknown} [type] */
+  const changed = (changes, type = element.type) => React.createElement(type, { ...props, key, ref, ...changes });
+  switch (kind) {
+    case "removed":
+      return null;
+    case "doubled":
+      return React.createElement(React.Fragment, { key }, element, changed({ ref: null, key: "twin" }));
+    case "tag":
+      return changed({}, element.type === "u" ? "s" : "u");
+    case "text": {
+      /** @param {unknown} child */
+      const longer = (child) => (isText(child) ? `${child}0` : child);
+      return changed({ children: Array.isArray(props.children) ? props.children.map(longer) : longer(props.children) });
+    }
+    case "class_lost":
+      return changed({ className: classes.filter((name) => name !== detail).join(" ") });
+    case "class_added":
+      return changed({ className: [...classes, detail].join(" ") });
+    default:
+      return changed({ [detail]: altered(props[detail]) });
+  }
+}
+
+/** @param {any} element @returns {string[]} */
+function factsAbout({ type, props }) {
+  const given = Object.keys(props).filter((name) => name !== "children" && props[name] !== undefined);
+  return [
+    `${typeof type === "string" ? "tag" : "component"}:${nameOf(type)}`,
+    ...classesOf(props).map((name) => `class:${name}`),
+    ...given.map((name) => `prop:${name}`),
+    ...[props.children].flat().filter(isText).map((text) => `text:${String(text).trim().slice(0, 80)}`),
+  ];
+}
+
+class Faults {
+  /** @type {Fault | undefined} */
+  active;
+  /** @type {() => unknown} */
+  react = () => undefined;
+  #fired = 0;
+  /** By case and then by site. @type {Map<number, Map<number, Set<string>>>} */
+  #seen = new Map();
+  /** @type {Map<number, Set<string>> | undefined} */
+  #seenNow;
+
+  /** @param {number | undefined} index */
+  coverFor(index) {
+    if (index !== undefined && !this.#seen.has(index)) this.#seen.set(index, new Map());
+    this.#seenNow = index === undefined ? undefined : this.#seen.get(index);
+  }
+
+  /** Gives how often the fault took effect. */
+  switchOff() {
+    const fired = this.#fired;
+    this.active = undefined;
+    this.#fired = 0;
+    return fired;
+  }
+
+  coverage() {
+    return [...this.#seen].flatMap(([index, sites]) => [...sites].map(([site, seen]) => ({ index, site, seen: [...seen] })));
+  }
+
+  /** @template T @param {(value: T) => string[]} describe @param {(value: T, fault: Fault) => unknown} spoil */
+  #switch(describe, spoil) {
+    return (/** @type {number} */ site, /** @type {T} */ value) => {
+      if (this.#seenNow) {
+        const seen = this.#seenNow.get(site) ?? new Set();
+        this.#seenNow.set(site, seen);
+        if (seen.size < MOST_SEEN_AT_A_SITE) for (const fact of describe(value)) seen.add(fact);
+      }
+      if (this.active?.site !== site) return value;
+      if (++this.#fired > MOST_FIRINGS) throw new RangeError("a planted fault made a loop endless");
+      return spoil(value, this.active);
+    };
+  }
+
+  hooks() {
+    /** @param {unknown} list */
+    const lengthOf = (list) => (Array.isArray(list) ? list.length : 0);
+    return {
+      condition: this.#switch((value) => [String(Boolean(value))], (_, { kind }) => kind === "always"),
+      argument: this.#switch(() => [], altered),
+      element: this.#switch(
+        (/** @type {any} */ element) => (element?.props ? factsAbout(element) : []),
+        (element, fault) => (element?.props ? broken(this.react(), element, fault) : element),
+      ),
+      list: this.#switch(
+        (list) => [["empty", "one"][lengthOf(list)] ?? "several"],
+        (list, { kind }) => (!Array.isArray(list) ? list : kind === "shorter" ? list.slice(1) : [...list].reverse()),
+      ),
+    };
+  }
+}
+
+module.exports = { Faults, nameOf };

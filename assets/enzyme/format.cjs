@@ -1,0 +1,16 @@
+// Formats with the project's own Prettier.
+"use strict";
+
+const { createRequire } = require("node:module");
+
+/**
+ * A file that Prettier would change anyway is left as it is, since its untouched lines must stay.
+ * @param {string} file @param {string} original @param {string} text @returns {Promise<string>}
+ */
+async function format(file, original, text) {
+  const prettier = createRequire(file)("prettier");
+  const options = { ...(await prettier.resolveConfig(file, { editorconfig: true })), filepath: file };
+  return (await prettier.check(original, options)) ? prettier.format(text, options) : text;
+}
+
+module.exports = { format };

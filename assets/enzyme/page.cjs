@@ -1,0 +1,68 @@
+// Puts the document, spies and timers back after a round, so that the next one starts as a fresh file would.
+"use strict";
+
+/** Undoing is only ever an attempt: a fault may have left anything behind. @param {() => unknown} step */
+function attempt(step) {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+class Page {
+  /** @type {(() => unknown)[]} */
+  #undo = [];
+  #inRound = false;
+
+  /** @param {import("./visit.cjs").Sandbox} sandbox */
+  constructor(sandbox) {
+    this.sandbox = sandbox;
+    this.#after(sandbox.jest, "spyOn", (spy) => () => spy.mockRestore());
+    // Enzyme leaves mounted whatever a test does not unmount.
+    /** @type {any} */
+    const reactDom = attempt(() => sandbox.load("react-dom"));
+    this.#after(reactDom, "render", (_, [, container]) => () => reactDom.unmountComponentAtNode(container));
+  }
+
+  /** @param {any} owner @param {string} name @param {(result: any, given: any[]) => () => unknown} undoing */
+  #after(owner, name, undoing) {
+    const original = owner?.[name];
+    if (typeof original !== "function" || original._isMockFunction) return;
+    owner[name] = (/** @type {unknown[]} */ ...given) => {
+      const result = original.apply(owner, given);
+      if (this.#inRound) this.#undo.push(undoing(result, given));
+      return result;
+    };
+  }
+
+  /** Most of the time that a failure takes goes into describing it. */
+  failCheaply() {
+    this.sandbox.global.Error.stackTraceLimit = 2;
+  }
+
+  remember() {
+    this.#inRound = true;
+    const { document } = this.sandbox.global;
+    if (!document) return;
+    const { body } = document;
+    const children = [...body.childNodes];
+    const attributes = [...body.attributes].map(({ name, value }) => [name, value]);
+    this.#undo.push(() => {
+      for (const child of [...body.childNodes]) if (!children.includes(child)) body.removeChild(child);
+      for (const child of children) if (!child.parentNode) body.appendChild(child);
+      for (const { name } of [...body.attributes]) body.removeAttribute(name);
+      for (const [name, value] of attributes) body.setAttribute(name, value);
+    });
+  }
+
+  restore() {
+    this.#inRound = false;
+    const { jest, global } = this.sandbox;
+    for (const step of this.#undo.splice(0).reverse()) attempt(step);
+    if (global.setTimeout._isMockFunction || "clock" in global.setTimeout) attempt(() => jest.clearAllTimers());
+    jest.clearAllMocks();
+  }
+}
+
+module.exports = { Page, attempt };

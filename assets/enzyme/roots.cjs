@@ -1,0 +1,159 @@
+// Finds the DOM behind Enzyme's nodes. A shallow or a static rendering has none, so it gets a mounted twin.
+"use strict";
+
+const { attempt } = require("./page.cjs");
+
+/** A node of Enzyme's tree or of Cheerio's, or a wrapper around some. @typedef {any} Enzyme */
+
+/** Reads a private field, since the public methods would bring the wrapper up to date. @type {(wrapper: Enzyme, name: string) => any} */
+const field = (wrapper, name) =>
+  wrapper[Object.getOwnPropertySymbols(wrapper).find((key) => key.description === `__${name}__`) ?? `__${name}__`];
+
+/** @param {Enzyme} value */
+const isStatic = (value) => value?.cheerio === "[cheerio object]";
+/** @param {Enzyme} value */
+const isWrapper = (value) => isStatic(value) || (typeof value === "object" && typeof value?.getNodesInternal === "function");
+/** @param {Enzyme} wrapper */
+const isShallow = (wrapper) => typeof wrapper.dive === "function";
+/** @param {Enzyme} wrapper @returns {Enzyme[]} */
+const nodesOf = (wrapper) => (isStatic(wrapper) ? wrapper.toArray() : field(wrapper, "nodes")).filter(Boolean);
+/** @param {Enzyme} node @returns {Enzyme[]} */
+const childrenOf = (node) => [node?.rendered].flat(Infinity).filter((child) => child && typeof child === "object");
+/** @param {Enzyme} node @returns {Enzyme[]} */
+const below = (node) => childrenOf(node).flatMap((child) => [child, ...below(child)]);
+/** @param {Enzyme} node @returns {Element[]} */
+const outermost = (node) => (node.nodeType === "host" ? [node.instance].filter(Boolean) : childrenOf(node).flatMap(outermost));
+
+/** @type {((one: Enzyme, other: Enzyme) => boolean)[]} */
+const LIKENESSES = [
+  (one, other) => Object.keys(one.props).every((name) => Object.is(one.props[name], other.props[name])),
+  (one, other) => one.props.children === other.props.children && one.props.className === other.props.className,
+  (one, other) => one.props.className === other.props.className,
+  () => true,
+];
+
+/** What one call of mount, shallow or render made. */
+class Root {
+  /** @type {Enzyme} */
+  twin;
+  /** @type {Element | undefined} */
+  container;
+
+  /** @param {number} site @param {Enzyme} wrapper @param {Enzyme} element @param {any} options */
+  constructor(site, wrapper, element, options) {
+    this.site = site;
+    this.wrapper = wrapper;
+    this.element = element;
+    this.context = options?.context ?? {};
+  }
+}
+
+class Roots {
+  /** By the wrappers that lead to it. @type {WeakMap<object, Root>} */
+  #roots = new WeakMap();
+  /** The mounted node that stands for a shallow one. @type {WeakMap<object, Enzyme>} */
+  #twins = new WeakMap();
+  /** The element that stands for a static node. @type {WeakMap<object, Element>} */
+  #elements = new WeakMap();
+
+  /** @param {import("./visit.cjs").Sandbox} sandbox */
+  constructor(sandbox) {
+    this.sandbox = sandbox;
+  }
+
+  /** @param {number} site @param {Enzyme} wrapper @param {Enzyme} [element] @param {unknown} [options] */
+  add(site, wrapper, element, options) {
+    const root = new Root(site, wrapper, element, options);
+    this.#roots.set(wrapper, root);
+    return root;
+  }
+
+  /** One that was made out of sight has no site. @param {Enzyme} wrapper @returns {Root} */
+  of(wrapper) {
+    const top = isStatic(wrapper) ? wrapper : wrapper.root();
+    return this.#roots.get(wrapper) ?? this.#roots.get(top) ?? this.add(0, top);
+  }
+
+  /** Brings the root's DOM up to date with what Enzyme last saw. @param {Root} root */
+  refresh(root) {
+    const { wrapper } = root;
+    if (isStatic(wrapper)) {
+      if (!root.twin && root.element) this.#pairStatic(nodesOf(wrapper), outermost(this.#mountTwin(root, root.element)));
+    } else if (isShallow(wrapper)) {
+      const nodes = nodesOf(wrapper);
+      if (root.twin && nodes.every((node) => this.#twins.has(node))) return;
+      /** @param {Enzyme} node */
+      const elementOf = ({ type, props, key }) => this.sandbox.load("react").createElement(type, { ...props, key });
+      const holder = this.#mountTwin(root, nodes.filter((node) => node.type).map(elementOf));
+      this.#pair(nodes, holder);
+    } else {
+      root.container ??= this.#containerOf(field(wrapper, "renderer").getNode());
+    }
+  }
+
+  /** For `dive` and `render`, which start a new tree from a node of another. @param {Enzyme} from @param {Enzyme} made */
+  follow(from, made) {
+    this.#roots.set(made, this.of(from));
+    const [node] = nodesOf(from);
+    if (isStatic(made) && !isStatic(from)) this.#pairStatic(nodesOf(made), this.elementsOf(node));
+    if (!isStatic(made) && this.#twins.has(node)) {
+      this.#pair(nodesOf(made).filter((inner) => !this.#twins.has(inner)), this.#twins.get(node));
+    }
+  }
+
+  /** @param {Enzyme} node @returns {Element[]} */
+  elementsOf(node) {
+    const element = node && this.#elements.get(node);
+    return element ? [element] : node?.nodeType ? outermost(this.#twins.get(node) ?? node) : [];
+  }
+
+  /** React marks the element that it renders into. @param {Enzyme} node @returns {Element | undefined} */
+  #containerOf(node) {
+    let fiber = node?.instance?._reactInternals ?? node?.instance?._reactInternalFiber;
+    const [element] = node ? outermost(node) : [];
+    const key = element && Object.keys(element).find((name) => /^__react(InternalInstance|Fiber)\$/.test(name));
+    if (key) fiber ??= Reflect.get(element, key);
+    while (fiber?.return) fiber = fiber.return;
+    return fiber?.stateNode?.containerInfo ?? element?.parentElement ?? undefined;
+  }
+
+  /** @param {Root} root @param {Enzyme} content @returns {Enzyme} */
+  #mountTwin(root, content) {
+    const { load, global } = this.sandbox;
+    const children = Array.isArray(content) && content.length <= 1 ? (content[0] ?? null) : content;
+    if (root.twin) return root.twin.setProps({ children }).getNodeInternal();
+    const instance = attempt(() => root.wrapper.instance());
+    const context = { ...root.context, .../** @type {any} */ (instance)?.getChildContext?.() };
+    const childContextTypes = Object.fromEntries(Object.keys(context).map((name) => [name, () => null]));
+    /** @param {{children: unknown}} props */
+    const Holder = (props) => props.children;
+    root.container = global.document.createElement("div");
+    const options = { context, childContextTypes, attachTo: root.container };
+    root.twin = load("enzyme").mount(load("react").createElement(Holder, { children }), options);
+    return root.twin.getNodeInternal();
+  }
+
+  /** A parent may clone its children, so the likeness need not be exact. @param {Enzyme[]} nodes @param {Enzyme} parent */
+  #pair(nodes, parent) {
+    let free = below(parent);
+    for (const node of nodes.filter(({ props }) => props)) {
+      const alike = free.filter(({ type }) => type === node.type || (node.type?.type && type === node.type.type));
+      const twin = LIKENESSES.map((likeness) => alike.find((other) => likeness(node, other))).find(Boolean);
+      if (twin) this.#twins.set(node, twin);
+      this.#pair(childrenOf(node), twin ?? parent);
+      const taken = new Set(twin ? [twin, ...below(twin)] : []);
+      free = free.filter((other) => !taken.has(other));
+    }
+  }
+
+  /** @param {Enzyme[]} nodes @param {Element[]} elements */
+  #pairStatic(nodes, elements) {
+    nodes.filter(({ attribs }) => attribs).forEach((node, index) => {
+      if (node.name !== elements[index]?.localName) return;
+      this.#elements.set(node, elements[index]);
+      this.#pairStatic(node.children, [...elements[index].children]);
+    });
+  }
+}
+
+module.exports = { Root, Roots, isShallow, isStatic, isWrapper, nodesOf };

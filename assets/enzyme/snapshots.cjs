@@ -1,0 +1,40 @@
+// Makes each round meet the stored snapshots under the names that the plain file gives them.
+"use strict";
+
+class Snapshots {
+  #serial = 0;
+
+  /** @param {any} expect @param {(name: string) => string} untagged */
+  constructor(expect, untagged) {
+    this.expect = expect;
+    /** @param {string} name */
+    this.plain = (name) => untagged(name).trimStart();
+  }
+
+  startOver() {
+    const state = this.expect.getState().snapshotState;
+    state._counters.clear();
+    if (Object.hasOwn(state, "match")) return;
+    const { match } = state;
+    // Jest 22 takes the name first, and later versions take an object.
+    this.takesName = match.length > 1;
+    state.match = (/** @type {any} */ first, /** @type {unknown[]} */ ...rest) =>
+      match.call(state, this.takesName ? this.plain(first) : { ...first, testName: this.plain(first.testName) }, ...rest);
+  }
+
+  /** The key that the running test's next snapshot will have. @param {unknown} hint */
+  nextKey(hint) {
+    const { currentTestName, snapshotState } = this.expect.getState();
+    const name = this.plain(currentTestName) + (typeof hint === "string" && hint ? `: ${hint}` : "");
+    return `${name} ${(snapshotState._counters.get(name) ?? 0) + 1}`;
+  }
+
+  /** `received` as this project's Jest would store it. @param {unknown} received @returns {string} */
+  textOf(received) {
+    const testName = `regreen ${this.#serial++}`;
+    const { snapshotState } = this.expect.getState();
+    return (this.takesName ? snapshotState.match(testName, received) : snapshotState.match({ testName, received })).actual;
+  }
+}
+
+module.exports = { Snapshots };

@@ -1,0 +1,138 @@
+// One run of one instrumented test file. The file's body is declared once for each round, and a round runs some of its
+// cases, perhaps with a fault switched on or with Enzyme's calls recorded.
+"use strict";
+
+const { Faults } = require("./faults.cjs");
+const { Page } = require("./page.cjs");
+const { Recorder } = require("./recorder.cjs");
+const { Snapshots } = require("./snapshots.cjs");
+
+/**
+ * @typedef {{first: number, last: number, fault?: import("./faults.cjs").Fault, watch?: string}} Round
+ * @typedef {{global: any, jest: any, load: (name: string) => any}} Sandbox What only the test file can reach.
+ */
+
+const ROUND = /⟦round (\d+)⟧ ?/;
+const CASE = / ⟦(\d+)⟧/;
+const OUTSIDE_ANY_CASE = -1;
+
+/** @param {string} name */
+const untagged = (name) => name.replace(ROUND, "").replace(CASE, "");
+
+class Visit {
+  /** @type {Round | undefined} */
+  #round;
+  #index = OUTSIDE_ANY_CASE;
+  #faults = new Faults();
+  /** @type {Recorder | undefined} */
+  #recorder;
+  #hasJestDom = false;
+  /** By round, how often its fault took effect. @type {number[]} */
+  #fired = [];
+  /** By case, how many assertions it began. @type {Record<number, number>} */
+  #assertions = {};
+
+  /** @param {Round[]} rounds */
+  constructor(rounds) {
+    this.rounds = rounds;
+  }
+
+  /** What instrumented code calls. Jest copies `process` for each file, and only functions come through as they are. */
+  hooks() {
+    const recording = () => this.#round?.watch === "enzyme";
+    const recorder = () => (recording() ? this.#recorder : undefined);
+    return {
+      ...this.#faults.hooks(),
+      /** @param {Sandbox} sandbox @param {() => void} body */
+      rounds: (sandbox, body) => this.#declare(sandbox, body),
+      /** @param {number} first @param {number} last */
+      wants: (first, last) => !this.#round || (first <= this.#round.last && last >= this.#round.first),
+      /** @param {number} index @param {unknown} title */
+      title: (index, title) => `${title} ⟦${index}⟧`,
+      recording,
+      /** @param {number} site @param {unknown} receiver */
+      on: (site, receiver) => recorder()?.on(site, receiver) ?? receiver,
+      /** @param {number} site @param {Function} renderer */
+      renderer: (site, renderer) => recorder()?.renderer(site, renderer) ?? renderer,
+      /** @param {number} site @param {Function} expect */
+      expect: (site, expect) => {
+        if (this.#round?.watch === "coverage") this.#assertions[this.#index] = (this.#assertions[this.#index] ?? 0) + 1;
+        return recorder()?.expect(site, expect) ?? expect;
+      },
+    };
+  }
+
+  /** @param {Sandbox} sandbox @param {() => void} body */
+  #declare(sandbox, body) {
+    const { afterAll, afterEach, beforeAll, beforeEach, describe, expect } = sandbox.global;
+    const page = new Page(sandbox);
+    const snapshots = new Snapshots(expect, untagged);
+    this.#hasJestDom = "toBeInTheDocument" in expect(null);
+    this.#faults.react = () => sandbox.load("react");
+    if (this.rounds.some(({ watch }) => watch === "enzyme")) this.#recorder = new Recorder(sandbox, snapshots);
+    if (this.rounds.some(({ fault }) => fault)) page.failCheaply();
+
+    this.rounds.forEach((round, number) => {
+      describe(`⟦round ${number}⟧`, () => {
+        beforeAll(() => {
+          page.remember();
+          snapshots.startOver();
+          this.#enter(round);
+        });
+        beforeEach(() => this.#enterCase(Number(CASE.exec(expect.getState().currentTestName)?.[1] ?? -1)));
+        this.#enter(round);
+        describe("", () => void body());
+        this.#leave(number);
+        afterEach(() => this.#enterCase(OUTSIDE_ANY_CASE));
+        afterAll(() => {
+          this.#leave(number);
+          page.restore();
+          if (round.watch === "enzyme") this.#recorder?.finish();
+        }, 600_000);
+      });
+    });
+  }
+
+  /** @param {Round} round */
+  #enter(round) {
+    this.#round = round;
+    this.#faults.active = round.fault;
+    this.#enterCase(OUTSIDE_ANY_CASE);
+  }
+
+  /** @param {number} index */
+  #enterCase(index) {
+    this.#index = index;
+    this.#faults.coverFor(this.#round?.watch === "coverage" ? index : undefined);
+    if (this.#round?.watch === "enzyme") this.#recorder?.enterCase(index);
+  }
+
+  /** @param {number} number */
+  #leave(number) {
+    this.#fired[number] = (this.#fired[number] ?? 0) + this.#faults.switchOff();
+    this.#round = undefined;
+    this.#enterCase(OUTSIDE_ANY_CASE);
+  }
+
+  /** @param {import("@jest/test-result").TestResult} result */
+  account({ testResults, testExecError, failureMessage }) {
+    const tests = testResults.map(({ ancestorTitles, title, status, failureMessages }) => ({
+      round: Number(ROUND.exec(ancestorTitles[0])?.[1] ?? -1),
+      index: Number(CASE.exec(title)?.[1] ?? -1),
+      title: [...ancestorTitles, title].map(untagged).filter(Boolean).join(" > "),
+      status,
+      message: (failureMessages[0] ?? "").slice(0, 2000),
+    }));
+    return {
+      error: testExecError ? (failureMessage ?? testExecError.message) : "",
+      tests,
+      fired: this.#fired,
+      assertions: Object.entries(this.#assertions).map(([index, count]) => [Number(index), count]),
+      coverage: this.#faults.coverage(),
+      hasJestDom: this.#hasJestDom,
+      ...this.#recorder?.account(),
+    };
+  }
+}
+
+module.exports = { Visit };
