@@ -29,7 +29,7 @@ class Recorder {
   /** What earlier cases left in the document. @type {Element[]} */
   #leftovers = [];
   /** @type {object[]} */
-  #events = [];
+  #uses = [];
   /** @type {object[]} */
   #pages = [];
   /** @type {object[]} */
@@ -110,14 +110,14 @@ class Recorder {
 
   finish() {
     const { load, global } = this.sandbox;
-    if (this.#events.length === 0 || !global.document) return;
+    if (this.#uses.length === 0 || !global.document) return;
     // Unlike the main entry, this one declares no hooks.
     const library = attempt(() => load("@testing-library/react/pure")) ?? load("@testing-library/react");
     this.#described = this.#scenes.describeAll(library, global.document);
   }
 
   account() {
-    return { events: this.#events, scenes: this.#described, pages: this.#pages };
+    return { uses: this.#uses, scenes: this.#described, pages: this.#pages };
   }
 
   /** What a snapshot of the DOM may hold, where Enzyme took one of its own tree. @param {number} site @param {unknown} hint */
@@ -135,9 +135,9 @@ class Recorder {
     const event = { site, member, index: this.#index, given: given.map((value) => describe(value)) };
     this.#latest = isWrapper(result) ? result : wrapper;
     try {
-      this.#events.push({ ...event, ...this.#observe(wrapper, given[0], result) });
+      this.#uses.push({ ...event, ...this.#observe(wrapper, given[0], result) });
     } catch (error) {
-      this.#events.push({ ...event, problem: String(/** @type {Error} */ (error).message).split("\n")[0] });
+      this.#uses.push({ ...event, problem: String(/** @type {Error} */ (error).message).split("\n")[0] });
     }
   }
 
@@ -159,21 +159,21 @@ class Recorder {
     const [element] = this.roots.elementsOf(nodesOf(wrapper)[0]);
     const matching = typeof first === "string" ? attempt(() => elements.filter((one) => one.matches(first))) : undefined;
     return {
-      rootSite: root.site,
-      rootKind: root.element?.type?.prototype?.isReactComponent ? "class" : "function",
-      isRoot: wrapper === root.wrapper,
-      isShallow: isShallow(root.wrapper),
+      root_site: root.site,
+      root_is_class: Boolean(root.element?.type?.prototype?.isReactComponent),
+      is_root: wrapper === root.wrapper,
+      is_shallow: isShallow(root.wrapper),
       scene: number,
       container: numbers.get(/** @type {Element} */ (root.container)) ?? -1,
       receiver: nodesIn(wrapper),
       selects: isWrapper(result),
       selected: isWrapper(result) ? nodesIn(result) : [],
       value: describe(isWrapper(result) ? undefined : result),
-      isCss: matching !== undefined,
+      is_css: matching !== undefined,
       matching: /** @type {Element[]} */ (matching ?? []).map((one) => numbers.get(one)),
       state: Object.fromEntries(["value", "checked"].map((name) => [name, describe(element && Reflect.get(element, name), 0)])),
-      innerHtml: root.container?.innerHTML.slice(0, LONGEST_TEXT) ?? "",
-      outerHtml: element?.outerHTML.slice(0, LONGEST_TEXT) ?? "",
+      inner_html: root.container?.innerHTML.slice(0, LONGEST_TEXT) ?? "",
+      outer_html: element?.outerHTML.slice(0, LONGEST_TEXT) ?? "",
     };
   }
 

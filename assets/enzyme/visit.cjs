@@ -129,7 +129,7 @@ class Visit {
       fired: this.#fired,
       assertions: Object.entries(this.#assertions).map(([index, count]) => [Number(index), count]),
       coverage: this.#faults.coverage(),
-      hasJestDom: this.#hasJestDom,
+      has_jest_dom: this.#hasJestDom,
       ...this.#recorder?.account(),
     };
   }

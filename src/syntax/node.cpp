@@ -56,4 +56,15 @@ std::vector<Node> Node::errors() const {
   return found;
 }
 
+std::string Node::rewritten(const std::function<std::optional<std::string>(const Node&)>& replace) const {
+  const std::size_t start = span().begin;
+  Edits edits;
+  walk([&](const Node& node) {
+    auto text = node != *this && node.named() ? replace(node) : std::nullopt;
+    if (text) edits.push_back({{node.span().begin - start, node.span().end - start}, std::move(*text)});
+    return !text;
+  });
+  return apply_edits(text(), std::move(edits));
+}
+
 }  // namespace regreen

@@ -3,6 +3,8 @@
 #include <tree_sitter/api.h>
 
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +20,7 @@ class Node {
 
   explicit operator bool() const { return !ts_node_is_null(node_); }
   bool operator==(const Node& other) const { return ts_node_eq(node_, other.node_); }
+  bool holds(const Node& other) const { return *this && other && span().holds(other.span()); }
 
   std::string_view kind() const { return *this ? ts_node_type(node_) : ""; }
   Span span() const { return *this ? Span{ts_node_start_byte(node_), ts_node_end_byte(node_)} : Span{}; }
@@ -42,6 +45,9 @@ class Node {
 
   // Those that the grammar could not place, or had to make up.
   std::vector<Node> errors() const;
+
+  // The text, with what `replace` gives in place of nodes below this one. It is asked from the outside in.
+  std::string rewritten(const std::function<std::optional<std::string>(const Node&)>& replace) const;
 
   TSNode raw() const { return node_; }
 

@@ -1,0 +1,120 @@
+#include "recipes/enzyme/instrument_tests.h"
+
+#include <algorithm>
+
+namespace regreen::enzyme {
+namespace {
+
+using js::is_one_of;
+
+class Instrumenter {
+ public:
+  explicit Instrumenter(const Script& script) : script_(script) {
+    // A case in a named function may be declared from any group.
+    groups_hold_their_cases_ = std::ranges::all_of(script.cases(), [](const Case& test) {
+      for (Node function = js::function_around(test.node()); function; function = js::function_around(function)) {
+        if (!js::call_taking(function)) return false;
+      }
+      return true;
+    });
+  }
+
+  std::string print(const Node& node) const { return replace(node).value_or(below(node)); }
+
+ private:
+  std::string below(const Node& node) const {
+    return node.rewritten([&](const Node& inner) { return replace(inner); });
+  }
+
+  std::optional<std::string> replace(const Node& node) const {
+    if (node.kind() == "member_expression") return watched_member(node);
+    const Call call = node.kind() == "call_expression" ? js::call_at(node) : Call();
+    if (!call) return {};
+    if (auto text = guarded(call)) return text;
+    const bool renders = script_.comes_from_enzyme(call.callee) && call.name != "configure";
+    if (!renders && !call.is("", "expect")) return {};
+    return fmt::format("process.regreen.{}({}, {}){}", renders ? "renderer" : "expect", site_of(call.callee),
+                       call.callee.text(), below(node.field("arguments")));
+  }
+
+  std::optional<std::string> watched_member(const Node& member) const {
+    const Node object = member.field("object");
+    const std::string_view parent = member.parent().kind();
+    const bool stays = is_one_of(object.kind(), {"super", "import"}) || contains(object.text(), "?.") ||
+                       is_one_of(parent, {"new_expression", "type_query"}) || (parent.starts_with("jsx_") && parent != "jsx_expression");
+    if (stays || !is_wrapper_member(js::property_of(member))) return {};
+    return fmt::format("process.regreen.on({}, {}){}", site_of(member), print(object), member.text().substr(object.span().end - member.span().begin));
+  }
+
+  std::optional<std::string> guarded(const Call& call) const {
+    const Case* test = script_.case_around(call.node.span());
+    const bool is_case = test != nullptr && test->node() == call.node;
+    if (!is_case && std::ranges::find(script_.groups(), call.node, &Call::node) == script_.groups().end()) return {};
+
+    const std::string text = call.node.rewritten([&](const Node& node) -> std::optional<std::string> {
+      if (is_case && node == call[0]) return fmt::format("process.regreen.title({}, {})", test->index, print(node));
+      if (call.callee.holds(node) && is_one_of(node.text(), {"xit", "xtest", "xdescribe", "it.skip", "test.skip", "describe.skip"})) {
+        return fmt::format("[{}, {}][+process.regreen.recording()]", node.text(), is_case ? "it" : "describe");
+      }
+      return replace(node);
+    });
+    std::vector<int> inside;
+    for (const auto& other : script_.cases()) {
+      if (call.node.holds(other.node())) inside.push_back(other.index);
+    }
+    if (inside.empty() || (!is_case && !groups_hold_their_cases_)) return "void " + text;
+    return fmt::format("process.regreen.wants({}, {}) ? {} : undefined", inside.front(), inside.back(), text);
+  }
+
+  const Script& script_;
+  bool groups_hold_their_cases_;
+};
+
+// Imports, mocks of modules and what those use cannot be repeated for each round.
+Nodes statements_to_run_once(const Script& script) {
+  Nodes once;
+  for (const auto& statement : script.root().named_children()) {
+    const Call call = statement.kind() == "expression_statement" ? js::call_at(statement.named_children().front()) : Call();
+    const bool mocks = call.object.text().starts_with("jest") && is_one_of(call.name, {"mock", "unmock", "enableAutomock", "disableAutomock"});
+    const auto loads_library = [](const Call& inner) { return inner.is("", "require") && contains(inner[0].text(), "@testing-library/"); };
+    const bool is_declaration = statement.kind().ends_with("_declaration");
+    if (mocks || is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
+        (is_declaration && std::ranges::any_of(js::calls_in(statement), loads_library))) {
+      once.push_back(statement);
+    }
+  }
+  for (std::size_t next = 0; next < once.size(); ++next) {
+    for (const auto& name : js::names_in(once[next])) {
+      const Binding* binding = script.binding_of(name);
+      const Node statement = binding != nullptr && binding->scope == script.root() ? js::statement_around(binding->name) : Node();
+      if (statement && std::ranges::find(once, statement) == once.end()) once.push_back(statement);
+    }
+  }
+  return once;
+}
+
+}  // namespace
+
+int site_of(const Node& member_or_callee) { return static_cast<int>(member_or_callee.span().end); }
+
+std::string under_pragmas_of(const Source& source, const std::string& body) {
+  const Nodes statements = source.root().named_children();
+  const std::size_t start = statements.empty() ? 0 : statements.front().span().begin;
+  return fmt::format("{}// @ts-nocheck\n{}", source.text({0, start}), body);
+}
+
+std::string instrumented(const Script& script) {
+  const Instrumenter instrumenter(script);
+  const Nodes once = statements_to_run_once(script);
+  std::string head, body;
+  for (const auto& statement : script.root().named_children()) {
+    if (std::ranges::find(once, statement) != once.end()) {
+      head += fmt::format("{};\n", statement.text());
+    } else if (const Node kept = statement.kind() == "export_statement" ? statement.field("declaration") : statement) {
+      body += instrumenter.print(kept) + ";\n";
+    }
+  }
+  return under_pragmas_of(script.source(), fmt::format("{}process.regreen.rounds({{ global, jest, load: (name) => require(name) }}, () => {{\n{}}});\n", head, body));
+}
+
+}  // namespace regreen::enzyme

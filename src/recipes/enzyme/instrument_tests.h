@@ -1,0 +1,16 @@
+#pragma once
+
+#include "recipes/enzyme/script.h"
+
+namespace regreen::enzyme {
+
+// The file as assets/enzyme/visit.cjs runs it: in rounds, with its cases numbered and its uses of wrappers in view.
+std::string instrumented(const Script& script);
+
+// The number by which the probes know a member's access, or a call.
+int site_of(const Node& member_or_callee);
+
+// `body` after the comments that open `source`, which may be pragmas, and with type checking turned off.
+std::string under_pragmas_of(const Source& source, const std::string& body);
+
+}  // namespace regreen::enzyme

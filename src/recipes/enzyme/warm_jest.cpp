@@ -1,0 +1,121 @@
+#include "recipes/enzyme/warm_jest.h"
+
+#include "base/assets.h"
+#include "base/json.h"
+#include "base/shell.h"
+
+namespace regreen::enzyme {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bug, site, kind, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TestRun, round, index, title, status, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Covered, index, site, seen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name, hidden)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Scene, html, elements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, given, problem, root_site, root_is_class, is_root,
+                                                is_shallow, scene, container, receiver, selected, selects, value, is_css,
+                                                matching, state, inner_html, outer_html)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Page, site, index, key, element, container, fragment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Visit, error, tests, fired, assertions, coverage, loaded, has_jest_dom, uses,
+                                                scenes, pages)
+
+namespace {
+
+constexpr std::string_view kAssets = "enzyme/";
+constexpr std::string_view kReady = "regreen: the reply is ready";
+
+// The first visit compiles all that the file imports.
+constexpr Seconds kUsualLimit{300};
+constexpr Seconds kMoreForEachRound{1};
+
+std::string with_arguments(const std::string& command, const std::string& arguments) {
+  if (contains(command, "{file}")) return replace_all(command, "{file}", arguments);
+  return arguments.empty() ? command : command + " " + arguments;
+}
+
+}  // namespace
+
+Result<> WarmJest::start_if_needed() {
+  if (process_ != nullptr && workspace_.has_resident()) return {};
+  TRY(workspace_.reset({}));
+  sent_.clear();
+  for (const auto& [path, text] : assets()) {
+    if (path.starts_with(kAssets)) TRY(write_file(workspace_.exchange() / path, text));
+  }
+  TRY(probes_.emplace(workspace_).install());
+  Command command = probes_->command_for({with_arguments(command_, "")});
+  command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/server.cjs";
+  command.environment["REGREEN_REPLY"] = reply_file();
+  command.environment["DEBUG_PRINT_LIMIT"] = "0";
+  process_ = TRY(workspace_.resident(command));
+
+  const auto reply = exchange("", timeout_.value_or(kUsualLimit));
+  if (!reply && reply.error().fault == Fault::environment) {
+    return fail(Fault::environment, "`{}` did not start Jest with any tests, and Jest is the only runner that this migration supports.\n{}",
+                command_, excerpt(reply.error().message, 1500));
+  }
+  test_files_ = parse_json(TRY(reply)).at("files").get<Strings>();
+  return {};
+}
+
+Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit) {
+  Process& process = *std::exchange(process_, nullptr);  // one that fails to answer is not asked again
+  if (!request.empty()) TRY(process.send(request + "\n"));
+  while (TRY(process.read_line(limit)) != kReady) continue;
+  process_ = &process;
+  return read_file(reply_file());
+}
+
+Result<Visit> WarmJest::visit(const std::string& path, const View& stand_ins, const std::vector<Round>& rounds) {
+  TRY(start_if_needed());
+  const fs::path root = workspace_.root();
+  if (!has(test_files_, (root / path).string())) {
+    return fail(Fault::environment, "`{}` does not take {} for a file of tests", command_, workspace_.project().shown(path));
+  }
+
+  Json request = {{"file", root / path}, {"files", Json::object()}, {"rounds", Json::array()}};
+  for (const auto& [file, text] : sent_) {
+    if (!stand_ins.contains(file)) request["files"][root / file] = nullptr;
+  }
+  for (const auto& [file, text] : stand_ins) {
+    if (!sent_.contains(file) || sent_[file] != text) request["files"][root / file] = text.value_or("");
+  }
+  sent_ = stand_ins;
+  for (const auto& round : rounds) {
+    request["rounds"].push_back({{"first", round.first}, {"last", round.last}, {"watch", round.watch}});
+    if (round.fault) request["rounds"].back()["fault"] = *round.fault;
+  }
+
+  const auto text = exchange(to_text(request), timeout_.value_or(kUsualLimit) + kMoreForEachRound * rounds.size());
+  if (!text && text.error().fault == Fault::environment) return Visit{.error = excerpt(text.error().message, 2000)};
+  const Json reply = parse_json(TRY(text));
+  if (reply.value("tired", false)) process_ = nullptr;
+  Visit visit = reply.get<Visit>();
+  std::erase_if(visit.loaded, [&](const std::string& file) { return !is_within(file, root); });
+  for (auto& file : visit.loaded) file = fs::path(file).lexically_relative(root);
+  return visit;
+}
+
+Result<std::string> WarmJest::format(const std::string& path, const std::string& original, const std::string& text) {
+  TRY(start_if_needed());
+  const Json request = {{"file", workspace_.root() / path}, {"original", original}, {"format", text}};
+  // Where Prettier is not installed, or objects, the text stands as it is.
+  return parse_json(TRY(exchange(to_text(request), kUsualLimit))).value("text", text);
+}
+
+std::string command_for_files(const std::string& command, const std::vector<fs::path>& files) {
+  Strings patterns;
+  // Jest takes a backslash before some characters for a separator of Windows, but leaves classes alone.
+  for (const auto& file : files) {
+    std::string pattern;
+    for (const char letter : file.string()) {
+      const bool is_special = contains("$.*+?(){}|[", {&letter, 1});
+      pattern += is_special ? fmt::format("[{}]", letter) : letter == '^' || letter == '\\' ? "." : std::string(1, letter);
+    }
+    patterns.push_back(pattern + "$");
+  }
+  return with_arguments(command, shell_command(patterns));
+}
+
+}  // namespace regreen::enzyme

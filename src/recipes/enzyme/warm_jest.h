@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "recipes/enzyme/visit.h"
+#include "runners/probes.h"
+
+namespace regreen::enzyme {
+
+// The project's own Jest, started by the user's command and then kept running. Paths are from the project's root.
+class WarmJest {
+ public:
+  WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
+      : workspace_(workspace), command_(std::move(command)), timeout_(timeout) {}
+
+  // Runs one test file, with `stand_ins` in place of the project's files. The tree stays as it is.
+  Result<Visit> visit(const std::string& path, const View& stand_ins, const std::vector<Round>& rounds);
+
+  // `text` as the project's Prettier writes it.
+  Result<std::string> format(const std::string& path, const std::string& original, const std::string& text);
+
+ private:
+  Result<> start_if_needed();
+  Result<std::string> exchange(const std::string& request, Seconds limit);
+  fs::path reply_file() const { return workspace_.exchange() / "enzyme/reply.json"; }
+
+  Workspace& workspace_;
+  std::string command_;
+  std::optional<Seconds> timeout_;
+  std::optional<Probes> probes_;
+  Process* process_ = nullptr;  // the workspace's, and good only while that has a resident
+  Strings test_files_;
+  View sent_;
+};
+
+// `command` for just these files, which Jest would otherwise read as patterns.
+std::string command_for_files(const std::string& command, const std::vector<fs::path>& files);
+
+}  // namespace regreen::enzyme
