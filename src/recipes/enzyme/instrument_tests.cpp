@@ -19,7 +19,10 @@ class Instrumenter {
     });
   }
 
-  std::string print(const Node& node) const { return replace(node).value_or(below(node)); }
+  std::string print(const Node& node) const {
+    const auto text = replace(node);
+    return text ? *text : below(node);
+  }
 
  private:
   std::string below(const Node& node) const {

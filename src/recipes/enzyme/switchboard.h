@@ -28,6 +28,9 @@ class Switchboard {
   bool add(const std::string& path, const std::string& text);
   bool knows(const std::string& path) const { return files_.contains(path); }
 
+  // For a copy that does not behave as its original does.
+  void withdraw(const std::string& path) { files_[path].copy.reset(); }
+
   // The copies. Those of edited files keep their switches' numbers, since only test ids may be added to them.
   View copies(const ChangeSet& change) const;
 

@@ -28,7 +28,7 @@ struct Round {
   std::string watch;  // "coverage", "enzyme" or nothing
 };
 
-struct TestRun {
+struct Ran {
   int round = 0;
   int index = 0;  // of its case
   std::string title, status, message;
@@ -115,7 +115,7 @@ struct Page {
 
 struct Visit {
   std::string error;  // why the file did not run
-  std::vector<TestRun> tests;
+  std::vector<Ran> tests;
   std::vector<int> fired;  // by round, how often its fault took effect
   std::map<int, int> assertions;
   std::vector<Covered> coverage;
@@ -127,9 +127,9 @@ struct Visit {
   std::vector<Page> pages;
 
   // Those of one case in one round.
-  std::vector<TestRun> tests_of(int round, int index) const {
-    std::vector<TestRun> found;
-    std::ranges::copy_if(tests, std::back_inserter(found), [&](const TestRun& test) { return test.round == round && test.index == index; });
+  std::vector<Ran> tests_of(int round, int index) const {
+    std::vector<Ran> found;
+    std::ranges::copy_if(tests, std::back_inserter(found), [&](const Ran& test) { return test.round == round && test.index == index; });
     return found;
   }
 };

@@ -7,7 +7,7 @@
 namespace regreen::enzyme {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bug, site, kind, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TestRun, round, index, title, status, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ran, round, index, title, status, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Covered, index, site, seen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name, hidden)
@@ -29,11 +29,6 @@ constexpr std::string_view kReady = "regreen: the reply is ready";
 constexpr Seconds kUsualLimit{300};
 constexpr Seconds kMoreForEachRound{1};
 
-std::string with_arguments(const std::string& command, const std::string& arguments) {
-  if (contains(command, "{file}")) return replace_all(command, "{file}", arguments);
-  return arguments.empty() ? command : command + " " + arguments;
-}
-
 }  // namespace
 
 Result<> WarmJest::start_if_needed() {
@@ -44,7 +39,7 @@ Result<> WarmJest::start_if_needed() {
     if (path.starts_with(kAssets)) TRY(write_file(workspace_.exchange() / path, text));
   }
   TRY(probes_.emplace(workspace_).install());
-  Command command = probes_->command_for({with_arguments(command_, "")});
+  Command command = probes_->command_for({command_with(command_, "")});
   command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/server.cjs";
   command.environment["REGREEN_REPLY"] = reply_file();
   command.environment["DEBUG_PRINT_LIMIT"] = "0";
@@ -104,6 +99,11 @@ Result<std::string> WarmJest::format(const std::string& path, const std::string&
   return parse_json(TRY(exchange(to_text(request), kUsualLimit))).value("text", text);
 }
 
+std::string command_with(const std::string& command, const std::string& arguments) {
+  if (contains(command, "{file}")) return replace_all(command, "{file}", arguments);
+  return arguments.empty() ? command : command + " " + arguments;
+}
+
 std::string command_for_files(const std::string& command, const std::vector<fs::path>& files) {
   Strings patterns;
   // Jest takes a backslash before some characters for a separator of Windows, but leaves classes alone.
@@ -115,7 +115,7 @@ std::string command_for_files(const std::string& command, const std::vector<fs::
     }
     patterns.push_back(pattern + "$");
   }
-  return with_arguments(command, shell_command(patterns));
+  return command_with(command, shell_command(patterns));
 }
 
 }  // namespace regreen::enzyme

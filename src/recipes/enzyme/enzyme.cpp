@@ -1,0 +1,100 @@
+#include "recipes/enzyme/enzyme.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "propose/saved_text.h"
+#include "recipes/enzyme/job.h"
+#include "recipes/enzyme/side_files.h"
+#include "workspace/diff.h"
+
+namespace regreen::enzyme {
+namespace {
+
+// More would save little, and an interrupt loses what has not landed.
+constexpr std::size_t kFilesConfirmedAtOnce = 25;
+
+bool is_script(const std::string& path) { return RE2::PartialMatch(path, R"(\.[cm]?[jt]sx?$)"); }
+
+bool has_enzyme_tests(const Project& project, const std::string& path, const View& view) {
+  const Reader read = [&](const std::string& file) { return project.read(file, view).value_or(Content()); };
+  const std::string text = is_script(path) ? read(path).value_or("") : "";
+  if (!RE2::PartialMatch(text, R"(\b(it|test)[.(])")) return false;
+  const Script script(path, as_shown(text), read);
+  const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
+  return !script.cases().empty() && (std::ranges::any_of(script.bindings().all(), imports_it) ||
+                                     std::ranges::any_of(script.cases(), [&](const Case& test) { return script.uses_enzyme(test); }));
+}
+
+// A file that is named is a task whatever it holds. In a folder, only those with Enzyme tests are.
+Result<Strings> targets_in(const Project& project, const Strings& given, const View& view) {
+  Strings paths;
+  const auto add = [&](const std::string& path) {
+    if (!has(paths, path)) paths.push_back(path);
+  };
+  for (const auto& name : given) {
+    const std::string path = TRY(project.resolve(name));
+    if (is_folder(project.root / path)) {
+      for (const auto& inside : TRY(project.list(path, view))) {
+        if (has_enzyme_tests(project, inside, view)) add(inside);
+      }
+      continue;
+    }
+    const auto text = project.read(path, view);
+    if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
+    TRY(check_editable(name, **text));
+    if (!is_script(path) || Script(path, as_shown(**text)).cases().empty()) return fail(Fault::usage, "{} has no Jest tests", name);
+    add(path);
+  }
+  return paths;
+}
+
+Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
+  if (trim(options.test).empty()) options.test = usual_jest_command(project);
+  const auto shared = std::make_shared<Shared>(options, std::nullopt, Confirmation(options.test, options.timeout));
+  Recipe recipe{.name = std::string(kRecipeName), .lands_partial = true, .batch_size = kFilesConfirmedAtOnce};
+  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) { return shared->confirmation.confirm(workspace, changes); };
+  for (auto& plan : plans) {
+    plan.packages = Packages::seen_from((project.root / plan.path).parent_path());
+    TRY(check_packages(project, plan.packages, options.test));
+    recipe.tasks.push_back({project.shown(plan.path), [plan, shared](Workspace& workspace, const Emit& emit) {
+                              return std::make_unique<MigrationJob>(plan, *shared, workspace, emit);
+                            }});
+  }
+  return recipe;
+}
+
+}  // namespace
+
+Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
+  std::vector<Plan> plans;
+  for (const auto& path : TRY(targets_in(project, options.files, {}))) plans.push_back({path});
+  return recipe_for(project, options, plans);
+}
+
+Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
+  const ChangeSet all = TRY(changes_since(project, revision));
+  View base;
+  for (const auto& [path, file] : all) base[path] = file.before;
+  const Strings targets = TRY(targets_in(project, options.files, base));
+
+  std::vector<Plan> plans;
+  std::vector<ChangeSet> changes;
+  for (const auto& target : targets) {
+    ChangeSet change = all.contains(target) ? all : ChangeSet();
+    // Each of the others is judged as its own task.
+    for (const auto& other : targets) {
+      if (other != target) std::erase_if(change, [&](const auto& file) { return file.first == other || file.first == snapshot_path_of(other); });
+    }
+    Plan plan{.path = target, .is_verification = !change.empty()};
+    for (const auto& [path, file] : change) plan.base[path] = file.before;
+    plans.push_back(plan);
+    changes.push_back(change);
+  }
+  Recipe recipe = TRY(recipe_for(project, options, plans));
+  for (std::size_t i = 0; i < changes.size(); ++i) recipe.tasks[i].given = changes[i];
+  return recipe;
+}
+
+}  // namespace regreen::enzyme

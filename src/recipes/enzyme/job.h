@@ -1,0 +1,55 @@
+#pragma once
+
+#include "recipes/enzyme/confirmation.h"
+#include "recipes/enzyme/enzyme.h"
+#include "recipes/enzyme/packages.h"
+#include "recipes/enzyme/parity.h"
+#include "recipes/enzyme/vacuity.h"
+
+namespace regreen::enzyme {
+
+// What outlasts one task.
+struct Shared {
+  RecipeOptions options;
+  std::optional<Lab> lab;
+  Confirmation confirmation;
+};
+
+struct Plan {
+  std::string path;
+  Packages packages;
+  View base;  // for a verification, each changed file as it was
+  bool is_verification = false;
+};
+
+class MigrationJob final : public Job {
+ public:
+  MigrationJob(Plan plan, Shared& shared, Workspace& workspace, Emit emit);
+
+  Result<Verdict> prepare() override;
+  Result<Verdict> judge(const ChangeSet& change) override;
+  std::unique_ptr<Proposer> rules() override;
+  Briefing briefing() const override;
+
+ private:
+  Reader reader(const ChangeSet& change) const;
+  bool is_component(const std::string& path) const;
+  Findings check_files(const ChangedFiles& files, Verdict& verdict) const;
+  Findings check_cases_are_kept(const Script& after) const;
+  Vocabulary vocabulary(const ChangeSet& change) const;
+  Result<> examine(const Specimen& migrated, Verdict& verdict);
+  Result<> check_parity(const Specimen& migrated, const std::vector<Succession>& cases, Verdict& verdict);
+  void account_for(const Script& now, Verdict& verdict) const;
+
+  Plan plan_;
+  Shared& shared_;
+  Workspace& workspace_;
+  const Project& project_;
+  Emit emit_;
+  std::optional<Script> before_;
+  Visit survey_;
+  std::optional<Parity> parity_;
+  std::map<int, std::string> obstacles_;  // by case, what the rules could not do; only ever shown
+};
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,73 @@
+#include "recipes/enzyme/packages.h"
+
+#include <re2/re2.h>
+
+#include "runners/fields.h"
+
+namespace regreen::enzyme {
+namespace {
+
+Version version_of(const std::string& name, fs::path folder) {
+  for (; !is_file(folder / "node_modules" / name / "package.json"); folder = folder.parent_path()) {
+    if (folder == folder.parent_path()) return {};
+  }
+  Version version;
+  const Json package = parse_json(read_file(folder / "node_modules" / name / "package.json").value_or(""));
+  RE2::PartialMatch(text_at(package, "version"), R"((\d+)\.(\d+))", &version.major, &version.minor);
+  return version;
+}
+
+std::string test_script_of(const Project& project) {
+  const Json package = parse_json(read_file(project.folder / "package.json").value_or(""));
+  return package.contains("scripts") ? text_at(package["scripts"], "test") : "";
+}
+
+std::string package_manager_of(const Project& project) {
+  const auto has_file = [&](const char* name) { return is_file(project.folder / name) || is_file(project.root / name); };
+  return has_file("pnpm-lock.yaml") ? "pnpm" : has_file("yarn.lock") ? "yarn" : "npm";
+}
+
+Strings missing_from(const Packages& packages) {
+  // Up to Jest 24 the DOM has no MutationObserver, and 9 is the last Testing Library that brings its own.
+  const bool is_old = packages.react < Version{16, 9} || (packages.jest.major > 0 && packages.jest.major <= 24);
+  Strings missing;
+  if (packages.testing_library == Version()) {
+    missing.emplace_back(is_old ? "@testing-library/react@9" : packages.react.major < 18 ? "@testing-library/react@12" : "@testing-library/react@16 @testing-library/dom@10");
+  }
+  if (packages.jest_dom == Version()) missing.emplace_back(packages.jest.major < 28 ? "@testing-library/jest-dom@5" : "@testing-library/jest-dom@6");
+  return missing;
+}
+
+}  // namespace
+
+Packages Packages::seen_from(const fs::path& folder) {
+  return {version_of("react", folder),
+          version_of("jest", folder),
+          version_of("@testing-library/react", folder),
+          version_of("@testing-library/dom", folder),
+          version_of("@testing-library/jest-dom", folder),
+          version_of("prettier", folder)};
+}
+
+std::string usual_jest_command(const Project& project) {
+  // A script of several commands would not hand the files to Jest.
+  if (!RE2::FullMatch(test_script_of(project), R"([^&;|]*\b(jest|[\w-]+ test)\b[^&;|]*)")) return "npx jest";
+  const std::string manager = package_manager_of(project);
+  return manager == "npm" ? "npm test --" : manager + " test";
+}
+
+Result<> check_packages(const Project& project, const Packages& packages, const std::string& command) {
+  const bool runs_script = RE2::PartialMatch(command, R"(\b(npm|yarn|pnpm)( run)? test\b)") || packages.jest == Version();
+  const std::string commands = command + " " + (runs_script ? test_script_of(project) : "");
+  if (std::string other; RE2::PartialMatch(commands, R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))", &other)) {
+    return fail(Fault::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);
+  }
+  if (packages.react == Version()) return fail(Fault::environment, "there is no node_modules/react; install the project's packages first");
+  const Strings missing = missing_from(packages);
+  if (missing.empty()) return {};
+  const std::string manager = package_manager_of(project);
+  return fail(Fault::environment, "Testing Library is not installed. For React {}, run:\n  {} {}", packages.react.major,
+              manager == "npm" ? "npm install --save-dev" : manager + " add -D", join(missing, " "));
+}
+
+}  // namespace regreen::enzyme

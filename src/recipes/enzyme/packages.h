@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "workspace/project.h"
+
+namespace regreen::enzyme {
+
+// The major and minor version of an installed package. Both are 0 where it is missing.
+struct Version {
+  int major = 0;
+  int minor = 0;
+
+  auto operator<=>(const Version&) const = default;
+};
+
+// What is installed where a test file lies.
+struct Packages {
+  Version react, jest, testing_library, dom, jest_dom, prettier;
+
+  static Packages seen_from(const fs::path& folder);
+};
+
+// The command that runs Jest in the current folder, ready to take files.
+std::string usual_jest_command(const Project& project);
+
+// Fails for a runner other than Jest, and with the command to install Testing Library where that is missing.
+Result<> check_packages(const Project& project, const Packages& packages, const std::string& command);
+
+}  // namespace regreen::enzyme

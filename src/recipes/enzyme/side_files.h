@@ -1,0 +1,24 @@
+#pragma once
+
+// What a migration may do to the files beside the tests: components, helpers and stored snapshots.
+
+#include "judge/changed_file.h"
+#include "recipes/enzyme/visit.h"
+
+namespace regreen::enzyme {
+
+bool only_adds_test_ids(const ChangedFile& file);
+
+// Whether a module of helpers still has each of its statements, so that other tests can go on using it.
+bool only_adds_statements(const ChangedFile& file);
+
+std::string snapshot_path_of(const std::string& test_path);
+
+// Stored snapshots by their keys.
+std::map<std::string, std::string> snapshots_in(const std::string& text);
+std::string with_snapshots(const std::string& text, const std::map<std::string, std::string>& replacements);
+
+// Each stored snapshot is still there, and is either as it was or the DOM that stood behind it in Enzyme's run.
+Findings check_snapshots(const ChangedFile& file, const std::vector<Page>& pages);
+
+}  // namespace regreen::enzyme

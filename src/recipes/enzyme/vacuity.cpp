@@ -1,0 +1,209 @@
+#include "recipes/enzyme/vacuity.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/changed_file.h"
+
+namespace regreen::enzyme {
+namespace {
+
+using js::is_one_of;
+
+// The tags that give a role without its being spelled.
+const std::map<std::string, Strings> kTagsOfRole = {
+    {"banner", {"header"}},        {"cell", {"td"}},          {"checkbox", {"input"}},     {"columnheader", {"th"}},
+    {"combobox", {"select"}},      {"complementary", {"aside"}}, {"contentinfo", {"footer"}}, {"group", {"fieldset", "details"}},
+    {"heading", {"h1", "h2", "h3", "h4", "h5", "h6"}},       {"link", {"a"}},             {"list", {"ul", "ol"}},
+    {"listbox", {"select"}},       {"listitem", {"li"}},      {"navigation", {"nav"}},     {"paragraph", {"p"}},
+    {"progressbar", {"progress"}}, {"region", {"section"}},   {"row", {"tr"}},             {"separator", {"hr"}},
+    {"slider", {"input"}},         {"spinbutton", {"input"}}, {"status", {"output"}},      {"textbox", {"input", "textarea"}},
+};
+
+// A call of `getAllByRole` and its kin.
+struct Query {
+  Call call;
+  std::string verb, all, by;
+
+  explicit operator bool() const { return !by.empty(); }
+};
+
+Query query_in(const Call& call) {
+  static const RE2 name("(get|query|find)(All|)By([A-Z]\\w+)");
+  Query query{call};
+  RE2::FullMatch(call.name, name, &query.verb, &query.all, &query.by);
+  if (is_one_of(call.name, {"querySelector", "querySelectorAll"})) query = {call, "query", call.name.ends_with("All") ? "All" : "", "Selector"};
+  return query;
+}
+
+// One case, as far as these checks go.
+class Reading {
+ public:
+  Reading(const Script& script, const Case& test) : script_(script) {
+    for (const auto& part : script.code_of(test)) {
+      append(calls, js::calls_in(part));
+      append(expectations, expectations_in(part));
+    }
+  }
+
+  // The query whose result an expression is, directly or through a variable.
+  Query query_of(const Node& expression) const {
+    const Binding* binding = script_.binding_of(expression);
+    return query_in(js::call_at(binding != nullptr && binding->values().size() == 1 ? binding->values().front() : expression));
+  }
+
+  bool calls_any(std::initializer_list<std::string_view> names) const {
+    return std::ranges::any_of(calls, [&](const Call& call) { return is_one_of(call.name, names); });
+  }
+
+  bool has_matcher(std::initializer_list<std::string_view> names, const Node& argument) const {
+    return std::ranges::any_of(expectations, [&](const Expectation& one) {
+      return is_one_of(one.matcher.name, names) && js::string_value(one.matcher[0]) == js::string_value(argument);
+    });
+  }
+
+  std::size_t uncalled_matchers() const { return std::ranges::count_if(calls, is_left_hanging); }
+
+  static bool is_left_hanging(const Call& call) {
+    Node chain = call.node;
+    while (js::member_on(chain)) chain = js::member_on(chain);
+    return call.is("", "expect") && chain.parent().kind() == "expression_statement";
+  }
+
+  // Assertions that say what the one before them has just said.
+  std::size_t repetitions() const {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < expectations.size(); ++i) {
+      Node statement = js::statement_around(expectations[i].matcher.node);
+      const std::string said = canonical(statement);
+      bool repeats = false;
+      while ((statement = statement.previous()) && (statement.is_comment() || statement.text().starts_with("expect("))) {
+        repeats |= canonical(statement) == said;
+      }
+      count += repeats ? 1 : 0;
+    }
+    return count;
+  }
+
+  std::vector<Call> calls;
+  std::vector<Expectation> expectations;
+
+ private:
+  const Script& script_;
+};
+
+class Vacuity {
+ public:
+  Vacuity(Reading old, Reading now, const Script& after, const Vocabulary& vocabulary)
+      : old_(std::move(old)), now_(std::move(now)), after_(after), vocabulary_(vocabulary) {}
+
+  Findings check(const Case& test) {
+    for (const auto& expectation : now_.expectations) check_expectation(expectation);
+    for (const auto& call : now_.calls) check_call(call);
+    const bool fires = std::ranges::any_of(now_.calls, [](const Call& call) {
+      return RE2::PartialMatch(call.callee.text(), R"(fireEvent|[uU]ser|Simulate|dispatchEvent|\.(click|focus|blur)$)");
+    });
+    const auto denies_a_call = [](const Expectation& one) { return one.is_negated && contains(one.matcher.name, "Called"); };
+    if (old_.calls_any({"simulate"}) && !fires && std::ranges::any_of(now_.expectations, denies_a_call)) {
+      object(test.node(), "No event is fired, so of course nothing is called. Fire the one that the old test simulated.");
+    }
+    if (now_.repetitions() > old_.repetitions()) object(test.node(), "An assertion only repeats another, so what the old one said is lost.");
+    const auto insists = [](const Call& call) { return is_one_of(query_in(call).verb, {"get", "find"}); };
+    if (now_.expectations.empty() && !old_.expectations.empty() && std::ranges::none_of(now_.calls, insists)) {
+      object(test.node(), "This test no longer asserts anything.");
+    }
+    return findings_;
+  }
+
+ private:
+  void object(const Node& place, std::string message) { findings_.push_back({"vacuous", std::move(message), after_.path(), place.line()}); }
+
+  void check_expectation(const Expectation& one) {
+    const Query query = now_.query_of(one.subject());
+    const std::string_view matcher = one.matcher.name;
+    const bool says_defined = matcher == (one.is_negated ? "toBeUndefined" : "toBeDefined");
+    const bool says_there = says_defined || (one.is_negated ? matcher == "toBeNull" : is_one_of(matcher, {"toBeTruthy", "toBeInTheDocument"}));
+    const Node place = one.matcher.node;
+    if (query.verb == "query" && query.all.empty() && says_defined) {
+      object(place, "A query that finds nothing gives null, which is defined. Use toBeInTheDocument().");
+    } else if (query.verb == "query" && !query.all.empty() && says_there) {
+      object(place, "A query that finds nothing gives an empty list, which is truthy. Assert its length.");
+    } else if (says_there && RE2::FullMatch(one.subject().text(), R"((\w+\.)?(container|baseElement)|document\.body)")) {
+      object(place, "The container is there whatever is rendered. Assert on what is in it.");
+    } else if (matcher == "toHaveTextContent" && !one.is_negated && js::string_value(one.matcher[0]) && old_.calls_any({"text"}) &&
+               old_.has_matcher({"toBe", "toEqual", "toStrictEqual"}, one.matcher[0])) {
+      object(place, "toHaveTextContent with a string also takes any longer text, and the old comparison was exact. Use /^...$/.");
+    }
+    const bool says_absent = one.is_negated ? is_one_of(matcher, {"toBeInTheDocument", "toBeTruthy"})
+                                            : is_one_of(matcher, {"toBeNull", "toBeFalsy"}) || (matcher == "toHaveLength" && one.matcher[0].text() == "0");
+    if (query && says_absent && never_existed(query)) {
+      object(place, fmt::format("Nothing that this file renders could match {}, so its absence shows nothing.", query.call[0].text()));
+    }
+    if (query && !query.all.empty() && matcher == "toHaveLength" && !says_absent && is_narrowed(query) && counted_without_text(one.matcher[0])) {
+      object(place, "Counting only those with this name misses an extra node, which the old test would have noticed. Count by role alone.");
+    }
+  }
+
+  void check_call(const Call& call) {
+    const Query query = query_in(call);
+    const std::string_view above = js::dressed(call.node).parent().kind();
+    if (query.verb == "find" && (above == "expression_statement" || (expectation_on(call.node) && !contains(js::statement_around(call.node).text(), "await")))) {
+      object(call.node, "findBy gives a promise, which nothing here waits for. Add await.");
+    }
+    if (Reading::is_left_hanging(call) && now_.uncalled_matchers() > old_.uncalled_matchers()) {
+      object(call.node, "This matcher is never called, so it checks nothing.");
+    }
+    if (call.is("fireEvent", "change") && !call[1]) object(call.node, "A change to the same value fires nothing. Give the new value.");
+    if (query.verb == "query" && !query.all.empty() && query.by != "Selector" && only_loops_over(call)) {
+      object(call.node, "A loop over no elements asserts nothing. Use getAllBy, which fails when there are none.");
+    }
+  }
+
+  bool only_loops_over(const Call& call) const {
+    const Binding* binding = after_.binding_of(call.node.parent().field("name"));
+    const Nodes uses = binding != nullptr ? binding->reads : Nodes{call.node};
+    return !uses.empty() && std::ranges::all_of(uses, [](const Node& use) {
+      const bool loops = js::call_on(use).name == "forEach" || use.parent().kind() == "for_in_statement";
+      return loops && !expectations_in(js::statement_around(use)).empty();
+    });
+  }
+
+  bool never_existed(const Query& query) const {
+    const auto word = js::string_value(query.call[0]);
+    if (!word || !is_one_of(query.by, {"Role", "TestId"})) return false;
+    if (query.by == "TestId") {
+      // An id that is built from parts may be anything.
+      const RE2 spelled(fmt::format(R"((?i)test-?id['"]?\s*[=:]\s*(['"]{}['"]|[^'"\s]))", RE2::QuoteMeta(*word)));
+      return !RE2::PartialMatch(vocabulary_.code, spelled);
+    }
+    Strings tags = kTagsOfRole.contains(*word) ? kTagsOfRole.at(*word) : Strings();
+    tags.push_back(RE2::QuoteMeta(*word));
+    return !vocabulary_.roles.contains(*word) && !RE2::PartialMatch(vocabulary_.code, fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|")));
+  }
+
+  static bool is_narrowed(const Query& query) { return query.by == "Text" || (query.by == "Role" && contains(query.call[1].text(), "name")); }
+
+  // Whether the old test had this count too, with nothing in its selectors that tells nodes of one kind apart.
+  bool counted_without_text(const Node& count) const {
+    const auto narrows = [](const Call& call) {
+      const bool by_props = is_one_of(call.name, {"find", "filter"}) && (call[0].kind() == "object" || contains(call[0].text(), "["));
+      return by_props || is_one_of(call.name, {"findWhere", "filterWhere", "contains"}) || query_in(call);
+    };
+    const auto counts = [&](const Expectation& one) { return one.matcher[0].text() == count.text(); };
+    return std::ranges::none_of(old_.calls, narrows) && std::ranges::any_of(old_.expectations, counts);
+  }
+
+  Reading old_, now_;
+  const Script& after_;
+  const Vocabulary& vocabulary_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now, const Vocabulary& vocabulary) {
+  return Vacuity({before, old}, {after, now}, after, vocabulary).check(now);
+}
+
+}  // namespace regreen::enzyme
