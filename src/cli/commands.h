@@ -6,7 +6,7 @@
 
 namespace regreen {
 
-Result<int> fix_command(const Invocation& invocation);
+Result<int> solve_command(const Invocation& invocation);
 Result<int> verify_command(const Invocation& invocation);
 Result<int> show_command(const Invocation& invocation);
 Result<int> undo_command(const Invocation& invocation);

@@ -13,6 +13,11 @@ namespace {
 // These choose what one call does, and make no sense as a project's habit.
 const Strings kNotSettings = {"help", "json", "dry-run", "replay"};
 
+const Strings kRecipes = {"fix", "enzyme-to-rtl"};
+
+// The flags of `verify` that only one recipe heeds.
+const std::map<std::string, std::string> kRecipeOfFlag = {{"--holdout", "fix"}, {"--allow", "fix"}, {"--no-source-edits", "enzyme-to-rtl"}};
+
 CLI::Validator at_least(double least) {
   return {[least](const std::string& text) {
             double number = 0;
@@ -37,13 +42,17 @@ void add_workspace_flags(CLI::App& app, Invocation& to) {
 }
 
 void add_judge_flags(CLI::App& app, Invocation& to) {
-  app.add_option("--holdout", to.holdout, "More tests that must pass, and that the model never sees")->type_name("CMD");
   add_list(app, "--check", to.checks, "Another command that must pass, such as a linter")->type_name("CMD");
-  add_list(app, "--allow", to.allow, "More files that may be edited")->type_name("GLOB");
   app.add_option("--timeout", to.timeout, "For one run of the tests; by default it follows from the first")
       ->check(at_least(0.1))
       ->type_name("SECONDS");
   add_workspace_flags(app, to);
+}
+
+void add_fix_flags(CLI::App& app, Invocation& to) {
+  app.add_option("--holdout", to.holdout, "More tests that must pass, and that the model never sees")->type_name("CMD");
+  add_list(app, "--allow", to.allow, "More files that may be edited")->type_name("GLOB");
+  add_judge_flags(app, to);
 }
 
 void add_model_choice(CLI::App& app, Invocation& to) {
@@ -71,7 +80,7 @@ void add_model_flags(CLI::App& app, Invocation& to) {
   app.add_flag("--dry-run", to.dry_run, "Judge and show the diff, and change nothing");
 }
 
-void describe(CLI::App& app, Invocation& to, std::string& recipe) {
+void describe(CLI::App& app, Invocation& to) {
   app.set_version_flag("--version", "regreen " REGREEN_VERSION);
   app.get_formatter()->column_width(28);
   app.get_formatter()->label("Subcommands", "Commands");
@@ -90,7 +99,7 @@ void describe(CLI::App& app, Invocation& to, std::string& recipe) {
   CLI::App& fix = command("fix", "Make failing tests pass by editing FILEs");
   fix.add_option("FILE", to.files, "A file to edit or create")->required()->type_name("");
   fix.add_option("--test", to.test, test_help)->type_name("CMD");
-  add_judge_flags(fix, to);
+  add_fix_flags(fix, to);
   add_model_flags(fix, to);
 
   CLI::App& tddbot = command("make_tests_pass", "The same, spelled as tddbot spells it");
@@ -100,18 +109,32 @@ void describe(CLI::App& app, Invocation& to, std::string& recipe) {
       ->required()
       ->type_name("");
   tddbot.add_option("CMD", to.test, "The shell command that runs the tests")->required()->type_name("");
-  add_judge_flags(tddbot, to);
+  add_fix_flags(tddbot, to);
   add_model_flags(tddbot, to);
 
-  CLI::App& verify = command("verify", "Judge a change that anyone made, with no model and no writes");
-  verify.add_option("RECIPE", recipe, "What the change sets out to do: fix")
+  const char* source_help = "Do not let components gain even a data-testid";
+  CLI::App& migrate = command("migrate", "Move the tests at PATHs from Enzyme to React Testing Library");
+  migrate.add_option("RECIPE", to.recipe, "The migration: enzyme-to-rtl")
       ->required()
-      ->check(CLI::IsMember({"fix"}).description(""))
+      ->check(CLI::IsMember({"enzyme-to-rtl"}).description(""))
+      ->type_name("");
+  migrate.add_option("PATH", to.files, "A file of tests, or a folder to look for them in")->required()->type_name("");
+  migrate.add_option("--test", to.test, "The command that runs Jest; files go at its end, or where {file} stands")->type_name("CMD");
+  migrate.add_flag("--no-rules", to.no_rules, "Leave everything to the model");
+  migrate.add_flag("--no-source-edits", to.no_source_edits, source_help);
+  add_judge_flags(migrate, to);
+  add_model_flags(migrate, to);
+
+  CLI::App& verify = command("verify", "Judge a change that anyone made, with no model and no writes");
+  verify.add_option("RECIPE", to.recipe, "What the change sets out to do: fix or enzyme-to-rtl")
+      ->required()
+      ->check(CLI::IsMember(kRecipes).description(""))
       ->type_name("");
   verify.add_option("PATH", to.files, "A file or folder whose changes are judged")->required()->type_name("");
   verify.add_option("--test", to.test, test_help)->type_name("CMD");
   verify.add_option("--base", to.base, "The commit to compare with (HEAD)")->type_name("REV");
-  add_judge_flags(verify, to);
+  verify.add_flag("--no-source-edits", to.no_source_edits, source_help);
+  add_fix_flags(verify, to);
 
   CLI::App& show = command("show", "Print every request, reply and verdict of a run");
   show.add_option("RUN", to.run, "A run's id; by default the latest")->type_name("");
@@ -168,7 +191,7 @@ Result<> apply(const Setting& setting, CLI::App& app, CLI::App& command, const s
   Strings known;
   for (const CLI::App* any : app.get_subcommands({})) append(known, flags_of(*any));
   std::erase_if(known, [](const auto& name) { return has(kNotSettings, name); });
-  if (!setting.table.empty() && setting.table != "fix")
+  if (!setting.table.empty() && !has(kRecipes, setting.table))
     return fail(Fault::usage, "{}: there is no table [{}]", setting.place, setting.table);
   if (!has(known, setting.name)) {
     return fail(Fault::usage, "{}: there is no setting '{}'{}", setting.place, setting.name,
@@ -192,9 +215,8 @@ Result<> apply(const Setting& setting, CLI::App& app, CLI::App& command, const s
 
 Result<Invocation> read_invocation(const Strings& arguments) {
   Invocation invocation{.arguments = arguments};
-  std::string recipe = "fix";
   CLI::App app("Makes tedious code changes, and keeps one only when evidence shows that it is right.", "regreen");
-  describe(app, invocation, recipe);
+  describe(app, invocation);
   try {
     app.parse(Strings(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
@@ -209,10 +231,14 @@ Result<Invocation> read_invocation(const Strings& arguments) {
 
   CLI::App& command = *app.get_subcommands().front();
   invocation.command = command.get_name();
+  for (const auto& [flag, recipe] : kRecipeOfFlag) {
+    const CLI::Option* option = command.get_option_no_throw(flag);
+    if (option != nullptr && option->count() > 0 && recipe != invocation.recipe) return fail(Fault::usage, "{} is only for {}", flag, recipe);
+  }
   invocation.project = TRY(Project::find("."));
   // The others must work while the settings are broken.
   if (command.get_option_no_throw("--workspace") == nullptr) return invocation;
-  for (const auto& setting : TRY(read_settings(invocation.project))) TRY(apply(setting, app, command, recipe));
+  for (const auto& setting : TRY(read_settings(invocation.project))) TRY(apply(setting, app, command, invocation.recipe));
   return invocation;
 }
 

@@ -15,11 +15,14 @@ struct Invocation {
   Project project;
   bool json = false;
 
+  std::string recipe = "fix";
   Strings files;
   std::string test, holdout;
   Strings allow, checks;
   std::optional<double> timeout;
   std::string base = "HEAD";
+  bool no_rules = false;
+  bool no_source_edits = false;
 
   std::string model, base_url;
   std::string protocol = "tools";

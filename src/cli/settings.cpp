@@ -14,7 +14,8 @@ Result<std::string> text_of(const toml::node& value, const std::string& place) {
   if (const auto* text = value.as_string()) return text->get();
   if (const auto* whole = value.as_integer()) return std::to_string(whole->get());
   if (const auto* number = value.as_floating_point()) return fmt::format("{}", number->get());
-  return fail(Fault::usage, "{}: a setting is a string, a number or a list of strings", place);
+  if (const auto* truth = value.as_boolean()) return truth->get() ? "true" : "false";
+  return fail(Fault::usage, "{}: a setting is a string, a number, true, false or a list of strings", place);
 }
 
 Result<> collect(const toml::table& table, const std::string& table_name, const fs::path& file,

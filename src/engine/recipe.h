@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <vector>
 
 #include "propose/conversation.h"
 #include "workspace/workspace.h"
@@ -17,13 +19,29 @@ class Job {
 
   virtual Result<Verdict> judge(const ChangeSet& change) = 0;
 
-  // For after prepare().
+  // These are for after prepare(). A recipe need have no rules.
+  virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual Briefing briefing() const = 0;
 };
 
 struct Task {
   std::string target;  // as the user knows it
   std::function<std::unique_ptr<Job>(Workspace&, const Emit&)> start;
+  std::optional<ChangeSet> given;  // a change to judge, in place of a search for one
+};
+
+// By target.
+using Changes = std::map<std::string, ChangeSet>;
+using Objections = std::map<std::string, Findings>;
+
+struct Recipe {
+  std::string name;
+  std::vector<Task> tasks;
+  bool lands_partial = false;  // a sound change with work remaining is worth having
+
+  // A last check that costs about as much for many changes as for one, and how many may wait for it.
+  std::function<Result<Objections>(Workspace&, const Changes&)> confirm;
+  std::size_t batch_size = 1;
 };
 
 }  // namespace regreen

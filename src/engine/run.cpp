@@ -18,19 +18,19 @@ Result<TaskEnded> account_of(const Search& search, const Attempt& attempt, const
       .after = attempt.verdict.tests,
       .evidence = attempt.verdict.evidence,
       .caveats = attempt.verdict.caveats,
+      .figures = attempt.verdict.figures,
   };
 }
 
-// Gives the reasons why work remains, if any does.
-Result<Findings> propose(Search& search, Job& job, const RunOptions& options, const Emit& emit) {
-  if (search.best().verdict.complete()) return Findings();
-  if (options.model == nullptr) {
-    return Findings{
-        {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
-  }
-  Conversation conversation(*options.model, job.briefing(), options.conversation, emit);
-  TRY(search.improve(conversation));
-  return search.best().verdict.complete() ? Findings() : Findings{conversation.why_it_stopped()};
+Status status_of(const Attempt& attempt, const Recipe& recipe, const Verdict& baseline) {
+  if (attempt.verdict.complete()) return attempt.change.empty() ? Status::unchanged : Status::accepted;
+  const bool gains = attempt.verdict.sound() && attempt.verdict.score > baseline.score;
+  return gains && recipe.lands_partial ? Status::partial : Status::rejected;
+}
+
+TaskEnded ended_by(const Error& error) {
+  return {.status = error.fault == Fault::interrupted ? Status::pending : Status::error,
+          .reasons = {{error.fault == Fault::usage ? "usage" : "environment", error.message}}};
 }
 
 }  // namespace
@@ -43,77 +43,116 @@ Result<Run> Run::start(Project project, Journal& journal, RunOptions options, co
   return run;
 }
 
-Result<> Run::solve(const Task& task) {
-  return carry_out(task, [&](Search& search, Job& job, const Emit& emit) -> Result<TaskEnded> {
-    bool answered = false;
-    const Result<Findings> stop = propose(search, job, options_, [&](const Event& event) {
-      answered |= std::holds_alternative<Answered>(event);
-      return emit(event);
-    });
-    if (!stop && stop.error().fault == Fault::interrupted) return tl::unexpected(stop.error());
-    TaskEnded ended = TRY(settle(task, search, stop));
-    if (!stop && stop.error().fault == Fault::capped && !answered) ended.status = Status::pending;
-    return ended;
-  });
+Result<> Run::carry_out(const Recipe& recipe) {
+  std::vector<Outcome> batch;
+  for (const Task& task : recipe.tasks) {
+    const Result<Outcome> outcome = work_on(task, recipe);
+    if (!outcome && outcome.error().fault != Fault::environment) {
+      TRY(emitter(task.target)(ended_by(outcome.error())));
+      return tl::unexpected(outcome.error());
+    }
+    batch.push_back(outcome ? *outcome : Outcome{&task, ended_by(outcome.error())});
+
+    // A change to several files may touch one that later tasks share, so they must start from it.
+    if (batch.size() < recipe.batch_size && batch.back().to_keep.size() <= 1 && &task != &recipe.tasks.back()) continue;
+    TRY(confirm(batch, recipe));
+    for (const auto& notice : workspace_ ? TRY(workspace_->release()) : Strings()) TRY(emitter("")(Notice{notice}));
+    for (auto& waiting : std::exchange(batch, {})) TRY(settle(std::move(waiting)));
+  }
+  return {};
 }
 
-Result<> Run::verify(const Task& task, const ChangeSet& change) {
-  return carry_out(task, [&](Search& search, Job& /*job*/, const Emit& /*emit*/) -> Result<TaskEnded> {
-    if (!change.empty()) TRY(search.consider(change, "user"));
-    TaskEnded ended = TRY(account_of(search, search.last(), change.empty() ? "" : "user"));
-    ended.status = !search.last().verdict.complete() ? Status::rejected
-                   : change.empty()                  ? Status::unchanged
-                                                     : Status::accepted;
-    return ended;
-  });
-}
-
-Result<> Run::carry_out(const Task& task, const Step& step) {
+Result<Run::Outcome> Run::work_on(const Task& task, const Recipe& recipe) {
+  if (!workspace_) workspace_ = TRY(Workspace::open(project_, options_.workspace));
   const Emit emit = emitter(task.target);
-  const Result<TaskEnded> ended = [&]() -> Result<TaskEnded> {
-    const auto workspace = TRY(Workspace::open(project_, options_.workspace));
-    const auto job = task.start(*workspace, emit);
-    Search search(*job, *workspace, emit);
-    TRY(search.prepare());
-    return step(search, *job, emit);
-  }();
-  if (ended) return emit(*ended);
+  const auto job = task.start(*workspace_, emit);
+  Search search(*job, *workspace_, emit);
+  TRY(search.prepare());
+  if (!task.given) return solve(task, recipe, search, *job);
 
-  const Fault fault = ended.error().fault;
-  const Status status = fault == Fault::interrupted ? Status::pending : Status::error;
-  TRY(emit(TaskEnded{.status = status,
-                     .reasons = {{fault == Fault::usage ? "usage" : "environment", ended.error().message}}}));
-  if (fault == Fault::environment) return {};
-  return tl::unexpected(ended.error());
+  const ChangeSet& change = *task.given;
+  if (!change.empty()) TRY(search.consider(change, "user"));
+  TaskEnded ended = TRY(account_of(search, search.last(), change.empty() ? "" : "user"));
+  ended.status = status_of(search.last(), recipe, search.baseline());
+  return Outcome{&task, ended, ended.status != Status::rejected ? change : ChangeSet()};
 }
 
-Result<TaskEnded> Run::settle(const Task& task, const Search& search, const Result<Findings>& stop) {
+Result<Run::Outcome> Run::solve(const Task& task, const Recipe& recipe, Search& search, Job& job) {
+  bool answered = false;
+  const Result<Findings> stop = propose(search, job, [&, emit = emitter(task.target)](const Event& event) {
+    answered |= std::holds_alternative<Answered>(event);
+    return emit(event);
+  });
+  if (!stop && stop.error().fault == Fault::interrupted) return tl::unexpected(stop.error());
+
   const Attempt& best = search.best();
   TaskEnded ended = TRY(account_of(search, best, search.best_by()));
-  if (!best.verdict.complete()) {
-    const bool failed = !stop && stop.error().fault != Fault::capped;
-    ended.status = failed ? Status::error : Status::rejected;
-    // What turned the last change away says most about why there is none.
-    Findings reasons = search.shown(search.last().verdict.objections);
-    const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
-    reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
-    ended.reasons.insert(ended.reasons.begin(), reasons.begin(), reasons.end());
-  } else if (best.change.empty()) {
-    ended.status = Status::unchanged;
-  } else if (options_.dry_run) {
-    ended.status = Status::accepted;
-  } else {
-    const Result<Strings> stale = land(project_, journal_, {id_, task.target}, best.change);
+  ended.status = status_of(best, recipe, search.baseline());
+  const ChangeSet to_keep = ended.status != Status::rejected ? best.change : ChangeSet();
+  if (best.verdict.complete()) return Outcome{&task, ended, to_keep};
+
+  const bool capped = !stop && stop.error().fault == Fault::capped;
+  const bool failed = !stop && !capped;
+  if (failed) ended.status = Status::error;
+  if (capped && !answered && to_keep.empty()) ended.status = Status::pending;
+  // What turned the last change away says most about why there is none.
+  Findings reasons = search.shown(search.last().verdict.objections);
+  const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
+  reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
+  ended.reasons.insert(ended.status == Status::partial ? ended.reasons.end() : ended.reasons.begin(), reasons.begin(), reasons.end());
+  return Outcome{&task, ended, to_keep};
+}
+
+// Gives the reasons why work remains, if any does.
+Result<Findings> Run::propose(Search& search, Job& job, const Emit& emit) const {
+  if (search.best().verdict.complete()) return Findings();
+  const auto rules = options_.use_rules ? job.rules() : nullptr;
+  if (rules) TRY(search.improve(*rules));
+  if (search.best().verdict.complete() || (rules && options_.model == nullptr)) return Findings();
+  if (options_.model == nullptr) {
+    return Findings{
+        {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
+  }
+  Conversation conversation(*options_.model, job.briefing(), options_.conversation, emit);
+  TRY(search.improve(conversation));
+  return search.best().verdict.complete() ? Findings() : Findings{conversation.why_it_stopped()};
+}
+
+Result<> Run::confirm(std::vector<Outcome>& batch, const Recipe& recipe) {
+  Changes changes;
+  for (const auto& outcome : batch) {
+    if (!outcome.to_keep.empty()) changes[outcome.task->target] = outcome.to_keep;
+  }
+  if (!recipe.confirm || changes.empty()) return {};
+  TRY(emitter(changes.begin()->first)(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
+  Result<Objections> objections = recipe.confirm(*workspace_, changes);
+  if (!objections && objections.error().fault == Fault::interrupted) return tl::unexpected(objections.error());
+  for (auto& [task, ended, to_keep] : batch) {
+    Findings findings = objections ? (*objections)[task->target] : ended_by(objections.error()).reasons;
+    if (to_keep.empty() || findings.empty()) continue;
+    for (auto& finding : findings) finding.path = project_.shown(finding.path);
+    ended.reasons.insert(ended.reasons.begin(), findings.begin(), findings.end());
+    ended.status = objections ? Status::rejected : Status::error;
+    ended.evidence.clear();
+    to_keep.clear();
+  }
+  return {};
+}
+
+Result<> Run::settle(Outcome outcome) {
+  auto& [task, ended, to_keep] = outcome;
+  if (!to_keep.empty() && !options_.dry_run && !task->given) {
+    const Result<Strings> stale = land(project_, journal_, {id_, task->target}, to_keep);
     ended.landed = stale && stale->empty();
-    ended.status = ended.landed ? Status::accepted : stale ? Status::conflict : Status::error;
-    if (!stale) ended.reasons.push_back({"environment", stale.error().message});
+    if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
+    if (!stale) ended.reasons.insert(ended.reasons.begin(), {"environment", stale.error().message});
     for (const auto& path : stale.value_or(Strings())) {
-      ended.reasons.push_back(
+      ended.reasons.insert(ended.reasons.begin(),
           {"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)});
     }
   }
-  if (!ended.landed && !ended.diff.empty()) ended.patch = TRY(keep_patch(task.target, ended.diff));
-  return ended;
+  if (!ended.landed && !ended.diff.empty() && !task->given) ended.patch = TRY(keep_patch(task->target, ended.diff));
+  return emitter(task->target)(ended);
 }
 
 Result<std::string> Run::keep_patch(const std::string& target, const std::string& diff) const {

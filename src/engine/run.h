@@ -11,6 +11,7 @@ struct RunOptions {
   WorkspaceOptions workspace;
   ConversationOptions conversation;
   Model* model = nullptr;
+  bool use_rules = true;
   bool dry_run = false;
 };
 
@@ -22,14 +23,18 @@ class Run {
   static Result<Run> start(Project project, Journal& journal, RunOptions options, const RunStarted& started,
                            Listener listener);
 
-  // A task's failure is its status. These fail only for bad input, an interrupt, or a journal that cannot be written.
-  Result<> solve(const Task& task);
-  Result<> verify(const Task& task, const ChangeSet& change);
+  // A task's failure is its status. This fails only for bad input, an interrupt, or a journal that cannot be written.
+  Result<> carry_out(const Recipe& recipe);
 
   const std::string& id() const { return id_; }
 
  private:
-  using Step = std::function<Result<TaskEnded>(Search&, Job&, const Emit&)>;
+  // A task whose search is over.
+  struct Outcome {
+    const Task* task;
+    TaskEnded ended;
+    ChangeSet to_keep;
+  };
 
   Run(Project project, Journal& journal, RunOptions options, std::string id, Listener listener)
       : project_(std::move(project)),
@@ -38,8 +43,11 @@ class Run {
         id_(std::move(id)),
         listener_(std::move(listener)) {}
 
-  Result<> carry_out(const Task& task, const Step& step);
-  Result<TaskEnded> settle(const Task& task, const Search& search, const Result<Findings>& stop);
+  Result<Outcome> work_on(const Task& task, const Recipe& recipe);
+  Result<Outcome> solve(const Task& task, const Recipe& recipe, Search& search, Job& job);
+  Result<Findings> propose(Search& search, Job& job, const Emit& emit) const;
+  Result<> confirm(std::vector<Outcome>& batch, const Recipe& recipe);
+  Result<> settle(Outcome outcome);
   Result<std::string> keep_patch(const std::string& target, const std::string& diff) const;
   Emit emitter(const std::string& target) const;
 
@@ -48,6 +56,7 @@ class Run {
   RunOptions options_;
   std::string id_;
   Listener listener_;
+  std::unique_ptr<Workspace> workspace_;
 };
 
 }  // namespace regreen

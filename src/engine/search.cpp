@@ -41,6 +41,7 @@ Findings Search::shown(Findings findings) const {
 }
 
 Result<Verdict> Search::released(Result<Verdict> verdict) {
+  if (workspace_.has_resident()) return verdict;
   for (const auto& notice : TRY(workspace_.release())) TRY(emit_(Notice{notice}));
   return verdict;
 }

@@ -26,7 +26,7 @@ class Search {
   Findings shown(Findings findings) const;
 
  private:
-  // Lets go of the user's tree afterwards, whatever came of it.
+  // Lets go of the user's tree afterwards, whatever came of it, unless the job keeps a process there.
   Result<Verdict> released(Result<Verdict> verdict);
 
   Job& job_;

@@ -43,7 +43,7 @@ STORED(ConversationStarted, system, tools)
 STORED(Asked, results, text)
 STORED(Answered, reply)
 STORED(Judged, by, diff, objections, remaining, tests)
-STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, landed, patch)
+STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, landed, patch)
 
 namespace {
 

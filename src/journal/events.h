@@ -66,6 +66,7 @@ struct TaskEnded {
   std::optional<Tally> before, after;
   Strings evidence;
   Strings caveats;
+  Figures figures;
   bool landed = false;
   std::string patch;  // where a change that did not land is kept
 };

@@ -70,6 +70,9 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
+// What a recipe counts, by name.
+using Figures = std::map<std::string, int>;
+
 struct FileChange {
   std::optional<std::string> before;  // nothing where the file did not exist
   std::optional<std::string> after;   // nothing where it is removed

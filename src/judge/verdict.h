@@ -15,6 +15,7 @@ struct Verdict {
   std::optional<Tally> tests;
   Strings evidence;  // what was shown, a line each
   Strings caveats;   // what was not
+  Figures figures;
 
   bool sound() const { return objections.empty(); }
   bool complete() const { return sound() && remaining.empty(); }

@@ -34,6 +34,7 @@ Json json_of(const Summary::Task& task) {
       {"tests", {{"before", json_of(result.before)}, {"after", json_of(result.after)}}},
       {"evidence", result.evidence},
       {"caveats", result.caveats},
+      {"figures", result.figures},
       {"landed", result.landed},
       {"patch", or_null(result.patch)},
   };

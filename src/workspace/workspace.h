@@ -44,6 +44,7 @@ class Workspace {
 
   // A process that stays up from call to call. Whatever else is done with the workspace ends it.
   Result<Process*> resident(const Command& command);
+  bool has_resident() const { return resident_.has_value(); }
 
   // A file as commands see it now.
   Result<Content> read(const std::string& path) const { return tree_->read(path); }

@@ -29,18 +29,24 @@ function adjusted(settings, { only }) {
   });
 }
 
-/** @param {typeof import("jest-config")} original */
-function observed(original) {
-  /** @type {typeof original.readConfigs} */
-  const readConfigs = async (flags, ...rest) => {
+/** @param {any} original The module jest-config, of any version. @param {string} reader */
+function observed(original, reader) {
+  /** @type {Report | undefined} */
+  let report;
+  /** @param {import("@jest/types").Config.Argv} flags @param {unknown[]} rest */
+  const read = (flags, ...rest) => {
     const onlyLooks = flags.listTests || flags.showConfig || flags.clearCache;
-    if (onlyLooks || !Report.wanted()) return original.readConfigs(flags, ...rest);
-    const report = new Report("jest");
-    const configs = await original.readConfigs(flags, ...rest);
-    if (configs.globalConfig.testNamePattern) report.emit("filtered");
-    return { ...configs, globalConfig: adjusted(configs.globalConfig, report) };
+    if (!onlyLooks && Report.wanted()) report = new Report("jest");
+    /** @param {{globalConfig: Settings}} configs */
+    const adjust = (configs) => {
+      if (report && configs.globalConfig.testNamePattern) report.emit("filtered");
+      return report ? { ...configs, globalConfig: adjusted(configs.globalConfig, report) } : configs;
+    };
+    // Before Jest 26 the settings are read at once.
+    const configs = original[reader](flags, ...rest);
+    return configs.then ? configs.then(adjust) : adjust(configs);
   };
-  return new Proxy({}, { get: (_, name) => (name === "readConfigs" ? readConfigs : Reflect.get(original, name)) });
+  return new Proxy({}, { get: (_, name) => (name === reader ? read : Reflect.get(original, name)) });
 }
 
 function attach() {
@@ -48,7 +54,10 @@ function attach() {
   /** @this {NodeJS.Module} @param {string} name */
   Module.prototype.require = function (name) {
     const loaded = load.call(this, name);
-    return name === "jest-config" && /@jest[/+]core/.test(this.filename) ? observed(loaded) : loaded;
+    if (name !== "jest-config") return loaded;
+    if (/@jest[/+]core/.test(this.filename)) return observed(loaded, "readConfigs");
+    // Up to Jest 23, the command line reads each project's settings itself.
+    return /jest-cli\/build\/cli\/index/.test(this.filename) && !loaded.readConfigs ? observed(loaded, "readConfig") : loaded;
   };
 }
 

@@ -17,6 +17,7 @@ if (isMainThread && Report.wanted()) {
     require("./node_test.cjs").attachToTestFile(script);
   } else {
     require("./jest.cjs").attach();
+    if (process.env.REGREEN_RESIDENT) require(process.env.REGREEN_RESIDENT).attach();
     // Watching for tests slows every promise down, which package managers and compilers are spared.
     if (!/\/(node_modules|bin)\//.test(script)) require("./node_test.cjs").attachToScript(script);
   }

@@ -278,7 +278,7 @@ Briefing MigrationJob::briefing() const {
       .draft = Draft(project_, plan_.base, scope),
       .instructions = instructions_for("enzyme", shared_.options),
       .opening = [this](const Draft& draft, const Findings& findings, std::size_t room) {
-        return opening_for({*before_, survey_, plan_.packages}, shared_.lab->switchboard(), obstacles_, draft, findings, room);
+        return opening_for({*before_, survey_, plan_.packages}, shared_.lab->switchboard(), draft, findings, room);
       },
   };
 }

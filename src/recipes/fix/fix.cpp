@@ -12,7 +12,7 @@
 namespace regreen {
 namespace {
 
-Result<FixPlan> plan_for(const Project& project, const FixOptions& options) {
+Result<FixPlan> plan_for(const Project& project, const RecipeOptions& options) {
   FixPlan plan{options};
   for (const auto& glob : options.allow) {
     const fs::path from_root = (project.folder / glob).lexically_normal().lexically_relative(project.root);
@@ -22,11 +22,11 @@ Result<FixPlan> plan_for(const Project& project, const FixOptions& options) {
   return plan;
 }
 
-Task task_of(const Project& project, const FixPlan& plan) {
+Recipe recipe_of(const Project& project, const FixPlan& plan, std::optional<ChangeSet> given = {}) {
   Strings names;
   for (const auto& file : plan.options.files) names.push_back(project.shown(project.resolve(file).value_or(file)));
-  return {join(names, " "),
-          [plan](Workspace& workspace, const Emit& emit) { return std::make_unique<FixJob>(plan, workspace, emit); }};
+  const auto start = [plan](Workspace& workspace, const Emit& emit) { return std::make_unique<FixJob>(plan, workspace, emit); };
+  return {"fix", {{join(names, " "), start, std::move(given)}}};
 }
 
 // Whether a test file has only been added to. Layout and comments make no difference.
@@ -50,7 +50,7 @@ bool only_grew(const ChangedFile& file) {
 
 }  // namespace
 
-Result<Task> fix_task(const Project& project, const FixOptions& options) {
+Result<Recipe> fix_recipe(const Project& project, const RecipeOptions& options) {
   FixPlan plan = TRY(plan_for(project, options));
   for (const auto& file : options.files) {
     const std::string path = TRY(project.resolve(file));
@@ -62,10 +62,10 @@ Result<Task> fix_task(const Project& project, const FixOptions& options) {
     TRY(check_editable(file, content->value_or("")));
     if (plan.base.emplace(path, *content).second) plan.scope.targets.push_back(path);
   }
-  return task_of(project, plan);
+  return recipe_of(project, plan);
 }
 
-Result<Verification> fix_verification(const Project& project, const FixOptions& options, const std::string& revision) {
+Result<Recipe> fix_verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   FixPlan plan = TRY(plan_for(project, options));
   const ChangeSet all = TRY(changes_since(project, revision));
   plan.scope.may_remove = true;
@@ -87,7 +87,7 @@ Result<Verification> fix_verification(const Project& project, const FixOptions& 
     if (!plan.scope.is_target(path)) plan.scope.tests.push_back(path);
   }
 
-  Verification verification;
+  ChangeSet change;
   Strings joined;
   for (const auto& [path, file] : all) {
     const bool is_test = plan.scope.is_test(path);
@@ -95,7 +95,7 @@ Result<Verification> fix_verification(const Project& project, const FixOptions& 
     const bool tampers = is_runner_setting(path) || (is_test && file.before && !grew) ||
                          (file.before && changes_runner_settings(path, *file.before, file.after.value_or("")));
     if (tampers || !plan.scope.refusal(path)) {
-      verification.change[path] = file;
+      change[path] = file;
       plan.base[path] = file.before;
       continue;
     }
@@ -104,8 +104,7 @@ Result<Verification> fix_verification(const Project& project, const FixOptions& 
   }
   for (const auto& target : plan.scope.targets) plan.base.try_emplace(target, TRY(project.read(target, {})));
   if (!joined.empty()) plan.caveats.push_back("changed too, and taken as given: " + join(joined, ", "));
-  verification.task = task_of(project, plan);
-  return verification;
+  return recipe_of(project, plan, change);
 }
 
 }  // namespace regreen

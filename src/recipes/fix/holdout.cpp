@@ -24,7 +24,7 @@ std::set<std::string> files_of(const Ledger& ledger) {
 
 }  // namespace
 
-Holdout::Holdout(Workspace& workspace, const FixOptions& options, Strings targets)
+Holdout::Holdout(Workspace& workspace, const RecipeOptions& options, Strings targets)
     : bench_(workspace, options.holdout, options.timeout),
       visible_command_(options.test),
       targets_(std::move(targets)) {}

@@ -9,7 +9,7 @@ namespace regreen {
 // code under test can print them, and nothing of their output leaves this class but a count.
 class Holdout {
  public:
-  Holdout(Workspace& workspace, const FixOptions& options, Strings targets);
+  Holdout(Workspace& workspace, const RecipeOptions& options, Strings targets);
 
   Result<> prepare(const View& base);
 

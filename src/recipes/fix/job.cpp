@@ -231,7 +231,7 @@ Result<> FixJob::run_the_rest(const View& view, Verdict& verdict) {
 Briefing FixJob::briefing() const {
   return {
       .draft = Draft(project_, plan_.base, plan_.scope),
-      .instructions = fix_instructions(plan_.options),
+      .instructions = instructions_for("fix", plan_.options),
       .opening = [this](const Draft& draft, const Findings& findings,
                         std::size_t room) { return fix_opening(draft, plan_.options.test, tests_, findings, room); },
   };

@@ -8,7 +8,7 @@
 namespace regreen {
 
 struct FixPlan {
-  FixOptions options;
+  RecipeOptions options;
   Scope scope;
   View base;
   View earlier_tests;  // test files as they were before more was added to them

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/assets.h"
 #include "base/printable.h"
 #include "propose/prompt.h"
 #include "syntax/imports.h"
@@ -42,14 +41,6 @@ Strings related_to(const std::vector<Source>& files, const Project& project) {
 }
 
 }  // namespace
-
-std::string fix_instructions(const FixOptions& options) {
-  const std::string example = options.example.value_or(std::string(asset("prompts/fix/example.diff")));
-  const std::string text = options.prompt.value_or(std::string(asset("prompts/fix/instructions.md")));
-  const bool has_no_place = options.example && !contains(text, "%{example}");
-  return fill(text + (has_no_place ? "\n\n# An example of a good change\n%{example}" : ""),
-              {{"example", fenced(example)}});
-}
 
 Result<std::string> fix_opening(const Draft& draft, const std::string& command, const std::vector<Source>& tests,
                                 const Findings& findings, std::size_t room) {
