@@ -1,0 +1,106 @@
+#include "recipes/enzyme/rules/flow.h"
+
+#include <algorithm>
+
+#include "recipes/enzyme/instrument_tests.h"
+
+namespace regreen::enzyme {
+namespace {
+
+using js::is_one_of;
+
+Shape shape_wanted_of(Node expression) {
+  while (gives_same_nodes(js::call_on(expression).name)) expression = js::call_on(expression).node;
+  const std::string member = js::property_of(js::member_on(expression));
+  if (member == "exists" && !js::call_on(expression)[0]) return Shape::optional;
+  const bool is_counted = expectation_on(expression).matcher.name == "toHaveLength";
+  return is_counted || is_one_of(member, {"length", "at", "eq", "first", "last", "map", "forEach", "filter", "slice"}) ? Shape::list : Shape::element;
+}
+
+}  // namespace
+
+bool gives_same_nodes(std::string_view method) { return is_one_of(method, {"update", "hostNodes", "dive", "shallow", "render"}); }
+
+Flow::Flow(const Original& original) : script_(original.script) {
+  for (const auto& use : original.survey.uses) uses_.emplace(use.site, &use);
+}
+
+std::vector<const Use*> Flow::uses_at(const Node& member_or_callee) const {
+  std::vector<const Use*> found;
+  for (auto [entry, end] = uses_.equal_range(site_of(member_or_callee)); entry != end; ++entry) found.push_back(entry->second);
+  return found;
+}
+
+bool Flow::renders(const Call& call) const {
+  if (!call || !script_.comes_from_enzyme(call.callee)) return false;
+  const Binding* binding = script_.binding_of(call.callee);
+  const std::string name = binding != nullptr ? binding->imported_name() : std::string(call.name);
+  return is_one_of(name, {"mount", "shallow", "render"}) || !uses_at(call.callee).empty();
+}
+
+const Binding* Flow::helper_of(const Call& call) const {
+  const Binding* binding = script_.binding_of(call.callee);
+  return binding != nullptr && js::is_function(js::bare(binding->initial())) ? binding : nullptr;
+}
+
+Nodes Flow::sources_of(const Binding& binding, const Node& place) const {
+  if (js::is_function(js::bare(binding.initial()))) return js::results_of(js::bare(binding.initial()));
+  Nodes own = binding.values();
+  const Case* test = script_.case_around(place.span());
+  std::erase_if(own, [&](const Node& value) { return test == nullptr || !test->node().holds(value); });
+  return own.empty() ? binding.values() : own;
+}
+
+Holds Flow::held_by(const Node& expression) const {
+  const Node node = js::bare(expression);
+  if (const Binding* binding = script_.binding_of(node)) {
+    return js::is_function(js::bare(binding->initial())) ? Holds::nothing : held_by_name(*binding, node);
+  }
+  if (node.kind() == "await_expression") return Holds::nothing;
+  const Call call = js::call_at(node);
+  if (renders(call)) return Holds::root;
+  if (const Binding* helper = helper_of(call)) return held_by_name(*helper, node);
+  const Holds object = call.object ? held_by(call.object) : Holds::nothing;
+  if (object == Holds::nothing) return call ? Holds::nothing : as_recorded({node});
+  if (is_one_of(call.name, {"update", "setProps", "setState", "setContext", "simulate", "unmount", "mount", "render"})) return object;
+  const bool selects = is_one_of(call.name, {"at", "childAt", "children", "closest", "eq", "filter", "filterWhere", "find", "findWhere",
+                                             "first", "last", "not", "parent", "parents", "root", "slice"});
+  return selects || gives_same_nodes(call.name) ? Holds::nodes : Holds::nothing;
+}
+
+Holds Flow::held_by_name(const Binding& binding, const Node& place) const {
+  if (!following_.insert(&binding).second) return Holds::nothing;
+  Holds held = Holds::nothing;
+  for (const auto& source : sources_of(binding, place)) held = std::max(held, held_by(source));
+  following_.erase(&binding);
+  return held != Holds::nothing ? held : as_recorded(binding.reads);
+}
+
+Holds Flow::as_recorded(const Nodes& expressions) const {
+  for (const auto& expression : expressions) {
+    const Call taking = js::call_taking(expression);
+    const Node site = taking.is("", "expect") ? taking.callee : js::member_on(expression);
+    for (const Use* use : site ? uses_at(site) : std::vector<const Use*>()) {
+      if (use->member != "mount") return use->is_root ? Holds::root : Holds::nodes;
+    }
+  }
+  return Holds::nothing;
+}
+
+Shape Flow::shape_for(const Binding& binding) const {
+  const bool is_function = js::is_function(js::bare(binding.initial()));
+  Shape shape = Shape::element;
+  for (const auto& read : binding.is_parameter ? Nodes() : binding.reads) shape = std::max(shape, shape_wanted_of(is_function ? read.parent() : read));
+  return shape;
+}
+
+bool Flow::touches(const Node& code) const {
+  return std::ranges::any_of(js::names_in(code), [&](const Node& name) {
+    const Binding* binding = script_.binding_of(name);
+    const bool is_read = binding != nullptr && std::ranges::find(binding->reads, name) != binding->reads.end();
+    if (name.kind() == "type_identifier" || (binding != nullptr && !is_read)) return false;
+    return script_.comes_from_enzyme(name) || held_by(name) != Holds::nothing || (is_read && helper_of(js::call_at(name.parent())) != nullptr && held_by(name.parent()) != Holds::nothing);
+  });
+}
+
+}  // namespace regreen::enzyme

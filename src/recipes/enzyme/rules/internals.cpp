@@ -1,0 +1,79 @@
+// The last resort for what the DOM does not show: a component's instance, and the props that a child was given.
+
+#include <algorithm>
+
+#include "recipes/enzyme/rules/rewriter.h"
+
+namespace regreen::enzyme {
+
+std::string Rewriter::instance(const Node& member) {
+  const Uses uses = uses_at(member);
+  const Node object = member.field("object");
+  const bool is_root = flow_.held_by(object) == Holds::root;
+  if (!uses.empty() && !is_root && std::ranges::all_of(uses, [](const Use* use) { return !use->receiver.empty() && use->receiver[0].is_host(); })) {
+    return receiver(member, {});
+  }
+  const auto is_class = [&](const Use* use) { return is_root ? use->root_is_class : use->receiver.size() == 1 && use->receiver[0].kind == "class"; };
+  if (!std::ranges::all_of(uses, is_class)) return stuck("it reads the instance of something that is not a class");
+
+  const Origin origin = is_root ? origin_of(object) : Origin();
+  const Node rendering = origin.rendering.node;
+  const auto is_ref = [](const Node& attribute) { return attribute.text().starts_with("ref="); };
+  if (js::is_jsx(origin.element) && rendering.holds(origin.element) && js::function_around(rendering).holds(member) &&
+      std::ranges::none_of(js::opening_of(origin.element).named_children(), is_ref)) {
+    view(object);
+    const auto [ref, is_new] = refs_.try_emplace(rendering.span().begin);
+    if (is_new) ref->second = fresh_name("ref", member);
+    return ref->second + ".current";
+  }
+
+  if (const Node root = root_of(object); root && member.holds(root)) view(root);
+  const std::string name = is_root ? std::string(js::opening_of(origin.element).field("name").text())
+                                   : uses.empty() ? "" : component_name(member, uses.front()->receiver.front());
+  if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck("it reads the instance of a component that it cannot name");
+  prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, setting_.quoted("render")));
+  needs_.helpers.insert("latestInstanceOf");
+  return fmt::format("latestInstanceOf({})", name);
+}
+
+std::string Rewriter::props_of_child(const Node& member) {
+  const Uses uses = uses_at(member);
+  if (uses.empty() || uses.front()->receiver.empty()) return stuck("it reads props in code that never ran");
+  const Use& use = *uses.front();
+  const TreeNode& node = use.receiver.front();
+  if (node.is_host()) return stuck(fmt::format("it reads a prop of <{}> that the DOM does not show", node.name));
+  if (use.is_root && !use.is_shallow) return use.root_is_class ? instance(member) + ".props" : stuck("it reads back the props that it gave");
+  if (const Node root = root_of(member.field("object")); root && member.holds(root)) view(root);
+
+  const std::string name = component_name(member, node);
+  if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck(fmt::format("it reads props of {}, which it cannot name", node.name));
+  if (node.kind == "class") {
+    prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, setting_.quoted("render")));
+    needs_.helpers.insert("latestInstanceOf");
+    return fmt::format("latestInstanceOf({}).props", name);
+  }
+  const auto import = setting_.import_of(name);
+  if (!import || import->exported == "*") return stuck(fmt::format("it reads props of {}, which cannot be mocked", name));
+  needs_.mocks.insert(*import);
+  needs_.helpers.insert("latestPropsOf");
+  prelude_.insert(fmt::format("{}.mockClear()", setting_.is_typed ? "(" + name + " as unknown as jest.Mock)" : name));
+  return fmt::format("latestPropsOf({})", name);
+}
+
+// What the test calls a component, with an import where it had only its display name.
+std::string Rewriter::component_name(const Node& member, const TreeNode& node) {
+  Node expression = member.field("object");
+  for (int steps = 0; steps < 10 && flow_.held_by(expression) == Holds::nodes; ++steps) {
+    const Call call = js::call_at(expression);
+    if (call.name == "find" && script_.binding_of(call[0]) != nullptr && !js::string_value(script_.binding_of(call[0])->initial())) return std::string(call[0].text());
+    if (call && !js::is_one_of(call.name, {"update", "first", "last", "at"})) break;
+    const Binding* binding = script_.binding_of(expression);
+    expression = binding != nullptr ? binding->initial() : call.object;
+  }
+  if (script_.bindings().visible(node.name, member) != nullptr) return node.name;
+  const auto import = js::is_identifier(node.name) ? setting_.import_of(node.name) : std::nullopt;
+  if (import) needs_.imports.insert(*import);
+  return import ? node.name : "";
+}
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,141 @@
+#include "recipes/enzyme/rules/rewriter.h"
+
+#include <algorithm>
+
+namespace regreen::enzyme {
+
+void Needs::add(const Needs& more) {
+  helpers.insert(more.helpers.begin(), more.helpers.end());
+  imports.insert(more.imports.begin(), more.imports.end());
+  mocks.insert(more.mocks.begin(), more.mocks.end());
+  snapshots.insert(more.snapshots.begin(), more.snapshots.end());
+}
+
+std::string Rewriter::rewrite() {
+  const std::string text = print(task_.code);
+  if (refs_.empty() && prelude_.empty()) return text;
+  views_.clear();
+  names_.clear();
+  return print(task_.code);
+}
+
+std::string Rewriter::print(const Node& node) {
+  const Text text = replace(node);
+  return text ? *text : below(node);
+}
+
+std::string Rewriter::below(const Node& node) {
+  return node.rewritten([&](const Node& inner) { return replace(inner); });
+}
+
+Rewriter::Text Rewriter::replace(const Node& node) {
+  const std::string_view kind = node.kind();
+  if (node.is_comment()) return {};
+  const Node parent = node.parent();
+  if (parent.kind() == "statement_block") return statement(node);
+  if (parent.kind() == "arrow_function" && parent.field("body") == node && kind != "statement_block" && (hoisted_.empty() || hoisted_.back() != Strings{""})) return expression_body(node);
+  if (!hoisted_.empty() && hoisted_.back() == Strings{""}) hoisted_.back().clear();
+  if (kind == "statement_block") return unmemoised(node);
+  if (kind == "assignment_expression") return localised(node);
+  if (const auto twin = task_.twins.find(script_.bindings().of(node)); twin != task_.twins.end()) return twin->second;
+  if (kind == "call_expression") {
+    if (const Expectation expectation = expectation_at(node)) {
+      if (Text text = assertion(expectation)) return text;
+    }
+  }
+  if (!js::is_one_of(kind, {"call_expression", "member_expression", "subscript_expression", "identifier", "shorthand_property_identifier"})) return {};
+  if (Text text = read(node)) return text;
+  return wrapper_as_value(node);
+}
+
+std::string Rewriter::statement(const Node& node) {
+  hoisted_.emplace_back();
+  const Case* test = script_.case_around(node.span());
+  if (test != nullptr && test->body() == node.parent() && node == node.parent().named_children().front()) {
+    hoisted_.back().assign(prelude_.begin(), prelude_.end());
+  }
+  const std::string text = below(node);
+  const bool is_gone = text == kGone || text == std::string(kGone) + ";";
+  Strings lines;
+  for (const auto& line : hoisted_.back()) lines.push_back(line + setting_.semicolon);
+  if (!is_gone || lines.empty()) lines.push_back(is_gone ? std::string(kGone) : text);
+  hoisted_.pop_back();
+  return join(lines, "\n" + indentation_at(node));
+}
+
+std::string Rewriter::expression_body(const Node& node) {
+  hoisted_.push_back({""});
+  const std::string text = print(node);
+  Strings lines = hoisted_.back();
+  hoisted_.pop_back();
+  if (lines.empty()) return text == kGone ? "{}" : text;
+  if (text != kGone) lines.push_back("return " + text);
+  const std::string outer = indentation_at(node.parent());
+  const std::string inner = "\n" + outer + setting_.step;
+  return fmt::format("{{{}{}{}\n{}}}", inner, join(lines, setting_.semicolon + inner), setting_.semicolon, outer);
+}
+
+// A wrapper that is stored, passed on or given back.
+Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
+  const Node whole = js::dressed(node);
+  const Node parent = whole.parent();
+  const Binding* named = script_.bindings().of(node);
+  if (named != nullptr && (named->name == node || parent.field("left") == node)) return {};
+  const Holds held = flow_.held_by(node);
+  const Call call = js::call_at(node);
+  if (held == Holds::nothing) {
+    if (script_.comes_from_enzyme(node) && node.kind() == "identifier") return stuck(fmt::format("no rule covers {}", node.text()));
+    return {};
+  }
+  if (flow_.renders(call)) return rendering(call);
+  const bool is_plain = named != nullptr || flow_.helper_of(call) != nullptr;
+  if (!is_plain && !call) return stuck("it keeps a wrapper inside another value");
+
+  const bool is_result = parent.kind() == "return_statement" || parent.kind() == "arrow_function";
+  const Node function = is_result ? js::function_around(whole) : Node();
+  const Node owner = is_result ? (function.field("name") ? function : function.parent()) : parent;
+  const Binding* keeper = script_.binding_of(owner.field(owner.kind() == "assignment_expression" ? "left" : "name"));
+  const bool is_tested = js::is_one_of(parent.kind(), {"if_statement", "unary_expression", "binary_expression"});
+  const bool is_dropped = parent.kind() == "expression_statement" || (is_result && keeper == nullptr);
+  if (keeper == nullptr && !is_tested && !is_dropped && flow_.helper_of(js::call_taking(node)) == nullptr) {
+    return stuck(fmt::format("it hands a wrapper to {}", js::call_taking(node) ? js::call_taking(node).callee.text() : "code that no rule follows"));
+  }
+  if (held == Holds::root) return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kGone) : view(node);
+  if (is_plain && (is_tested || is_dropped)) return {};
+  if (is_dropped && call.name == "update") return std::string(kGone);
+
+  Wanted wanted{keeper != nullptr ? flow_.shape_for(*keeper) : Shape::element};
+  for (const auto& use : keeper != nullptr ? keeper->reads : Nodes()) {
+    const std::string member = js::property_of(js::member_on(use));
+    if (member == "text" || contains(js::statement_around(use).text(), ".textContent")) wanted.purpose = std::max(wanted.purpose, Purpose::text);
+  }
+  if (wanted.shape == Shape::list) wanted.purpose = Purpose::count;
+  return dom(node, wanted, is_plain ? Sightings() : sightings(uses_at(call.callee), &Use::selected));
+}
+
+std::string Rewriter::stuck(std::string reason) {
+  if (obstacle_.empty()) obstacle_ = std::move(reason);
+  return "";
+}
+
+Rewriter::Uses Rewriter::uses_at(const Node& member_or_callee) {
+  Uses uses = flow_.uses_at(member_or_callee);
+  std::erase_if(uses, [&](const Use* use) { return use->index >= 0 && !task_.cases.contains(use->index); });
+  std::erase_if(uses, [&](const Use* use) {
+    if (!use->problem.empty()) stuck("it does not render in full: " + use->problem);
+    return !use->problem.empty() || use->scene >= std::ssize(setting_.original.survey.scenes);
+  });
+  return uses;
+}
+
+std::string Rewriter::indentation_at(const Node& node) const {
+  return std::string(indentation_of(script_.source().text(whole_lines(script_.text(), {node.span().begin, node.span().begin}))));
+}
+
+std::string Rewriter::fresh_name(const std::string& stem, const Node& place) {
+  std::string name = stem;
+  for (int number = 2; script_.bindings().visible(name, place) != nullptr || !names_.insert(name).second; ++number) name = stem + std::to_string(number);
+  return name;
+}
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,63 @@
+#include "recipes/enzyme/rules/setting.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/file_roles.h"
+#include "propose/saved_text.h"
+
+namespace regreen::enzyme {
+
+Setting::Setting(const Original& given) : original(given), flow(given), sources_(given.script.text()) {
+  const Script& script = original.script;
+  const Nodes strings = js::all_of_kind(script.root(), "string");
+  if (!strings.empty()) quote = strings.front().text().front();
+  const Nodes statements = js::all_of_kind(script.root(), "expression_statement");
+  if (2 * std::ranges::count_if(statements, [](const Node& one) { return one.text().ends_with(';'); }) < std::ssize(statements)) semicolon = "";
+  RE2::PartialMatch(script.text(), R"(\{\n+(\t| {2,4})\w)", &step);
+  is_typed = RE2::PartialMatch(script.path(), R"(\.[cm]?tsx?$)");
+
+  for (const auto& path : original.survey.loaded) sources_ += script.reader()(path).value_or("");
+  reads_clock_ = RE2::PartialMatch(sources_, R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))");
+}
+
+std::string Setting::library(const std::string& name) const {
+  for (const auto& binding : original.script.bindings().all()) {
+    if (binding.module() == "@testing-library/react" && binding.imported_name() == name) return std::string(binding.name.text());
+  }
+  const auto is_namesake = [&](const Binding& binding) { return binding.name.text() == name; };
+  if (std::ranges::none_of(original.script.bindings().all(), is_namesake)) return name;
+  return "rtl" + std::string(1, static_cast<char>(std::toupper(name.front()))) + name.substr(1);
+}
+
+bool Setting::is_steady(const std::string& text) const {
+  if (!reads_clock_) return true;
+  const RE2 written_out(fmt::format(R"(['"`>]\s*{}\s*['"`<])", RE2::QuoteMeta(text)));
+  return !RE2::FullMatch(text, R"(\d+)") && RE2::PartialMatch(sources_, written_out);
+}
+
+std::optional<Import> Setting::import_of(const std::string& name) const {
+  const Script& test = original.script;
+  const RE2 imports_it(fmt::format(R"(import [^;]*\b{}\b[^;]*from)", RE2::QuoteMeta(name)));
+  Strings paths = original.survey.loaded;
+  // A test's own import may go through an index, and a mock there would not reach the parent.
+  std::erase_if(paths, [&](const std::string& path) { return path == test.path() || is_test_file(path); });
+  paths.push_back(test.path());
+  for (const auto& path : paths) {
+    const std::string text = test.reader()(path).value_or("");
+    if (!RE2::PartialMatch(text, imports_it)) continue;
+    const Script importer(path, as_shown(text));
+    const Binding* binding = importer.bindings().visible(name, importer.root());
+    std::string module = binding != nullptr ? binding->module() : "";
+    if (module.empty()) continue;
+    if (module.starts_with('.')) {
+      module = (fs::path("/") / path).parent_path().append(module).lexically_normal().lexically_relative((fs::path("/") / test.path()).parent_path());
+      if (!module.starts_with('.')) module = "./" + module;
+    }
+    return Import{name, module, binding->imported_name()};
+  }
+  return {};
+}
+
+}  // namespace regreen::enzyme
