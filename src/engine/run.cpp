@@ -107,14 +107,19 @@ Result<Run::Outcome> Run::solve(const Task& task, const Recipe& recipe, Search& 
 Result<Findings> Run::propose(Search& search, Job& job, const Emit& emit) const {
   if (search.best().verdict.complete()) return Findings();
   const auto rules = options_.use_rules ? job.rules() : nullptr;
-  if (rules) TRY(search.improve(*rules));
+  if (rules) {
+    TRY(search.improve(*rules));
+    search.let_explain(*rules);
+  }
   if (search.best().verdict.complete() || (rules && options_.model == nullptr)) return Findings();
   if (options_.model == nullptr) {
     return Findings{
         {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
   }
   Conversation conversation(*options_.model, job.briefing(), options_.conversation, emit);
-  TRY(search.improve(conversation));
+  const Result<> conversed = search.improve(conversation);
+  if (rules) search.let_explain(*rules);
+  TRY(conversed);
   return search.best().verdict.complete() ? Findings() : Findings{conversation.why_it_stopped()};
 }
 

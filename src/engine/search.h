@@ -16,6 +16,8 @@ class Search {
 
   Result<> consider(const ChangeSet& change, std::string_view by);
 
+  void let_explain(const Proposer& proposer) { proposer.explain(best_.verdict.remaining); }
+
   const Verdict& baseline() const { return baseline_; }
   const Attempt& best() const { return best_; }
   const Attempt& last() const { return last_; }

@@ -24,6 +24,9 @@ class Proposer {
   virtual Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) = 0;
 
   virtual Finding why_it_stopped() const = 0;
+
+  // Adds to the work that remains why this proposer could not do it.
+  virtual void explain(Findings& /*remaining*/) const {}
 };
 
 }  // namespace regreen

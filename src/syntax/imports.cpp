@@ -30,8 +30,8 @@ Strings possible_imports(const Source& source, const Strings& folders) {
     for (const fs::path start : starts) {
       const std::string stem = (start / module).lexically_normal();
       const std::string outer = (start / module.parent_path()).lexically_normal();  // the last part may be an item
-      paths.insert(paths.end(), {stem, stem + extension, stem + ".js", stem + ".ts", stem + ".tsx",
-                                 stem + "/index" + extension, stem + "/__init__.py", outer + ".rs"});
+      paths.insert(paths.end(), {stem, stem + extension, stem + ".js", stem + ".jsx", stem + ".ts", stem + ".tsx",
+                                 stem + "/index" + extension, stem + "/index.js", stem + "/index.ts", stem + "/__init__.py", outer + ".rs"});
     }
   }
   return paths;

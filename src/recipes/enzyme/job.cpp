@@ -33,8 +33,6 @@ std::string without_stack(const std::string& message) {
   return text;
 }
 
-std::string short_title(const Case& test) { return js::string_value(test.call[0]).value_or(std::string(test.call[0].text())); }
-
 void add_caveat(Verdict& verdict, std::string_view about, Strings titles) {
   if (titles.empty()) return;
   const std::size_t count = titles.size();
@@ -111,7 +109,7 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
 }
 
 bool MigrationJob::is_component(const std::string& path) const {
-  return path != plan_.path && has(survey_.loaded, path) && !is_test_file(path) && !is_runner_setting(path);
+  return path != plan_.path && has(survey_.loaded, path) && !serves_tests(path, reader({})(path).value_or(""));
 }
 
 Findings MigrationJob::check_files(const ChangedFiles& files, Verdict& verdict) const {
@@ -131,7 +129,7 @@ Findings MigrationJob::check_files(const ChangedFiles& files, Verdict& verdict) 
     } else if (is_component(path)) {
       if (shared_.options.no_source_edits) object("Components may not be edited in this run. Put it back.");
       else if (!only_adds_test_ids(file)) object("A component may gain a data-testid, and nothing else. Put the rest back.");
-    } else if (is_test_file(path)) {
+    } else if (serves_tests(path, file.before.text())) {
       const bool is_helper = has(survey_.loaded, path) && only_adds_statements(file);
       if (!is_helper && !file.before.text().empty()) object("Other tests and their helpers must stay as they are. Put it back.");
     } else if (plan_.is_verification) {
@@ -191,15 +189,15 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
     Findings findings = changed ? check_vacuity(*before_, old, after, now, known) : Findings();
     if (count_with(are, "passed") < count_with(were, "passed")) {
       const auto failure = std::ranges::find(are, "failed", &Ran::status);
-      findings.push_back({"ledger", fmt::format("'{}' passed before, and now {}.", short_title(old), failure != are.end() ? "fails" : "does not run"),
+      findings.push_back({"ledger", fmt::format("'{}' passed before, and now {}.", old.own_title(), failure != are.end() ? "fails" : "does not run"),
                           plan_.path, now.node().line(), failure != are.end() ? without_stack(failure->message) : ""});
     }
     append(verdict.objections, findings);
     if (!changed || !findings.empty()) continue;
-    if (count_with(were, "failed") > 0) failed.push_back(short_title(old));
-    else if (count_with(were, "passed") == 0) skipped.push_back(short_title(old));
+    if (count_with(were, "failed") > 0) failed.push_back(old.own_title());
+    else if (count_with(were, "passed") == 0) skipped.push_back(old.own_title());
     else comparable.push_back({&old, &now});
-    if (count_with(were, "passed") > 0 && !survey_.assertions.contains(old.index)) silent.push_back(short_title(old));
+    if (count_with(were, "passed") > 0 && !survey_.assertions.contains(old.index)) silent.push_back(old.own_title());
   }
   if (verdict.sound() && verdict.tests->passed < tally_of(survey_).passed) {
     verdict.objections = {{"ledger", "Fewer tests pass than before. Keep those that helpers declare, too.", plan_.path}};
@@ -226,13 +224,13 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
     diffs.resize(std::min(diffs.size(), kMostLossesShown));
     if (!diffs.empty()) {
       verdict.objections.push_back({"parity", fmt::format("'{}' no longer catches {} that it caught with Enzyme. Assert what the old test asserted.",
-                                    short_title(*old), count_of(comparison.lost.size(), "fault")), plan_.path, now->node().line(), join(diffs, "\n")});
+                                    old->own_title(), count_of(comparison.lost.size(), "fault")), plan_.path, now->node().line(), join(diffs, "\n")});
     }
     if (comparison.caught > 0) continue;
-    unproven.push_back(short_title(*old));
+    unproven.push_back(old->own_title());
     if (assertions_of(migrated.script, *now) < assertions_of(*before_, *old)) {
       verdict.objections.push_back({"parity", fmt::format("'{}' has fewer assertions than before, and no planted fault shows that it is as strong. Keep each one.",
-                                    short_title(*old)), plan_.path, now->node().line()});
+                                    old->own_title()), plan_.path, now->node().line()});
     }
   }
   verdict.figures.insert({{"faults_planted", planted}, {"faults_caught", caught}, {"cases_unproven", unproven.size()}});
@@ -243,12 +241,8 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
 }
 
 void MigrationJob::account_for(const Script& now, Verdict& verdict) const {
-  const std::vector<const Case*> olds = successors(now, *before_);
   for (const auto& test : now.cases()) {
-    if (!now.uses_enzyme(test)) continue;
-    const Case* old = olds[test.index];
-    const std::string why = old != nullptr && obstacles_.contains(old->index) ? ": " + obstacles_.at(old->index) : "";
-    verdict.remaining.push_back({"enzyme", fmt::format("'{}' still uses Enzyme{}.", short_title(test), why), plan_.path, test.node().line()});
+    if (now.uses_enzyme(test)) verdict.remaining.push_back({"enzyme", still_on_enzyme(test), plan_.path, test.node().line()});
   }
   const auto total = static_cast<int>(std::ranges::count_if(before_->cases(), [&](const Case& test) { return before_->uses_enzyme(test); }));
   const int done = total - static_cast<int>(verdict.remaining.size());
@@ -265,7 +259,7 @@ std::unique_ptr<Proposer> MigrationJob::rules() {
   if (plan_.packages.prettier != Version()) {
     format = [this](const std::string& text) { return shared_.lab->jest().format(plan_.path, before_->text(), text); };
   }
-  return make_rules({*before_, survey_, plan_.packages}, format, obstacles_);
+  return make_rules({*before_, survey_, plan_.packages}, format);
 }
 
 Briefing MigrationJob::briefing() const {

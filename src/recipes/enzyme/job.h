@@ -1,5 +1,6 @@
 #pragma once
 
+#include "judge/changed_file.h"
 #include "recipes/enzyme/confirmation.h"
 #include "recipes/enzyme/enzyme.h"
 #include "recipes/enzyme/packages.h"
@@ -49,7 +50,6 @@ class MigrationJob final : public Job {
   std::optional<Script> before_;
   Visit survey_;
   std::optional<Parity> parity_;
-  std::map<int, std::string> obstacles_;  // by case, what the rules could not do; only ever shown
 };
 
 }  // namespace regreen::enzyme

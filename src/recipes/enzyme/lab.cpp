@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "judge/file_roles.h"
 #include "recipes/enzyme/instrument_tests.h"
 
 namespace regreen::enzyme {
@@ -23,8 +22,9 @@ Result<Visit> Lab::survey(const Specimen& specimen) {
   Visit visit = TRY(run(specimen, {covering, whole_file(specimen.script, "enzyme")}));
   Strings added;
   for (const auto& path : visit.loaded) {
-    if (switchboard_.knows(path) || path == specimen.script.path() || is_test_file(path) || is_runner_setting(path)) continue;
-    if (switchboard_.add(path, project_.read(path, specimen.base).value_or(Content()).value_or(""))) added.push_back(path);
+    if (switchboard_.knows(path) || path == specimen.script.path()) continue;
+    const std::string text = project_.read(path, specimen.base).value_or(Content()).value_or("");
+    if (!serves_tests(path, text) && switchboard_.add(path, text)) added.push_back(path);
   }
   if (added.empty() || !visit.error.empty()) return visit;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "judge/changed_file.h"
+#include "judge/file_roles.h"
 #include "propose/saved_text.h"
 #include "syntax/imports.h"
 
@@ -199,6 +200,13 @@ bool is_enzyme_package(std::string_view module) {
   static const RE2 package(R"((@[\w.-]+/)?enzyme(-adapter-[\w.-]+|-to-json)?(/.*)?)");
   return RE2::FullMatch(module, package);
 }
+
+bool serves_tests(std::string_view path, std::string_view text) {
+  static const RE2 imports_tool(R"((from |require\()['"](enzyme|@testing-library/))");
+  return is_test_file(path) || is_runner_setting(path) || RE2::PartialMatch(text, imports_tool);
+}
+
+std::string still_on_enzyme(const Case& test) { return fmt::format("'{}' still uses Enzyme.", test.own_title()); }
 
 bool configures_enzyme(const Script& script, const Node& statement) {
   if (statement.kind() != "expression_statement") return false;

@@ -22,6 +22,7 @@ struct Case {
   bool is_skipped = false;
 
   Node node() const { return call.node; }
+  std::string own_title() const { return js::string_value(call[0]).value_or(std::string(call[0].text())); }
   Node body() const { return js::bare(call[1]).field("body"); }
 };
 
@@ -92,6 +93,12 @@ class Script {
 
 // Enzyme itself, its adapters and its serializers.
 bool is_enzyme_package(std::string_view module);
+
+// Whether a file is a test, or sets tests up or helps them, rather than being what they test.
+bool serves_tests(std::string_view path, std::string_view text);
+
+// How a case that has not been migrated is listed.
+std::string still_on_enzyme(const Case& test);
 
 // `Enzyme.configure(...)` as a statement.
 bool configures_enzyme(const Script& script, const Node& statement);

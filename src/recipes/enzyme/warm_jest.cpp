@@ -111,7 +111,7 @@ std::string command_for_files(const std::string& command, const std::vector<fs::
     std::string pattern;
     for (const char letter : file.string()) {
       const bool is_special = contains("$.*+?(){}|[", {&letter, 1});
-      pattern += is_special ? fmt::format("[{}]", letter) : letter == '^' || letter == '\\' ? "." : std::string(1, letter);
+      pattern += fmt::format(fmt::runtime(is_special ? "[{}]" : "{}"), letter == '^' || letter == '\\' ? '.' : letter);
     }
     patterns.push_back(pattern + "$");
   }

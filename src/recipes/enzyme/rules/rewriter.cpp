@@ -29,13 +29,15 @@ std::string Rewriter::below(const Node& node) {
 }
 
 Rewriter::Text Rewriter::replace(const Node& node) {
-  const std::string_view kind = node.kind();
   if (node.is_comment()) return {};
   const Node parent = node.parent();
   if (parent.kind() == "statement_block") return statement(node);
-  if (parent.kind() == "arrow_function" && parent.field("body") == node && kind != "statement_block" && (hoisted_.empty() || hoisted_.back() != Strings{""})) return expression_body(node);
-  if (!hoisted_.empty() && hoisted_.back() == Strings{""}) hoisted_.back().clear();
-  if (kind == "statement_block") return unmemoised(node);
+  if (node.kind() == "statement_block") return unmemoised(node);
+  return parent.kind() == "arrow_function" && parent.field("body") == node ? expression_body(node) : expression(node);
+}
+
+Rewriter::Text Rewriter::expression(const Node& node) {
+  const std::string_view kind = node.kind();
   if (kind == "assignment_expression") return localised(node);
   if (const auto twin = task_.twins.find(script_.bindings().of(node)); twin != task_.twins.end()) return twin->second;
   if (kind == "call_expression") {
@@ -64,8 +66,9 @@ std::string Rewriter::statement(const Node& node) {
 }
 
 std::string Rewriter::expression_body(const Node& node) {
-  hoisted_.push_back({""});
-  const std::string text = print(node);
+  hoisted_.emplace_back();
+  const Text rewritten = expression(node);
+  const std::string text = rewritten ? *rewritten : below(node);
   Strings lines = hoisted_.back();
   hoisted_.pop_back();
   if (lines.empty()) return text == kGone ? "{}" : text;

@@ -59,6 +59,7 @@ class Rewriter {
   std::string print(const Node& node);
   std::string below(const Node& node);
   Text replace(const Node& node);
+  Text expression(const Node& node);
   std::string statement(const Node& node);
   std::string expression_body(const Node& node);
   Text wrapper_as_value(const Node& node);

@@ -1,0 +1,203 @@
+#include "recipes/enzyme/rules/conversion.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "recipes/enzyme/rules/cleanup.h"
+#include "recipes/enzyme/rules/preamble.h"
+#include "recipes/enzyme/rules/tidy.h"
+
+namespace regreen::enzyme {
+namespace {
+
+using Twins = std::map<const Binding*, std::string>;
+
+// A hook, helper or variable outside the cases that makes or uses wrappers.
+struct SharedCode {
+  Node node;
+  std::set<int> users;
+};
+
+// mountWithIntl becomes renderWithIntl, and basket becomes renderBasket.
+std::string twin_name(std::string_view name) {
+  std::string rest(name);
+  RE2::Replace(&rest, "^(mount|shallow|render)(ed)?", "");
+  if (!rest.empty()) rest.front() = static_cast<char>(std::toupper(rest.front()));
+  return "render" + rest + (name.starts_with("render") ? "ToDom" : rest.empty() ? "Component" : "");
+}
+
+class Converter {
+ public:
+  Converter(const Setting& setting, const Manners& manners) : setting_(setting), script_(setting.original.script), manners_(manners) {
+    std::map<std::pair<std::size_t, std::size_t>, SharedCode> by_place;
+    for (const auto& [index, manner] : manners) {
+      if (manner != Manner::unchanged) result_.migrated.insert(index);
+      for (const auto& part : script_.code_of(script_.cases()[index])) {
+        const bool imports = part.kind() == "import_statement" || part.field("value").text().starts_with("require(");
+        if (imports || part == script_.cases()[index].node()) continue;
+        by_place.try_emplace({part.span().begin, part.span().end}, SharedCode{part}).first->second.users.insert(index);
+      }
+    }
+    for (const auto& [place, code] : by_place) {
+      if (setting.flow.touches(code.node)) shared_.push_back(code);
+    }
+  }
+
+  Conversion convert() {
+    // A case that must stay keeps its hooks as they are, and so may hold back others.
+    for (std::size_t count = result_.migrated.size() + 1; result_.migrated.size() < count;) {
+      count = result_.migrated.size();
+      edits_.clear();
+      needs_ = {};
+      twins_.clear();
+      result_.helper_modules.clear();
+      result_.mocking.clear();
+      name_twins();
+      for (const auto& code : shared_) rewrite_shared(code);
+      for (const int index : std::set(result_.migrated)) rewrite_case(script_.cases()[index]);
+    }
+    const bool is_done = result_.migrated.size() == manners_.size();
+    result_.snapshots = needs_.snapshots;
+    result_.text = result_.migrated.empty() && !is_done ? script_.text() : tidied(setting_, apply_edits(script_.text(), edits_), needs_, is_done);
+    return result_;
+  }
+
+ private:
+  std::set<int> moving(const SharedCode& code) const {
+    std::set<int> users = code.users;
+    std::erase_if(users, [&](int index) { return !result_.migrated.contains(index); });
+    return users;
+  }
+
+  void hold_back(const std::set<int>& cases, const std::string& reason) {
+    for (const int index : cases) {
+      if (result_.migrated.erase(index) > 0) result_.obstacles[index] = reason;
+    }
+  }
+
+  const Binding* function_in(const SharedCode& code) const {
+    const Binding* binding = script_.binding_of(code.node.field("name"));
+    return binding != nullptr && js::is_function(js::bare(binding->initial())) ? binding : nullptr;
+  }
+
+  void name_twins() {
+    for (const auto& code : shared_) {
+      const Binding* function = function_in(code);
+      if (function != nullptr && moving(code) != code.users) twins_[function] = twin_name(function->name.text());
+    }
+    for (const auto& binding : script_.bindings().all()) {
+      const auto is_needed = [&](const Node& read) {
+        return std::ranges::any_of(result_.migrated, [&](int index) {
+          return std::ranges::any_of(script_.code_of(script_.cases()[index]), [&](const Node& part) { return part.holds(read); });
+        });
+      };
+      if (script_.comes_from_enzyme(binding) && script_.module_of(binding) != nullptr && std::ranges::any_of(binding.reads, is_needed)) add_twin_to_module(binding);
+    }
+  }
+
+  // Other files may still need the helper as it is, so its module gains a second one.
+  void add_twin_to_module(const Binding& imported) {
+    const Script& stored = *script_.module_of(imported);
+    const Script module(stored.path(), result_.helper_modules.contains(stored.path()) ? result_.helper_modules[stored.path()] : stored.text());
+    const Binding* helper = module.bindings().visible(imported.imported_name(), module.root());
+    const std::string name = twin_name(imported.imported_name());
+    if (helper == nullptr || js::statement_around(helper->name).kind() != "export_statement") return;
+    if (module.bindings().visible(name, module.root()) == nullptr) {
+      const Visit unrecorded;
+      const Setting there({module, unrecorded, setting_.original.packages});
+      const Twins renaming = {{helper, name}};
+      Rewriter rewriter(there, {js::statement_around(helper->name), {}, Manner::literal, renaming});
+      const std::string twin = rewriter.rewrite();
+      if (!rewriter.obstacle().empty()) return;
+      result_.helper_modules[module.path()] = with_preamble(there, std::string(trim(module.text())) + "\n\n" + twin + "\n", rewriter.needs(), Imports::separate);
+    }
+    twins_[&imported] = name;
+    needs_.imports.insert({name, imported.module(), name});
+  }
+
+  std::optional<std::string> rewritten(const Node& code, const std::set<int>& cases, std::string_view whose) {
+    Manner manner = Manner::idiomatic;
+    for (const int index : cases) manner = std::max(manner, manners_.at(index));
+    Rewriter rewriter(setting_, {code, cases, manner, twins_});
+    const std::string text = rewriter.rewrite();
+    if (!rewriter.obstacle().empty()) {
+      hold_back(cases, std::string(whose) + rewriter.obstacle());
+      return {};
+    }
+    needs_.add(rewriter.needs());
+    if (!rewriter.needs().mocks.empty()) result_.mocking.insert(cases.begin(), cases.end());
+    return text;
+  }
+
+  void rewrite_case(const Case& test) {
+    if (const auto text = rewritten(test.node(), {test.index}, "")) edits_.push_back({test.node().span(), *text});
+  }
+
+  void rewrite_shared(const SharedCode& code) {
+    const std::set<int> users = moving(code);
+    if (const Case* lender = script_.case_around(code.node.span())) {
+      hold_back(code.users, "it uses a wrapper that another test made");
+      return hold_back({lender->index}, "another test uses the wrapper that it makes");
+    }
+    if (users.empty() || rewrite_cleanup(code, users)) return;
+    const Binding* function = function_in(code);
+    if (function == nullptr && users != code.users) return hold_back(users, "it shares its set-up with a test that stays");
+
+    const Node statement = js::statement_around(code.node);
+    const std::string margin(indentation_of(script_.source().text(whole_lines(script_.text(), statement.span()))));
+    const auto text = rewritten(code.node, users, fmt::format("on line {}, ", code.node.line()));
+    if (!text) return;
+    const bool is_declarator = code.node.kind() == "variable_declarator";
+    if (users != code.users) {
+      const std::string twin = is_declarator ? "const " + *text + setting_.semicolon : *text;
+      edits_.push_back({{statement.span().end, statement.span().end}, "\n\n" + margin + twin});
+    } else if (function != nullptr || !is_declarator) {
+      // Testing Library unmounts after each test, so what was rendered once must be rendered for each.
+      edits_.push_back({code.node.span(), text->starts_with("beforeAll") ? "beforeEach" + text->substr(std::size("beforeAll") - 1) : *text});
+    } else if (statement.named_children().size() == 1 && code.node.field("name").kind() == "identifier") {
+      const std::string inner = margin + setting_.step;
+      const std::string_view name = code.node.field("name").text();
+      edits_.push_back({statement.span(), fmt::format("let {0}{1}\n\n{2}beforeEach(() => {{\n{3}{0} {4}{1}\n{2}}}){1}", name, setting_.semicolon, margin, inner,
+                                                      trim(reindent(text->substr(text->find('=')), margin, inner)))});
+    } else {
+      hold_back(users, "it uses a wrapper that is made once for many tests");
+    }
+  }
+
+  // Says whether the code was a hook that has no other use for wrappers than to unmount them.
+  bool rewrite_cleanup(const SharedCode& code, const std::set<int>& users) {
+    Edits edits;
+    for (const auto& name : js::names_in(code.node)) {
+      if (!setting_.flow.touches(name)) continue;
+      const Node cleanup = cleanup_around(script_, name);
+      if (!cleanup) return false;
+      const bool is_statement = cleanup.kind().ends_with("statement");
+      if (users == code.users) {
+        edits.push_back({cleanup.span(), is_statement ? std::string(kGone) : "{}"});
+      } else if (const Call call = js::call_on(name); call && !contains(cleanup.text(), "exists")) {
+        // After a migrated test there is no wrapper, or one that is unmounted already.
+        const std::string guarded = fmt::format("if ({0} && {0}.exists()) {1}{2}", name.text(), call.node.text(), setting_.semicolon);
+        edits.push_back({cleanup.span(), is_statement ? guarded : "{ " + guarded + " }"});
+      }
+    }
+    append(edits_, edits);
+    return true;
+  }
+
+  const Setting& setting_;
+  const Script& script_;
+  const Manners& manners_;
+  std::vector<SharedCode> shared_;
+  Conversion result_;
+
+  Edits edits_;
+  Needs needs_;
+  Twins twins_;
+};
+
+}  // namespace
+
+Conversion convert(const Setting& setting, const Manners& manners) { return Converter(setting, manners).convert(); }
+
+}  // namespace regreen::enzyme

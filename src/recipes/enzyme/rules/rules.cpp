@@ -1,0 +1,131 @@
+#include "recipes/enzyme/rules/rules.h"
+
+#include <algorithm>
+
+#include "base/printable.h"
+#include "propose/saved_text.h"
+#include "recipes/enzyme/rules/conversion.h"
+#include "recipes/enzyme/side_files.h"
+
+namespace regreen::enzyme {
+namespace {
+
+// After this many, a case that is turned away stays as it was.
+constexpr int kPatientAttempts = 5;
+
+std::string reason_in(const Finding& objection) {
+  if (objection.check == "parity") return "its rewritten form would catch fewer faults";
+  if (objection.check != "ledger" || objection.detail.empty()) return "its rewritten form was turned away: " + objection.message;
+  return "its rewritten form fails with " + excerpt(trim(lines_of(objection.detail).front()), 120);
+}
+
+class Rules final : public Proposer {
+ public:
+  Rules(const Original& original, Formatter format) : setting_(original), before_(original.script), format_(std::move(format)) {
+    for (const auto& test : before_.cases()) {
+      if (before_.uses_enzyme(test)) manners_[test.index] = Manner::idiomatic;
+    }
+  }
+
+  std::string_view name() const override { return "rules"; }
+  Finding why_it_stopped() const override { return {"rules", "No rule covers the rest."}; }
+
+  Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& last) override {
+    if (proposed_ && (last.verdict.sound() || !give_way_to(last.verdict.objections))) return std::nullopt;
+    ++attempts_;
+    do {
+      conversion_ = convert(setting_, manners_);
+      proposed_.emplace(before_.path(), conversion_.text);
+    } while (skip_what_was_tried());
+    if (conversion_.text == before_.text()) return std::nullopt;
+    if (format_) proposed_.emplace(before_.path(), TRY(format_(conversion_.text)));
+    return TRY(change());
+  }
+
+  void explain(Findings& remaining) const override {
+    for (const auto& [index, manner] : manners_) {
+      // A rule that cannot be plainer says less than the judge did.
+      const auto& reasons = turned_away_.contains(index) ? turned_away_ : conversion_.obstacles;
+      const auto finding = std::ranges::find(remaining, still_on_enzyme(before_.cases()[index]), &Finding::message);
+      if (reasons.contains(index) && !conversion_.migrated.contains(index) && finding != remaining.end()) {
+        finding->message.insert(finding->message.size() - 1, ": " + reasons.at(index));
+      }
+    }
+  }
+
+ private:
+  Result<ChangeSet> change() const {
+    std::map<std::string, std::string> texts = conversion_.helper_modules;
+    texts[before_.path()] = proposed_->text();
+    const std::string snapshots = snapshot_path_of(before_.path());
+    if (const Content stored = before_.reader()(snapshots)) texts[snapshots] = with_snapshots(as_shown(*stored), conversion_.snapshots);
+    ChangeSet change;
+    for (const auto& [path, text] : texts) {
+      const Content bytes = before_.reader()(path);
+      if (text != as_shown(*bytes)) change[path] = {bytes, TRY(as_saved(text, *bytes))};
+    }
+    return change;
+  }
+
+  void step_back(int index) {
+    Manner& manner = manners_.at(index);
+    manner = attempts_ < kPatientAttempts ? static_cast<Manner>(static_cast<int>(manner) + 1) : Manner::unchanged;
+  }
+
+  // Says whether there is anything else to try.
+  bool give_way_to(const Findings& objections) {
+    const std::vector<const Case*> olds = successors(*proposed_, before_);
+    std::map<int, std::string> blamed;
+    for (const auto& objection : objections) {
+      const auto is_there = [&](const Case& test) {
+        return objection.path == before_.path() && test.node().line() <= objection.line && objection.line <= line_at(proposed_->text(), test.node().span().end);
+      };
+      const auto test = std::ranges::find_if(proposed_->cases(), is_there);
+      const Case* old = test != proposed_->cases().end() ? olds[test->index] : nullptr;
+      if (old == nullptr || !conversion_.migrated.contains(old->index)) continue;
+      blamed.emplace(old->index, reason_in(objection));
+      tried_.insert(proposed_->fingerprint(*test));
+    }
+    for (const auto& [index, reason] : blamed) {
+      turned_away_[index] = reason;
+      step_back(index);
+    }
+    if (!blamed.empty()) return true;
+
+    // No rewritten case is at fault by itself. A mock reaches the whole file, so those that need one go first.
+    const bool has_mocks = !conversion_.mocking.empty();
+    for (const int index : has_mocks ? conversion_.mocking : conversion_.migrated) {
+      turned_away_[index] = "with it rewritten, " + objections.front().message.substr(0, objections.front().message.size() - 1);
+      has_mocks ? void(manners_[index] = Manner::unchanged) : step_back(index);
+    }
+    return !conversion_.migrated.empty();
+  }
+
+  // A plainer manner may give the very code that was turned away.
+  bool skip_what_was_tried() {
+    const std::vector<const Case*> next = successors(before_, *proposed_);
+    bool skipped = false;
+    for (const int index : conversion_.migrated) {
+      if (!turned_away_.contains(index) || next[index] == nullptr || !tried_.contains(proposed_->fingerprint(*next[index]))) continue;
+      step_back(index);
+      skipped = true;
+    }
+    return skipped;
+  }
+
+  const Setting setting_;
+  const Script& before_;
+  Formatter format_;
+  Manners manners_;
+  Conversion conversion_;
+  std::optional<Script> proposed_;
+  std::map<int, std::string> turned_away_;
+  std::set<std::string> tried_;
+  int attempts_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Proposer> make_rules(const Original& original, Formatter format) { return std::make_unique<Rules>(original, std::move(format)); }
+
+}  // namespace regreen::enzyme

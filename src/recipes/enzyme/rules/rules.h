@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "propose/proposer.h"
+#include "recipes/enzyme/original.h"
+
+namespace regreen::enzyme {
+
+using Formatter = std::function<Result<std::string>(const std::string&)>;
+
+// Proposes the most idiomatic rewriting first, and a plainer one for each case that the judge turns away.
+std::unique_ptr<Proposer> make_rules(const Original& original, Formatter format);
+
+}  // namespace regreen::enzyme

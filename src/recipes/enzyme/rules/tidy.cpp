@@ -1,0 +1,187 @@
+#include "recipes/enzyme/rules/tidy.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/changed_file.h"
+#include "recipes/enzyme/rules/preamble.h"
+
+namespace regreen::enzyme {
+namespace {
+
+using js::is_one_of;
+
+constexpr int kMostPasses = 12;
+
+// A line that held only what is gone goes too, and so does a blank line that it leaves at a loose end.
+std::string without_gone_lines(const std::string& text) {
+  const std::vector<std::string_view> lines = lines_of(text);
+  std::vector<std::string_view> kept;
+  bool follows_gap = false;
+  for (const auto line : lines) {
+    if (trim(line) == kGone) {
+      follows_gap = true;
+      continue;
+    }
+    const std::string_view previous = kept.empty() ? "" : trim(kept.back());
+    if (follows_gap && trim(line).empty() && (previous.empty() || previous.ends_with('{'))) continue;
+    if (follows_gap && trim(line).starts_with('}') && !kept.empty() && previous.empty()) kept.pop_back();
+    kept.push_back(line);
+    follows_gap = false;
+  }
+  return replace_all(join({kept.begin(), kept.end()}, ""), kGone, "");
+}
+
+Edit removal(const Node& node) { return {node.span(), std::string(kGone)}; }
+
+// One item of a list with commas, or the statement around the list with its last item.
+Edit removal_from_list(const Node& item, const Node& statement) {
+  const Nodes items = item.parent().named_children();
+  if (items.size() == 1) return item.parent() == statement || item.parent().parent() == statement ? removal(statement) : removal_from_list(item.parent(), statement);
+  const auto at = std::ranges::find(items, item);
+  return {at + 1 != items.end() ? Span{item.span().begin, (at + 1)->span().begin} : Span{(at - 1)->span().end, item.span().end}, ""};
+}
+
+class Tidier {
+ public:
+  Tidier(const Setting& setting, bool is_free_of_enzyme) : is_free_(is_free_of_enzyme) {
+    const Script& before = setting.original.script;
+    for (const auto& binding : before.bindings().all()) {
+      const bool is_enzymes = before.comes_from_enzyme(binding) || std::ranges::any_of(binding.values(), [&](const Node& value) { return setting.flow.touches(value); });
+      if (binding.reads.empty() && !is_enzymes) idle_before_.insert(std::string(binding.name.text()));
+    }
+    for (const auto& hook : before.hooks()) hooks_before_.insert(canonical(hook.node));
+  }
+
+  // One step for each thing that has lost its use. That may leave others without one.
+  Edits dead_code(const Script& script) const {
+    Edits edits;
+    for (const auto& statement : is_free_ ? js::all_of_kind(script.root(), "expression_statement") : Nodes()) {
+      if (configures_enzyme(script, statement)) edits.push_back(removal(statement));
+    }
+    for (const auto& hook : script.hooks()) {
+      const Node body = js::bare(hook[0]).field("body");
+      const bool is_empty = body.kind() == "statement_block" && trim(body.text().substr(1)) == "}";
+      if (is_empty && !hooks_before_.contains(canonical(hook.node))) edits.push_back(removal(js::statement_around(hook.node)));
+    }
+    std::set<std::size_t> touched;
+    for (const auto& binding : script.bindings().all()) {
+      const bool is_idle = binding.reads.empty() && !binding.is_parameter && !idle_before_.contains(binding.name.text());
+      if (is_idle && touched.insert(js::statement_around(binding.name).span().begin).second) append(edits, without(binding, script));
+    }
+    return edits;
+  }
+
+  // `const view = render(...)` with `view.container` becomes `const { container } = render(...)`.
+  static Edits destructured(const Script& script) {
+    Edits edits;
+    for (const auto& binding : script.bindings().all()) {
+      const std::set<std::string> members = members_read_from(binding);
+      const auto is_rival = [&](const Binding& other) {
+        const bool overlaps = other.scope.holds(binding.scope) || binding.scope.holds(other.scope);
+        return &other != &binding && overlaps && (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
+      };
+      if (members.empty() || std::ranges::any_of(script.bindings().all(), is_rival)) continue;
+      const Span declared{binding.name.span().begin, binding.initial().span().begin};
+      edits.push_back({declared, fmt::format("{{ {} }} = ", join({members.begin(), members.end()}, ", "))});
+      for (const auto& read : binding.reads) edits.push_back({read.parent().span(), js::property_of(read.parent())});
+    }
+    return edits;
+  }
+
+  // What was declared as one of Enzyme's wrappers now holds what `render` gives, or elements.
+  static Edits retyped(const Script& script) {
+    Edits edits;
+    for (const auto& annotation : js::all_of_kind(script.root(), "type_annotation")) {
+      const Nodes names = js::names_in(annotation);
+      const Node owner = annotation.parent();
+      const Binding* binding = script.binding_of(owner.field(owner.field("name") ? "name" : "pattern"));
+      const auto holds_wrapper = [&](const Case& test) {
+        return script.uses_enzyme(test) && std::ranges::any_of(script.code_of(test), [&](const Node& part) { return part.holds(annotation); });
+      };
+      if (names.empty() || !script.comes_from_enzyme(names.front()) || std::ranges::any_of(script.cases(), holds_wrapper)) continue;
+      const bool is_inferred = binding == nullptr || binding->initial() || js::is_function(owner);
+      const auto is_view = [](const Node& read) { return is_one_of(js::property_of(read.parent()), {"container", "rerender", "unmount"}); };
+      edits.push_back({annotation.span(), is_inferred ? "" : std::ranges::any_of(binding->reads, is_view) ? ": RenderResult" : ": HTMLElement"});
+    }
+    return edits;
+  }
+
+ private:
+  static std::set<std::string> members_read_from(const Binding& binding) {
+    if (!js::call_at(binding.initial()) || !binding.assignments.empty()) return {};
+    std::set<std::string> members;
+    for (const auto& read : binding.reads) {
+      const std::string member = read.parent().field("object") == read ? js::property_of(read.parent()) : "";
+      if (!is_one_of(member, {"container", "rerender", "unmount"})) return {};
+      members.insert(member);
+    }
+    return members;
+  }
+
+  static bool has_effects(const Node& value) {
+    const auto only_looks = [](const Call& call) { return RE2::FullMatch(call.name, R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)"); };
+    return !js::is_function(js::bare(value)) && (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), only_looks));
+  }
+
+  static Edits without(const Binding& binding, const Script& script) {
+    const Node statement = js::statement_around(binding.name);
+    if (statement.kind() == "export_statement" || binding.module() == "react") return {};
+    if (binding.declaration.kind() == "import_statement") {
+      const Node parent = binding.name.parent();
+      return {removal_from_list(parent.kind() == "import_clause" ? binding.name : parent, statement)};
+    }
+    if (binding.declaration == statement) return {removal(statement)};
+    if (binding.declaration.field("name") != binding.name) {
+      const bool is_listed = binding.name.parent().kind() == "object_pattern" && !binding.module().empty();
+      return is_listed ? Edits{removal_from_list(binding.name, statement)} : Edits();
+    }
+
+    Edits edits;
+    for (const auto& assignment : binding.assignments) {
+      const Node value = assignment.field("right");
+      const bool goes = !has_effects(value) && assignment.parent() == js::statement_around(assignment);
+      edits.push_back(goes ? removal(assignment.parent()) : Edit{{assignment.span().begin, value.span().begin}, ""});
+    }
+    const Node value = binding.initial();
+    if (!value || !has_effects(value)) {
+      edits.push_back(removal_from_list(binding.declaration, statement));
+    } else if (const Nodes declarators = statement.named_children(); js::call_at(value) && declarators.front() == binding.declaration) {
+      edits.push_back({{statement.span().begin, value.span().begin}, ""});
+      if (declarators.size() > 1) {
+        const std::string_view margin = indentation_of(script.source().text(whole_lines(script.text(), statement.span())));
+        edits.push_back({{value.span().end, declarators[1].span().begin}, fmt::format(";\n{}{} ", margin, statement.children().front().text())});
+      }
+    }
+    return edits;
+  }
+
+  bool is_free_;
+  std::set<std::string, std::less<>> idle_before_;  // not this change's to remove
+  std::set<std::string> hooks_before_;
+};
+
+}  // namespace
+
+std::string tidied(const Setting& setting, std::string text, const Needs& needs, bool is_free_of_enzyme) {
+  const Script& before = setting.original.script;
+  const Tidier tidier(setting, is_free_of_enzyme);
+  const auto edit = [&](const std::function<Edits(const Script&)>& step) {
+    const Edits edits = step(Script(before.path(), text, before.reader()));
+    text = without_gone_lines(apply_edits(text, edits));
+    return !edits.empty();
+  };
+  const auto remove_dead_code = [&] {
+    for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });) ++pass;
+  };
+  text = without_gone_lines(text);
+  if (setting.is_typed) edit(Tidier::retyped);
+  // New imports go beside Enzyme's, and so come before those are removed.
+  text = with_preamble(setting, text, needs, Imports::merged);
+  remove_dead_code();
+  edit(Tidier::destructured);
+  return text;
+}
+
+}  // namespace regreen::enzyme
