@@ -57,7 +57,7 @@ function broken(React, element, { kind, detail }) {
 
 /** @param {any} element @returns {string[]} */
 function factsAbout({ type, props }) {
-  const given = Object.keys(props).filter((name) => name !== "children" && props[name] !== undefined);
+  const given = Object.keys(props).filter((name) => name !== "children");
   return [
     `${typeof type === "string" ? "tag" : "component"}:${nameOf(type)}`,
     ...classesOf(props).map((name) => `class:${name}`),

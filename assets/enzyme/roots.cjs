@@ -7,7 +7,7 @@ const { attempt } = require("./page.cjs");
 
 /** Reads a private field, since the public methods would bring the wrapper up to date. @type {(wrapper: Enzyme, name: string) => any} */
 const field = (wrapper, name) =>
-  wrapper[Object.getOwnPropertySymbols(wrapper).find((key) => key.description === `__${name}__`) ?? `__${name}__`];
+  wrapper[Object.getOwnPropertySymbols(wrapper).find((key) => key.description?.endsWith(`__${name}__`)) ?? name];
 
 /** @param {Enzyme} value */
 const isStatic = (value) => value?.cheerio === "[cheerio object]";

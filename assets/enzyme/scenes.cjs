@@ -49,9 +49,13 @@ function describe(library, stage) {
   /** @param {Element} element */
   const about = (element) => facts[numbers.get(element) ?? 0];
   /** A matcher is shown each candidate with its text. @param {"name" | "text"} fact */
-  const noting = (fact) => (/** @type {string} */ text, /** @type {Element} */ element) => {
-    about(element)[fact] = text;
-    return true;
+  const noting = (fact) => {
+    const matcher = (/** @type {string} */ text, /** @type {Element} */ element) => {
+      about(element)[fact] = text;
+      return true;
+    };
+    // The library takes it for a function only if it is one of the test's own realm.
+    return Object.setPrototypeOf(matcher, Object.getPrototypeOf(library.queryAllByText));
   };
 
   const implicit = Object.keys(attempt(() => library.getRoles(stage, { hidden: true })) ?? {});

@@ -28,6 +28,7 @@ struct Interests {
   Words selected;  // tags, classes and components that it finds nodes by
   Words quoted;    // the words of its other strings
   Words named;     // its variables, members and attributes
+  Words asserted;  // the words in what it hands to `expect`, in lower case
   Words classes;   // those that it asks about
   Strings texts;
   std::size_t assertions = 0;
@@ -35,7 +36,10 @@ struct Interests {
   Interests(const Case& test, const Script& script) {
     for (const auto& part : script.code_of(test)) {
       if (part.kind() == "import_statement") continue;
-      assertions += expectations_in(part).size();
+      for (const auto& expectation : expectations_in(part)) {
+        ++assertions;
+        asserted.merge(words_in(lowercase(expectation.subject().text())));
+      }
       part.walk([&](const Node& node) { return node != test.call[0] && take(node); });
     }
     if (is_about_classes(test)) classes.insert(selected.begin(), selected.end());
@@ -139,8 +143,10 @@ class Aim {
     }
     for (const auto& name : facts["prop"]) {
       const bool is_fired = name.starts_with("on") && interests_.quoted.contains(lowercase(name.substr(2)));
-      const bool is_read = is_fired || interests_.quoted.contains(name);
-      if (name != "className" && (is_read || interests_.named.contains(name))) offer((is_read ? 5 : 2) + focus, "prop", name);
+      const bool is_read = is_fired || interests_.asserted.contains(lowercase(name)) ||
+                           (name == "autoFocus" && interests_.asserted.contains("activeelement"));
+      const int score = is_read ? 7 : interests_.quoted.contains(name) ? 5 : interests_.named.contains(name) ? 1 : 0;
+      if (name != "className" && score > 0) offer(score + focus, "prop", name);
     }
   }
 

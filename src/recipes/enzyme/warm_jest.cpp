@@ -42,7 +42,7 @@ Result<> WarmJest::start_if_needed() {
   Command command = probes_->command_for({command_with(command_, "")});
   command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/server.cjs";
   command.environment["REGREEN_REPLY"] = reply_file();
-  command.environment["DEBUG_PRINT_LIMIT"] = "0";
+  command.environment.emplace("DEBUG_PRINT_LIMIT", "0");
   process_ = TRY(workspace_.resident(command));
 
   const auto reply = exchange("", timeout_.value_or(kUsualLimit));

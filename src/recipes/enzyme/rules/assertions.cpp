@@ -32,7 +32,7 @@ std::string says(const std::string& subject, bool holds, const std::string& matc
 
 // jest-dom compares text with its white space collapsed.
 std::optional<std::string> exactly(const std::string& text) {
-  if (!RE2::FullMatch(text, R"([^\s\pZ]+( [^\s\pZ]+)*)")) return {};
+  if (!RE2::FullMatch(text, R"(([^\s\pZ]+( [^\s\pZ]+)*)?)")) return {};
   return fmt::format("toHaveTextContent(/^{}$/)", js::regex_escaped(text));
 }
 
@@ -46,6 +46,10 @@ std::string digits_of(std::string text) {
 Rewriter::Text Rewriter::assertion(const Expectation& expectation) {
   const Node subject = js::bare(expectation.subject());
   if (Text text = about_wrapper(expectation)) return text;
+  const Binding* variable = script_.binding_of(subject);
+  const Call getting = js::call_at(variable != nullptr ? variable->initial() : subject);
+  // getDOMNode threw where there was no node, but querySelector gives null, which is defined.
+  if (expectation.matcher.name == "toBeDefined" && !expectation.is_negated && getting.name == "getDOMNode") return says(print(subject), true, "toBeInTheDocument()");
   if (const auto prop = prop_at(subject)) return about_prop(expectation, *prop);
   if (js::property_of(subject) == "length" && flow_.held_by(subject.field("object")) != Holds::nothing) return about_count(expectation, subject.field("object"), subject);
   const Call call = js::call_at(subject);
@@ -73,6 +77,7 @@ Rewriter::Text Rewriter::about_wrapper(const Expectation& expectation) {
   // A wrapper is truthy whatever it holds, so these said nothing. They now say what their author meant, if that is so.
   if (truth_of(expectation) == true || (matcher == "toBeDefined" && !expectation.is_negated) || (says_unset(expectation) && expectation.is_negated)) {
     const bool is_there = std::ranges::none_of(seen, [](const Sighting& sighting) { return sighting.found.empty(); });
+    if (is_there && held == Holds::nodes && matcher == "toBeNull") return says(dom(wrapper, {Shape::optional}, seen), false, "toBeNull()");
     if (is_there) return presence(wrapper, seen, true, Purpose::any);
     if (held == Holds::root) return says(view(wrapper), true, "toBeTruthy()");
     return stuck("it asserts that a wrapper exists, which held although nothing was found");
@@ -121,7 +126,7 @@ Rewriter::Text Rewriter::about_text(const Expectation& expectation, const Call& 
   const Node expected = expectation.matcher[0];
   const auto text = js::string_value(expected);
   if (const auto matcher = is_equality(expectation) && text ? exactly(*text) : std::nullopt) return says(text_holder(call.callee), !expectation.is_negated, *matcher);
-  const bool is_partial = is_one_of(expectation.matcher.name, {"toContain", "toMatch"}) && (text ? exactly(*text).has_value() : true);
+  const bool is_partial = is_one_of(expectation.matcher.name, {"toContain", "toMatch"}) && (!text || (!text->empty() && exactly(*text)));
   if (!is_partial) return {};
   return says(text_holder(call.callee), !expectation.is_negated, "toHaveTextContent" + arguments_of(expectation.matcher));
 }
@@ -140,7 +145,7 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
     // A child's prop that its text plainly shows is asserted by that text.
     const bool shows_it = shown != nullptr && is_equality(expectation) && holds && setting_.is_steady(shown->content) && task_.manner == Manner::idiomatic &&
                           (value.type == "number" ? digits_of(shown->content) == digits_of(value.text) : value.type == "string" && shown->content == value.text);
-    const auto matcher = shows_it ? exactly(shown->content) : std::nullopt;
+    const auto matcher = shows_it && !shown->content.empty() ? exactly(shown->content) : std::nullopt;
     return matcher ? says(element(Purpose::text), true, *matcher) : Text();
   }
   if (attribute == "class") {
@@ -154,6 +159,10 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
   if (attribute == "value") {
     const bool is_plain_text = value.type == "string" && (shown == nullptr || !is_one_of(shown->attribute("type").value_or(""), {"number", "checkbox", "radio"}));
     if (!is_equality(expectation)) return {};
+    // A field of dates or numbers empties itself of what it cannot read, but its attribute keeps that.
+    if (task_.manner == Manner::literal && value.type == "string" && shown != nullptr && shown->attribute("value") == value.text) {
+      return says(element(), holds, fmt::format("toHaveAttribute({}, {})", setting_.quoted("value"), print(expected)));
+    }
     const bool is_field = shown == nullptr || is_one_of(shown->tag, {"input", "select", "textarea"});
     if (is_field && (is_plain_text || (value.type == "number" && shown != nullptr && shown->attribute("type") == "number"))) {
       return says(element(), holds, "toHaveValue" + arguments_of(expectation.matcher));

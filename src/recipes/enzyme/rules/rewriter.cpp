@@ -1,5 +1,7 @@
 #include "recipes/enzyme/rules/rewriter.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 namespace regreen::enzyme {
@@ -100,7 +102,8 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
   const Binding* keeper = script_.binding_of(owner.field(owner.kind() == "assignment_expression" ? "left" : "name"));
   const bool is_tested = js::is_one_of(parent.kind(), {"if_statement", "unary_expression", "binary_expression"});
   const bool is_dropped = parent.kind() == "expression_statement" || (is_result && keeper == nullptr);
-  if (keeper == nullptr && !is_tested && !is_dropped && flow_.helper_of(js::call_taking(node)) == nullptr) {
+  const bool is_expected = held == Holds::nodes && expectation_at(js::call_taking(node).node);
+  if (keeper == nullptr && !is_tested && !is_dropped && !is_expected && flow_.helper_of(js::call_taking(node)) == nullptr) {
     return stuck(fmt::format("it hands a wrapper to {}", js::call_taking(node) ? js::call_taking(node).callee.text() : "code that no rule follows"));
   }
   if (held == Holds::root) return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kGone) : view(node);
@@ -109,8 +112,7 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
 
   Wanted wanted{keeper != nullptr ? flow_.shape_for(*keeper) : Shape::element};
   for (const auto& use : keeper != nullptr ? keeper->reads : Nodes()) {
-    const std::string member = js::property_of(js::member_on(use));
-    if (member == "text" || contains(js::statement_around(use).text(), ".textContent")) wanted.purpose = std::max(wanted.purpose, Purpose::text);
+    if (RE2::PartialMatch(js::statement_around(use).text(), R"(\.text(\(|Content)|aria-label|\.html\()")) wanted.purpose = Purpose::text;
   }
   if (wanted.shape == Shape::list) wanted.purpose = Purpose::count;
   return dom(node, wanted, is_plain ? Sightings() : sightings(uses_at(call.callee), &Use::selected));

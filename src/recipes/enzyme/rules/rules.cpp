@@ -15,7 +15,7 @@ constexpr int kPatientAttempts = 5;
 
 std::string reason_in(const Finding& objection) {
   if (objection.check == "parity") return "its rewritten form would catch fewer faults";
-  if (objection.check != "ledger" || objection.detail.empty()) return "its rewritten form was turned away: " + objection.message;
+  if (objection.check != "ledger" || objection.detail.empty()) return "its rewritten form was turned away: " + objection.message.substr(0, objection.message.find(". "));
   return "its rewritten form fails with " + excerpt(trim(lines_of(objection.detail).front()), 120);
 }
 
@@ -48,7 +48,9 @@ class Rules final : public Proposer {
       const auto& reasons = turned_away_.contains(index) ? turned_away_ : conversion_.obstacles;
       const auto finding = std::ranges::find(remaining, still_on_enzyme(before_.cases()[index]), &Finding::message);
       if (reasons.contains(index) && !conversion_.migrated.contains(index) && finding != remaining.end()) {
-        finding->message.insert(finding->message.size() - 1, ": " + reasons.at(index));
+        std::string_view reason = reasons.at(index);
+        if (reason.ends_with('.')) reason.remove_suffix(1);
+        finding->message.insert(finding->message.size() - 1, fmt::format(": {}", reason));
       }
     }
   }
@@ -95,7 +97,7 @@ class Rules final : public Proposer {
     // No rewritten case is at fault by itself. A mock reaches the whole file, so those that need one go first.
     const bool has_mocks = !conversion_.mocking.empty();
     for (const int index : has_mocks ? conversion_.mocking : conversion_.migrated) {
-      turned_away_[index] = "with it rewritten, " + objections.front().message.substr(0, objections.front().message.size() - 1);
+      turned_away_[index] = "with it rewritten, " + objections.front().message;
       has_mocks ? void(manners_[index] = Manner::unchanged) : step_back(index);
     }
     return !conversion_.migrated.empty();

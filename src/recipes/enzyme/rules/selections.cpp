@@ -157,6 +157,7 @@ std::string Rewriter::found(const Call& call, Wanted wanted, Sightings seen) {
   const std::string given = call.name == "find" && !names_component(selector) ? selector : "";
   Strings attributes;
   for (const auto& member : call[0].kind() == "object" ? call[0].named_children() : Nodes()) attributes.push_back(js::key_of(member));
+  if (std::string name; RE2::PartialMatch(selector, R"(\[([\w-]+))", &name)) attributes.push_back(lowercase(name));
   const auto spell = [&](const Query& query, const std::string& owner) {
     const std::string text = query.spelled(owner, wanted.shape, true, setting_.quote);
     return is_built && query.text == given ? replace_all(text, setting_.quoted(given), print(call[0])) : text;
