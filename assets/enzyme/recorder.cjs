@@ -47,8 +47,11 @@ class Recorder {
 
   /** @param {number} index */
   enterCase(index) {
-    for (const { twin } of this.#index < 0 ? [] : this.#live) attempt(() => twin?.setProps({ children: null }));
-    if (this.#index >= 0) this.#live.clear();
+    // What a beforeAll has rendered is still there for the first case.
+    if (this.#index >= 0 || index < 0) {
+      for (const root of this.#live) this.roots.suspend(root);
+      this.#live.clear();
+    }
     this.#index = index;
     this.#leftovers = [...(this.sandbox.global.document?.body.children ?? [])];
   }
@@ -126,7 +129,7 @@ class Recorder {
     const elements = nodesOf(this.#latest).flatMap((node) => this.roots.elementsOf(node));
     const template = this.sandbox.global.document.createElement("template");
     template.innerHTML = container?.innerHTML;
-    const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) => this.snapshots.textOf(part));
+    const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) => attempt(() => this.snapshots.textOf(part)));
     this.#pages.push({ site, index: this.#index, key: this.snapshots.nextKey(hint), element, container: whole, fragment });
   }
 

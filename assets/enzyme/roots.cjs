@@ -38,6 +38,7 @@ class Root {
   twin;
   /** @type {Element | undefined} */
   container;
+  isSuspended = false;
 
   /** @param {number} site @param {Enzyme} wrapper @param {Enzyme} element @param {any} options */
   constructor(site, wrapper, element, options) {
@@ -81,14 +82,22 @@ class Roots {
       if (!root.twin && root.element) this.#pairStatic(nodesOf(wrapper), outermost(this.#mountTwin(root, root.element)));
     } else if (isShallow(wrapper)) {
       const nodes = nodesOf(wrapper);
-      if (root.twin && nodes.every((node) => this.#twins.has(node))) return;
+      if (root.twin && !root.isSuspended && nodes.every((node) => this.#twins.has(node))) return;
       /** @param {Enzyme} node */
       const elementOf = ({ type, props, key }) => this.sandbox.load("react").createElement(type, { ...props, key });
       const holder = this.#mountTwin(root, nodes.filter((node) => node.type).map(elementOf));
       this.#pair(nodes, holder);
+      root.isSuspended = false;
     } else {
       root.container ??= this.#containerOf(field(wrapper, "renderer").getNode());
     }
+  }
+
+  /** Keeps a shallow root's twin from acting on later cases, until one of them uses it. @param {Root} root */
+  suspend(root) {
+    if (isStatic(root.wrapper)) return;
+    attempt(() => root.twin?.setProps({ children: null }));
+    root.isSuspended = true;
   }
 
   /** For `dive` and `render`, which start a new tree from a node of another. @param {Enzyme} from @param {Enzyme} made */

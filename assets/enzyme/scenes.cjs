@@ -46,8 +46,8 @@ function describe(library, stage) {
     text: "",
     hidden: false,
   }));
-  /** @param {Element} element */
-  const about = (element) => facts[numbers.get(element) ?? 0];
+  /** The stage is a candidate too. @param {Element} element */
+  const about = (element) => facts[numbers.get(element) ?? -1] ?? { roles: [], labels: [] };
   /** A matcher is shown each candidate with its text. @param {"name" | "text"} fact */
   const noting = (fact) => {
     const matcher = (/** @type {string} */ text, /** @type {Element} */ element) => {

@@ -2,8 +2,6 @@
 "use strict";
 
 class Snapshots {
-  #serial = 0;
-
   /** @param {any} expect @param {(name: string) => string} untagged */
   constructor(expect, untagged) {
     this.expect = expect;
@@ -31,9 +29,18 @@ class Snapshots {
 
   /** `received` as this project's Jest would store it. @param {unknown} received @returns {string} */
   textOf(received) {
-    const testName = `regreen ${this.#serial++}`;
-    const { snapshotState } = this.expect.getState();
-    return (this.takesName ? snapshotState.match(testName, received) : snapshotState.match({ testName, received })).actual;
+    const state = this.expect.getState().snapshotState;
+    const [testName, key] = ["regreen", "regreen"];
+    // What a failed match reports has lost its escapes, so the snapshot is stored and then taken back.
+    const { _updateSnapshot, _dirty } = state;
+    state._updateSnapshot = "all";
+    try {
+      state.match(...(this.takesName ? [testName, received, key] : [{ testName, received, key }]));
+      return state._snapshotData[key].replace(/^\n([^]*)\n$/, "$1");
+    } finally {
+      delete state._snapshotData[key];
+      Object.assign(state, { _updateSnapshot, _dirty });
+    }
   }
 }
 

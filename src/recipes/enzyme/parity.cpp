@@ -81,6 +81,7 @@ Result<Parity::Catches> Parity::try_out(const Specimen& specimen, const Plan& pl
     // It was upset by the rounds of other cases, or else it needs the cases before it.
     if (!catches.contains(index) && plan.size() > 1) catches.merge(TRY(try_together(specimen, {{index, bugs}}, false)));
     if (!catches.contains(index) && index > 0) catches.merge(TRY(try_together(specimen, {{index, bugs}}, true)));
+    if (!catches.contains(index)) catches.merge(TRY(try_one_by_one(specimen, index, bugs)));
   }
   return catches;
 }
@@ -95,21 +96,38 @@ Result<Parity::Catches> Parity::try_together(const Specimen& specimen, const Pla
   }
   const Visit visit = TRY(lab_.run(specimen, rounds));
 
-  const bool is_original = &specimen.script == &original_.script;
   Catches catches;
   std::map<Bug, std::set<std::size_t>> noticed;
-  for (int number = 0; number < static_cast<int>(std::min(rounds.size(), visit.fired.size())); ++number) {
+  for (int number = 0; number < std::ssize(rounds); ++number) {
     const Round& round = rounds[number];
-    const std::vector<Ran> tests = visit.tests_of(number, round.last);
     if (!round.fault) {
-      if (all_pass(tests)) catches[round.last] = noticed;
+      if (all_pass(visit.tests_of(number, round.last))) catches[round.last] = noticed;
       noticed.clear();
-    }
-    for (std::size_t test = 0; visit.fired[number] > 0 && test < tests.size(); ++test) {
-      if (is_original ? failed_by_assertion(tests[test]) : tests[test].status == "failed") noticed[*round.fault].insert(test);
+    } else if (const auto tests = noticing(specimen, visit, number, round.last); !tests.empty()) {
+      noticed[*round.fault] = tests;
     }
   }
   return catches;
+}
+
+// For a case that cannot run twice in one environment. This is slow, so an old case gets only its likeliest faults.
+Result<Parity::Catches> Parity::try_one_by_one(const Specimen& specimen, int index, const std::vector<Bug>& bugs) {
+  constexpr std::size_t kMostAlone = 5;
+  Catches catches;
+  for (std::size_t i = 0; i < bugs.size() && (i < kMostAlone || &specimen != &original_); ++i) {
+    const auto tests = noticing(specimen, TRY(lab_.run(specimen, {{0, index, bugs[i]}})), 0, index);
+    if (!tests.empty()) catches[index][bugs[i]] = tests;
+  }
+  return catches;
+}
+
+std::set<std::size_t> Parity::noticing(const Specimen& specimen, const Visit& visit, int round, int index) const {
+  std::set<std::size_t> found;
+  const std::vector<Ran> tests = visit.tests_of(round, index);
+  for (std::size_t test = 0; round < std::ssize(visit.fired) && visit.fired[round] > 0 && test < tests.size(); ++test) {
+    if (&specimen == &original_ ? failed_by_assertion(tests[test]) : tests[test].status == "failed") found.insert(test);
+  }
+  return found;
 }
 
 }  // namespace regreen::enzyme

@@ -30,6 +30,8 @@ class Parity {
 
   Result<Catches> try_out(const Specimen& specimen, const Plan& plan);
   Result<Catches> try_together(const Specimen& specimen, const Plan& plan, bool with_earlier_cases);
+  Result<Catches> try_one_by_one(const Specimen& specimen, int index, const std::vector<Bug>& bugs);
+  std::set<std::size_t> noticing(const Specimen& specimen, const Visit& visit, int round, int index) const;
   Result<> learn_what_was_caught(const std::vector<Succession>& cases);
 
   Lab& lab_;

@@ -94,13 +94,19 @@ Rewriter::Text Rewriter::about_count(const Expectation& expectation, const Node&
   if (!is_equality(expectation) && matcher != "toHaveLength") return {};
   if (count == "0") return presence(wrapper, seen, expectation.is_negated, Purpose::any);
 
+  const std::string written = count;
+  const std::string earlier = obstacle_;
   for (const auto& sighting : seen) {
     if (sighting.found.size() == sighting.use->receiver.size()) continue;
     // A component and its element are two nodes to Enzyme, and one to the DOM.
-    if (seen.size() > 1 || sighting.found.empty() || count != std::to_string(sighting.use->receiver.size())) return stuck("it counts components that the DOM does not show");
+    if (seen.size() > 1 || sighting.found.empty() || count != std::to_string(sighting.use->receiver.size())) stuck("it counts components that the DOM does not show");
     count = std::to_string(sighting.found.size());
   }
   const std::string list = dom(wrapper, {Shape::list, Purpose::count}, seen);
+  if (const Text instances = obstacle_ != earlier ? instances_of(wrapper, seen) : Text()) {
+    obstacle_ = earlier;
+    return says(*instances, !expectation.is_negated, fmt::format("toHaveLength({})", written));
+  }
   // getBy fails for two as it does for none.
   std::string single = list;
   if (count == "1" && !expectation.is_negated && RE2::Replace(&single, R"(\.getAllBy(\w+\([^()]*\))$)", R"(.getBy\1)")) return says(single, true, "toBeInTheDocument()");

@@ -29,11 +29,26 @@ std::string Rewriter::instance(const Node& member) {
 
   if (const Node root = root_of(object); root && member.holds(root)) view(root);
   const std::string name = is_root ? std::string(js::opening_of(origin.element).field("name").text())
-                                   : uses.empty() ? "" : component_name(member, uses.front()->receiver.front());
+                                   : uses.empty() ? "" : component_name(object, uses.front()->receiver.front());
   if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck("it reads the instance of a component that it cannot name");
+  return watched_class(name) + ".pop()";
+}
+
+// The list of those instances of a class that have rendered in this test.
+std::string Rewriter::watched_class(const std::string& name) {
   prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, setting_.quoted("render")));
-  needs_.helpers.insert("latestInstanceOf");
-  return fmt::format("latestInstanceOf({})", name);
+  needs_.helpers.insert("instancesOf");
+  return fmt::format("instancesOf({})", name);
+}
+
+Rewriter::Text Rewriter::instances_of(const Node& wrapper, const Sightings& seen) {
+  const auto is_of_classes = [](const Sighting& sighting) {
+    return !sighting.use->receiver.empty() && std::ranges::all_of(sighting.use->receiver, [](const TreeNode& node) { return node.kind == "class"; });
+  };
+  if (seen.empty() || !std::ranges::all_of(seen, is_of_classes) || script_.case_around(wrapper.span()) == nullptr) return {};
+  if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
+  const std::string name = component_name(wrapper, seen.front().use->receiver.front());
+  return name.empty() ? Text() : watched_class(name);
 }
 
 std::string Rewriter::props_of_child(const Node& member) {
@@ -45,13 +60,9 @@ std::string Rewriter::props_of_child(const Node& member) {
   if (use.is_root && !use.is_shallow) return use.root_is_class ? instance(member) + ".props" : stuck("it reads back the props that it gave");
   if (const Node root = root_of(member.field("object")); root && member.holds(root)) view(root);
 
-  const std::string name = component_name(member, node);
+  const std::string name = component_name(member.field("object"), node);
   if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck(fmt::format("it reads props of {}, which it cannot name", node.name));
-  if (node.kind == "class") {
-    prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, setting_.quoted("render")));
-    needs_.helpers.insert("latestInstanceOf");
-    return fmt::format("latestInstanceOf({}).props", name);
-  }
+  if (node.kind == "class") return watched_class(name) + ".pop().props";
   const auto import = setting_.import_of(name);
   if (!import || import->exported == "*") return stuck(fmt::format("it reads props of {}, which cannot be mocked", name));
   needs_.mocks.insert(*import);
@@ -61,8 +72,8 @@ std::string Rewriter::props_of_child(const Node& member) {
 }
 
 // What the test calls a component, with an import where it had only its display name.
-std::string Rewriter::component_name(const Node& member, const TreeNode& node) {
-  Node expression = member.field("object");
+std::string Rewriter::component_name(const Node& wrapper, const TreeNode& node) {
+  Node expression = wrapper;
   for (int steps = 0; steps < 10 && flow_.held_by(expression) == Holds::nodes; ++steps) {
     const Call call = js::call_at(expression);
     if (call.name == "find" && script_.binding_of(call[0]) != nullptr && !js::string_value(script_.binding_of(call[0])->initial())) return std::string(call[0].text());
@@ -70,7 +81,7 @@ std::string Rewriter::component_name(const Node& member, const TreeNode& node) {
     const Binding* binding = script_.binding_of(expression);
     expression = binding != nullptr ? binding->initial() : call.object;
   }
-  if (script_.bindings().visible(node.name, member) != nullptr) return node.name;
+  if (script_.bindings().visible(node.name, wrapper) != nullptr) return node.name;
   const auto import = js::is_identifier(node.name) ? setting_.import_of(node.name) : std::nullopt;
   if (import) needs_.imports.insert(*import);
   return import ? node.name : "";

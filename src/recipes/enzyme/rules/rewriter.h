@@ -118,7 +118,9 @@ class Rewriter {
   // internals.cpp
   std::string instance(const Node& member);
   std::string props_of_child(const Node& member);
-  std::string component_name(const Node& member, const TreeNode& node);
+  std::string watched_class(const std::string& name);
+  Text instances_of(const Node& wrapper, const Sightings& seen);
+  std::string component_name(const Node& wrapper, const TreeNode& node);
 
   // assertions.cpp
   Text assertion(const Expectation& expectation);
