@@ -95,8 +95,8 @@ Result<Run::Outcome> Run::solve(const Task& task, const Recipe& recipe, Search& 
   const bool failed = !stop && !capped;
   if (failed) ended.status = Status::error;
   if (capped && !answered && to_keep.empty()) ended.status = Status::pending;
-  // What turned the last change away says most about why there is none.
-  Findings reasons = search.shown(search.last().verdict.objections);
+  // What turned a model's last change away says most about why there is none. Rules have said so case by case.
+  Findings reasons = answered ? search.shown(search.last().verdict.objections) : Findings();
   const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
   reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
   ended.reasons.insert(ended.status == Status::partial ? ended.reasons.end() : ended.reasons.begin(), reasons.begin(), reasons.end());

@@ -17,6 +17,7 @@ void write_error(const std::string& text) { std::fputs(text.c_str(), stderr); }
 std::string gist_of(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests) {
   if (!objections.empty()) return "turned away: " + objections.front().message;
   if (tests && (remaining.empty() || tests->failed > 0)) return text_of(*tests);
+  if (tests && remaining.size() > 1) return fmt::format("{}, with {} things to do", text_of(*tests), remaining.size());
   return remaining.empty() ? "the tests pass" : remaining.front().message;
 }
 
@@ -36,6 +37,7 @@ void ProgressDisplay::add(const Entry& entry) {
                  [&](const Progress& progress) { activity_ = entry.target + ": " + progress.text; },
                  [&](const Answered& answered) { usage_ += answered.reply.usage; },
                  [&](const BaselineTaken& baseline) {
+                   attempts_ = 0;
                    step(entry.target, "before: " + gist_of({}, baseline.remaining, baseline.tests));
                  },
                  [&](const Judged& judged) {

@@ -29,11 +29,11 @@ std::string finding_text(const Finding& finding, bool with_detail, const Style& 
                                                 : line;
 }
 
-std::string task_text(const std::string& target, const TaskEnded& result, const Style& style) {
+std::string task_text(const std::string& target, const TaskEnded& result, const Style& style, bool with_diff = true) {
   constexpr std::size_t kMostReasons = 6;
   const bool good = result.status == Status::accepted || result.status == Status::unchanged;
-  std::string text = result.diff.empty() ? "" : diff_text(result.diff, style) + "\n";
-  text += style(name_of(result.status), good ? Ink::green : Ink::red) + " " + style(target, Ink::bold);
+  std::string text = result.diff.empty() || !with_diff ? "" : diff_text(result.diff, style) + "\n";
+  text += style(name_of(result.status), good ? Ink::green : result.status == Status::partial ? Ink::yellow : Ink::red) + " " + style(target, Ink::bold);
   if (result.by != "user" && result.attempts > 0) text += " after " + count_of(result.attempts, "attempt");
   if (result.before && result.after && !result.diff.empty()) {
     text += fmt::format(": {} (before: {})", text_of(*result.after), text_of(*result.before));
@@ -44,14 +44,16 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
 
   for (const auto& line : result.evidence) text += fmt::format("  {} {}\n", style("✓", Ink::green), style(line));
   bool detailed = false;
-  for (std::size_t i = 0; result.status != Status::error && i < std::min(result.reasons.size(), kMostReasons); ++i) {
+  // What a partial result leaves is the user's list of work.
+  const std::size_t most = result.status == Status::partial ? result.reasons.size() : kMostReasons;
+  for (std::size_t i = 0; result.status != Status::error && i < std::min(result.reasons.size(), most); ++i) {
     Finding reason = result.reasons[i];
     reason.detail = excerpt(reason.detail, 800);
     text += finding_text(reason, !detailed, style);
     detailed |= !reason.detail.empty();
   }
-  if (result.reasons.size() > kMostReasons && result.status != Status::error) {
-    text += fmt::format("    and {} more\n", result.reasons.size() - kMostReasons);
+  if (result.reasons.size() > most && result.status != Status::error) {
+    text += fmt::format("    and {} more\n", result.reasons.size() - most);
   }
   for (const auto& line : result.caveats) text += fmt::format("  {} {}\n", style("!", Ink::yellow), style(line));
   if (!result.patch.empty())
@@ -90,14 +92,26 @@ std::string text_of(const Tally& tally) {
 }
 
 std::string results_text(const Summary& summary, const Style& style) {
+  // What has landed in many files is better read with git.
+  constexpr std::size_t kMostDiffs = 3;
+  if (summary.tasks.empty()) return "There is nothing to do in these paths.\n";
   std::string text;
   bool landed = false;
+  std::map<Status, int> statuses;
   for (const auto& task : summary.tasks) {
-    text += task_text(task.target, task.result, style);
+    if (!text.empty()) text += "\n";
+    text += task_text(task.target, task.result, style, summary.tasks.size() <= kMostDiffs || !task.result.landed);
     landed |= task.result.landed;
+    ++statuses[task.result.status];
   }
-  if (summary.usage.requests == 0) return text;
-  const std::string footer = fmt::format("{}. `regreen show` has the details{}.", usage_text(summary.usage),
+  if (summary.tasks.size() > 1) {
+    Strings counts;
+    for (const auto& [status, count] : statuses) counts.push_back(fmt::format("{} {}", count, name_of(status)));
+    text += "\n" + style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), join(counts, ", ")), Ink::bold) + "\n";
+  }
+  if (summary.usage.requests == 0 && !landed) return text;
+  const std::string usage = summary.usage.requests > 0 ? usage_text(summary.usage) + ". " : "";
+  const std::string footer = fmt::format("{}`regreen show` has the details{}.", usage,
                                          landed ? "; `regreen undo` takes the change back" : "");
   return text + style(footer, Ink::dim) + "\n";
 }

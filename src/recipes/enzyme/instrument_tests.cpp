@@ -1,5 +1,7 @@
 #include "recipes/enzyme/instrument_tests.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 namespace regreen::enzyme {
@@ -73,6 +75,16 @@ class Instrumenter {
   bool groups_hold_their_cases_;
 };
 
+// Such as a spy on a prototype, which may refuse to be set twice.
+bool only_sets_up_imports(const Script& script, const Node& statement) {
+  const auto is_own = [&](const Node& name) {
+    const Binding* binding = script.binding_of(name);
+    if (binding == nullptr) return RE2::FullMatch(name.text(), "[xf]?(it|test|describe)|(before|after)(Each|All)");
+    return !statement.holds(binding->name) && binding->declaration.kind() != "import_statement";
+  };
+  return statement.kind() == "expression_statement" && std::ranges::none_of(js::names_in(statement), is_own);
+}
+
 // Imports, mocks of modules and what those use cannot be repeated for each round.
 Nodes statements_to_run_once(const Script& script) {
   Nodes once;
@@ -81,7 +93,7 @@ Nodes statements_to_run_once(const Script& script) {
     const bool mocks = call.object.text().starts_with("jest") && is_one_of(call.name, {"mock", "unmock", "enableAutomock", "disableAutomock"});
     const auto loads_library = [](const Call& inner) { return inner.is("", "require") && contains(inner[0].text(), "@testing-library/"); };
     const bool is_declaration = statement.kind().ends_with("_declaration");
-    if (mocks || is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
+    if (mocks || only_sets_up_imports(script, statement) || is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
         (is_declaration && std::ranges::any_of(js::calls_in(statement), loads_library))) {
       once.push_back(statement);
     }

@@ -6,6 +6,7 @@
 
 #include "judge/file_roles.h"
 #include "judge/reading.h"
+#include "judge/user_check.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/opening.h"
 #include "recipes/enzyme/rules/rules.h"
@@ -104,6 +105,11 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
     TRY(emit_(Progress{"running the other tests of the edited components"}));
     verdict.objections = TRY(shared_.confirmation.check_other_tests(workspace_, plan_.base, change, components));
     verdict.evidence.push_back("the other tests of the edited components pass as before");
+  }
+  for (const auto& check : verdict.sound() ? shared_.options.checks : Strings()) {
+    TRY(emit_(Progress{"running " + check}));
+    const auto failure = TRY(run_user_check(workspace_, with_change(plan_.base, change), check, {plan_.path}, shared_.options.timeout));
+    failure ? verdict.objections.push_back(*failure) : verdict.evidence.push_back(fmt::format("`{}` passes", check));
   }
   return verdict;
 }

@@ -53,6 +53,11 @@ class Reading {
     return query_in(js::call_at(binding != nullptr && binding->values().size() == 1 ? binding->values().front() : expression));
   }
 
+  // Whether an assertion here has this subject too, and as the result of a query.
+  bool query_like(const Node& subject) const {
+    return std::ranges::any_of(expectations, [&](const Expectation& one) { return one.subject().text() == subject.text() && query_of(one.subject()); });
+  }
+
   bool calls_any(std::initializer_list<std::string_view> names) const {
     return std::ranges::any_of(calls, [&](const Call& call) { return is_one_of(call.name, names); });
   }
@@ -99,8 +104,16 @@ class Vacuity {
       : old_(std::move(old)), now_(std::move(now)), after_(after), vocabulary_(vocabulary) {}
 
   Findings check(const Case& test) {
-    for (const auto& expectation : now_.expectations) check_expectation(expectation);
-    for (const auto& call : now_.calls) check_call(call);
+    // What the old test said in the same words is not the change's fault.
+    std::set<std::string> inherited;
+    for (const auto& call : old_.calls) inherited.insert(canonical(call.node));
+    for (const auto& expectation : now_.expectations) {
+      const bool is_inherited = inherited.contains(canonical(expectation.matcher.node)) && old_.query_like(expectation.subject());
+      if (!is_inherited) check_expectation(expectation);
+    }
+    for (const auto& call : now_.calls) {
+      if (!inherited.contains(canonical(call.node))) check_call(call);
+    }
     const bool fires = std::ranges::any_of(now_.calls, [](const Call& call) {
       return RE2::PartialMatch(call.callee.text(), R"(fireEvent|[uU]ser|Simulate|dispatchEvent|\.(click|focus|blur)$)");
     });
@@ -154,7 +167,7 @@ class Vacuity {
     if (Reading::is_left_hanging(call) && now_.uncalled_matchers() > old_.uncalled_matchers()) {
       object(call.node, "This matcher is never called, so it checks nothing.");
     }
-    if (call.is("fireEvent", "change") && !call[1]) object(call.node, "A change to the same value fires nothing. Give the new value.");
+    if (call.is("fireEvent", "change") && !call[1] && !contains(vocabulary_.code, "type=\"file\"")) object(call.node, "A change to the same value fires nothing. Give the new value.");
     if (query.verb == "query" && !query.all.empty() && query.by != "Selector" && only_loops_over(call)) {
       object(call.node, "A loop over no elements asserts nothing. Use getAllBy, which fails when there are none.");
     }

@@ -103,9 +103,11 @@ Rewriter::Text Rewriter::about_count(const Expectation& expectation, const Node&
     count = std::to_string(sighting.found.size());
   }
   const std::string list = dom(wrapper, {Shape::list, Purpose::count}, seen);
-  if (const Text instances = obstacle_ != earlier ? instances_of(wrapper, seen) : Text()) {
-    obstacle_ = earlier;
-    return says(*instances, !expectation.is_negated, fmt::format("toHaveLength({})", written));
+  if (obstacle_ != earlier) {
+    const std::string obstacle = std::exchange(obstacle_, earlier);
+    if (const Text instances = instances_of(wrapper, seen)) return says(*instances, !expectation.is_negated, fmt::format("toHaveLength({})", written));
+    const Text text = written == "1" && !expectation.is_negated ? was_rendered(wrapper, seen) : Text();
+    return text ? *text : stuck(obstacle);
   }
   // getBy fails for two as it does for none.
   std::string single = list;
@@ -214,6 +216,10 @@ Rewriter::Text Rewriter::about_method(const Expectation& expectation, const Call
   if (!is_equality(expectation)) return {};
 
   const auto text = js::string_value(expectation.matcher[0]);
+  if (is_one_of(call.name, {"type", "name"}) && holds) return was_rendered(call.object, sightings(uses, &Use::receiver));
+  if (call.name == "attr" && text) {
+    return says(receiver(call.callee, {}), holds, fmt::format("toHaveAttribute({}, {})", print(call[0]), print(expectation.matcher[0])));
+  }
   if (call.name == "html" && text && holds) {
     std::string expected = print(expectation.matcher[0]);
     const std::string subject = markup(call, &expected);

@@ -56,12 +56,12 @@ std::string Rewriter::event(const Node& member, const std::string& name, const N
       init.push_back(key == "currentTarget" ? "target: " + print(js::value_of(part)) : print(part));
     }
   }
-  const bool is_box = !seen.empty() && seen[0].found.size() == 1 && is_one_of(seen[0].first().attribute("type").value_or(""), {"checkbox", "radio"});
-  if (type == "change" && is_box) {
+  const std::string kind = !seen.empty() && seen[0].found.size() == 1 ? seen[0].first().attribute("type").value_or("") : "";
+  if (type == "change" && is_one_of(kind, {"checkbox", "radio"})) {
     type = "click";
     init.clear();
   }
-  if (type == "change" && init.empty()) return stuck("it simulates a change without a new value, which the DOM does not fire");
+  if (type == "change" && init.empty() && kind != "file") return stuck("it simulates a change without a new value, which the DOM does not fire");
 
   const auto as_object = [](const Strings& parts) { return parts.size() == 1 && parts[0].starts_with("...") ? parts[0].substr(3) : "{ " + join(parts, ", ") + " }"; };
   const std::string rest = init.empty() ? "" : ", " + as_object(init);

@@ -13,10 +13,12 @@ std::string Rewriter::instance(const Node& member) {
   if (!uses.empty() && !is_root && std::ranges::all_of(uses, [](const Use* use) { return !use->receiver.empty() && use->receiver[0].is_host(); })) {
     return receiver(member, {});
   }
-  const auto is_class = [&](const Use* use) { return is_root ? use->root_is_class : use->receiver.size() == 1 && use->receiver[0].kind == "class"; };
+  const auto is_class = [&](const Use* use) { return is_root && use->is_shallow ? use->root_is_class : use->receiver.size() == 1 && use->receiver[0].kind == "class"; };
   if (!std::ranges::all_of(uses, is_class)) return stuck("it reads the instance of something that is not a class");
 
-  const Origin origin = is_root ? origin_of(object) : Origin();
+  // Enzyme looks through a provider at the top, and a ref would not.
+  const bool is_given = is_root && std::ranges::all_of(uses, &Use::root_is_class);
+  const Origin origin = is_given ? origin_of(object) : Origin();
   const Node rendering = origin.rendering.node;
   const auto is_ref = [](const Node& attribute) { return attribute.text().starts_with("ref="); };
   if (js::is_jsx(origin.element) && rendering.holds(origin.element) && js::function_around(rendering).holds(member) &&
@@ -28,7 +30,7 @@ std::string Rewriter::instance(const Node& member) {
   }
 
   if (const Node root = root_of(object); root && member.holds(root)) view(root);
-  const std::string name = is_root ? std::string(js::opening_of(origin.element).field("name").text())
+  const std::string name = is_given ? std::string(js::opening_of(origin.element).field("name").text())
                                    : uses.empty() ? "" : component_name(object, uses.front()->receiver.front());
   if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck("it reads the instance of a component that it cannot name");
   return watched_class(name) + ".pop()";
@@ -63,12 +65,25 @@ std::string Rewriter::props_of_child(const Node& member) {
   const std::string name = component_name(member.field("object"), node);
   if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck(fmt::format("it reads props of {}, which it cannot name", node.name));
   if (node.kind == "class") return watched_class(name) + ".pop().props";
-  const auto import = setting_.import_of(name);
-  if (!import || import->exported == "*") return stuck(fmt::format("it reads props of {}, which cannot be mocked", name));
-  needs_.mocks.insert(*import);
   needs_.helpers.insert("latestPropsOf");
+  return fmt::format("latestPropsOf({})", mocked(name));
+}
+
+std::string Rewriter::mocked(const std::string& name) {
+  const auto import = setting_.import_of(name);
+  if (!import || import->exported == "*") return stuck(fmt::format("it looks into {}, which cannot be mocked", name));
+  needs_.mocks.insert(*import);
   prelude_.insert(fmt::format("{}.mockClear()", setting_.is_typed ? "(" + name + " as unknown as jest.Mock)" : name));
-  return fmt::format("latestPropsOf({})", name);
+  return name;
+}
+
+// That a component was rendered, where no element shows it.
+Rewriter::Text Rewriter::was_rendered(const Node& wrapper, const Sightings& seen) {
+  if (const Text instances = instances_of(wrapper, seen)) return fmt::format("expect({}).toHaveLength(1)", *instances);
+  if (seen.size() != 1 || seen[0].use->receiver.size() != 1 || seen[0].use->receiver[0].is_host() || script_.case_around(wrapper.span()) == nullptr) return {};
+  if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
+  const std::string name = component_name(wrapper, seen[0].use->receiver[0]);
+  return name.empty() ? Text() : fmt::format("expect({}).toHaveBeenCalled()", mocked(name));
 }
 
 // What the test calls a component, with an import where it had only its display name.

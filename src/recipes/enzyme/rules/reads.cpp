@@ -70,7 +70,7 @@ std::string Rewriter::method(const Call& call) {
   if (is_one_of(name, {"type", "name"}) && std::ranges::all_of(uses, [](const Use* use) { return !use->receiver.empty() && use->receiver[0].is_host(); })) {
     return receiver(member, {}) + ".localName";
   }
-  if (name == "contains" && js::string_value(call[0])) return text_holder(member) + ".textContent.includes" + arguments_of(call);
+  if (name == "contains" && (uses.empty() ? js::string_value(call[0]).has_value() : uses[0]->given.at(0).type == "string")) return text_holder(member) + ".textContent.includes" + arguments_of(call);
   if (is_one_of(name, {"map", "forEach"})) return iteration(call);
   if (name == "instance") return instance(member);
   if (name == "state") {

@@ -90,16 +90,11 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
     attributes.emplace_back(name, text);
   };
   const Node tag = js::opening_of(origin.element);
-  if (const auto ref = refs_.find(origin.rendering.node.span().begin); ref != refs_.end()) set("ref", "ref={" + ref->second + "}");
-  for (const auto& attribute : tag.named_children()) {
-    const std::string text = attribute.kind().starts_with("jsx_") ? attribute.rewritten(moved) : "";
-    if (!text.empty() && text != "{...undefined}" && text != "{...{}}") set(attribute.kind() == "jsx_attribute" ? std::string(attribute.named_children().front().text()) : "", text);
-  }
-  for (const auto& change : changes) {
-    const std::string name = js::key_of(change);
-    const Node value = js::value_of(change);
-    if (change.kind() == "spread_element" || change.parent().kind() != "object") {
-      set("", fmt::format("{{{}{}}}", change.kind() == "spread_element" ? "" : "...", print(change)));
+  const auto change = [&](const Node& member) {
+    const std::string name = js::key_of(member);
+    const Node value = js::value_of(member);
+    if (member.kind() == "spread_element" || member.parent().kind() != "object") {
+      set("", fmt::format("{{{}{}}}", member.kind() == "spread_element" ? "" : "...", print(member)));
     } else if (name.empty() || (name == "children" && tag != origin.element)) {
       stuck("it sets a prop that cannot be written as an attribute");
     } else if (const auto text = js::string_value(value); text && text->find_first_of("\"&\\\n") == std::string::npos) {
@@ -107,7 +102,18 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
     } else {
       set(name, value.text() == "true" ? name : fmt::format("{}={{{}}}", name, print(value)));
     }
+  };
+  if (const auto ref = refs_.find(origin.rendering.node.span().begin); ref != refs_.end()) set("ref", "ref={" + ref->second + "}");
+  for (const auto& attribute : tag.named_children()) {
+    if (attribute.kind() == "jsx_attribute") set(std::string(attribute.named_children().front().text()), attribute.rewritten(moved));
+    if (attribute.kind() != "jsx_expression") continue;
+    const auto given = origin.arguments.find(script_.binding_of(js::names_in(attribute).empty() ? Node() : js::names_in(attribute).front()));
+    const bool is_written_out = given != origin.arguments.end() && attribute.text() == fmt::format("{{...{}}}", given->first->name.text()) &&
+                                (!given->second || given->second.kind() == "object");
+    if (!is_written_out) set("", attribute.rewritten(moved));
+    for (const auto& member : is_written_out ? given->second.named_children() : Nodes()) change(member);
   }
+  for (const auto& member : changes) change(member);
 
   const std::string margin = "\n" + indentation_at(origin.element);
   const bool is_tall = contains(tag.text(), "\n");

@@ -119,6 +119,8 @@ class Rewriter {
   std::string instance(const Node& member);
   std::string props_of_child(const Node& member);
   std::string watched_class(const std::string& name);
+  std::string mocked(const std::string& name);
+  Text was_rendered(const Node& wrapper, const Sightings& seen);
   Text instances_of(const Node& wrapper, const Sightings& seen);
   std::string component_name(const Node& wrapper, const TreeNode& node);
 

@@ -61,6 +61,9 @@ std::string Rewriter::render_options(const Node& options) {
   Strings kept;
   for (const auto& [name, value] : given) {
     if (name == "attachTo") {
+      // Testing Library attaches a container of its own, which will do unless the test looks into this one.
+      const auto is_it = [&, &element = value](const Node& other) { return other.text() == element; };
+      if (task_.manner == Manner::idiomatic && std::ranges::count_if(js::names_in(task_.code), is_it) == 1) continue;
       kept.push_back(value == "container" ? value : "container: " + value);
     } else if (name == "wrappingComponent" && given.contains("wrappingComponentProps")) {
       kept.push_back(fmt::format("wrapper: (props) => <{} {{...{}}} {{...props}} />", value, given["wrappingComponentProps"]));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/printable.h"
+#include "recipes/enzyme/aim.h"
 #include "recipes/enzyme/rules/rewriter.h"
 
 namespace regreen::enzyme {
@@ -44,6 +45,14 @@ Places children_of(const Scene& scene, int parent) {
 
 // Enzyme's selectors name components as CSS names tags.
 bool names_component(const std::string& selector) { return RE2::PartialMatch(selector, R"((^|[\s>+~,])([A-Z]|\w+\())"); }
+
+// Whether a test that finds this selector means to check the class or the tag itself, which no role would show.
+bool is_the_point(const std::string& selector, const Case* test, const Sightings& seen) {
+  if (test == nullptr || selector.empty()) return false;
+  if (contains(selector, ".")) return is_about_classes(*test) && seen.size() == 1 && seen[0].found.size() <= 1;
+  const auto has_own_role = [](const Sighting& sighting) { return !sighting.found.empty() && sighting.first().attribute("role"); };
+  return contains(lowercase(test->own_title()), "tag") && std::ranges::any_of(seen, has_own_role);
+}
 
 // Without a library's help, the steps from an element down to one below it.
 std::string path_between(const Scene& scene, int top, int element) {
@@ -149,9 +158,12 @@ std::string Rewriter::found(const Call& call, Wanted wanted, Sightings seen) {
 
   Sightings taught = seen;
   if (is_absent) append(taught, exemplars_for(*seen.front().use));
-  if (Text text = as_a_user(wanted, taught, call.name == "find" ? call.callee : Node())) return *text;
-
   const std::string written = js::string_value(call[0]).value_or("");
+  const bool is_asserted = wanted.shape == Shape::optional || wanted.purpose == Purpose::count;
+  if (!is_asserted || !is_the_point(written, script_.case_around(call.node.span()), seen)) {
+    if (Text text = as_a_user(wanted, taught, call.name == "find" ? call.callee : Node())) return *text;
+  }
+
   const bool is_built = !seen.empty() && written.empty() && seen.front().use->is_css;
   const std::string selector = is_built ? seen.front().use->given.front().text : written;
   const std::string given = call.name == "find" && !names_component(selector) ? selector : "";

@@ -73,6 +73,39 @@ class Tidier {
     return edits;
   }
 
+  // A helper that took a wrapper only to search it now has `screen`.
+  Edits unused_parameters(const Script& script) const {
+    Edits edits;
+    for (const auto& binding : script.bindings().all()) {
+      if (!binding.is_parameter || !binding.reads.empty() || idle_before_.contains(binding.name.text())) continue;
+      const Node function = binding.declaration;
+      const Binding* helper = script.binding_of((function.field("name") ? function : function.parent()).field("name"));
+      const Nodes parameters = js::parameters_of(function);
+      const auto place = std::ranges::find_if(parameters, [&](const Node& one) { return one == binding.name || one.field("pattern") == binding.name; });
+      if (helper == nullptr || place == parameters.end()) continue;
+      const auto index = static_cast<std::size_t>(place - parameters.begin());
+      const auto passes_a_name = [&](const Node& read) { return js::call_at(read.parent())[index].kind() == "identifier"; };
+      if (!std::ranges::all_of(helper->reads, passes_a_name)) continue;
+      const auto drop = [](const Node& item) { return item.parent().named_children().size() > 1 ? removal_from_list(item, {}) : Edit{item.span(), ""}; };
+      edits.push_back(function.field("parameter") ? Edit{place->span(), "()"} : drop(*place));
+      for (const auto& read : helper->reads) edits.push_back(drop(js::call_at(read.parent())[index]));
+    }
+    return edits;
+  }
+
+  // Testing Library's `render` gets its own name back once Enzyme's is gone.
+  static Edits without_aliases(const Script& script) {
+    Edits edits;
+    for (const auto& binding : script.bindings().all()) {
+      const std::string name = binding.imported_name();
+      const auto is_namesake = [&](const Binding& other) { return other.name.text() == name; };
+      if (binding.module() != "@testing-library/react" || !binding.name.text().starts_with("rtl") || std::ranges::any_of(script.bindings().all(), is_namesake)) continue;
+      edits.push_back({binding.name.parent().span(), name});
+      for (const auto& read : binding.reads) edits.push_back({read.span(), name});
+    }
+    return edits;
+  }
+
   // `const view = render(...)` with `view.container` becomes `const { container } = render(...)`.
   static Edits destructured(const Script& script) {
     Edits edits;
@@ -176,11 +209,13 @@ std::string tidied(const Setting& setting, std::string text, const Needs& needs,
     for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });) ++pass;
   };
   text = without_gone_lines(text);
+  edit([&](const Script& script) { return tidier.unused_parameters(script); });
   if (setting.is_typed) edit(Tidier::retyped);
   // New imports go beside Enzyme's, and so come before those are removed.
   text = with_preamble(setting, text, needs, Imports::merged);
   remove_dead_code();
   edit(Tidier::destructured);
+  edit(Tidier::without_aliases);
   return text;
 }
 

@@ -1,0 +1,23 @@
+#include "judge/user_check.h"
+
+#include "base/shell.h"
+
+namespace regreen {
+
+Result<std::optional<Finding>> run_user_check(Workspace& workspace, const View& view, const std::string& check,
+                                              const Strings& paths, std::optional<Seconds> timeout) {
+  constexpr int kNoSuchCommand = 127;
+  Strings shown;
+  for (const auto& path : paths) shown.push_back(workspace.project().shown(path));
+  TRY(workspace.reset(view));
+  const Command command = Command::shell(replace_all(check, "{file}", shell_command(shown)));
+  const Exit exit = TRY(workspace.run(command, {.limits = {timeout.value_or(TimeLimits().total)}}));
+  if (exit.status == kNoSuchCommand) {
+    return fail(Fault::environment, "cannot run the check `{}`: {}", check, trim(excerpt(exit.output, 400)));
+  }
+  if (exit.ok()) return std::nullopt;
+  return Finding{"check", fmt::format("`{}` {}.", check, exit.timed_out ? "did not end in time" : "fails"), "", 0,
+                 excerpt(exit.output, 4000)};
+}
+
+}  // namespace regreen

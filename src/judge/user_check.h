@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+// Runs a command of --check on `view`, with `paths` where {file} stands. Gives a finding if it fails.
+Result<std::optional<Finding>> run_user_check(Workspace& workspace, const View& view, const std::string& check,
+                                              const Strings& paths, std::optional<Seconds> timeout);
+
+}  // namespace regreen

@@ -1,0 +1,137 @@
+#include "enzyme/shop.h"
+
+namespace regreen {
+namespace {
+
+using ::testing::StartsWith;
+using ::testing::UnorderedElementsAre;
+
+const std::string kPath = "src/Cart.test.jsx";
+
+const std::string kByHand = R"(import React from "react";
+import { fireEvent, render, screen } from "@testing-library/react";
+import "@testing-library/jest-dom";
+import Cart from "./Cart";
+
+describe("Cart", () => {
+  it("lists the items in order", () => {
+    render(<Cart items={["Tea", "Jam"]} />);
+    const [first, second, ...rest] = screen.getAllByRole("listitem");
+    expect([first.textContent, second.textContent, rest]).toEqual(["Tea", "Jam", []]);
+  });
+
+  it("cannot check out when empty", () => {
+    render(<Cart items={[]} />);
+    expect(screen.getByText("Check out")).toBeDisabled();
+  });
+
+  it("checks out with the coupon", async () => {
+    const onCheckout = jest.fn();
+    render(<Cart items={["Tea"]} onCheckout={onCheckout} />);
+    fireEvent.change(await screen.findByLabelText("Coupon"), { target: { value: "SPRING" } });
+    fireEvent.click(screen.getByText("Check out"));
+    expect(onCheckout).toHaveBeenCalledWith("SPRING");
+  });
+
+  it("shows an error only when given one", () => {
+    const { rerender } = render(<Cart items={[]} />);
+    expect(screen.queryByRole("alert")).toBeNull();
+    rerender(<Cart items={[]} error="Declined" />);
+    expect(screen.getByRole("alert").textContent).toBe("Declined");
+  });
+});
+)";
+
+const FileTexts kCartTests = {{kPath, example_file(kPath)}};
+
+TEST(Verify, AcceptsASoundMigrationAndWritesNothing) {
+  const Shop shop(kCartTests);
+  shop.write(kPath, kByHand);
+  shop.write("notes.txt", "unrelated\n");
+  const Ran ran = shop.verify("src");
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("taken as given: notes.txt"));
+  EXPECT_FALSE(is_folder(shop.root() / ".regreen"));
+}
+
+TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
+  const Shop shop(kCartTests);
+  std::string weaker = replace_all(kByHand, R"(CalledWith("SPRING"))", "Called()");
+  weaker = replace_all(weaker, "toBeDisabled", "toBeInTheDocument");
+  shop.write(kPath, weaker);
+  const Ran ran = shop.verify(kPath);
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(reasons_of(ran.task()), UnorderedElementsAre(StartsWith("parity: 'cannot check out when empty'"),
+                                                           StartsWith("parity: 'checks out with the coupon'")));
+  EXPECT_THAT(ran.out, HasSubstr("another value, in onCheckout(coupon)"));
+}
+
+TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
+  const std::string head = example_file(kPath) + "\nit(\"has a heading\", () => {\n";
+  const std::string left = "  expect(shallow(<Cart items={[]} />).contains(<h2>Your cart</h2>)).toBe(true);\n";
+  const Shop shop({{kPath, head + left + "});\n"}});
+  const auto edit = [](const std::string& old, const std::string& text) {
+    return Json{{"name", "modify_code"}, {"arguments", {{"path", kPath}, {"old", old}, {"new", text}}}};
+  };
+  const std::string done = "  render(<Cart items={[]} />);\n  expect(screen.getByRole(\"heading\")).toHaveTextContent(/^Your cart$/);\n";
+  Strings flags = replaying(shop, {{{"calls", {edit(left, done), edit("import { shallow } from \"enzyme\";\n", "")}}}});
+  flags.push_back(kPath);
+  const Ran ran = shop.migrate(flags);
+  ASSERT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_EQ(ran.task()["by"], "model");
+  EXPECT_THAT(requests_sent(shop), ElementsAre(AllOf(HasSubstr("setCoupon"), HasSubstr("<h2>Your cart</h2><ul></ul>"), HasSubstr("screen.getByRole"),
+                                                     HasSubstr("'has a heading' still uses Enzyme: no rule covers contains()"),
+                                                     Not(HasSubstr("'lists the items in order' still")))));
+}
+
+TEST(Model, MayAddATestIdAndNothingElseToAComponent) {
+  const Shop shop(kCartTests);
+  const std::string cart = example_file("src/Cart.jsx");
+  const std::string with_id = replace_all(cart, "<input ", "<input data-testid=\"coupon\" ");
+  const auto writing = [&](const std::string& component) {
+    Json reply = writes("src/Cart.jsx", component);
+    reply["calls"].push_back(writes(kPath, replace_all(kByHand, "findByLabelText(\"Coupon\")", "findByTestId(\"coupon\")"))["calls"][0]);
+    return reply;
+  };
+  Strings flags = replaying(shop, {writing(replace_all(with_id, "<ul>", "<ul role=\"list\">")), writing(with_id)});
+  append(flags, {kPath, "--no-rules"});
+  const Ran ran = shop.migrate(flags);
+  ASSERT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(requests_sent(shop).at(1), HasSubstr("may gain a data-testid, and nothing else"));
+  EXPECT_EQ(shop.read("src/Cart.jsx"), with_id);
+
+  const Ran forbidden = regreen(shop, {"verify", "enzyme-to-rtl", kPath, "--no-source-edits", "--json"});
+  EXPECT_EQ(forbidden.outcome(), "rejected by scope") << forbidden;
+}
+
+TEST(Verify, ATestIdMayNotBreakTheComponentsOtherTests) {
+  FileTexts files = kCartTests;
+  files["src/markup.test.js"] = R"(import React from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import Cart from "./Cart";
+it("ships no test ids", () => expect(renderToStaticMarkup(<Cart items={[]} />)).not.toContain("testid"));
+)";
+  const Shop shop(files);
+  shop.write(kPath, kByHand);
+  shop.write("src/Cart.jsx", replace_all(example_file("src/Cart.jsx"), "<input ", "<input data-testid=\"coupon\" "));
+  const Ran ran = shop.verify(kPath);
+  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(AllOf(StartsWith("ledger: "), HasSubstr("ships no test ids")))) << ran;
+}
+
+TEST(BadInput, IsRefusedBeforeAnyWork) {
+  const Sandbox sandbox({{kPath, example_file(kPath)}, {"src/Cart.jsx", example_file("src/Cart.jsx")},
+                         {"package.json", R"({"scripts": {"test": "mocha src"}})"}, {"yarn.lock", ""},
+                         {"node_modules/react/package.json", R"({"version": "17.0.2"})"}});
+  const auto outcome = [&](const std::string& path) { return regreen(sandbox, {"migrate", "enzyme-to-rtl", path, "--model", "none"}).outcome(); };
+  EXPECT_THAT(outcome("src/nothing.test.js"), StartsWith("exit 2: regreen: src/nothing.test.js: no such file"));
+  EXPECT_THAT(outcome("src/Cart.jsx"), StartsWith("exit 2: regreen: src/Cart.jsx has no Jest tests"));
+  EXPECT_THAT(outcome("src"), StartsWith("exit 2: regreen: these tests run on mocha"));
+
+  sandbox.write("package.json", "{}");
+  sandbox.write("node_modules/jest/package.json", R"({"version": "27.5.1"})");
+  EXPECT_THAT(outcome("src"), AllOf(StartsWith("exit 3"), HasSubstr("yarn add -D @testing-library/react@12 @testing-library/jest-dom@5")));
+  EXPECT_FALSE(is_folder(sandbox.root() / ".regreen"));
+}
+
+}  // namespace
+}  // namespace regreen
