@@ -41,10 +41,11 @@ function broken(React, element, { kind, detail }) {
       return React.createElement(React.Fragment, { key }, element, changed({ ref: null, key: "twin" }));
     case "tag":
       return changed({}, element.type === "u" ? "s" : "u");
-    case "text": {
+    case "text":
+    case "other_text": {
       /** @param {unknown} child */
-      const longer = (child) => (isText(child) ? `${child}0` : child);
-      return changed({ children: Array.isArray(props.children) ? props.children.map(longer) : longer(props.children) });
+      const spoilt = (child) => (isText(child) ? `${kind === "text" ? child : "~"}0` : child);
+      return changed({ children: Array.isArray(props.children) ? props.children.map(spoilt) : spoilt(props.children) });
     }
     case "class_lost":
       return changed({ className: classes.filter((name) => name !== detail).join(" ") });

@@ -149,6 +149,7 @@ class Recorder {
     const root = this.roots.of(wrapper);
     this.#live.add(root);
     this.roots.refresh(root);
+    this.roots.refreshDive(wrapper);
     if (isWrapper(result) && result !== wrapper) this.roots.follow(wrapper, result);
     const { number, elements } = this.#scenes.take(this.#tops());
     const numbers = new Map(elements.map((element, index) => [element, index]));

@@ -54,6 +54,8 @@ class Roots {
   #roots = new WeakMap();
   /** The mounted node that stands for a shallow one. @type {WeakMap<object, Enzyme>} */
   #twins = new WeakMap();
+  /** The mounted node that a wrapper has dived into. @type {WeakMap<object, Enzyme>} */
+  #dives = new WeakMap();
   /** The element that stands for a static node. @type {WeakMap<object, Element>} */
   #elements = new WeakMap();
 
@@ -105,9 +107,13 @@ class Roots {
     this.#roots.set(made, this.of(from));
     const [node] = nodesOf(from);
     if (isStatic(made) && !isStatic(from)) this.#pairStatic(nodesOf(made), this.elementsOf(node));
-    if (!isStatic(made) && this.#twins.has(node)) {
-      this.#pair(nodesOf(made).filter((inner) => !this.#twins.has(inner)), this.#twins.get(node));
-    }
+    if (!isStatic(made) && made.root() === made && made !== from.root() && this.#twins.has(node)) this.#dives.set(made, this.#twins.get(node));
+    this.refreshDive(made);
+  }
+
+  /** @param {Enzyme} wrapper */
+  refreshDive(wrapper) {
+    if (this.#dives.has(wrapper)) this.#pair(nodesOf(wrapper), this.#dives.get(wrapper));
   }
 
   /** @param {Enzyme} node @returns {Element[]} */

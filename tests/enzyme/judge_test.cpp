@@ -63,13 +63,13 @@ TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
   EXPECT_EQ(ran.status, 1);
   EXPECT_THAT(reasons_of(ran.task()), UnorderedElementsAre(StartsWith("parity: 'cannot check out when empty'"),
                                                            StartsWith("parity: 'checks out with the coupon'")));
-  EXPECT_THAT(ran.out, HasSubstr("another value, in onCheckout(coupon)"));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("@@ src/Cart.jsx:"), HasSubstr("with another value for disabled")));
 }
 
 TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
   const std::string head = example_file(kPath) + "\nit(\"has a heading\", () => {\n";
   const std::string left = "  expect(shallow(<Cart items={[]} />).contains(<h2>Your cart</h2>)).toBe(true);\n";
-  const Shop shop({{kPath, head + left + "});\n"}});
+  const Shop shop(FileTexts{{kPath, head + left + "});\n"}});
   const auto edit = [](const std::string& old, const std::string& text) {
     return Json{{"name", "modify_code"}, {"arguments", {{"path", kPath}, {"old", old}, {"new", text}}}};
   };

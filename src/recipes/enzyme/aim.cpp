@@ -133,7 +133,9 @@ class Aim {
     if (!facts["text"].empty()) {
       const bool is_quoted = std::ranges::any_of(facts["text"], [&](const std::string& text) { return has(interests_.texts, text); });
       const bool reads_text = reads_markup || interests_.names_any({"text", "textContent"});
-      if (is_quoted || reads_text) offer((is_quoted ? 5 : 2) + focus + (reads_text ? 2 : 0), "text");
+      const int score = (is_quoted ? 5 : 2) + focus + (reads_text ? 2 : 0);
+      if (is_quoted || reads_text) offer(score, "text");
+      if (interests_.names_any({"toContain", "toMatch", "contains", "includes"}) && (is_quoted || reads_text)) offer(score, "other_text");
     }
     for (const auto& name : facts["class"]) {
       if (interests_.classes.contains(name) || (interests_.quoted.contains(name) && !selected.contains(name))) offer(6 + focus, "class_lost", name);

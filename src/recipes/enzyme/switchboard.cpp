@@ -121,6 +121,7 @@ std::string Switchboard::diff_of(const Bug& bug) const {
       {"doubled", code + " /* twice */"},
       {"tag", code + " /* as another kind of element */"},
       {"text", code + " /* with a 0 after its text */"},
+      {"other_text", code + " /* with another text */"},
       {"prop", fmt::format("{} /* with another value for {} */", code, bug.detail)},
       {"class_lost", fmt::format("{} /* without the class {} */", code, bug.detail)},
       {"class_added", fmt::format("{} /* with the class {} too */", code, bug.detail)},

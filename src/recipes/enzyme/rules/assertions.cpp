@@ -136,7 +136,7 @@ Rewriter::Text Rewriter::about_text(const Expectation& expectation, const Call& 
   if (const auto matcher = is_equality(expectation) && text ? exactly(*text) : std::nullopt) return says(text_holder(call.callee), !expectation.is_negated, *matcher);
   const bool is_partial = is_one_of(expectation.matcher.name, {"toContain", "toMatch"}) && (!text || (!text->empty() && exactly(*text)));
   if (!is_partial) return {};
-  return says(text_holder(call.callee), !expectation.is_negated, "toHaveTextContent" + arguments_of(expectation.matcher));
+  return says(text_holder(call.callee, expectation.is_negated || contains(expected.text(), "<")), !expectation.is_negated, "toHaveTextContent" + arguments_of(expectation.matcher));
 }
 
 Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& prop) {

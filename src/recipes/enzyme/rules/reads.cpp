@@ -83,13 +83,13 @@ std::string Rewriter::method(const Call& call) {
   return stuck(fmt::format("no rule covers {}()", name));
 }
 
-// The element whose text is the wrapper's.
-std::string Rewriter::text_holder(const Node& member) {
+// The element whose text is the wrapper's. A shallow rendering shows <Child /> for a child's, so only a part may agree.
+std::string Rewriter::text_holder(const Node& member, bool whole) {
   const Uses uses = uses_at(member);
   const Sightings seen = sightings(uses, &Use::receiver);
-  const auto has_the_text = [](const Sighting& sighting, int place) {
+  const auto has_the_text = [&](const Sighting& sighting, int place) {
     const std::string& text = sighting.use->value.text;
-    return place >= 0 && (sighting.use->member != "text" || sighting.scene->elements[place].content.substr(0, kRecordedText) == text.substr(0, kRecordedText));
+    return place >= 0 && (sighting.use->member != "text" || (!whole && sighting.use->is_shallow) || sighting.scene->elements[place].content.substr(0, kRecordedText) == text.substr(0, kRecordedText));
   };
   const bool is_one_element = std::ranges::all_of(seen, [&](const Sighting& one) { return one.found.size() == 1 && has_the_text(one, one.found[0]); });
   const Node object = member.field("object");

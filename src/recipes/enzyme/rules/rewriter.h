@@ -108,7 +108,7 @@ class Rewriter {
   };
   Text read(const Node& node);
   std::string method(const Call& call);
-  std::string text_holder(const Node& member);
+  std::string text_holder(const Node& member, bool whole = true);
   std::string markup(const Call& call, std::string* instead = nullptr);
   std::string iteration(const Call& call);
   std::optional<Prop> prop_at(const Node& node);

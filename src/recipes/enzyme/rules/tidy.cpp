@@ -205,15 +205,12 @@ std::string tidied(const Setting& setting, std::string text, const Needs& needs,
     text = without_gone_lines(apply_edits(text, edits));
     return !edits.empty();
   };
-  const auto remove_dead_code = [&] {
-    for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });) ++pass;
-  };
   text = without_gone_lines(text);
   edit([&](const Script& script) { return tidier.unused_parameters(script); });
-  if (setting.is_typed) edit(Tidier::retyped);
   // New imports go beside Enzyme's, and so come before those are removed.
   text = with_preamble(setting, text, needs, Imports::merged);
-  remove_dead_code();
+  if (setting.is_typed && edit(Tidier::retyped)) text = with_preamble(setting, text, {}, Imports::merged);
+  for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });) ++pass;
   edit(Tidier::destructured);
   edit(Tidier::without_aliases);
   return text;
