@@ -25,7 +25,7 @@ Result<Showing> try_all(const Trial& trial) {
   Showing all;
   for (const auto experiment :
        {try_other_exit_status, try_without_special_cases, try_other_order, try_other_names, try_other_expectations}) {
-    const Showing showing = TRY(experiment(trial));
+    Showing showing = TRY(experiment(trial));
     if (!showing.objections.empty()) return showing;
     append(all.evidence, showing.evidence);
   }

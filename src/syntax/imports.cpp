@@ -1,5 +1,7 @@
 #include "syntax/imports.h"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 
 namespace regreen {
@@ -7,7 +9,7 @@ namespace {
 
 // "./cart", "shop.cart", "..cart" and "crate::shop::Cart" as relative paths.
 std::string as_path(std::string_view spelled) {
-  const std::string module = Literal::read(Literal::Kind::string, spelled, {0, spelled.size()}).value;
+  std::string module = Literal::read(Literal::Kind::string, spelled, {0, spelled.size()}).value;
   if (module != spelled) return module;
   const std::size_t dots = std::min(module.find_first_not_of('.'), module.size());
   std::string path;
@@ -31,7 +33,7 @@ Strings possible_imports(const Source& source, const Strings& folders) {
       const std::string stem = (start / module).lexically_normal();
       const std::string outer = (start / module.parent_path()).lexically_normal();  // the last part may be an item
       paths.insert(paths.end(), {stem, stem + extension, stem + ".js", stem + ".ts", stem + ".tsx",
-                                 stem + "/index" + extension, stem + "/__init__.py", outer + ".rs"});
+                                 fmt::format("{}/index{}", stem, extension), stem + "/__init__.py", outer + ".rs"});
     }
   }
   return paths;

@@ -55,7 +55,7 @@ Result<ChangeSet> changes_since(const Project& project, const std::string& revis
     // Links, submodules and large data are no one's code.
     if (!now || is_generated(path) || fs::is_symlink(project.root / path, ignored)) continue;
     // --filters gives the bytes that a checkout would, with the user's line endings.
-    const auto then = git(project, {"cat-file", "--filters", commit + ":" + path});
+    const auto then = git(project, {"cat-file", "--filters", fmt::format("{}:{}", commit, path)});
     if (!then && then.error().fault == Fault::interrupted) return tl::unexpected(then.error());
     const FileChange file{then ? Content(*then) : Content(), *now};
     if (file.before != file.after) change[path] = file;
