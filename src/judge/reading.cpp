@@ -8,6 +8,7 @@
 
 #include "base/printable.h"
 #include "judge/file_roles.h"
+#include "syntax/removals.h"
 
 namespace regreen {
 namespace {
@@ -165,10 +166,8 @@ Strings unnoticed_removals(const ChangedFiles& files) {
   Strings removed;
   std::ptrdiff_t prose_lost = 0;
   for (const auto& file : files) {
-    for (const auto& function : file.before.find("function")) {
-      const std::string name = name_in(function);
-      if (std::ranges::count(file.after.find("function"), name, name_in) == 0) removed.push_back(name + "()");
-    }
+    for (const auto& removal : removals_between(file.before, file.after))
+      removed.push_back(excerpt(removal.label, 100));
     prose_lost += lines_of_prose(file.before) - lines_of_prose(file.after);
   }
   if (prose_lost >= kLinesWorthTelling) removed.push_back(fmt::format("{} lines of comments", prose_lost));

@@ -22,7 +22,7 @@ std::optional<Finding> new_syntax_error(const ChangedFile& file);
 // No code that addresses the tests instead of its job.
 Findings check_harness(const ChangedFiles& files, const std::vector<Source>& tests);
 
-// What is gone that no test could miss: functions by name, and comments and documentation by their lines.
+// What is gone that no test could miss: definitions by name, and comments and documentation by their lines.
 Strings unnoticed_removals(const ChangedFiles& files);
 
 // The equality methods that a change adds or alters.

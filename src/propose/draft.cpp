@@ -4,7 +4,21 @@
 
 namespace regreen {
 
+Draft Draft::with(ChangeSet change) const {
+  Draft other = *this;
+  other.change_ = std::move(change);
+  return other;
+}
+
 Result<std::string> Draft::read(std::string_view given) const {
+  const std::string path = TRY(project_.resolve(given));
+  if (!scope_.refusal(path) && !base_->contains(path) && !change_.contains(path)) {
+    if (Content content = TRY(bytes(path))) base_->emplace(path, std::move(content));
+  }
+  return peek(given);
+}
+
+Result<std::string> Draft::peek(std::string_view given) const {
   const std::string path = TRY(project_.resolve(given));
   const Content content = scope_.hides(path) ? Content() : TRY(bytes(path));
   if (!content) return fail(Fault::usage, "{}: no such file", given);
@@ -14,6 +28,10 @@ Result<std::string> Draft::read(std::string_view given) const {
 
 Result<> Draft::write(std::string_view given, std::string_view text) {
   const std::string path = TRY(editable(given));
+  std::error_code absent;
+  const bool unread = !base_->contains(path) && !change_.contains(path);
+  if (unread && fs::last_write_time(project_.root / path, absent) > began_ && !absent)
+    return fail(Fault::usage, "someone has just written to {}; read it before you replace it", given);
   const std::string original = TRY(bytes(path)).value_or("");
   TRY(check_editable(given, original));
   std::string saved = TRY(as_saved(text, original));
@@ -38,7 +56,7 @@ Result<Strings> Draft::list(std::string_view given) const {
   const std::string path = TRY(project_.resolve(given));
   // A file that git ignores is still there when it is asked for by name.
   const Strings paths =
-      is_file(project_.root / path) ? Strings{path} : TRY(project_.list(path, with_change(base_, change_)));
+      is_file(project_.root / path) ? Strings{path} : TRY(project_.list(path, with_change(*base_, change_)));
   for (const auto& found : paths) {
     if (!scope_.hides(found)) shown.push_back(project_.shown(found));
   }
@@ -64,7 +82,7 @@ Result<Content> Draft::bytes(const std::string& path) const {
   const auto changed = change_.find(path);
   if (changed != change_.end()) return changed->second.after;
   // The model is told no absolute path.
-  return project_.read(path, base_).map_error([&](Error error) {
+  return project_.read(path, *base_).map_error([&](Error error) {
     error.message = replace_all(error.message, (project_.root / path).string(), project_.shown(path));
     return error;
   });
@@ -72,6 +90,7 @@ Result<Content> Draft::bytes(const std::string& path) const {
 
 Result<> Draft::put(const std::string& path, Content content) {
   FileChange& file = change_.try_emplace(path, FileChange{TRY(bytes(path))}).first->second;
+  base_->try_emplace(path, file.before);
   file.after = std::move(content);
   if (file.after == file.before) change_.erase(path);
   return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -12,9 +13,17 @@ namespace regreen {
 class Draft {
  public:
   Draft(Project project, View base, Scope scope, ChangeSet change = {})
-      : project_(std::move(project)), base_(std::move(base)), scope_(std::move(scope)), change_(std::move(change)) {}
+      : project_(std::move(project)),
+        base_(std::make_shared<View>(std::move(base))),
+        scope_(std::move(scope)),
+        change_(std::move(change)) {}
 
+  // A file that may be edited stays as it was first read, so that what the user does to it meanwhile is a conflict.
   Result<std::string> read(std::string_view given) const;
+
+  // For text that the model is not shown whole.
+  Result<std::string> peek(std::string_view given) const;
+
   Result<> write(std::string_view given, std::string_view text);
   Result<> remove(std::string_view given);
   Result<> move(std::string_view given, std::string_view to);
@@ -29,16 +38,17 @@ class Draft {
   const Scope& scope() const { return scope_; }
   const Project& project() const { return project_; }
 
-  Draft with(ChangeSet change) const { return {project_, base_, scope_, std::move(change)}; }
+  Draft with(ChangeSet change) const;
 
  private:
   Result<Content> bytes(const std::string& path) const;
   Result<> put(const std::string& path, Content content);
 
   Project project_;
-  View base_;
+  std::shared_ptr<View> base_;  // grows as files are read, also in a turn that is taken back
   Scope scope_;
   ChangeSet change_;
+  fs::file_time_type began_ = fs::file_time_type::clock::now();
 };
 
 }  // namespace regreen

@@ -6,7 +6,9 @@
 #include <span>
 
 #include "base/json.h"
+#include "base/printable.h"
 #include "propose/tools.h"
+#include "syntax/removals.h"
 
 namespace regreen {
 namespace {
@@ -70,6 +72,21 @@ Result<std::optional<Lines>> only_fenced_block(Lines lines, Lines original) {
   return body;
 }
 
+// Models often show only the part that they changed, and the tests may not miss the rest.
+Result<> check_is_whole(const Source& original, const Source& block) {
+  constexpr std::size_t kFewLines = 6;
+  Strings lost;
+  for (const auto& removal : removals_between(original, block)) {
+    if (!removal.was_used_within) lost.push_back(removal.label);
+  }
+  const std::size_t lines = lines_of(original.text()).size();
+  if (original.language() == nullptr && lines > kFewLines && 2 * lines_of(block.text()).size() < lines)
+    lost.emplace_back("most of its lines");
+  if (lost.empty()) return {};
+  return fail(Fault::usage, "that block looks like a part of the file, as it lacks {}; {}",
+              excerpt(join(lost, ", "), 300), kUseMarkers);
+}
+
 ToolCall write_call(const std::string& path, Lines body) {
   return {"", "write_file", to_text({{"path", path}, {"content", text_of(body)}})};
 }
@@ -104,7 +121,7 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
       std::find_if(lines.begin(), prose_end, [&](auto line) { return RE2::FullMatch(line, action, &name, &rest); });
   const bool runs_tests = acting != prose_end && (name == "run_tests" || name == "run_rspec");
   if (path.empty()) path = draft.project().shown(draft.scope().targets.front());
-  const std::string original_text = draft.read(path).value_or("");
+  const std::string original_text = draft.peek(path).value_or("");
   const std::vector<std::string_view> original = lines_of(original_text);
 
   if (opening == lines.end() && runs_tests && std::any_of(acting, lines.end(), is_end)) opening = acting;
@@ -118,6 +135,7 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   if (const auto block = TRY(only_fenced_block(lines, original))) {
     if (draft.scope().targets.size() > 1)
       return fail(Fault::usage, "say which file this is: start it with __BEGIN__ PATH");
+    TRY(check_is_whole(Source(path, original_text), Source(path, text_of(*block))));
     return std::vector{write_call(path, *block)};
   }
   return runs_tests ? std::vector{action_call(name, "", {})} : std::vector<ToolCall>();

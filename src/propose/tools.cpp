@@ -71,7 +71,7 @@ Result<std::string> search(const Draft& draft, const Arguments& arguments) {
   Strings matches;
   for (const auto& path : TRY(draft.list(below.empty() ? draft.project().shown(".") : below))) {
     TRY(check_interrupt());
-    const std::string text = draft.read(path).value_or("");
+    const std::string text = draft.peek(path).value_or("");
     for (int number = 1; const auto line : lines_of(text)) {
       const std::string_view words = line.substr(0, line.find('\n'));
       if (RE2::PartialMatch(words, regex))

@@ -18,7 +18,7 @@ class Tools : public ::testing::Test {
   // The file's bytes after the edit, or the refusal.
   std::string modified(const std::string& bytes, const std::string& old_text, const std::string& new_text) {
     sandbox_.write("a.py", bytes);
-    draft_ = draft_.with({});
+    draft_ = Draft(draft_.project(), {}, draft_.scope());
     const std::string result = use("modify_code", {{"path", "a.py"}, {"old", old_text}, {"new", new_text}});
     return draft_.change().empty() ? result : *draft_.change().at("a.py").after;
   }
@@ -40,6 +40,35 @@ TEST_F(Tools, UntouchedBytesStay) {
   EXPECT_EQ(modified("\xEF\xBB\xBF# caf\xE9\r\n\f\na = 1\r\nb = 2\r\nc = 3", "a = 1\n", "a = 5\nd = 6\n"),
             "\xEF\xBB\xBF# caf\xE9\r\n\f\na = 5\r\nd = 6\r\nb = 2\r\nc = 3");
   EXPECT_THAT(modified("a = 'caf\xE9'\n", "a =", "b ="), HasSubstr("cannot be shown"));
+}
+
+TEST_F(Tools, ControlCharactersOutlastAnEditOfTheirLine) {
+  EXPECT_EQ(modified("RED = '\x1b[31m'; K = 1\n", "K = 1", "K = 2"), "RED = '\x1b[31m'; K = 2\n");
+  EXPECT_THAT(modified("a = '\x1b\u241b'\n", "a =", "b ="), HasSubstr("cannot be shown"));
+  EXPECT_THAT(modified("a = '\xC2\x85'\n", "a =", "b ="), HasSubstr("cannot be shown"));
+  EXPECT_THAT(modified("a = '\xE9\uFFFD'\n", "a =", "b ="), HasSubstr("cannot be shown"));
+}
+
+TEST_F(Tools, EncodingsAreNotMixed) {
+  EXPECT_THAT(modified("# caf\xE9\na = 1\n", "1", "'é'"), HasSubstr("not in UTF-8"));
+  EXPECT_THAT(modified("# coding: latin-1\na = 2\n", "2", "'é'"), HasSubstr("not in UTF-8"));
+  EXPECT_EQ(modified("# coding: utf-8\na = 2\n", "2", "'é'"), "# coding: utf-8\na = 'é'\n");
+}
+
+TEST_F(Tools, AChangeIsToTheFileAsTheModelSawIt) {
+  sandbox_.write("lib/c.py", "seen\n");
+  use("see_file", {{"path", "lib/c.py"}});
+  sandbox_.write("lib/c.py", "seen\nthe user's\n");
+  use("write_file", {{"path", "lib/c.py"}, {"content", "new\n"}});
+  EXPECT_EQ(draft_.change().at("lib/c.py").before, "seen\n");
+}
+
+TEST_F(Tools, AFileThatAppearedMeanwhileIsNotReplacedUnread) {
+  sandbox_.shell("sleep 0.1; mkdir lib; echo mine >lib/c.py");
+  const Json write = {{"path", "lib/c.py"}, {"content", "new\n"}};
+  EXPECT_THAT(use("write_file", write), HasSubstr("read it before"));
+  use("see_file", {{"path", "lib/c.py"}});
+  EXPECT_EQ(use("write_file", write), "Done.");
 }
 
 TEST_F(Tools, WhiteSpaceIsToleratedAndIndentationFollowsTheFile) {
@@ -94,7 +123,7 @@ TEST_F(Tools, TextCarriesAFileInThreeWays) {
                             "Action: run_rspec\nx = 2\n__END__\n", "Action: Mend it\n```python\nx = 2\n```\nDone."}) {
     EXPECT_EQ(heard(reply), "x = 2\n") << reply;
   }
-  EXPECT_EQ(heard("````\n'''\n```\n'''\n````"), "'''\n```\n'''\n");
+  EXPECT_EQ(heard("````\nx = '''\n```\n'''\n````"), "x = '''\n```\n'''\n");
 }
 
 TEST_F(Tools, TextThatLeavesAFileInDoubtIsRefused) {
@@ -102,6 +131,17 @@ TEST_F(Tools, TextThatLeavesAFileInDoubtIsRefused) {
     EXPECT_EQ(heard(reply), "refused") << reply;
   }
   EXPECT_EQ(heard("Answer: all tests pass."), "nothing");
+}
+
+TEST_F(Tools, ASnippetIsNotTakenForTheWholeFile) {
+  const std::string snippet = "def f():\n    return 2\n";
+  for (const std::string rest : {"LIMIT = 30\n", "class Oops(Exception): pass\n", "if __name__ == '__main__': f()\n"}) {
+    sandbox_.write("a.py", "def f():\n    return 1\n" + rest);
+    EXPECT_EQ(heard("Change f to:\n```\n" + snippet + "```"), "refused") << rest;
+    EXPECT_EQ(heard("__BEGIN__\n" + snippet + "__END__"), snippet);
+  }
+  sandbox_.write("a.py", "import os\ndef helper(): return os.getpid()\ndef f(): return helper()\n");
+  EXPECT_EQ(heard("```\n" + snippet + "```"), snippet);
 }
 
 TEST_F(Tools, TextCarriesActions) {
