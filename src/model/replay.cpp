@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 4> kEndings = {"complete", "cut_off", "re
 
 // A misspelt key would otherwise play as an empty reply.
 Result<> check_keys(WireView object, std::string_view what, const Strings& known) {
-  if (!object.is_object()) return fail(Fault::usage, "{} must be a JSON object, all on one line", what);
+  if (!object.is_object()) return fail(Fault::usage, "{} must be a JSON object", what);
   for (const auto& [key, value] : object->items()) {
     if (std::ranges::find(known, key) != known.end()) continue;
     return fail(Fault::usage, "{} has no \"{}\"; its keys are {}", what, excerpt(key, 60), join(known, ", "));
@@ -40,6 +40,10 @@ Result<ToolCall> read_call(WireView call, CallIds& ids) {
 
 Result<Reply> read_reply(std::string_view line, CallIds ids) {
   const WireJson json = parse_wire(line);
+  if (json.is_discarded()) {
+    return fail(Fault::usage,
+                "this is not valid JSON; look for a stray comma or quote, and keep each reply on one line");
+  }
   const WireView fields(json);
   TRY(check_keys(fields, "a reply", {"text", "calls", "ending"}));
   if (fields["text"] && !fields["text"]->is_string()) return fail(Fault::usage, "\"text\" must be a string");
@@ -86,6 +90,7 @@ Result<std::unique_ptr<Model>> open_replay(const fs::path& file) {
     if (!reply) return fail(Fault::usage, "{}, line {}: {}", file.string(), number, reply.error().message);
     replies.push_back(std::move(*reply));
   }
+  if (replies.empty()) return fail(Fault::usage, "{} holds no replies", file.string());
   return std::make_unique<Replay>(file, std::move(replies));
 }
 

@@ -33,6 +33,11 @@ TEST(Replay, ABadLineIsRefusedWithItsNumber) {
   }
 }
 
+TEST(Replay, ASlipInTheJsonAndAnEmptyFileAreNamed) {
+  EXPECT_THAT(error_of(replay_of(R"({"text": "a",})")).message, HasSubstr("not valid JSON"));
+  EXPECT_THAT(error_of(replay_of("\n")), FieldsAre(Fault::usage, HasSubstr("holds no replies")));
+}
+
 TEST(Replay, PlaysWhatWasSaved) {
   const Reply edit{"Two\nlines", {{"a", "edit", R"({"old":"x","new":"y"})"}, {"b", "edit", "{broken"}}};
   const auto model = must(replay_of(replay_line(edit) + replay_line({.text = "I was", .ending = Ending::cut_off})));
