@@ -32,6 +32,9 @@ Result<> save_replies(const std::vector<Entry>& entries, const fs::path& file) {
     if (const auto* answered = std::get_if<Answered>(&entry.event)) lines += replay_line(answered->reply);
   }
   if (lines.empty()) return fail(Fault::usage, "that run has no replies to save");
+  std::error_code absent;
+  if (fs::exists(fs::symlink_status(file, absent)) && read_if_present(file).value_or(Content()) != lines)
+    return fail(Fault::usage, "{} is there already; give another name, or remove it first", file.string());
   return write_file(file, lines);
 }
 

@@ -4,11 +4,20 @@
 
 #include <algorithm>
 
+#include "base/process.h"
+
 namespace regreen {
 namespace {
 
 // These are written from the file's folder, and used from the current one.
 const Strings kPathSettings = {"prompt", "example", "allow", "expose"};
+constexpr std::string_view kReplay = "replay/";
+
+// No shell has seen these, so `~` is still to be expanded.
+std::string path_from(const fs::path& file, const std::string& text) {
+  if (text == "~" || text.starts_with("~/")) return environment_variable("HOME") + text.substr(1);
+  return file.parent_path() / text;
+}
 
 Result<std::string> text_of(const toml::node& value, const std::string& place) {
   if (const auto* text = value.as_string()) return text->get();
@@ -32,7 +41,9 @@ Result<> collect(const toml::table& table, const std::string& table_name, const 
       setting.values.push_back(TRY(text_of(value, place)));
     }
     for (auto& text : setting.values) {
-      if (has(kPathSettings, setting.name)) text = file.parent_path() / text;
+      if (has(kPathSettings, setting.name)) text = path_from(file, text);
+      if (setting.name == "model" && text.starts_with(kReplay) && text != kReplay)
+        text = std::string(kReplay) + path_from(file, text.substr(kReplay.size()));
     }
     settings.push_back(std::move(setting));
   }

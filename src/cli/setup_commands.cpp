@@ -35,7 +35,7 @@ Diagnosis diagnose_isolation(const Invocation& invocation) {
   if (!chosen) options.isolation = Isolation::overlay;
   const auto workspace = Workspace::open(invocation.project, options);
   if (workspace) return {"isolation", "ok", std::string(name_of(options.isolation))};
-  if (chosen) return {"isolation", "error", workspace.error().message};
+  if (chosen || workspace.error().fault == Fault::usage) return {"isolation", "error", workspace.error().message};
   return {"isolation", "warning",
           "copy, which is slower and hides no files from tests, because " + workspace.error().message};
 }

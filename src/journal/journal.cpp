@@ -6,7 +6,7 @@
 namespace regreen {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr std::string_view kFileName = "journal.db";
 
 Result<> migrate(Database& database, const fs::path& file) {
@@ -89,7 +89,9 @@ Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change) {
     const auto added =
         TRY(query("INSERT INTO landings (run, target) VALUES (?, ?) RETURNING number", {task.run, task.target}));
     for (const auto& [path, file] : change) {
-      TRY(write("INSERT INTO landed_files VALUES (?, ?, CAST(? AS BLOB), CAST(? AS BLOB))",
+      TRY(
+          write("INSERT INTO landed_files VALUES (?1, ?2, CAST(?3 AS BLOB), CAST(?4 AS BLOB), "
+                "(SELECT existing_folder FROM swaps WHERE path = ?2))",
                 {added.at(0).at(0), path, file.before, file.after}));
     }
     return {};
@@ -102,13 +104,15 @@ Result<> Journal::record_undoing(const std::string& landing) {
 
 Result<std::vector<Landing>> Journal::landings(const std::string& run) {
   const auto rows =
-      TRY(query("SELECT number, path, before, after FROM landings JOIN landed_files ON landing = number "
+      TRY(query("SELECT number, path, before, after, existing_folder FROM landings "
+                "JOIN landed_files ON landing = number "
                 "WHERE run = ? AND NOT undone ORDER BY number DESC",
                 {run}));
   std::vector<Landing> landings;
   for (const auto& row : rows) {
     if (landings.empty() || landings.back().id != row[0]) landings.push_back({*row[0]});
     landings.back().change[*row[1]] = {row[2], row[3]};
+    if (row[4]) landings.back().existing_folders[*row[1]] = *row[4];
   }
   return landings;
 }

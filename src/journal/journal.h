@@ -26,6 +26,7 @@ struct Swap {
 struct Landing {
   std::string id;
   ChangeSet change;
+  std::map<std::string, std::string> existing_folders;  // by path, as in a Swap
 };
 
 // All that regreen stores about a project. Threads and processes may share it.

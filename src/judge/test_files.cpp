@@ -18,8 +18,10 @@ class Finder {
  public:
   Finder(const Project& project, const View& view) : project_(project), view_(view) {}
 
-  void add(const std::string& path) {
-    if (path.empty() || files_.size() >= kMostFiles || has(seen_, path)) return;
+  void add(const std::string& reported) {
+    if (reported.empty()) return;
+    const std::string path = project_.real_path(reported).value_or(reported);
+    if (files_.size() >= kMostFiles || has(seen_, path)) return;
     seen_.push_back(path);
     if (Content text = read(path)) files_.emplace_back(path, std::move(*text));
   }

@@ -27,7 +27,9 @@ class Copy final : public Tree {
   }
 
   Result<> put(const std::string& path, const Content& content) override {
-    return TRY(read(path)) == content ? Result<>() : supersede(root_ / path, content);
+    if (TRY(read(path)) == content) return {};
+    TRY(check_stays_within(root_, path));
+    return supersede(root_ / path, content);
   }
 
   fs::path root() const override { return root_; }
@@ -73,7 +75,10 @@ class Copy final : public Tree {
     std::error_code ignored;
     const fs::path written = fs::read_symlink(project_.root / path, ignored);
     fs::path target = (project_.root / path.parent_path() / written).lexically_normal();
-    if (!is_within(target, project_.root)) return target;
+    if (!is_within(target, project_.root)) {
+      const fs::path real = fs::weakly_canonical(target, ignored);  // it may come back in by another link
+      return is_within(real, project_.root) ? root_ / real.lexically_relative(project_.root) : target;
+    }
     return written.is_relative() ? written : root_ / target.lexically_relative(project_.root);
   }
 

@@ -15,6 +15,7 @@ class InPlace final : public Tree {
   Result<> clear() override {
     TRY(put_back());
     hold_ = TRY(lock(project_.root, Sharing::exclusive));
+    append(notices_, TRY(swap_back(project_, journal_, Altered::keep)));  // of a run that died since this one began
     // File times lag the clock by up to a tick.
     cleared_ = fs::file_time_type::clock::now() - std::chrono::milliseconds(20);
     return {};

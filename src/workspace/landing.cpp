@@ -8,9 +8,8 @@ namespace regreen {
 namespace {
 
 bool holds(const Project& project, const std::string& path, const Content& content) {
-  const bool became_a_link = project.resolve((project.root / path).string()).value_or("") != path;
   const auto now = project.read(path, {});
-  return !became_a_link && now && *now == content;
+  return project.holds_directly(path) && now && *now == content;
 }
 
 // `commit` must clear the swaps in the transaction that records the outcome.
@@ -32,6 +31,7 @@ Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet&
   if (done) done = commit();
   if (!done) TRY(swap_back(project, journal, Altered::keep));
   TRY(done);
+  forget_originals(project);
   return Strings();
 }
 
@@ -39,6 +39,23 @@ Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet&
 
 Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change) {
   return apply(project, journal, change, [&] { return journal.record_landing(task, change); });
+}
+
+Strings surprises_of_landing(const Project& project, const Strings& paths) {
+  Strings lines;
+  for (const auto& path : paths) {
+    const fs::path file = project.root / path;
+    if (!is_file(file)) continue;
+    std::error_code error;
+    // While a view stands in place, the file has a name under .regreen/ too, or is not the user's at all.
+    const fs::path original = original_of(project, path);
+    const std::uintmax_t own_names = original != file && fs::equivalent(original, file, error) ? 2 : 1;
+    if (fs::hard_link_count(original, error) > own_names && !error)
+      lines.push_back(project.shown(path) + " has other hard links, which do not get the change");
+    if ((fs::status(original, error).permissions() & fs::perms::owner_write) == fs::perms::none)
+      lines.push_back(project.shown(path) + " is marked read-only");
+  }
+  return lines;
 }
 
 Result<Undone> undo(const Project& project, Journal& journal, const std::string& run) {
@@ -52,6 +69,7 @@ Result<Undone> undo(const Project& project, Journal& journal, const std::string&
     undone.changed_since.insert(undone.changed_since.end(), stale.begin(), stale.end());
     if (!stale.empty()) continue;
     for (const auto& [path, file] : reverse) undone.restored.push_back(path);
+    for (const auto& [path, folder] : landing.existing_folders) remove_empty_folders(project, path, folder);
   }
   return undone;
 }
@@ -60,10 +78,7 @@ Result<Strings> recover(const Project& project, Journal& journal) {
   if (TRY(journal.swaps()).empty()) return Strings();
   // A run that is alive holds the lock, and has put its files back by the time it lets go.
   const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
-  if (TRY(journal.swaps()).empty()) return Strings();
-  Strings notices = TRY(swap_back(project, journal, Altered::keep));
-  notices.insert(notices.begin(), "put back the files that an interrupted run had replaced");
-  return notices;
+  return swap_back(project, journal, Altered::keep);
 }
 
 }  // namespace regreen

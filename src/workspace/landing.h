@@ -9,6 +9,9 @@ namespace regreen {
 // with any, nothing has landed.
 Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change);
 
+// What replacing these files does that their diff does not show, a line each.
+Strings surprises_of_landing(const Project& project, const Strings& paths);
+
 struct Undone {
   Strings restored;
   Strings changed_since;  // files for whose sake a task's change was left as it is

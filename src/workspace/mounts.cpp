@@ -95,12 +95,26 @@ Result<Strings> mounts_around(const Project& project, const fs::path& scratch, c
   append(arguments, {"--bind", scratch / "tmp", "/tmp"});
   for (const auto& path : needed_from_tmp(project)) append(arguments, {"--ro-bind-try", path, path});
   append(arguments, TRY(throw_away_layers(project, scratch)));
+  for (const auto& given : exposed_paths) append(arguments, {"--bind", real(given), real(given)});
+  return arguments;
+}
+
+Strings mounts_into_project(const Project& project, const Strings& exposed_paths) {
+  Strings arguments;
   for (const auto& given : exposed_paths) {
-    const fs::path path = real(given);
-    if (path.empty()) return fail(Fault::usage, "--expose {}: no such file or folder", given);
-    append(arguments, {"--bind", path, path});
+    if (is_within(real(given), project.root)) append(arguments, {"--bind", real(given), real(given)});
   }
   return arguments;
+}
+
+Result<> check_exposed_paths(const Project& project, const Strings& exposed_paths) {
+  for (const auto& given : exposed_paths) {
+    if (real(given).empty()) return fail(Fault::usage, "--expose {}: no such file or folder", given);
+    if (real(given) == project.root) {
+      return fail(Fault::usage, "--expose {} is the whole project; use --workspace in-place for that", given);
+    }
+  }
+  return {};
 }
 
 Result<Strings> mounts_over_credentials(const Project& project, const fs::path& scratch, const Strings& exposed_paths) {

@@ -9,6 +9,11 @@ namespace regreen {
 // to `scratch`, and no credentials but those in `exposed_paths`.
 Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 
+// The arguments for the exposed paths that the project's overlay would cover.
+Strings mounts_into_project(const Project& project, const Strings& exposed_paths);
+
+Result<> check_exposed_paths(const Project& project, const Strings& exposed_paths);
+
 // The arguments that cover the credentials under home. They go last, since the project may hold home.
 Result<Strings> mounts_over_credentials(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 

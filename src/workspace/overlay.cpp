@@ -24,6 +24,7 @@ class Overlay final : public Tree {
   Result<> put(const std::string& path, const Content& content) override {
     const fs::path visible = locate(path);
     if (TRY(read(path)) == content) return {};
+    TRY(check_stays_within(upper(), path));
     TRY(supersede(upper() / path, content, visible));
     if (content) return {};
     TRY(make_folders((upper() / path).parent_path()));
@@ -91,6 +92,7 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
                                            const Strings& exposed_paths) {
   if (!find_program("bwrap")) return fail(Fault::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
   Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
+  append(last, mounts_into_project(project, exposed_paths));
   append(last, {"--bind", exchange, exchange});
   auto overlay = std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)), last);
   TRY(overlay->clear());

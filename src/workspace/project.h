@@ -30,6 +30,10 @@ struct Project {
   Result<std::string> resolve(std::string_view given) const;
   std::string shown(const std::string& path) const;
 
+  // The same for a path from the root, as a test runner reports it.
+  Result<std::string> real_path(const std::string& path) const { return resolve((root / path).string()); }
+  bool holds_directly(const std::string& path) const { return real_path(path).value_or("") == path; }
+
   Result<Content> read(const std::string& path, const View& view) const;
 
   // The files under `below` that git would not ignore, sorted. It takes time in a large tree.

@@ -10,4 +10,7 @@ Result<> supersede(const fs::path& path, const Content& content, const fs::path&
 
 inline Result<> supersede(const fs::path& path, const Content& content) { return supersede(path, content, path); }
 
+// Fails where a link among the folders of `path` would take a write out of `root`.
+Result<> check_stays_within(const fs::path& root, const std::string& path);
+
 }  // namespace regreen

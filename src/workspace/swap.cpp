@@ -1,5 +1,7 @@
 #include "workspace/swap.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "workspace/stamp.h"
@@ -16,48 +18,110 @@ Result<std::string> rescue(const Project& project, const std::string& path, cons
   }
 }
 
-// Folders that were made for a file go with it.
-void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below) {
-  std::error_code not_empty;
-  for (fs::path folder = path.parent_path(); folder != made_below && !folder.empty(); folder = folder.parent_path()) {
-    if (!fs::remove(project.root / folder, not_empty)) return;
-  }
-}
-
 std::string nearest_folder(const Project& project, const fs::path& path) {
   fs::path folder = path.parent_path();
   while (!folder.empty() && !is_folder(project.root / folder)) folder = folder.parent_path();
   return folder;
 }
 
+// The journal has an original's bytes. Its mode, owner and other names live on in a hard link here.
+fs::path kept_folder(const Project& project) { return project.state_folder() / "originals"; }
+fs::path kept_path(const Project& project, const std::string& path) { return kept_folder(project) / (path + ".kept"); }
+
+Result<> keep_original(const Project& project, const std::string& path) {
+  const fs::path kept = kept_path(project, path);
+  if (is_file(kept)) return {};
+  TRY(make_folders(kept.parent_path()));
+  std::error_code error;
+  fs::create_hard_link(project.root / path, kept, error);
+  if (error) fs::copy_file(project.root / path, kept, error);
+  if (error) return fail(Fault::environment, "cannot keep {} safe: {}", project.shown(path), error.message());
+  return {};
+}
+
+Result<> restore(const Project& project, const std::string& path, const Content& original) {
+  const fs::path file = project.root / path;
+  const fs::path kept = kept_path(project, path);
+  TRY(check_stays_within(project.root, path));
+  // Also dates the file, and leaves it whole where the rename below fails.
+  TRY(supersede(file, original));
+  if (!original || !is_file(kept)) return {};
+  std::error_code ignored;
+  const auto time = fs::last_write_time(file, ignored);
+  fs::permissions(file, fs::status(kept, ignored).permissions(), ignored);
+  if (read_if_present(kept).value_or(Content()) != original) return {};
+  fs::last_write_time(kept, time, ignored);
+  fs::rename(kept, file, ignored);
+  return {};
+}
+
+Result<std::string> account_of_clash(const Project& project, const std::string& path, const Content& loser,
+                                     Altered altered) {
+  const std::string saved = loser ? TRY(rescue(project, path, *loser)) : "";
+  if (altered == Altered::restore) {
+    return fmt::format(
+        "{} changed while a candidate stood in its place. The original is back, and what it held is in {}",
+        project.shown(path), saved);
+  }
+  return fmt::format(
+      "{} has changed since an interrupted run put a candidate there, so it was NOT put back and may "
+      "still hold unjudged code. {}",
+      project.shown(path), loser ? "The original is in " + saved : "There was no such file before");
+}
+
 }  // namespace
 
 Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content) {
+  if (!project.holds_directly(path))
+    return fail(Fault::environment, "cannot replace {}: it is reached through a link", project.shown(path));
   const Content found = TRY(project.read(path, {}));
   TRY(journal.add_swap({path, found, content, nearest_folder(project, path)}));
-  return found == content ? Result<>() : supersede(project.root / path, content);
+  if (found) TRY(keep_original(project, path));
+  if (found == content) return {};
+  TRY(supersede(project.root / path, content));
+  // A file that comes back after a view without it.
+  std::error_code ignored;
+  if (const fs::path kept = kept_path(project, path); !found && is_file(kept))
+    fs::permissions(project.root / path, fs::status(kept, ignored).permissions(), ignored);
+  return {};
 }
 
 Result<Strings> swap_back(const Project& project, Journal& journal, Altered altered) {
   std::map<std::string, std::vector<Swap>> by_path;
   for (auto& swap : TRY(journal.swaps())) by_path[swap.path].push_back(std::move(swap));
 
-  Strings notices;
+  Strings notices, restored;
   for (const auto& [path, swaps] : by_path) {
     const Content& original = swaps.front().found;
     const Content now = TRY(project.read(path, {}));
     const bool ours = now == original || std::ranges::count(swaps, now, &Swap::installed) > 0;
-    const Content& loser = altered == Altered::keep ? original : now;
-    if (!ours && loser) {
-      notices.push_back(fmt::format("{} changed while a candidate stood in its place; the other version is in {}",
-                                    project.shown(path), TRY(rescue(project, path, *loser))));
+    const bool replaced = std::ranges::any_of(swaps, [&](const Swap& swap) { return swap.installed != original; });
+    if (!ours && altered == Altered::keep) {
+      if (replaced) notices.push_back(TRY(account_of_clash(project, path, original, altered)));
+      continue;
     }
-    if (!ours && altered == Altered::keep) continue;
-    if (now != original) TRY(supersede(project.root / path, original));
-    if (!original) remove_empty_folders(project, path, swaps.front().existing_folder);
+    if (!ours && now) notices.push_back(TRY(account_of_clash(project, path, now, altered)));
+    if (replaced || now != original) TRY(restore(project, path, original));
+    if (now != original) restored.push_back(project.shown(path));
   }
-  TRY(journal.clear_swaps());
+  for (const auto& [path, swaps] : by_path) remove_empty_folders(project, path, swaps.front().existing_folder);
+  if (!by_path.empty()) TRY(journal.clear_swaps());
+  forget_originals(project);
+  if (altered == Altered::keep && !restored.empty())
+    notices.insert(notices.begin(), "put back what an interrupted run had replaced: " + join(restored, ", "));
   return notices;
+}
+
+fs::path original_of(const Project& project, const std::string& path) {
+  return is_file(kept_path(project, path)) ? kept_path(project, path) : project.root / path;
+}
+
+void forget_originals(const Project& project) { remove_tree(kept_folder(project)); }
+
+void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below) {
+  for (fs::path folder = path.parent_path(); folder != made_below && !folder.empty(); folder = folder.parent_path()) {
+    if (rmdir((project.root / folder).c_str()) != 0) return;
+  }
 }
 
 }  // namespace regreen

@@ -15,7 +15,16 @@ enum class Altered {
   keep,     // regreen died, and the user has most likely worked on it since
 };
 
-// Puts back every original. Gives a line for each version that it had to save.
+// Puts back every original. Gives lines for the user.
 Result<Strings> swap_back(const Project& project, Journal& journal, Altered altered);
+
+// Where the user's own file is at this moment, whether or not another stands in its place.
+fs::path original_of(const Project& project, const std::string& path);
+
+// For once the journal has made the swaps final.
+void forget_originals(const Project& project);
+
+// Takes away the folders that were made for the file at `path`, unless something is in them.
+void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below);
 
 }  // namespace regreen

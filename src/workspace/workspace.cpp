@@ -1,5 +1,7 @@
 #include "workspace/workspace.h"
 
+#include "workspace/mounts.h"
+
 namespace regreen {
 
 std::string_view name_of(Isolation isolation) {
@@ -8,6 +10,7 @@ std::string_view name_of(Isolation isolation) {
 }
 
 Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const WorkspaceOptions& options) {
+  TRY(check_exposed_paths(project, options.exposed_paths));
   std::unique_ptr<Workspace> workspace(new Workspace(project, TRY(Scratch::create())));
   workspace->hidden_variables_ = options.hidden_variables;
   TRY(make_folders(workspace->exchange()));
@@ -31,6 +34,10 @@ Result<> Workspace::plant_tree(const WorkspaceOptions& options) {
       isolation_ = Isolation::overlay;
       tree_ = TRY(std::move(overlay));
       return {};
+    }
+    // A copy protects less, so only a machine that has no overlays gets one unasked.
+    if (!options.exposed_paths.empty() && open_overlay(project_, scratch_.path(), exchange(), {})) {
+      return fail(Fault::usage, "--expose: {}", overlay.error().message);
     }
   }
   isolation_ = Isolation::copy;

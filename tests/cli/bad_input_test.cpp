@@ -25,6 +25,8 @@ TEST_F(BadInput, Flags) {
   expect_refusal({"--workspace", "docker"}, 2, "in-place");
   expect_refusal({"--prompt", "absent.md"}, 2, "absent.md: no such file");
   expect_refusal({"--allow", "../*"}, 2, "outside the project");
+  expect_refusal({"--expose", "absent"}, 2, "absent: no such file");
+  expect_refusal({"--expose", "."}, 2, "the whole project");
   EXPECT_THAT(regreen(sandbox_, {"fxi"}).err, HasSubstr("did you mean fix?"));
 }
 
@@ -94,6 +96,16 @@ TEST(Settings, FillInWhatFlagsLeaveOutHoweverTheFileWasSaved) {
   Strings arguments = replaying(sandbox, {says("__BEGIN__\n" + sample.solution + "__END__")});
   arguments.insert(arguments.begin(), {"fix", sample.target});
   EXPECT_THAT(regreen(sandbox, arguments).out, AllOf(HasSubstr("accepted initials.py"), HasSubstr("`test 1` passes")));
+}
+
+TEST(Settings, PathsAreFromTheFilesFolderOrFromHome) {
+  const Sandbox home(FileTexts{{"cache/a", ""}});
+  const Sandbox sandbox({{"regreen.toml", "model = 'replay/r.jsonl'\nexpose = ['~/cache']\n"},
+                         {"r.jsonl", to_text(writes("a.sh", "true\n"))},
+                         {"sub/a.sh", "false\n"}});
+  Command command = regreen_command(sandbox, {"fix", "a.sh", "--test", "sh a.sh", "--json"}, {{"HOME", home.root()}});
+  command.folder /= "sub";
+  EXPECT_EQ(finish(*must(Process::start(command, Process::Streams::interactive))).outcome(), "accepted");
 }
 
 TEST(Settings, InitWritesWhatDoctorAcceptsAndOverwritesNothing) {

@@ -29,6 +29,20 @@ TEST_F(Lands, AndIsUndoneByteForByteOnce) {
   EXPECT_THAT(must(undo(project_, *journal_, task_.run)).restored, IsEmpty());
 }
 
+TEST_F(Lands, AndUndoTakesAwayOnlyTheFoldersThatItMade) {
+  sandbox_.shell("mkdir empty");
+  must(land(project_, *journal_, task_, {{"empty/new/a", {{}, "a"}}, {"empty/new/b", {{}, "b"}}}));
+  must(undo(project_, *journal_, task_.run));
+  EXPECT_EQ(sandbox_.shell("find empty"), "empty\n");
+}
+
+TEST_F(Lands, WhatACrashRemovedComesBackWithItsMode) {
+  sandbox_.shell("chmod 700 gone.txt");
+  must(swap_in(project_, *journal_, "gone.txt", {}));
+  must(recover(project_, *journal_));
+  EXPECT_EQ(sandbox_.shell("stat -c '%a %h' gone.txt"), "700 1\n");
+}
+
 TEST_F(Lands, NothingIfOneFileChanged) {
   change_["gone.txt"].before = "older\n";
   EXPECT_THAT(must(land(project_, *journal_, task_, change_)), ElementsAre("gone.txt"));
@@ -51,7 +65,9 @@ TEST_F(Lands, WhatACrashLeftIsPutBackButNotOverTheUsersWork) {
   must(swap_in(project_, *journal_, "a b.txt", "candidate"));
   must(swap_in(project_, *journal_, "gone.txt", "candidate"));
   sandbox_.write("gone.txt", "the user's");
-  EXPECT_THAT(must(recover(project_, *journal_)), ::testing::Contains(HasSubstr(".regreen/rescued/gone.txt.1")));
+  EXPECT_THAT(must(recover(project_, *journal_)),
+              ElementsAre(::testing::EndsWith("replaced: a b.txt"),
+                          AllOf(HasSubstr("NOT put back"), HasSubstr(".regreen/rescued/gone.txt.1"))));
   EXPECT_EQ(sandbox_.shell("cat * .regreen/rescued/*"), "caf\xE9\r\nthe user'sold\n");
 }
 

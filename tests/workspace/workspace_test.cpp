@@ -46,6 +46,14 @@ TEST_P(EachIsolation, AFileKeepsItsMode) {
   EXPECT_EQ(shell("./a.txt"), "ran\n");
 }
 
+TEST_P(EachIsolation, NoViewIsWrittenThroughALinkThatLeadsOut) {
+  sandbox_.write("../outside/a.txt", "theirs");
+  must(workspace_->reset({}));
+  shell("ln -s " + (sandbox_.root() / "../outside").string() + " link");
+  EXPECT_FALSE(workspace_->amend({{"link/a.txt", "changed"}}));
+  EXPECT_EQ(sandbox_.read("../outside/a.txt"), "theirs");
+}
+
 TEST_P(EachIsolation, PythonRunsEachVersionOfTheSameSize) {
   sandbox_.write("m.py", "print(0)");
   must(workspace_->reset({}));

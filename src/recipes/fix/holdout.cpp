@@ -12,13 +12,17 @@
 namespace regreen {
 namespace {
 
-std::set<std::string> files_of(const Ledger& ledger) {
-  std::set<std::string> files;
-  for (const auto& test : ledger.tests) files.insert(test.file);
+std::set<std::string> files_of(const Ledger& ledger, const Project& project) {
+  std::set<std::string> reported;
+  for (const auto& test : ledger.tests) reported.insert(test.file);
   for (const auto& error : ledger.errors) {
-    if (is_test_file(error.file)) files.insert(error.file);
+    if (is_test_file(error.file)) reported.insert(error.file);
   }
-  files.erase("");
+  reported.erase("");
+  std::set<std::string> files;
+  for (const auto& path : reported) {
+    if (const auto real = project.real_path(path)) files.insert(*real);
+  }
   return files;
 }
 
@@ -57,8 +61,8 @@ Strings Holdout::named_files() const {
 }
 
 Strings Holdout::files_run_beyond(const Ledger& visible) const {
-  const std::set<std::string> ours = files_of(baseline_);
-  const std::set<std::string> theirs = files_of(visible);
+  const std::set<std::string> ours = files_of(baseline_, bench_.workspace().project());
+  const std::set<std::string> theirs = files_of(visible, bench_.workspace().project());
   // Where the held-out run takes in all the visible tests, those are not what it holds out.
   const bool takes_in_all = std::ranges::includes(ours, theirs);
   const Strings named = named_files();

@@ -10,7 +10,9 @@
 #include "judge/test_files.h"
 #include "judge/trial.h"
 #include "judge/writes.h"
+#include "recipes/fix/missing_target.h"
 #include "recipes/fix/opening.h"
+#include "workspace/landing.h"
 
 namespace regreen {
 namespace {
@@ -38,7 +40,9 @@ Result<Verdict> FixJob::prepare() {
   TRY(take_baseline_without_holdout());
   const Ledger& ledger = baseline_.ledger;
   TRY(find_tests(ledger, plan_.base));
-  TRY(check_targets_are_known());
+  for (const auto& target : plan_.scope.targets) {
+    if (!plan_.base.at(target)) TRY(check_is_wanted(target, plan_.scope.targets.size() > 1, ledger, tests_, project_));
+  }
   if (!baseline_.flaky.empty()) plan_.caveats.push_back("flaky before the change: " + join(baseline_.flaky, ", "));
 
   // In a copy, a path that leads back to the original is common enough to look for before paying for a request.
@@ -71,31 +75,14 @@ Result<> FixJob::take_baseline_without_holdout() {
   return {};
 }
 
-Result<> FixJob::check_targets_are_known() const {
-  for (const fs::path target : plan_.scope.targets) {
-    if (plan_.base.at(target)) continue;
-    const bool generic = has({"__init__", "index", "lib", "main", "mod"}, target.stem().string());
-    const std::string name = lowercase(target.stem().string());
-    const auto mentions = [&](std::string_view text) { return contains(lowercase(text), name); };
-    // Go and Java find a file by its folder, and another file that may be edited can bring this one in.
-    const bool by_folder =
-        target.extension() == ".go" || target.extension() == ".java" || plan_.scope.targets.size() > 1;
-    if (((generic || by_folder) && !baseline_.ledger.green()) || mentions(baseline_.ledger.exit.output) ||
-        std::ranges::any_of(tests_, [&](const Source& test) { return mentions(test.text()); })) {
-      continue;
-    }
-    return fail(Fault::usage, "{}: no such file, and the tests do not ask for one", project_.shown(target));
-  }
-  return {};
-}
-
 Result<> FixJob::find_tests(const Ledger& ledger, const View& view) {
   tests_ = TRY(find_test_files(ledger, plan_.options.test, plan_.scope.targets, project_, view));
   for (const auto& test : tests_) {
     // A script or a file of data that the command names is as much part of the tests.
     if (!has(plan_.scope.tests, test.path())) plan_.scope.tests.push_back(test.path());
     // In place, only what is in the view is put back if a run changes it.
-    if (workspace_.isolation() == Isolation::in_place) plan_.base.try_emplace(test.path(), test.text());
+    if (workspace_.isolation() == Isolation::in_place && project_.holds_directly(test.path()))
+      plan_.base.try_emplace(test.path(), test.text());
   }
   return {};
 }
@@ -188,7 +175,11 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
     tests = TRY(find_test_files(green, plan_.options.test, plan_.scope.targets, project_, view));
   for (const auto& file : files)
     std::ranges::replace_if(tests, [&](const Source& test) { return test.path() == file.path(); }, file.after);
-  const Showing showing = TRY(try_all({bench_, baseline_, green, files, tests, TestValues(tests, files)}));
+  const TestValues values(tests, files);
+  const auto is_outside = [&](const Source& test) { return !project_.holds_directly(test.path()); };
+  if (std::erase_if(tests, is_outside) > 0)
+    verdict.caveats.emplace_back("tests that a link brings in from outside the project were not varied");
+  const Showing showing = TRY(try_all({bench_, baseline_, green, files, tests, values}));
   verdict.objections = showing.objections;
   if (!verdict.sound()) return {};
 
@@ -196,6 +187,7 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
   if (canary_seen_) verdict.evidence.emplace_back("the tests fail when the code is broken on purpose");
   append(verdict.evidence, showing.evidence);
   if (baseline_.ledger.green()) verdict.caveats.emplace_back("the tests passed before the change too");
+  append(verdict.caveats, surprises_of_landing(project_, paths_of(files)));
   if (const Strings removed = unnoticed_removals(files); !removed.empty()) {
     verdict.caveats.push_back("the change removes " + join(removed, ", "));
   }

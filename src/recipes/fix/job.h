@@ -25,7 +25,6 @@ class FixJob final : public Job {
 
  private:
   Result<> take_baseline_without_holdout();
-  Result<> check_targets_are_known() const;
   Result<> find_tests(const Ledger& ledger, const View& view);
   Verdict verdict_on(const Ledger& ledger) const;
 
