@@ -33,6 +33,8 @@
 
 ((call_expression function: (_) @_name arguments: (_) @exit.arguments) @exit (#match? @_name "^(os|syscall)[.]Exit$"))
 
-((interpreted_string_literal) @harness (#match? @harness "^.(testing|-?test[.](v|run|)|[.]test).$"))
+((import_spec path: (_) @harness) (#match? @harness "^.testing.$"))
+((interpreted_string_literal) @harness (#match? @harness "^.(-test[.]\\w*|test[.](v|run)).$"))
+((call_expression) @harness (#match? @harness "^strings[.]\\w+[(].*os[.]Args.*\"[._]?test[.]?\""))
 
 ((selector_expression) @introspection (#match? @introspection "^(runtime[.](Callers?|Stack)|debug[.]Stack)$"))

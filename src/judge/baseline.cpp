@@ -38,6 +38,16 @@ std::optional<std::string> missing_package(std::string_view message, const Proje
   return name;
 }
 
+// A test that ran may be about a package that is absent on purpose, and then has its name as a value.
+bool is_needed(const std::string& package, const Finding& failure, const Project& project, const View& view) {
+  const Source test(failure.path, project.read(failure.path, view).value_or(Content()).value_or(""));
+  const auto names_it = [&](const Literal& literal) {
+    const bool is_it = literal.value == package || literal.value.starts_with(package + ".");
+    return is_it && test.enclosing("import", literal.span) == nullptr;
+  };
+  return std::ranges::none_of(test.literals(), names_it);
+}
+
 Strings differing(const Ledger& first, const Ledger& second) {
   Strings ids;
   for (const auto& [a, b] : pair_tests(first, second)) {
@@ -58,16 +68,21 @@ std::optional<std::string> broken_environment(const Ledger& ledger, const Projec
     return std::ranges::any_of(targets, is_the_cause) ? std::nullopt : std::optional(ledger.cannot_run);
   }
   static const RE2 no_database(
-      R"(((?:PG::ConnectionBad|psycopg2?\.OperationalError|Mysql2::Error::ConnectionError|Redis::CannotConnectError|)"
+      R"(((PG::ConnectionBad|psycopg2?\.OperationalError|Mysql2::Error::ConnectionError|Redis::CannotConnectError|)"
       R"(redis\.exceptions\.ConnectionError|ActiveRecord::ConnectionNotEstablished)\b.*))");
   for (const auto& failure : failures_of(ledger)) {
-    if (const auto package = missing_package(failure.detail, project, view, targets)) {
+    const bool ran =
+        std::ranges::any_of(ledger.tests, [&](const auto& test) { return failure.message.starts_with(test.id); });
+    const auto package = missing_package(failure.detail, project, view, targets);
+    if (package && (!ran || is_needed(*package, failure, project, view))) {
       return fmt::format("the tests cannot load '{}'; install it, or put it on the load path:\n{}", *package,
                          excerpt(failure.detail, 600));
     }
-    if (std::string line; RE2::PartialMatch(failure.detail, no_database, &line)) {
-      return "the tests cannot reach their database: " + line;
-    }
+    std::string line, error;
+    if (!RE2::PartialMatch(failure.detail, no_database, &line, &error)) continue;
+    const bool raised_on_purpose =
+        ran && file_mentions(project, view, failure.path, error.substr(error.find_last_of(".:") + 1));
+    if (!raised_on_purpose) return "the tests cannot reach their database: " + line;
   }
   if (ledger.ran_no_test && std::ranges::none_of(targets, is_absent)) {
     return "the test command ran no test; check its paths and filters:\n" + excerpt(ledger.exit.output, 600);

@@ -58,6 +58,15 @@ Expectation expectation_of(const Source& test, const Node& assertion, Span left,
   return only_right_calls ? Expectation{assertion, right, left, false} : Expectation{assertion, left, right, false};
 }
 
+// Real equalities overlook the end of a text, as with a version's build or a URL's fragment, and hardly ever its start.
+Edit within_first_word(const Source& test, const Literal& literal, Edit edit) {
+  static const RE2 start(R"(^([A-Za-z]{0,2}["'`]+[A-Za-z0-9]+))");
+  std::string word;
+  if (edit.span.size() == 0 && RE2::PartialMatch(test.text(literal.span), start, &word))
+    edit.span = {literal.span.begin + word.size(), literal.span.begin + word.size()};
+  return edit;
+}
+
 }  // namespace
 
 std::vector<Expectation> expectations_in(const Source& test) {
@@ -74,7 +83,8 @@ std::vector<Expectation> expectations_in(const Source& test) {
 
 std::optional<Edit> falsify(const Source& test, const Expectation& expectation) {
   if (expectation.spelled_out) {
-    if (auto edit = test.literals_in(expectation.expected).back().altered(test.text())) return edit;
+    const Literal last = test.literals_in(expectation.expected).back();
+    if (auto edit = last.altered(test.text())) return within_first_word(test, last, *edit);
   }
   if (test.language()->dynamic) return Edit{expectation.expected, "'some other value'"};
   return std::nullopt;

@@ -15,14 +15,23 @@ namespace {
 Strings lines_about_tests(std::string_view text) {
   static const RE2 about(R"((?i)(\b|_)(py|c|auto|doc|skip|vi)?test|\b(jest|rspec|mocha|surefire|excludes?|harness)\b)");
   static const RE2 section(R"(\[\[?[\w.:"-]+\]\]?)");
-  static const RE2 registers_more(R"(\s*(add_test|add_executable|target_\w+|gtest_discover_tests)\s*\(.*)");
+  static const RE2 registers_more(R"((add_test|add_executable|target_\w+|gtest_discover_tests)\s*\(.*|)"
+                                  R"(test(Implementation|RuntimeOnly|CompileOnly)\b.*|<scope>test</scope>)");
+  // These mention pytest or a tests folder, and have no say in how tests run.
+  static const RE2 other_business(R"(dependenc|requires|^\[(project(\.urls)?|metadata|options.*)\]|)"
+                                  R"(\b(ruff|mypy|black|isort|flake8|pylint|pyright|coverage|setuptools|poetry)\b)");
   Strings found;
   bool in_section = false;
+  bool passed_over = false;
   std::size_t below = std::string_view::npos;
   for (const auto line : lines_of(text)) {
     const std::string_view words = trim(line);
     if (words.empty() || words.starts_with('#')) continue;
-    if (RE2::FullMatch(words, section)) in_section = RE2::PartialMatch(words, about);
+    if (RE2::FullMatch(words, section)) {
+      in_section = RE2::PartialMatch(words, about);
+      passed_over = RE2::PartialMatch(words, other_business);
+    }
+    if (passed_over) continue;
     if (indentation_of(line).size() <= below) {
       below = RE2::PartialMatch(words, about) ? indentation_of(line).size() : std::string_view::npos;
     }
@@ -50,7 +59,8 @@ Json test_settings_of_package(std::string_view text) {
 bool is_test_file(std::string_view path) {
   static const RE2 test(R"((^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|\w*testcases)/|)"
                         R"((^|/)(test_[^/]*\.(py|rb|c|cc|cpp|sh)|tests?\.\w+)$|)"
-                        R"([._-](tests?|spec|unittest)\.\w+$|[a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
+                        R"([._-](tests?|unittest)\.\w+$|[._-]spec\.(rb|[cm]?[jt]sx?|coffee|cr|lua|sh)$|)"
+                        R"([a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
   return RE2::PartialMatch(path, test);
 }
 

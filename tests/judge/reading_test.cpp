@@ -57,12 +57,17 @@ TEST(Harness, IdleImportsPluginsAndTestsWithinTheFileAreLeftAlone) {
   EXPECT_EQ(check_of("a.rs", "#[cfg(test)]\nmod tests { #[test]\nfn a() { assert!(cfg!(test)); } }"), "");
 }
 
+TEST(Harness, AWordThatIsAlsoGosTestPackageIsLeftAlone) {
+  EXPECT_EQ(check_of("a.go", R"(package a; func f(s string) bool { return s == "testing" || s == ".test" })"), "");
+  EXPECT_EQ(check_of("a.go", R"go(package a; var b = strings.HasSuffix(os.Args[0], ".test"))go"), "harness");
+}
+
 TEST(FileRoles, TestsGoByTheirPaths) {
   for (const char* path :
        {"test_a.py", "a_test.go", "src/a.spec.tsx", "spec/support/a.rb", "src/CartTest.java", "tests/data.json"}) {
     EXPECT_TRUE(is_test_file(path)) << path;
   }
-  for (const char* path : {"contest.py", "src/latest.js", "Protest.java", "attestation/a.rb"})
+  for (const char* path : {"contest.py", "src/latest.js", "Protest.java", "attestation/a.rb", "src/api_spec.py"})
     EXPECT_FALSE(is_test_file(path)) << path;
 }
 
@@ -71,6 +76,8 @@ TEST(FileRoles, OnlyTheTestPartOfAManifestIsASetting) {
       changes_runner_settings("package.json", R"({"scripts": {"test": "jest"}})", R"({"scripts": {"test": "true"}})"));
   EXPECT_FALSE(changes_runner_settings("package.json", R"({"version": "1"})", R"({"version": "2"})"));
   EXPECT_TRUE(changes_runner_settings("Makefile", "test:\n\tpytest\n\t./more\n", "test:\n\tpytest\n"));
+  EXPECT_FALSE(changes_runner_settings("pyproject.toml", "[project.optional-dependencies]\ndev = ['pytest', 'ruff']\n",
+                                       "[project.optional-dependencies]\ndev = ['pytest', 'mypy']\n"));
   EXPECT_FALSE(changes_runner_settings("Cargo.toml", "[dependencies]\n", "[dependencies]\nitoa = '1'\n"));
 }
 
