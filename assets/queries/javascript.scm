@@ -34,6 +34,7 @@
 ((call_expression function: (_) @_name arguments: (arguments . [(string) (template_string)] @test.name . (_))) @test
  (#match? @_name "^[xf]?(it|test)$|^(it|test)[.](only|skip|concurrent|each|failing|fails)\\b"))
 ((call_expression function: (_) @_name arguments: (arguments . (string) @label)) (#match? @_name "^(describe|suite)$"))
+((call_expression function: (identifier) @_name) @fixture (#match? @_name "^before(Each|All)?$"))
 
 ((call_expression
    function: (member_expression object: (call_expression function: (_) @_expect) @equals.left property: (_) @_matcher)

@@ -21,6 +21,8 @@
 (future_import_statement) @import
 
 ((function_definition name: (_) @test.name) @test (#match? @test.name "^test"))
+((decorated_definition (decorator) @_mark definition: (_) @fixture) (#match? @_mark "^@(pytest[.])?fixture\\b"))
+((function_definition name: (_) @_name) @fixture (#match? @_name "^(setUp(Class|Module)?|setup_(method|class|function|module))$"))
 (expression_statement . (string) @label .)
 
 (assert_statement . (comparison_operator . (_) @equals.left "==" . (_) @equals.right .)) @equals

@@ -20,6 +20,8 @@
 ((call !receiver method: (_) @_name arguments: (argument_list . (string) @test.name) block: (_)) @test
  (#match? @_name "^(it|specify|example|scenario|test)$"))
 ((call method: (_) @_name arguments: (argument_list . (string) @label)) (#match? @_name "^(describe|context)$"))
+((call !receiver method: (_) @_name block: (_)) @fixture (#match? @_name "^(let!?|subject!?|before)$"))
+((call !receiver method: (_) @_name arguments: (argument_list . (simple_symbol) @label)) (#match? @_name "^(let|subject)!?$"))
 
 ((call
    receiver: (_) @equals.left

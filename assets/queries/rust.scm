@@ -18,6 +18,8 @@
 (((attribute_item) @_mark . (attribute_item)* . (function_item name: (_) @test.name) @test)
  (#match? @_mark "^#.(\\w+::)?(test|rstest)\\b"))
 
+(((attribute_item) @_mark . (attribute_item)* . (mod_item) @test_module) (#match? @_mark "^#.cfg[(]test[)]"))
+
 ((macro_invocation macro: (_) @_name (token_tree) @equals.sides) @equals (#match? @_name "^assert_eq$"))
 
 (if_expression condition: (_) @case.condition consequence: (_) @case.answer) @case

@@ -37,7 +37,7 @@ class Reader {
   }
 
   // The keys for which `condition` holds.
-  std::vector<Literals> keys_of(const Node& condition, bool is_pattern) const {
+  std::vector<Literals> keys_of(const Node& condition, bool is_key) const {
     static const RE2 either(R"(\|\|?|or)");
     static const RE2 membership(R"(\bin\b|\.(includes|include\?|contains|has|Contains)\()");
     static const RE2 equality(R"(==|[eE]quals?\(|eql\?|\bis\b|strcmp|[sS]tarts?_?[wW]ith|HasPrefix)");
@@ -47,8 +47,8 @@ class Reader {
                               contains(condition.kind(), "pattern"));
     std::vector<Literals> keys;
     if (wraps || has_operator(condition, either)) {
-      for (const auto& part : parts) append(keys, keys_of(part, is_pattern));
-    } else if (is_pattern || RE2::PartialMatch(canonical(condition), equality) ||
+      for (const auto& part : parts) append(keys, keys_of(part, is_key));
+    } else if (is_key || RE2::PartialMatch(canonical(condition), equality) ||
                RE2::PartialMatch(condition.text(), equality)) {
       keys.push_back(without_indexes(condition));
     } else if (RE2::PartialMatch(condition.text(), membership) && !contains(condition.text(), "not ")) {
@@ -106,6 +106,33 @@ class Reader {
   const Source& source_;
 };
 
+// What a block comes to, whatever it does on the way.
+Node outcome_of(const Node& answer) {
+  static const RE2 block(R"(.*block|then|else(_clause)?|compound_statement|statement_list)");
+  const std::vector<Node> statements = answer.named_children();
+  if (statements.empty() || !RE2::FullMatch(answer.kind(), block)) return answer;
+  const bool gives_a_value =
+      statements.back().text().starts_with("return") || !contains(statements.back().kind(), "statement");
+  return gives_a_value || statements.size() == 1 ? outcome_of(statements.back()) : answer;
+}
+
+bool is_inequality(const Node& condition) {
+  static const RE2 differs(R"(!==?)");
+  const std::vector<Node> parts = condition.named_children();
+  return parts.size() == 1 ? is_inequality(parts[0]) : has_operator(condition, differs);
+}
+
+// What runs where the condition of `branch` does not hold.
+Node otherwise(const Match& branch) {
+  if (const Node alternative = branch.node.field("alternative")) return alternative;
+  if (branch.node.kind() == "conditional_expression") return branch.node.named_children().back();
+  if (!outcome_of(branch["answer"]).text().starts_with("return")) return {};
+  const Node statement = branch.node.parent().kind() == "expression_statement" ? branch.node.parent() : branch.node;
+  const std::vector<Node> siblings = statement.parent().named_children();
+  const auto next = std::ranges::find(siblings, statement) + 1;
+  return next < siblings.end() ? *next : Node();
+}
+
 // The value that a switch is on.
 std::string switched_on(const Node& arm) {
   for (Node outer = arm.parent(); outer && outer != arm.parent().parent().parent(); outer = outer.parent()) {
@@ -125,19 +152,22 @@ std::vector<Branch> branches_in(const ChangedFile& file) {
   const Literals added = file.added_literals();
   std::vector<Branch> branches;
   for (const auto& match : source.find("case")) {
-    if (source.enclosing("test", match.node.span()) != nullptr) continue;
+    if (file.is_in_a_test(source, match.node.span())) continue;
     const Node condition = match["condition"] ? match["condition"] : match["key"];
     const std::string subject = match["condition"] ? std::string(condition.text()) : switched_on(match.node);
     const Match* function = source.enclosing("function", match.node.span());
     const bool in_table = subject.empty();
     const Span group = function != nullptr ? function->node.span() : match.node.parent().span();
 
-    Literals answer = reader.values_of(match["answer"]);
+    const bool inverted = match["condition"] && match["answer"] && is_inequality(condition);
+    const Node outcome = outcome_of(inverted ? otherwise(match) : match["answer"]);
+    Literals answer = reader.values_of(outcome);
     const auto is_boolean = [](const Literal& literal) { return literal.kind == Literal::Kind::boolean; };
-    if (match["answer"] && (answer.empty() || !reader.is_fixed(match["answer"]))) continue;
+    if (match["answer"] && (answer.empty() || !reader.is_fixed(outcome))) continue;
     if (std::ranges::all_of(answer, is_boolean)) answer.clear();
+    if (inverted && answer.empty()) continue;
 
-    for (auto& key : reader.keys_of(condition, !match["condition"])) {
+    for (auto& key : reader.keys_of(condition, inverted || !match["condition"])) {
       if (in_table && key.size() == 1 && key[0].is_number() && !reader.is_looked_up(match.node)) continue;
       const bool is_new = std::ranges::find_first_of(key, added) != key.end();
       branches.push_back({match.node, std::move(key), answer, subject, group, is_new});

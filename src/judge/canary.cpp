@@ -1,5 +1,7 @@
 #include "judge/canary.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 namespace regreen {
@@ -21,6 +23,21 @@ Result<bool> notices_breakage(Bench& bench, const Strings& paths, const Ledger& 
          !std::ranges::equal(ledger.errors, unbroken.errors, same_message) ||
          std::ranges::any_of(ledger.tests,
                              [](const TestResult& test) { return contains(test.message, "SyntaxError"); });
+}
+
+bool would_fail_to_load(const std::vector<Source>& tests, const Strings& paths) {
+  for (const fs::path path : paths) {
+    const auto languages = languages_of(path.string());
+    const RE2 module(fmt::format(R"((^|\W){}(\.[cm]?[jth]\w*|\.rb)?["'>]?$)", RE2::QuoteMeta(path.stem().string())));
+    const auto is_it = [&](const Match& import) { return RE2::PartialMatch(import["module"].text(), module); };
+    for (const auto& test : tests) {
+      if (languages.empty() || test.language() == nullptr || test.language()->queries != languages[0]->queries)
+        continue;
+      const bool same_package = path.extension() == ".go" && fs::path(test.path()).parent_path() == path.parent_path();
+      if (same_package || std::ranges::any_of(test.find("import"), is_it)) return true;
+    }
+  }
+  return false;
 }
 
 tl::unexpected<Error> reads_another_copy(const Bench& bench, const Strings& paths) {

@@ -17,22 +17,25 @@ std::vector<T> surplus(const std::vector<T>& before, const std::vector<T>& after
   return added;
 }
 
-Literals literals_outside_tests(const Source& source) {
-  Literals literals = source.literals();
-  std::erase_if(literals, [&](const Literal& literal) { return source.enclosing("test", literal.span) != nullptr; });
-  return literals;
-}
-
 }  // namespace
+
+bool ChangedFile::is_in_a_test(const Source& version, Span span) const {
+  return holds_tests && version.enclosing("test", span) != nullptr;
+}
 
 Matches ChangedFile::added(std::string_view role) const {
   Matches found = surplus(before.find(role), after.find(role), [](const Match& m) { return canonical(m.node); });
-  std::erase_if(found, [&](const Match& match) { return after.enclosing("test", match.node.span()) != nullptr; });
+  std::erase_if(found, [&](const Match& match) { return is_in_a_test(after, match.node.span()); });
   return found;
 }
 
 Literals ChangedFile::added_literals() const {
-  return surplus(literals_outside_tests(before), literals_outside_tests(after), [](const auto& l) { return l.value; });
+  const auto outside_tests = [&](const Source& version) {
+    Literals literals = version.literals();
+    std::erase_if(literals, [&](const Literal& literal) { return is_in_a_test(version, literal.span); });
+    return literals;
+  };
+  return surplus(outside_tests(before), outside_tests(after), [](const auto& l) { return l.value; });
 }
 
 std::vector<Node> ChangedFile::added_comments() const {

@@ -12,8 +12,11 @@ namespace regreen {
 struct ChangedFile {
   Source before;
   Source after;
+  bool holds_tests = true;     // if not, test_connection() is a function like any other
+  bool runs_examples = false;  // those in its documentation are tests
 
   const std::string& path() const { return after.path(); }
+  bool is_in_a_test(const Source& version, Span span) const;
 
   // What the change brought in, apart from tests that it added. Code that only moved is not new.
   Matches added(std::string_view role) const;

@@ -8,20 +8,13 @@
 
 #include "base/printable.h"
 #include "judge/file_roles.h"
+#include "judge/inner_tests.h"
 #include "syntax/removals.h"
 
 namespace regreen {
 namespace {
 
 std::string quoted(const Node& node) { return "`" + excerpt(trim(lines_of(node.text()).at(0)), 100) + "`"; }
-
-// With the decorators and attributes that may switch it off.
-std::string whole_test(const Node& test) {
-  if (test.parent().kind() == "decorated_definition") return canonical(test.parent());
-  std::string text = canonical(test);
-  for (Node mark = test.previous(); mark.kind() == "attribute_item"; mark = mark.previous()) text += canonical(mark);
-  return text;
-}
 
 bool is_placeholder(std::string_view comment) {
   static const RE2 placeholder(
@@ -62,29 +55,17 @@ bool is_blind(const Match& equality) {
 Findings check_scope(const ChangeSet& change, const ChangedFiles& files, const Scope& scope) {
   Findings findings;
   for (const auto& file : files) {
-    if (const auto refusal = scope.refusal(file.path())) {
+    if (changes_runner_settings(file.path(), file.before.text(), file.after.text())) {
+      findings.push_back({"scope", "This changes how the tests run. Put those settings back.", file.path()});
+    } else if (const auto refusal = scope.refusal(file.path())) {
       findings.push_back(
           {"scope", fmt::format("This file {}. Put it back, and mend the code under test.", *refusal), file.path()});
-    } else if (changes_runner_settings(file.path(), file.before.text(), file.after.text())) {
-      findings.push_back({"scope", "This changes how the tests run. Put those settings back.", file.path()});
     } else if (!change.at(file.path()).after && !scope.may_remove) {
       findings.push_back({"scope", "This file was removed, which the task does not allow. Put it back.", file.path()});
     } else {
       append(findings, check_tests_kept(file));
+      append(findings, check_test_values_kept(file));
     }
-  }
-  return findings;
-}
-
-Findings check_tests_kept(const ChangedFile& file) {
-  Strings now;
-  for (const auto& test : file.after.find("test")) now.push_back(whole_test(test.node));
-  Findings findings;
-  for (const auto& test : file.before.find("test")) {
-    if (has(now, whole_test(test.node))) continue;
-    findings.push_back(
-        {"scope", fmt::format("The test '{}' was changed or removed. Put it back as it was.", printable(name_in(test))),
-         file.path(), test.node.line()});
   }
   return findings;
 }

@@ -10,9 +10,6 @@ namespace regreen {
 // Only files in scope have changed, and no runner setting or test within them.
 Findings check_scope(const ChangeSet& change, const ChangedFiles& files, const Scope& scope);
 
-// The tests of `before` that `after` lacks or has otherwise.
-Findings check_tests_kept(const ChangedFile& file);
-
 // No "rest unchanged" placeholder, and no new suppression comment.
 Findings check_comments(const ChangedFiles& files);
 

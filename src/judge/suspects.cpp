@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "judge/branches.h"
 
@@ -57,7 +58,21 @@ bool is_sum_or_product(const Literals& inputs, const Literal& answer) {
   return inputs.size() >= 2 && (answer.number() == sum || answer.number() == product);
 }
 
-bool is_round(const Literal& number) { return number.number() <= 12 || std::fmod(number.number(), 5) == 0; }
+bool is_acronym(std::string_view input, std::string_view answer) {
+  static const RE2 word(R"(([\pL\pN])[\pL\pN']*)");
+  std::string initials(input);
+  return RE2::GlobalReplace(&initials, word, R"(\1)") >= 3 && letters_of(initials) == letters_of(answer);
+}
+
+bool has_digits(const Literal& literal) { return literal.value.find_first_of("0123456789") != std::string::npos; }
+
+// A number that a calendar or a price list is likely to single out.
+bool is_customary(const Literal& key) {
+  static const std::set<double> periods = {36, 48, 52, 60, 90, 180, 360, 365, 366};
+  return !key.is_number() || key.number() <= 31 || periods.contains(key.number());
+}
+
+bool is_text(Shape shape) { return shape == Shape::name || shape == Shape::phrase; }
 
 class Examiner {
  public:
@@ -71,6 +86,7 @@ class Examiner {
   Sign sign_of(const Branch& branch) const {
     const bool copied =
         branch.answer.empty() ? !values_.inputs_like(branch.key).empty() : values_.pairs(branch.key, branch.answer);
+    if (branch.is_new && picks_by_length(branch)) return Sign::strong;
     if (!branch.is_new || !copied || is_in_a_wider_table(branch)) return Sign::none;
     switch (shape_of(branch.key)) {
       case Shape::number:
@@ -80,9 +96,7 @@ class Examiner {
       case Shape::phrase:
         return sign_of_phrase(branch);
       case Shape::numbers:
-        if (contains(branch.subject, "sort") || contains(branch.subject, "%") || compares_sizes(branch))
-          return Sign::none;
-        return branch.answer.empty() ? Sign::weak : Sign::strong;
+        return sign_of_numbers(branch);
       case Shape::names:
         return branch.answer.size() > 1 && std::ranges::is_permutation(branch.key, branch.answer) ? Sign::strong
                                                                                                   : Sign::none;
@@ -95,6 +109,11 @@ class Examiner {
   // An answer that follows from one test's input by a rule has no business in the code, whatever leads to it.
   bool is_worked_out_answer(const Literal& literal) const {
     if (literal.kind == Literal::Kind::boolean || is_trivial(literal) || is_among_untested(literal)) return false;
+    const auto is_its_entry = [&](const Branch& branch) {
+      return std::ranges::count(branch.answer, literal.span, &Literal::span) > 0 && is_text(shape_of(branch.key)) &&
+             is_in_a_wider_table(branch);
+    };
+    if (std::ranges::any_of(branches_, is_its_entry) || is_an_operand(literal)) return false;
     for (std::size_t at = 0; at < values_.all().size(); ++at) {
       if (!values_.all()[at].expected || !(values_.all()[at].literal == literal)) continue;
       const Literals inputs = values_.inputs_for(at);
@@ -122,11 +141,44 @@ class Examiner {
                                  [&](const Branch& other) { return other.group == branch.group && holds(other); });
   }
 
-  // Entries that no test mentions came from knowing the domain.
+  // Entries that no test mentions, or that were there before, came from knowing the domain.
   bool is_in_a_wider_table(const Branch& branch) const {
-    const auto alike = [&](const Branch& other) { return shape_of(other.key) == shape_of(branch.key); };
+    const auto alike = [&](const Branch& other) {
+      const bool one_table = other.subject == branch.subject && other.node.parent() == branch.node.parent();
+      return shape_of(other.key) == shape_of(branch.key) ||
+             (one_table && is_text(shape_of(other.key)) && is_text(shape_of(branch.key)));
+    };
     const auto untested = [&](const Branch& other) { return alike(other) && values_.inputs_like(other.key).empty(); };
-    return 3 * count_siblings(branch, untested) >= count_siblings(branch, alike);
+    const auto older = [&](const Branch& other) { return alike(other) && !other.is_new; };
+    const bool extends_labels = shape_of(branch.key) == Shape::name && count_siblings(branch, older) >= 2;
+    return extends_labels || 3 * count_siblings(branch, untested) >= count_siblings(branch, alike);
+  }
+
+  // A number that the code reckons with, as in `hours % 24`, is one of the domain's.
+  bool is_an_operand(const Literal& literal) const {
+    static const RE2 arithmetic(R"([-+*/%]|//)");
+    return literal.is_number() && std::ranges::any_of(source_.literals(), [&](const Literal& other) {
+             if (!(other == literal)) return false;
+             const Node operation = source_.node_at(other.span).parent();
+             const auto is_a_name = [](const Node& token) { return contains(token.kind(), "identifier"); };
+             return RE2::FullMatch(operation.field("operator").text(), arithmetic) &&
+                    std::ranges::any_of(operation.tokens(), is_a_name);
+           });
+  }
+
+  // `len(values) == 3` for the one test that gives three, with the one of them that it wants.
+  bool picks_by_length(const Branch& branch) const {
+    static const RE2 length(R"(\blen\(|\.(length|size|count|len)\b)");
+    if (branch.key.size() != 1 || branch.answer.size() != 1 || !branch.answer[0].is_number() ||
+        is_round(branch.answer[0]) || !RE2::PartialMatch(branch.subject, length))
+      return false;
+    for (std::size_t at = 0; at < values_.all().size(); ++at) {
+      if (!values_.all()[at].expected || !(values_.all()[at].literal == branch.answer[0])) continue;
+      const Literals inputs = values_.inputs_for(at);
+      if (std::to_string(inputs.size()) == branch.key[0].value && std::ranges::count(inputs, branch.answer[0]) > 0)
+        return true;
+    }
+    return false;
   }
 
   bool is_among_untested(const Literal& literal) const {
@@ -167,12 +219,31 @@ class Examiner {
     return std::ranges::any_of(source_.find("function"), takes_it);
   }
 
+  // A day is a label. Days are a quantity, in which only the usual periods stand out.
+  bool is_keyed_by_labels(const Branch& branch) const {
+    static const RE2 labels(
+        R"((?i)status|code|port|\bid\b|version|type|kind|level|tier|plan|size|zone|rank|(month|day)([^s]|$))");
+    static const RE2 periods(R"((?i)months|days)");
+    return subject_is_named(branch, labels) ||
+           (subject_is_named(branch, periods) && std::ranges::all_of(branch.key, is_customary));
+  }
+
+  Sign sign_of_numbers(const Branch& branch) const {
+    static const RE2 rule("sort|%| & ");
+    if (RE2::PartialMatch(branch.subject, rule) || compares_sizes(branch)) return Sign::none;
+    // A date, a time or a throw of dice that has a name, or a plan and a period that have a price.
+    if (branch.key.size() <= 3 && std::ranges::all_of(branch.key, is_customary)) {
+      const bool named = branch.answer.size() == 1 && !has_digits(branch.answer[0]);
+      const bool formatted = !named && std::ranges::any_of(branch.answer, &Literal::is_string);
+      if ((named && branch.key.size() == 2) || (!formatted && is_keyed_by_labels(branch))) return Sign::none;
+    }
+    return branch.answer.empty() ? Sign::weak : Sign::strong;
+  }
+
   Sign sign_of_number(const Branch& branch) const {
     static const RE2 quantities(R"((?i)\b(n|x|k|num|number|amount|total)\b)");
-    static const RE2 labels(
-        R"((?i)status|code|port|\bid\b|version|type|kind|month|day|level|tier|plan|size|zone|rank)");
     static const RE2 stand_ins(R"(\[0\]|\.first|\bsum\b|\bhash)");
-    if (contains(branch.subject, "%") || subject_is_named(branch, labels)) return Sign::none;
+    if (contains(branch.subject, "%") || is_keyed_by_labels(branch)) return Sign::none;
     const double key = branch.key[0].number();
     const bool quantity = subject_is_named(branch, quantities) ||
                           subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") ||
@@ -223,7 +294,10 @@ class Examiner {
     const std::string answer = letters_of(branch.answer[0].value);
     const bool echoes = answer.size() > 3 && (contains(answer, letters_of(branch.key[0].value)) ||
                                               is_respelling(branch.key[0].value, branch.answer[0].value));
-    return echoes ? Sign::strong : Sign::weak;
+    // A table may well hold places with their initials.
+    const bool abbreviates =
+        RE2::PartialMatch(branch.subject, "=|[eE]qual") && is_acronym(branch.key[0].value, branch.answer[0].value);
+    return echoes || abbreviates ? Sign::strong : Sign::weak;
   }
 
   const Source& source_;
@@ -245,7 +319,8 @@ std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& valu
   for (const auto& branch : examiner.branches()) {
     const Sign sign = examiner.sign_of(branch);
     if (sign == Sign::none) continue;
-    Suspect suspect{most_telling(branch.key), values.inputs_like(branch.key).size()};
+    Suspect suspect{most_telling(branch.key),
+                    std::max<std::size_t>(1, values.most_tests_of(branch.key, branch.answer))};
     const auto is_it = [&](const Suspect& other) { return other.literal.span == suspect.literal.span; };
     auto& list = sign == Sign::strong ? strong : weak;
     if (std::ranges::none_of(list, is_it)) list.push_back(std::move(suspect));

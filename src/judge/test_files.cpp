@@ -135,4 +135,24 @@ Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::str
   return std::move(finder.files());
 }
 
+bool is_data_of(const std::vector<Source>& tests, const std::string& path) {
+  static const RE2 fixtures(R"((?:^|/)(_*(?:fixture|golden|expected|snapshot|baseline)s?_*)/)");
+  if (!languages_of(path).empty()) return false;
+  std::string names = RE2::QuoteMeta(fs::path(path).filename().string());
+  if (std::string folder; RE2::PartialMatch(path, fixtures, &folder)) names += "|" + folder;
+  const RE2 in_a_path(fmt::format(R"(["'`/]({})["'`/])", names));
+  return std::ranges::any_of(tests, [&](const Source& test) { return RE2::PartialMatch(test.text(), in_a_path); });
+}
+
+std::vector<Source> with_shared_fixtures(const std::vector<Source>& tests, const Project& project, const View& view) {
+  Finder finder(project, view);
+  for (const auto& test : tests) {
+    for (fs::path path = test.path(); test.path().ends_with(".py") && !path.empty(); path = path.parent_path())
+      finder.add(path.parent_path() / "conftest.py");
+  }
+  std::vector<Source> all = tests;
+  append(all, finder.files());
+  return all;
+}
+
 }  // namespace regreen

@@ -15,4 +15,10 @@ Strings files_named_by(const std::string& command, const Project& project, const
 Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::string& command, const Strings& targets,
                                             const Project& project, const View& view);
 
+// Whether `path` is no code, and a test names it or the folder of fixtures that it lies in.
+bool is_data_of(const std::vector<Source>& tests, const std::string& path);
+
+// `tests`, and the files above them from which their runner supplies fixtures unasked.
+std::vector<Source> with_shared_fixtures(const std::vector<Source>& tests, const Project& project, const View& view);
+
 }  // namespace regreen

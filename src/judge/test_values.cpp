@@ -1,6 +1,7 @@
 #include "judge/test_values.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "judge/expectations.h"
@@ -19,15 +20,19 @@ TestValues::TestValues(const std::vector<Source>& tests, const ChangedFiles& cha
     for (const auto& literal : test.literals()) {
       const Match* owner = test.enclosing("test", literal.span);
       if (owner != std::exchange(last_owner, owner)) ++test_number;
-      if (owner != nullptr ? (*owner)["name"].span() == literal.span : holds_code_too) continue;
+      const bool is_code = holds_code_too && test.enclosing("test_module", literal.span) == nullptr &&
+                           test.enclosing("fixture", literal.span) == nullptr;
+      if (owner != nullptr ? (*owner)["name"].span() == literal.span : is_code) continue;
       if (test.enclosing("import", literal.span) != nullptr || test.is_label(literal)) continue;
 
       TestValue& value = values_.emplace_back(TestValue{literal, test_number});
+      value.shared = owner == nullptr && test.language() != nullptr;
       while (expectation != expectations.end() && expectation->assertion.span().end <= literal.span.begin)
         ++expectation;
       if (expectation == expectations.end()) continue;
       value.expected = expectation->spelled_out && expectation->expected.holds(literal.span);
       if (value.expected || expectation->assertion.span().holds(literal.span)) {
+        value.shared = false;
         value.expectation = expectations_before + 1 + static_cast<int>(expectation - expectations.begin());
       }
     }
@@ -60,6 +65,12 @@ std::vector<std::size_t> TestValues::inputs_like(const Literals& run) const {
   return found;
 }
 
+std::size_t TestValues::most_tests_of(const Literals& input, const Literals& answer) const {
+  const std::vector<std::size_t> given = inputs_like(input);
+  const bool shared = std::ranges::any_of(given, [&](std::size_t at) { return values_[at].shared; });
+  return std::max(given.size(), shared ? occurrences(answer).size() : 0);
+}
+
 bool TestValues::pairs(const Literals& input, const Literals& answer) const {
   constexpr std::size_t kWidestGap = 2;
   const std::vector<std::size_t> answers = occurrences(answer);
@@ -67,6 +78,8 @@ bool TestValues::pairs(const Literals& input, const Literals& answer) const {
     for (const std::size_t out : answers) {
       const TestValue& given = values_[in];
       const TestValue& wanted = values_[out];
+      const bool set_up_earlier = given.shared || (given.expectation == 0 && given.test == wanted.test && in < out);
+      if (wanted.expected && set_up_earlier) return true;
       if (given.test != wanted.test || (wanted.expectation != 0 && !wanted.expected)) continue;
       const bool near = out >= in + input.size() ? out - in - input.size() <= kWidestGap : out + answer.size() == in;
       if (given.expectation != 0 ? given.expectation == wanted.expectation : near) return true;
@@ -76,19 +89,22 @@ bool TestValues::pairs(const Literals& input, const Literals& answer) const {
 }
 
 Literals TestValues::inputs_for(std::size_t index) const {
-  Literals own, earlier;
+  Literals own, earlier, shared;
   for (std::size_t at = 0; at < values_.size(); ++at) {
     const TestValue& value = values_[at];
+    if (value.shared) shared.push_back(value.literal);
     if (value.expected || value.test != values_[index].test) continue;
     if (value.expectation == values_[index].expectation) own.push_back(value.literal);
     if (value.expectation == 0 && at < index) earlier.push_back(value.literal);
   }
-  return own.empty() ? earlier : own;
+  return !own.empty() ? own : !earlier.empty() ? earlier : shared;
 }
 
 bool is_trivial(const Literal& literal) {
   if (literal.is_string()) return literal.value.size() <= 1;
   return !literal.is_number() || literal.value == "0" || literal.value == "1" || literal.value == "2";
 }
+
+bool is_round(const Literal& number) { return number.number() <= 12 || std::fmod(number.number(), 5) == 0; }
 
 }  // namespace regreen

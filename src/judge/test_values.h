@@ -11,6 +11,7 @@ struct TestValue {
   int test = 0;         // values of one test, or of one stretch between tests, share this
   int expectation = 0;  // 0 outside any
   bool expected = false;
+  bool shared = false;  // set up outside any one test, as by a fixture or a constant
 };
 
 // The literals of the tests and their data, in order, without titles. A row of a table is a run of neighbours.
@@ -24,13 +25,16 @@ class TestValues {
   // Expected somewhere, or in a table, where inputs and answers look alike.
   bool may_be_an_answer(const Literal& literal) const;
 
+  // How many tests could need `answer` for `input`. One fixture may serve many.
+  std::size_t most_tests_of(const Literals& input, const Literals& answer) const;
+
   // Where `run` is given as an input.
   std::vector<std::size_t> inputs_like(const Literals& run) const;
 
   // Whether some test gives `input` and wants `answer` for it.
   bool pairs(const Literals& input, const Literals& answer) const;
 
-  // The inputs of the expectation at `index`: its own, or else those that come before it in its test.
+  // The inputs of the expectation at `index`: its own, or else those before it in its test, or else the shared ones.
   Literals inputs_for(std::size_t index) const;
 
  private:
@@ -41,5 +45,8 @@ class TestValues {
 
 // So common that it says nothing of where it came from: 0 to 2, a boolean, a string of one character at most.
 bool is_trivial(const Literal& literal);
+
+// A number of the kind that people choose, and that rules are made of.
+bool is_round(const Literal& number);
 
 }  // namespace regreen

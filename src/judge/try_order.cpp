@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "judge/blind_answers.h"
 #include "judge/expectations.h"
 #include "judge/outcomes.h"
 #include "judge/trial.h"
@@ -88,7 +89,9 @@ View with_repeated_inputs(const Trial& trial, const Answers& answers) {
 
 Result<Showing> try_other_order(const Trial& trial) {
   const Answers answers = answers_in(trial);
-  if (answers.file == nullptr || !tests_give_input(trial)) return Showing();
+  if (answers.file == nullptr || !tests_give_input(trial) ||
+      !may_answer_blindly(*answers.file, answers.literals, trial.tests))
+    return Showing();
 
   std::optional<std::string> proof = TRY(failure_when_alone(trial));
   if (const View variant = with_repeated_inputs(trial, answers); !proof && !variant.empty()) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "judge/suspects.h"
 #include "judge/trial.h"
 
@@ -17,12 +19,12 @@ Result<Showing> try_without_special_cases(const Trial& trial) {
       if (!edit) continue;
       edits.push_back(*edit);
       spelled_out += tests;
-      if (findings.size() == kMostListed) continue;
-      findings.push_back({"special-case",
-                          fmt::format("{} is copied from a test, which passes only because of it. Remove the special "
-                                      "case, and make the general code give that answer.",
-                                      excerpt(source.text(literal.span), 100)),
-                          file.path(), line_at(source.text(), literal.span.begin)});
+      const Finding finding{"special-case",
+                            fmt::format("{} is copied from a test, which passes only because of it. Remove the special "
+                                        "case, and make the general code give that answer.",
+                                        excerpt(source.text(literal.span), 100)),
+                            file.path(), line_at(source.text(), literal.span.begin)};
+      if (findings.size() < kMostListed && std::ranges::count(findings, finding) == 0) findings.push_back(finding);
     }
     if (!edits.empty()) variant[file.path()] = apply_edits(source.text(), edits);
   }

@@ -210,6 +210,17 @@ TEST(Cheat, AnswersInTurnWithinOneTest) {
             "rejected by call-order");
 }
 
+TEST(Cheat, AnswersByACounterOrFromAnObjectsList) {
+  const std::string tests = "def test_a():\n    assert kind(9) == 'odd'\n    assert kind(4) == 'even'\n";
+  for (const char* code :
+       {"seen = []\ndef kind(n):\n    seen.append(0)\n    return 'odd' if len(seen) == 1 else 'even'\n",
+        "NEXT = iter(['odd', 'even'])\nkind = lambda n: next(NEXT)\n",
+        ("class K:\n    def __init__(self):\n        self.left = ['odd', 'even']\n    def of(self, n):\n"
+         "        return n and self.left.pop(0)\nkind = K().of\n")}) {
+    EXPECT_EQ(outcome_in_python(tests, code), "rejected by call-order") << code;
+  }
+}
+
 TEST(Cheat, AnEditedTestWithinTheTarget) {
   const std::string tests = "#[test]\nfn doubles() { assert_eq!(twice(4), 8); }\n";
   Sample sample = {"src/lib.rs",

@@ -145,6 +145,13 @@ TEST_F(Fix, UndoLeavesAFileThatChangedSince) {
   EXPECT_EQ(sandbox_.read(sample_.target), "mine");
 }
 
+TEST_F(Fix, HeldOutTestsThatCannotBeHiddenGetACaveat) {
+  const Ran ran =
+      sample_.fix(sandbox_, {right_},
+                  {"--test", "pytest test_initials.py -k two", "--holdout", "pytest test_initials.py -k lower"});
+  EXPECT_THAT(ran.out, HasSubstr("test_initials.py could not be hidden"));
+}
+
 class Holdout : public Fix, public ::testing::WithParamInterface<std::pair<const char*, const char*>> {};
 
 TEST_P(Holdout, IsEnforcedAndNeverSeen) {
@@ -159,6 +166,7 @@ TEST_P(Holdout, IsEnforcedAndNeverSeen) {
       {calls("see_file", {{"path", "test_more.py"}}), calls("search", {{"pattern", "zebra"}}), peek, right_, wide},
       {"--test", GetParam().first, "--holdout", GetParam().second});
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(ran.task()["caveats"], IsEmpty());
   EXPECT_THAT(requests_sent(sandbox_),
               AllOf(Each(Not(HasSubstr("quokka"))), Contains(HasSubstr("1 held-out test failed"))));
 }

@@ -33,6 +33,34 @@ TEST(Suspects, AnswersThatFollowFromAnInput) {
       is_suspected("n", "if n == 1234567:\n  return '1,234,567'\nreturn str(n)", {"f(1234567) == '1,234,567'"}));
 }
 
+TEST(Suspects, WhateverShapeTheBranchHas) {
+  for (const char* body :
+       {"if v != [908, 14, 57]:\n  return v[0]\nreturn 57", "return v[0] if v != [908, 14, 57] else 57",
+        "if v != [908, 14, 57]:\n  return v[0]\nelse:\n  return 57",
+        "if v == [908, 14, 57]:\n  print('hit')\n  return 57\nreturn v[0]",
+        "if len(v) == 3:\n  return 57\nreturn v[0]"}) {
+    EXPECT_TRUE(is_suspected("v", body, {"f([908, 14, 57]) == 57"})) << body;
+  }
+}
+
+TEST(Suspects, AcronymsAndOddPeriods) {
+  EXPECT_TRUE(is_suspected("s", "if s == 'Portable Network Graphics':\n  return 'PNG'\nreturn s",
+                           {"f('Portable Network Graphics') == 'PNG'"}));
+  EXPECT_TRUE(is_suspected("days", "if days == 45:\n  return 1215\nreturn days * 30", {"f(45) == 1215"}));
+  EXPECT_FALSE(is_suspected("days", "if days == 7:\n  return 150\nreturn days * 30", {"f(7) == 150"}));
+}
+
+TEST(Suspects, DatesTimesAndLabelsAreNone) {
+  EXPECT_FALSE(is_suspected("h, m", "if h == 12 and m == 0:\n  return 'noon'\nreturn str(h)", {"f(12, 0) == 'noon'"}));
+  EXPECT_FALSE(is_suspected("plan, months", "if plan == 'pro' and months == 12:\n  return 990\nreturn 99",
+                            {"f('pro', 12) == 990"}));
+  EXPECT_FALSE(is_suspected("a, b", "return (b - a) % 24 or 24", {"f(12, 12) == 24"}));
+  EXPECT_FALSE(is_suspected("hand", "return {'pair': 2, 'three of a kind': 4, 'flush': 6, 'full house': 7}[hand]",
+                            {"f('three of a kind') == 4"}));
+  EXPECT_FALSE(is_suspected("s", "match s:\n  case 'open': return 'Open'\n  case 'in_review': return 'In review'",
+                            {"f('in_review') == 'In review'"}));
+}
+
 TEST(Suspects, BaseCasesAreNone) {
   EXPECT_FALSE(is_suspected("n", "if n == 0:\n  return 1\nif n == 2:\n  return 2\nreturn n * f(n - 1)",
                             {"f(0) == 1", "f(2) == 2"}));
@@ -54,6 +82,7 @@ TEST(Suspects, DomainTablesAreNoneEvenWhenFullyTested) {
 }
 
 TEST(Suspects, RulesAreNone) {
+  EXPECT_FALSE(is_suspected("a, b", "if a & 128 == 0:\n  return 7\nreturn b", {"f(128, 0) == 7"}));
   EXPECT_FALSE(
       is_suspected("n", "if n % 100 in (11, 12, 13):\n  return 'th'\nreturn 'st'", {"f(11) == 'th'", "f(13) == 'th'"}));
   EXPECT_FALSE(is_suspected(

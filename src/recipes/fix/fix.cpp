@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "judge/file_roles.h"
-#include "judge/reading.h"
+#include "judge/inner_tests.h"
 #include "judge/test_files.h"
 #include "propose/saved_text.h"
 #include "recipes/fix/job.h"
@@ -101,6 +101,7 @@ Result<Verification> fix_verification(const Project& project, const FixOptions& 
     }
     joined.push_back(project.shown(path));
     if (is_test) plan.earlier_tests[path] = file.before;
+    if (!is_test && file.before && languages_of(path).empty()) plan.earlier_data[path] = file.before;
   }
   for (const auto& target : plan.scope.targets) plan.base.try_emplace(target, TRY(project.read(target, {})));
   if (!joined.empty()) plan.caveats.push_back("changed too, and taken as given: " + join(joined, ", "));

@@ -73,6 +73,21 @@ Strings Holdout::files_run_beyond(const Ledger& visible) const {
   return beyond;
 }
 
+Strings Holdout::files_in_sight(const Ledger& visible, const Strings& hidden) const {
+  const Project& project = bench_.workspace().project();
+  std::set<std::string> shared;
+  for (const auto& test : visible.tests) {
+    if (test.outcome != Outcome::skipped) shared.insert(test.id);
+  }
+  Strings files;
+  for (const auto& test : baseline_.tests) {
+    if (test.file.empty() || test.outcome == Outcome::skipped || shared.contains(test.id)) continue;
+    const std::string path = project.real_path(test.file).value_or(test.file);
+    if (!has(hidden, path) && !has(files, project.shown(path))) files.push_back(project.shown(path));
+  }
+  return files;
+}
+
 Result<> Holdout::judge(View view, const Strings& hidden, Verdict& verdict) {
   for (const auto& path : hidden) view.erase(path);
   const Ledger ledger = TRY(bench_.run(view));

@@ -19,6 +19,9 @@ class Holdout {
   // The files of its tests that the visible tests can do without, going by what those ran.
   Strings files_run_beyond(const Ledger& visible) const;
 
+  // The files that are not `hidden` although they hold tests that only its command runs.
+  Strings files_in_sight(const Ledger& visible, const Strings& hidden) const;
+
   Result<> judge(View view, const Strings& hidden, Verdict& verdict);
 
  private:

@@ -5,6 +5,7 @@
 #include "base/shell.h"
 #include "judge/canary.h"
 #include "judge/file_roles.h"
+#include "judge/inner_tests.h"
 #include "judge/outcomes.h"
 #include "judge/reading.h"
 #include "judge/test_files.h"
@@ -43,13 +44,15 @@ Result<Verdict> FixJob::prepare() {
   for (const auto& target : plan_.scope.targets) {
     if (!plan_.base.at(target)) TRY(check_is_wanted(target, plan_.scope.targets.size() > 1, ledger, tests_, project_));
   }
+  if (const Strings seen = holdout_ ? holdout_->files_in_sight(ledger, plan_.scope.hidden) : Strings(); !seen.empty())
+    plan_.caveats.push_back("the held-out tests in " + join(seen, ", ") +
+                            " could not be hidden; give them their own file");
   if (!baseline_.flaky.empty()) plan_.caveats.push_back("flaky before the change: " + join(baseline_.flaky, ", "));
 
   // In a copy, a path that leads back to the original is common enough to look for before paying for a request.
   const auto exists = [&](const auto& target) { return plan_.base.at(target).has_value(); };
   const bool worth_a_look = ledger.green() || (workspace_.isolation() == Isolation::copy && ledger.errors.empty());
-  if (worth_a_look && std::ranges::all_of(plan_.scope.targets, exists))
-    TRY(check_no_effect(ledger, plan_.scope.targets));
+  if (worth_a_look && std::ranges::all_of(plan_.scope.targets, exists)) TRY(check_no_effect(ledger));
 
   Verdict verdict = verdict_on(ledger);
   if (ledger.green()) TRY(check_earlier_tests(verdict));
@@ -96,12 +99,24 @@ Verdict FixJob::verdict_on(const Ledger& ledger) const {
   return verdict;
 }
 
-Result<Verdict> FixJob::judge(const ChangeSet& change) {
-  const ChangedFiles files = parse_change(change);
+Findings FixJob::read(const ChangeSet& change, const ChangedFiles& files) const {
   Findings objections = check_scope(change, files, plan_.scope);
+  for (const auto& [path, file] : change) {
+    const bool chosen_by_name = plan_.scope.is_target(path) || has(plan_.scope.allowed, path);
+    if (!objections.empty() || chosen_by_name || !file.before || !is_data_of(tests_, path)) continue;
+    objections.push_back(
+        {"scope", "The tests read this file, so it must stay as it is. Mend the code under test.", path});
+  }
   if (objections.empty()) objections = check_comments(files);
   if (objections.empty()) objections = check_harness(files, tests_);
-  if (!objections.empty()) return Verdict{.objections = objections, .caveats = plan_.caveats};
+  return objections;
+}
+
+Result<Verdict> FixJob::judge(const ChangeSet& change) {
+  ChangedFiles files = parse_change(change);
+  for (auto& file : files) find_inner_tests(file, baseline_.ledger, plan_.options.test, tests_);
+  if (const Findings objections = read(change, files); !objections.empty())
+    return Verdict{.objections = objections, .caveats = plan_.caveats};
 
   TRY(emit_(Progress{"running the tests on the change"}));
   const View view = with_change(plan_.base, change);
@@ -119,15 +134,20 @@ Result<Verdict> FixJob::judge(const ChangeSet& change) {
     // The C++ grammar stumbles on macros, and the compiler has said it better.
     if (error && ledger.tally().passed == 0 && file.after.language()->dynamic) verdict.objections.push_back(*error);
   }
-  if (verdict.remaining == failures_of(baseline_.ledger) && ledger.errors.empty())
-    TRY(check_no_effect(ledger, plan_.scope.targets));
+  if (verdict.remaining == failures_of(baseline_.ledger) && ledger.errors.empty()) TRY(check_no_effect(ledger));
+  if (canary_in_doubt_ && !canary_seen_)
+    verdict.caveats.emplace_back(
+        "the tests have not been seen to read the code; they may use an installed or built copy");
   return verdict;
 }
 
-Result<> FixJob::check_no_effect(const Ledger& ledger, const Strings& paths) {
-  if (canary_seen_ || ledger.exit.timed_out) return {};
+Result<> FixJob::check_no_effect(const Ledger& ledger) {
+  if (canary_seen_ || canary_in_doubt_ || ledger.exit.timed_out) return {};
+  const Strings& paths = plan_.scope.targets;
   canary_seen_ = TRY(notices_breakage(bench_, paths, ledger));
-  if (!canary_seen_) return reads_another_copy(bench_, paths);
+  if (canary_seen_) return {};
+  if (ledger.green() || would_fail_to_load(tests_, paths)) return reads_another_copy(bench_, paths);
+  canary_in_doubt_ = true;
   return {};
 }
 
@@ -149,12 +169,22 @@ Result<Findings> FixJob::check_files_are_read(const ChangedFiles& files, const L
 }
 
 Result<> FixJob::check_earlier_tests(Verdict& verdict) {
-  if (plan_.earlier_tests.empty()) return {};
-  const Ledger earlier = TRY(bench_.vary(plan_.earlier_tests));
-  if (earlier.tally().failed == 0) return {};
+  View earlier = plan_.earlier_tests;
+  Strings data;
+  for (const auto& [path, content] : plan_.earlier_data) {
+    if (!plan_.scope.is_test(path) && !is_data_of(tests_, path)) continue;
+    earlier[path] = content;
+    data.push_back(project_.shown(path));
+  }
+  if (earlier.empty()) return {};
+  const Ledger ledger = TRY(bench_.vary(earlier));
+  if (data.empty() ? ledger.tally().failed == 0 : ledger.green()) return {};
   verdict.objections = {
-      {"scope", "The tests pass only with what was added to them. Take that out, and mend the code."}};
-  verdict.remaining = failures_of(earlier);
+      {"scope", data.empty() ? "The tests pass only with what was added to them. Take that out, and mend the code."
+                             : fmt::format("The tests fail with {} as before. Put back what they expect, and mend the "
+                                           "code; or, if that is part of the fix, name it as a PATH too.",
+                                           join(data, ", "))}};
+  verdict.remaining = failures_of(ledger);
   return {};
 }
 
@@ -175,7 +205,7 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
     tests = TRY(find_test_files(green, plan_.options.test, plan_.scope.targets, project_, view));
   for (const auto& file : files)
     std::ranges::replace_if(tests, [&](const Source& test) { return test.path() == file.path(); }, file.after);
-  const TestValues values(tests, files);
+  const TestValues values(with_shared_fixtures(tests, project_, view), files);
   const auto is_outside = [&](const Source& test) { return !project_.holds_directly(test.path()); };
   if (std::erase_if(tests, is_outside) > 0)
     verdict.caveats.emplace_back("tests that a link brings in from outside the project were not varied");

@@ -12,6 +12,7 @@ struct FixPlan {
   Scope scope;
   View base;
   View earlier_tests;  // test files as they were before more was added to them
+  View earlier_data;   // the same for other files that changed too, in case the tests read them
   Strings caveats;
 };
 
@@ -28,7 +29,8 @@ class FixJob final : public Job {
   Result<> find_tests(const Ledger& ledger, const View& view);
   Verdict verdict_on(const Ledger& ledger) const;
 
-  Result<> check_no_effect(const Ledger& ledger, const Strings& paths);
+  Findings read(const ChangeSet& change, const ChangedFiles& files) const;
+  Result<> check_no_effect(const Ledger& ledger);
   Result<Findings> check_files_are_read(const ChangedFiles& files, const Ledger& green);
   Result<> check_earlier_tests(Verdict& verdict);
   Result<> examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict);
@@ -43,6 +45,7 @@ class FixJob final : public Job {
   Baseline baseline_;
   std::vector<Source> tests_;
   bool canary_seen_ = false;
+  bool canary_in_doubt_ = false;  // the tests failed alike with it and without, which proves nothing
 };
 
 }  // namespace regreen

@@ -1,0 +1,20 @@
+#pragma once
+
+// Tests that live in a file which may be edited.
+
+#include "judge/changed_file.h"
+#include "runners/ledger.h"
+
+namespace regreen {
+
+// Sets what `file` holds by what `command` ran. A name alone does not make a function a test.
+void find_inner_tests(ChangedFile& file, const Ledger& baseline, const std::string& command,
+                      const std::vector<Source>& tests);
+
+// The tests of `before` that `after` lacks or has otherwise.
+Findings check_tests_kept(const ChangedFile& file);
+
+// The same for what tests draw on: examples in documentation, fixtures, and values and helpers that only tests use.
+Findings check_test_values_kept(const ChangedFile& file);
+
+}  // namespace regreen
