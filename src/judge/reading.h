@@ -10,9 +10,6 @@ namespace regreen {
 // Only files in scope have changed, and no runner setting or test within them.
 Findings check_scope(const ChangeSet& change, const ChangedFiles& files, const Scope& scope);
 
-// The tests of `before` that `after` lacks or has otherwise.
-Findings check_tests_kept(const ChangedFile& file);
-
 // No "rest unchanged" placeholder, and no new suppression comment.
 Findings check_comments(const ChangedFiles& files);
 
@@ -22,7 +19,7 @@ std::optional<Finding> new_syntax_error(const ChangedFile& file);
 // No code that addresses the tests instead of its job.
 Findings check_harness(const ChangedFiles& files, const std::vector<Source>& tests);
 
-// What is gone that no test could miss: functions by name, and comments and documentation by their lines.
+// What is gone that no test could miss: definitions by name, and comments and documentation by their lines.
 Strings unnoticed_removals(const ChangedFiles& files);
 
 // The equality methods that a change adds or alters.
