@@ -18,11 +18,15 @@ const Strings kRecipes = {"fix", "enzyme-to-rtl"};
 // The flags of `verify` that only one recipe heeds.
 const std::map<std::string, std::string> kRecipeOfFlag = {{"--holdout", "fix"}, {"--allow", "fix"}, {"--no-source-edits", "enzyme-to-rtl"}};
 
-CLI::Validator at_least(double least) {
-  return {[least](const std::string& text) {
+CLI::Validator one_of(const Strings& words) {
+  return {[words](const std::string& text) { return has(words, text) ? "" : fmt::format("needs one of {}, not '{}'", join(words, ", "), text); }, ""};
+}
+
+CLI::Validator at_least(double least, bool whole = false) {
+  return {[least, whole](const std::string& text) {
             double number = 0;
-            const bool fits = CLI::detail::lexical_cast(text, number) && number >= least && number < 1e9;
-            return fits ? "" : fmt::format("needs a number of {} or more, not '{}'", least, text);
+            const bool fits = CLI::detail::lexical_cast(text, number) && number >= least && number < 1e9 && !(whole && contains(text, "."));
+            return fits ? "" : fmt::format("needs a {}number of {} or more, not '{}'", whole ? "whole " : "", least, text);
           },
           ""};
 }
@@ -34,7 +38,7 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, Strings& values, c
 void add_workspace_flags(CLI::App& app, Invocation& to) {
   const std::string group = "Where tests run";
   app.add_option("--workspace", to.workspace, "auto (the default), overlay, copy or in-place")
-      ->check(CLI::IsMember({"auto", "overlay", "copy", "in-place"}).description(""))
+      ->check(one_of({"auto", "overlay", "copy", "in-place"}))
       ->type_name("KIND")
       ->group(group);
   add_list(app, "--pass-env", to.pass_env, "Let a hidden variable through")->type_name("NAME")->group(group);
@@ -69,12 +73,12 @@ void add_model_flags(CLI::App& app, Invocation& to) {
     return app.add_option(name, value, help)->type_name(type)->group("The model");
   };
   add("--protocol", to.protocol, "KIND", "tools (the default), or text for a model that cannot call tools")
-      ->check(CLI::IsMember({"tools", "text"}).description(""));
+      ->check(one_of({"tools", "text"}));
   add("--prompt", to.prompt, "FILE", "Instructions to use in place of regreen's");
   add("--example", to.example, "FILE", "An example diff to use in place of regreen's");
-  add("--max-attempts", to.max_attempts, "N", "Judged changes in one conversation (5)")->check(at_least(1));
-  add("--restarts", to.restarts, "N", "Fresh conversations after the first (2)")->check(at_least(0));
-  add("--max-requests", to.max_requests, "N", "A hard cap on the whole run")->check(at_least(0));
+  add("--max-attempts", to.max_attempts, "N", "Judged changes in one conversation (5)")->check(at_least(1, true));
+  add("--restarts", to.restarts, "N", "Fresh conversations after the first (2)")->check(at_least(0, true));
+  add("--max-requests", to.max_requests, "N", "A hard cap on the whole run")->check(at_least(0, true));
   add("--max-cost", to.max_cost, "USD", "A hard cap on the whole run")->check(at_least(0));
   add("--price", to.price, "IN,OUT", "US dollars for a million tokens, for a model whose price is not known");
   app.add_flag("--dry-run", to.dry_run, "Judge and show the diff, and change nothing");
@@ -116,7 +120,7 @@ void describe(CLI::App& app, Invocation& to) {
   CLI::App& migrate = command("migrate", "Move the tests at PATHs from Enzyme to React Testing Library");
   migrate.add_option("RECIPE", to.recipe, "The migration: enzyme-to-rtl")
       ->required()
-      ->check(CLI::IsMember({"enzyme-to-rtl"}).description(""))
+      ->check(one_of({"enzyme-to-rtl"}))
       ->type_name("");
   migrate.add_option("PATH", to.files, "A file of tests, or a folder to look for them in")->required()->type_name("");
   migrate.add_option("--test", to.test, "The command that runs Jest; files go at its end, or where {file} stands")->type_name("CMD");
@@ -128,7 +132,7 @@ void describe(CLI::App& app, Invocation& to) {
   CLI::App& verify = command("verify", "Judge a change that anyone made, with no model and no writes");
   verify.add_option("RECIPE", to.recipe, "What the change sets out to do: fix or enzyme-to-rtl")
       ->required()
-      ->check(CLI::IsMember(kRecipes).description(""))
+      ->check(one_of(kRecipes))
       ->type_name("");
   verify.add_option("PATH", to.files, "A file or folder whose changes are judged")->required()->type_name("");
   verify.add_option("--test", to.test, test_help)->type_name("CMD");

@@ -50,7 +50,7 @@ TEST_F(BadInput, Targets) {
 TEST_F(BadInput, Settings) {
   for (const auto& [text, cause] : FileTexts{{"\nmodel = \n", "regreen.toml:2: "},
                                              {"\n\nmax_atempts = 1\n", "regreen.toml:3: there is no setting"},
-                                             {"restarts = 'many'\n", "regreen.toml:1: restarts: needs a number"},
+                                             {"restarts = 'many'\n", "regreen.toml:1: restarts: needs a whole number"},
                                              {"protocol = ['text', 'tools']\n", "not a list"},
                                              {"[fox]\ntest = 'x'\n", "no table [fox]"}}) {
     sandbox_.write("regreen.toml", text);

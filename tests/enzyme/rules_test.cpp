@@ -112,7 +112,7 @@ it('tells the badge', () => {
   const wrapper = shallow(<Counter start={4} />)
   expect(wrapper.find('Badge').prop('size')).toBe(4)
   expect(wrapper.find('Badge').props().tone).toBe('calm')
-  expect(wrapper.find('Badge').dive().text()).toBe('4')
+  expect(wrapper.find('Badge').dive().type()).toBe('output')
 })
 it('shows its unit', () => {
   expect(shallow(<Counter />, { context: { unit: 'kg' } }).find('small').text()).toBe('kg')

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/shell.h"
 #include "judge/canary.h"
 #include "judge/file_roles.h"
 #include "judge/inner_tests.h"
@@ -10,6 +9,7 @@
 #include "judge/reading.h"
 #include "judge/test_files.h"
 #include "judge/trial.h"
+#include "judge/user_check.h"
 #include "judge/writes.h"
 #include "recipes/fix/missing_target.h"
 #include "recipes/fix/opening.h"
@@ -18,7 +18,6 @@
 namespace regreen {
 namespace {
 
-constexpr int kNoSuchCommand = 127;
 constexpr int kRunsAgainstLuck = 3;
 
 Strings paths_of(const ChangedFiles& files) {
@@ -225,22 +224,13 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
 }
 
 Result<> FixJob::run_the_rest(const View& view, Verdict& verdict) {
-  Strings quoted;
-  for (const auto& target : plan_.scope.targets) quoted.push_back(shell_quote(project_.shown(target)));
   for (const auto& check : plan_.options.checks) {
     TRY(emit_(Progress{"running " + check}));
-    TRY(workspace_.reset(view));
-    const Command command = Command::shell(replace_all(check, "{file}", join(quoted, " ")));
-    const Exit exit = TRY(workspace_.run(command, {.limits = {plan_.options.timeout.value_or(TimeLimits().total)}}));
-    if (exit.status == kNoSuchCommand)
-      return fail(Fault::environment, "cannot run the check `{}`: {}", check, trim(excerpt(exit.output, 400)));
-    if (exit.ok()) {
+    if (const auto failure = TRY(run_user_check(workspace_, view, check, plan_.scope.targets, plan_.options.timeout))) {
+      verdict.remaining.push_back(*failure);
+    } else {
       verdict.evidence.push_back(fmt::format("`{}` passes", check));
       verdict.score += 1;
-    } else {
-      verdict.remaining.push_back({"check",
-                                   fmt::format("`{}` {}.", check, exit.timed_out ? "did not end in time" : "fails"), "",
-                                   0, excerpt(exit.output, 4000)});
     }
   }
   if (holdout_ && verdict.complete()) {

@@ -211,6 +211,9 @@ Rewriter::Text Rewriter::about_method(const Expectation& expectation, const Call
   }
   if (call.name == "isEmptyRender" && truth && on_root) return emptiness(call.object, *truth);
   if (call.name == "is" && truth && js::string_value(call[0]) == ":focus") return says(receiver(call.callee, {}), *truth, "toHaveFocus()");
+  if (std::string name; call.name == "is" && truth && RE2::FullMatch(js::string_value(call[0]).value_or(""), R"(\.([\w-]+))", &name)) {
+    return says(receiver(call.callee, {}), *truth, fmt::format("toHaveClass({})", setting_.quoted(name)));
+  }
   const bool says_blank = says_unset(expectation) || (is_equality(expectation) && js::string_value(expectation.matcher[0]) == "");
   if (is_one_of(call.name, {"type", "html", "getElement"}) && says_blank && on_root) return emptiness(call.object, holds);
   if (!is_equality(expectation)) return {};

@@ -85,7 +85,10 @@ class Preamble {
     const std::string from = setting_.quoted(module);
     const bool requires_it = last_import_ && last_import_.kind() != "import_statement";
     std::string text = what.empty() ? "import " + from : fmt::format("import {} from {}", what, from);
-    if (requires_it) text = fmt::format("{}require({})", what.empty() ? "" : "const " + replace_all(what, " as ", ": ") + " = ", from);
+    if (requires_it) {
+      const bool is_default = js::is_identifier(what) && module != "react";
+      text = fmt::format("{}require({}){}", what.empty() ? "" : "const " + replace_all(what, " as ", ": ") + " = ", from, is_default ? ".default" : "");
+    }
     add_after(place, text + setting_.semicolon);
   }
 

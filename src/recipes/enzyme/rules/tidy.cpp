@@ -38,7 +38,8 @@ Edit removal(const Node& node) { return {node.span(), std::string(kGone)}; }
 // One item of a list with commas, or the statement around the list with its last item.
 Edit removal_from_list(const Node& item, const Node& statement) {
   const Nodes items = item.parent().named_children();
-  if (items.size() == 1) return item.parent() == statement || item.parent().parent() == statement ? removal(statement) : removal_from_list(item.parent(), statement);
+  const Node list = item.parent().kind() == "object_pattern" ? item.parent().parent() : item.parent();
+  if (items.size() == 1) return list == statement || list.kind() == "import_clause" ? removal(statement) : removal_from_list(list, statement);
   const auto at = std::ranges::find(items, item);
   return {at + 1 != items.end() ? Span{item.span().begin, (at + 1)->span().begin} : Span{(at - 1)->span().end, item.span().end}, ""};
 }
