@@ -49,7 +49,7 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
   for (std::size_t i = 0; result.status != Status::error && i < std::min(result.reasons.size(), most); ++i) {
     Finding reason = result.reasons[i];
     reason.detail = excerpt(reason.detail, 800);
-    text += finding_text(reason, !detailed, style);
+    text += finding_text(reason, !detailed && result.status != Status::partial, style);
     detailed |= !reason.detail.empty();
   }
   if (result.reasons.size() > most && result.status != Status::error) {

@@ -70,7 +70,7 @@ struct Interests {
 
 class Aim {
  public:
-  Aim(const Case& test, const Script& script) : interests_(test, script) {}
+  Aim(const Case& test, const Script& script, bool renders_nothing) : interests_(test, script), renders_nothing_(renders_nothing) {}
 
   void consider(const Covered& covered, const Switch& place, bool is_unusual) {
     site_ = covered.site;
@@ -127,7 +127,8 @@ class Aim {
     const int focus = is_selected ? 5 : selected.empty() ? 2 : 0;
     const bool reads_markup = interests_.names_any({"html", "toMatchSnapshot"});
 
-    offer(2 + focus, "removed");
+    // To remove what renders nothing is no fault, though Enzyme's html() then gives null in place of "".
+    if (is_selected || !renders_nothing_) offer(2 + focus, "removed");
     if (counts() || reads_markup) offer(1 + focus, "doubled");
     if (any_in("tag", selected) || any_in("tag", interests_.quoted) || (reads_markup && !facts["tag"].empty())) offer(6, "tag");
     if (!facts["text"].empty()) {
@@ -153,6 +154,7 @@ class Aim {
   }
 
   Interests interests_;
+  bool renders_nothing_;
   int site_ = 0;
   std::vector<Offer> offers_;
 };
@@ -165,7 +167,11 @@ std::vector<Bug> aim_at(const Case& test, const Script& script, const Visit& sur
   std::map<std::pair<int, Strings>, std::size_t> cases_alike;
   for (const auto& covered : survey.coverage) ++cases_alike[{covered.site, covered.seen}];
 
-  Aim aim(test, script);
+  std::set<std::string> pages;
+  for (const auto& use : survey.uses) {
+    if (use.index == test.index) pages.insert(use.problem.empty() && use.scene < std::ssize(survey.scenes) ? survey.scenes[use.scene].html : "");
+  }
+  Aim aim(test, script, pages == std::set<std::string>{"<div></div>"});
   std::set<int> considered;
   for (const int index : {test.index, -1}) {
     for (const auto& covered : survey.coverage) {

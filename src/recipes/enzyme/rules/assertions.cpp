@@ -46,6 +46,7 @@ std::string digits_of(std::string text) {
 Rewriter::Text Rewriter::assertion(const Expectation& expectation) {
   const Node subject = js::bare(expectation.subject());
   if (Text text = about_wrapper(expectation)) return text;
+  if (Text text = about_part_of_class(expectation)) return text;
   const Binding* variable = script_.binding_of(subject);
   const Call getting = js::call_at(variable != nullptr ? variable->initial() : subject);
   // getDOMNode threw where there was no node, but querySelector gives null, which is defined.
@@ -190,6 +191,18 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
   const bool is_literal = is_one_of(expected.kind(), {"number", "true", "false", "unary_expression"});
   const std::string text = value.type == "string" ? print(expected) : is_literal ? setting_.quoted(expected.text()) : fmt::format("String({})", print(expected));
   return says(element(is_one_of(attribute, {"aria-label", "alt", "title", "placeholder"}) ? Purpose::text : Purpose::any), holds, fmt::format("toHaveAttribute({}, {})", name, text));
+}
+
+// `prop("className").includes("big")`, or the same with indexOf.
+Rewriter::Text Rewriter::about_part_of_class(const Expectation& expectation) {
+  const Node subject = js::bare(expectation.subject());
+  const bool compares = subject.kind() == "binary_expression" && is_one_of(subject.field("operator").text(), {">", "!==", "!="}) && subject.field("right").text() == "-1";
+  const Call search = js::call_at(compares ? subject.field("left") : subject);
+  const auto prop = search.name == (compares ? "indexOf" : "includes") && truth_of(expectation) == true ? prop_at(js::bare(search.object)) : std::nullopt;
+  const auto name = js::string_value(search[0]);
+  if (!prop || !name || attribute_behind(*prop) != "class") return {};
+  const auto has_it = [&](const auto& record) { return has(split(record.second.text, ' '), *name); };
+  return std::ranges::all_of(prop->recorded, has_it) ? says(receiver(prop->member, {}), true, "toHaveClass" + arguments_of(search)) : Text();
 }
 
 Rewriter::Text Rewriter::about_method(const Expectation& expectation, const Call& call) {

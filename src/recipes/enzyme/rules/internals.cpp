@@ -33,14 +33,14 @@ std::string Rewriter::instance(const Node& member) {
   const std::string name = is_given ? std::string(js::opening_of(origin.element).field("name").text())
                                    : uses.empty() ? "" : component_name(object, uses.front()->receiver.front());
   if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck("it reads the instance of a component that it cannot name");
-  return watched_class(name) + ".pop()";
+  return watched_class("latestInstanceOf", name);
 }
 
-// The list of those instances of a class that have rendered in this test.
-std::string Rewriter::watched_class(const std::string& name) {
+// A call of a helper that reads which instances of a class have rendered in this test.
+std::string Rewriter::watched_class(const std::string& helper, const std::string& name) {
   prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, setting_.quoted("render")));
-  needs_.helpers.insert("instancesOf");
-  return fmt::format("instancesOf({})", name);
+  needs_.helpers.insert(helper);
+  return fmt::format("{}({})", helper, name);
 }
 
 Rewriter::Text Rewriter::instances_of(const Node& wrapper, const Sightings& seen) {
@@ -50,7 +50,7 @@ Rewriter::Text Rewriter::instances_of(const Node& wrapper, const Sightings& seen
   if (seen.empty() || !std::ranges::all_of(seen, is_of_classes) || script_.case_around(wrapper.span()) == nullptr) return {};
   if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
   const std::string name = component_name(wrapper, seen.front().use->receiver.front());
-  return name.empty() ? Text() : watched_class(name);
+  return name.empty() ? Text() : watched_class("instancesOf", name);
 }
 
 std::string Rewriter::props_of_child(const Node& member) {
@@ -59,12 +59,12 @@ std::string Rewriter::props_of_child(const Node& member) {
   const Use& use = *uses.front();
   const TreeNode& node = use.receiver.front();
   if (node.is_host()) return stuck(fmt::format("it reads a prop of <{}> that the DOM does not show", node.name));
-  if (use.is_root && !use.is_shallow) return use.root_is_class ? instance(member) + ".props" : stuck("it reads back the props that it gave");
+  if (use.is_root && !use.is_shallow) return use.root_is_class ? instance(member) + ".props" : stuck("it reads the props of the component that it mounts");
   if (const Node root = root_of(member.field("object")); root && member.holds(root)) view(root);
 
   const std::string name = component_name(member.field("object"), node);
   if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck(fmt::format("it reads props of {}, which it cannot name", node.name));
-  if (node.kind == "class") return watched_class(name) + ".pop().props";
+  if (node.kind == "class") return watched_class("latestInstanceOf", name) + ".props";
   needs_.helpers.insert("latestPropsOf");
   return fmt::format("latestPropsOf({})", mocked(name));
 }

@@ -118,7 +118,7 @@ class Rewriter {
   // internals.cpp
   std::string instance(const Node& member);
   std::string props_of_child(const Node& member);
-  std::string watched_class(const std::string& name);
+  std::string watched_class(const std::string& helper, const std::string& name);
   std::string mocked(const std::string& name);
   Text was_rendered(const Node& wrapper, const Sightings& seen);
   Text instances_of(const Node& wrapper, const Sightings& seen);
@@ -130,6 +130,7 @@ class Rewriter {
   Text about_count(const Expectation& expectation, const Node& wrapper, const Node& site);
   Text about_text(const Expectation& expectation, const Call& call);
   Text about_prop(const Expectation& expectation, const Prop& prop);
+  Text about_part_of_class(const Expectation& expectation);
   Text about_method(const Expectation& expectation, const Call& call);
   std::string presence(const Node& wrapper, const Sightings& seen, bool is_there, Purpose purpose);
   std::string emptiness(const Node& root, bool is_empty);

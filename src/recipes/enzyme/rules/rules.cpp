@@ -51,6 +51,7 @@ class Rules final : public Proposer {
         std::string_view reason = reasons.at(index);
         if (reason.ends_with('.')) reason.remove_suffix(1);
         finding->message.insert(finding->message.size() - 1, fmt::format(": {}", reason));
+        if (details_.contains(index)) finding->detail = details_.at(index);
       }
     }
   }
@@ -86,6 +87,8 @@ class Rules final : public Proposer {
       const Case* old = test != proposed_->cases().end() ? olds[test->index] : nullptr;
       if (old == nullptr || !conversion_.migrated.contains(old->index)) continue;
       blamed.emplace(old->index, reason_in(objection));
+      const std::string_view was = objection.check == "parity" ? "It let these through" : "It failed with";
+      details_[old->index] = fmt::format("The rules tried:\n{}\n{}:\n{}", test->body().text(), was, objection.detail);
       tried_.insert(proposed_->fingerprint(*test));
     }
     for (const auto& [index, reason] : blamed) {
@@ -121,7 +124,7 @@ class Rules final : public Proposer {
   Manners manners_;
   Conversion conversion_;
   std::optional<Script> proposed_;
-  std::map<int, std::string> turned_away_;
+  std::map<int, std::string> turned_away_, details_;
   std::set<std::string> tried_;
   int attempts_ = 0;
 };

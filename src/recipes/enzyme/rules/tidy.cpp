@@ -33,6 +33,8 @@ std::string without_gone_lines(const std::string& text) {
   return replace_all(join({kept.begin(), kept.end()}, ""), kGone, "");
 }
 
+bool is_member_of_view(std::string_view name) { return is_one_of(name, {"container", "rerender", "unmount"}); }
+
 Edit removal(const Node& node) { return {node.span(), std::string(kGone)}; }
 
 // One item of a list with commas, or the statement around the list with its last item.
@@ -116,10 +118,28 @@ class Tidier {
         const bool overlaps = other.scope.holds(binding.scope) || binding.scope.holds(other.scope);
         return &other != &binding && overlaps && (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
       };
-      if (members.empty() || std::ranges::any_of(script.bindings().all(), is_rival)) continue;
+      // An Enzyme wrapper has `unmount` too, and it needs its `this`.
+      const Case* test = members.empty() ? nullptr : script.case_around(binding.name.span());
+      if (members.empty() || (test != nullptr && script.uses_enzyme(*test)) || std::ranges::any_of(script.bindings().all(), is_rival)) continue;
       const Span declared{binding.name.span().begin, binding.initial().span().begin};
       edits.push_back({declared, fmt::format("{{ {} }} = ", join({members.begin(), members.end()}, ", "))});
       for (const auto& read : binding.reads) edits.push_back({read.parent().span(), js::property_of(read.parent())});
+    }
+    return edits;
+  }
+
+  // What cannot be destructured should at least not be called a wrapper.
+  static Edits renamed(const Script& script) {
+    Edits edits;
+    for (const auto& binding : script.bindings().all()) {
+      const auto is_of_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
+      const auto is_taken = [&](const Node& name) { return name.text() == "view"; };
+      if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() || !std::ranges::all_of(binding.reads, is_of_view)) continue;
+      const auto only_unmounts = [](const Node& read) { return js::property_of(read.parent()) == "unmount"; };
+      if (std::ranges::all_of(binding.reads, only_unmounts) || std::ranges::any_of(js::names_in(binding.scope), is_taken)) continue;
+      edits.push_back({binding.name.span(), "view"});
+      for (const auto& read : binding.reads) edits.push_back({read.span(), "view"});
+      for (const auto& assignment : binding.assignments) edits.push_back({assignment.field("left").span(), "view"});
     }
     return edits;
   }
@@ -136,7 +156,7 @@ class Tidier {
       };
       if (names.empty() || !script.comes_from_enzyme(names.front()) || std::ranges::any_of(script.cases(), holds_wrapper)) continue;
       const bool is_inferred = binding == nullptr || binding->initial() || js::is_function(owner);
-      const auto is_view = [](const Node& read) { return is_one_of(js::property_of(read.parent()), {"container", "rerender", "unmount"}); };
+      const auto is_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
       edits.push_back({annotation.span(), is_inferred ? "" : std::ranges::any_of(binding->reads, is_view) ? ": RenderResult" : ": HTMLElement"});
     }
     return edits;
@@ -148,7 +168,7 @@ class Tidier {
     std::set<std::string> members;
     for (const auto& read : binding.reads) {
       const std::string member = read.parent().field("object") == read ? js::property_of(read.parent()) : "";
-      if (!is_one_of(member, {"container", "rerender", "unmount"})) return {};
+      if (!is_member_of_view(member)) return {};
       members.insert(member);
     }
     return members;
@@ -213,6 +233,7 @@ std::string tidied(const Setting& setting, std::string text, const Needs& needs,
   if (setting.is_typed && edit(Tidier::retyped)) text = with_preamble(setting, text, {}, Imports::merged);
   for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });) ++pass;
   edit(Tidier::destructured);
+  edit(Tidier::renamed);
   edit(Tidier::without_aliases);
   return text;
 }
