@@ -19,7 +19,10 @@ module.exports = [
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
   {
     files: ["examples/**/*.jsx"],
-    languageOptions: { globals: { ...globals.browser, ...globals.jest }, parserOptions: { ecmaFeatures: { jsx: true } } },
+    languageOptions: {
+      globals: { ...globals.browser, ...globals.jest },
+      parserOptions: { ecmaFeatures: { jsx: true } },
+    },
     // Without React's plugin, a name that only JSX uses looks unused.
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },

@@ -35,7 +35,9 @@ def lint_findings(project: Path, files: list[str]) -> Counter[str]:
     """Those of the two plugins, in files that are free of Enzyme."""
     eslint = [str(ROOT / "node_modules/.bin/eslint"), "--config", str(ROOT / "bench/migrated.eslint.cjs")]
     output, _ = timed([*eslint, "--no-inline-config", "--format", "json", *files], project)
-    return Counter(message["ruleId"] for file in json.loads(output) for message in file["messages"] if message["ruleId"])
+    return Counter(
+        message["ruleId"] for file in json.loads(output) for message in file["messages"] if message["ruleId"]
+    )
 
 
 def measure(project: Path) -> Counter[str]:

@@ -15,7 +15,8 @@ const isText = (value) => typeof value === "number" || (typeof value === "string
 const classesOf = ({ className }) => (typeof className === "string" ? className.split(/\s+/).filter(Boolean) : []);
 
 /** @param {any} type @returns {string} */
-const nameOf = (type) => (typeof type === "string" ? type : (type?.displayName ?? type?.name ?? type?.render?.name ?? ""));
+const nameOf = (type) =>
+  typeof type === "string" ? type : (type?.displayName ?? type?.name ?? type?.render?.name ?? "");
 
 /** Another value, of the same type where that is safe. @param {any} value */
 function altered(value) {
@@ -63,7 +64,10 @@ function factsAbout({ type, props }) {
     `${typeof type === "string" ? "tag" : "component"}:${nameOf(type)}`,
     ...classesOf(props).map((name) => `class:${name}`),
     ...given.map((name) => `prop:${name}`),
-    ...[props.children].flat().filter(isText).map((text) => `text:${String(text).trim().slice(0, 80)}`),
+    ...[props.children]
+      .flat()
+      .filter(isText)
+      .map((text) => `text:${String(text).trim().slice(0, 80)}`),
   ];
 }
 
@@ -93,7 +97,9 @@ class Faults {
   }
 
   coverage() {
-    return [...this.#seen].flatMap(([index, sites]) => [...sites].map(([site, seen]) => ({ index, site, seen: [...seen] })));
+    return [...this.#seen].flatMap(([index, sites]) =>
+      [...sites].map(([site, seen]) => ({ index, site, seen: [...seen] })),
+    );
   }
 
   /** @template T @param {(value: T) => string[]} describe @param {(value: T, fault: Fault) => unknown} spoil */
@@ -114,7 +120,10 @@ class Faults {
     /** @param {unknown} list */
     const lengthOf = (list) => (Array.isArray(list) ? list.length : 0);
     return {
-      condition: this.#switch((value) => [String(Boolean(value))], (_, { kind }) => kind === "always"),
+      condition: this.#switch(
+        (value) => [String(Boolean(value))],
+        (_, { kind }) => kind === "always",
+      ),
       argument: this.#switch(() => [], altered),
       element: this.#switch(
         (/** @type {any} */ element) => (element?.props ? factsAbout(element) : []),

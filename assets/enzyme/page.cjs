@@ -22,7 +22,13 @@ class Page {
     // Enzyme leaves mounted whatever a test does not unmount.
     /** @type {any} */
     const reactDom = attempt(() => sandbox.load("react-dom"));
-    this.#after(reactDom, "render", (_, [, container]) => () => reactDom.unmountComponentAtNode(container));
+    this.#after(
+      reactDom,
+      "render",
+      (_, [, container]) =>
+        () =>
+          reactDom.unmountComponentAtNode(container),
+    );
   }
 
   /** @param {any} owner @param {string} name @param {(result: any, given: any[]) => () => unknown} undoing */

@@ -96,7 +96,8 @@ class Recorder {
         get(_, name) {
           const found = matchers[name];
           if (typeof found !== "function") return typeof found === "object" ? lenient(found) : found;
-          return (/** @type {unknown[]} */ ...given) => /** @type {any} */ (attempt(() => found(...given)))?.catch?.(() => {});
+          return (/** @type {unknown[]} */ ...given) =>
+            /** @type {any} */ (attempt(() => found(...given)))?.catch?.(() => {});
         },
       });
     return (/** @type {Enzyme} */ subject) => {
@@ -129,8 +130,17 @@ class Recorder {
     const elements = nodesOf(this.#latest).flatMap((node) => this.roots.elementsOf(node));
     const template = this.sandbox.global.document.createElement("template");
     template.innerHTML = container?.innerHTML;
-    const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) => attempt(() => this.snapshots.textOf(part)));
-    this.#pages.push({ site, index: this.#index, key: this.snapshots.nextKey(hint), element, container: whole, fragment });
+    const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) =>
+      attempt(() => this.snapshots.textOf(part)),
+    );
+    this.#pages.push({
+      site,
+      index: this.#index,
+      key: this.snapshots.nextKey(hint),
+      element,
+      container: whole,
+      fragment,
+    });
   }
 
   /** @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} given @param {Enzyme} result */
@@ -161,7 +171,8 @@ class Recorder {
         elements: this.roots.elementsOf(node).flatMap((element) => numbers.get(element) ?? []),
       }));
     const [element] = this.roots.elementsOf(nodesOf(wrapper)[0]);
-    const matching = typeof first === "string" ? attempt(() => elements.filter((one) => one.matches(first))) : undefined;
+    const matching =
+      typeof first === "string" ? attempt(() => elements.filter((one) => one.matches(first))) : undefined;
     return {
       root_site: root.site,
       root_is_class: Boolean(root.element?.type?.prototype?.isReactComponent),
@@ -175,7 +186,9 @@ class Recorder {
       value: describe(isWrapper(result) ? undefined : result),
       is_css: matching !== undefined,
       matching: /** @type {Element[]} */ (matching ?? []).map((one) => numbers.get(one)),
-      state: Object.fromEntries(["value", "checked"].map((name) => [name, describe(element && Reflect.get(element, name), 0)])),
+      state: Object.fromEntries(
+        ["value", "checked"].map((name) => [name, describe(element && Reflect.get(element, name), 0)]),
+      ),
       inner_html: root.container?.innerHTML.slice(0, LONGEST_TEXT) ?? "",
       outer_html: element?.outerHTML.slice(0, LONGEST_TEXT) ?? "",
     };
@@ -186,8 +199,12 @@ class Recorder {
     const { body } = this.sandbox.global.document;
     const containers = [...this.#live].flatMap(({ container }) => container ?? []);
     /** @param {Element} child */
-    const isInUse = (child) => !this.#leftovers.includes(child) || containers.some((container) => child.contains(container));
-    return [...new Set(containers.filter((container) => !body.contains(container))), ...[...body.children].filter(isInUse)];
+    const isInUse = (child) =>
+      !this.#leftovers.includes(child) || containers.some((container) => child.contains(container));
+    return [
+      ...new Set(containers.filter((container) => !body.contains(container))),
+      ...[...body.children].filter(isInUse),
+    ];
   }
 }
 

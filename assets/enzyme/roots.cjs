@@ -12,7 +12,8 @@ const field = (wrapper, name) =>
 /** @param {Enzyme} value */
 const isStatic = (value) => value?.cheerio === "[cheerio object]";
 /** @param {Enzyme} value */
-const isWrapper = (value) => isStatic(value) || (typeof value === "object" && typeof value?.getNodesInternal === "function");
+const isWrapper = (value) =>
+  isStatic(value) || (typeof value === "object" && typeof value?.getNodesInternal === "function");
 /** @param {Enzyme} wrapper */
 const isShallow = (wrapper) => typeof wrapper.dive === "function";
 /** @param {Enzyme} wrapper @returns {Enzyme[]} */
@@ -22,7 +23,8 @@ const childrenOf = (node) => [node?.rendered].flat(Infinity).filter((child) => c
 /** @param {Enzyme} node @returns {Enzyme[]} */
 const below = (node) => childrenOf(node).flatMap((child) => [child, ...below(child)]);
 /** @param {Enzyme} node @returns {Element[]} */
-const outermost = (node) => (node.nodeType === "host" ? [node.instance].filter(Boolean) : childrenOf(node).flatMap(outermost));
+const outermost = (node) =>
+  node.nodeType === "host" ? [node.instance].filter(Boolean) : childrenOf(node).flatMap(outermost);
 
 /** @type {((one: Enzyme, other: Enzyme) => boolean)[]} */
 const LIKENESSES = [
@@ -81,7 +83,8 @@ class Roots {
   refresh(root) {
     const { wrapper } = root;
     if (isStatic(wrapper)) {
-      if (!root.twin && root.element) this.#pairStatic(nodesOf(wrapper), outermost(this.#mountTwin(root, root.element)));
+      if (!root.twin && root.element)
+        this.#pairStatic(nodesOf(wrapper), outermost(this.#mountTwin(root, root.element)));
     } else if (isShallow(wrapper)) {
       const nodes = nodesOf(wrapper);
       if (root.twin && !root.isSuspended && nodes.every((node) => this.#twins.has(node))) return;
@@ -107,7 +110,8 @@ class Roots {
     this.#roots.set(made, this.of(from));
     const [node] = nodesOf(from);
     if (isStatic(made) && !isStatic(from)) this.#pairStatic(nodesOf(made), this.elementsOf(node));
-    if (!isStatic(made) && made.root() === made && made !== from.root() && this.#twins.has(node)) this.#dives.set(made, this.#twins.get(node));
+    if (!isStatic(made) && made.root() === made && made !== from.root() && this.#twins.has(node))
+      this.#dives.set(made, this.#twins.get(node));
     this.refreshDive(made);
   }
 
@@ -163,11 +167,13 @@ class Roots {
 
   /** @param {Enzyme[]} nodes @param {Element[]} elements */
   #pairStatic(nodes, elements) {
-    nodes.filter(({ attribs }) => attribs).forEach((node, index) => {
-      if (node.name !== elements[index]?.localName) return;
-      this.#elements.set(node, elements[index]);
-      this.#pairStatic(node.children, [...elements[index].children]);
-    });
+    nodes
+      .filter(({ attribs }) => attribs)
+      .forEach((node, index) => {
+        if (node.name !== elements[index]?.localName) return;
+        this.#elements.set(node, elements[index]);
+        this.#pairStatic(node.children, [...elements[index].children]);
+      });
   }
 }
 

@@ -67,7 +67,9 @@ function describe(library, stage) {
     }
   }
   library.queryAllByText(stage, noting("text"));
-  const labels = facts.flatMap(({ tag, text, attributes }) => (tag === "label" ? text : (attributes["aria-label"] ?? [])));
+  const labels = facts.flatMap(({ tag, text, attributes }) =>
+    tag === "label" ? text : (attributes["aria-label"] ?? []),
+  );
   for (const label of new Set(labels.filter(Boolean))) {
     for (const element of library.queryAllByLabelText(stage, label)) about(element).labels.push(label);
   }

@@ -32,7 +32,10 @@ function runOne(runner, runTests, test, watcher) {
 function reply(answer) {
   // Jest leaks a little of each file that it runs.
   const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  writeFileSync(String(process.env.REGREEN_REPLY), JSON.stringify({ ...answer, tired: used > Math.min(limit / 2, 1e9) }));
+  writeFileSync(
+    String(process.env.REGREEN_REPLY),
+    JSON.stringify({ ...answer, tired: used > Math.min(limit / 2, 1e9) }),
+  );
   writeSync(1, "\nregreen: the reply is ready\n");
 }
 

@@ -17,7 +17,11 @@ class Snapshots {
     // Jest 22 takes the name first, and later versions take an object.
     this.takesName = match.length > 1;
     state.match = (/** @type {any} */ first, /** @type {unknown[]} */ ...rest) =>
-      match.call(state, this.takesName ? this.plain(first) : { ...first, testName: this.plain(first.testName) }, ...rest);
+      match.call(
+        state,
+        this.takesName ? this.plain(first) : { ...first, testName: this.plain(first.testName) },
+        ...rest,
+      );
   }
 
   /** The key that the running test's next snapshot will have. @param {unknown} hint */

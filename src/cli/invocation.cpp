@@ -16,17 +16,23 @@ const Strings kNotSettings = {"help", "json", "dry-run", "replay"};
 const Strings kRecipes = {"fix", "enzyme-to-rtl"};
 
 // The flags of `verify` that only one recipe heeds.
-const std::map<std::string, std::string> kRecipeOfFlag = {{"--holdout", "fix"}, {"--allow", "fix"}, {"--no-source-edits", "enzyme-to-rtl"}};
+const std::map<std::string, std::string> kRecipeOfFlag = {
+    {"--holdout", "fix"}, {"--allow", "fix"}, {"--no-source-edits", "enzyme-to-rtl"}};
 
 CLI::Validator one_of(const Strings& words) {
-  return {[words](const std::string& text) { return has(words, text) ? "" : fmt::format("needs one of {}, not '{}'", join(words, ", "), text); }, ""};
+  return {[words](const std::string& text) {
+            return has(words, text) ? "" : fmt::format("needs one of {}, not '{}'", join(words, ", "), text);
+          },
+          ""};
 }
 
 CLI::Validator at_least(double least, bool whole = false) {
   return {[least, whole](const std::string& text) {
             double number = 0;
-            const bool fits = CLI::detail::lexical_cast(text, number) && number >= least && number < 1e9 && !(whole && contains(text, "."));
-            return fits ? "" : fmt::format("needs a {}number of {} or more, not '{}'", whole ? "whole " : "", least, text);
+            const bool fits = CLI::detail::lexical_cast(text, number) && number >= least && number < 1e9 &&
+                              !(whole && contains(text, "."));
+            return fits ? ""
+                        : fmt::format("needs a {}number of {} or more, not '{}'", whole ? "whole " : "", least, text);
           },
           ""};
 }
@@ -123,7 +129,8 @@ void describe(CLI::App& app, Invocation& to) {
       ->check(one_of({"enzyme-to-rtl"}))
       ->type_name("");
   migrate.add_option("PATH", to.files, "A file of tests, or a folder to look for them in")->required()->type_name("");
-  migrate.add_option("--test", to.test, "The command that runs Jest; files go at its end, or where {file} stands")->type_name("CMD");
+  migrate.add_option("--test", to.test, "The command that runs Jest; files go at its end, or where {file} stands")
+      ->type_name("CMD");
   migrate.add_flag("--no-rules", to.no_rules, "Leave everything to the model");
   migrate.add_flag("--no-source-edits", to.no_source_edits, source_help);
   add_judge_flags(migrate, to);
@@ -237,12 +244,14 @@ Result<Invocation> read_invocation(const Strings& arguments) {
   invocation.command = command.get_name();
   for (const auto& [flag, recipe] : kRecipeOfFlag) {
     const CLI::Option* option = command.get_option_no_throw(flag);
-    if (option != nullptr && option->count() > 0 && recipe != invocation.recipe) return fail(Fault::usage, "{} is only for {}", flag, recipe);
+    if (option != nullptr && option->count() > 0 && recipe != invocation.recipe)
+      return fail(Fault::usage, "{} is only for {}", flag, recipe);
   }
   invocation.project = TRY(Project::find("."));
   // The others must work while the settings are broken.
   if (command.get_option_no_throw("--workspace") == nullptr) return invocation;
-  for (const auto& setting : TRY(read_settings(invocation.project))) TRY(apply(setting, app, command, invocation.recipe));
+  for (const auto& setting : TRY(read_settings(invocation.project)))
+    TRY(apply(setting, app, command, invocation.recipe));
   return invocation;
 }
 

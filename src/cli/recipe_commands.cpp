@@ -48,12 +48,11 @@ const std::map<std::string_view, Entrance> kRecipes = {
 };
 
 // Shows the run as it goes, and then its results.
-Result<int> report_on(const Invocation& invocation, Journal& journal, const RunOptions& options, const Recipe& recipe, ProgressDisplay& display) {
+Result<int> report_on(const Invocation& invocation, Journal& journal, const RunOptions& options, const Recipe& recipe,
+                      ProgressDisplay& display) {
   const Project& project = invocation.project;
-  RunStarted started{recipe.name,
-                     options.model != nullptr ? model_name(invocation) : "none",
-                     project.folder.lexically_relative(project.root),
-                     invocation.arguments};
+  RunStarted started{recipe.name, options.model != nullptr ? model_name(invocation) : "none",
+                     project.folder.lexically_relative(project.root), invocation.arguments};
   for (const auto& task : recipe.tasks) started.targets.push_back(task.target);
 
   Summary summary;

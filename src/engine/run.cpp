@@ -99,7 +99,8 @@ Result<Run::Outcome> Run::solve(const Task& task, const Recipe& recipe, Search& 
   Findings reasons = answered ? search.shown(search.last().verdict.objections) : Findings();
   const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
   reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
-  ended.reasons.insert(ended.status == Status::partial ? ended.reasons.end() : ended.reasons.begin(), reasons.begin(), reasons.end());
+  ended.reasons.insert(ended.status == Status::partial ? ended.reasons.end() : ended.reasons.begin(), reasons.begin(),
+                       reasons.end());
   return Outcome{&task, ended, to_keep};
 }
 
@@ -129,7 +130,8 @@ Result<> Run::confirm(std::vector<Outcome>& batch, const Recipe& recipe) {
     if (!outcome.to_keep.empty()) changes[outcome.task->target] = outcome.to_keep;
   }
   if (!recipe.confirm || changes.empty()) return {};
-  TRY(emitter(changes.begin()->first)(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
+  TRY(emitter(changes.begin()->first)(
+      Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
   Result<Objections> objections = recipe.confirm(*workspace_, changes);
   if (!objections && objections.error().fault == Fault::interrupted) return tl::unexpected(objections.error());
   for (auto& [task, ended, to_keep] : batch) {
@@ -152,7 +154,8 @@ Result<> Run::settle(Outcome outcome) {
     if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
     if (!stale) ended.reasons.insert(ended.reasons.begin(), {"environment", stale.error().message});
     for (const auto& path : stale.value_or(Strings())) {
-      ended.reasons.insert(ended.reasons.begin(),
+      ended.reasons.insert(
+          ended.reasons.begin(),
           {"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)});
     }
   }

@@ -33,7 +33,10 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
   constexpr std::size_t kMostReasons = 6;
   const bool good = result.status == Status::accepted || result.status == Status::unchanged;
   std::string text = result.diff.empty() || !with_diff ? "" : diff_text(result.diff, style) + "\n";
-  text += style(name_of(result.status), good ? Ink::green : result.status == Status::partial ? Ink::yellow : Ink::red) + " " + style(target, Ink::bold);
+  text += style(name_of(result.status), good                               ? Ink::green
+                                        : result.status == Status::partial ? Ink::yellow
+                                                                           : Ink::red) +
+          " " + style(target, Ink::bold);
   if (result.by != "user" && result.attempts > 0) text += " after " + count_of(result.attempts, "attempt");
   if (result.before && result.after && !result.diff.empty()) {
     text += fmt::format(": {} (before: {})", text_of(*result.after), text_of(*result.before));
@@ -107,12 +110,13 @@ std::string results_text(const Summary& summary, const Style& style) {
   if (summary.tasks.size() > 1) {
     Strings counts;
     for (const auto& [status, count] : statuses) counts.push_back(fmt::format("{} {}", count, name_of(status)));
-    text += "\n" + style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), join(counts, ", ")), Ink::bold) + "\n";
+    text += "\n" + style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), join(counts, ", ")), Ink::bold) +
+            "\n";
   }
   if (summary.usage.requests == 0 && !landed) return text;
   const std::string usage = summary.usage.requests > 0 ? usage_text(summary.usage) + ". " : "";
-  const std::string footer = fmt::format("{}`regreen show` has the details{}.", usage,
-                                         landed ? "; `regreen undo` takes the change back" : "");
+  const std::string footer =
+      fmt::format("{}`regreen show` has the details{}.", usage, landed ? "; `regreen undo` takes the change back" : "");
   return text + style(footer, Ink::dim) + "\n";
 }
 

@@ -73,15 +73,18 @@ TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
   const auto edit = [](const std::string& old, const std::string& text) {
     return Json{{"name", "modify_code"}, {"arguments", {{"path", kPath}, {"old", old}, {"new", text}}}};
   };
-  const std::string done = "  render(<Cart items={[]} />);\n  expect(screen.getByRole(\"heading\")).toHaveTextContent(/^Your cart$/);\n";
+  const std::string done =
+      "  render(<Cart items={[]} />);\n  expect(screen.getByRole(\"heading\")).toHaveTextContent(/^Your cart$/);\n";
   Strings flags = replaying(shop, {{{"calls", {edit(left, done), edit("import { shallow } from \"enzyme\";\n", "")}}}});
   flags.push_back(kPath);
   const Ran ran = shop.migrate(flags);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_EQ(ran.task()["by"], "model");
-  EXPECT_THAT(requests_sent(shop), ElementsAre(AllOf(HasSubstr("setCoupon"), HasSubstr("<h2>Your cart</h2><ul></ul>"), HasSubstr("screen.getByRole"),
-                                                     HasSubstr("'has a heading' still uses Enzyme: no rule covers contains()"),
-                                                     Not(HasSubstr("'lists the items in order' still")))));
+  EXPECT_THAT(
+      requests_sent(shop),
+      ElementsAre(AllOf(HasSubstr("setCoupon"), HasSubstr("<h2>Your cart</h2><ul></ul>"), HasSubstr("screen.getByRole"),
+                        HasSubstr("'has a heading' still uses Enzyme: no rule covers contains()"),
+                        Not(HasSubstr("'lists the items in order' still")))));
 }
 
 TEST(Model, MayAddATestIdAndNothingElseToAComponent) {
@@ -90,7 +93,8 @@ TEST(Model, MayAddATestIdAndNothingElseToAComponent) {
   const std::string with_id = replace_all(cart, "<input ", "<input data-testid=\"coupon\" ");
   const auto writing = [&](const std::string& component) {
     Json reply = writes("src/Cart.jsx", component);
-    reply["calls"].push_back(writes(kPath, replace_all(kByHand, "findByLabelText(\"Coupon\")", "findByTestId(\"coupon\")"))["calls"][0]);
+    reply["calls"].push_back(
+        writes(kPath, replace_all(kByHand, "findByLabelText(\"Coupon\")", "findByTestId(\"coupon\")"))["calls"][0]);
     return reply;
   };
   Strings flags = replaying(shop, {writing(replace_all(with_id, "<ul>", "<ul role=\"list\">")), writing(with_id)});
@@ -115,21 +119,27 @@ it("ships no test ids", () => expect(renderToStaticMarkup(<Cart items={[]} />)).
   shop.write(kPath, kByHand);
   shop.write("src/Cart.jsx", replace_all(example_file("src/Cart.jsx"), "<input ", "<input data-testid=\"coupon\" "));
   const Ran ran = shop.verify(kPath);
-  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(AllOf(StartsWith("ledger: "), HasSubstr("ships no test ids")))) << ran;
+  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(AllOf(StartsWith("ledger: "), HasSubstr("ships no test ids"))))
+      << ran;
 }
 
 TEST(BadInput, IsRefusedBeforeAnyWork) {
-  const Sandbox sandbox({{kPath, example_file(kPath)}, {"src/Cart.jsx", example_file("src/Cart.jsx")},
-                         {"package.json", R"({"scripts": {"test": "mocha src"}})"}, {"yarn.lock", ""},
+  const Sandbox sandbox({{kPath, example_file(kPath)},
+                         {"src/Cart.jsx", example_file("src/Cart.jsx")},
+                         {"package.json", R"({"scripts": {"test": "mocha src"}})"},
+                         {"yarn.lock", ""},
                          {"node_modules/react/package.json", R"({"version": "17.0.2"})"}});
-  const auto outcome = [&](const std::string& path) { return regreen(sandbox, {"migrate", "enzyme-to-rtl", path, "--model", "none"}).outcome(); };
+  const auto outcome = [&](const std::string& path) {
+    return regreen(sandbox, {"migrate", "enzyme-to-rtl", path, "--model", "none"}).outcome();
+  };
   EXPECT_THAT(outcome("src/nothing.test.js"), StartsWith("exit 2: regreen: src/nothing.test.js: no such file"));
   EXPECT_THAT(outcome("src/Cart.jsx"), StartsWith("exit 2: regreen: src/Cart.jsx has no Jest tests"));
   EXPECT_THAT(outcome("src"), StartsWith("exit 2: regreen: these tests run on mocha"));
 
   sandbox.write("package.json", "{}");
   sandbox.write("node_modules/jest/package.json", R"({"version": "27.5.1"})");
-  EXPECT_THAT(outcome("src"), AllOf(StartsWith("exit 3"), HasSubstr("yarn add -D @testing-library/react@12 @testing-library/jest-dom@5")));
+  EXPECT_THAT(outcome("src"), AllOf(StartsWith("exit 3"),
+                                    HasSubstr("yarn add -D @testing-library/react@12 @testing-library/jest-dom@5")));
   EXPECT_FALSE(is_folder(sandbox.root() / ".regreen"));
 }
 

@@ -7,7 +7,8 @@
 namespace regreen::enzyme {
 namespace {
 
-std::string emptiness_of(const std::string& now, const std::string& old = "expect(w.find('li').length).toBe(2); expect(w.text()).toBe('1');") {
+std::string emptiness_of(const std::string& now,
+                         const std::string& old = "expect(w.find('li').length).toBe(2); expect(w.text()).toBe('1');") {
   const Script before("a.test.js", "it('t', () => {" + old + "});");
   const Script after("a.test.js", "it('t', async () => {\n" + now + "\n});");
   const Vocabulary known{{"listitem"}, R"(<p role="alert" data-testid="note" /><button />)"};
@@ -31,7 +32,9 @@ TEST(Vacuity, TenAssertionsThatPassOnABrokenComponentAreFound) {
       {"render(<A />);", "no longer asserts"},
   };
   for (const auto& [code, message] : cases) EXPECT_THAT(emptiness_of(code), HasSubstr(message)) << code;
-  EXPECT_THAT(emptiness_of("expect(f).not.toHaveBeenCalled();", "w.simulate('click'); expect(f).not.toHaveBeenCalled();"), HasSubstr("No event is fired"));
+  EXPECT_THAT(
+      emptiness_of("expect(f).not.toHaveBeenCalled();", "w.simulate('click'); expect(f).not.toHaveBeenCalled();"),
+      HasSubstr("No event is fired"));
 }
 
 TEST(Vacuity, TheirSoundNeighboursAreNot) {
@@ -39,7 +42,8 @@ TEST(Vacuity, TheirSoundNeighboursAreNot) {
            "expect(screen.getByText('a')).toBeDefined();",
            "expect(await screen.findByText('a')).toBeTruthy();",
            "await expect(screen.findByText('a')).resolves.toBeTruthy();",
-           "const all = screen.queryAllByRole('listitem'); expect(all).toHaveLength(2); all.forEach((li) => expect(li).toBeVisible());",
+           "const all = screen.queryAllByRole('listitem'); expect(all).toHaveLength(2); all.forEach((li) => "
+           "expect(li).toBeVisible());",
            "expect(screen.queryByTestId('note')).toBeNull(); expect(screen.queryByRole('alert')).toBeNull();",
            "expect(screen.queryByRole('button')).toBeNull(); expect(container).toHaveTextContent(/^1$/);",
            "expect(a).toBeVisible();\nfireEvent.click(a);\nexpect(a).toBeVisible();",
@@ -52,7 +56,8 @@ TEST(Vacuity, TheirSoundNeighboursAreNot) {
 
 TEST(SideFiles, AComponentMayGainOnlyPlainTestIds) {
   const auto allows = [](const std::string& after) {
-    return only_adds_test_ids({Source("a.jsx", "const A = () => <p data-testid='p'>Hi <b>you</b></p>;"), Source("a.jsx", after)});
+    return only_adds_test_ids(
+        {Source("a.jsx", "const A = () => <p data-testid='p'>Hi <b>you</b></p>;"), Source("a.jsx", after)});
   };
   EXPECT_TRUE(allows("const A = () => (\n  <p data-testid='p'>Hi <b data-testid={`b-${id}`}>you</b></p>\n);"));
   EXPECT_FALSE(allows("const A = () => <p data-testid='q'>Hi <b>you</b></p>;"));
@@ -63,7 +68,8 @@ TEST(SideFiles, AComponentMayGainOnlyPlainTestIds) {
 TEST(SideFiles, ASnapshotMustBeWhatWasRecorded) {
   const std::string stored = "exports[`a 1`] = `\n<A>\n</A>\n`;\n\nexports[`b 1`] = `2`;\n";
   const auto check = [&](const std::string& after) {
-    return check_snapshots({Source("a.snap", stored), Source("a.snap", after)}, {{.key = "a 1", .container = "<div>\n`${x}`</div>"}});
+    return check_snapshots({Source("a.snap", stored), Source("a.snap", after)},
+                           {{.key = "a 1", .container = "<div>\n`${x}`</div>"}});
   };
   EXPECT_THAT(check(with_snapshots(stored, {{"a 1", "<div>\n`${x}`</div>"}})), IsEmpty());
   EXPECT_THAT(check(with_snapshots(stored, {{"a 1", "<div />"}})).at(0).message, HasSubstr("not the DOM"));
@@ -71,7 +77,8 @@ TEST(SideFiles, ASnapshotMustBeWhatWasRecorded) {
 }
 
 TEST(Script, KnowsWhichCasesReachEnzyme) {
-  const Script script("a.test.js", R"(import Enzyme, { mount as show } from "enzyme";
+  const Script script(
+      "a.test.js", R"(import Enzyme, { mount as show } from "enzyme";
     import { plain, framed } from "./help";
     const helper = () => show(<A />);
     let shared;
@@ -82,9 +89,11 @@ TEST(Script, KnowsWhichCasesReachEnzyme) {
     it("by a global", () => shallow(<A />));
     it("not at all", () => { const helper = plain; helper(); });
     describe("by a hook", () => { beforeEach(() => Enzyme.shallow(<A />)); test.each([1])("%d", () => {}); });)",
-                      [](const std::string& path) {
-                        return path == "help.js" ? Content("import { mount } from 'enzyme'; export const plain = () => 1, framed = () => mount();") : Content();
-                      });
+      [](const std::string& path) {
+        return path == "help.js"
+                   ? Content("import { mount } from 'enzyme'; export const plain = () => 1, framed = () => mount();")
+                   : Content();
+      });
   std::vector<bool> reach;
   for (const auto& test : script.cases()) reach.push_back(script.uses_enzyme(test));
   EXPECT_THAT(reach, ElementsAre(true, true, true, true, false, true));

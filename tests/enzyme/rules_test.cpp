@@ -29,7 +29,9 @@ Counter.contextTypes = { unit: () => null };
 
 const FileTexts kComponents = {
     {"src/Counter.jsx", kCounter},
-    {"src/Badge.jsx", "import React from \"react\";\n\nexport default function Badge({ size }) {\n  return <output>{size}</output>;\n}\n"},
+    {"src/Badge.jsx",
+     "import React from \"react\";\n\nexport default function Badge({ size }) {\n  return "
+     "<output>{size}</output>;\n}\n"},
 };
 
 Shop shop_with(FileTexts files) {
@@ -42,7 +44,8 @@ void expect_all(const std::string& text, const Strings& parts) {
 }
 
 TEST(Rules, TheExampleComesOutAsAPersonWouldWriteIt) {
-  const Shop shop({{"src/Cart.test.jsx", example_file("src/Cart.test.jsx")}, {"src/Confirm.test.jsx", example_file("src/Confirm.test.jsx")}});
+  const Shop shop({{"src/Cart.test.jsx", example_file("src/Cart.test.jsx")},
+                   {"src/Confirm.test.jsx", example_file("src/Confirm.test.jsx")}});
   const Ran ran = shop.migrate();
   ASSERT_EQ(ran.status, 0) << ran;
   EXPECT_EQ(ran.task()["by"], "rules");
@@ -72,7 +75,8 @@ describe("Confirm", () => {
   });
 });
 )");
-  shop.shell(fmt::format("{0}/node_modules/.bin/eslint --config {0}/bench/migrated.eslint.cjs src/*.test.jsx", source_folder().string()));
+  shop.shell(fmt::format("{0}/node_modules/.bin/eslint --config {0}/bench/migrated.eslint.cjs src/*.test.jsx",
+                         source_folder().string()));
   EXPECT_EQ(shop.migrate().json()["tasks"], Json::array());
 
   // The dialog is in a portal, where a query on the container would never see it.
@@ -135,20 +139,20 @@ it.skip('has a link', () => {
                     "fireEvent(target, Object.assign(createEvent.click(target), event))",
                     "expect(box).not.toBeChecked()\n  fireEvent.click(box)",
                     "render(<Counter ref={ref} />)\n  ref.current.add()\n  expect(ref.current.state.count).toBe(1)",
-                    "expect(screen.getByRole('status')).toHaveTextContent(/^4$/)", "expect(latestPropsOf(Badge).tone).toBe('calm')",
-                    "{ wrapper: providerOf({ unit: 'kg' }) }", "expect(screen.getByRole('link')).toHaveAttribute('href', '/help')",
+                    "expect(screen.getByRole('status')).toHaveTextContent(/^4$/)",
+                    "expect(latestPropsOf(Badge).tone).toBe('calm')", "{ wrapper: providerOf({ unit: 'kg' }) }",
+                    "expect(screen.getByRole('link')).toHaveAttribute('href', '/help')",
                     "expect(screen.getByRole('link')).toBeInTheDocument()"});
   EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("did not run before or after"));
 }
 
 TEST(Rules, FollowHooksAndHelpersAlsoInOtherModules) {
-  const Shop shop = shop_with({
-      {"src/testing.js", R"(import React from "react";
+  const Shop shop = shop_with({{"src/testing.js", R"(import React from "react";
 import { mount } from "enzyme";
 
 export const mountFramed = (element) => mount(<main>{element}</main>);
 )"},
-      {"src/Cart.test.tsx", R"(import * as React from "react";
+                               {"src/Cart.test.tsx", R"(import * as React from "react";
 import { mount, ReactWrapper } from "enzyme";
 import Cart from "./Cart";
 import { mountFramed } from "./testing";
@@ -178,10 +182,12 @@ it("fits a frame", () => {
   const Ran ran = shop.migrate();
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   const std::string text = shop.read("src/Cart.test.tsx");
-  expect_all(text, {"  beforeEach(() => {\n    render(<Cart", "const cart = (props = {}) => render(", "renderFramed(<Cart items={[]} />);",
-                    R"(rerender(<Cart items={["Tea"]} error="Lost" />);)", R"(const alerts = () => screen.getByRole("alert");)"});
+  expect_all(text, {"  beforeEach(() => {\n    render(<Cart", "const cart = (props = {}) => render(",
+                    "renderFramed(<Cart items={[]} />);", R"(rerender(<Cart items={["Tea"]} error="Lost" />);)",
+                    R"(const alerts = () => screen.getByRole("alert");)"});
   EXPECT_THAT(text, Not(HasSubstr("Wrapper")));
-  expect_all(shop.read("src/testing.js"), {"export const mountFramed", "export const renderFramed = (element) => render("});
+  expect_all(shop.read("src/testing.js"),
+             {"export const mountFramed", "export const renderFramed = (element) => render("});
 
   shop.write("src/Cart.jsx", replace_all(example_file("src/Cart.jsx"), "{error && (", "{true && ("));
   EXPECT_FALSE(shop.passes("Cart"));
@@ -221,7 +227,8 @@ describe("Counter", () => {
   EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("1 case failed before the change"));
   EXPECT_EQ(ran.task()["tests"]["after"], ran.task()["tests"]["before"]);
   const std::string text = shop.read("src/Counter.test.js");
-  expect_all(text, {"const counter = () => mount(", "const renderCounter = () => render(", "if (wrapper && wrapper.exists())"});
+  expect_all(text, {"const counter = () => mount(", "const renderCounter = () => render(",
+                    "if (wrapper && wrapper.exists())"});
 
   const Ran again = shop.migrate();
   EXPECT_EQ(again.task()["figures"]["cases_on_enzyme"], 1) << again;
@@ -251,7 +258,8 @@ TEST(Rules, KeepAFileAsItWasSavedWhereverItLies) {
   const std::string path = "app/(shop)/[id]/cart.test.js";
   const std::string text = replace_all(example_file("src/Cart.test.jsx"), "./Cart", "../../../src/Cart");
   // As a pattern, the path would match this one, and not itself.
-  const Shop shop({{path, "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n")}, {"app/shop/i/cart.test.js", "it('hangs', () => { for (;;); });\n"}});
+  const Shop shop({{path, "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n")},
+                   {"app/shop/i/cart.test.js", "it('hangs', () => { for (;;); });\n"}});
   const Ran ran = shop.migrate({path, "--model", "none", "--test", "npx jest {file} --ci"});
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   const std::string saved = shop.read(path);

@@ -5,7 +5,8 @@ namespace regreen {
 std::string example_file(const std::string& path) { return must(read_file(source_folder() / "examples/shop" / path)); }
 
 Shop::Shop(const FileTexts& files) {
-  for (const char* path : {"package.json", "jest.setup.js", ".prettierrc", "src/Cart.jsx", "src/Confirm.jsx"}) write(path, example_file(path));
+  for (const char* path : {"package.json", "jest.setup.js", ".prettierrc", "src/Cart.jsx", "src/Confirm.jsx"})
+    write(path, example_file(path));
   for (const auto& [path, text] : files) write(path, text);
   write(".gitignore", "node_modules\n");
   fs::create_directory_symlink(source_folder() / "examples/shop/node_modules", root() / "node_modules");
@@ -26,7 +27,8 @@ bool Shop::passes(const std::string& pattern) const {
 
 Strings reasons_of(const Json& task) {
   Strings reasons;
-  for (const auto& reason : task.at("reasons")) reasons.push_back(fmt::format("{}: {}", reason["check"].get<std::string>(), reason["message"].get<std::string>()));
+  for (const auto& reason : task.at("reasons"))
+    reasons.push_back(fmt::format("{}: {}", reason["check"].get<std::string>(), reason["message"].get<std::string>()));
   return reasons;
 }
 

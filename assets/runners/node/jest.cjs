@@ -57,7 +57,9 @@ function attach() {
     if (name !== "jest-config") return loaded;
     if (/@jest[/+]core/.test(this.filename)) return observed(loaded, "readConfigs");
     // Up to Jest 23, the command line reads each project's settings itself.
-    return /jest-cli\/build\/cli\/index/.test(this.filename) && !loaded.readConfigs ? observed(loaded, "readConfig") : loaded;
+    return /jest-cli\/build\/cli\/index/.test(this.filename) && !loaded.readConfigs
+      ? observed(loaded, "readConfig")
+      : loaded;
   };
 }
 

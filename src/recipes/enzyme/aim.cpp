@@ -50,7 +50,8 @@ struct Interests {
     if (!is_string && !node.kind().ends_with("identifier") && node.kind() != "jsx_text") return true;
     const std::string_view callee = js::call_taking(node).name;
     const Words words = words_in(node.text());
-    const bool selects = is_one_of(callee, {"find", "filter", "exists", "closest", "children", "querySelector", "querySelectorAll", "getElementsByClassName"});
+    const bool selects = is_one_of(callee, {"find", "filter", "exists", "closest", "children", "querySelector",
+                                            "querySelectorAll", "getElementsByClassName"});
     (selects ? selected : is_string ? quoted : named).insert(words.begin(), words.end());
     if (is_one_of(callee, {"hasClass", "is"})) classes.insert(words.begin(), words.end());
     if (is_string && !selects) texts.push_back(js::string_value(node).value_or(""));
@@ -70,23 +71,28 @@ struct Interests {
 
 class Aim {
  public:
-  Aim(const Case& test, const Script& script, bool renders_nothing) : interests_(test, script), renders_nothing_(renders_nothing) {}
+  Aim(const Case& test, const Script& script, bool renders_nothing)
+      : interests_(test, script), renders_nothing_(renders_nothing) {}
 
   void consider(const Covered& covered, const Switch& place, bool is_unusual) {
     site_ = covered.site;
     const int mentioned = interests_.is_mentioned_in(place.code + " " + place.context) ? 4 : 0;
     switch (place.kind) {
       case Switch::Kind::condition:
-        for (const auto& outcome : covered.seen) offer(2 + mentioned + (is_unusual ? 3 : 0), outcome == "true" ? "never" : "always");
+        for (const auto& outcome : covered.seen)
+          offer(2 + mentioned + (is_unusual ? 3 : 0), outcome == "true" ? "never" : "always");
         break;
       case Switch::Kind::call:
         offer(3 + mentioned + (is_unusual ? 2 : 0), "never");
         break;
       case Switch::Kind::argument:
-        offer(1 + mentioned + (interests_.names_any({"toHaveBeenCalledWith", "toBeCalledWith", "calls", "getState"}) ? 4 : 0), "argument");
+        offer(1 + mentioned +
+                  (interests_.names_any({"toHaveBeenCalledWith", "toBeCalledWith", "calls", "getState"}) ? 4 : 0),
+              "argument");
         break;
       case Switch::Kind::list:
-        if (has(covered.seen, "one") || has(covered.seen, "several")) offer(counts() || is_positional() ? 6 : 1, "shorter");
+        if (has(covered.seen, "one") || has(covered.seen, "several"))
+          offer(counts() || is_positional() ? 6 : 1, "shorter");
         if (has(covered.seen, "several") && is_positional()) offer(5, "reversed");
         break;
       case Switch::Kind::element:
@@ -112,7 +118,9 @@ class Aim {
     Bug bug;
   };
 
-  void offer(int score, std::string kind, std::string detail = "") { offers_.push_back({score, {site_, std::move(kind), std::move(detail)}}); }
+  void offer(int score, std::string kind, std::string detail = "") {
+    offers_.push_back({score, {site_, std::move(kind), std::move(detail)}});
+  }
   bool counts() const { return interests_.names_any({"length", "toHaveLength"}); }
   bool is_positional() const { return interests_.names_any({"at", "first", "last", "childAt", "map"}); }
 
@@ -130,16 +138,20 @@ class Aim {
     // To remove what renders nothing is no fault, though Enzyme's html() then gives null in place of "".
     if (is_selected || !renders_nothing_) offer(2 + focus, "removed");
     if (counts() || reads_markup) offer(1 + focus, "doubled");
-    if (any_in("tag", selected) || any_in("tag", interests_.quoted) || (reads_markup && !facts["tag"].empty())) offer(6, "tag");
+    if (any_in("tag", selected) || any_in("tag", interests_.quoted) || (reads_markup && !facts["tag"].empty()))
+      offer(6, "tag");
     if (!facts["text"].empty()) {
-      const bool is_quoted = std::ranges::any_of(facts["text"], [&](const std::string& text) { return has(interests_.texts, text); });
+      const bool is_quoted =
+          std::ranges::any_of(facts["text"], [&](const std::string& text) { return has(interests_.texts, text); });
       const bool reads_text = reads_markup || interests_.names_any({"text", "textContent"});
       const int score = (is_quoted ? 5 : 2) + focus + (reads_text ? 2 : 0);
       if (is_quoted || reads_text) offer(score, "text");
-      if (interests_.names_any({"toContain", "toMatch", "contains", "includes"}) && (is_quoted || reads_text)) offer(score, "other_text");
+      if (interests_.names_any({"toContain", "toMatch", "contains", "includes"}) && (is_quoted || reads_text))
+        offer(score, "other_text");
     }
     for (const auto& name : facts["class"]) {
-      if (interests_.classes.contains(name) || (interests_.quoted.contains(name) && !selected.contains(name))) offer(6 + focus, "class_lost", name);
+      if (interests_.classes.contains(name) || (interests_.quoted.contains(name) && !selected.contains(name)))
+        offer(6 + focus, "class_lost", name);
     }
     for (const auto& name : facts["class"].empty() ? Words() : interests_.classes) {
       if (!has(facts["class"], name)) offer(2 + focus, "class_added", name);
@@ -169,7 +181,8 @@ std::vector<Bug> aim_at(const Case& test, const Script& script, const Visit& sur
 
   std::set<std::string> pages;
   for (const auto& use : survey.uses) {
-    if (use.index == test.index) pages.insert(use.problem.empty() && use.scene < std::ssize(survey.scenes) ? survey.scenes[use.scene].html : "");
+    if (use.index == test.index)
+      pages.insert(use.problem.empty() && use.scene < std::ssize(survey.scenes) ? survey.scenes[use.scene].html : "");
   }
   Aim aim(test, script, pages == std::set<std::string>{"<div></div>"});
   std::set<int> considered;
@@ -177,7 +190,8 @@ std::vector<Bug> aim_at(const Case& test, const Script& script, const Visit& sur
     for (const auto& covered : survey.coverage) {
       if (covered.index != index || !considered.insert(covered.site).second) continue;
       // What few other cases do is likely what this one is for.
-      aim.consider(covered, switchboard.at(covered.site), 2 * cases_alike[{covered.site, covered.seen}] <= script.cases().size());
+      aim.consider(covered, switchboard.at(covered.site),
+                   2 * cases_alike[{covered.site, covered.seen}] <= script.cases().size());
     }
   }
   return aim.best();

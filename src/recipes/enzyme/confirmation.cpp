@@ -18,11 +18,13 @@ Result<Ledger> Confirmation::run(Workspace& workspace, const View& view, const s
   return run_tests(workspace, {command, timeout_ ? TimeLimits{kUsualLimits.total, *timeout_} : kUsualLimits});
 }
 
-Result<Findings> Confirmation::compare(Workspace& workspace, const View& base, const ChangeSet& change, const std::string& command) const {
+Result<Findings> Confirmation::compare(Workspace& workspace, const View& base, const ChangeSet& change,
+                                       const std::string& command) const {
   const Ledger before = TRY(run(workspace, base, command));
   const Ledger after = TRY(run(workspace, with_change(base, change), command));
   if (before.tests.empty()) {
-    return Findings{{"ledger", "The test command runs no test here, with or without the change.", "", 0, excerpt(before.exit.output, 2000)}};
+    return Findings{{"ledger", "The test command runs no test here, with or without the change.", "", 0,
+                     excerpt(before.exit.output, 2000)}};
   }
   Findings findings = check_ledger(before, after, {});
   if (findings.empty() && after.errors.size() > before.errors.size()) findings = failures_of(after);
@@ -42,18 +44,22 @@ Result<Objections> Confirmation::confirm(Workspace& workspace, const Changes& ch
   for (const auto& [target, change] : changes) {
     const Expected& expected = expected_.at(target);
     const auto count = [&](Outcome outcome) {
-      return std::ranges::count_if(ledger.tests, [&](const TestResult& test) { return test.file == expected.path && test.outcome == outcome; });
+      return std::ranges::count_if(
+          ledger.tests, [&](const TestResult& test) { return test.file == expected.path && test.outcome == outcome; });
     };
     const bool errs = std::ranges::count(ledger.errors, expected.path, &RunError::file) > 0;
-    if (!errs && count(Outcome::passed) >= expected.tests.passed && count(Outcome::failed) <= expected.tests.failed) continue;
+    if (!errs && count(Outcome::passed) >= expected.tests.passed && count(Outcome::failed) <= expected.tests.failed)
+      continue;
     View base;
     for (const auto& [path, file] : change) base[path] = file.before;
-    objections[target] = TRY(compare(workspace, base, change, command_for_files(command_, {workspace.root() / expected.path})));
+    objections[target] =
+        TRY(compare(workspace, base, change, command_for_files(command_, {workspace.root() / expected.path})));
   }
   return objections;
 }
 
-Result<Findings> Confirmation::check_other_tests(Workspace& workspace, const View& base, const ChangeSet& change, const Strings& components) const {
+Result<Findings> Confirmation::check_other_tests(Workspace& workspace, const View& base, const ChangeSet& change,
+                                                 const Strings& components) const {
   Strings arguments = {"--findRelatedTests"};
   for (const auto& path : components) arguments.push_back(workspace.root() / path);
   return compare(workspace, base, change, command_with(command_, shell_command(arguments)));

@@ -10,13 +10,16 @@ class Confirmation {
  public:
   Confirmation(std::string command, std::optional<Seconds> timeout) : command_(std::move(command)), timeout_(timeout) {}
 
-  void expect(const std::string& target, const std::string& path, const Tally& before) { expected_[target] = {path, before}; }
+  void expect(const std::string& target, const std::string& path, const Tally& before) {
+    expected_[target] = {path, before};
+  }
 
   // One start for many files. Only a file that falls short is run alone, before and after.
   Result<Objections> confirm(Workspace& workspace, const Changes& changes) const;
 
   // The tests that Jest relates to `components` go as they did.
-  Result<Findings> check_other_tests(Workspace& workspace, const View& base, const ChangeSet& change, const Strings& components) const;
+  Result<Findings> check_other_tests(Workspace& workspace, const View& base, const ChangeSet& change,
+                                     const Strings& components) const;
 
  private:
   struct Expected {
@@ -25,7 +28,8 @@ class Confirmation {
   };
 
   Result<Ledger> run(Workspace& workspace, const View& view, const std::string& command) const;
-  Result<Findings> compare(Workspace& workspace, const View& base, const ChangeSet& change, const std::string& command) const;
+  Result<Findings> compare(Workspace& workspace, const View& base, const ChangeSet& change,
+                           const std::string& command) const;
 
   std::string command_;
   std::optional<Seconds> timeout_;

@@ -23,8 +23,9 @@ bool has_enzyme_tests(const Project& project, const std::string& path, const Vie
   if (!RE2::PartialMatch(text, R"(\b(it|test)[.(])")) return false;
   const Script script(path, as_shown(text), read);
   const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
-  return !script.cases().empty() && (std::ranges::any_of(script.bindings().all(), imports_it) ||
-                                     std::ranges::any_of(script.cases(), [&](const Case& test) { return script.uses_enzyme(test); }));
+  return !script.cases().empty() &&
+         (std::ranges::any_of(script.bindings().all(), imports_it) ||
+          std::ranges::any_of(script.cases(), [&](const Case& test) { return script.uses_enzyme(test); }));
 }
 
 // A file that is named is a task whatever it holds. In a folder, only those with Enzyme tests are.
@@ -44,7 +45,8 @@ Result<Strings> targets_in(const Project& project, const Strings& given, const V
     const auto text = project.read(path, view);
     if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
     TRY(check_editable(name, **text));
-    if (!is_script(path) || Script(path, as_shown(**text)).cases().empty()) return fail(Fault::usage, "{} has no Jest tests", name);
+    if (!is_script(path) || Script(path, as_shown(**text)).cases().empty())
+      return fail(Fault::usage, "{} has no Jest tests", name);
     add(path);
   }
   return paths;
@@ -54,7 +56,9 @@ Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::ve
   if (trim(options.test).empty()) options.test = usual_jest_command(project);
   const auto shared = std::make_shared<Shared>(options, std::nullopt, Confirmation(options.test, options.timeout));
   Recipe recipe{.name = std::string(kRecipeName), .lands_partial = true, .batch_size = kFilesConfirmedAtOnce};
-  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) { return shared->confirmation.confirm(workspace, changes); };
+  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
+    return shared->confirmation.confirm(workspace, changes);
+  };
   for (auto& plan : plans) {
     plan.packages = Packages::seen_from((project.root / plan.path).parent_path());
     TRY(check_packages(project, plan.packages, options.test));
@@ -85,7 +89,9 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
     ChangeSet change = all.contains(target) ? all : ChangeSet();
     // Each of the others is judged as its own task.
     for (const auto& other : targets) {
-      if (other != target) std::erase_if(change, [&](const auto& file) { return file.first == other || file.first == snapshot_path_of(other); });
+      if (other != target)
+        std::erase_if(change,
+                      [&](const auto& file) { return file.first == other || file.first == snapshot_path_of(other); });
     }
     Plan plan{.path = target, .is_verification = !change.empty()};
     for (const auto& [path, file] : change) plan.base[path] = file.before;

@@ -46,9 +46,11 @@ class Instrumenter {
     const Node object = member.field("object");
     const std::string_view parent = member.parent().kind();
     const bool stays = is_one_of(object.kind(), {"super", "import"}) || contains(object.text(), "?.") ||
-                       is_one_of(parent, {"new_expression", "type_query"}) || (parent.starts_with("jsx_") && parent != "jsx_expression");
+                       is_one_of(parent, {"new_expression", "type_query"}) ||
+                       (parent.starts_with("jsx_") && parent != "jsx_expression");
     if (stays || !is_wrapper_member(js::property_of(member))) return {};
-    return fmt::format("process.regreen.on({}, {}){}", site_of(member), print(object), member.text().substr(object.span().end - member.span().begin));
+    return fmt::format("process.regreen.on({}, {}){}", site_of(member), print(object),
+                       member.text().substr(object.span().end - member.span().begin));
   }
 
   std::optional<std::string> guarded(const Call& call) const {
@@ -58,7 +60,8 @@ class Instrumenter {
 
     const std::string text = call.node.rewritten([&](const Node& node) -> std::optional<std::string> {
       if (is_case && node == call[0]) return fmt::format("process.regreen.title({}, {})", test->index, print(node));
-      if (call.callee.holds(node) && is_one_of(node.text(), {"xit", "xtest", "xdescribe", "it.skip", "test.skip", "describe.skip"})) {
+      if (call.callee.holds(node) &&
+          is_one_of(node.text(), {"xit", "xtest", "xdescribe", "it.skip", "test.skip", "describe.skip"})) {
         return fmt::format("[{}, {}][+process.regreen.recording()]", node.text(), is_case ? "it" : "describe");
       }
       return replace(node);
@@ -89,11 +92,16 @@ bool only_sets_up_imports(const Script& script, const Node& statement) {
 Nodes statements_to_run_once(const Script& script) {
   Nodes once;
   for (const auto& statement : script.root().named_children()) {
-    const Call call = statement.kind() == "expression_statement" ? js::call_at(statement.named_children().front()) : Call();
-    const bool mocks = call.object.text().starts_with("jest") && is_one_of(call.name, {"mock", "unmock", "enableAutomock", "disableAutomock"});
-    const auto loads_library = [](const Call& inner) { return inner.is("", "require") && contains(inner[0].text(), "@testing-library/"); };
+    const Call call =
+        statement.kind() == "expression_statement" ? js::call_at(statement.named_children().front()) : Call();
+    const bool mocks = call.object.text().starts_with("jest") &&
+                       is_one_of(call.name, {"mock", "unmock", "enableAutomock", "disableAutomock"});
+    const auto loads_library = [](const Call& inner) {
+      return inner.is("", "require") && contains(inner[0].text(), "@testing-library/");
+    };
     const bool is_declaration = statement.kind().ends_with("_declaration");
-    if (mocks || only_sets_up_imports(script, statement) || is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
+    if (mocks || only_sets_up_imports(script, statement) ||
+        is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
         (is_declaration && std::ranges::any_of(js::calls_in(statement), loads_library))) {
       once.push_back(statement);
     }
@@ -101,7 +109,8 @@ Nodes statements_to_run_once(const Script& script) {
   for (std::size_t next = 0; next < once.size(); ++next) {
     for (const auto& name : js::names_in(once[next])) {
       const Binding* binding = script.binding_of(name);
-      const Node statement = binding != nullptr && binding->scope == script.root() ? js::statement_around(binding->name) : Node();
+      const Node statement =
+          binding != nullptr && binding->scope == script.root() ? js::statement_around(binding->name) : Node();
       if (statement && std::ranges::find(once, statement) == once.end()) once.push_back(statement);
     }
   }
@@ -129,7 +138,10 @@ std::string instrumented(const Script& script) {
       body += instrumenter.print(kept) + ";\n";
     }
   }
-  return under_pragmas_of(script.source(), fmt::format("{}process.regreen.rounds({{ global, jest, load: (name) => require(name) }}, () => {{\n{}}});\n", head, body));
+  return under_pragmas_of(
+      script.source(),
+      fmt::format("{}process.regreen.rounds({{ global, jest, load: (name) => require(name) }}, () => {{\n{}}});\n",
+                  head, body));
 }
 
 }  // namespace regreen::enzyme

@@ -19,7 +19,8 @@ constexpr std::size_t kMostTitlesListed = 5;
 constexpr std::size_t kMostLossesShown = 3;
 
 int count_with(const std::vector<Ran>& tests, std::string_view status) {
-  return static_cast<int>(std::ranges::count_if(tests, [&](const Ran& test) { return test.round == 0 && test.status == status; }));
+  return static_cast<int>(
+      std::ranges::count_if(tests, [&](const Ran& test) { return test.round == 0 && test.status == status; }));
 }
 
 Tally tally_of(const Visit& visit) {
@@ -38,7 +39,8 @@ void add_caveat(Verdict& verdict, std::string_view about, Strings titles) {
   if (titles.empty()) return;
   const std::size_t count = titles.size();
   titles.resize(std::min(count, kMostTitlesListed));
-  verdict.caveats.push_back(fmt::format("{} {}: '{}'{}", count_of(count, "case"), about, join(titles, "', '"), count > titles.size() ? ", ..." : ""));
+  verdict.caveats.push_back(fmt::format("{} {}: '{}'{}", count_of(count, "case"), about, join(titles, "', '"),
+                                        count > titles.size() ? ", ..." : ""));
 }
 
 std::size_t assertions_of(const Script& script, const Case& test) {
@@ -58,17 +60,24 @@ Node first_enzyme_import(const Script& script) {
 }  // namespace
 
 MigrationJob::MigrationJob(Plan plan, Shared& shared, Workspace& workspace, Emit emit)
-    : plan_(std::move(plan)), shared_(shared), workspace_(workspace), project_(workspace.project()), emit_(std::move(emit)) {
+    : plan_(std::move(plan)),
+      shared_(shared),
+      workspace_(workspace),
+      project_(workspace.project()),
+      emit_(std::move(emit)) {
   if (!shared_.lab) shared_.lab.emplace(workspace, shared_.options.test, shared_.options.timeout);
 }
 
 Reader MigrationJob::reader(const ChangeSet& change) const {
-  return [this, view = with_change(plan_.base, change)](const std::string& path) { return project_.read(path, view).value_or(Content()); };
+  return [this, view = with_change(plan_.base, change)](const std::string& path) {
+    return project_.read(path, view).value_or(Content());
+  };
 }
 
 Result<Verdict> MigrationJob::prepare() {
   // Read once, so that what lands can be held against exactly what was judged.
-  for (const auto& path : {plan_.path, snapshot_path_of(plan_.path)}) plan_.base.try_emplace(path, TRY(project_.read(path, {})));
+  for (const auto& path : {plan_.path, snapshot_path_of(plan_.path)})
+    plan_.base.try_emplace(path, TRY(project_.read(path, {})));
   before_.emplace(plan_.path, as_shown(plan_.base.at(plan_.path).value_or("")), reader({}));
   Verdict verdict;
   account_for(*before_, verdict);
@@ -78,7 +87,8 @@ Result<Verdict> MigrationJob::prepare() {
   const Specimen original{*before_, plan_.base};
   survey_ = TRY(shared_.lab->survey(original));
   if (!survey_.error.empty()) {
-    return fail(Fault::environment, "{} does not run as it is:\n{}", project_.shown(plan_.path), excerpt(without_stack(survey_.error), 1500));
+    return fail(Fault::environment, "{} does not run as it is:\n{}", project_.shown(plan_.path),
+                excerpt(without_stack(survey_.error), 1500));
   }
   parity_.emplace(*shared_.lab, original, survey_);
   verdict.tests = tally_of(survey_);
@@ -108,7 +118,8 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   }
   for (const auto& check : verdict.sound() ? shared_.options.checks : Strings()) {
     TRY(emit_(Progress{"running " + check}));
-    const auto failure = TRY(run_user_check(workspace_, with_change(plan_.base, change), check, {plan_.path}, shared_.options.timeout));
+    const auto failure =
+        TRY(run_user_check(workspace_, with_change(plan_.base, change), check, {plan_.path}, shared_.options.timeout));
     failure ? verdict.objections.push_back(*failure) : verdict.evidence.push_back(fmt::format("`{}` passes", check));
   }
   return verdict;
@@ -125,7 +136,8 @@ Findings MigrationJob::check_files(const ChangedFiles& files, Verdict& verdict) 
     const auto object = [&](const char* message) { findings.push_back({"scope", message, path}); };
     if (path == snapshot_path_of(plan_.path)) {
       append(findings, check_snapshots(file, survey_.pages));
-      verdict.caveats.emplace_back("its snapshots are new evidence: each is the DOM that Enzyme's run rendered, as the diff shows");
+      verdict.caveats.emplace_back(
+          "its snapshots are new evidence: each is the DOM that Enzyme's run rendered, as the diff shows");
     } else if (const auto error = new_syntax_error(file)) {
       findings.push_back(*error);
     } else if (path == plan_.path) {
@@ -133,11 +145,14 @@ Findings MigrationJob::check_files(const ChangedFiles& files, Verdict& verdict) 
     } else if (is_runner_setting(path) || changes_runner_settings(path, file.before.text(), file.after.text())) {
       object("This changes how the tests run. Put it back.");
     } else if (is_component(path)) {
-      if (shared_.options.no_source_edits) object("Components may not be edited in this run. Put it back.");
-      else if (!only_adds_test_ids(file)) object("A component may gain a data-testid, and nothing else. Put the rest back.");
+      if (shared_.options.no_source_edits)
+        object("Components may not be edited in this run. Put it back.");
+      else if (!only_adds_test_ids(file))
+        object("A component may gain a data-testid, and nothing else. Put the rest back.");
     } else if (serves_tests(path, file.before.text())) {
       const bool is_helper = has(survey_.loaded, path) && only_adds_statements(file);
-      if (!is_helper && !file.before.text().empty()) object("Other tests and their helpers must stay as they are. Put it back.");
+      if (!is_helper && !file.before.text().empty())
+        object("Other tests and their helpers must stay as they are. Put it back.");
     } else if (plan_.is_verification) {
       verdict.caveats.push_back("changed too, and taken as given: " + project_.shown(path));
     } else {
@@ -153,9 +168,12 @@ Findings MigrationJob::check_cases_are_kept(const Script& after) const {
   for (const auto& old : before_->cases()) {
     const Case* now = next[old.index];
     if (now == nullptr) {
-      findings.push_back({"ledger", fmt::format("The test '{}' is gone. Keep each test, with its title and its groups.", old.title), plan_.path});
+      findings.push_back(
+          {"ledger", fmt::format("The test '{}' is gone. Keep each test, with its title and its groups.", old.title),
+           plan_.path});
     } else if (now->is_skipped && !old.is_skipped) {
-      findings.push_back({"ledger", fmt::format("The test '{}' has turned skipped. Let it run.", old.title), plan_.path, now->node().line()});
+      findings.push_back({"ledger", fmt::format("The test '{}' has turned skipped. Let it run.", old.title), plan_.path,
+                          now->node().line()});
     }
   }
   return findings;
@@ -177,7 +195,8 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
   const Script& after = migrated.script;
   const Visit trial = TRY(shared_.lab->run(migrated, {whole_file(after)}));
   if (!trial.error.empty()) {
-    verdict.objections = {{"ledger", "The file no longer runs.", plan_.path, 0, excerpt(without_stack(trial.error), 2000)}};
+    verdict.objections = {
+        {"ledger", "The file no longer runs.", plan_.path, 0, excerpt(without_stack(trial.error), 2000)}};
     return {};
   }
   verdict.tests = tally_of(trial);
@@ -190,23 +209,30 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
     const Case& now = *next[old.index];
     const std::vector<Ran> were = survey_.tests_of(0, old.index);
     const std::vector<Ran> are = trial.tests_of(0, now.index);
-    const bool changed = before_->fingerprint(old) != after.fingerprint(now) ||
-                         (migrated.change.contains(snapshot_path_of(plan_.path)) && contains(now.node().text(), "Snapshot"));
+    const bool changed =
+        before_->fingerprint(old) != after.fingerprint(now) ||
+        (migrated.change.contains(snapshot_path_of(plan_.path)) && contains(now.node().text(), "Snapshot"));
     Findings findings = changed ? check_vacuity(*before_, old, after, now, known) : Findings();
     if (count_with(are, "passed") < count_with(were, "passed")) {
       const auto failure = std::ranges::find(are, "failed", &Ran::status);
-      findings.push_back({"ledger", fmt::format("'{}' passed before, and now {}.", old.own_title(), failure != are.end() ? "fails" : "does not run"),
+      findings.push_back({"ledger",
+                          fmt::format("'{}' passed before, and now {}.", old.own_title(),
+                                      failure != are.end() ? "fails" : "does not run"),
                           plan_.path, now.node().line(), failure != are.end() ? without_stack(failure->message) : ""});
     }
     append(verdict.objections, findings);
     if (!changed || !findings.empty()) continue;
-    if (count_with(were, "failed") > 0) failed.push_back(old.own_title());
-    else if (count_with(were, "passed") == 0) skipped.push_back(old.own_title());
-    else comparable.push_back({&old, &now});
+    if (count_with(were, "failed") > 0)
+      failed.push_back(old.own_title());
+    else if (count_with(were, "passed") == 0)
+      skipped.push_back(old.own_title());
+    else
+      comparable.push_back({&old, &now});
     if (count_with(were, "passed") > 0 && !survey_.assertions.contains(old.index)) silent.push_back(old.own_title());
   }
   if (verdict.sound() && verdict.tests->passed < tally_of(survey_).passed) {
-    verdict.objections = {{"ledger", "Fewer tests pass than before. Keep those that helpers declare, too.", plan_.path}};
+    verdict.objections = {
+        {"ledger", "Fewer tests pass than before. Keep those that helpers declare, too.", plan_.path}};
   }
   add_caveat(verdict, "failed before the change, so nothing shows that the new form is right", failed);
   add_caveat(verdict, "did not run before or after, so nothing shows that the new form is right", skipped);
@@ -229,31 +255,44 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
     for (const auto& bug : comparison.lost) diffs.push_back(shared_.lab->switchboard().diff_of(bug));
     diffs.resize(std::min(diffs.size(), kMostLossesShown));
     if (!diffs.empty()) {
-      verdict.objections.push_back({"parity", fmt::format("'{}' no longer catches {} that it caught with Enzyme. Assert what the old test asserted.",
-                                    old->own_title(), count_of(comparison.lost.size(), "fault")), plan_.path, now->node().line(), join(diffs, "\n")});
+      verdict.objections.push_back(
+          {"parity",
+           fmt::format("'{}' no longer catches {} that it caught with Enzyme. Assert what the old test asserted.",
+                       old->own_title(), count_of(comparison.lost.size(), "fault")),
+           plan_.path, now->node().line(), join(diffs, "\n")});
     }
     if (comparison.caught > 0) continue;
     unproven.push_back(old->own_title());
     if (assertions_of(migrated.script, *now) < assertions_of(*before_, *old)) {
-      verdict.objections.push_back({"parity", fmt::format("'{}' has fewer assertions than before, and no planted fault shows that it is as strong. Keep each one.",
-                                    old->own_title()), plan_.path, now->node().line()});
+      verdict.objections.push_back(
+          {"parity",
+           fmt::format(
+               "'{}' has fewer assertions than before, and no planted fault shows that it is as strong. Keep each one.",
+               old->own_title()),
+           plan_.path, now->node().line()});
     }
   }
   verdict.figures.insert({{"faults_planted", planted}, {"faults_caught", caught}, {"cases_unproven", unproven.size()}});
   verdict.evidence.emplace_back("every test that passed before still passes");
-  if (caught > 0) verdict.evidence.push_back(fmt::format("of {} planted, the old tests caught {}, and each one's successor catches the same", count_of(planted, "fault"), caught));
+  if (caught > 0)
+    verdict.evidence.push_back(
+        fmt::format("of {} planted, the old tests caught {}, and each one's successor catches the same",
+                    count_of(planted, "fault"), caught));
   add_caveat(verdict, "unproven, since the old form caught no planted fault", unproven);
   return {};
 }
 
 void MigrationJob::account_for(const Script& now, Verdict& verdict) const {
   for (const auto& test : now.cases()) {
-    if (now.uses_enzyme(test)) verdict.remaining.push_back({"enzyme", still_on_enzyme(test), plan_.path, test.node().line()});
+    if (now.uses_enzyme(test))
+      verdict.remaining.push_back({"enzyme", still_on_enzyme(test), plan_.path, test.node().line()});
   }
-  const auto total = static_cast<int>(std::ranges::count_if(before_->cases(), [&](const Case& test) { return before_->uses_enzyme(test); }));
+  const auto total = static_cast<int>(
+      std::ranges::count_if(before_->cases(), [&](const Case& test) { return before_->uses_enzyme(test); }));
   const int done = total - static_cast<int>(verdict.remaining.size());
   if (const Node import = first_enzyme_import(now); import && verdict.remaining.empty()) {
-    verdict.remaining.push_back({"enzyme", "No test uses Enzyme, but the file still imports it.", plan_.path, import.line()});
+    verdict.remaining.push_back(
+        {"enzyme", "No test uses Enzyme, but the file still imports it.", plan_.path, import.line()});
   }
   verdict.score = done;
   verdict.figures.insert({{"cases_on_enzyme", total}, {"cases_migrated", done}});
@@ -277,9 +316,10 @@ Briefing MigrationJob::briefing() const {
   return {
       .draft = Draft(project_, plan_.base, scope),
       .instructions = instructions_for("enzyme", shared_.options),
-      .opening = [this](const Draft& draft, const Findings& findings, std::size_t room) {
-        return opening_for({*before_, survey_, plan_.packages}, shared_.lab->switchboard(), draft, findings, room);
-      },
+      .opening =
+          [this](const Draft& draft, const Findings& findings, std::size_t room) {
+            return opening_for({*before_, survey_, plan_.packages}, shared_.lab->switchboard(), draft, findings, room);
+          },
   };
 }
 

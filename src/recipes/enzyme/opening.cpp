@@ -29,8 +29,11 @@ Strings components_of(const std::set<int>& cases, const Original& original, cons
   }
   Strings paths;
   for (const auto& [path, indices] : runners) paths.push_back(path);
-  const auto is_namesake = [&](const fs::path& path) { return fs::path(original.script.path()).filename().string().starts_with(path.stem().string() + "."); };
-  std::ranges::stable_sort(paths, std::greater(), [&](const std::string& path) { return std::pair(is_namesake(path), runners[path].size()); });
+  const auto is_namesake = [&](const fs::path& path) {
+    return fs::path(original.script.path()).filename().string().starts_with(path.stem().string() + ".");
+  };
+  std::ranges::stable_sort(paths, std::greater(),
+                           [&](const std::string& path) { return std::pair(is_namesake(path), runners[path].size()); });
   paths.resize(std::min(paths.size(), kMostComponents));
   return paths;
 }
@@ -41,15 +44,18 @@ std::string dom_of(const std::set<int>& cases, const Original& original, std::si
   for (const int index : cases) {
     std::vector<int> scenes;
     for (const auto& use : original.survey.uses) {
-      if (use.index == index && use.problem.empty() && (scenes.empty() || scenes.back() != use.scene)) scenes.push_back(use.scene);
+      if (use.index == index && use.problem.empty() && (scenes.empty() || scenes.back() != use.scene))
+        scenes.push_back(use.scene);
     }
     if (scenes.empty() || text.size() > room) continue;
     if (scenes.size() > 2) scenes = {scenes.front(), scenes.back()};
     text += fmt::format("'{}'\n", original.script.cases()[index].title);
     for (const int scene : scenes) {
       const auto [known, is_new] = numbers.try_emplace(scene, numbers.size() + 1);
-      const std::string html = excerpt(original.survey.scenes.at(scene).html, std::clamp(room / cases.size(), kLeastWorthShowing, kLongestDom));
-      text += is_new ? fmt::format("  DOM {}: {}\n", known->second, html) : fmt::format("  DOM {} again\n", known->second);
+      const std::string html = excerpt(original.survey.scenes.at(scene).html,
+                                       std::clamp(room / cases.size(), kLeastWorthShowing, kLongestDom));
+      text +=
+          is_new ? fmt::format("  DOM {}: {}\n", known->second, html) : fmt::format("  DOM {} again\n", known->second);
     }
   }
   return text;
@@ -82,11 +88,14 @@ Result<std::string> opening_for(const Original& original, const Switchboard& swi
   }
   const auto& [react, jest, library, dom_library, jest_dom, prettier] = original.packages;
   return printable(fmt::format(
-      "Move {} to React Testing Library. The project has React {}.{}, Jest {} and @testing-library/react {}.{}. {} {}\n\n"
+      "Move {} to React Testing Library. The project has React {}.{}, Jest {} and @testing-library/react {}.{}. {} "
+      "{}\n\n"
       "{}{}## What was rendered, with the container as the first div\n{}\n## What remains\n{}",
       target, react.major, react.minor, jest.major, library.major, library.minor,
-      original.survey.has_jest_dom ? "jest-dom's matchers are set up." : "The file must import @testing-library/jest-dom for its matchers.",
-      draft.scope().allowed.empty() ? "Components may not be edited." : "Components may gain a data-testid.", components, tests, dom, work));
+      original.survey.has_jest_dom ? "jest-dom's matchers are set up."
+                                   : "The file must import @testing-library/jest-dom for its matchers.",
+      draft.scope().allowed.empty() ? "Components may not be edited." : "Components may gain a data-testid.",
+      components, tests, dom, work));
 }
 
 }  // namespace regreen::enzyme

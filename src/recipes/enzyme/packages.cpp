@@ -23,7 +23,9 @@ std::string test_script_of(const Project& project) {
 }
 
 std::string package_manager_of(const Project& project) {
-  const auto has_file = [&](const char* name) { return is_file(project.folder / name) || is_file(project.root / name); };
+  const auto has_file = [&](const char* name) {
+    return is_file(project.folder / name) || is_file(project.root / name);
+  };
   return has_file("pnpm-lock.yaml") ? "pnpm" : has_file("yarn.lock") ? "yarn" : "npm";
 }
 
@@ -32,9 +34,12 @@ Strings missing_from(const Packages& packages) {
   const bool is_old = packages.react < Version{16, 9} || (packages.jest.major > 0 && packages.jest.major <= 24);
   Strings missing;
   if (packages.testing_library == Version()) {
-    missing.emplace_back(is_old ? "@testing-library/react@9" : packages.react.major < 18 ? "@testing-library/react@12" : "@testing-library/react@16 @testing-library/dom@10");
+    missing.emplace_back(is_old                      ? "@testing-library/react@9"
+                         : packages.react.major < 18 ? "@testing-library/react@12"
+                                                     : "@testing-library/react@16 @testing-library/dom@10");
   }
-  if (packages.jest_dom == Version()) missing.emplace_back(packages.jest.major < 28 ? "@testing-library/jest-dom@5" : "@testing-library/jest-dom@6");
+  if (packages.jest_dom == Version())
+    missing.emplace_back(packages.jest.major < 28 ? "@testing-library/jest-dom@5" : "@testing-library/jest-dom@6");
   return missing;
 }
 
@@ -57,12 +62,15 @@ std::string usual_jest_command(const Project& project) {
 }
 
 Result<> check_packages(const Project& project, const Packages& packages, const std::string& command) {
-  const bool runs_script = RE2::PartialMatch(command, R"(\b(npm|yarn|pnpm)( run)? test\b)") || packages.jest == Version();
+  const bool runs_script =
+      RE2::PartialMatch(command, R"(\b(npm|yarn|pnpm)( run)? test\b)") || packages.jest == Version();
   const std::string commands = command + " " + (runs_script ? test_script_of(project) : "");
-  if (std::string other; RE2::PartialMatch(commands, R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))", &other)) {
+  if (std::string other;
+      RE2::PartialMatch(commands, R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))", &other)) {
     return fail(Fault::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);
   }
-  if (packages.react == Version()) return fail(Fault::environment, "there is no node_modules/react; install the project's packages first");
+  if (packages.react == Version())
+    return fail(Fault::environment, "there is no node_modules/react; install the project's packages first");
   const Strings missing = missing_from(packages);
   if (missing.empty()) return {};
   const std::string manager = package_manager_of(project);

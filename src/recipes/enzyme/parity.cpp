@@ -24,9 +24,11 @@ bool all_pass(const std::vector<Ran>& tests) {
 
 Result<std::vector<Comparison>> Parity::compare(const Specimen& migrated, const std::vector<Succession>& cases) {
   std::string others;
-  for (const auto& [path, file] : migrated.change) others += path != migrated.script.path() ? file.after.value_or("") : "";
+  for (const auto& [path, file] : migrated.change)
+    others += path != migrated.script.path() ? file.after.value_or("") : "";
   const auto key_of = [&](const Succession& pair) {
-    return fmt::format("{} {} {}", pair.before->index, std::hash<std::string>()(others), migrated.script.fingerprint(*pair.after));
+    return fmt::format("{} {} {}", pair.before->index, std::hash<std::string>()(others),
+                       migrated.script.fingerprint(*pair.after));
   };
   std::vector<Succession> fresh = cases;
   std::erase_if(fresh, [&](const Succession& pair) { return known_.contains(key_of(pair)); });

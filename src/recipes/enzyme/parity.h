@@ -18,7 +18,8 @@ struct Comparison {
 // Holds each new case to the faults that its old form caught through its assertions.
 class Parity {
  public:
-  Parity(Lab& lab, Specimen original, const Visit& survey) : lab_(lab), original_(std::move(original)), survey_(survey) {}
+  Parity(Lab& lab, Specimen original, const Visit& survey)
+      : lab_(lab), original_(std::move(original)), survey_(survey) {}
 
   // One for each of `cases`. Only what has changed since an earlier call is run.
   Result<std::vector<Comparison>> compare(const Specimen& migrated, const std::vector<Succession>& cases);

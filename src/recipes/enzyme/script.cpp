@@ -109,7 +109,9 @@ Nodes Script::set_up_of(const Case& test) const {
     for (const auto& statement : block.named_children()) {
       const auto lies_in_it = [&](const Case& other) { return statement.holds(other.node()); };
       const auto is_group = [&](const Call& group) { return statement.holds(group.node); };
-      if (!is_one_of(statement.kind(), {"expression_statement", "if_statement"}) || std::ranges::any_of(cases_, lies_in_it)) continue;
+      if (!is_one_of(statement.kind(), {"expression_statement", "if_statement"}) ||
+          std::ranges::any_of(cases_, lies_in_it))
+        continue;
       if (std::ranges::none_of(groups_, is_group) && !configures_enzyme(*this, statement)) code.push_back(statement);
     }
   }
@@ -121,7 +123,8 @@ Nodes Script::with_declarations(Nodes code) const {
     if (code[next].kind() == "import_statement") continue;
     for (const auto& name : js::names_in(code[next])) {
       const Binding* binding = bindings_.of(name);
-      if (binding != nullptr && !binding->is_parameter && !any_holds(code, binding->declaration)) code.push_back(binding->declaration);
+      if (binding != nullptr && !binding->is_parameter && !any_holds(code, binding->declaration))
+        code.push_back(binding->declaration);
     }
   }
   return code;
@@ -134,7 +137,8 @@ std::string Script::fingerprint(const Case& test) const {
     print += canonical(part) + "\n";
     for (const auto& name : js::names_in(part)) {
       const Binding* binding = bindings_.of(name);
-      if (binding != nullptr && binding->declaration.kind() == "import_statement") print += binding->module() + binding->imported_name();
+      if (binding != nullptr && binding->declaration.kind() == "import_statement")
+        print += binding->module() + binding->imported_name();
     }
   }
   return print;
@@ -177,8 +181,10 @@ bool Script::comes_from_enzyme(const Binding& binding) const {
   const Binding* exported = other->bindings().visible(name, other->root());
   const bool is_whole = name == "default" || name == "*" || exported == nullptr;
   if (!is_whole && !exported->module().empty()) return known->second = other->comes_from_enzyme(*exported);
-  return known->second = other->touches_enzyme(other->with_declarations({is_whole ? other->root() : exported->declaration})) ||
-                         (exported == nullptr && contains(other->text(), "export") && RE2::PartialMatch(other->text(), R"(export [^;]*from ['"]enzyme)"));
+  return known->second =
+             other->touches_enzyme(other->with_declarations({is_whole ? other->root() : exported->declaration})) ||
+             (exported == nullptr && contains(other->text(), "export") &&
+              RE2::PartialMatch(other->text(), R"(export [^;]*from ['"]enzyme)"));
 }
 
 const Script* Script::module_of(const Binding& binding) const {

@@ -14,8 +14,9 @@ namespace {
 // A value that calls or assigns could do more than name the element.
 bool is_plain_test_id(const Node& node) {
   if (node.kind() != "jsx_attribute" || node.named_children().front().text() != "data-testid") return false;
-  return std::ranges::all_of(Strings{"call_expression", "assignment_expression", "update_expression", "augmented_assignment_expression"},
-                             [&](const std::string& kind) { return js::all_of_kind(node, kind).empty(); });
+  return std::ranges::all_of(
+      Strings{"call_expression", "assignment_expression", "update_expression", "augmented_assignment_expression"},
+      [&](const std::string& kind) { return js::all_of_kind(node, kind).empty(); });
 }
 
 // The tokens apart from test ids, and the test ids.
@@ -30,7 +31,8 @@ std::pair<Strings, Strings> parts_of(const Source& source) {
   // Layout may change around the new attribute, and with it the parentheses around an element.
   for (const auto& token : without.root().tokens()) {
     const Node parent = token.parent();
-    if (parent.kind() != "parenthesized_expression" || !js::is_jsx(js::bare(parent))) tokens.emplace_back(trim(token.text()));
+    if (parent.kind() != "parenthesized_expression" || !js::is_jsx(js::bare(parent)))
+      tokens.emplace_back(trim(token.text()));
   }
   std::ranges::sort(ids);
   return {tokens, ids};
@@ -39,7 +41,8 @@ std::pair<Strings, Strings> parts_of(const Source& source) {
 std::string unescaped(const Node& literal) {
   std::string text(literal.text().substr(1, literal.text().size() - 2));
   RE2::GlobalReplace(&text, R"(\\([\\`$]))", R"(\1)");
-  return contains(text, "\n") && text.starts_with('\n') && text.ends_with('\n') ? text.substr(1, text.size() - 2) : text;
+  return contains(text, "\n") && text.starts_with('\n') && text.ends_with('\n') ? text.substr(1, text.size() - 2)
+                                                                                : text;
 }
 
 // The templates that hold the snapshots.
@@ -47,7 +50,8 @@ std::map<std::string, Node> entries_of(const Source& file) {
   std::map<std::string, Node> entries;
   for (const auto& assignment : js::all_of_kind(file.root(), "assignment_expression")) {
     const Node key = assignment.field("left").field("index");
-    if (key.kind() == "template_string" && assignment.field("right").kind() == key.kind()) entries[unescaped(key)] = assignment.field("right");
+    if (key.kind() == "template_string" && assignment.field("right").kind() == key.kind())
+      entries[unescaped(key)] = assignment.field("right");
   }
   return entries;
 }
@@ -70,7 +74,8 @@ bool only_adds_statements(const ChangedFile& file) {
     now.erase(kept);
   }
   // A statement that does something would do it to every test that imports the module.
-  return std::ranges::all_of(now, [](const std::string& added) { return RE2::PartialMatch(added, "^(import|export|const|function|class) "); });
+  return std::ranges::all_of(
+      now, [](const std::string& added) { return RE2::PartialMatch(added, "^(import|export|const|function|class) "); });
 }
 
 std::string snapshot_path_of(const std::string& test_path) {
@@ -102,14 +107,16 @@ Findings check_snapshots(const ChangedFile& file, const std::vector<Page>& pages
   const auto after = snapshots_in(file.after.text());
   Findings findings;
   for (const auto& [key, text] : before) {
-    if (!after.contains(key)) findings.push_back({"snapshot", fmt::format("The stored snapshot '{}' is gone. Put it back.", key), file.path()});
+    if (!after.contains(key))
+      findings.push_back({"snapshot", fmt::format("The stored snapshot '{}' is gone. Put it back.", key), file.path()});
   }
   for (const auto& [key, text] : after) {
     const auto page = std::ranges::find(pages, key, &Page::key);
     if (before.contains(key) && before.at(key) == text) continue;
     if (page != pages.end() && has({page->element, page->container, page->fragment}, text)) continue;
-    findings.push_back({"snapshot", fmt::format("The snapshot '{}' is not the DOM that Enzyme's run rendered there.", key), file.path(), 0,
-                        page != pages.end() ? "The container was:\n" + page->container : ""});
+    findings.push_back({"snapshot",
+                        fmt::format("The snapshot '{}' is not the DOM that Enzyme's run rendered there.", key),
+                        file.path(), 0, page != pages.end() ? "The container was:\n" + page->container : ""});
   }
   return findings;
 }

@@ -12,7 +12,8 @@ using js::is_one_of;
 
 bool is_handler(const Call& call) {
   static const RE2 name("(on|handle|set)[A-Z].*|dispatch|toggle.*|callback|cb");
-  const bool is_builtin = is_one_of(call.name, {"setTimeout", "setInterval", "setDate", "setMonth", "setFullYear", "setHours"});
+  const bool is_builtin =
+      is_one_of(call.name, {"setTimeout", "setInterval", "setDate", "setMonth", "setFullYear", "setHours"});
   return (RE2::FullMatch(call.name, name) && !is_builtin) || call.object.text().ends_with("props");
 }
 
@@ -20,19 +21,19 @@ bool is_condition(const Node& node, const Node& parent) {
   if (contains(node.text(), "process.env")) return false;
   if (parent.kind() == "ternary_expression") return parent.field("condition") == node;
   if (parent.kind() == "parenthesized_expression") return parent.parent().kind() == "if_statement";
-  if (parent.kind() != "binary_expression" || parent.field("operator").text() != "&&" || parent.field("left") != node) return false;
+  if (parent.kind() != "binary_expression" || parent.field("operator").text() != "&&" || parent.field("left") != node)
+    return false;
   // Within a larger condition, the whole is switched.
   const Node above = js::dressed(parent).parent();
-  return !is_one_of(above.kind(), {"if_statement", "while_statement", "for_statement", "binary_expression", "ternary_expression"});
+  return !is_one_of(above.kind(),
+                    {"if_statement", "while_statement", "for_statement", "binary_expression", "ternary_expression"});
 }
 
 class Planter {
  public:
   Planter(const Source& source, int first_site) : source_(source), first_site_(first_site) {}
 
-  std::string copy() {
-    return under_pragmas_of(source_, below(source_.root()));
-  }
+  std::string copy() { return under_pragmas_of(source_, below(source_.root())); }
 
   std::vector<Switch> switches;
 
@@ -53,7 +54,9 @@ class Planter {
 
     const Call call = node.kind() == "call_expression" ? js::call_at(node) : Call();
     if (js::is_jsx(node) || call.is("React", "createElement")) wrap(Switch::Kind::element, "element");
-    if (call && is_handler(call) && (parent.kind() == "expression_statement" || (parent.kind() == "arrow_function" && parent.field("body") == node))) {
+    if (call && is_handler(call) &&
+        (parent.kind() == "expression_statement" ||
+         (parent.kind() == "arrow_function" && parent.field("body") == node))) {
       const int site = add(Switch::Kind::call, node, "");
       text = fmt::format("process.regreen.condition({}, true) && {}", site, below(node));
     }
@@ -61,7 +64,8 @@ class Planter {
         !node.text().ends_with("Children") && node.kind() != "super") {
       wrap(Switch::Kind::list, "list");
     }
-    if (parent.kind() == "arguments" && is_handler(js::call_taking(node))) wrap(Switch::Kind::argument, "argument", parent.parent().text());
+    if (parent.kind() == "arguments" && is_handler(js::call_taking(node)))
+      wrap(Switch::Kind::argument, "argument", parent.parent().text());
     if (is_condition(node, parent)) wrap(Switch::Kind::condition, "condition");
     if (text && is_one_of(parent.kind(), {"jsx_element", "jsx_attribute"})) return "{" + *text + "}";
     return text;
@@ -103,7 +107,8 @@ View Switchboard::copies(const ChangeSet& change) const {
   for (const auto& [path, edited] : change) view[path] = edited.after;
   for (const auto& [path, file] : files_) {
     if (!file.copy) continue;
-    view[path] = view.contains(path) ? Planter(Source(path, as_shown(view[path].value_or(""))), file.first_site).copy() : file.copy;
+    view[path] = view.contains(path) ? Planter(Source(path, as_shown(view[path].value_or(""))), file.first_site).copy()
+                                     : file.copy;
   }
   return view;
 }

@@ -13,12 +13,29 @@ using js::is_one_of;
 
 // The tags that give a role without its being spelled.
 const std::map<std::string, Strings> kTagsOfRole = {
-    {"banner", {"header"}},        {"cell", {"td"}},          {"checkbox", {"input"}},     {"columnheader", {"th"}},
-    {"combobox", {"select"}},      {"complementary", {"aside"}}, {"contentinfo", {"footer"}}, {"group", {"fieldset", "details"}},
-    {"heading", {"h1", "h2", "h3", "h4", "h5", "h6"}},       {"link", {"a"}},             {"list", {"ul", "ol"}},
-    {"listbox", {"select"}},       {"listitem", {"li"}},      {"navigation", {"nav"}},     {"paragraph", {"p"}},
-    {"progressbar", {"progress"}}, {"region", {"section"}},   {"row", {"tr"}},             {"separator", {"hr"}},
-    {"slider", {"input"}},         {"spinbutton", {"input"}}, {"status", {"output"}},      {"textbox", {"input", "textarea"}},
+    {"banner", {"header"}},
+    {"cell", {"td"}},
+    {"checkbox", {"input"}},
+    {"columnheader", {"th"}},
+    {"combobox", {"select"}},
+    {"complementary", {"aside"}},
+    {"contentinfo", {"footer"}},
+    {"group", {"fieldset", "details"}},
+    {"heading", {"h1", "h2", "h3", "h4", "h5", "h6"}},
+    {"link", {"a"}},
+    {"list", {"ul", "ol"}},
+    {"listbox", {"select"}},
+    {"listitem", {"li"}},
+    {"navigation", {"nav"}},
+    {"paragraph", {"p"}},
+    {"progressbar", {"progress"}},
+    {"region", {"section"}},
+    {"row", {"tr"}},
+    {"separator", {"hr"}},
+    {"slider", {"input"}},
+    {"spinbutton", {"input"}},
+    {"status", {"output"}},
+    {"textbox", {"input", "textarea"}},
 };
 
 // A call of `getAllByRole` and its kin.
@@ -33,7 +50,8 @@ Query query_in(const Call& call) {
   static const RE2 name("(get|query|find)(All|)By([A-Z]\\w+)");
   Query query{call};
   RE2::FullMatch(call.name, name, &query.verb, &query.all, &query.by);
-  if (is_one_of(call.name, {"querySelector", "querySelectorAll"})) query = {call, "query", call.name.ends_with("All") ? "All" : "", "Selector"};
+  if (is_one_of(call.name, {"querySelector", "querySelectorAll"}))
+    query = {call, "query", call.name.ends_with("All") ? "All" : "", "Selector"};
   return query;
 }
 
@@ -50,12 +68,15 @@ class Reading {
   // The query whose result an expression is, directly or through a variable.
   Query query_of(const Node& expression) const {
     const Binding* binding = script_.binding_of(expression);
-    return query_in(js::call_at(binding != nullptr && binding->values().size() == 1 ? binding->values().front() : expression));
+    return query_in(
+        js::call_at(binding != nullptr && binding->values().size() == 1 ? binding->values().front() : expression));
   }
 
   // Whether an assertion here has this subject too, and as the result of a query.
   bool query_like(const Node& subject) const {
-    return std::ranges::any_of(expectations, [&](const Expectation& one) { return one.subject().text() == subject.text() && query_of(one.subject()); });
+    return std::ranges::any_of(expectations, [&](const Expectation& one) {
+      return one.subject().text() == subject.text() && query_of(one.subject());
+    });
   }
 
   bool calls_any(std::initializer_list<std::string_view> names) const {
@@ -83,7 +104,8 @@ class Reading {
       Node statement = js::statement_around(expectations[i].matcher.node);
       const std::string said = canonical(statement);
       bool repeats = false;
-      while ((statement = statement.previous()) && (statement.is_comment() || statement.text().starts_with("expect("))) {
+      while ((statement = statement.previous()) &&
+             (statement.is_comment() || statement.text().starts_with("expect("))) {
         repeats |= canonical(statement) == said;
       }
       count += repeats ? 1 : 0;
@@ -108,7 +130,8 @@ class Vacuity {
     std::set<std::string> inherited;
     for (const auto& call : old_.calls) inherited.insert(canonical(call.node));
     for (const auto& expectation : now_.expectations) {
-      const bool is_inherited = inherited.contains(canonical(expectation.matcher.node)) && old_.query_like(expectation.subject());
+      const bool is_inherited =
+          inherited.contains(canonical(expectation.matcher.node)) && old_.query_like(expectation.subject());
       if (!is_inherited) check_expectation(expectation);
     }
     for (const auto& call : now_.calls) {
@@ -117,11 +140,15 @@ class Vacuity {
     const bool fires = std::ranges::any_of(now_.calls, [](const Call& call) {
       return RE2::PartialMatch(call.callee.text(), R"(fireEvent|[uU]ser|Simulate|dispatchEvent|\.(click|focus|blur)$)");
     });
-    const auto denies_a_call = [](const Expectation& one) { return one.is_negated && contains(one.matcher.name, "Called"); };
+    const auto denies_a_call = [](const Expectation& one) {
+      return one.is_negated && contains(one.matcher.name, "Called");
+    };
     if (old_.calls_any({"simulate"}) && !fires && std::ranges::any_of(now_.expectations, denies_a_call)) {
-      object(test.node(), "No event is fired, so of course nothing is called. Fire the one that the old test simulated.");
+      object(test.node(),
+             "No event is fired, so of course nothing is called. Fire the one that the old test simulated.");
     }
-    if (now_.repetitions() > old_.repetitions()) object(test.node(), "An assertion only repeats another, so what the old one said is lost.");
+    if (now_.repetitions() > old_.repetitions())
+      object(test.node(), "An assertion only repeats another, so what the old one said is lost.");
     const auto insists = [](const Call& call) { return is_one_of(query_in(call).verb, {"get", "find"}); };
     if (now_.expectations.empty() && !old_.expectations.empty() && std::ranges::none_of(now_.calls, insists)) {
       object(test.node(), "This test no longer asserts anything.");
@@ -130,44 +157,58 @@ class Vacuity {
   }
 
  private:
-  void object(const Node& place, std::string message) { findings_.push_back({"vacuous", std::move(message), after_.path(), place.line()}); }
+  void object(const Node& place, std::string message) {
+    findings_.push_back({"vacuous", std::move(message), after_.path(), place.line()});
+  }
 
   void check_expectation(const Expectation& one) {
     const Query query = now_.query_of(one.subject());
     const std::string_view matcher = one.matcher.name;
     const bool says_defined = matcher == (one.is_negated ? "toBeUndefined" : "toBeDefined");
-    const bool says_there = says_defined || (one.is_negated ? matcher == "toBeNull" : is_one_of(matcher, {"toBeTruthy", "toBeInTheDocument"}));
+    const bool says_there = says_defined || (one.is_negated ? matcher == "toBeNull"
+                                                            : is_one_of(matcher, {"toBeTruthy", "toBeInTheDocument"}));
     const Node place = one.matcher.node;
     if (query.verb == "query" && query.all.empty() && says_defined) {
       object(place, "A query that finds nothing gives null, which is defined. Use toBeInTheDocument().");
     } else if (query.verb == "query" && !query.all.empty() && says_there) {
       object(place, "A query that finds nothing gives an empty list, which is truthy. Assert its length.");
-    } else if (says_there && RE2::FullMatch(one.subject().text(), R"((\w+\.)?(container|baseElement)|document\.body)")) {
+    } else if (says_there &&
+               RE2::FullMatch(one.subject().text(), R"((\w+\.)?(container|baseElement)|document\.body)")) {
       object(place, "The container is there whatever is rendered. Assert on what is in it.");
-    } else if (matcher == "toHaveTextContent" && !one.is_negated && js::string_value(one.matcher[0]) && old_.calls_any({"text"}) &&
-               old_.has_matcher({"toBe", "toEqual", "toStrictEqual"}, one.matcher[0])) {
-      object(place, "toHaveTextContent with a string also takes any longer text, and the old comparison was exact. Use /^...$/.");
+    } else if (matcher == "toHaveTextContent" && !one.is_negated && js::string_value(one.matcher[0]) &&
+               old_.calls_any({"text"}) && old_.has_matcher({"toBe", "toEqual", "toStrictEqual"}, one.matcher[0])) {
+      object(
+          place,
+          "toHaveTextContent with a string also takes any longer text, and the old comparison was exact. Use /^...$/.");
     }
     const bool says_absent = one.is_negated ? is_one_of(matcher, {"toBeInTheDocument", "toBeTruthy"})
-                                            : is_one_of(matcher, {"toBeNull", "toBeFalsy"}) || (matcher == "toHaveLength" && one.matcher[0].text() == "0");
+                                            : is_one_of(matcher, {"toBeNull", "toBeFalsy"}) ||
+                                                  (matcher == "toHaveLength" && one.matcher[0].text() == "0");
     if (query && says_absent && never_existed(query)) {
-      object(place, fmt::format("Nothing that this file renders could match {}, so its absence shows nothing.", query.call[0].text()));
+      object(place, fmt::format("Nothing that this file renders could match {}, so its absence shows nothing.",
+                                query.call[0].text()));
     }
-    if (query && !query.all.empty() && matcher == "toHaveLength" && !says_absent && is_narrowed(query) && counted_without_text(one.matcher[0])) {
-      object(place, "Counting only those with this name misses an extra node, which the old test would have noticed. Count by role alone.");
+    if (query && !query.all.empty() && matcher == "toHaveLength" && !says_absent && is_narrowed(query) &&
+        counted_without_text(one.matcher[0])) {
+      object(place,
+             "Counting only those with this name misses an extra node, which the old test would have noticed. Count by "
+             "role alone.");
     }
   }
 
   void check_call(const Call& call) {
     const Query query = query_in(call);
     const std::string_view above = js::dressed(call.node).parent().kind();
-    if (query.verb == "find" && (above == "expression_statement" || (expectation_on(call.node) && !contains(js::statement_around(call.node).text(), "await")))) {
+    if (query.verb == "find" &&
+        (above == "expression_statement" ||
+         (expectation_on(call.node) && !contains(js::statement_around(call.node).text(), "await")))) {
       object(call.node, "findBy gives a promise, which nothing here waits for. Add await.");
     }
     if (Reading::is_left_hanging(call) && now_.uncalled_matchers() > old_.uncalled_matchers()) {
       object(call.node, "This matcher is never called, so it checks nothing.");
     }
-    if (call.is("fireEvent", "change") && !call[1] && !contains(vocabulary_.code, "type=\"file\"")) object(call.node, "A change to the same value fires nothing. Give the new value.");
+    if (call.is("fireEvent", "change") && !call[1] && !contains(vocabulary_.code, "type=\"file\""))
+      object(call.node, "A change to the same value fires nothing. Give the new value.");
     if (query.verb == "query" && !query.all.empty() && query.by != "Selector" && only_loops_over(call)) {
       object(call.node, "A loop over no elements asserts nothing. Use getAllBy, which fails when there are none.");
     }
@@ -192,15 +233,19 @@ class Vacuity {
     }
     Strings tags = kTagsOfRole.contains(*word) ? kTagsOfRole.at(*word) : Strings();
     tags.push_back(RE2::QuoteMeta(*word));
-    return !vocabulary_.roles.contains(*word) && !RE2::PartialMatch(vocabulary_.code, fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|")));
+    return !vocabulary_.roles.contains(*word) &&
+           !RE2::PartialMatch(vocabulary_.code, fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|")));
   }
 
-  static bool is_narrowed(const Query& query) { return query.by == "Text" || (query.by == "Role" && contains(query.call[1].text(), "name")); }
+  static bool is_narrowed(const Query& query) {
+    return query.by == "Text" || (query.by == "Role" && contains(query.call[1].text(), "name"));
+  }
 
   // Whether the old test had this count too, with nothing in its selectors that tells nodes of one kind apart.
   bool counted_without_text(const Node& count) const {
     const auto narrows = [](const Call& call) {
-      const bool by_props = is_one_of(call.name, {"find", "filter"}) && (call[0].kind() == "object" || contains(call[0].text(), "["));
+      const bool by_props =
+          is_one_of(call.name, {"find", "filter"}) && (call[0].kind() == "object" || contains(call[0].text(), "["));
       return by_props || is_one_of(call.name, {"findWhere", "filterWhere", "contains"}) || query_in(call);
     };
     const auto counts = [&](const Expectation& one) { return one.matcher[0].text() == count.text(); };
@@ -215,7 +260,8 @@ class Vacuity {
 
 }  // namespace
 
-Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now, const Vocabulary& vocabulary) {
+Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now,
+                       const Vocabulary& vocabulary) {
   return Vacuity({before, old}, {after, now}, after, vocabulary).check(now);
 }
 

@@ -12,6 +12,7 @@ struct Vocabulary {
 };
 
 // The assertions of `now` that pass on a broken component, where `old` had no such weakness.
-Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now, const Vocabulary& vocabulary);
+Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now,
+                       const Vocabulary& vocabulary);
 
 }  // namespace regreen::enzyme

@@ -129,7 +129,8 @@ struct Visit {
   // Those of one case in one round.
   std::vector<Ran> tests_of(int round, int index) const {
     std::vector<Ran> found;
-    std::ranges::copy_if(tests, std::back_inserter(found), [&](const Ran& test) { return test.round == round && test.index == index; });
+    std::ranges::copy_if(tests, std::back_inserter(found),
+                         [&](const Ran& test) { return test.round == round && test.index == index; });
     return found;
   }
 };

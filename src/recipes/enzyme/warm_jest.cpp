@@ -10,15 +10,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bug, site, kind, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ran, round, index, title, status, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Covered, index, site, seen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name, hidden)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name,
+                                                hidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Scene, html, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, given, problem, root_site, root_is_class, is_root,
-                                                is_shallow, scene, container, receiver, selected, selects, value, is_css,
-                                                matching, state, inner_html, outer_html)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, given, problem, root_site, root_is_class,
+                                                is_root, is_shallow, scene, container, receiver, selected, selects,
+                                                value, is_css, matching, state, inner_html, outer_html)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Page, site, index, key, element, container, fragment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Visit, error, tests, fired, assertions, coverage, loaded, has_jest_dom, uses,
-                                                scenes, pages)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Visit, error, tests, fired, assertions, coverage, loaded, has_jest_dom,
+                                                uses, scenes, pages)
 
 namespace {
 
@@ -47,7 +48,8 @@ Result<> WarmJest::start_if_needed() {
 
   const auto reply = exchange("", timeout_.value_or(kUsualLimit));
   if (!reply && reply.error().fault == Fault::environment) {
-    return fail(Fault::environment, "`{}` did not start Jest with any tests, and Jest is the only runner that this migration supports.\n{}",
+    return fail(Fault::environment,
+                "`{}` did not start Jest with any tests, and Jest is the only runner that this migration supports.\n{}",
                 command_, excerpt(reply.error().message, 1500));
   }
   test_files_ = parse_json(TRY(reply)).at("files").get<Strings>();
@@ -66,7 +68,8 @@ Result<Visit> WarmJest::visit(const std::string& path, const View& stand_ins, co
   TRY(start_if_needed());
   const fs::path root = workspace_.root();
   if (!has(test_files_, (root / path).string())) {
-    return fail(Fault::environment, "`{}` does not take {} for a file of tests", command_, workspace_.project().shown(path));
+    return fail(Fault::environment, "`{}` does not take {} for a file of tests", command_,
+                workspace_.project().shown(path));
   }
 
   Json request = {{"file", root / path}, {"files", Json::object()}, {"rounds", Json::array()}};

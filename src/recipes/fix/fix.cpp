@@ -25,7 +25,9 @@ Result<FixPlan> plan_for(const Project& project, const RecipeOptions& options) {
 Recipe recipe_of(const Project& project, const FixPlan& plan, std::optional<ChangeSet> given = {}) {
   Strings names;
   for (const auto& file : plan.options.files) names.push_back(project.shown(project.resolve(file).value_or(file)));
-  const auto start = [plan](Workspace& workspace, const Emit& emit) { return std::make_unique<FixJob>(plan, workspace, emit); };
+  const auto start = [plan](Workspace& workspace, const Emit& emit) {
+    return std::make_unique<FixJob>(plan, workspace, emit);
+  };
   return {"fix", {{join(names, " "), start, std::move(given)}}};
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 Node block_around(const Node& node) {
   Node above = node.parent();
-  while (above && !is_one_of(above.kind(), {"statement_block", "program", "for_statement", "switch_body"})) above = above.parent();
+  while (above && !is_one_of(above.kind(), {"statement_block", "program", "for_statement", "switch_body"}))
+    above = above.parent();
   return above;
 }
 
@@ -21,7 +22,8 @@ Node scope_of_var(const Node& node) {
 bool names_nothing(const Node& name) {
   const Node parent = name.parent();
   if (parent.kind() == "import_specifier") return parent.field("alias") && parent.field("alias") != name;
-  const bool is_tag = is_one_of(parent.kind(), {"jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element"});
+  const bool is_tag =
+      is_one_of(parent.kind(), {"jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element"});
   return is_tag && std::islower(static_cast<unsigned char>(name.text().front())) != 0;
 }
 
@@ -73,7 +75,8 @@ Bindings::Bindings(const Node& program) {
 void Bindings::declare_in(const Node& node) {
   const std::string_view kind = node.kind();
   if (kind == "variable_declarator") {
-    declare(node.field("name"), node, node.parent().kind() == "variable_declaration" ? scope_of_var(node) : block_around(node));
+    declare(node.field("name"), node,
+            node.parent().kind() == "variable_declaration" ? scope_of_var(node) : block_around(node));
   } else if (is_one_of(kind, {"function_declaration", "generator_function_declaration", "class_declaration"})) {
     declare(node.field("name"), node, block_around(node));
   } else if (kind == "import_clause") {
@@ -86,7 +89,8 @@ void Bindings::declare_in(const Node& node) {
 
 void Bindings::declare(const Node& pattern, const Node& declaration, const Node& scope, bool is_parameter) {
   if (is_one_of(pattern.kind(), {"identifier", "type_identifier", "shorthand_property_identifier_pattern"})) {
-    Binding& binding = all_.emplace_back(Binding{.name = pattern, .declaration = declaration, .scope = scope, .is_parameter = is_parameter});
+    Binding& binding = all_.emplace_back(
+        Binding{.name = pattern, .declaration = declaration, .scope = scope, .is_parameter = is_parameter});
     by_name_.emplace(pattern.text(), &binding);
     by_offset_[pattern.span().begin] = &binding;
     return;
@@ -108,7 +112,8 @@ const Binding* Bindings::visible(std::string_view name, const Node& place) const
   const Binding* innermost = nullptr;
   for (auto [entry, end] = by_name_.equal_range(name); entry != end; ++entry) {
     const Span scope = entry->second->scope.span();
-    if (scope.holds(place.span()) && (innermost == nullptr || scope.size() < innermost->scope.span().size())) innermost = entry->second;
+    if (scope.holds(place.span()) && (innermost == nullptr || scope.size() < innermost->scope.span().size()))
+      innermost = entry->second;
   }
   return innermost;
 }

@@ -10,7 +10,8 @@ namespace regreen::js {
 namespace {
 
 bool only_dresses(const Node& node) {
-  return is_one_of(node.kind(), {"parenthesized_expression", "as_expression", "non_null_expression", "satisfies_expression"});
+  return is_one_of(node.kind(),
+                   {"parenthesized_expression", "as_expression", "non_null_expression", "satisfies_expression"});
 }
 
 std::optional<std::string> unescaped(std::string_view escape) {
@@ -27,7 +28,8 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 }
 
 Node bare(Node expression) {
-  while (only_dresses(expression) && !expression.named_children().empty()) expression = expression.named_children().front();
+  while (only_dresses(expression) && !expression.named_children().empty())
+    expression = expression.named_children().front();
   return expression;
 }
 
@@ -42,14 +44,17 @@ Call call_at(const Node& expression) {
   const Node callee = bare(node.field("function"));
   const bool is_method = callee.kind() == "member_expression";
   const Node arguments = node.field("arguments");
-  return {node, callee, is_method ? callee.field("object") : Node(), (is_method ? callee.field("property") : callee).text(),
+  return {node, callee, is_method ? callee.field("object") : Node(),
+          (is_method ? callee.field("property") : callee).text(),
           arguments.kind() == "arguments" ? arguments.named_children() : Nodes{arguments}};
 }
 
 Node member_on(const Node& object) {
   const Node whole = dressed(object);
   const Node parent = whole.parent();
-  return is_one_of(parent.kind(), {"member_expression", "subscript_expression"}) && parent.field("object") == whole ? parent : Node();
+  return is_one_of(parent.kind(), {"member_expression", "subscript_expression"}) && parent.field("object") == whole
+             ? parent
+             : Node();
 }
 
 Call call_on(const Node& object) {
@@ -91,7 +96,8 @@ Node value_of(const Node& member) {
 }
 
 bool is_function(const Node& node) {
-  return node.named() && is_one_of(node.kind(), {"arrow_function", "function_expression", "function_declaration", "method_definition",
+  return node.named() &&
+         is_one_of(node.kind(), {"arrow_function", "function_expression", "function_declaration", "method_definition",
                                  "generator_function", "generator_function_declaration"});
 }
 
@@ -107,7 +113,8 @@ Node function_around(const Node& node) {
 
 Node statement_around(const Node& node) {
   Node at = node;
-  for (Node above = at.parent(); above && !is_one_of(above.kind(), {"statement_block", "program"}); above = at.parent()) at = above;
+  for (Node above = at.parent(); above && !is_one_of(above.kind(), {"statement_block", "program"}); above = at.parent())
+    at = above;
   return at;
 }
 
@@ -145,7 +152,10 @@ std::vector<Call> calls_in(const Node& top) {
 std::string quoted(std::string_view text, char quote) {
   if (contains(text, {&quote, 1})) quote = quote == '"' ? '\'' : '"';
   const std::string mark(1, quote);
-  return mark + replace_all(replace_all(replace_all(replace_all(text, "\\", "\\\\"), mark, "\\" + mark), "\n", "\\n"), "\r", "\\r") + mark;
+  return mark +
+         replace_all(replace_all(replace_all(replace_all(text, "\\", "\\\\"), mark, "\\" + mark), "\n", "\\n"), "\r",
+                     "\\r") +
+         mark;
 }
 
 std::string regex_escaped(std::string_view text) {

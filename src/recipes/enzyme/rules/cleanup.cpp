@@ -10,7 +10,9 @@ Node cleanup_around(const Script& script, const Node& node) {
     if (!hook.name.starts_with("after") || !body.holds(node)) continue;
     for (const auto& part : body.kind() == "statement_block" ? body.named_children() : Nodes{body}) {
       const std::vector<Call> calls = js::calls_in(part);
-      const auto only_unmounts = [](const Call& call) { return js::is_one_of(call.name, {"unmount", "detach", "exists"}); };
+      const auto only_unmounts = [](const Call& call) {
+        return js::is_one_of(call.name, {"unmount", "detach", "exists"});
+      };
       if (part.holds(node) && !calls.empty() && std::ranges::all_of(calls, only_unmounts)) return part;
     }
   }

@@ -29,7 +29,8 @@ std::string twin_name(std::string_view name) {
 
 class Converter {
  public:
-  Converter(const Setting& setting, const Manners& manners) : setting_(setting), script_(setting.original.script), manners_(manners) {
+  Converter(const Setting& setting, const Manners& manners)
+      : setting_(setting), script_(setting.original.script), manners_(manners) {
     std::map<std::pair<std::size_t, std::size_t>, SharedCode> by_place;
     for (const auto& [index, manner] : manners) {
       if (manner != Manner::unchanged) result_.migrated.insert(index);
@@ -59,7 +60,9 @@ class Converter {
     }
     const bool is_done = result_.migrated.size() == manners_.size();
     result_.snapshots = needs_.snapshots;
-    result_.text = result_.migrated.empty() && !is_done ? script_.text() : tidied(setting_, apply_edits(script_.text(), edits_), needs_, is_done);
+    result_.text = result_.migrated.empty() && !is_done
+                       ? script_.text()
+                       : tidied(setting_, apply_edits(script_.text(), edits_), needs_, is_done);
     return result_;
   }
 
@@ -89,17 +92,22 @@ class Converter {
     for (const auto& binding : script_.bindings().all()) {
       const auto is_needed = [&](const Node& read) {
         return std::ranges::any_of(result_.migrated, [&](int index) {
-          return std::ranges::any_of(script_.code_of(script_.cases()[index]), [&](const Node& part) { return part.holds(read); });
+          return std::ranges::any_of(script_.code_of(script_.cases()[index]),
+                                     [&](const Node& part) { return part.holds(read); });
         });
       };
-      if (script_.comes_from_enzyme(binding) && script_.module_of(binding) != nullptr && std::ranges::any_of(binding.reads, is_needed)) add_twin_to_module(binding);
+      if (script_.comes_from_enzyme(binding) && script_.module_of(binding) != nullptr &&
+          std::ranges::any_of(binding.reads, is_needed))
+        add_twin_to_module(binding);
     }
   }
 
   // Other files may still need the helper as it is, so its module gains a second one.
   void add_twin_to_module(const Binding& imported) {
     const Script& stored = *script_.module_of(imported);
-    const Script module(stored.path(), result_.helper_modules.contains(stored.path()) ? result_.helper_modules[stored.path()] : stored.text());
+    const Script module(stored.path(), result_.helper_modules.contains(stored.path())
+                                           ? result_.helper_modules[stored.path()]
+                                           : stored.text());
     const Binding* helper = module.bindings().visible(imported.imported_name(), module.root());
     const std::string name = twin_name(imported.imported_name());
     if (helper == nullptr || js::statement_around(helper->name).kind() != "export_statement") return;
@@ -110,7 +118,8 @@ class Converter {
       Rewriter rewriter(there, {js::statement_around(helper->name), {}, Manner::literal, renaming});
       const std::string twin = rewriter.rewrite();
       if (!rewriter.obstacle().empty()) return;
-      result_.helper_modules[module.path()] = with_preamble(there, std::string(trim(module.text())) + "\n\n" + twin + "\n", rewriter.needs(), Imports::separate);
+      result_.helper_modules[module.path()] = with_preamble(
+          there, std::string(trim(module.text())) + "\n\n" + twin + "\n", rewriter.needs(), Imports::separate);
     }
     twins_[&imported] = name;
     needs_.imports.insert({name, imported.module(), name});
@@ -142,7 +151,8 @@ class Converter {
     }
     if (users.empty() || rewrite_cleanup(code, users)) return;
     const Binding* function = function_in(code);
-    if (function == nullptr && users != code.users) return hold_back(users, "it shares its set-up with a test that stays");
+    if (function == nullptr && users != code.users)
+      return hold_back(users, "it shares its set-up with a test that stays");
 
     const Node statement = js::statement_around(code.node);
     const std::string margin(indentation_of(script_.source().text(whole_lines(script_.text(), statement.span()))));
@@ -154,11 +164,14 @@ class Converter {
       edits_.push_back({{statement.span().end, statement.span().end}, "\n\n" + margin + twin});
     } else if (function != nullptr || !is_declarator) {
       // Testing Library unmounts after each test, so what was rendered once must be rendered for each.
-      edits_.push_back({code.node.span(), text->starts_with("beforeAll") ? "beforeEach" + text->substr(std::size("beforeAll") - 1) : *text});
+      edits_.push_back({code.node.span(), text->starts_with("beforeAll")
+                                              ? "beforeEach" + text->substr(std::size("beforeAll") - 1)
+                                              : *text});
     } else if (statement.named_children().size() == 1 && code.node.field("name").kind() == "identifier") {
       const std::string inner = margin + setting_.step;
       const std::string_view name = code.node.field("name").text();
-      edits_.push_back({statement.span(), fmt::format("let {0}{1}\n\n{2}beforeEach(() => {{\n{3}{0} {4}{1}\n{2}}}){1}", name, setting_.semicolon, margin, inner,
+      edits_.push_back({statement.span(), fmt::format("let {0}{1}\n\n{2}beforeEach(() => {{\n{3}{0} {4}{1}\n{2}}}){1}",
+                                                      name, setting_.semicolon, margin, inner,
                                                       trim(reindent(text->substr(text->find('=')), margin, inner)))});
     } else {
       hold_back(users, "it uses a wrapper that is made once for many tests");
@@ -177,7 +190,8 @@ class Converter {
         edits.push_back({cleanup.span(), is_statement ? std::string(kGone) : "{}"});
       } else if (const Call call = js::call_on(name); call && !contains(cleanup.text(), "exists")) {
         // After a migrated test there is no wrapper, or one that is unmounted already.
-        const std::string guarded = fmt::format("if ({0} && {0}.exists()) {1}{2}", name.text(), call.node.text(), setting_.semicolon);
+        const std::string guarded =
+            fmt::format("if ({0} && {0}.exists()) {1}{2}", name.text(), call.node.text(), setting_.semicolon);
         edits.push_back({cleanup.span(), is_statement ? guarded : "{ " + guarded + " }"});
       }
     }

@@ -21,49 +21,62 @@ std::string dom_event(const std::string& name) {
   return found != known.end() ? *found : lowercase(name) == "dblclick" ? "doubleClick" : "";
 }
 
-bool is_idle_function(const Node& value) { return js::is_function(value) && value.field("body").kind() == "statement_block" && value.field("body").named_children().empty(); }
+bool is_idle_function(const Node& value) {
+  return js::is_function(value) && value.field("body").kind() == "statement_block" &&
+         value.field("body").named_children().empty();
+}
 
 }  // namespace
 
-std::string Rewriter::event(const Node& member, const std::string& name, const Nodes& arguments, const std::vector<Value>& recorded) {
+std::string Rewriter::event(const Node& member, const std::string& name, const Nodes& arguments,
+                            const std::vector<Value>& recorded) {
   const Sightings seen = sightings(uses_at(member), &Use::receiver);
   const Node given = arguments.empty() ? Node() : js::bare(arguments.front());
   const Value value = recorded.size() > 1 ? recorded[1] : Value();
   std::string type = dom_event(name);
-  const bool on_child = !seen.empty() && seen[0].use->is_shallow && !seen[0].use->receiver.empty() && !seen[0].use->receiver[0].is_host();
+  const bool on_child =
+      !seen.empty() && seen[0].use->is_shallow && !seen[0].use->receiver.empty() && !seen[0].use->receiver[0].is_host();
   if (on_child && (type.empty() || task_.manner == Manner::literal || (given && value.type != "object"))) {
     Strings texts;
     for (const auto& argument : arguments) texts.push_back(print(argument));
     const std::string handler = fmt::format("on{:c}{}", std::toupper(name.front()), name.substr(1));
-    return fmt::format("{}(() => {{ {}.{}({}){} }})", setting_.library("act"), props_of_child(member), handler, join(texts, ", "), setting_.semicolon);
+    return fmt::format("{}(() => {{ {}.{}({}){} }})", setting_.library("act"), props_of_child(member), handler,
+                       join(texts, ", "), setting_.semicolon);
   }
   if (type.empty()) return stuck(fmt::format("the DOM has no event {}", name));
 
   // What describes the event, and what replaces its methods so that the test can watch them.
   Strings init, spies;
   const auto is_function = [](const auto& entry) { return entry.second.type == "function"; };
-  if (given && given.kind() != "object") (std::ranges::any_of(value.members, is_function) ? spies : init).push_back("..." + print(given));
+  if (given && given.kind() != "object")
+    (std::ranges::any_of(value.members, is_function) ? spies : init).push_back("..." + print(given));
   for (const auto& part : given.kind() == "object" ? given.named_children() : Nodes()) {
     const std::string key = js::key_of(part);
     if (key == "which") {
       // React works `which` out from keyCode.
-      if (!contains(given.text(), "keyCode:")) init.push_back((type == "keyPress" ? "charCode: " : "keyCode: ") + print(js::value_of(part)));
+      if (!contains(given.text(), "keyCode:"))
+        init.push_back((type == "keyPress" ? "charCode: " : "keyCode: ") + print(js::value_of(part)));
     } else if (part.kind() == "spread_element") {
       (std::ranges::any_of(value.members, is_function) ? spies : init).push_back(print(part));
     } else if (is_one_of(key, {"preventDefault", "stopPropagation", "persist"}) || part.kind() == "method_definition") {
-      if (!is_idle_function(part.kind() == "method_definition" ? part : js::value_of(part))) spies.push_back(print(part));
+      if (!is_idle_function(part.kind() == "method_definition" ? part : js::value_of(part)))
+        spies.push_back(print(part));
     } else {
       init.push_back(key == "currentTarget" ? "target: " + print(js::value_of(part)) : print(part));
     }
   }
-  const std::string kind = !seen.empty() && seen[0].found.size() == 1 ? seen[0].first().attribute("type").value_or("") : "";
+  const std::string kind =
+      !seen.empty() && seen[0].found.size() == 1 ? seen[0].first().attribute("type").value_or("") : "";
   if (type == "change" && is_one_of(kind, {"checkbox", "radio"})) {
     type = "click";
     init.clear();
   }
-  if (type == "change" && init.empty() && kind != "file") return stuck("it simulates a change without a new value, which the DOM does not fire");
+  if (type == "change" && init.empty() && kind != "file")
+    return stuck("it simulates a change without a new value, which the DOM does not fire");
 
-  const auto as_object = [](const Strings& parts) { return parts.size() == 1 && parts[0].starts_with("...") ? parts[0].substr(3) : "{ " + join(parts, ", ") + " }"; };
+  const auto as_object = [](const Strings& parts) {
+    return parts.size() == 1 && parts[0].starts_with("...") ? parts[0].substr(3) : "{ " + join(parts, ", ") + " }";
+  };
   const std::string rest = init.empty() ? "" : ", " + as_object(init);
   std::string element = receiver(member, {});
   if (spies.empty()) return fmt::format("{}.{}({}{})", setting_.library("fireEvent"), type, element, rest);
@@ -71,7 +84,8 @@ std::string Rewriter::event(const Node& member, const std::string& name, const N
     const std::string variable = fresh_name("target", member);
     hoisted_.back().push_back(fmt::format("const {} = {}", variable, std::exchange(element, variable)));
   }
-  return fmt::format("{}({}, Object.assign({}.{}({}{}), {}))", setting_.library("fireEvent"), element, setting_.library("createEvent"), type, element, rest, as_object(spies));
+  return fmt::format("{}({}, Object.assign({}.{}({}{}), {}))", setting_.library("fireEvent"), element,
+                     setting_.library("createEvent"), type, element, rest, as_object(spies));
 }
 
 }  // namespace regreen::enzyme

@@ -14,12 +14,16 @@ Shape shape_wanted_of(Node expression) {
   const std::string member = js::property_of(js::member_on(expression));
   if (member == "exists" && !js::call_on(expression)[0]) return Shape::optional;
   const bool is_counted = expectation_on(expression).matcher.name == "toHaveLength";
-  return is_counted || is_one_of(member, {"length", "at", "eq", "first", "last", "map", "forEach", "filter", "slice"}) ? Shape::list : Shape::element;
+  return is_counted || is_one_of(member, {"length", "at", "eq", "first", "last", "map", "forEach", "filter", "slice"})
+             ? Shape::list
+             : Shape::element;
 }
 
 }  // namespace
 
-bool gives_same_nodes(std::string_view method) { return is_one_of(method, {"update", "hostNodes", "dive", "shallow", "render"}); }
+bool gives_same_nodes(std::string_view method) {
+  return is_one_of(method, {"update", "hostNodes", "dive", "shallow", "render"});
+}
 
 Flow::Flow(const Original& original) : script_(original.script) {
   for (const auto& use : original.survey.uses) uses_.emplace(use.site, &use);
@@ -27,7 +31,8 @@ Flow::Flow(const Original& original) : script_(original.script) {
 
 std::vector<const Use*> Flow::uses_at(const Node& member_or_callee) const {
   std::vector<const Use*> found;
-  for (auto [entry, end] = uses_.equal_range(site_of(member_or_callee)); entry != end; ++entry) found.push_back(entry->second);
+  for (auto [entry, end] = uses_.equal_range(site_of(member_or_callee)); entry != end; ++entry)
+    found.push_back(entry->second);
   return found;
 }
 
@@ -62,9 +67,11 @@ Holds Flow::held_by(const Node& expression) const {
   if (const Binding* helper = helper_of(call)) return held_by_name(*helper, node);
   const Holds object = call.object ? held_by(call.object) : Holds::nothing;
   if (object == Holds::nothing) return call ? Holds::nothing : as_recorded({node});
-  if (is_one_of(call.name, {"update", "setProps", "setState", "setContext", "simulate", "unmount", "mount", "render"})) return object;
-  const bool selects = is_one_of(call.name, {"at", "childAt", "children", "closest", "eq", "filter", "filterWhere", "find", "findWhere",
-                                             "first", "last", "not", "parent", "parents", "root", "slice"});
+  if (is_one_of(call.name, {"update", "setProps", "setState", "setContext", "simulate", "unmount", "mount", "render"}))
+    return object;
+  const bool selects =
+      is_one_of(call.name, {"at", "childAt", "children", "closest", "eq", "filter", "filterWhere", "find", "findWhere",
+                            "first", "last", "not", "parent", "parents", "root", "slice"});
   return selects || gives_same_nodes(call.name) ? Holds::nodes : Holds::nothing;
 }
 
@@ -90,7 +97,8 @@ Holds Flow::as_recorded(const Nodes& expressions) const {
 Shape Flow::shape_for(const Binding& binding) const {
   const bool is_function = js::is_function(js::bare(binding.initial()));
   Shape shape = Shape::element;
-  for (const auto& read : binding.is_parameter ? Nodes() : binding.reads) shape = std::max(shape, shape_wanted_of(is_function ? read.parent() : read));
+  for (const auto& read : binding.is_parameter ? Nodes() : binding.reads)
+    shape = std::max(shape, shape_wanted_of(is_function ? read.parent() : read));
   return shape;
 }
 
@@ -99,7 +107,8 @@ bool Flow::touches(const Node& code) const {
     const Binding* binding = script_.binding_of(name);
     const bool is_read = binding != nullptr && std::ranges::find(binding->reads, name) != binding->reads.end();
     if (name.kind() == "type_identifier" || (binding != nullptr && !is_read)) return false;
-    return script_.comes_from_enzyme(name) || held_by(name) != Holds::nothing || (is_read && helper_of(js::call_at(name.parent())) != nullptr && held_by(name.parent()) != Holds::nothing);
+    return script_.comes_from_enzyme(name) || held_by(name) != Holds::nothing ||
+           (is_read && helper_of(js::call_at(name.parent())) != nullptr && held_by(name.parent()) != Holds::nothing);
   });
 }
 

@@ -10,10 +10,14 @@ std::string Rewriter::instance(const Node& member) {
   const Uses uses = uses_at(member);
   const Node object = member.field("object");
   const bool is_root = flow_.held_by(object) == Holds::root;
-  if (!uses.empty() && !is_root && std::ranges::all_of(uses, [](const Use* use) { return !use->receiver.empty() && use->receiver[0].is_host(); })) {
+  if (!uses.empty() && !is_root &&
+      std::ranges::all_of(uses, [](const Use* use) { return !use->receiver.empty() && use->receiver[0].is_host(); })) {
     return receiver(member, {});
   }
-  const auto is_class = [&](const Use* use) { return is_root && use->is_shallow ? use->root_is_class : use->receiver.size() == 1 && use->receiver[0].kind == "class"; };
+  const auto is_class = [&](const Use* use) {
+    return is_root && use->is_shallow ? use->root_is_class
+                                      : use->receiver.size() == 1 && use->receiver[0].kind == "class";
+  };
   if (!std::ranges::all_of(uses, is_class)) return stuck("it reads the instance of something that is not a class");
 
   // Enzyme looks through a provider at the top, and a ref would not.
@@ -30,9 +34,11 @@ std::string Rewriter::instance(const Node& member) {
   }
 
   if (const Node root = root_of(object); root && member.holds(root)) view(root);
-  const std::string name = is_given ? std::string(js::opening_of(origin.element).field("name").text())
-                                   : uses.empty() ? "" : component_name(object, uses.front()->receiver.front());
-  if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck("it reads the instance of a component that it cannot name");
+  const std::string name = is_given       ? std::string(js::opening_of(origin.element).field("name").text())
+                           : uses.empty() ? ""
+                                          : component_name(object, uses.front()->receiver.front());
+  if (name.empty() || script_.case_around(member.span()) == nullptr)
+    return stuck("it reads the instance of a component that it cannot name");
   return watched_class("latestInstanceOf", name);
 }
 
@@ -45,9 +51,11 @@ std::string Rewriter::watched_class(const std::string& helper, const std::string
 
 Rewriter::Text Rewriter::instances_of(const Node& wrapper, const Sightings& seen) {
   const auto is_of_classes = [](const Sighting& sighting) {
-    return !sighting.use->receiver.empty() && std::ranges::all_of(sighting.use->receiver, [](const TreeNode& node) { return node.kind == "class"; });
+    return !sighting.use->receiver.empty() &&
+           std::ranges::all_of(sighting.use->receiver, [](const TreeNode& node) { return node.kind == "class"; });
   };
-  if (seen.empty() || !std::ranges::all_of(seen, is_of_classes) || script_.case_around(wrapper.span()) == nullptr) return {};
+  if (seen.empty() || !std::ranges::all_of(seen, is_of_classes) || script_.case_around(wrapper.span()) == nullptr)
+    return {};
   if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
   const std::string name = component_name(wrapper, seen.front().use->receiver.front());
   return name.empty() ? Text() : watched_class("instancesOf", name);
@@ -59,11 +67,14 @@ std::string Rewriter::props_of_child(const Node& member) {
   const Use& use = *uses.front();
   const TreeNode& node = use.receiver.front();
   if (node.is_host()) return stuck(fmt::format("it reads a prop of <{}> that the DOM does not show", node.name));
-  if (use.is_root && !use.is_shallow) return use.root_is_class ? instance(member) + ".props" : stuck("it reads the props of the component that it mounts");
+  if (use.is_root && !use.is_shallow)
+    return use.root_is_class ? instance(member) + ".props"
+                             : stuck("it reads the props of the component that it mounts");
   if (const Node root = root_of(member.field("object")); root && member.holds(root)) view(root);
 
   const std::string name = component_name(member.field("object"), node);
-  if (name.empty() || script_.case_around(member.span()) == nullptr) return stuck(fmt::format("it reads props of {}, which it cannot name", node.name));
+  if (name.empty() || script_.case_around(member.span()) == nullptr)
+    return stuck(fmt::format("it reads props of {}, which it cannot name", node.name));
   if (node.kind == "class") return watched_class("latestInstanceOf", name) + ".props";
   needs_.helpers.insert("latestPropsOf");
   return fmt::format("latestPropsOf({})", mocked(name));
@@ -80,7 +91,9 @@ std::string Rewriter::mocked(const std::string& name) {
 // That a component was rendered, where no element shows it.
 Rewriter::Text Rewriter::was_rendered(const Node& wrapper, const Sightings& seen) {
   if (const Text instances = instances_of(wrapper, seen)) return fmt::format("expect({}).toHaveLength(1)", *instances);
-  if (seen.size() != 1 || seen[0].use->receiver.size() != 1 || seen[0].use->receiver[0].is_host() || script_.case_around(wrapper.span()) == nullptr) return {};
+  if (seen.size() != 1 || seen[0].use->receiver.size() != 1 || seen[0].use->receiver[0].is_host() ||
+      script_.case_around(wrapper.span()) == nullptr)
+    return {};
   if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
   const std::string name = component_name(wrapper, seen[0].use->receiver[0]);
   return name.empty() ? Text() : fmt::format("expect({}).toHaveBeenCalled()", mocked(name));
@@ -91,7 +104,9 @@ std::string Rewriter::component_name(const Node& wrapper, const TreeNode& node) 
   Node expression = wrapper;
   for (int steps = 0; steps < 10 && flow_.held_by(expression) == Holds::nodes; ++steps) {
     const Call call = js::call_at(expression);
-    if (call.name == "find" && script_.binding_of(call[0]) != nullptr && !js::string_value(script_.binding_of(call[0])->initial())) return std::string(call[0].text());
+    if (call.name == "find" && script_.binding_of(call[0]) != nullptr &&
+        !js::string_value(script_.binding_of(call[0])->initial()))
+      return std::string(call[0].text());
     if (call && !js::is_one_of(call.name, {"update", "first", "last", "at"})) break;
     const Binding* binding = script_.binding_of(expression);
     expression = binding != nullptr ? binding->initial() : call.object;

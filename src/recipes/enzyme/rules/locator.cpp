@@ -13,18 +13,20 @@ const std::map<std::string, std::string> kAttributeOfQuery = {
     {"PlaceholderText", "placeholder"}, {"AltText", "alt"}, {"TestId", "data-testid"}};
 
 // For an absence, where no element was ever seen to learn from.
-const std::map<std::string, std::string> kRoleOfTag = {{"button", "button"}, {"img", "img"},     {"li", "listitem"},
+const std::map<std::string, std::string> kRoleOfTag = {{"button", "button"},  {"img", "img"},     {"li", "listitem"},
                                                        {"nav", "navigation"}, {"table", "table"}, {"option", "option"}};
 
 int heading_level(const Element& element) { return RE2::FullMatch(element.tag, "h[1-6]") ? element.tag[1] - '0' : 0; }
 
 bool matches(const Query& query, const Element& element) {
   if (query.by == "Role") {
-    return has(element.roles, query.text) && (query.hidden || !element.hidden) && (query.name.empty() || element.name == query.name) &&
+    return has(element.roles, query.text) && (query.hidden || !element.hidden) &&
+           (query.name.empty() || element.name == query.name) &&
            (query.level == 0 || query.level == heading_level(element));
   }
   if (query.by == "LabelText") return has(element.labels, query.text);
-  return query.by == "Text" ? element.text == query.text : element.attribute(kAttributeOfQuery.at(query.by)) == query.text;
+  return query.by == "Text" ? element.text == query.text
+                            : element.attribute(kAttributeOfQuery.at(query.by)) == query.text;
 }
 
 bool fits(const Sightings& sightings, const std::function<bool(const Sighting&, int)>& takes) {
@@ -43,14 +45,17 @@ const Element* exemplar_of(const Sightings& sightings) {
 }
 
 std::vector<Query> candidates_for(const Element& element, const TextTest& may_use) {
-  const auto is_usable = [&](const std::string& text) { return !text.empty() && text.size() <= kLongestText && may_use(text); };
+  const auto is_usable = [&](const std::string& text) {
+    return !text.empty() && text.size() <= kLongestText && may_use(text);
+  };
   std::vector<Query> queries;
   for (const auto& role : element.roles) {
     if (js::is_one_of(role, {"presentation", "none", "document"})) continue;
     const Query query{.by = "Role", .text = role, .hidden = element.hidden};
     queries.push_back(query);
     if (is_usable(element.name)) queries.push_back({"Role", role, element.name, 0, element.hidden});
-    if (role == "heading" && heading_level(element) > 0) queries.push_back({"Role", role, "", heading_level(element), element.hidden});
+    if (role == "heading" && heading_level(element) > 0)
+      queries.push_back({"Role", role, "", heading_level(element), element.hidden});
   }
   for (const auto& label : element.labels) {
     if (is_usable(label)) queries.push_back({"LabelText", label});
@@ -92,16 +97,20 @@ std::optional<Query> query_as_a_user(const Sightings& sightings, const TextTest&
   std::vector<Query> queries;
   if (const Element* exemplar = exemplar_of(sightings)) {
     queries = candidates_for(*exemplar, may_use);
-  } else if (const Use* use = sightings.empty() ? nullptr : sightings.front().use; use != nullptr && use->is_css && kRoleOfTag.contains(use->given.front().text)) {
+  } else if (const Use* use = sightings.empty() ? nullptr : sightings.front().use;
+             use != nullptr && use->is_css && kRoleOfTag.contains(use->given.front().text)) {
     queries = {{"Role", kRoleOfTag.at(use->given.front().text)}};
   }
   for (const auto& query : queries) {
-    if (fits(sightings, [&](const Sighting& sighting, int place) { return matches(query, sighting.scene->elements[place]); })) return query;
+    if (fits(sightings,
+             [&](const Sighting& sighting, int place) { return matches(query, sighting.scene->elements[place]); }))
+      return query;
   }
   return {};
 }
 
-std::optional<Query> query_by_selector(const Sightings& sightings, const std::string& given, const Strings& attributes) {
+std::optional<Query> query_by_selector(const Sightings& sightings, const std::string& given,
+                                       const Strings& attributes) {
   const auto as_recorded = [](const Sighting& sighting, int place) {
     return sighting.use != nullptr && std::ranges::binary_search(sighting.use->matching, place);
   };
@@ -113,10 +122,13 @@ std::optional<Query> query_by_selector(const Sightings& sightings, const std::st
   std::vector<std::pair<std::string, Test>> parts;
   for (const auto& name : attributes) {
     const auto value = exemplar->attribute(name);
-    if (value) parts.emplace_back(fmt::format("[{}={}]", name, js::quoted(*value, '"')), [=](const Element& one) { return one.attribute(name) == value; });
+    if (value)
+      parts.emplace_back(fmt::format("[{}={}]", name, js::quoted(*value, '"')),
+                         [=](const Element& one) { return one.attribute(name) == value; });
   }
   for (const auto& name : exemplar->classes()) {
-    if (RE2::FullMatch(name, R"([A-Za-z_][\w-]*)")) parts.emplace_back("." + name, [=](const Element& one) { return has(one.classes(), name); });
+    if (RE2::FullMatch(name, R"([A-Za-z_][\w-]*)"))
+      parts.emplace_back("." + name, [=](const Element& one) { return has(one.classes(), name); });
   }
   parts.emplace_back("", [](const Element& /*any*/) { return true; });
   for (const bool with_tag : {false, true}) {
@@ -125,7 +137,8 @@ std::optional<Query> query_by_selector(const Sightings& sightings, const std::st
         const Element& element = sighting.scene->elements[place];
         return passes(element) && (!with_tag || element.tag == exemplar->tag);
       };
-      if ((with_tag || !selector.empty()) && fits(sightings, takes)) return Query{.text = (with_tag ? exemplar->tag : "") + selector};
+      if ((with_tag || !selector.empty()) && fits(sightings, takes))
+        return Query{.text = (with_tag ? exemplar->tag : "") + selector};
     }
   }
   return {};

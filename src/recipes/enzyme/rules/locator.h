@@ -13,7 +13,7 @@ namespace regreen::enzyme {
 struct Sighting {
   const Scene* scene;
   Places found;
-  int scope = -1;             // the element to look below, or -1 for the document
+  int scope = -1;  // the element to look below, or -1 for the document
   const Use* use = nullptr;
 
   const Element& first() const { return scene->elements.at(found.front()); }

@@ -13,12 +13,14 @@ namespace {
 constexpr const char* kLibrary = "@testing-library/react";
 
 bool is_import(const Node& statement) {
-  return statement.kind() == "import_statement" || (statement.kind().ends_with("declaration") && RE2::PartialMatch(statement.text(), R"(^[^=]*= *require\()"));
+  return statement.kind() == "import_statement" ||
+         (statement.kind().ends_with("declaration") && RE2::PartialMatch(statement.text(), R"(^[^=]*= *require\()"));
 }
 
 class Preamble {
  public:
-  Preamble(const Setting& setting, const std::string& text, Imports imports) : setting_(setting), script_(setting.original.script.path(), text), imports_(imports) {
+  Preamble(const Setting& setting, const std::string& text, Imports imports)
+      : setting_(setting), script_(setting.original.script.path(), text), imports_(imports) {
     for (const auto& statement : script_.root().named_children()) {
       if (!is_import(statement)) continue;
       last_import_ = statement;
@@ -31,23 +33,31 @@ class Preamble {
     import_testing_library();
     for (const auto& [name, module, exported] : needs.imports) {
       if (is_declared(name)) continue;
-      if (exported == "default" && !(setting_.is_typed && module == "react")) add_import(last_import_, name, module);
-      else if (exported == "default") add_import(last_import_, "* as " + name, module);
-      else add_names(last_import_, {exported == name ? name : exported + " as " + name}, module);
+      if (exported == "default" && !(setting_.is_typed && module == "react"))
+        add_import(last_import_, name, module);
+      else if (exported == "default")
+        add_import(last_import_, "* as " + name, module);
+      else
+        add_names(last_import_, {exported == name ? name : exported + " as " + name}, module);
     }
     const bool is_old_jest = setting_.original.packages.jest < Version{23, 0};
     for (const auto& [name, module, exported] : needs.mocks) {
-      add_block("mock", {{"module", setting_.quoted(module)}, {"name", setting_.quoted(name)}, {"exported", exported},
+      add_block("mock", {{"module", setting_.quoted(module)},
+                         {"name", setting_.quoted(name)},
+                         {"exported", exported},
                          {"requireActual", is_old_jest ? "require.requireActual" : "jest.requireActual"}});
     }
     for (const auto& helper : needs.helpers) {
-      if (!is_declared(helper)) add_block(helper, {{"any", setting_.is_typed ? ": any" : ""}, {"anyProps", setting_.is_typed ? "<any>" : ""}});
+      if (!is_declared(helper))
+        add_block(helper, {{"any", setting_.is_typed ? ": any" : ""}, {"anyProps", setting_.is_typed ? "<any>" : ""}});
     }
     return apply_edits(script_.text(), edits_);
   }
 
  private:
-  bool is_declared(const std::string& name) const { return script_.bindings().visible(name, script_.root()) != nullptr; }
+  bool is_declared(const std::string& name) const {
+    return script_.bindings().visible(name, script_.root()) != nullptr;
+  }
 
   void import_testing_library() {
     std::set<std::string, std::less<>> undeclared;
@@ -56,7 +66,8 @@ class Preamble {
     }
     const Packages& packages = setting_.original.packages;
     // `screen` came with DOM Testing Library 6.11.
-    const bool lacks_screen = packages.testing_library < Version{9, 4} && undeclared.erase(setting_.library("screen")) > 0;
+    const bool lacks_screen =
+        packages.testing_library < Version{9, 4} && undeclared.erase(setting_.library("screen")) > 0;
     if (lacks_screen) undeclared.insert(setting_.library("within"));
     Strings names;
     for (const std::string name : {"act", "createEvent", "fireEvent", "render", "RenderResult", "screen", "within"}) {
@@ -65,16 +76,22 @@ class Preamble {
     }
     if (!names.empty()) add_names(beside_enzyme_, names, kLibrary);
 
-    static const RE2 matcher(R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus))\()");
-    if (!setting_.original.survey.has_jest_dom && RE2::PartialMatch(script_.text(), matcher) && !contains(script_.text(), "@testing-library/jest-dom")) {
-      add_import(beside_enzyme_, "", packages.jest_dom.major < 5 ? "@testing-library/jest-dom/extend-expect" : "@testing-library/jest-dom");
+    static const RE2 matcher(
+        R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus))\()");
+    if (!setting_.original.survey.has_jest_dom && RE2::PartialMatch(script_.text(), matcher) &&
+        !contains(script_.text(), "@testing-library/jest-dom")) {
+      add_import(beside_enzyme_, "",
+                 packages.jest_dom.major < 5 ? "@testing-library/jest-dom/extend-expect" : "@testing-library/jest-dom");
     }
-    if (lacks_screen) add_after(last_import_, fmt::format("\nconst {} = {}(document.body){}", setting_.library("screen"), setting_.library("within"), setting_.semicolon));
+    if (lacks_screen)
+      add_after(last_import_, fmt::format("\nconst {} = {}(document.body){}", setting_.library("screen"),
+                                          setting_.library("within"), setting_.semicolon));
   }
 
   void add_names(const Node& place, const Strings& names, const std::string& module) {
     for (const auto& list : imports_ == Imports::merged ? js::all_of_kind(script_.root(), "named_imports") : Nodes()) {
-      if (js::string_value(js::statement_around(list).field("source")) != module || list.named_children().empty()) continue;
+      if (js::string_value(js::statement_around(list).field("source")) != module || list.named_children().empty())
+        continue;
       const std::size_t end = list.named_children().back().span().end;
       return edits_.push_back({{end, end}, ", " + join(names, ", ")});
     }
@@ -87,7 +104,8 @@ class Preamble {
     std::string text = what.empty() ? "import " + from : fmt::format("import {} from {}", what, from);
     if (requires_it) {
       const bool is_default = js::is_identifier(what) && module != "react";
-      text = fmt::format("{}require({}){}", what.empty() ? "" : "const " + replace_all(what, " as ", ": ") + " = ", from, is_default ? ".default" : "");
+      text = fmt::format("{}require({}){}", what.empty() ? "" : "const " + replace_all(what, " as ", ": ") + " = ",
+                         from, is_default ? ".default" : "");
     }
     add_after(place, text + setting_.semicolon);
   }
@@ -99,7 +117,9 @@ class Preamble {
   }
 
   void add_after(const Node& statement, const std::string& text) {
-    const std::size_t end = statement ? whole_lines(script_.text(), statement.span()).end : whole_lines(script_.text(), script_.root().named_children().front().span()).begin;
+    const std::size_t end = statement
+                                ? whole_lines(script_.text(), statement.span()).end
+                                : whole_lines(script_.text(), script_.root().named_children().front().span()).begin;
     edits_.push_back({{end, end}, text + "\n"});
   }
 

@@ -31,7 +31,8 @@ Rewriter::Origin Rewriter::origin_of(const Node& root) const {
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Node pattern = parameters[i].field("pattern") ? parameters[i].field("pattern") : parameters[i];
     const Node fallback = parameters[i].field("value") ? parameters[i].field("value") : pattern.field("right");
-    const Binding* parameter = script_.binding_of(pattern.kind() == "assignment_pattern" ? pattern.field("left") : pattern);
+    const Binding* parameter =
+        script_.binding_of(pattern.kind() == "assignment_pattern" ? pattern.field("left") : pattern);
     if (parameter != nullptr) origin.arguments[parameter] = call[i] ? call[i] : fallback;
   }
   const auto given = origin.arguments.find(script_.binding_of(origin.element));
@@ -47,7 +48,9 @@ std::string Rewriter::rerendering(const Call& call) {
   const Node function = js::function_around(call.node);
   for (const auto& earlier : js::calls_in(function ? function : call.node)) {
     const bool counts = earlier.name == "setProps" && earlier.node.span().end <= call.node.span().end;
-    if (!counts || origin_of(earlier.object).rendering.node != origin.rendering.node || earlier.object.text() != call.object.text()) continue;
+    if (!counts || origin_of(earlier.object).rendering.node != origin.rendering.node ||
+        earlier.object.text() != call.object.text())
+      continue;
     append(changes, earlier[0].kind() == "object" ? earlier[0].named_children() : Nodes{earlier[0]});
   }
 
@@ -57,7 +60,8 @@ std::string Rewriter::rerendering(const Call& call) {
   if (!contains(element, "\n")) return fmt::format("{}.rerender({})", name, element);
   const std::string inner = outer + setting_.step;
   const bool has_comma = origin.rendering.node.field("arguments").children().rbegin()[1].text() == ",";
-  return fmt::format("{}.rerender(\n{}{}{}\n{})", name, inner, reindent(element, indentation_at(origin.element), inner), has_comma ? "," : "", outer);
+  return fmt::format("{}.rerender(\n{}{}{}\n{})", name, inner, reindent(element, indentation_at(origin.element), inner),
+                     has_comma ? "," : "", outer);
 }
 
 std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, const Node& place) {
@@ -68,21 +72,26 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
       const std::string value = given->second ? std::string(given->second.text()) : "undefined";
       return node.kind() == "shorthand_property_identifier" ? fmt::format("{}: {}", node.text(), value) : value;
     }
-    if (script_.bindings().visible(node.text(), place) != binding) stuck(fmt::format("it sets props where {} is out of reach", node.text()));
+    if (script_.bindings().visible(node.text(), place) != binding)
+      stuck(fmt::format("it sets props where {} is out of reach", node.text()));
     return {};
   };
   if (!js::is_jsx(origin.element)) {
     Strings members;
-    for (const auto& change : changes) members.push_back((change.parent().kind() == "object" ? "" : "...") + print(change));
+    for (const auto& change : changes)
+      members.push_back((change.parent().kind() == "object" ? "" : "...") + print(change));
     needs_.imports.insert({"React", "react", "default"});
-    return fmt::format("React.cloneElement({}, {{ {} }})", moved(origin.element).value_or(origin.element.rewritten(moved)), join(members, ", "));
+    return fmt::format("React.cloneElement({}, {{ {} }})",
+                       moved(origin.element).value_or(origin.element.rewritten(moved)), join(members, ", "));
   }
 
   // Each with its name, or with none where it is a spread.
   std::vector<std::pair<std::string, std::string>> attributes;
   const auto set = [&](const std::string& name, const std::string& text) {
-    const auto old = name.empty() ? attributes.end() : std::ranges::find(attributes, name, &decltype(attributes)::value_type::first);
-    if (old != attributes.end() && std::none_of(old, attributes.end(), [](const auto& later) { return later.first.empty(); })) {
+    const auto old =
+        name.empty() ? attributes.end() : std::ranges::find(attributes, name, &decltype(attributes)::value_type::first);
+    if (old != attributes.end() &&
+        std::none_of(old, attributes.end(), [](const auto& later) { return later.first.empty(); })) {
       old->second = text;
       return;
     }
@@ -103,12 +112,16 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
       set(name, value.text() == "true" ? name : fmt::format("{}={{{}}}", name, print(value)));
     }
   };
-  if (const auto ref = refs_.find(origin.rendering.node.span().begin); ref != refs_.end()) set("ref", "ref={" + ref->second + "}");
+  if (const auto ref = refs_.find(origin.rendering.node.span().begin); ref != refs_.end())
+    set("ref", "ref={" + ref->second + "}");
   for (const auto& attribute : tag.named_children()) {
-    if (attribute.kind() == "jsx_attribute") set(std::string(attribute.named_children().front().text()), attribute.rewritten(moved));
+    if (attribute.kind() == "jsx_attribute")
+      set(std::string(attribute.named_children().front().text()), attribute.rewritten(moved));
     if (attribute.kind() != "jsx_expression") continue;
-    const auto given = origin.arguments.find(script_.binding_of(js::names_in(attribute).empty() ? Node() : js::names_in(attribute).front()));
-    const bool is_written_out = given != origin.arguments.end() && attribute.text() == fmt::format("{{...{}}}", given->first->name.text()) &&
+    const auto given = origin.arguments.find(
+        script_.binding_of(js::names_in(attribute).empty() ? Node() : js::names_in(attribute).front()));
+    const bool is_written_out = given != origin.arguments.end() &&
+                                attribute.text() == fmt::format("{{...{}}}", given->first->name.text()) &&
                                 (!given->second || given->second.kind() == "object");
     if (!is_written_out) set("", attribute.rewritten(moved));
     for (const auto& member : is_written_out ? given->second.named_children() : Nodes()) change(member);
@@ -120,7 +133,9 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
   std::string opening = "<" + std::string(tag.field("name").text());
   for (const auto& [name, text] : attributes) opening += (is_tall ? margin + setting_.step : " ") + text;
   opening += (is_tall ? margin : tag == origin.element ? " " : "") + (tag == origin.element ? "/>" : ">");
-  return tag == origin.element ? opening : origin.element.rewritten([&](const Node& node) { return node == tag ? Text(opening) : moved(node); });
+  return tag == origin.element
+             ? opening
+             : origin.element.rewritten([&](const Node& node) { return node == tag ? Text(opening) : moved(node); });
 }
 
 }  // namespace regreen::enzyme

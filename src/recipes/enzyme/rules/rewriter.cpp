@@ -47,7 +47,9 @@ Rewriter::Text Rewriter::expression(const Node& node) {
       if (Text text = assertion(expectation)) return text;
     }
   }
-  if (!js::is_one_of(kind, {"call_expression", "member_expression", "subscript_expression", "identifier", "shorthand_property_identifier"})) return {};
+  if (!js::is_one_of(kind, {"call_expression", "member_expression", "subscript_expression", "identifier",
+                            "shorthand_property_identifier"}))
+    return {};
   if (Text text = read(node)) return text;
   return wrapper_as_value(node);
 }
@@ -89,7 +91,8 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
   const Holds held = flow_.held_by(node);
   const Call call = js::call_at(node);
   if (held == Holds::nothing) {
-    if (script_.comes_from_enzyme(node) && node.kind() == "identifier") return stuck(fmt::format("no rule covers {}", node.text()));
+    if (script_.comes_from_enzyme(node) && node.kind() == "identifier")
+      return stuck(fmt::format("no rule covers {}", node.text()));
     return {};
   }
   if (flow_.renders(call)) return rendering(call);
@@ -103,16 +106,20 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
   const bool is_tested = js::is_one_of(parent.kind(), {"if_statement", "unary_expression", "binary_expression"});
   const bool is_dropped = parent.kind() == "expression_statement" || (is_result && keeper == nullptr);
   const bool is_expected = held == Holds::nodes && expectation_at(js::call_taking(node).node);
-  if (keeper == nullptr && !is_tested && !is_dropped && !is_expected && flow_.helper_of(js::call_taking(node)) == nullptr) {
-    return stuck(fmt::format("it hands a wrapper to {}", js::call_taking(node) ? js::call_taking(node).callee.text() : "code that no rule follows"));
+  if (keeper == nullptr && !is_tested && !is_dropped && !is_expected &&
+      flow_.helper_of(js::call_taking(node)) == nullptr) {
+    return stuck(fmt::format("it hands a wrapper to {}", js::call_taking(node) ? js::call_taking(node).callee.text()
+                                                                               : "code that no rule follows"));
   }
-  if (held == Holds::root) return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kGone) : view(node);
+  if (held == Holds::root)
+    return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kGone) : view(node);
   if (is_plain && (is_tested || is_dropped)) return {};
   if (is_dropped && call.name == "update") return std::string(kGone);
 
   Wanted wanted{keeper != nullptr ? flow_.shape_for(*keeper) : Shape::element};
   for (const auto& use : keeper != nullptr ? keeper->reads : Nodes()) {
-    if (RE2::PartialMatch(js::statement_around(use).text(), R"(\.text(\(|Content)|aria-label|\.html\()")) wanted.purpose = Purpose::text;
+    if (RE2::PartialMatch(js::statement_around(use).text(), R"(\.text(\(|Content)|aria-label|\.html\()"))
+      wanted.purpose = Purpose::text;
   }
   if (wanted.shape == Shape::list) wanted.purpose = Purpose::count;
   return dom(node, wanted, is_plain ? Sightings() : sightings(uses_at(call.callee), &Use::selected));
@@ -134,12 +141,14 @@ Rewriter::Uses Rewriter::uses_at(const Node& member_or_callee) {
 }
 
 std::string Rewriter::indentation_at(const Node& node) const {
-  return std::string(indentation_of(script_.source().text(whole_lines(script_.text(), {node.span().begin, node.span().begin}))));
+  return std::string(
+      indentation_of(script_.source().text(whole_lines(script_.text(), {node.span().begin, node.span().begin}))));
 }
 
 std::string Rewriter::fresh_name(const std::string& stem, const Node& place) {
   std::string name = stem;
-  for (int number = 2; script_.bindings().visible(name, place) != nullptr || !names_.insert(name).second; ++number) name = stem + std::to_string(number);
+  for (int number = 2; script_.bindings().visible(name, place) != nullptr || !names_.insert(name).second; ++number)
+    name = stem + std::to_string(number);
   return name;
 }
 

@@ -35,7 +35,8 @@ class Rewriter {
     const std::map<const Binding*, std::string>& twins;  // helpers that go by another name in migrated code
   };
 
-  Rewriter(const Setting& setting, Task task) : setting_(setting), script_(setting.original.script), flow_(setting.flow), task_(std::move(task)) {}
+  Rewriter(const Setting& setting, Task task)
+      : setting_(setting), script_(setting.original.script), flow_(setting.flow), task_(std::move(task)) {}
 
   // Good only where there is no obstacle.
   std::string rewrite();
@@ -88,7 +89,7 @@ class Rewriter {
   std::string element_again(const Origin& origin, const Nodes& changes, const Node& place);
 
   // selections.cpp
-  Sightings sightings(const Uses& uses, std::vector<TreeNode> Use::*nodes) const;
+  Sightings sightings(const Uses& uses, std::vector<TreeNode> Use::* nodes) const;
   std::string receiver(const Node& member, Wanted wanted);
   std::string dom(const Node& expression, Wanted wanted, Sightings seen);
   std::string from_name(const Node& expression, const Binding& binding, Wanted wanted, const Sightings& seen);
@@ -136,7 +137,8 @@ class Rewriter {
   std::string emptiness(const Node& root, bool is_empty);
 
   // events.cpp
-  std::string event(const Node& member, const std::string& name, const Nodes& arguments, const std::vector<Value>& recorded);
+  std::string event(const Node& member, const std::string& name, const Nodes& arguments,
+                    const std::vector<Value>& recorded);
 
   const Setting& setting_;
   const Script& script_;
@@ -145,7 +147,7 @@ class Rewriter {
   std::string obstacle_;
   Needs needs_;
 
-  std::vector<Strings> hoisted_;  // for each statement being printed, those that must come before it
+  std::vector<Strings> hoisted_;              // for each statement being printed, those that must come before it
   std::map<std::string, std::string> views_;  // the names given to renderings that had none
   std::set<std::string> names_;
 

@@ -13,10 +13,12 @@ namespace {
 // In `if (!held) { held = value; } return held;`, the value.
 Node memoised_in(const Node& body) {
   const Nodes statements = body.named_children();
-  if (statements.size() != 2 || statements[0].kind() != "if_statement" || statements[1].kind() != "return_statement") return {};
+  if (statements.size() != 2 || statements[0].kind() != "if_statement" || statements[1].kind() != "return_statement")
+    return {};
   const Nodes assignments = js::all_of_kind(statements[0], "assignment_expression");
   const Node result = statements[1].named_children().empty() ? Node() : statements[1].named_children().front();
-  const bool fits = assignments.size() == 1 && assignments[0].field("left").text() == result.text() && !statements[0].field("alternative") &&
+  const bool fits = assignments.size() == 1 && assignments[0].field("left").text() == result.text() &&
+                    !statements[0].field("alternative") &&
                     js::bare(statements[0].field("condition")).text() == fmt::format("!{}", result.text()) &&
                     js::all_of_kind(statements[0], "expression_statement").size() == 1;
   return fits ? assignments[0].field("right") : Node();
@@ -28,12 +30,14 @@ std::string Rewriter::rendering(const Call& call) {
   const Binding* binding = script_.binding_of(call.callee);
   if (binding != nullptr && !is_enzyme_package(binding->module())) {
     const auto twin = task_.twins.find(binding);
-    return twin != task_.twins.end() ? twin->second + arguments_of(call) : stuck(fmt::format("no rule could rewrite its helper {}", call.name));
+    return twin != task_.twins.end() ? twin->second + arguments_of(call)
+                                     : stuck(fmt::format("no rule could rewrite its helper {}", call.name));
   }
   uses_at(call.callee);
   const auto ref = refs_.find(call.node.span().begin);
   if (ref != refs_.end()) {
-    const std::string type = setting_.is_typed ? fmt::format("<{}>", js::opening_of(js::bare(call[0])).field("name").text()) : "";
+    const std::string type =
+        setting_.is_typed ? fmt::format("<{}>", js::opening_of(js::bare(call[0])).field("name").text()) : "";
     hoisted_.back().push_back(fmt::format("const {} = React.createRef{}()", ref->second, type));
     needs_.imports.insert({"React", "react", "default"});
   }
@@ -41,7 +45,8 @@ std::string Rewriter::rendering(const Call& call) {
   const auto with_ref = [&](const Node& node) -> Text {
     if (ref == refs_.end() || node != tag.field("name")) return replace(node);
     const bool is_tall = contains(tag.text(), "\n") && tag.named_children().size() > 1;
-    return fmt::format("{}{}ref={{{}}}", node.text(), is_tall ? "\n" + indentation_at(tag.named_children()[1]) : " ", ref->second);
+    return fmt::format("{}{}ref={{{}}}", node.text(), is_tall ? "\n" + indentation_at(tag.named_children()[1]) : " ",
+                       ref->second);
   };
 
   const std::string options = call[1] ? render_options(call[1]) : "";
@@ -66,14 +71,16 @@ std::string Rewriter::render_options(const Node& options) {
       if (task_.manner == Manner::idiomatic && std::ranges::count_if(js::names_in(task_.code), is_it) == 1) continue;
       kept.push_back(value == "container" ? value : "container: " + value);
     } else if (name == "wrappingComponent" && given.contains("wrappingComponentProps")) {
-      kept.push_back(fmt::format("wrapper: (props) => <{} {{...{}}} {{...props}} />", value, given["wrappingComponentProps"]));
+      kept.push_back(
+          fmt::format("wrapper: (props) => <{} {{...{}}} {{...props}} />", value, given["wrappingComponentProps"]));
     } else if (name == "wrappingComponent") {
       kept.push_back("wrapper: " + value);
     } else if (name == "context" && !given.contains("wrappingComponent")) {
       needs_.helpers.insert("providerOf");
       needs_.imports.insert({"React", "react", "default"});
       kept.push_back(fmt::format("wrapper: providerOf({})", value));
-    } else if (!js::is_one_of(name, {"wrappingComponentProps", "childContextTypes", "disableLifecycleMethods", "lifecycleExperimental", "suspenseFallback"})) {
+    } else if (!js::is_one_of(name, {"wrappingComponentProps", "childContextTypes", "disableLifecycleMethods",
+                                     "lifecycleExperimental", "suspenseFallback"})) {
       return stuck(fmt::format("no rule covers the option {}", name.empty() ? "that is spread" : name));
     }
   }
@@ -84,7 +91,9 @@ std::string Rewriter::render_options(const Node& options) {
 std::string Rewriter::view(const Node& root) {
   const Node node = js::bare(root);
   const Call call = js::call_at(node);
-  if (!call) return script_.binding_of(node) != nullptr ? std::string(node.text()) : stuck("it keeps a wrapper inside another value");
+  if (!call)
+    return script_.binding_of(node) != nullptr ? std::string(node.text())
+                                               : stuck("it keeps a wrapper inside another value");
   if (hoisted_.empty()) return stuck("it renders outside any test or hook");
   if (call.object && !flow_.renders(call)) {
     const std::string name = view(call.object);
@@ -95,11 +104,14 @@ std::string Rewriter::view(const Node& root) {
 
   const Binding* helper = flow_.helper_of(call);
   const bool is_memoised = helper != nullptr && memoised_in(js::bare(helper->initial()).field("body"));
-  const auto [known, is_new] = views_.try_emplace(is_memoised ? std::string(call.name) : std::to_string(node.span().end));
+  const auto [known, is_new] =
+      views_.try_emplace(is_memoised ? std::string(call.name) : std::to_string(node.span().end));
   if (is_new) {
     known->second = fresh_name("view", node);
     const std::string text = helper != nullptr ? below(node) : rendering(call);
-    hoisted_.back().push_back(fmt::format("const {} = {}", known->second, reindent(text, indentation_at(node), indentation_at(js::statement_around(node)))));
+    hoisted_.back().push_back(
+        fmt::format("const {} = {}", known->second,
+                    reindent(text, indentation_at(node), indentation_at(js::statement_around(node)))));
   }
   return known->second;
 }
@@ -117,7 +129,9 @@ Rewriter::Text Rewriter::unmemoised(const Node& body) {
 Rewriter::Text Rewriter::localised(const Node& assignment) {
   const Binding* binding = script_.binding_of(assignment.field("left"));
   const Case* test = script_.case_around(assignment.span());
-  if (binding == nullptr || test == nullptr || test->node().holds(binding->name) || assignment.parent().parent() != test->body()) return {};
+  if (binding == nullptr || test == nullptr || test->node().holds(binding->name) ||
+      assignment.parent().parent() != test->body())
+    return {};
   if (flow_.held_by(assignment.field("right")) == Holds::nothing) return {};
   const auto is_here = [&](const Node& node) { return test->node().holds(node); };
   const auto is_shared = [&](const Node& read) {
@@ -125,7 +139,9 @@ Rewriter::Text Rewriter::localised(const Node& assignment) {
     const auto runs_it = [&](const Node& part) { return part.holds(read); };
     return std::ranges::any_of(script_.code_of(*test), runs_it) && !cleanup_around(script_, read);
   };
-  if (std::ranges::any_of(binding->reads, is_shared) || *std::ranges::find_if(binding->assignments, is_here) != assignment) return {};
+  if (std::ranges::any_of(binding->reads, is_shared) ||
+      *std::ranges::find_if(binding->assignments, is_here) != assignment)
+    return {};
   return (std::ranges::count_if(binding->assignments, is_here) > 1 ? "let " : "const ") + below(assignment);
 }
 
@@ -133,9 +149,12 @@ std::string Rewriter::unmounting(const Call& call) {
   const Case* test = script_.case_around(call.node.span());
   if (test != nullptr && task_.manner == Manner::idiomatic && call.node.parent().parent() == test->body()) {
     // Testing Library unmounts after the file's own hooks, which may by then have taken the document apart.
-    const auto tidies_up = [&](const Node& part) { return part.text().starts_with("afterEach") && RE2::PartialMatch(part.text(), "document|Timers"); };
+    const auto tidies_up = [&](const Node& part) {
+      return part.text().starts_with("afterEach") && RE2::PartialMatch(part.text(), "document|Timers");
+    };
     const bool is_last = call.node.parent() == test->body().named_children().back();
-    if (is_last && !expectations_in(test->body()).empty() && std::ranges::none_of(script_.code_of(*test), tidies_up)) return std::string(kGone);
+    if (is_last && !expectations_in(test->body()).empty() && std::ranges::none_of(script_.code_of(*test), tidies_up))
+      return std::string(kGone);
   }
   return view(call.object) + ".unmount()";
 }

@@ -15,13 +15,15 @@ constexpr int kPatientAttempts = 5;
 
 std::string reason_in(const Finding& objection) {
   if (objection.check == "parity") return "its rewritten form would catch fewer faults";
-  if (objection.check != "ledger" || objection.detail.empty()) return "its rewritten form was turned away: " + objection.message.substr(0, objection.message.find(". "));
+  if (objection.check != "ledger" || objection.detail.empty())
+    return "its rewritten form was turned away: " + objection.message.substr(0, objection.message.find(". "));
   return "its rewritten form fails with " + excerpt(trim(lines_of(objection.detail).front()), 120);
 }
 
 class Rules final : public Proposer {
  public:
-  Rules(const Original& original, Formatter format) : setting_(original), before_(original.script), format_(std::move(format)) {
+  Rules(const Original& original, Formatter format)
+      : setting_(original), before_(original.script), format_(std::move(format)) {
     for (const auto& test : before_.cases()) {
       if (before_.uses_enzyme(test)) manners_[test.index] = Manner::idiomatic;
     }
@@ -61,7 +63,8 @@ class Rules final : public Proposer {
     std::map<std::string, std::string> texts = conversion_.helper_modules;
     texts[before_.path()] = proposed_->text();
     const std::string snapshots = snapshot_path_of(before_.path());
-    if (const Content stored = before_.reader()(snapshots)) texts[snapshots] = with_snapshots(as_shown(*stored), conversion_.snapshots);
+    if (const Content stored = before_.reader()(snapshots))
+      texts[snapshots] = with_snapshots(as_shown(*stored), conversion_.snapshots);
     ChangeSet change;
     for (const auto& [path, text] : texts) {
       const Content bytes = before_.reader()(path);
@@ -81,7 +84,8 @@ class Rules final : public Proposer {
     std::map<int, std::string> blamed;
     for (const auto& objection : objections) {
       const auto is_there = [&](const Case& test) {
-        return objection.path == before_.path() && test.node().line() <= objection.line && objection.line <= line_at(proposed_->text(), test.node().span().end);
+        return objection.path == before_.path() && test.node().line() <= objection.line &&
+               objection.line <= line_at(proposed_->text(), test.node().span().end);
       };
       const auto test = std::ranges::find_if(proposed_->cases(), is_there);
       const Case* old = test != proposed_->cases().end() ? olds[test->index] : nullptr;
@@ -111,7 +115,9 @@ class Rules final : public Proposer {
     const std::vector<const Case*> next = successors(before_, *proposed_);
     bool skipped = false;
     for (const int index : conversion_.migrated) {
-      if (!turned_away_.contains(index) || next[index] == nullptr || !tried_.contains(proposed_->fingerprint(*next[index]))) continue;
+      if (!turned_away_.contains(index) || next[index] == nullptr ||
+          !tried_.contains(proposed_->fingerprint(*next[index])))
+        continue;
       step_back(index);
       skipped = true;
     }
@@ -131,6 +137,8 @@ class Rules final : public Proposer {
 
 }  // namespace
 
-std::unique_ptr<Proposer> make_rules(const Original& original, Formatter format) { return std::make_unique<Rules>(original, std::move(format)); }
+std::unique_ptr<Proposer> make_rules(const Original& original, Formatter format) {
+  return std::make_unique<Rules>(original, std::move(format));
+}
 
 }  // namespace regreen::enzyme

@@ -44,13 +44,17 @@ Places children_of(const Scene& scene, int parent) {
 }
 
 // Enzyme's selectors name components as CSS names tags.
-bool names_component(const std::string& selector) { return RE2::PartialMatch(selector, R"((^|[\s>+~,])([A-Z]|\w+\())"); }
+bool names_component(const std::string& selector) {
+  return RE2::PartialMatch(selector, R"((^|[\s>+~,])([A-Z]|\w+\())");
+}
 
 // Whether a test that finds this selector means to check the class or the tag itself, which no role would show.
 bool is_the_point(const std::string& selector, const Case* test, const Sightings& seen) {
   if (test == nullptr || selector.empty()) return false;
   if (contains(selector, ".")) return is_about_classes(*test) && seen.size() == 1 && seen[0].found.size() <= 1;
-  const auto has_own_role = [](const Sighting& sighting) { return !sighting.found.empty() && sighting.first().attribute("role"); };
+  const auto has_own_role = [](const Sighting& sighting) {
+    return !sighting.found.empty() && sighting.first().attribute("role");
+  };
   return contains(lowercase(test->own_title()), "tag") && std::ranges::any_of(seen, has_own_role);
 }
 
@@ -65,9 +69,10 @@ std::string path_between(const Scene& scene, int top, int element) {
 
 }  // namespace
 
-Sightings Rewriter::sightings(const Uses& uses, std::vector<TreeNode> Use::*nodes) const {
+Sightings Rewriter::sightings(const Uses& uses, std::vector<TreeNode> Use::* nodes) const {
   Sightings seen;
-  for (const Use* use : uses) seen.push_back({&setting_.original.survey.scenes.at(use->scene), elements_of(use->*nodes), -1, use});
+  for (const Use* use : uses)
+    seen.push_back({&setting_.original.survey.scenes.at(use->scene), elements_of(use->*nodes), -1, use});
   return seen;
 }
 
@@ -77,10 +82,12 @@ std::string Rewriter::receiver(const Node& member, Wanted wanted) {
 
 std::string Rewriter::dom(const Node& expression, Wanted wanted, Sightings seen) {
   const Node node = js::bare(expression);
-  if (wanted.shape == Shape::element && !all_have(seen, 1)) return stuck(fmt::format("{} is not one element of the DOM", excerpt(node.text(), 60)));
+  if (wanted.shape == Shape::element && !all_have(seen, 1))
+    return stuck(fmt::format("{} is not one element of the DOM", excerpt(node.text(), 60)));
   if (flow_.held_by(node) == Holds::root) return top_element(node, wanted, seen);
   const Call call = js::call_at(node);
-  if (const Binding* binding = call ? flow_.helper_of(call) : script_.binding_of(node)) return from_name(node, *binding, wanted, seen);
+  if (const Binding* binding = call ? flow_.helper_of(call) : script_.binding_of(node))
+    return from_name(node, *binding, wanted, seen);
   if (!call) return stuck("it keeps a wrapper inside another value");
   if (gives_same_nodes(call.name)) return dom(call.object, wanted, seen);
 
@@ -106,18 +113,27 @@ std::string Rewriter::from_name(const Node& expression, const Binding& binding, 
 std::string Rewriter::top_element(const Node& root, Wanted wanted, const Sightings& seen) {
   const std::string container = view(root) + ".container";
   if (Text text = as_a_user(wanted, seen)) return *text;
-  const auto is_at_top = [](const Sighting& sighting) { return sighting.use->container >= 0 && sighting.found == children_of(*sighting.scene, sighting.use->container); };
-  if (std::ranges::all_of(seen, is_at_top)) return container + (wanted.shape == Shape::list ? ".children" : setting_.is_typed ? ".firstElementChild" : ".firstChild");
+  const auto is_at_top = [](const Sighting& sighting) {
+    return sighting.use->container >= 0 && sighting.found == children_of(*sighting.scene, sighting.use->container);
+  };
+  if (std::ranges::all_of(seen, is_at_top))
+    return container + (wanted.shape == Shape::list ? ".children"
+                        : setting_.is_typed         ? ".firstElementChild"
+                                                    : ".firstChild");
   const auto query = query_by_selector(seen, "", {});
-  return query ? query->spelled("document", wanted.shape, true, setting_.quote) : stuck("nothing tells its root from other elements");
+  return query ? query->spelled("document", wanted.shape, true, setting_.quote)
+               : stuck("nothing tells its root from other elements");
 }
 
 Rewriter::Text Rewriter::as_a_user(Wanted wanted, Sightings seen, const Node& scope) {
   if (task_.manner == Manner::literal) return {};
   // To find a node by its text and then assert that text says nothing, and a count by name misses an extra node.
-  const auto may_use = [&](const std::string& text) { return task_.manner == Manner::idiomatic && wanted.purpose == Purpose::any && setting_.is_steady(text); };
+  const auto may_use = [&](const std::string& text) {
+    return task_.manner == Manner::idiomatic && wanted.purpose == Purpose::any && setting_.is_steady(text);
+  };
   const bool may_be_empty = wanted.shape != Shape::element && any_empty(seen);
-  if (const auto query = query_as_a_user(seen, may_use)) return query->spelled(setting_.library("screen"), wanted.shape, may_be_empty, setting_.quote);
+  if (const auto query = query_as_a_user(seen, may_use))
+    return query->spelled(setting_.library("screen"), wanted.shape, may_be_empty, setting_.quote);
   if (!scope) return {};
 
   const bool is_root = flow_.held_by(scope.field("object")) == Holds::root;
@@ -125,23 +141,27 @@ Rewriter::Text Rewriter::as_a_user(Wanted wanted, Sightings seen, const Node& sc
   const auto query = is_root || look_below_receivers(seen) ? query_as_a_user(seen, may_use) : std::nullopt;
   if (!query) return {};
   const std::string element = is_root ? view(scope.field("object")) + ".container" : receiver(scope, {});
-  return query->spelled(fmt::format("{}({})", setting_.library("within"), element), wanted.shape, may_be_empty, setting_.quote);
+  return query->spelled(fmt::format("{}({})", setting_.library("within"), element), wanted.shape, may_be_empty,
+                        setting_.quote);
 }
 
 // An absence leaves nothing to learn from, but the same selector may have found something in another test.
 Sightings Rewriter::exemplars_for(const Use& use) const {
   Uses others;
   for (const auto& other : setting_.original.survey.uses) {
-    const bool is_alike = other.member == "find" && !other.given.empty() && !use.given.empty() && other.given[0].text == use.given[0].text && !other.given[0].text.empty();
+    const bool is_alike = other.member == "find" && !other.given.empty() && !use.given.empty() &&
+                          other.given[0].text == use.given[0].text && !other.given[0].text.empty();
     if (is_alike && !elements_of(other.selected).empty()) others.push_back(&other);
   }
   return sightings(others, &Use::selected);
 }
 
 Node Rewriter::root_of(Node expression) const {
-  for (std::set<std::size_t> visited; flow_.held_by(expression) == Holds::nodes && visited.insert(expression.span().end).second;) {
+  for (std::set<std::size_t> visited;
+       flow_.held_by(expression) == Holds::nodes && visited.insert(expression.span().end).second;) {
     const Binding* binding = script_.binding_of(expression);
-    const Nodes sources = binding != nullptr ? flow_.sources_of(*binding, expression) : Nodes{js::call_at(expression).object};
+    const Nodes sources =
+        binding != nullptr ? flow_.sources_of(*binding, expression) : Nodes{js::call_at(expression).object};
     expression = sources.size() == 1 ? sources.front() : Node();
   }
   return flow_.held_by(expression) == Holds::root ? expression : Node();
@@ -152,9 +172,13 @@ std::string Rewriter::found(const Call& call, Wanted wanted, Sightings seen) {
   // Whichever query is chosen, the rendering must still take place.
   if (root && call.node.holds(root)) view(root);
   const bool is_absent = !seen.empty() && all_have(seen, 0);
-  const auto renders_nothing = [](const Sighting& sighting) { return sighting.found.empty() && !sighting.use->selected.empty(); };
-  if (std::ranges::any_of(seen, renders_nothing)) return stuck(fmt::format("{} renders no element", excerpt(call[0].text(), 60)));
-  if (call[0].kind() == "object" || call.name.ends_with("Where")) wanted.purpose = wanted.purpose == Purpose::count ? Purpose::any : wanted.purpose;
+  const auto renders_nothing = [](const Sighting& sighting) {
+    return sighting.found.empty() && !sighting.use->selected.empty();
+  };
+  if (std::ranges::any_of(seen, renders_nothing))
+    return stuck(fmt::format("{} renders no element", excerpt(call[0].text(), 60)));
+  if (call[0].kind() == "object" || call.name.ends_with("Where"))
+    wanted.purpose = wanted.purpose == Purpose::count ? Purpose::any : wanted.purpose;
 
   Sightings taught = seen;
   if (is_absent) append(taught, exemplars_for(*seen.front().use));
@@ -168,7 +192,8 @@ std::string Rewriter::found(const Call& call, Wanted wanted, Sightings seen) {
   const std::string selector = is_built ? seen.front().use->given.front().text : written;
   const std::string given = call.name == "find" && !names_component(selector) ? selector : "";
   Strings attributes;
-  for (const auto& member : call[0].kind() == "object" ? call[0].named_children() : Nodes()) attributes.push_back(js::key_of(member));
+  for (const auto& member : call[0].kind() == "object" ? call[0].named_children() : Nodes())
+    attributes.push_back(js::key_of(member));
   if (std::string name; RE2::PartialMatch(selector, R"(\[([\w-]+))", &name)) attributes.push_back(lowercase(name));
   const auto spell = [&](const Query& query, const std::string& owner) {
     const std::string text = query.spelled(owner, wanted.shape, true, setting_.quote);
@@ -179,18 +204,25 @@ std::string Rewriter::found(const Call& call, Wanted wanted, Sightings seen) {
   if (is_absent && !given.empty()) taught = seen;
   Sightings scoped = taught;
   if (!from_root && call.name == "find" && look_below_receivers(scoped)) {
-    if (const auto query = query_by_selector(scoped, given, attributes)) return spell(*query, receiver(call.callee, {}));
+    if (const auto query = query_by_selector(scoped, given, attributes))
+      return spell(*query, receiver(call.callee, {}));
   }
   // What is absent would be in a portal as likely as not, so only the whole document will do.
-  const bool has_name = root && (call.node.holds(root) || script_.bindings().visible(js::bare(root).text(), call.node) != nullptr || views_.contains(std::to_string(js::bare(root).span().end)));
+  const bool has_name =
+      root && (call.node.holds(root) || script_.bindings().visible(js::bare(root).text(), call.node) != nullptr ||
+               views_.contains(std::to_string(js::bare(root).span().end)));
   const auto in_container = has_name ? query_by_selector(below_containers(taught), given, attributes) : std::nullopt;
   const auto in_document = query_by_selector(taught, given, attributes);
   if (in_document && (is_absent || !in_container)) return spell(*in_document, "document");
   if (in_container) return spell(*in_container, view(root) + ".container");
 
-  const auto is_receiver = [](const Sighting& sighting) { return sighting.found == elements_of(sighting.use->receiver); };
-  if (!seen.empty() && wanted.purpose != Purpose::count && std::ranges::all_of(seen, is_receiver)) return receiver(call.callee, wanted);
-  if (has_name && wanted.shape == Shape::element && seen.size() == 1 && seen[0].use->container >= 0 && lies_below(*seen[0].scene, seen[0].found[0], seen[0].use->container)) {
+  const auto is_receiver = [](const Sighting& sighting) {
+    return sighting.found == elements_of(sighting.use->receiver);
+  };
+  if (!seen.empty() && wanted.purpose != Purpose::count && std::ranges::all_of(seen, is_receiver))
+    return receiver(call.callee, wanted);
+  if (has_name && wanted.shape == Shape::element && seen.size() == 1 && seen[0].use->container >= 0 &&
+      lies_below(*seen[0].scene, seen[0].found[0], seen[0].use->container)) {
     return view(root) + ".container" + path_between(*seen[0].scene, seen[0].use->container, seen[0].found[0]);
   }
   return stuck(fmt::format("no query finds what {} finds", excerpt(call[0].text(), 60)));
@@ -207,7 +239,8 @@ std::string Rewriter::positioned(const Call& call, Wanted wanted, const Sighting
   }
 
   const std::string list = dom(call.object, {Shape::list, Purpose::count}, all);
-  if (call.name == "last") return fmt::format("{}.pop()", list.starts_with(setting_.library("screen")) ? list : "Array.from(" + list + ")");
+  if (call.name == "last")
+    return fmt::format("{}.pop()", list.starts_with(setting_.library("screen")) ? list : "Array.from(" + list + ")");
   // A component and its element are two nodes to Enzyme, and one to the DOM.
   std::set<std::ptrdiff_t> indices;
   bool shifts = false;
@@ -232,19 +265,23 @@ std::string Rewriter::related(const Call& call, Wanted wanted, const Sightings& 
   const bool counts = wanted.shape == Shape::list;
   if (Text text = task_.manner == Manner::idiomatic && !counts ? as_a_user(wanted, seen) : Text()) return *text;
 
-  if (call.name == "children" && !call[0] && always([](const Sighting& one, int from) { return one.found == children_of(*one.scene, from); })) {
+  if (call.name == "children" && !call[0] &&
+      always([](const Sighting& one, int from) { return one.found == children_of(*one.scene, from); })) {
     return receiver(call.callee, {}) + (counts ? ".children" : ".firstElementChild");
   }
   if (!counts && all_have(seen, 1)) {
-    if (call.name == "closest" && js::string_value(call[0]) && !names_component(*js::string_value(call[0]))) return receiver(call.callee, {}) + ".closest" + arguments_of(call);
-    if (call.name == "parent" && always([](const Sighting& one, int from) { return one.scene->elements[from].parent == one.found[0]; })) {
+    if (call.name == "closest" && js::string_value(call[0]) && !names_component(*js::string_value(call[0])))
+      return receiver(call.callee, {}) + ".closest" + arguments_of(call);
+    if (call.name == "parent" &&
+        always([](const Sighting& one, int from) { return one.scene->elements[from].parent == one.found[0]; })) {
       return receiver(call.callee, {}) + ".parentElement";
     }
     const auto is_nth = [](const Sighting& one, int from) {
       const Places children = children_of(*one.scene, from);
       return std::to_string(std::ranges::find(children, one.found[0]) - children.begin()) == one.use->given.at(0).text;
     };
-    if (call.name == "childAt" && always(is_nth)) return fmt::format("{}.children[{}]", receiver(call.callee, {}), print(call[0]));
+    if (call.name == "childAt" && always(is_nth))
+      return fmt::format("{}.children[{}]", receiver(call.callee, {}), print(call[0]));
   }
   return found(call, wanted, seen);
 }

@@ -14,17 +14,21 @@ Setting::Setting(const Original& given) : original(given), flow(given), sources_
   const Nodes strings = js::all_of_kind(script.root(), "string");
   if (!strings.empty()) quote = strings.front().text().front();
   const Nodes statements = js::all_of_kind(script.root(), "expression_statement");
-  if (2 * std::ranges::count_if(statements, [](const Node& one) { return one.text().ends_with(';'); }) < std::ssize(statements)) semicolon = "";
+  if (2 * std::ranges::count_if(statements, [](const Node& one) { return one.text().ends_with(';'); }) <
+      std::ssize(statements))
+    semicolon = "";
   RE2::PartialMatch(script.text(), R"(\{\n+(\t| {2,4})\w)", &step);
   is_typed = RE2::PartialMatch(script.path(), R"(\.[cm]?tsx?$)");
 
   for (const auto& path : original.survey.loaded) sources_ += script.reader()(path).value_or("");
-  reads_clock_ = RE2::PartialMatch(sources_, R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))");
+  reads_clock_ =
+      RE2::PartialMatch(sources_, R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))");
 }
 
 std::string Setting::library(const std::string& name) const {
   for (const auto& binding : original.script.bindings().all()) {
-    if (binding.module() == "@testing-library/react" && binding.imported_name() == name) return std::string(binding.name.text());
+    if (binding.module() == "@testing-library/react" && binding.imported_name() == name)
+      return std::string(binding.name.text());
   }
   const auto is_namesake = [&](const Binding& binding) { return binding.name.text() == name; };
   if (std::ranges::none_of(original.script.bindings().all(), is_namesake)) return name;
@@ -52,7 +56,11 @@ std::optional<Import> Setting::import_of(const std::string& name) const {
     std::string module = binding != nullptr ? binding->module() : "";
     if (module.empty()) continue;
     if (module.starts_with('.')) {
-      module = (fs::path("/") / path).parent_path().append(module).lexically_normal().lexically_relative((fs::path("/") / test.path()).parent_path());
+      module = (fs::path("/") / path)
+                   .parent_path()
+                   .append(module)
+                   .lexically_normal()
+                   .lexically_relative((fs::path("/") / test.path()).parent_path());
       if (!module.starts_with('.')) module = "./" + module;
     }
     return Import{name, module, binding->imported_name()};

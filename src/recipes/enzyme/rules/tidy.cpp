@@ -41,9 +41,13 @@ Edit removal(const Node& node) { return {node.span(), std::string(kGone)}; }
 Edit removal_from_list(const Node& item, const Node& statement) {
   const Nodes items = item.parent().named_children();
   const Node list = item.parent().kind() == "object_pattern" ? item.parent().parent() : item.parent();
-  if (items.size() == 1) return list == statement || list.kind() == "import_clause" ? removal(statement) : removal_from_list(list, statement);
+  if (items.size() == 1)
+    return list == statement || list.kind() == "import_clause" ? removal(statement)
+                                                               : removal_from_list(list, statement);
   const auto at = std::ranges::find(items, item);
-  return {at + 1 != items.end() ? Span{item.span().begin, (at + 1)->span().begin} : Span{(at - 1)->span().end, item.span().end}, ""};
+  return {at + 1 != items.end() ? Span{item.span().begin, (at + 1)->span().begin}
+                                : Span{(at - 1)->span().end, item.span().end},
+          ""};
 }
 
 class Tidier {
@@ -51,7 +55,9 @@ class Tidier {
   Tidier(const Setting& setting, bool is_free_of_enzyme) : is_free_(is_free_of_enzyme) {
     const Script& before = setting.original.script;
     for (const auto& binding : before.bindings().all()) {
-      const bool is_enzymes = before.comes_from_enzyme(binding) || std::ranges::any_of(binding.values(), [&](const Node& value) { return setting.flow.touches(value); });
+      const bool is_enzymes =
+          before.comes_from_enzyme(binding) ||
+          std::ranges::any_of(binding.values(), [&](const Node& value) { return setting.flow.touches(value); });
       if (binding.reads.empty() && !is_enzymes) idle_before_.insert(std::string(binding.name.text()));
     }
     for (const auto& hook : before.hooks()) hooks_before_.insert(canonical(hook.node));
@@ -66,12 +72,15 @@ class Tidier {
     for (const auto& hook : script.hooks()) {
       const Node body = js::bare(hook[0]).field("body");
       const bool is_empty = body.kind() == "statement_block" && trim(body.text().substr(1)) == "}";
-      if (is_empty && !hooks_before_.contains(canonical(hook.node))) edits.push_back(removal(js::statement_around(hook.node)));
+      if (is_empty && !hooks_before_.contains(canonical(hook.node)))
+        edits.push_back(removal(js::statement_around(hook.node)));
     }
     std::set<std::size_t> touched;
     for (const auto& binding : script.bindings().all()) {
-      const bool is_idle = binding.reads.empty() && !binding.is_parameter && !idle_before_.contains(binding.name.text());
-      if (is_idle && touched.insert(js::statement_around(binding.name).span().begin).second) append(edits, without(binding, script));
+      const bool is_idle =
+          binding.reads.empty() && !binding.is_parameter && !idle_before_.contains(binding.name.text());
+      if (is_idle && touched.insert(js::statement_around(binding.name).span().begin).second)
+        append(edits, without(binding, script));
     }
     return edits;
   }
@@ -84,12 +93,17 @@ class Tidier {
       const Node function = binding.declaration;
       const Binding* helper = script.binding_of((function.field("name") ? function : function.parent()).field("name"));
       const Nodes parameters = js::parameters_of(function);
-      const auto place = std::ranges::find_if(parameters, [&](const Node& one) { return one == binding.name || one.field("pattern") == binding.name; });
+      const auto place = std::ranges::find_if(
+          parameters, [&](const Node& one) { return one == binding.name || one.field("pattern") == binding.name; });
       if (helper == nullptr || place == parameters.end()) continue;
       const auto index = static_cast<std::size_t>(place - parameters.begin());
-      const auto passes_a_name = [&](const Node& read) { return js::call_at(read.parent())[index].kind() == "identifier"; };
+      const auto passes_a_name = [&](const Node& read) {
+        return js::call_at(read.parent())[index].kind() == "identifier";
+      };
       if (!std::ranges::all_of(helper->reads, passes_a_name)) continue;
-      const auto drop = [](const Node& item) { return item.parent().named_children().size() > 1 ? removal_from_list(item, {}) : Edit{item.span(), ""}; };
+      const auto drop = [](const Node& item) {
+        return item.parent().named_children().size() > 1 ? removal_from_list(item, {}) : Edit{item.span(), ""};
+      };
       edits.push_back(function.field("parameter") ? Edit{place->span(), "()"} : drop(*place));
       for (const auto& read : helper->reads) edits.push_back(drop(js::call_at(read.parent())[index]));
     }
@@ -102,7 +116,9 @@ class Tidier {
     for (const auto& binding : script.bindings().all()) {
       const std::string name = binding.imported_name();
       const auto is_namesake = [&](const Binding& other) { return other.name.text() == name; };
-      if (binding.module() != "@testing-library/react" || !binding.name.text().starts_with("rtl") || std::ranges::any_of(script.bindings().all(), is_namesake)) continue;
+      if (binding.module() != "@testing-library/react" || !binding.name.text().starts_with("rtl") ||
+          std::ranges::any_of(script.bindings().all(), is_namesake))
+        continue;
       edits.push_back({binding.name.parent().span(), name});
       for (const auto& read : binding.reads) edits.push_back({read.span(), name});
     }
@@ -116,11 +132,14 @@ class Tidier {
       const std::set<std::string> members = members_read_from(binding);
       const auto is_rival = [&](const Binding& other) {
         const bool overlaps = other.scope.holds(binding.scope) || binding.scope.holds(other.scope);
-        return &other != &binding && overlaps && (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
+        return &other != &binding && overlaps &&
+               (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
       };
       // An Enzyme wrapper has `unmount` too, and it needs its `this`.
       const Case* test = members.empty() ? nullptr : script.case_around(binding.name.span());
-      if (members.empty() || (test != nullptr && script.uses_enzyme(*test)) || std::ranges::any_of(script.bindings().all(), is_rival)) continue;
+      if (members.empty() || (test != nullptr && script.uses_enzyme(*test)) ||
+          std::ranges::any_of(script.bindings().all(), is_rival))
+        continue;
       const Span declared{binding.name.span().begin, binding.initial().span().begin};
       edits.push_back({declared, fmt::format("{{ {} }} = ", join({members.begin(), members.end()}, ", "))});
       for (const auto& read : binding.reads) edits.push_back({read.parent().span(), js::property_of(read.parent())});
@@ -134,9 +153,13 @@ class Tidier {
     for (const auto& binding : script.bindings().all()) {
       const auto is_of_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
       const auto is_taken = [&](const Node& name) { return name.text() == "view"; };
-      if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() || !std::ranges::all_of(binding.reads, is_of_view)) continue;
+      if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() ||
+          !std::ranges::all_of(binding.reads, is_of_view))
+        continue;
       const auto only_unmounts = [](const Node& read) { return js::property_of(read.parent()) == "unmount"; };
-      if (std::ranges::all_of(binding.reads, only_unmounts) || std::ranges::any_of(js::names_in(binding.scope), is_taken)) continue;
+      if (std::ranges::all_of(binding.reads, only_unmounts) ||
+          std::ranges::any_of(js::names_in(binding.scope), is_taken))
+        continue;
       edits.push_back({binding.name.span(), "view"});
       for (const auto& read : binding.reads) edits.push_back({read.span(), "view"});
       for (const auto& assignment : binding.assignments) edits.push_back({assignment.field("left").span(), "view"});
@@ -152,12 +175,17 @@ class Tidier {
       const Node owner = annotation.parent();
       const Binding* binding = script.binding_of(owner.field(owner.field("name") ? "name" : "pattern"));
       const auto holds_wrapper = [&](const Case& test) {
-        return script.uses_enzyme(test) && std::ranges::any_of(script.code_of(test), [&](const Node& part) { return part.holds(annotation); });
+        return script.uses_enzyme(test) &&
+               std::ranges::any_of(script.code_of(test), [&](const Node& part) { return part.holds(annotation); });
       };
-      if (names.empty() || !script.comes_from_enzyme(names.front()) || std::ranges::any_of(script.cases(), holds_wrapper)) continue;
+      if (names.empty() || !script.comes_from_enzyme(names.front()) ||
+          std::ranges::any_of(script.cases(), holds_wrapper))
+        continue;
       const bool is_inferred = binding == nullptr || binding->initial() || js::is_function(owner);
       const auto is_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
-      edits.push_back({annotation.span(), is_inferred ? "" : std::ranges::any_of(binding->reads, is_view) ? ": RenderResult" : ": HTMLElement"});
+      edits.push_back({annotation.span(), is_inferred                                    ? ""
+                                          : std::ranges::any_of(binding->reads, is_view) ? ": RenderResult"
+                                                                                         : ": HTMLElement"});
     }
     return edits;
   }
@@ -175,8 +203,11 @@ class Tidier {
   }
 
   static bool has_effects(const Node& value) {
-    const auto only_looks = [](const Call& call) { return RE2::FullMatch(call.name, R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)"); };
-    return !js::is_function(js::bare(value)) && (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), only_looks));
+    const auto only_looks = [](const Call& call) {
+      return RE2::FullMatch(call.name, R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)");
+    };
+    return !js::is_function(js::bare(value)) &&
+           (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), only_looks));
   }
 
   static Edits without(const Binding& binding, const Script& script) {
@@ -201,11 +232,14 @@ class Tidier {
     const Node value = binding.initial();
     if (!value || !has_effects(value)) {
       edits.push_back(removal_from_list(binding.declaration, statement));
-    } else if (const Nodes declarators = statement.named_children(); js::call_at(value) && declarators.front() == binding.declaration) {
+    } else if (const Nodes declarators = statement.named_children();
+               js::call_at(value) && declarators.front() == binding.declaration) {
       edits.push_back({{statement.span().begin, value.span().begin}, ""});
       if (declarators.size() > 1) {
-        const std::string_view margin = indentation_of(script.source().text(whole_lines(script.text(), statement.span())));
-        edits.push_back({{value.span().end, declarators[1].span().begin}, fmt::format(";\n{}{} ", margin, statement.children().front().text())});
+        const std::string_view margin =
+            indentation_of(script.source().text(whole_lines(script.text(), statement.span())));
+        edits.push_back({{value.span().end, declarators[1].span().begin},
+                         fmt::format(";\n{}{} ", margin, statement.children().front().text())});
       }
     }
     return edits;
@@ -231,7 +265,8 @@ std::string tidied(const Setting& setting, std::string text, const Needs& needs,
   // New imports go beside Enzyme's, and so come before those are removed.
   text = with_preamble(setting, text, needs, Imports::merged);
   if (setting.is_typed && edit(Tidier::retyped)) text = with_preamble(setting, text, {}, Imports::merged);
-  for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });) ++pass;
+  for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });)
+    ++pass;
   edit(Tidier::destructured);
   edit(Tidier::renamed);
   edit(Tidier::without_aliases);
