@@ -18,6 +18,13 @@ std::string shell_command(const Strings& words) {
   return join(quoted, " ");
 }
 
+std::string shell_path(const std::string& path) { return shell_quote(path.starts_with('-') ? "./" + path : path); }
+
+std::string command_with(const std::string& command, const std::string& arguments) {
+  if (contains(command, "{file}")) return replace_all(command, "{file}", arguments);
+  return arguments.empty() ? command : command + " " + arguments;
+}
+
 Strings shell_words(std::string_view command) {
   Strings words;
   std::string word;

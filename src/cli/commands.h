@@ -8,6 +8,7 @@ namespace regreen {
 
 Result<int> solve_command(const Invocation& invocation);
 Result<int> verify_command(const Invocation& invocation);
+Result<int> profile_command(const Invocation& invocation);
 Result<int> show_command(const Invocation& invocation);
 Result<int> undo_command(const Invocation& invocation);
 Result<int> init_command(const Invocation& invocation);

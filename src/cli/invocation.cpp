@@ -11,9 +11,9 @@ namespace regreen {
 namespace {
 
 // These choose what one call does, and make no sense as a project's habit.
-const Strings kNotSettings = {"help", "json", "dry-run", "replay"};
+const Strings kNotSettings = {"help", "json", "dry-run", "replay", "profile"};
 
-const Strings kRecipes = {"fix", "enzyme-to-rtl"};
+const Strings kRecipes = {"fix", "speedup", "enzyme-to-rtl"};
 
 // The flags of `verify` that only one recipe heeds.
 const std::map<std::string, std::string> kRecipeOfFlag = {
@@ -122,6 +122,16 @@ void describe(CLI::App& app, Invocation& to) {
   add_fix_flags(tddbot, to);
   add_model_flags(tddbot, to);
 
+  CLI::App& speedup = command("speedup", "Make the RSpec files at PATHs share their repeated set-up");
+  speedup.preparse_callback([&](std::size_t) { to.recipe = "speedup"; });
+  speedup.add_option("PATH", to.files, "A spec, or a folder to look for them in")->required()->type_name("");
+  speedup.add_option("--test", to.test, "The command that runs RSpec; files go at its end, or where {file} stands")
+      ->type_name("CMD");
+  speedup.add_flag("--profile", to.profile, "Rank the specs by what there is to gain, and change nothing");
+  speedup.add_flag("--no-rules", to.no_rules, "Leave everything to the model");
+  add_judge_flags(speedup, to);
+  add_model_flags(speedup, to);
+
   const char* source_help = "Do not let components gain even a data-testid";
   CLI::App& migrate = command("migrate", "Move the tests at PATHs from Enzyme to React Testing Library");
   migrate.add_option("RECIPE", to.recipe, "The migration: enzyme-to-rtl")
@@ -137,7 +147,7 @@ void describe(CLI::App& app, Invocation& to) {
   add_model_flags(migrate, to);
 
   CLI::App& verify = command("verify", "Judge a change that anyone made, with no model and no writes");
-  verify.add_option("RECIPE", to.recipe, "What the change sets out to do: fix or enzyme-to-rtl")
+  verify.add_option("RECIPE", to.recipe, "What the change sets out to do: fix, speedup or enzyme-to-rtl")
       ->required()
       ->check(one_of(kRecipes))
       ->type_name("");

@@ -21,6 +21,7 @@ struct Invocation {
   Strings allow, checks;
   std::optional<double> timeout;
   std::string base = "HEAD";
+  bool profile = false;
   bool no_rules = false;
   bool no_source_edits = false;
 

@@ -4,38 +4,15 @@
 #include "cli/wiring.h"
 #include "engine/budget.h"
 #include "engine/run.h"
-#include "propose/saved_text.h"
 #include "recipes/enzyme/enzyme.h"
 #include "recipes/fix/fix.h"
+#include "recipes/speedup/speedup.h"
 #include "report/json_report.h"
 #include "report/progress.h"
 #include "report/terminal.h"
 
 namespace regreen {
 namespace {
-
-Result<Content> text_from(const std::string& file) {
-  if (file.empty()) return Content();
-  const auto bytes = read_file(file);
-  if (!bytes) return fail(Fault::usage, "{}", bytes.error().message);
-  TRY(check_editable(file, *bytes));
-  if (trim(as_shown(*bytes)).empty()) return fail(Fault::usage, "{} is empty", file);
-  return as_shown(*bytes);
-}
-
-Result<RecipeOptions> recipe_options(const Invocation& invocation) {
-  return RecipeOptions{
-      .files = invocation.files,
-      .allow = invocation.allow,
-      .test = invocation.recipe == "fix" ? TRY(test_command(invocation)) : invocation.test,
-      .holdout = invocation.holdout,
-      .checks = invocation.checks,
-      .timeout = invocation.timeout ? std::optional(Seconds(*invocation.timeout)) : std::nullopt,
-      .prompt = TRY(text_from(invocation.prompt)),
-      .example = TRY(text_from(invocation.example)),
-      .no_source_edits = invocation.no_source_edits,
-  };
-}
 
 struct Entrance {
   Result<Recipe> (*solving)(const Project&, const RecipeOptions&);
@@ -45,6 +22,7 @@ struct Entrance {
 const std::map<std::string_view, Entrance> kRecipes = {
     {"fix", {fix_recipe, fix_verification}},
     {enzyme::kRecipeName, {enzyme::migration, enzyme::verification}},
+    {speedup::kRecipeName, {speedup::sharing, speedup::verification}},
 };
 
 // Shows the run as it goes, and then its results.
@@ -71,6 +49,7 @@ Result<int> report_on(const Invocation& invocation, Journal& journal, const RunO
 }  // namespace
 
 Result<int> solve_command(const Invocation& invocation) {
+  if (invocation.profile) return profile_command(invocation);
   const Project& project = invocation.project;
   const RecipeOptions options = TRY(recipe_options(invocation));
   ProgressDisplay display;
@@ -99,11 +78,7 @@ Result<int> verify_command(const Invocation& invocation) {
   const Project& project = invocation.project;
   const RecipeOptions options = TRY(recipe_options(invocation));
   const RunOptions run_options{.workspace = workspace_options(invocation)};
-  const bool in_place = run_options.workspace.isolation == Isolation::in_place;
-  auto journal = in_place || Journal::exists(project.state_folder()) ? TRY(open_journal(project)) : nullptr;
-  // Only in place is there anything to store: the originals, in case of a crash.
-  if (!in_place) journal = TRY(Journal::in_memory());
-
+  const auto journal = TRY(journal_for_reading(invocation));
   const Recipe recipe = TRY(kRecipes.at(invocation.recipe).verifying(project, options, invocation.base));
   ProgressDisplay display;
   return report_on(invocation, *journal, run_options, recipe, display);

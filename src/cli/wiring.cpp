@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "propose/saved_text.h"
 #include "runners/run_tests.h"
 #include "workspace/landing.h"
 
@@ -18,6 +19,15 @@ Result<std::optional<Price>> given_price(const std::string& text) {
     return fail(Fault::usage, "--price needs two amounts, such as 3,15, not '{}'", text);
   }
   return Price{input, input, input, output};
+}
+
+Result<Content> text_from(const std::string& file) {
+  if (file.empty()) return Content();
+  const auto bytes = read_file(file);
+  if (!bytes) return fail(Fault::usage, "{}", bytes.error().message);
+  TRY(check_editable(file, *bytes));
+  if (trim(as_shown(*bytes)).empty()) return fail(Fault::usage, "{} is empty", file);
+  return as_shown(*bytes);
 }
 
 }  // namespace
@@ -64,10 +74,30 @@ Result<std::string> test_command(const Invocation& invocation) {
   return fail(Fault::usage, "there is no telling how this project's tests run; give the command with --test");
 }
 
+Result<RecipeOptions> recipe_options(const Invocation& invocation) {
+  return RecipeOptions{
+      .files = invocation.files,
+      .allow = invocation.allow,
+      .test = invocation.recipe == "fix" ? TRY(test_command(invocation)) : invocation.test,
+      .holdout = invocation.holdout,
+      .checks = invocation.checks,
+      .timeout = invocation.timeout ? std::optional(Seconds(*invocation.timeout)) : std::nullopt,
+      .prompt = TRY(text_from(invocation.prompt)),
+      .example = TRY(text_from(invocation.example)),
+      .no_source_edits = invocation.no_source_edits,
+  };
+}
+
 Result<std::unique_ptr<Journal>> open_journal(const Project& project) {
   auto journal = TRY(Journal::open(project.state_folder()));
   for (const auto& notice : TRY(recover(project, *journal))) complain(notice);
   return journal;
+}
+
+Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocation) {
+  const bool in_place = workspace_options(invocation).isolation == Isolation::in_place;
+  auto journal = in_place || Journal::exists(invocation.project.state_folder()) ? TRY(open_journal(invocation.project)) : nullptr;
+  return in_place ? std::move(journal) : Journal::in_memory();
 }
 
 void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stdout); }

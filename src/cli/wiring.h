@@ -7,6 +7,7 @@
 #include "cli/invocation.h"
 #include "journal/journal.h"
 #include "model/providers.h"
+#include "recipes/options.h"
 #include "workspace/workspace.h"
 
 namespace regreen {
@@ -25,8 +26,13 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
 // The one that was given, or else the project's usual one.
 Result<std::string> test_command(const Invocation& invocation);
 
+Result<RecipeOptions> recipe_options(const Invocation& invocation);
+
 // Also puts back what a run that died left in the tree.
 Result<std::unique_ptr<Journal>> open_journal(const Project& project);
+
+// For a command that changes nothing. Only in place is there anything to store: the originals, in case of a crash.
+Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocation);
 
 void print(const std::string& text);
 

@@ -37,7 +37,14 @@ using Objections = std::map<std::string, Findings>;
 struct Recipe {
   std::string name;
   std::vector<Task> tasks;
-  bool lands_partial = false;  // a sound change with work remaining is worth having
+  Status with_work_left = Status::rejected;  // what becomes of a sound change that does only a part
+  Status without_gain = Status::rejected;    // and of a task for which none is found
+
+  // The targets that should go first, in order.
+  std::function<Result<Strings>(Workspace&, const Emit&)> rank;
+
+  // Why tests may not run side by side, or "" if they may.
+  std::function<std::string()> why_one_at_a_time;
 
   // A last check that costs about as much for many changes as for one, and how many may wait for it.
   std::function<Result<Objections>(Workspace&, const Changes&)> confirm;

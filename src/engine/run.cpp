@@ -24,8 +24,8 @@ Result<TaskEnded> account_of(const Search& search, const Attempt& attempt, const
 
 Status status_of(const Attempt& attempt, const Recipe& recipe, const Verdict& baseline) {
   if (attempt.verdict.complete()) return attempt.change.empty() ? Status::unchanged : Status::accepted;
-  const bool gains = attempt.verdict.sound() && attempt.verdict.score > baseline.score;
-  return gains && recipe.lands_partial ? Status::partial : Status::rejected;
+  if (attempt.change.empty()) return recipe.without_gain;
+  return attempt.verdict.sound() && attempt.verdict.score > baseline.score ? recipe.with_work_left : Status::rejected;
 }
 
 TaskEnded ended_by(const Error& error) {

@@ -8,9 +8,9 @@ Result<std::optional<Finding>> run_user_check(Workspace& workspace, const View& 
                                               const Strings& paths, std::optional<Seconds> timeout) {
   constexpr int kNoSuchCommand = 127;
   Strings shown;
-  for (const auto& path : paths) shown.push_back(workspace.project().shown(path));
+  for (const auto& path : paths) shown.push_back(shell_path(workspace.project().shown(path)));
   TRY(workspace.reset(view));
-  const Command command = Command::shell(replace_all(check, "{file}", shell_command(shown)));
+  const Command command = Command::shell(replace_all(check, "{file}", join(shown, " ")));
   const Exit exit = TRY(workspace.run(command, {.limits = {timeout.value_or(TimeLimits().total)}}));
   if (exit.status == kNoSuchCommand) {
     return fail(Fault::environment, "cannot run the check `{}`: {}", check, trim(excerpt(exit.output, 400)));
@@ -18,6 +18,15 @@ Result<std::optional<Finding>> run_user_check(Workspace& workspace, const View& 
   if (exit.ok()) return std::nullopt;
   return Finding{"check", fmt::format("`{}` {}.", check, exit.timed_out ? "did not end in time" : "fails"), "", 0,
                  excerpt(exit.output, 4000)};
+}
+
+Result<> run_user_checks(Workspace& workspace, const View& view, const Strings& checks, const Strings& paths,
+                         std::optional<Seconds> timeout, Verdict& verdict) {
+  for (const auto& check : checks) {
+    const auto failure = TRY(run_user_check(workspace, view, check, paths, timeout));
+    failure ? verdict.objections.push_back(*failure) : verdict.evidence.push_back(fmt::format("`{}` passes", check));
+  }
+  return {};
 }
 
 }  // namespace regreen

@@ -16,6 +16,7 @@ struct Verdict {
   Strings evidence;  // what was shown, a line each
   Strings caveats;   // what was not
   Figures figures;
+  std::string report;  // measurements that a model is shown beside the findings
 
   bool sound() const { return objections.empty(); }
   bool complete() const { return sound() && remaining.empty(); }

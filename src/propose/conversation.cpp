@@ -22,6 +22,10 @@ constexpr int kMostIdleTurns = 12;
 constexpr int kMostUnusableReplies = 3;
 constexpr int kMostRepeats = 2;
 
+std::string report_section(const std::string& report) {
+  return report.empty() ? "" : "\n## Figures\n" + fenced(printable(report));
+}
+
 // Addresses and times differ from run to run.
 bool same_findings(const Findings& a, const Findings& b) {
   static const RE2 noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
@@ -86,22 +90,22 @@ Result<> Conversation::start(const Attempt& best) {
   constexpr std::size_t kFailuresRecalled = 6;
   ++conversations_;
   draft_ = draft_.with(best.change);
-  Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings()});
+  Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings(), .report = best.verdict.report});
 
   const bool by_tools = options_.protocol == Protocol::tools;
-  const std::string_view protocol = trim(asset(by_tools ? "prompts/tools.md" : "prompts/text.md"));
+  const std::string_view protocol = trim(asset(by_tools ? "prompts/tools.md" : briefing_.text_protocol));
   const bool has_place = contains(briefing_.instructions, "%{protocol}");
   thread.request.system = has_place ? replace_all(briefing_.instructions, "%{protocol}", protocol)
                                     : fmt::format("{}\n\n{}\n", trim(briefing_.instructions), protocol);
   if (by_tools) thread.request.tools = tools_for(draft_.scope());
 
-  thread.unsent.text = TRY(briefing_.opening(draft_, thread.findings, room_));
+  thread.unsent.text = TRY(briefing_.opening(draft_, thread.findings, room_)) + report_section(thread.report);
   if (!failures_.empty()) {
     const auto recalled = static_cast<std::ptrdiff_t>(std::min(failures_.size(), kFailuresRecalled));
     thread.unsent.text +=
         fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
   }
-  if (!by_tools) {
+  if (!by_tools && briefing_.text_protocol == Briefing::kUsualTextProtocol) {
     const std::string target = draft_.project().shown(draft_.scope().targets.front());
     const bool several = draft_.scope().targets.size() + draft_.scope().allowed.size() > 1;
     thread.unsent.text += fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
@@ -161,7 +165,7 @@ void Conversation::act_on(const Reply& reply) {
     thread_->awaits_verdict = true;
     if (draft_.change() == before) thread_->unsent.text = "That is what the file held already, so nothing changed. ";
   } else if (turn.asked_for_tests) {
-    thread_->unsent.text = findings_section(thread_->findings, draft_.project(), room_ / 4);
+    thread_->unsent.text = findings_section(thread_->findings, draft_.project(), room_ / 4) + report_section(thread_->report);
   }
 }
 
@@ -180,6 +184,8 @@ void Conversation::hear_verdict(const Verdict& verdict) {
   thread_->unsent.text += fmt::format("The change was checked, and {}. Your edits are still in place.\n\n{}",
                                       verdict.sound() ? "work remains" : "cannot be accepted",
                                       findings_section(findings, draft_.project(), room_ / 6));
+  thread_->unsent.text += report_section(verdict.report);
+  if (!verdict.report.empty()) thread_->report = verdict.report;
   const std::string line = findings.empty() ? "" : "- " + excerpt(findings.front().message, 300);
   if (!line.empty() && !has(failures_, line)) failures_.push_back(line);
 }

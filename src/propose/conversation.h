@@ -24,6 +24,10 @@ struct Briefing {
 
   // The first message, in about `room` bytes, for work that goes on from `draft` and its `findings`.
   std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t room)> opening;
+
+  // The asset that teaches it.
+  static constexpr std::string_view kUsualTextProtocol = "prompts/text.md";
+  std::string_view text_protocol = kUsualTextProtocol;
 };
 
 // Proposes what a model edits. History only grows; when it stops being of use, a fresh conversation takes over.
@@ -41,6 +45,7 @@ class Conversation final : public Proposer {
     Request request;
     UserTurn unsent;
     Findings findings;  // on the draft as it stands
+    std::string report;
     std::size_t length = 0;
     int attempts = 0;
     int repeats = 0;

@@ -102,7 +102,7 @@ ToolCall action_call(const std::string& name, const std::string& rest, Lines fol
     return {"", name, all.substr(open, close - open + 1)};
   }
   const char* key = name == "search" ? "pattern" : name == "give_up" ? "reason" : "path";
-  return {"", name == "run_rspec" ? "run_tests" : name, to_text({{key, rest}})};
+  return {"", name, to_text({{key, rest}})};
 }
 
 }  // namespace
@@ -119,7 +119,7 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   const auto prose_end = std::min(opening, std::ranges::find_if(lines, is_fence));
   const auto acting =
       std::find_if(lines.begin(), prose_end, [&](auto line) { return RE2::FullMatch(line, action, &name, &rest); });
-  const bool runs_tests = acting != prose_end && (name == "run_tests" || name == "run_rspec");
+  const bool runs_tests = acting != prose_end && has({"run_tests", "run_rspec", "run_factory_prof"}, name);
   if (path.empty()) path = draft.project().shown(draft.scope().targets.front());
   const std::string original_text = draft.peek(path).value_or("");
   const std::vector<std::string_view> original = lines_of(original_text);
@@ -138,7 +138,7 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
     TRY(check_is_whole(Source(path, original_text), Source(path, text_of(*block))));
     return std::vector{write_call(path, *block)};
   }
-  return runs_tests ? std::vector{action_call(name, "", {})} : std::vector<ToolCall>();
+  return runs_tests ? std::vector{action_call("run_tests", "", {})} : std::vector<ToolCall>();
 }
 
 }  // namespace regreen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,8 @@ struct RecipeOptions {
 };
 
 // The recipe's instructions and example under assets/prompts/`folder`, or the user's in their place.
-std::string instructions_for(std::string_view folder, const RecipeOptions& options);
+// `values` are filled in too.
+std::string instructions_for(std::string_view folder, const RecipeOptions& options,
+                             std::map<std::string, std::string> values = {});
 
 }  // namespace regreen

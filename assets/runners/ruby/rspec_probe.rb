@@ -4,6 +4,7 @@ module RegreenProbe
   # Prepended to RSpec::Core::Runner, whose run covers the loading of the project's files.
   module RSpecRunner
     def run(*)
+      require ENV.delete('REGREEN_OBSERVER') if ENV.key?('REGREEN_OBSERVER')
       return super unless Report.wanted?
 
       RegreenProbe.report = Report.new('rspec')

@@ -7,6 +7,7 @@
 #include "propose/saved_text.h"
 #include "recipes/enzyme/job.h"
 #include "recipes/enzyme/side_files.h"
+#include "recipes/targets.h"
 #include "workspace/diff.h"
 
 namespace regreen::enzyme {
@@ -28,34 +29,19 @@ bool has_enzyme_tests(const Project& project, const std::string& path, const Vie
           std::ranges::any_of(script.cases(), [&](const Case& test) { return script.uses_enzyme(test); }));
 }
 
-// A file that is named is a task whatever it holds. In a folder, only those with Enzyme tests are.
-Result<Strings> targets_in(const Project& project, const Strings& given, const View& view) {
-  Strings paths;
-  const auto add = [&](const std::string& path) {
-    if (!has(paths, path)) paths.push_back(path);
+Result<Strings> tests_in(const Project& project, const Strings& given, const View& view) {
+  const auto check = [](const std::string& name, const std::string& text) -> Result<> {
+    if (is_script(name) && !Script(name, as_shown(text)).cases().empty()) return {};
+    return fail(Fault::usage, "{} has no Jest tests", name);
   };
-  for (const auto& name : given) {
-    const std::string path = TRY(project.resolve(name));
-    if (is_folder(project.root / path)) {
-      for (const auto& inside : TRY(project.list(path, view))) {
-        if (has_enzyme_tests(project, inside, view)) add(inside);
-      }
-      continue;
-    }
-    const auto text = project.read(path, view);
-    if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
-    TRY(check_editable(name, **text));
-    if (!is_script(path) || Script(path, as_shown(**text)).cases().empty())
-      return fail(Fault::usage, "{} has no Jest tests", name);
-    add(path);
-  }
-  return paths;
+  const auto is_wanted = [&](const std::string& path) { return has_enzyme_tests(project, path, view); };
+  return targets_in(project, given, view, is_wanted, check);
 }
 
 Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
   if (trim(options.test).empty()) options.test = usual_jest_command(project);
-  const auto shared = std::make_shared<Shared>(options, std::nullopt, Confirmation(options.test, options.timeout));
-  Recipe recipe{.name = std::string(kRecipeName), .lands_partial = true, .batch_size = kFilesConfirmedAtOnce};
+  const auto shared = std::make_shared<Shared>(options, Confirmation(options.test, options.timeout));
+  Recipe recipe{.name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
   recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
     return shared->confirmation.confirm(workspace, changes);
   };
@@ -73,7 +59,7 @@ Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::ve
 
 Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
   std::vector<Plan> plans;
-  for (const auto& path : TRY(targets_in(project, options.files, {}))) plans.push_back({path});
+  for (const auto& path : TRY(tests_in(project, options.files, {}))) plans.push_back({path});
   return recipe_for(project, options, plans);
 }
 
@@ -81,7 +67,7 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
   const ChangeSet all = TRY(changes_since(project, revision));
   View base;
   for (const auto& [path, file] : all) base[path] = file.before;
-  const Strings targets = TRY(targets_in(project, options.files, base));
+  const Strings targets = TRY(tests_in(project, options.files, base));
 
   std::vector<Plan> plans;
   std::vector<ChangeSet> changes;

@@ -64,9 +64,8 @@ MigrationJob::MigrationJob(Plan plan, Shared& shared, Workspace& workspace, Emit
       shared_(shared),
       workspace_(workspace),
       project_(workspace.project()),
-      emit_(std::move(emit)) {
-  if (!shared_.lab) shared_.lab.emplace(workspace, shared_.options.test, shared_.options.timeout);
-}
+      lab_(shared.labs.in(workspace, shared.options.test, shared.options.timeout)),
+      emit_(std::move(emit)) {}
 
 Reader MigrationJob::reader(const ChangeSet& change) const {
   return [this, view = with_change(plan_.base, change)](const std::string& path) {
@@ -85,12 +84,12 @@ Result<Verdict> MigrationJob::prepare() {
 
   TRY(emit_(Progress{"recording what Enzyme does"}));
   const Specimen original{*before_, plan_.base};
-  survey_ = TRY(shared_.lab->survey(original));
+  survey_ = TRY(lab_.survey(original));
   if (!survey_.error.empty()) {
     return fail(Fault::environment, "{} does not run as it is:\n{}", project_.shown(plan_.path),
                 excerpt(without_stack(survey_.error), 1500));
   }
-  parity_.emplace(*shared_.lab, original, survey_);
+  parity_.emplace(lab_, original, survey_);
   verdict.tests = tally_of(survey_);
   shared_.confirmation.expect(project_.shown(plan_.path), plan_.path, *verdict.tests);
   return verdict;
@@ -116,12 +115,9 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
     verdict.objections = TRY(shared_.confirmation.check_other_tests(workspace_, plan_.base, change, components));
     verdict.evidence.push_back("the other tests of the edited components pass as before");
   }
-  for (const auto& check : verdict.sound() ? shared_.options.checks : Strings()) {
-    TRY(emit_(Progress{"running " + check}));
-    const auto failure =
-        TRY(run_user_check(workspace_, with_change(plan_.base, change), check, {plan_.path}, shared_.options.timeout));
-    failure ? verdict.objections.push_back(*failure) : verdict.evidence.push_back(fmt::format("`{}` passes", check));
-  }
+  const RecipeOptions& options = shared_.options;
+  if (verdict.sound())
+    TRY(run_user_checks(workspace_, with_change(plan_.base, change), options.checks, {plan_.path}, options.timeout, verdict));
   return verdict;
 }
 
@@ -193,7 +189,7 @@ Vocabulary MigrationJob::vocabulary(const ChangeSet& change) const {
 Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
   TRY(emit_(Progress{"running the migrated tests"}));
   const Script& after = migrated.script;
-  const Visit trial = TRY(shared_.lab->run(migrated, {whole_file(after)}));
+  const Visit trial = TRY(lab_.run(migrated, {whole_file(after)}));
   if (!trial.error.empty()) {
     verdict.objections = {
         {"ledger", "The file no longer runs.", plan_.path, 0, excerpt(without_stack(trial.error), 2000)}};
@@ -252,7 +248,7 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
     planted += comparison.planted;
     caught += comparison.caught;
     Strings diffs;
-    for (const auto& bug : comparison.lost) diffs.push_back(shared_.lab->switchboard().diff_of(bug));
+    for (const auto& bug : comparison.lost) diffs.push_back(lab_.switchboard().diff_of(bug));
     diffs.resize(std::min(diffs.size(), kMostLossesShown));
     if (!diffs.empty()) {
       verdict.objections.push_back(
@@ -302,7 +298,7 @@ void MigrationJob::account_for(const Script& now, Verdict& verdict) const {
 std::unique_ptr<Proposer> MigrationJob::rules() {
   Formatter format;
   if (plan_.packages.prettier != Version()) {
-    format = [this](const std::string& text) { return shared_.lab->jest().format(plan_.path, before_->text(), text); };
+    format = [this](const std::string& text) { return lab_.jest().format(plan_.path, before_->text(), text); };
   }
   return make_rules({*before_, survey_, plan_.packages}, format);
 }
@@ -318,7 +314,7 @@ Briefing MigrationJob::briefing() const {
       .instructions = instructions_for("enzyme", shared_.options),
       .opening =
           [this](const Draft& draft, const Findings& findings, std::size_t room) {
-            return opening_for({*before_, survey_, plan_.packages}, shared_.lab->switchboard(), draft, findings, room);
+            return opening_for({*before_, survey_, plan_.packages}, lab_.switchboard(), draft, findings, room);
           },
   };
 }

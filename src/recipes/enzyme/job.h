@@ -6,14 +6,15 @@
 #include "recipes/enzyme/packages.h"
 #include "recipes/enzyme/parity.h"
 #include "recipes/enzyme/vacuity.h"
+#include "recipes/per_workspace.h"
 
 namespace regreen::enzyme {
 
 // What outlasts one task.
 struct Shared {
   RecipeOptions options;
-  std::optional<Lab> lab;
   Confirmation confirmation;
+  PerWorkspace<Lab> labs;
 };
 
 struct Plan {
@@ -46,6 +47,7 @@ class MigrationJob final : public Job {
   Shared& shared_;
   Workspace& workspace_;
   const Project& project_;
+  Lab& lab_;
   Emit emit_;
   std::optional<Script> before_;
   Visit survey_;

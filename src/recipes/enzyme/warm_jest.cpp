@@ -102,11 +102,6 @@ Result<std::string> WarmJest::format(const std::string& path, const std::string&
   return parse_json(TRY(exchange(to_text(request), kUsualLimit))).value("text", text);
 }
 
-std::string command_with(const std::string& command, const std::string& arguments) {
-  if (contains(command, "{file}")) return replace_all(command, "{file}", arguments);
-  return arguments.empty() ? command : command + " " + arguments;
-}
-
 std::string command_for_files(const std::string& command, const std::vector<fs::path>& files) {
   Strings patterns;
   // Jest takes a backslash before some characters for a separator of Windows, but leaves classes alone.

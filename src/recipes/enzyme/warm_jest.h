@@ -33,9 +33,6 @@ class WarmJest {
   View sent_;
 };
 
-// `arguments` go where {file} stands, or else at the end.
-std::string command_with(const std::string& command, const std::string& arguments);
-
 // `command` for just these files, which Jest would otherwise read as patterns.
 std::string command_for_files(const std::string& command, const std::vector<fs::path>& files);
 

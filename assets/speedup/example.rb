@@ -1,0 +1,145 @@
+# frozen_string_literal: true
+
+require 'set'
+
+module RegreenSpeedup
+  # What one example does: its steps, the values that it uses, its expectations and its queries.
+  class Example
+    class << self
+      def place_of(metadata)
+        path, line = metadata[:block]&.source_location
+        { id: metadata[:scoped_id], file: Declarations.project_path(path), line: line }.compact
+      end
+
+      def listing(example)
+        { **place_of(example.metadata), title: Values.text(example.full_description).strip }
+      end
+
+      def outcome(example)
+        { status: example.execution_result.status.to_s, message: Values.failure(example.exception) }
+      end
+    end
+
+    # @return [Hash{Symbol => Object}] for each kind of mock that has been set, the name of the last
+    attr_reader :mocks
+
+    # @return [Set<Step>] the shared steps that the example has asked for so far
+    attr_reader :asked
+
+    attr_reader :queries
+
+    def initialize(run, example, instance)
+      @run = run
+      @example = example
+      @instance = instance
+      @steps, @checks, @arounds = Array.new(3) { [] }
+      @mocks, @uses = Array.new(2) { {} }
+      @asked = Set.new
+      @queries = Queries.new(run, self)
+      @transactions = run.database.open_transactions
+      run.shared.each { |step| step.variables.each { |name, value| use(name, value, source: step) } }
+    end
+
+    def surrounded_by(hook)
+      @arounds << hook.to_h.compact if hook.file
+    end
+
+    def run_hook(hook, &block)
+      unsaved = @uses.values.select(&:unsaved?)
+      step = new_step(hook)
+      step.perform(@instance, &block)
+      step.variables.each { |name, value| use(name, value, source: step) }
+      first_used = @uses.values.select { |use| use.made_unsaved_after?(step) }
+      step.fields[:saves] = (unsaved | first_used).reject(&:unsaved?).map(&:name)
+    end
+
+    def begin_body
+      @is_isolated = @run.database.open_transactions > @transactions
+      @body = new_step(Declarations.of_hook(@example.metadata[:block], 'body')).tap(&:start)
+    end
+
+    def end_body
+      @body&.stop
+      @uses.each_value { |use| use.note_company(@uses.values) }
+      @rows = @run.database.rows(@queries.written) if @run.watches_all? && !@example.exception
+    end
+
+    def evaluate(name, &block)
+      overridden = @run.steps.count { |step| step.fields[:name] == name.to_s }
+      declaration = Declarations.of_name(name, @instance)[overridden]
+      return yield unless declaration
+
+      source = @run.shared_step(declaration)
+      source ? receive(source, &block) : make(declaration, &block)
+    end
+
+    # Yields what the matcher is to be given.
+    def check(actual, matcher, negated)
+      frame = caller_locations.find { |location| Declarations.project_path(location.path) }
+      fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno, negated: negated,
+                 matcher: Values.class_of(matcher).to_s, seen: Values.summary(actual), stored: Values.stored?(actual) }
+      @checks << fields.compact
+      @queries.checking(@checks.last, actual) { yield(Values.kind?(actual, Proc) ? as_act(actual) : actual) }
+    end
+
+    def acting?
+      @acting
+    end
+
+    def stop_acting
+      @acting = false
+    end
+
+    def finish
+      { steps: @steps.map(&:fields), uses: @uses.values.map(&:finish), checks: @checks, arounds: @arounds,
+        is_isolated: @is_isolated, rows: @rows, **@queries.fields }.compact
+    end
+
+    private
+
+    def new_step(declaration)
+      circumstances = { acting: @acting, after_stub: @mocks.key?(:stub), after_expectation: @mocks.key?(:expectation) }
+      step = Step.new(@run, declaration, **circumstances, forced_at: lines_in_outermost_step)
+      step.met_stub(@mocks[:constant]) if @mocks.key?(:constant)
+      @steps << step
+      step
+    end
+
+    def lines_in_outermost_step
+      file = @run.steps.first&.declaration&.file
+      file ? caller_locations.select { |frame| Declarations.project_path(frame.path) == file }.map(&:lineno) : []
+    end
+
+    def make(declaration, &block)
+      step = new_step(declaration)
+      step.perform(@instance, &block).tap { |value| use(declaration.name, value, source: step) }
+    end
+
+    def receive(source)
+      ask_for(source)
+      stored = Use::Stored.new(source) if @run.watches_all?
+      yield.tap { |value| use(source.fields[:name], value, source: source, stored: stored) }
+    end
+
+    def ask_for(source)
+      source.sources.each { |inner| ask_for(inner) } if @asked.add?(source)
+    end
+
+    def use(name, value, **origin)
+      @uses[name] = Use.new(name, value, tick: @run.tick, **origin) if @run.watches_all?
+    end
+
+    # The matchers of yielding need a block's parameters, so such a block is taken to act throughout.
+    def as_act(block)
+      return block.tap { @acting = true } unless block.arity.zero?
+
+      proc do
+        was_acting = @acting
+        @acting = true
+        block.call
+      ensure
+        @acting = was_acting
+      end
+    end
+  end
+end

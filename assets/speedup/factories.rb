@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+module RegreenSpeedup
+  # Counts FactoryBot's creates as TestProf's FactoryProf does, which the project need not have.
+  class Factories
+    def initialize(run)
+      @run = run
+      @running = []
+      @counts = Hash.new { |counts, name| counts[name] = { name: name, total: 0, top_level: 0, seconds: 0.0 } }
+    end
+
+    def busy?
+      @running.any?
+    end
+
+    def run(name, strategy)
+      counts = count(name.to_s) if strategy.to_s == 'create'
+      started = Clock.now
+      @running << counts
+      yield
+    ensure
+      @running.pop
+      counts[:seconds] += Clock.now - started if counts
+    end
+
+    def fields
+      { factories: @counts.values, creates: @counts.values.sum { |counts| counts[:total] } }
+    end
+
+    private
+
+    def count(name)
+      @run.step&.count(:creates)
+      @counts[name].tap do |counts|
+        counts[:total] += 1
+        counts[:top_level] += 1 if @running.none?
+      end
+    end
+  end
+end

@@ -1,0 +1,136 @@
+# frozen_string_literal: true
+
+require_relative 'database'
+require_relative 'declarations'
+require_relative 'example'
+require_relative 'factories'
+require_relative 'step'
+
+module RegreenSpeedup
+  # One run of one spec file, and its report.
+  class Run
+    class << self
+      # @return [Run, nil]
+      attr_reader :current
+
+      def start(request)
+        @current = new(request)
+      end
+    end
+
+    # @return [Array<Step>] those under way, the innermost last
+    attr_reader :steps
+
+    # @return [Array<Step>] the shared set-up whose rows are in the database now
+    attr_reader :shared
+
+    attr_reader :example, :database, :factories
+
+    def initialize(request)
+      @watch = request['watch']
+      @only = request['only'].split
+      @steps, @shared, @all_shared, @errors = Array.new(4) { [] }
+      @examples = {}
+      @database = Database.new(self)
+      @factories = Factories.new(self)
+      @ticks = 0
+    end
+
+    def counts_only?
+      @watch == 'counts'
+    end
+
+    def watches_all?
+      @watch == 'all'
+    end
+
+    def wants?(example)
+      @only.empty? || @only.include?(example.metadata[:scoped_id])
+    end
+
+    def step
+      @steps.last
+    end
+
+    # @return [Integer] a number greater than any before, by which events are put in order
+    def tick
+      @ticks += 1
+    end
+
+    def list_examples
+      @groups = RSpec.world.example_groups.flat_map(&:descendants)
+      @groups.flat_map(&:examples).each { |example| @examples[example] = Example.listing(example) }
+    end
+
+    def start_clock
+      @start_clock ||= Clock.readings
+      @database.start_counting
+    end
+
+    def begin_example(example, instance)
+      @example = Example.new(self, example, instance) unless counts_only?
+    end
+
+    def conclude(example)
+      @examples[example]&.merge!(Example.outcome(example), @example&.finish || {})
+      @example = nil
+    end
+
+    def leave(group)
+      @shared.reject! { |step| step.fields[:group] == group.metadata[:scoped_id] }
+      @elapsed = Clock.readings.zip(@start_clock).map { |now, start| now - start }
+      @database.note_leftovers(@all_shared) if group.top_level?
+    end
+
+    # Runs a let_it_be or a hook of the whole group.
+    def share(declaration, instance, &block)
+      return yield if counts_only?
+
+      shared = Step.new(self, declaration, group: instance.class.metadata[:scoped_id])
+      [@shared, @all_shared].each { |list| list << shared }
+      shared.perform(instance, &block)
+    end
+
+    def shared_step(declaration)
+      @shared.find { |step| step.declaration.equal?(declaration) }
+    end
+
+    def read_while_sharing(name, instance)
+      return if @example || !step
+
+      step.need(name)
+      source = shared_step(Declarations.of_name(name, instance).first)
+      step.borrow(source) if source
+    end
+
+    def mocked(kind, name)
+      @steps.each { |step| step.fields[:sets_mocks] = true }
+      @example&.mocks&.store(kind, name)
+    end
+
+    def note_error(exception)
+      @errors << Values.failure(exception)
+    end
+
+    # @return [String]
+    def report
+      require 'json'
+      JSON.generate({ error: @errors.join("\n"), seconds: @elapsed&.first, cpu_seconds: @elapsed&.last,
+                      **@database.fields, **@factories.fields, **structure, **libraries }.compact)
+    end
+
+    private
+
+    def structure
+      groups = (@groups || []).map { |group| Example.place_of(group.metadata) }
+      { groups: groups, declarations: Declarations.all.map { |declaration| declaration.to_h.compact },
+        shared: @all_shared.map(&:fields), examples: @examples.values }
+    end
+
+    def libraries
+      recipe = 'test_prof/recipes/rspec/let_it_be'
+      { has_recipe: defined?(TestProf::LetItBe) ? true : false, has_test_prof: Gem.find_files(recipe).any?,
+        has_cleaner: defined?(DatabaseCleaner) ? true : false }
+    end
+  end
+end

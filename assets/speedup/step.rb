@@ -1,0 +1,100 @@
+# frozen_string_literal: true
+
+require_relative 'clock'
+require_relative 'use'
+
+module RegreenSpeedup
+  # One execution of a let, a hook or an example's body. Its costs leave out those of the steps that it causes.
+  class Step
+    attr_reader :declaration, :fields, :value
+
+    # @return [Array<Step>] the shared steps whose values this one has read
+    attr_reader :sources
+
+    # @return [Hash{String => Object}] the instance variables that a hook has set
+    attr_reader :variables
+
+    # @return [Hash{Table => Array}] the keys of the rows that a shared step has made
+    attr_reader :rows
+
+    def initialize(run, declaration, **fields)
+      @run = run
+      @declaration = declaration
+      @sources = []
+      @variables, @rows, @keys_before, @loans = Array.new(4) { {} }
+      @fields = { id: run.tick, parent: run.step&.id, **declaration.to_h, **fields, sql: 0, creates: 0, seconds: 0.0,
+                  needs: [], stubbed: [], inserts: Hash.new(0), manufactured: Hash.new(0) }.compact
+    end
+
+    def id
+      @fields[:id]
+    end
+
+    def perform(instance)
+      known = instance.instance_variables
+      start
+      @value = yield
+    rescue Exception # rubocop:disable Lint/RescueException -- a failed expectation is no StandardError
+      @fields[:raised] = true
+      raise
+    ensure
+      stop
+      look_at_results(instance, known) unless @fields[:raised]
+    end
+
+    def start
+      @fields[:clock] = Clock.pretended if @declaration.file
+      @fields.compact!
+      @run.steps << self
+      @started = Clock.now
+    end
+
+    def stop
+      @run.steps.delete(self)
+      elapsed = Clock.now - @started
+      @fields[:seconds] += elapsed
+      @fields[:ended] = @run.tick
+      @run.step&.count(:seconds, -elapsed)
+    end
+
+    def count(what, amount = 1)
+      @fields[what] += amount
+    end
+
+    def need(name)
+      @fields[:needs] |= [name.to_s]
+    end
+
+    def met_stub(message)
+      @fields[:stubbed] |= [message.to_s]
+    end
+
+    def will_write(table, inserting:)
+      @fields[:writes] = true
+      @fields[:writes_elsewhere] = true if table.elsewhere?
+      return unless inserting
+
+      @fields[:inserts][table.name] += 1
+      @fields[:manufactured][table.name] += 1 if @run.factories.busy?
+      @keys_before[table] ||= table.keys unless @run.example
+    end
+
+    # Shared set-up gets the shared object itself, whatever its modifier.
+    def borrow(source)
+      @sources |= [source]
+      @loans[source] ||= Use.new(source.fields[:name], source.value, source: source) if @run.watches_all?
+    end
+
+    private
+
+    def look_at_results(instance, known)
+      @keys_before.each { |table, keys| @rows[table] = table.keys - keys }
+      @fields[:uses] = @loans.values.map(&:finish)
+      return unless @run.watches_all? && @declaration.file
+      return @fields.merge!(Values.describe(@value)) if @declaration.name
+
+      added = (instance.instance_variables - known).grep_v(/\A@__/)
+      @variables = added.to_h { |name| [name.to_s, instance.instance_variable_get(name)] }
+    end
+  end
+end

@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+module RegreenSpeedup
+  # A table, from just before the spec first writes to it.
+  class Table
+    MOST_ROWS = 200
+
+    class << self
+      def connection_in(payload)
+        payload[:connection] || ActiveRecord::Base.connection
+      end
+
+      def asking?
+        Thread.current[:regreen_asking]
+      end
+    end
+
+    attr_reader :name
+
+    def initialize(connection, name)
+      @connection = connection
+      @name = name
+      @quoted = connection.quote_table_name(name)
+      @key_columns = quietly { connection.primary_keys(name).presence || connection.columns(name).map(&:name) } || []
+      @seeded = keys
+    end
+
+    # Whether before_all's transaction may not cover it.
+    def elsewhere?
+      !@connection.pool.equal?(ActiveRecord::Base.connection_pool)
+    end
+
+    def keys
+      ask("SELECT #{key_list} FROM #{@quoted}")&.rows || []
+    end
+
+    def new_keys
+      keys - @seeded
+    end
+
+    def new_rows
+      found = ask("SELECT * FROM #{@quoted} WHERE #{among(new_keys.first(MOST_ROWS))} ORDER BY #{key_list}").to_a
+      found.map { |row| { table: @name, cells: Values.cells(row) } }
+    end
+
+    def content_of(keys)
+      ask("SELECT * FROM #{@quoted} WHERE #{among(keys)} ORDER BY #{key_list}")&.rows
+    end
+
+    def delete(keys)
+      quietly { @connection.exec_delete("DELETE FROM #{@quoted} WHERE #{among(keys)}", 'SCHEMA', []) } if keys.any?
+    end
+
+    # Whether the rows with these keys bear on a query. It is asked of them alone too, since an EXISTS that other
+    # rows satisfy would give the same answer either way.
+    def bear_on?(keys, sql, binds)
+      answers = [among(keys), among([]), "NOT (#{among(keys)})", '1 = 1'].map { |rows| ask(within(rows, sql), binds) }
+      return true if answers.include?(nil) || @name.include?('.')
+
+      alone, none, without, all = answers.map { |answer| answer.rows.tally }
+      alone != none || without != all
+    end
+
+    private
+
+    def key_list
+      @key_columns.map { |column| @connection.quote_column_name(column) }.join(', ')
+    end
+
+    def among(keys)
+      return '1 = 0' if keys.empty?
+
+      tuples = keys.map { |key| "(#{key.map { |value| @connection.quote(value) }.join(', ')})" }.join(', ')
+      @key_columns.one? || !sqlite? ? "(#{key_list}) IN (#{tuples})" : "(#{key_list}) IN (VALUES #{tuples})"
+    end
+
+    # A common table expression of the table's own name hides the table from the whole query.
+    def within(condition, sql)
+      query = sql.match?(/\A\s*WITH\b/i) ? "SELECT * FROM (#{sql}) regreen" : sql
+      "WITH #{@quoted} AS (SELECT * FROM #{'main.' if sqlite?}#{@quoted} WHERE #{condition}) #{query}"
+    end
+
+    def sqlite?
+      @connection.adapter_name.match?(/sqlite/i)
+    end
+
+    # Counters of queries leave out those that are named so.
+    def ask(sql, binds = [])
+      quietly { @connection.exec_query(sql, 'SCHEMA', binds) }
+    end
+
+    # On PostgreSQL a statement that fails would spoil the spec's transaction.
+    def quietly
+      Thread.current[:regreen_asking] = true
+      guarded = @connection.adapter_name.match?(/postg/i) && @connection.transaction_open?
+      @connection.execute('SAVEPOINT regreen', 'SCHEMA') if guarded
+      yield.tap { @connection.execute('RELEASE SAVEPOINT regreen', 'SCHEMA') if guarded }
+    rescue ActiveRecord::ActiveRecordError
+      retreat if guarded
+      nil
+    ensure
+      Thread.current[:regreen_asking] = false
+    end
+
+    def retreat
+      @connection.execute('ROLLBACK TO SAVEPOINT regreen', 'SCHEMA')
+    rescue ActiveRecord::ActiveRecordError
+      nil # the spec's own statement had spoiled it already
+    end
+  end
+end

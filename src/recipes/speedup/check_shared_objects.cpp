@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "recipes/speedup/comparison.h"
+#include "recipes/speedup/reach.h"
+
+namespace regreen::speedup {
+namespace {
+
+// An association that has been loaded only misleads if others of the spec write to its table.
+Cure wear_of(const Use& use, const Step& owner, const Trace& trace) {
+  const auto is_written = [&](const std::string& table) {
+    const auto inserts = [&](const Step& step) { return step.inserts.contains(table); };
+    const auto inserts_further_in = [&](const Step& step) { return !lies_in(owner.group, step.group) && inserts(step); };
+    return std::ranges::any_of(trace.shared, inserts_further_in) ||
+           std::ranges::any_of(trace.examples, [&](const Example& example) {
+             return has(example.written, table) || std::ranges::any_of(example.steps, inserts);
+           });
+  };
+  return std::max(use.wear, std::ranges::any_of(use.loaded, is_written) ? Cure::reload : Cure::none);
+}
+
+std::string advice_for(Cure needed, const Step& owner) {
+  if (needed == Cure::nothing || !owner.is_let()) return "Keep it per example, at least in this example's group.";
+  return needed == Cure::refind ? "Give it refind: true." : "Give it reload: true.";
+}
+
+bool did_before(const Comparison& c, const Use& use) {
+  const Use* old = c.was.use(use.name);
+  const Step* source = old != nullptr ? c.was.step(old->source) : nullptr;
+  return source != nullptr && c.was.shares(*source) && old->renewal == use.renewal;
+}
+
+void check_wear(const Comparison& c, const Use& use, const Step& owner) {
+  const Trace& trace = c.now.run().trace;
+  const auto object = [&](const Use& wearing, const std::string& what) {
+    const Cure needed = wear_of(wearing, owner, trace);
+    if (needed <= use.renewal) return false;
+    const std::string change = wearing.change.empty() ? "a loaded association" : wearing.change;
+    c.complain("carried-state", fmt::format(fmt::runtime(what), use.name, change) + advice_for(needed, owner), &owner, Remedy::renew)
+        .cure = needed;
+    return true;
+  };
+  if (object(use, "changes the shared `{}` ({}), and the next example would get it so. ")) return;
+  for (const auto& step : trace.shared) {
+    for (const auto& loan : lies_in(c.now.example().id, step.group) ? std::vector<Use>() : step.uses) {
+      if (loan.source == owner.id && object(loan, "gets `{}` as another group's shared set-up has changed it ({}). ")) return;
+    }
+  }
+}
+
+void check_losses(const Comparison& c, const Use& use, const Step& owner) {
+  Strings lost = use.lost;
+  if (const Use* old = c.was.use(use.name); old != nullptr && use.renewal != Cure::none && c.now.example().passed())
+    std::ranges::copy_if(old->memory, std::back_inserter(lost), [&](const auto& one) { return !has(use.memory, one); });
+  if (lost.empty()) return;
+  c.complain("trap",
+             fmt::format("gets `{}` without its {}, which the database does not hold. Use a lesser modifier, or keep "
+                         "it per example.",
+                         use.name, lost.front()),
+             &owner, use.lost.empty() ? Remedy::unshare : Remedy::preserve)
+      .cure = use.renewal;
+}
+
+// Why it matters that the example's `name` is the very object that another of its records holds.
+std::optional<std::string> need_for_one_object(const Comparison& c, const std::string& name) {
+  const Use* old = c.was.use(name);
+  const Use* next = c.now.use(name);
+  const Step* source = old != nullptr ? c.was.step(old->source) : nullptr;
+  if (source == nullptr || next == nullptr) return std::nullopt;
+  if (old->mocked) return "mocks";
+  if (old->memory != source->memory && !old->memory.empty()) return "changes in memory";
+  const Reach reach(c.now);
+  const auto may_be_stale = [&](const Check& check) {
+    const bool is_fetched_for_it = check.id == next->id + 1;
+    return !is_fetched_for_it && reach.reads_in_memory(check, name);
+  };
+  if (std::ranges::any_of(c.now.example().checks, may_be_stale)) return "asserts on without a reload";
+  return std::nullopt;
+}
+
+void check_identities(const Comparison& c, const Use& use, const Step& owner) {
+  const Use* old = c.was.use(use.name);
+  for (const auto& name : old != nullptr && c.now.example().passed() ? old->holds : Strings()) {
+    const auto need = has(use.holds, name) ? std::nullopt : need_for_one_object(c, name);
+    if (!need) continue;
+    c.complain("trap",
+               fmt::format("{} `{}`, and `{}` no longer holds that very object. Keep `{}` per example, at least in "
+                           "this example's group.",
+                           *need, name, use.name, use.name),
+               &owner);
+    return;
+  }
+}
+
+}  // namespace
+
+void check_shared_objects(const Comparison& comparison) {
+  for (const auto& use : comparison.now.example().uses) {
+    const Step* owner = comparison.now.step(use.source);
+    if (owner == nullptr || !comparison.now.shares(*owner) || did_before(comparison, use)) continue;
+    check_wear(comparison, use, *owner);
+    check_losses(comparison, use, *owner);
+    check_identities(comparison, use, *owner);
+  }
+}
+
+}  // namespace regreen::speedup

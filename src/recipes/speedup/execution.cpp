@@ -1,0 +1,100 @@
+#include "recipes/speedup/execution.h"
+
+#include <algorithm>
+
+namespace regreen::speedup {
+namespace {
+
+template <class Wanted>
+const Step* first_of(const Steps& steps, Wanted wanted) {
+  const auto found = std::ranges::find_if(steps, [&](const Step* step) { return wanted(*step); });
+  return found != steps.end() ? *found : nullptr;
+}
+
+}  // namespace
+
+const Part* Observed::part_of(const Step& step) const {
+  const Role role = step.is_let() ? Role::let : step.is_hook() ? Role::hook : Role::example;
+  return (*library)[step.file].part_at(step.line, role, step.name);
+}
+
+const Part* Observed::part_of(const Place& place, Role role) const {
+  return (*library)[place.file].part_at(place.line, role, place.name);
+}
+
+std::vector<const Place*> Observed::declarations(std::string_view name, std::string_view within) const {
+  std::vector<const Place*> found;
+  for (const auto& place : trace.declarations) {
+    if (place.name == name && lies_in(within, place.group)) found.push_back(&place);
+  }
+  std::ranges::sort(found, std::greater(), [](const Place* place) { return place->group.size(); });
+  return found;
+}
+
+std::vector<const Place*> Observed::groups_around(const Example& example) const {
+  std::vector<const Place*> found;
+  for (const auto& group : trace.groups) {
+    if (lies_in(example.id, group.id)) found.push_back(&group);
+  }
+  return found;
+}
+
+Execution::Execution(const Observed& run, const Example& example) : run_(&run), example_(&example) {
+  for (const auto& step : run.trace.shared) {
+    if (lies_in(example.id, step.group)) steps_.push_back(&step);
+  }
+  first_own_id_ = steps_.empty() ? 0 : steps_.back()->id + 1;
+  for (const auto& step : example.steps) steps_.push_back(&step);
+}
+
+const Step* Execution::step(int id) const {
+  return first_of(steps_, [&](const Step& step) { return step.id == id; });
+}
+
+const Step* Execution::body() const {
+  return first_of(steps_, [](const Step& step) { return step.kind == "body"; });
+}
+
+const Step* Execution::let(std::string_view name) const {
+  const auto declared = run_->declarations(name, example_->id);
+  if (declared.empty()) return nullptr;
+  return first_of(steps_, [&](const Step& step) { return step.name == name && step.group == declared.front()->group; });
+}
+
+const Use* Execution::use(std::string_view name) const {
+  const auto found = std::ranges::find(example_->uses, name, &Use::name);
+  return found != example_->uses.end() ? &*found : nullptr;
+}
+
+Steps Execution::used_lets() const {
+  Steps users;
+  std::ranges::copy_if(steps_, std::back_inserter(users), [&](const Step* one) { return !shares(*one) || one->is_hook(); });
+  for (std::size_t i = 0; i < users.size(); ++i) {
+    for (const auto& name : users[i]->needs) {
+      const Step* needed = let(name);
+      if (needed != nullptr && std::ranges::count(users, needed) == 0) users.push_back(needed);
+    }
+  }
+  std::erase_if(users, [](const Step* one) { return !one->is_let(); });
+  return users;
+}
+
+const Step* Execution::counterpart(const Step& step, const Execution& other) const {
+  if (step.kind == "body") return body();
+  const Part* part = other.part_of(step);
+  if (const Step* named = step.is_let() ? let(step.name) : nullptr) {
+    // A let that calls super() runs the one that it overrides too.
+    const Step* alike = first_of(steps_, [&](const Step& one) {
+      return one.name == step.name && part != nullptr && part_of(one) != nullptr && part_of(one)->body == part->body;
+    });
+    return other.let(step.name) == &step || alike == nullptr ? named : alike;
+  }
+  const Strings work = part != nullptr ? part->work : Strings();
+  return first_of(steps_, [&](const Step& one) {
+    const Part* own = part_of(one);
+    const bool may_be = one.is_hook() || (one.is_let() && step.is_hook() && other.let(one.name) == nullptr);
+    return may_be && own != nullptr && !work.empty() && has(own->work, work.front());
+  });
+}
+
+}  // namespace regreen::speedup

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "recipes/speedup/spec.h"
+#include "recipes/speedup/trace.h"
+
+namespace regreen::speedup {
+
+// A run, with the version of the spec that ran.
+struct Observed {
+  std::shared_ptr<const Library> library;
+  Trace trace;
+
+  // Null for what is not written in the project, or not in RSpec's own words.
+  const Part* part_of(const Step& step) const;
+  const Part* part_of(const Place& place, Role role) const;
+
+  // The declarations of `name` that hold in a group or an example, the one that counts first.
+  std::vector<const Place*> declarations(std::string_view name, std::string_view within) const;
+
+  // From the outermost.
+  std::vector<const Place*> groups_around(const Example& example) const;
+};
+
+using Steps = std::vector<const Step*>;
+
+// One example in one run, with the shared set-up that was in force.
+class Execution {
+ public:
+  Execution(const Observed& run, const Example& example);
+
+  const Observed& run() const { return *run_; }
+  const Example& example() const { return *example_; }
+  const Part* part_of(const Step& step) const { return run_->part_of(step); }
+
+  // The shared ones first.
+  const Steps& steps() const { return steps_; }
+  bool shares(const Step& step) const { return step.id < first_own_id_; }
+
+  // Each of these may be null.
+  const Step* step(int id) const;
+  const Step* body() const;
+  const Step* let(std::string_view name) const;  // the one that gave the name its value, or would have
+  const Use* use(std::string_view name) const;
+
+  // The lets whose values the example used, be it through other lets or hooks.
+  Steps used_lets() const;
+
+  // The step here that does what `step` of another execution does.
+  const Step* counterpart(const Step& step, const Execution& other) const;
+
+ private:
+  const Observed* run_;
+  const Example* example_;
+  Steps steps_;
+  int first_own_id_ = 0;
+};
+
+}  // namespace regreen::speedup

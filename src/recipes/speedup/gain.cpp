@@ -1,0 +1,126 @@
+#include "recipes/speedup/gain.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "recipes/speedup/examiner.h"
+#include "recipes/speedup/profile.h"
+
+namespace regreen::speedup {
+namespace {
+
+constexpr std::size_t kLeastPairs = 3;
+
+// That all of six pairs lean one way by chance happens once in 64 times.
+constexpr std::size_t kPairsForProof = 6;
+constexpr double kLeastDifference = 0.02;  // in seconds
+
+struct Pair {
+  Trace before, after;
+
+  bool is_faster() const { return before.seconds - after.seconds >= std::max(kLeastDifference, kLeastGain * before.seconds); }
+  bool is_slower() const { return after.seconds - before.seconds >= std::max(kLeastDifference, kLeastGain * before.seconds); }
+};
+
+Order random_order(std::size_t index) { return {fmt::format("rand:{}", index + 1), "counts"}; }
+
+double share_saved(double before, double after) { return before > 0 ? (before - after) / before : 0; }
+
+double median_of(const std::vector<Pair>& pairs, Trace Pair::*side, double Trace::*time) {
+  std::vector<double> times;
+  times.reserve(pairs.size());
+  for (const auto& pair : pairs) times.push_back(pair.*side.*time);
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+Result<Pair> run_pair(WarmRspec& rspec, const Project& project, const Observed& original, const Observed& changed,
+                      std::size_t index) {
+  const Order order = random_order(index);
+  // They take turns at going first.
+  std::optional<Observed> after;
+  if (index % 2 == 1) after = TRY(rspec.run(changed.library, order));
+  const Observed before = TRY(rspec.run(original.library, order));
+  if (!before.trace.green()) return flaky(before, project, order);
+  if (!after) after = TRY(rspec.run(changed.library, order));
+  return Pair{before.trace, after->trace};
+}
+
+std::string change_text(std::string_view what, int before, int after) {
+  return fmt::format("{} {} → {} ({:+.0f}%)", what, before, after, -100 * share_saved(before, after) + 0.0);
+}
+
+void account_for(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, Verdict& verdict) {
+  const auto median = [&](Trace Pair::*side, double Trace::*time) { return median_of(pairs, side, time); };
+  const auto milliseconds = [](double seconds) { return static_cast<int>(std::lround(seconds * 1000)); };
+  const double was = median(&Pair::before, &Trace::seconds);
+  const double is = median(&Pair::after, &Trace::seconds);
+  verdict.figures.insert({{"creates_before", before.creates},
+                          {"creates_after", after.creates},
+                          {"sql_before", before.sql},
+                          {"sql_after", after.sql},
+                          {"milliseconds_before", milliseconds(was)},
+                          {"milliseconds_after", milliseconds(is)},
+                          {"cpu_milliseconds_before", milliseconds(median(&Pair::before, &Trace::cpu_seconds))},
+                          {"cpu_milliseconds_after", milliseconds(median(&Pair::after, &Trace::cpu_seconds))}});
+  verdict.evidence.push_back(change_text("creates", before.creates, after.creates) + ", " +
+                             change_text("SQL statements", before.sql, after.sql));
+  const std::string times = fmt::format("{:.2f} s → {:.2f} s", was, is);
+  if (std::ranges::all_of(pairs, &Pair::is_faster)) {
+    verdict.evidence.push_back(fmt::format("time {}, and faster in each of {} paired runs", times, pairs.size()));
+  } else {
+    verdict.caveats.push_back(fmt::format("the time did not move beyond noise: {} in {} paired runs", times, pairs.size()));
+  }
+  verdict.score = share_saved(before.creates, after.creates) + share_saved(before.sql, after.sql);
+  if (pairs.size() == kPairsForProof) verdict.score = std::max(verdict.score, share_saved(was, is));
+}
+
+}  // namespace
+
+Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& original, const Observed& changed,
+                    Verdict& verdict) {
+  const Trace& before = original.trace;
+  const Trace& after = changed.trace;
+  const std::string& path = changed.library->target().source().path();
+  const bool counts_fell =
+      std::max(share_saved(before.creates, after.creates), share_saved(before.sql, after.sql)) >= kLeastGain;
+
+  // More pairs are run only while the time could still turn the verdict.
+  std::vector<Pair> pairs;
+  const auto all_lean = [&] { return std::ranges::all_of(pairs, counts_fell ? &Pair::is_slower : &Pair::is_faster); };
+  while ((counts_fell && pairs.size() < kLeastPairs) || (pairs.size() < kPairsForProof && all_lean())) {
+    pairs.push_back(TRY(run_pair(rspec, project, original, changed, pairs.size())));
+    const Trace& run = pairs.back().after;
+    if (run.green() && run.count("passed") == pairs.back().before.count("passed")) continue;
+    const Example* failed = run.first_failure();
+    verdict.objections.push_back({"ledger",
+                                  fmt::format("{} fails with --order {}.", failed != nullptr ? "'" + failed->title + "'" : "The spec",
+                                              random_order(pairs.size() - 1).name),
+                                  path, failed != nullptr ? failed->line : 0, failed != nullptr ? failed->message : run.error});
+    return {};
+  }
+
+  account_for(before, after, pairs, verdict);
+  if (counts_fell != all_lean()) {
+    verdict.evidence.push_back(fmt::format("green in the defined order, in reverse and in {} random ones", pairs.size()));
+    return {};
+  }
+  verdict.objections.push_back(
+      {"gain",
+       counts_fell ? fmt::format("The counts fell, but it was slower in each of {} paired runs.", pairs.size())
+                   : fmt::format("There is no gain worth a change: {}, and no time saved beyond noise. It takes 10%.",
+                                 verdict.evidence.front()),
+       path});
+  verdict.evidence.clear();
+  return {};
+}
+
+Result<> check_is_steady(WarmRspec& rspec, const Project& project, const Observed& original) {
+  for (std::size_t index = 0; index < kLeastPairs; ++index) {
+    const Observed run = TRY(rspec.run(original.library, random_order(index)));
+    if (!run.trace.green()) return flaky(run, project, random_order(index));
+  }
+  return {};
+}
+
+}  // namespace regreen::speedup

@@ -1,0 +1,123 @@
+#include "recipes/speedup/profile.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "recipes/speedup/census.h"
+
+namespace regreen::speedup {
+namespace {
+
+constexpr int kMostListed = 12;
+
+// Below this, a share of the time says more of the machine than of the spec.
+constexpr double kLeastSeconds = 0.5;
+
+Cost cost_of(const Step& step) {
+  Cost cost{.creates = step.creates, .sql = step.sql, .seconds = step.seconds};
+  for (const auto& [table, count] : step.inserts) cost.inserts += count;
+  return cost;
+}
+
+// The steps that have made again what an earlier one had made.
+std::set<const Step*> repeated_steps(const Observed& run) {
+  std::set<const Step*> repeated;
+  std::set<int> made;
+  for (const Census census(run); const auto& member : census.members()) {
+    for (const auto& [setup, occurrence] : member.occurrences) {
+      const bool is_own = !member.execution.shares(*occurrence.step) && run.library->target().owns(occurrence.part);
+      // A subject that makes no record is the act under test.
+      const bool is_act = is_own && occurrence.part->method().starts_with("subject") && occurrence.step->records.empty();
+      if (is_own && !is_act && !occurrence.is_trapped && !made.insert(setup).second) repeated.insert(occurrence.step);
+    }
+  }
+  return repeated;
+}
+
+int percent(double part, double whole) { return whole > 0 ? static_cast<int>(100 * part / whole) : 0; }
+
+}  // namespace
+
+Cost& Cost::operator+=(const Cost& other) {
+  creates += other.creates;
+  inserts += other.inserts;
+  sql += other.sql;
+  seconds += other.seconds;
+  return *this;
+}
+
+bool Profile::is_worth_a_change(const Cost& whole) const {
+  const auto reaches = [](double part, double all) { return part > 0 && part >= kLeastGain * all; };
+  return reaches(repeated.creates, whole.creates) || reaches(repeated.sql, whole.sql) ||
+         (repeated.seconds >= kLeastSeconds && reaches(repeated.seconds, whole.seconds));
+}
+
+Profile profile_of(const Observed& run) {
+  const Trace& trace = run.trace;
+  Profile profile{.path = run.library->target().source().path(),
+                  .examples = static_cast<int>(trace.examples.size()),
+                  .total = {.creates = trace.creates, .sql = trace.sql, .seconds = trace.seconds},
+                  .factories = trace.factories};
+  const std::set<const Step*> repeated = repeated_steps(run);
+  std::map<std::tuple<std::string, int, std::string>, Expense> expenses;
+  const auto add = [&](const Step& step) {
+    profile.total.inserts += cost_of(step).inserts;
+    const Part* part = step.kind != "body" ? run.part_of(step) : nullptr;
+    if (part == nullptr) return;
+    Expense& expense =
+        expenses.try_emplace({step.file, step.line, step.name}, part->label(), step.file, part->call.line()).first->second;
+    ++expense.uses;
+    expense.cost += cost_of(step);
+    if (repeated.contains(&step)) expense.repeated += cost_of(step);
+    (step.is_let() ? profile.let_seconds : profile.hook_seconds) += step.seconds;
+  };
+  std::ranges::for_each(trace.shared, add);
+  for (const auto& example : trace.examples) std::ranges::for_each(example.steps, add);
+
+  for (const auto& [place, expense] : expenses) {
+    profile.repeated += expense.repeated;
+    profile.expenses.push_back(expense);
+  }
+  std::ranges::stable_sort(profile.expenses, std::greater(), [](const Expense& one) {
+    return std::tuple(one.repeated.sql, one.cost.sql, one.repeated.seconds);
+  });
+  std::ranges::stable_sort(profile.factories, std::greater(), &Factory::total);
+  return profile;
+}
+
+Findings repetitions_in(const Profile& profile, const Cost& whole) {
+  constexpr double kLeastWorthNaming = 0.02;
+  Findings findings;
+  for (const auto& expense : profile.is_worth_a_change(whole) ? profile.expenses : std::vector<Expense>()) {
+    const bool is_small = expense.repeated.sql <= kLeastWorthNaming * whole.sql &&
+                          expense.repeated.seconds <= kLeastWorthNaming * whole.seconds + kLeastSeconds;
+    if (is_small && !findings.empty()) continue;
+    findings.push_back({"setup",
+                        fmt::format("{} runs {}, and repeats {} and {} SQL statements.", expense.label,
+                                    count_of(expense.uses, "time"), count_of(expense.repeated.creates, "create"),
+                                    expense.repeated.sql),
+                        expense.path, expense.line});
+  }
+  return findings;
+}
+
+std::string figures_text(const Profile& profile) {
+  const Cost& total = profile.total;
+  std::string text = fmt::format("{} in {:.2f} s, with {} SQL statements.\n\nFactoryProf: {}\n",
+                                 count_of(profile.examples, "example"), total.seconds, total.sql,
+                                 count_of(total.creates, "create"));
+  text += "   total  top-level  total time  name\n";
+  for (const auto& factory : profile.factories | std::views::take(kMostListed))
+    text += fmt::format("{:8} {:10} {:10.3f}s  {}\n", factory.total, factory.top_level, factory.seconds, factory.name);
+  text += fmt::format("\nRSpecDissect: {}% of the time is in lets, and {}% in before hooks\n",
+                      percent(profile.let_seconds, total.seconds), percent(profile.hook_seconds, total.seconds));
+  text += "    runs  creates      SQL      time  where\n";
+  for (const auto& one : profile.expenses | std::views::take(kMostListed)) {
+    text += fmt::format("{:8} {:8} {:8} {:8.3f}s  {}, {}line {}\n", one.uses, one.cost.creates, one.cost.sql,
+                        one.cost.seconds, one.label, one.path == profile.path ? "" : one.path + ", ", one.line);
+  }
+  return text;
+}
+
+}  // namespace regreen::speedup

@@ -1,0 +1,139 @@
+#include "recipes/speedup/spec.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/changed_file.h"
+#include "propose/saved_text.h"
+
+namespace regreen::speedup {
+namespace {
+
+std::optional<Role> role_of(const Node& call) {
+  static const RE2 group(
+      R"([fx]?(describe|context|feature)|example_group|shared_(examples|examples_for|context)|it_(should_)?behaves?_like|include_(examples|context))");
+  static const RE2 example(R"([fx]?(it|its|specify|example|scenario)|focus|pending|skip)");
+  static const RE2 let(R"((let|subject|given)!?|let_it_be\w*)");
+  if (call.kind() != "call" || !call.field("block")) return std::nullopt;
+  const std::string_view method = call.field("method").text();
+  const Node receiver = call.field("receiver");
+  if (RE2::FullMatch(method, group) && (!receiver || receiver.text().ends_with("RSpec"))) return Role::group;
+  if (receiver) return std::nullopt;
+  if (RE2::FullMatch(method, example)) return Role::example;
+  if (RE2::FullMatch(method, let)) return Role::let;
+  if (method == "before" || method == "background" || method == "before_all") return Role::hook;
+  return method == "around" ? std::optional(Role::around) : std::nullopt;
+}
+
+std::string word_in(const Node& symbol_or_string) {
+  std::string word;
+  return RE2::FullMatch(symbol_or_string.text(), R"(:?["']?([^"'#]+)["']?)", &word) ? word : "";
+}
+
+Part part_for(const Node& call, Role role) {
+  Part part{.role = role, .call = call};
+  const auto arguments = arguments_of(call);
+  const std::string first = arguments.empty() ? "" : word_in(arguments.front());
+  if (role == Role::let) part.name = arguments.empty() ? "subject" : first;
+  part.is_shared = part.method().starts_with("let_it_be") || part.method() == "before_all" ||
+                   (role == Role::hook && (first == "all" || first == "context"));
+  if (role == Role::group) return part;
+  part.body = canonical(part.block().field("parameters"));
+  for (const auto& statement : part.statements()) part.body += canonical(statement) + "\n";
+  return part;
+}
+
+Strings work_of(const Part& part, const std::vector<Part>& all) {
+  Strings work;
+  for (const auto& statement : part.statements()) {
+    const Node named = statement.field("method").text() == "reload" ? statement.field("receiver") : statement;
+    if (named.kind() != "identifier" || std::ranges::count(all, named.text(), &Part::name) == 0)
+      work.push_back(canonical(statement));
+  }
+  return work;
+}
+
+bool is_require(const Node& node) {
+  const std::string_view method = node.field("method").text();
+  return (method == "require" || method == "require_relative") && arguments_of(node).size() == 1;
+}
+
+}  // namespace
+
+std::string Part::head() const {
+  return canonical(call.field("receiver")) + canonical(call.field("method")) + canonical(call.field("arguments"));
+}
+
+std::string Part::label() const {
+  if (role != Role::let) return fmt::format("the {} hook", method());
+  return arguments_of(call).empty() ? std::string(method()) : fmt::format("{}(:{})", method(), name);
+}
+
+Spec::Spec(std::string path, std::string text) : source_(std::move(path), std::move(text)) {
+  source_.root().walk([&](const Node& node) {
+    const auto role = role_of(node);
+    if (role) parts_.push_back(part_for(node, *role));
+    return !role || role == Role::group;
+  });
+  std::vector<const Part*> open;
+  for (auto& part : parts_) {
+    while (!open.empty() && !open.back()->call.holds(part.call)) open.pop_back();
+    part.group = open.empty() ? nullptr : open.back();
+    if (part.role == Role::group) open.push_back(&part);
+    if (part.role == Role::let || part.role == Role::hook) part.work = work_of(part, parts_);
+  }
+}
+
+const Part* Spec::part_at(int line, Role role, std::string_view name) const {
+  const auto found = std::ranges::find_if(parts_, [&](const Part& part) {
+    const bool is_named = part.name == name || (role == Role::let && part.name.empty());
+    return part.role == role && is_named && part.call.line() <= line && line <= part.block().line();
+  });
+  return found != parts_.end() ? &*found : nullptr;
+}
+
+std::vector<Node> Spec::requires_before_groups() const {
+  std::vector<Node> found = source_.root().named_children();
+  std::erase_if(found, [&](const Node& node) {
+    return !is_require(node) || (!parts_.empty() && node.span().begin > parts_.front().call.span().begin);
+  });
+  return found;
+}
+
+Strings Spec::preloads(const fs::path& root) const {
+  Strings features;
+  for (const auto& statement : source_.root().named_children()) {
+    const Node argument = is_require(statement) ? arguments_of(statement).front() : Node();
+    const std::string feature = argument.kind() == "string" ? word_in(argument) : "";
+    if (feature.empty() || is_test_prof_require(statement)) break;
+    const fs::path beside = ((root / source_.path()).parent_path() / feature).lexically_normal();
+    features.push_back(statement.field("method").text() == "require" ? feature : beside.string());
+  }
+  return features;
+}
+
+Library::Library(Project project, const std::string& path, std::string text)
+    : project_(std::move(project)), target_(&specs_.try_emplace(path, path, std::move(text)).first->second) {}
+
+const Spec& Library::operator[](const std::string& path) const {
+  if (const auto known = specs_.find(path); known != specs_.end()) return known->second;
+  const Content bytes = path.empty() ? Content() : project_.read(path, {}).value_or(Content());
+  return specs_.try_emplace(path, path, as_shown(bytes.value_or(""))).first->second;
+}
+
+std::vector<Node> arguments_of(const Node& call) { return call.field("arguments").named_children(); }
+
+bool is_factory_call(const Node& node) {
+  static const RE2 strategy(R"((create|build|build_stubbed|attributes_for)(_list|_pair)?|Fabricate)");
+  const Node receiver = node.field("receiver");
+  return node.kind() == "call" && RE2::FullMatch(node.field("method").text(), strategy) &&
+         (!receiver || receiver.text().ends_with("FactoryBot"));
+}
+
+bool is_test_prof_require(const Node& node) {
+  return is_require(node) &&
+         RE2::FullMatch(word_in(arguments_of(node).front()), "test[-_]prof(/recipes/rspec/(let_it_be|before_all))?");
+}
+
+}  // namespace regreen::speedup

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "syntax/source.h"
+#include "workspace/project.h"
+
+namespace regreen::speedup {
+
+enum class Role { group, example, let, hook, around };
+
+// A call in RSpec's language, with its block.
+struct Part {
+  Role role;
+  Node call;
+  const Part* group = nullptr;  // the innermost around it
+  std::string name;             // of a let
+  bool is_shared = false;       // let_it_be, before_all and before(:context)
+  std::string body;             // its statements, such that layout makes no difference
+  Strings work;                 // each of them, but for those that only name a let or reload one
+
+  std::string_view method() const { return call.field("method").text(); }
+  Node block() const { return call.field("block"); }
+  std::vector<Node> statements() const { return block().field("body").named_children(); }
+  bool is_eager() const { return method().ends_with('!'); }
+
+  // The call without its block.
+  std::string head() const;
+
+  // For a message: "let(:user)", or "the before hook".
+  std::string label() const;
+};
+
+// A Ruby file as RSpec would take it.
+class Spec {
+ public:
+  Spec(std::string path, std::string text);
+  Spec(const Spec&) = delete;
+
+  const Source& source() const { return source_; }
+  const std::vector<Part>& parts() const { return parts_; }
+  bool owns(const Part* part) const { return part >= parts_.data() && part < parts_.data() + parts_.size(); }
+
+  // The part whose block Ruby says to start on `line`.
+  const Part* part_at(int line, Role role, std::string_view name = "") const;
+
+  // The calls of require and require_relative that come before the first group.
+  std::vector<Node> requires_before_groups() const;
+
+  // What the file's first statements require. That is what boots the application.
+  Strings preloads(const fs::path& root) const;
+
+ private:
+  Source source_;
+  std::vector<Part> parts_;
+};
+
+// One version of a spec, and the files that it shares examples and contexts with, which are read as they are needed.
+class Library {
+ public:
+  Library(Project project, const std::string& path, std::string text);
+
+  const Spec& target() const { return *target_; }
+  const Spec& operator[](const std::string& path) const;
+
+ private:
+  Project project_;
+  mutable std::map<std::string, Spec> specs_;
+  const Spec* target_;
+};
+
+std::vector<Node> arguments_of(const Node& call);
+
+// As in `create(:user)` and `FactoryBot.build_list(:user, 2)`.
+bool is_factory_call(const Node& node);
+
+bool is_test_prof_require(const Node& node);
+
+}  // namespace regreen::speedup

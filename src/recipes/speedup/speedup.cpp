@@ -1,0 +1,145 @@
+#include "recipes/speedup/speedup.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "judge/changed_file.h"
+#include "judge/file_roles.h"
+#include "propose/saved_text.h"
+#include "recipes/speedup/confirmation.h"
+#include "recipes/speedup/job.h"
+#include "recipes/targets.h"
+#include "workspace/diff.h"
+
+namespace regreen::speedup {
+namespace {
+
+// Each batch costs two boots. An interrupt loses what has not landed.
+constexpr std::size_t kFilesConfirmedAtOnce = 10;
+
+bool is_spec(const std::string& path) { return path.ends_with("_spec.rb"); }
+
+Result<Strings> specs_in(const Project& project, const Strings& given, const View& view) {
+  const auto check = [](const std::string& name, const std::string& text) -> Result<> {
+    if (!Spec(name, as_shown(text)).parts().empty()) return {};
+    return fail(Fault::usage, "{} has no RSpec examples", name);
+  };
+  const Strings paths = TRY(targets_in(project, given, view, is_spec, check));
+  if (paths.empty()) return fail(Fault::usage, "there is no *_spec.rb in {}", join(given, " or "));
+  return paths;
+}
+
+RecipeOptions with_command(const Project& project, RecipeOptions options) {
+  if (trim(options.test).empty()) options.test = is_file(project.folder / "Gemfile") ? "bundle exec rspec" : "rspec";
+  return options;
+}
+
+Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const Strings& paths, const Emit& emit) {
+  Ranking ranking;
+  for (const auto& path : paths) {
+    TRY(emit(Progress{"profiling " + project.shown(path)}));
+    const auto library = std::make_shared<const Library>(project, path, as_shown(TRY(project.read(path, {})).value_or("")));
+    const Result<Observed> run = Examiner::observe_original(rspec, library, {});
+    if (!run && run.error().fault == Fault::environment)
+      ranking.failures[path] = run.error().message;
+    else
+      ranking.profiles.push_back(profile_of(TRY(run)));
+  }
+  std::ranges::stable_sort(ranking.profiles, std::greater(), [](const Profile& one) { return one.repeated.seconds; });
+  return ranking;
+}
+
+// That of parallel_tests, by which each process has a database of its own.
+bool numbers_its_databases(const Project& project) {
+  const Strings files = project.list("", {}).value_or(Strings());
+  const auto does = [&](const std::string& path) {
+    const Content text = project.read(path, {}).value_or(Content());
+    return text && RE2::PartialMatch(*text, R"((?m)^[^#\n]*(database|url|URL).*TEST_ENV_NUMBER)");
+  };
+  const auto may = [&](const std::string& path) { return RE2::PartialMatch(path, R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)") && does(path); };
+  // The file is often ignored by git.
+  return does((project.folder / "config/database.yml").lexically_relative(project.root)) || std::ranges::any_of(files, may);
+}
+
+Recipe recipe_for(const Project& project, const RecipeOptions& options, const std::vector<Target>& targets) {
+  const auto shared = std::make_shared<Shared>(with_command(project, options));
+  Recipe recipe{.name = std::string(kRecipeName),
+                .with_work_left = Status::accepted,
+                .without_gain = Status::unchanged,
+                .batch_size = kFilesConfirmedAtOnce};
+  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) { return confirm(workspace, shared->options, changes); };
+   recipe.why_one_at_a_time = [project] {
+     return numbers_its_databases(project) ? "" : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
+   };
+  Strings paths;
+  for (const auto& target : targets) {
+    paths.push_back(target.path);
+    recipe.tasks.push_back({project.shown(target.path), [target, shared](Workspace& workspace, const Emit& emit) {
+                              return std::make_unique<SpeedupJob>(target, *shared, workspace, emit);
+                            }});
+  }
+  if (targets.size() < 2 || targets.front().at_base) return recipe;
+  recipe.rank = [shared, paths](Workspace& workspace, const Emit& emit) -> Result<Strings> {
+    Strings ranked;
+    for (const auto& profile : TRY(rank_with(shared->server_in(workspace), workspace.project(), paths, emit)).profiles)
+      ranked.push_back(workspace.project().shown(profile.path));
+    return ranked;
+  };
+  return recipe;
+}
+
+std::string without_test_prof(const std::string& path, const Content& text) {
+  const Source source(path, text.value_or(""));
+  std::string kept;
+  for (const auto& statement : source.root().named_children()) kept += is_test_prof_require(statement) ? "" : canonical(statement);
+  return source.language() != nullptr ? kept : source.text();
+}
+
+// Both versions of a spec run on the tree as it is now, so what else has changed there goes unjudged.
+Target with_other_changes(const Project& project, const ChangeSet& all, const Strings& specs) {
+  Target target;
+  for (const auto& [path, file] : all) {
+    if (has(specs, path) || without_test_prof(path, file.before) == without_test_prof(path, file.after)) continue;
+    if (is_runner_setting(path) || (file.before && is_test_file(path))) {
+      target.objections.push_back({"scope", "Other specs, their helpers and their factories must stay as they are, but for requiring test-prof.", path});
+    } else {
+      target.caveats.push_back("changed too, and taken as given: " + project.shown(path));
+    }
+  }
+  return target;
+}
+
+}  // namespace
+
+Result<Recipe> sharing(const Project& project, const RecipeOptions& options) {
+  std::vector<Target> targets;
+  for (const auto& path : TRY(specs_in(project, options.files, {}))) targets.push_back({path});
+  return recipe_for(project, options, targets);
+}
+
+Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
+  const ChangeSet all = TRY(changes_since(project, revision));
+  View base;
+  for (const auto& [path, file] : all) base[path] = file.before;
+  const Strings specs = TRY(specs_in(project, options.files, base));
+  std::vector<Target> targets;
+  for (const auto& path : specs) {
+    if (!all.contains(path)) continue;
+    targets.push_back(with_other_changes(project, all, specs));
+    targets.back().path = path;
+    targets.back().at_base = all.at(path).before;
+  }
+  if (targets.empty()) return fail(Fault::usage, "no spec in {} differs from {}", join(options.files, " or "), revision);
+  Recipe recipe = recipe_for(project, options, targets);
+  for (std::size_t i = 0; i < targets.size(); ++i) recipe.tasks[i].given = {*all.find(targets[i].path)};
+  return recipe;
+}
+
+Result<Ranking> rank(Workspace& workspace, const RecipeOptions& options, const Emit& emit) {
+  const Project& project = workspace.project();
+  WarmRspec rspec(workspace, with_command(project, options).test, options.timeout);
+  return rank_with(rspec, project, TRY(specs_in(project, options.files, {})), emit);
+}
+
+}  // namespace regreen::speedup

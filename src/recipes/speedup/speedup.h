@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/recipe.h"
+#include "recipes/options.h"
+#include "recipes/speedup/profile.h"
+
+namespace regreen::speedup {
+
+constexpr std::string_view kRecipeName = "speedup";
+
+// Share the repeated set-up of the specs at these paths. Each file is a task, and those with most to gain come first.
+Result<Recipe> sharing(const Project& project, const RecipeOptions& options);
+
+// The same tasks as they stood at `revision`, each with what has been done about it since.
+Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision);
+
+struct Ranking {
+  std::vector<Profile> profiles;                // those with most to gain first
+  std::map<std::string, std::string> failures;  // by path
+};
+
+// Runs each spec once, and changes nothing.
+Result<Ranking> rank(Workspace& workspace, const RecipeOptions& options, const Emit& emit);
+
+}  // namespace regreen::speedup

@@ -1,0 +1,51 @@
+#include "recipes/speedup/trace.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+
+namespace regreen::speedup {
+
+// NOLINTBEGIN(*-avoid-c-arrays): the library's macro has one
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    Cure, {{Cure::none, "none"}, {Cure::reload, "reload"}, {Cure::refind, "refind"}, {Cure::nothing, "nothing"}})
+// NOLINTEND(*-avoid-c-arrays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Row, table, cells)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, id, name, source, renewal, lost, wear, change, loaded, holds,
+                                                memory, mocked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Step, id, ended, parent, kind, name, group, file, line, needs, raised,
+                                                sql, creates, seconds, inserts, manufactured, writes, writes_elsewhere,
+                                                forced_at, acting, after_stub, after_expectation, sets_mocks, stubbed,
+                                                clock, records, summary, memory, unsaved, saves, uses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Check, id, file, line, matcher, negated, seen, stored)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sighting, owner, during, table, sql)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Place, id, file, line, group, name, shared)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Example, id, file, line, title, status, message, is_isolated, steps,
+                                                uses, checks, arounds, sightings, rows, read, listed, written, callers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Factory, name, total, top_level, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, error, sql, creates, seconds, cpu_seconds, factories, groups,
+                                                declarations, shared, examples, leftovers, has_recipe, has_test_prof,
+                                                has_cleaner)
+
+int Trace::count(std::string_view status) const {
+  return static_cast<int>(std::ranges::count(examples, status, &Example::status));
+}
+
+const Example* Trace::first_failure() const {
+  const auto failed = std::ranges::find(examples, "failed", &Example::status);
+  return failed != examples.end() ? &*failed : nullptr;
+}
+
+Result<Trace> read_trace(const std::string& json) try {
+  return Json::parse(json).get<Trace>();
+} catch (const Json::exception& error) {
+  return fail(Fault::environment, "RSpec's report is damaged: {}", error.what());
+}
+
+bool lies_in(std::string_view id, std::string_view group) {
+  return id.starts_with(group) && (id.size() == group.size() || id[group.size()] == ':');
+}
+
+int depth_of(std::string_view group) { return static_cast<int>(std::ranges::count(group, ':')); }
+
+}  // namespace regreen::speedup

@@ -1,0 +1,123 @@
+#include "recipes/speedup/traps.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/printable.h"
+#include "judge/changed_file.h"
+#include "recipes/speedup/facts.h"
+
+namespace regreen::speedup {
+namespace {
+
+std::string quoted(const Node& code) {
+  return fmt::format("`{}`", excerpt(code.text().substr(0, code.text().find('\n')), 80));
+}
+
+// Literals and other lets give the same whenever they are evaluated.
+bool is_inert(const Part& part, const Step& step) {
+  bool inert = step.is_let();
+  part.block().walk([&](const Node& node) {
+    inert &= node.kind() != "call" && !node.kind().ends_with("variable") &&
+             (node.kind() != "identifier" || has(step.needs, node.text()));
+    return inert;
+  });
+  return inert;
+}
+
+std::string_view helper_of(const Node& statement) {
+  const Node root = root_of(statement);
+  return root.kind() == "identifier" ? root.text() : root.field("method").text();
+}
+
+int last_line_of(const Node& node) { return node.line() + static_cast<int>(std::ranges::count(node.text(), '\n')); }
+
+}  // namespace
+
+Traps::Traps(const Execution& execution) : execution_(execution), reach_(execution) {
+  for (const auto& check : execution.example().checks) {
+    if (const Node code = reach_.surroundings_in(check)) looks_around_[check.id] = code;
+  }
+  // Minitest's assertions go past RSpec's matchers, so there is no telling when they ran.
+  const Step* body = execution.body();
+  const Part* part = body != nullptr ? execution.part_of(*body) : nullptr;
+  for (const auto& statement : part != nullptr ? part->statements() : std::vector<Node>()) {
+    if (!RE2::PartialMatch(helper_of(statement), "^(assert|refute)") || statement.field("block")) continue;
+    if (arguments_of(statement).empty() || reach_.is_ambient(statement.field("arguments"), body->file))
+      looks_around_[std::numeric_limits<int>::max()] = statement;
+  }
+}
+
+std::optional<std::string> Traps::why_not_shared(const Step& step, const Step* heir, const Strings& kept) const {
+  const Part* part = execution_.part_of(step);
+  if (part == nullptr) return "is not written as a plain block";
+  if (is_inert(*part, step)) return std::nullopt;
+  if (auto why = in_circumstances(step, heir != nullptr ? heir->clock : "")) return why;
+  if (const auto later = looks_around_.upper_bound(step.id); later != looks_around_.end()) {
+    return fmt::format("runs before {}, which would no longer see what it does outside the database",
+                       quoted(later->second));
+  }
+  if (auto why = in_what_precedes(step)) return why;
+  return in_own_statements(step, *part, kept);
+}
+
+std::optional<std::string> Traps::in_circumstances(const Step& step, const std::string& clock) const {
+  const auto spies = [](const Check& check) { return check.matcher.ends_with("HaveReceived"); };
+  if (step.acting) return "first runs inside `expect { }`, so it is part of the act under test";
+  if (!step.stubbed.empty()) return fmt::format("runs with `{}` stubbed, and would reach the real one", step.stubbed.front());
+  if (step.after_expectation || (step.after_stub && std::ranges::any_of(execution_.example().checks, spies)))
+    return "runs while a mock watches for calls, so it is part of the act under test";
+  if (!agree(step.clock, clock)) return "runs after time travel, which shared set-up would come before";
+  return std::nullopt;
+}
+
+std::optional<std::string> Traps::in_what_precedes(const Step& step) const {
+  for (const auto& around : execution_.example().arounds) {
+    if (execution_.run().part_of(around, Role::around) != nullptr)
+      return fmt::format("runs inside the around hook of line {}, and shared set-up would not", around.line);
+  }
+  for (const auto& earlier : execution_.example().steps) {
+    const Part* part = earlier.id < step.id && !earlier.is_let() ? execution_.part_of(earlier) : nullptr;
+    for (const auto& statement : part != nullptr ? part->statements() : std::vector<Node>()) {
+      const auto is_reached = [&](int line) { return line >= statement.line() && line <= last_line_of(part->call); };
+      if (earlier.ended > step.id && std::ranges::none_of(step.forced_at, is_reached)) break;
+      if (arranges_surroundings(statement, earlier))
+        return fmt::format("runs after {}, which shared set-up would come before", quoted(statement));
+      const auto is_within = [&](int line) { return is_reached(line) && line <= last_line_of(statement); };
+      const bool is_helpers_block = statement.field("block") && root_of(statement) == statement &&
+                                    !is_factory_call(statement) && helper_of(statement) != "aggregate_failures";
+      if (is_helpers_block && earlier.ended > step.id && std::ranges::any_of(step.forced_at, is_within))
+        return fmt::format("first runs inside {}, and shared set-up would not", quoted(statement));
+    }
+  }
+  return std::nullopt;
+}
+
+// Most helpers, such as sign_in, leave the making of records alone. What a mock of RSpec's does is seen as it runs.
+bool Traps::arranges_surroundings(const Node& statement, const Step& owner) const {
+  static const RE2 arranges("stub|mock|fake|able|with_|without_|setting|config|^set_");
+  if (is_constant_or_global(root_of(statement))) return reach_.is_ambient(statement, owner.file);
+  const std::string_view helper = helper_of(statement);
+  return !owner.sets_mocks && RE2::PartialMatch(helper, arranges) && !is_factory_call(root_of(statement)) &&
+         root_of(statement) == statement && reach_.is_ambient(statement, owner.file);
+}
+
+std::optional<std::string> Traps::in_own_statements(const Step& step, const Part& part, const Strings& kept) const {
+  std::vector<Node> statements = part.statements();
+  // A let is there for its value, however that is come by.
+  if (step.is_let() && !statements.empty()) statements.pop_back();
+  Node arrangement;
+  for (const auto& statement : statements) {
+    const bool stays = has(kept, canonical(statement));
+    if (!stays && arrangement) return fmt::format("starts with {}, which shared set-up would come before", quoted(arrangement));
+    if (!reach_.is_ambient(statement, step.file)) continue;
+    if (!stays) return fmt::format("does {}, whose effect may not last from one example to the next", quoted(statement));
+    arrangement = statement;
+  }
+  if (step.sets_mocks && kept.empty()) return "sets mocks, which last for one example";
+  return std::nullopt;
+}
+
+}  // namespace regreen::speedup

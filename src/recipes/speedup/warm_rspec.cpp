@@ -1,0 +1,102 @@
+#include "recipes/speedup/warm_rspec.h"
+
+#include "base/assets.h"
+#include "base/shell.h"
+
+namespace regreen::speedup {
+namespace {
+
+constexpr std::string_view kAssets = "speedup/";
+constexpr std::string_view kReady = "regreen: the reply is ready";
+
+constexpr Seconds kFirstLimit{1800};
+constexpr Seconds kLeastLimit{120};
+constexpr int kSlowdownAllowed = 5;
+
+Result<> await_readiness(Process& process, Seconds limit) {
+  while (TRY(process.read_line(limit)) != kReady) continue;
+  return {};
+}
+
+}  // namespace
+
+Result<Observed> WarmRspec::run(std::shared_ptr<const Library> library, const Order& order) {
+  const Spec& spec = library->target();
+  const auto reply = forks_ ? run_in_fork(spec, order) : run_alone(spec, order);
+  if (!reply && reply.error().fault != Fault::environment) return tl::unexpected(reply.error());
+  return Observed{std::move(library), reply ? TRY(read_trace(*reply)) : Trace{.error = reply.error().message}};
+}
+
+Result<Observed> WarmRspec::run_original(const std::shared_ptr<const Library>& library, const Order& order) {
+  original_time_.reset();
+  Observed observed = TRY(run(library, order));
+  if (!observed.trace.green() && forks_) {
+    forks_ = false;
+    observed = TRY(run(library, order));
+    forks_ = !observed.trace.green();
+  }
+  original_time_ = Seconds(observed.trace.seconds);
+  return observed;
+}
+
+Seconds WarmRspec::limit() const {
+  return timeout_.value_or(original_time_ ? kLeastLimit + kSlowdownAllowed * *original_time_ : kFirstLimit);
+}
+
+Result<Command> WarmRspec::prepare_boot(const Spec& spec) {
+  ++boots_;
+  server_ = nullptr;
+  TRY(workspace_.reset({}));
+  for (const auto& [path, text] : assets()) {
+    if (path.starts_with(kAssets)) TRY(write_file(workspace_.exchange() / path, text));
+  }
+  TRY(probes_.emplace(workspace_).install());
+  const std::string file = shell_path(workspace_.project().shown(spec.source().path()));
+  Command command = probes_->command_for({command_with(command_, file)});
+  command.environment["REGREEN_OBSERVER"] = folder() / "server.rb";
+  command.environment["REGREEN_ROOT"] = workspace_.root();
+  command.environment["DISABLE_SPRING"] = "1";
+  return command;
+}
+
+Result<> WarmRspec::send_request(const Spec& spec, const Order& order) const {
+  remove_tree(folder() / "reply.json");
+  TRY(write_file(folder() / "spec", spec.source().text()));
+  const Strings fields = {"path",    workspace_.root() / spec.source().path(),
+                          "order",   order.name,
+                          "watch",   order.watch,
+                          "only",    join(order.only, " "),
+                          "preload", join(spec.preloads(workspace_.root()), "\n")};
+  return write_file(folder() / "request", join(fields, {"\0", 1}));
+}
+
+Result<std::string> WarmRspec::run_in_fork(const Spec& spec, const Order& order) {
+  TRY(send_request(spec, order));
+  const Strings preloads = spec.preloads(workspace_.root());
+  Process* server = workspace_.has_resident() && preloads == preloaded_ ? server_ : nullptr;
+  if (server == nullptr) {
+    Command command = TRY(prepare_boot(spec));
+    command.environment["REGREEN_FORKS"] = "1";
+    server = TRY(workspace_.resident(command));
+    preloaded_ = preloads;
+    TRY(await_readiness(*server, timeout_.value_or(kFirstLimit)));
+  }
+  server_ = nullptr;  // one that fails to answer is not asked again
+  TRY(server->send("\n"));
+  TRY(await_readiness(*server, limit()));
+  server_ = server;
+  if (const Content reply = TRY(read_if_present(folder() / "reply.json"))) return *reply;
+  return fail(Fault::environment, "RSpec ended without a report.\n{}",
+              excerpt(read_file(folder() / "output").value_or(""), 2000));
+}
+
+Result<std::string> WarmRspec::run_alone(const Spec& spec, const Order& order) {
+  TRY(send_request(spec, order));
+  const Command command = TRY(prepare_boot(spec));
+  const Exit exit = TRY(workspace_.run(command, {.limits = {limit()}}));
+  if (const Content reply = exit.timed_out ? Content() : TRY(read_if_present(folder() / "reply.json"))) return *reply;
+  return fail(Fault::environment, "`{}` {}.\n{}", command_,
+              exit.timed_out ? "did not end in time" : "did not get RSpec as far as the spec", excerpt(exit.output, 2000));
+}
+
+}  // namespace regreen::speedup

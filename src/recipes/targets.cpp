@@ -1,0 +1,34 @@
+#include "recipes/targets.h"
+
+#include <set>
+
+#include "propose/saved_text.h"
+
+namespace regreen {
+
+Result<Strings> targets_in(const Project& project, const Strings& given, const View& view,
+                           const std::function<bool(const std::string& path)>& is_wanted,
+                           const std::function<Result<>(const std::string& name, const std::string& text)>& check) {
+  Strings paths;
+  std::set<std::string> seen;
+  const auto add = [&](const std::string& path) {
+    if (seen.insert(path).second) paths.push_back(path);
+  };
+  for (const auto& name : given) {
+    const std::string path = TRY(project.resolve(name));
+    if (is_folder(project.root / path)) {
+      for (const auto& inside : TRY(project.list(path, view))) {
+        if (is_wanted(inside)) add(inside);
+      }
+      continue;
+    }
+    const auto text = project.read(path, view);
+    if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
+    TRY(check_editable(name, **text));
+    TRY(check(name, **text));
+    add(path);
+  }
+  return paths;
+}
+
+}  // namespace regreen
