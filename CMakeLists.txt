@@ -42,11 +42,11 @@ add_layer(model USES journal)
 add_layer(judge USES runners syntax)
 add_layer(propose USES judge model)
 add_layer(engine USES propose)
-add_layer(recipes USES engine)
+add_layer(recipes USES engine LIBRARIES tomlplusplus::tomlplusplus)
 add_layer(report USES journal)
-add_layer(cli USES recipes report LIBRARIES CLI11::CLI11 tomlplusplus::tomlplusplus)
+add_layer(cli USES recipes report LIBRARIES CLI11::CLI11)
 # Parsing flags takes no time at run time, and optimising CLI11 doubles the time to compile it.
-set_source_files_properties(src/cli/invocation.cpp PROPERTIES
+set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS REGREEN_VERSION="${PROJECT_VERSION}")
 
 add_executable(regreen src/cli/main.cpp)

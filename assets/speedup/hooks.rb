@@ -143,7 +143,7 @@ module RegreenSpeedup
         hook = Declarations.of_hook(block)
         return Run.current.example.run_hook(hook) { super } if Run.current.example
 
-        hook.file ? Run.current.share(hook, target) { super } : super
+        hook.file && target.is_a?(RSpec::Core::ExampleGroup) ? Run.current.share(hook, target) { super } : super
       end
     end
 

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <fmt/core.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -57,6 +59,32 @@ std::string indent(std::string_view text, std::string_view prefix) {
   std::string result;
   for (const auto line : lines_of(text)) result.append(trim(line).empty() ? "" : prefix).append(line);
   return result;
+}
+
+std::string fill(std::string_view text, const std::map<std::string, std::string>& values) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find('%')) != std::string_view::npos;) {
+    result += text.substr(0, at);
+    text.remove_prefix(at);
+    const auto named =
+        std::ranges::find_if(values, [&](const auto& value) { return text.starts_with("%{" + value.first + "}"); });
+    result += named != values.end() ? named->second : "%";
+    text.remove_prefix(named != values.end() ? named->first.size() + 3 : text.starts_with("%%") ? 2 : 1);
+  }
+  return result.append(text);
+}
+
+std::string fenced(std::string_view text) {
+  std::string fence = "```";
+  while (contains(text, fence)) fence += '`';
+  return fmt::format("{0}\n{1}{2}{0}\n", fence, text, text.ends_with('\n') || text.empty() ? "" : "\n");
+}
+
+std::uint64_t stable_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325U;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3U;
+  // FNV-1a alone leaves its low bits too regular.
+  return hash ^ (hash >> 32U);
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

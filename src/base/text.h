@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +34,15 @@ std::vector<std::string_view> lines_of(std::string_view text);
 
 // Puts `prefix` before each line that is not empty.
 std::string indent(std::string_view text, std::string_view prefix);
+
+// Puts values in place of %{name}, and % in place of %%. Values are not looked into, and other text stays as it is.
+std::string fill(std::string_view text, const std::map<std::string, std::string>& values);
+
+// `text` in a fence that nothing in it can close.
+std::string fenced(std::string_view text);
+
+// The same on every machine and in every release, which shards rely on.
+std::uint64_t stable_hash(std::string_view text);
 
 // "1 test", "2 tests".
 std::string count_of(std::size_t count, std::string_view noun);

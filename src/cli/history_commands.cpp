@@ -5,26 +5,14 @@
 #include "cli/commands.h"
 #include "cli/wiring.h"
 #include "model/replay.h"
+#include "report/html.h"
 #include "report/json_report.h"
+#include "report/markdown.h"
 #include "report/terminal.h"
 #include "workspace/landing.h"
 
 namespace regreen {
 namespace {
-
-Result<std::unique_ptr<Journal>> existing_journal(const Project& project) {
-  if (!Journal::exists(project.state_folder())) return fail(Fault::usage, "regreen has not run in this project yet");
-  return open_journal(project);
-}
-
-Result<std::string> run_named(Journal& journal, const std::string& given) {
-  constexpr std::size_t kMostListed = 5;
-  Strings runs = TRY(journal.runs());
-  if (runs.empty()) return fail(Fault::usage, "regreen has not run in this project yet");
-  if (given.empty() || has(runs, given)) return given.empty() ? runs.front() : given;
-  runs.resize(std::min(runs.size(), kMostListed));
-  return fail(Fault::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));
-}
 
 Result<> save_replies(const std::vector<Entry>& entries, const fs::path& file) {
   std::string lines;
@@ -74,6 +62,16 @@ Result<int> show_command(const Invocation& invocation) {
   } else {
     print(style(fmt::format("Saved. Play the replies again with --model replay/{}\n", invocation.replay)));
   }
+  return 0;
+}
+
+Result<int> report_command(const Invocation& invocation) {
+  const auto journal = TRY(existing_journal(invocation.project));
+  const Summary summary = TRY(summary_of(*journal, TRY(run_named(*journal, invocation.run))));
+  if (!invocation.html.empty()) TRY(write_output(invocation.html, html_of(summary)));
+  if (!invocation.markdown.empty()) TRY(write_output(invocation.markdown, markdown_of(summary)));
+  if (invocation.json) print(json_document(json_of(summary)));
+  if (!invocation.json && invocation.html.empty() && invocation.markdown.empty()) print(results_text(summary, Style::of(STDOUT_FILENO)));
   return 0;
 }
 

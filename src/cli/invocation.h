@@ -11,7 +11,7 @@ namespace regreen {
 // A command line, with regreen.toml filled in where it is silent.
 struct Invocation {
   std::string command;  // empty where help or the version was asked for, and has been printed
-  Strings arguments;
+  Strings arguments;    // as given, with each flag as one word
   Project project;
   bool json = false;
 
@@ -24,8 +24,10 @@ struct Invocation {
   bool profile = false;
   bool no_rules = false;
   bool no_source_edits = false;
+  Strings corpus;
+  bool yes = false;
 
-  std::string model, base_url;
+  std::string model, base_url, agent;
   std::string protocol = "tools";
   std::string prompt, example;
   int max_attempts = 5;
@@ -38,9 +40,21 @@ struct Invocation {
   Strings pass_env, expose;
   bool dry_run = false;
 
+  int jobs = 1;
+  std::optional<int> test_jobs;
+  std::string shard;
+
   std::string run, target, replay;
+  bool retry = false;
+  std::string html, markdown;
+  std::string new_recipe;
 };
 
 Result<Invocation> read_invocation(const Strings& arguments);
+
+Strings without_flags(Strings arguments, const Strings& flags);
+
+// An earlier command, with the flags of a later one in place of its own. This process moves to its folder.
+Result<Invocation> read_again(const Strings& earlier, const fs::path& folder, const Invocation& later);
 
 }  // namespace regreen

@@ -1,87 +1,48 @@
-#include <unistd.h>
-
 #include "cli/commands.h"
+#include "cli/shards.h"
 #include "cli/wiring.h"
-#include "engine/budget.h"
-#include "engine/run.h"
-#include "recipes/enzyme/enzyme.h"
-#include "recipes/fix/fix.h"
-#include "recipes/speedup/speedup.h"
-#include "report/json_report.h"
-#include "report/progress.h"
-#include "report/terminal.h"
 
 namespace regreen {
 namespace {
 
-struct Entrance {
-  Result<Recipe> (*solving)(const Project&, const RecipeOptions&);
-  Result<Recipe> (*verifying)(const Project&, const RecipeOptions&, const std::string& revision);
-};
-
-const std::map<std::string_view, Entrance> kRecipes = {
-    {"fix", {fix_recipe, fix_verification}},
-    {enzyme::kRecipeName, {enzyme::migration, enzyme::verification}},
-    {speedup::kRecipeName, {speedup::sharing, speedup::verification}},
-};
-
-// Shows the run as it goes, and then its results.
-Result<int> report_on(const Invocation& invocation, Journal& journal, const RunOptions& options, const Recipe& recipe,
-                      ProgressDisplay& display) {
-  const Project& project = invocation.project;
-  RunStarted started{recipe.name, options.model != nullptr ? model_name(invocation) : "none",
-                     project.folder.lexically_relative(project.root), invocation.arguments};
-  for (const auto& task : recipe.tasks) started.targets.push_back(task.target);
-
-  Summary summary;
-  Run run = TRY(Run::start(project, journal, options, started, [&](const Entry& entry) {
-    summary.add(entry);
-    display.add(entry);
-  }));
-  summary.run = run.id();
-  TRY(run.carry_out(recipe));
-  display.finish();
-  print(invocation.json ? json_document(json_of(summary)) : results_text(summary, Style::of(STDOUT_FILENO)));
-  for (const auto& error : errors_in(summary)) complain(error);
-  return summary.exit_status();
+Result<int> carry_out_and_conclude(const Invocation& invocation, const Session& session) {
+  const auto shard = TRY(shard_of(invocation));
+  const Summary summary = TRY(carry_out(invocation, session));
+  if (!shard || !invocation.json) return conclude(invocation, summary);
+  return conclude(invocation, summary, {{"shard", TRY(shard_results(invocation, *shard, summary))}});
 }
 
 }  // namespace
 
 Result<int> solve_command(const Invocation& invocation) {
-  if (invocation.profile) return profile_command(invocation);
-  const Project& project = invocation.project;
-  const RecipeOptions options = TRY(recipe_options(invocation));
-  ProgressDisplay display;
-  const auto model = TRY(model_for(invocation, [&](const std::string& text) { display.notice(text); }));
-  std::optional<Budget> budget;
-  if (model) budget.emplace(*model, Caps{invocation.max_requests, invocation.max_cost});
-
-  // Bad input leaves no trace, but the files must be read again if a crash had left others in their place.
-  const auto solving = kRecipes.at(invocation.recipe).solving;
-  TRY(solving(project, options));
-  const auto journal = TRY(open_journal(project));
-  const Recipe recipe = TRY(solving(project, options));
-
-  const RunOptions run_options{
-      .workspace = workspace_options(invocation),
-      .conversation = {invocation.protocol == "text" ? Protocol::text : Protocol::tools, invocation.max_attempts,
-                       invocation.restarts},
-      .model = budget ? &*budget : nullptr,
-      .use_rules = !invocation.no_rules,
-      .dry_run = invocation.dry_run,
-  };
-  return report_on(invocation, *journal, run_options, recipe, display);
+  return invocation.profile ? profile_command(invocation) : carry_out_and_conclude(invocation, {});
 }
 
-Result<int> verify_command(const Invocation& invocation) {
+Result<int> resume_command(const Invocation& invocation) {
   const Project& project = invocation.project;
-  const RecipeOptions options = TRY(recipe_options(invocation));
-  const RunOptions run_options{.workspace = workspace_options(invocation)};
-  const auto journal = TRY(journal_for_reading(invocation));
-  const Recipe recipe = TRY(kRecipes.at(invocation.recipe).verifying(project, options, invocation.base));
-  ProgressDisplay display;
-  return report_on(invocation, *journal, run_options, recipe, display);
+  const auto journal = TRY(existing_journal(project));
+  const std::string run = TRY(run_named(*journal, invocation.run));
+  const Descriptor claim = TRY(claim_run(project, run));
+  if (!claim) return fail(Fault::usage, "run {} is still being carried out by another regreen", run);
+  Resumption resumption = TRY(resumption_of(*journal, run, invocation.retry));
+  const RunStarted& started = resumption.started;
+  if (started.arguments.empty()) return fail(Fault::usage, "run {} died before it began; give its command again", run);
+  if (started.arguments.front() == "verify") return fail(Fault::usage, "run {} only verified; give its command again", run);
+
+  const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
+  const bool has_other_model = started.model != model_name(again);
+  for (const auto& target : started.targets) {
+    // A provider takes only its own form of a turn.
+    for (auto& reply : resumption.pasts[target].replies) reply.native = has_other_model ? "" : reply.native;
+  }
+  return carry_out_and_conclude(again, {Inheritance{run, std::move(resumption.pasts), resumption.usage}});
+}
+
+Result<int> merge_command(const Invocation& invocation) {
+  Merged merged = TRY(merge_shards(invocation.project, invocation.files));
+  merged.arguments.emplace_back("--model=none");
+  const Invocation again = TRY(read_again(merged.arguments, invocation.project.root / merged.folder, invocation));
+  return carry_out_and_conclude(again, {Inheritance{.pasts = std::move(merged.pasts)}});
 }
 
 }  // namespace regreen

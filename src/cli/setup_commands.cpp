@@ -7,7 +7,6 @@
 #include "cli/commands.h"
 #include "cli/settings.h"
 #include "cli/wiring.h"
-#include "propose/prompt.h"
 #include "report/json_report.h"
 #include "report/style.h"
 #include "runners/run_tests.h"
@@ -45,7 +44,7 @@ Diagnosis diagnose_model(const Invocation& invocation) {
   if (!model) return {"model", "error", model.error().message};
   if (!*model)
     return {"model", "warning",
-            "none, so only verify can work; give --model, or set one of " + join(key_variables(), ", ")};
+            "none, so only rules and verify can work; give --model, or set one of " + join(key_variables(), ", ")};
   return {"model", "ok", model_name(invocation) + " is set up; no request was sent"};
 }
 
@@ -66,9 +65,20 @@ Diagnosis diagnose_tests(const Invocation& invocation) {
           fmt::format("`{}` needs {}, which was not found", *command, is_module ? program[2] : *program)};
 }
 
+Result<int> init_recipe(const Invocation& invocation) {
+  const std::string& name = invocation.new_recipe;
+  const fs::path folder = contains(name, "/") ? fs::path(name) : "recipes" / fs::path(name);
+  const fs::path file = folder / "recipe.toml";
+  if (TRY(read_if_present(file))) return fail(Fault::usage, "{} is there already, and was left as it is", file.string());
+  TRY(write_output(file, fill(asset("recipe.toml"), {{"folder", shell_path(printable(folder.string()))}})));
+  print(invocation.json ? json_document({{"file", file}}) : printable(fmt::format("Wrote {}. Edit it, and try it with --dry-run.\n", file.string())));
+  return 0;
+}
+
 }  // namespace
 
 Result<int> init_command(const Invocation& invocation) {
+  if (!invocation.new_recipe.empty()) return init_recipe(invocation);
   const fs::path file = "regreen.toml";
   if (TRY(read_if_present(file))) return fail(Fault::usage, "regreen.toml is there already, and was left as it is");
   const auto test = usual_test_command(invocation.project.folder);

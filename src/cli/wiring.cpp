@@ -4,7 +4,6 @@
 
 #include <cstdio>
 
-#include "propose/saved_text.h"
 #include "runners/run_tests.h"
 #include "workspace/landing.h"
 
@@ -21,14 +20,7 @@ Result<std::optional<Price>> given_price(const std::string& text) {
   return Price{input, input, input, output};
 }
 
-Result<Content> text_from(const std::string& file) {
-  if (file.empty()) return Content();
-  const auto bytes = read_file(file);
-  if (!bytes) return fail(Fault::usage, "{}", bytes.error().message);
-  TRY(check_editable(file, *bytes));
-  if (trim(as_shown(*bytes)).empty()) return fail(Fault::usage, "{} is empty", file);
-  return as_shown(*bytes);
-}
+Result<Content> text_from(const std::string& file) { return file.empty() ? Content() : TRY(read_text(file)); }
 
 }  // namespace
 
@@ -55,7 +47,9 @@ std::string model_name(const Invocation& invocation) {
 Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
                                          std::function<void(const std::string&)> on_notice) {
   const std::string name = model_name(invocation);
-  if (name == "none") return nullptr;
+  if (!invocation.agent.empty() && invocation.max_cost)
+    return fail(Fault::usage, "--max-cost cannot hold, since an agent's spending is not known; --max-requests caps its runs");
+  if (name == "none" || !invocation.agent.empty()) return nullptr;
   auto model = TRY(open_model({.name = name,
                                .base_url = invocation.base_url,
                                .price = TRY(given_price(invocation.price)),
@@ -76,6 +70,7 @@ Result<std::string> test_command(const Invocation& invocation) {
 
 Result<RecipeOptions> recipe_options(const Invocation& invocation) {
   return RecipeOptions{
+      .recipe = invocation.recipe,
       .files = invocation.files,
       .allow = invocation.allow,
       .test = invocation.recipe == "fix" ? TRY(test_command(invocation)) : invocation.test,
@@ -85,6 +80,8 @@ Result<RecipeOptions> recipe_options(const Invocation& invocation) {
       .prompt = TRY(text_from(invocation.prompt)),
       .example = TRY(text_from(invocation.example)),
       .no_source_edits = invocation.no_source_edits,
+      .corpus = invocation.corpus,
+      .skips_review = invocation.yes,
   };
 }
 
@@ -100,7 +97,35 @@ Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocatio
   return in_place ? std::move(journal) : Journal::in_memory();
 }
 
+Result<std::unique_ptr<Journal>> existing_journal(const Project& project) {
+  if (!Journal::exists(project.state_folder())) return fail(Fault::usage, "regreen has not run in this project yet");
+  return open_journal(project);
+}
+
+Result<std::string> run_named(Journal& journal, const std::string& given) {
+  constexpr std::size_t kMostListed = 5;
+  Strings runs = TRY(journal.runs());
+  if (runs.empty()) return fail(Fault::usage, "regreen has not run in this project yet");
+  if (given.empty() || has(runs, given)) return given.empty() ? runs.front() : given;
+  runs.resize(std::min(runs.size(), kMostListed));
+  return fail(Fault::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));
+}
+
+Result<Summary> summary_of(Journal& journal, const std::string& run) {
+  Summary summary{run};
+  for (const auto& entry : TRY(journal.entries(run, {"run_started", "baseline", "answered", "judged", "task_ended"}))) summary.add(entry);
+  return summary;
+}
+
 void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+Result<> write_output(const std::string& file, const std::string& text) {
+  if (file == "-") {
+ print(text);
+ return {};
+}
+  return write_file(fs::absolute(file), text).map_error([](const Error& error) { return Error{Fault::usage, error.message}; });
+}
 
 void complain(std::string_view message) {
   std::fflush(stdout);

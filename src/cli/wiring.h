@@ -8,6 +8,7 @@
 #include "journal/journal.h"
 #include "model/providers.h"
 #include "recipes/options.h"
+#include "report/summary.h"
 #include "workspace/workspace.h"
 
 namespace regreen {
@@ -34,7 +35,17 @@ Result<std::unique_ptr<Journal>> open_journal(const Project& project);
 // For a command that changes nothing. Only in place is there anything to store: the originals, in case of a crash.
 Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocation);
 
+Result<std::unique_ptr<Journal>> existing_journal(const Project& project);
+
+// The run of that id, or the latest for "".
+Result<std::string> run_named(Journal& journal, const std::string& given);
+
+Result<Summary> summary_of(Journal& journal, const std::string& run);
+
 void print(const std::string& text);
+
+// To a file that the user has named, or to stdout for "-".
+Result<> write_output(const std::string& file, const std::string& text);
 
 // On stderr, as a line from regreen.
 void complain(std::string_view message);

@@ -36,23 +36,35 @@ std::int64_t input_tokens_at_most(const Request& request) {
 Result<Reply> Budget::ask(const Request& request) {
   Request limited = request;
   const double reserved = TRY(reserve(limited));
-  Result<Reply> reply = model_.ask(limited);
+  Result<Reply> reply = model_->ask(limited);
   const std::scoped_lock guard(mutex_);
+  --under_way_;
+  answered_.notify_all();
   // Where the cost is not reported, the worst case stands.
   if (reply && reply->usage.cost_usd) committed_usd_ += *reply->usage.cost_usd - reserved;
   return reply;
 }
 
-Result<double> Budget::reserve(Request& request) {
+Result<> Budget::check_requests() const {
+  if (!caps_.requests || requests_ < *caps_.requests) return {};
+  return fail(Fault::capped, "The cap of {} was reached.", count_of(*caps_.requests, "request"));
+}
+
+Result<> Budget::count_request() {
   const std::scoped_lock guard(mutex_);
-  if (caps_.requests && requests_ >= *caps_.requests) {
-    return fail(Fault::capped, "The cap of {} was reached.", count_of(*caps_.requests, "request"));
-  }
+  return check_requests().map([&] { ++requests_; });
+}
+
+Result<double> Budget::reserve(Request& request) {
+  std::unique_lock guard(mutex_);
   double most = 0;
   if (caps_.cost_usd) {
     const std::int64_t input_tokens = input_tokens_at_most(request);
     const Price rates = price(input_tokens).value_or(Price());
     const double input_usd = static_cast<double>(input_tokens) * std::max(rates.input, rates.cache_write) / kMillion;
+    // Requests under way will give back most of what is set aside for them.
+    const double worst_usd = input_usd + kLongestReply * rates.output / kMillion;
+    answered_.wait(guard, [&] { return under_way_ == 0 || committed_usd_ + worst_usd <= *caps_.cost_usd; });
     const double left_usd = *caps_.cost_usd - committed_usd_ - input_usd;
     const double output_tokens =
         rates.output > 0 ? std::min(kLongestReply, left_usd / rates.output * kMillion) : kLongestReply;
@@ -62,7 +74,9 @@ Result<double> Budget::reserve(Request& request) {
     if (output_tokens < kLongestReply) request.max_output_tokens = static_cast<std::int64_t>(output_tokens);
     most = input_usd + output_tokens * rates.output / kMillion;
   }
+  TRY(check_requests());
   ++requests_;
+  ++under_way_;
   committed_usd_ += most;
   return most;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
 #include <optional>
 
@@ -15,20 +16,30 @@ struct Caps {
 // A model that refuses, with Fault::capped, any request that could take a run over its caps.
 class Budget final : public Model {
  public:
-  Budget(Model& model, Caps caps) : model_(model), caps_(caps) {}
+  // With no model, it only counts.
+  Budget(Model* model, Caps caps, const Usage& spent = {})
+      : model_(model), caps_(caps), requests_(spent.requests), committed_usd_(spent.cost_usd.value_or(0)) {}
+
+  bool has_model() const { return model_ != nullptr; }
+
+  // For one that someone else makes.
+  Result<> count_request();
 
   Result<Reply> ask(const Request& request) override;
-  std::optional<Price> price(std::int64_t input_tokens) const override { return model_.price(input_tokens); }
+  std::optional<Price> price(std::int64_t input_tokens) const override { return model_->price(input_tokens); }
 
  private:
   // Limits the reply to what is left, and sets aside the most that the request can cost.
   Result<double> reserve(Request& request);
+  Result<> check_requests() const;
 
-  Model& model_;
+  Model* model_;
   Caps caps_;
   std::mutex mutex_;
-  int requests_ = 0;
-  double committed_usd_ = 0;  // spent, or set aside for a request under way
+  std::condition_variable answered_;
+  int under_way_ = 0;
+  int requests_;
+  double committed_usd_;  // spent, or set aside for a request under way
 };
 
 }  // namespace regreen

@@ -9,10 +9,22 @@
 
 namespace regreen {
 
-// A recipe at work on one task.
+// One question to the run's model, outside any conversation. Empty where there is no model.
+using Ask = std::function<Result<std::string>(const std::string& instructions, const std::string& question)>;
+
+// Files for a person to look over before the task goes on.
+struct Pause {
+  ChangeSet files;
+  std::string how_to_go_on;
+};
+
+// A recipe at work on one task. It has the workspace to itself during each call, and shares it between them.
 class Job {
  public:
   virtual ~Job() = default;
+
+  // What must be settled first, with the model or with a person.
+  virtual Result<std::optional<Pause>> confer(const Ask& /*ask*/) { return std::nullopt; }
 
   // The verdict on no change at all. It fails where the task is not worth a request.
   virtual Result<Verdict> prepare() = 0;
@@ -31,7 +43,7 @@ struct Task {
 };
 
 // By target.
-using Changes = std::map<std::string, ChangeSet>;
+using Changes = std::map<std::string, const Kept*>;
 using Objections = std::map<std::string, Findings>;
 
 struct Recipe {
@@ -39,16 +51,23 @@ struct Recipe {
   std::vector<Task> tasks;
   Status with_work_left = Status::rejected;  // what becomes of a sound change that does only a part
   Status without_gain = Status::rejected;    // and of a task for which none is found
+  bool has_rules_only = false;
 
   // The targets that should go first, in order.
-  std::function<Result<Strings>(Workspace&, const Emit&)> rank;
+  std::function<Result<Strings>(Workspace&, const Strings& targets, const Emit&)> rank;
 
   // Why tests may not run side by side, or "" if they may.
   std::function<std::string()> why_one_at_a_time;
 
-  // A last check that costs about as much for many changes as for one, and how many may wait for it.
+  // The check of changes together, just before they land, and how many may wait for it.
   std::function<Result<Objections>(Workspace&, const Changes&)> confirm;
   std::size_t batch_size = 1;
 };
+
+// The project with all of `changes` made.
+View view_of(const Changes& changes);
+
+// Admits as many of `changes` as pass `trial` together, by halves, and gives what it found against each of the rest.
+Result<Objections> bisect(const Changes& changes, const std::function<Result<Findings>(const Changes&)>& trial);
 
 }  // namespace regreen

@@ -5,14 +5,15 @@
 namespace regreen {
 
 Result<> Search::prepare() {
-  baseline_ = TRY(released(job_.prepare()));
+  baseline_ = TRY(desk_.with_turn(emit_, [&] { return job_.prepare(); }));
   best_ = last_ = {{}, baseline_};
-  return emit_(BaselineTaken{baseline_.tests, shown(baseline_.remaining)});
+  return emit_(BaselineTaken{baseline_.tests, shown(baseline_.remaining), baseline_.report});
 }
 
 Result<> Search::improve(Proposer& proposer) {
+  const auto next = [&] { return proposer.next(best_, last_); };
   while (!best_.verdict.complete()) {
-    const std::optional<ChangeSet> change = TRY(proposer.next(best_, last_));
+    const std::optional<ChangeSet> change = TRY(proposer.uses_workspace() ? desk_.with_turn(emit_, next) : next());
     if (!change) break;
     TRY(consider(*change, proposer.name()));
   }
@@ -24,26 +25,22 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   if (change == best_.change) {
     last_ = best_;
   } else if (change != last_.change) {
-    last_ = {change, TRY(released(job_.judge(change)))};
+    Verdict verdict = TRY(desk_.with_turn(emit_, [&] { return job_.judge(change); }));
+    const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
+    last_ = {finished, std::move(verdict), TRY(unified_diff(finished))};
   }
   const Verdict& verdict = last_.verdict;
   if (verdict.complete() || (verdict.sound() && verdict.score > best_.verdict.score)) {
     best_ = last_;
     best_by_ = by;
   }
-  return emit_(Judged{std::string(by), TRY(unified_diff(change)), shown(verdict.objections), shown(verdict.remaining),
-                      verdict.tests});
+  return emit_(Judged{std::string(by), last_.diff, shown(verdict.objections), shown(verdict.remaining), verdict.tests,
+                      verdict.figures});
 }
 
 Findings Search::shown(Findings findings) const {
-  for (auto& finding : findings) finding.path = workspace_.project().shown(finding.path);
+  for (auto& finding : findings) finding.path = project_.shown(finding.path);
   return findings;
-}
-
-Result<Verdict> Search::released(Result<Verdict> verdict) {
-  if (workspace_.has_resident()) return verdict;
-  for (const auto& notice : TRY(workspace_.release())) TRY(emit_(Notice{notice}));
-  return verdict;
 }
 
 }  // namespace regreen

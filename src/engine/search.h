@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/desk.h"
 #include "engine/recipe.h"
 
 namespace regreen {
@@ -7,7 +8,8 @@ namespace regreen {
 // The search for one task's change. What it has found is still there after a step fails.
 class Search {
  public:
-  Search(Job& job, Workspace& workspace, Emit emit) : job_(job), workspace_(workspace), emit_(std::move(emit)) {}
+  Search(Job& job, Desk& desk, const Project& project, Emit emit)
+      : job_(job), desk_(desk), project_(project), emit_(std::move(emit)) {}
 
   Result<> prepare();
 
@@ -28,11 +30,9 @@ class Search {
   Findings shown(Findings findings) const;
 
  private:
-  // Lets go of the user's tree afterwards, whatever came of it, unless the job keeps a process there.
-  Result<Verdict> released(Result<Verdict> verdict);
-
   Job& job_;
-  Workspace& workspace_;
+  Desk& desk_;
+  const Project& project_;
   Emit emit_;
   Verdict baseline_;
   Attempt best_, last_;

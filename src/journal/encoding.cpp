@@ -1,6 +1,9 @@
 #include "journal/encoding.h"
 
+#include <fmt/format.h>
+
 #include <array>
+#include <span>
 
 #include "base/json.h"
 #include "base/printable.h"
@@ -33,23 +36,46 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::error, "error"},
 STORED(Tally, passed, failed, skipped)
 STORED(Usage, requests, input_tokens, cached_tokens, output_tokens, cost_usd)
 STORED(ToolCall, id, name, arguments)
-STORED(Reply, text, calls, ending, usage)
+STORED(Reply, text, calls, ending, usage, native)
 STORED(Finding, check, message, path, line, detail)
 STORED(RunStarted, recipe, model, folder, arguments, targets)
 STORED(Progress, text)
 STORED(Notice, text)
-STORED(BaselineTaken, tests, remaining)
+STORED(BaselineTaken, tests, remaining, report)
 STORED(ConversationStarted, system, tools)
 STORED(Asked, results, text)
 STORED(Answered, reply)
-STORED(Judged, by, diff, objections, remaining, tests)
-STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, landed, patch)
+STORED(Judged, by, diff, objections, remaining, tests, figures)
+STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, landed, patch, seconds, spent_elsewhere)
+
+// Files may hold any bytes, and must come back exactly, so they are stored in hexadecimal.
+void to_json(Json& out, const FileChange& file) {
+  const auto hex = [](const std::optional<std::string>& bytes) {
+    if (!bytes) return Json();
+    const std::span all(reinterpret_cast<const unsigned char*>(bytes->data()), bytes->size());
+    return Json(fmt::format("{:02x}", fmt::join(all, "")));
+  };
+  out = {{"before", hex(file.before)}, {"after", hex(file.after)}};
+}
+
+void from_json(const Json& in, FileChange& file) {
+  const auto bytes = [](const Json& hex) -> std::optional<std::string> {
+    if (hex.is_null()) return std::nullopt;
+    const auto& digits = hex.get_ref<const std::string&>();
+    std::string text;
+    for (std::size_t i = 0; i < digits.size(); i += 2) text += static_cast<char>(std::stoi(digits.substr(i, 2), nullptr, 16));
+    return text;
+  };
+  file = {bytes(in.at("before")), bytes(in.at("after"))};
+}
+
+STORED(Kept, ended, change)
 
 namespace {
 
 // In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> kKinds = {
-    "run_started", "progress", "notice", "baseline", "conversation", "asked", "answered", "judged", "task_ended"};
+    "run_started", "progress", "notice", "baseline", "conversation", "asked", "answered", "judged", "kept", "task_ended"};
 
 template <std::size_t index = 0>
 Result<Event> decode_as(std::string_view kind, const Json& data) {
@@ -71,7 +97,7 @@ EncodedEvent encode(const Event& event) {
 Result<Event> decode(const EncodedEvent& encoded) {
   try {
     return decode_as(encoded.kind, Json::parse(encoded.data));
-  } catch (const Json::exception& error) {
+  } catch (const std::exception& error) {
     return fail(Fault::environment, "the journal holds a damaged event: {}", error.what());
   }
 }

@@ -32,6 +32,7 @@ struct Notice {
 struct BaselineTaken {
   std::optional<Tally> tests;  // nothing where the runner is unknown
   Findings remaining;
+  std::string report;
 };
 
 struct ConversationStarted {
@@ -55,6 +56,7 @@ struct Judged {
   Findings objections;
   Findings remaining;
   std::optional<Tally> tests;
+  Figures figures;
 };
 
 struct TaskEnded {
@@ -69,10 +71,18 @@ struct TaskEnded {
   Figures figures;
   bool landed = false;
   std::string patch;  // where a change that did not land is kept
+  double seconds = 0;
+  Usage spent_elsewhere;  // by the shard that did the task
+};
+
+// A task's change, which waits to be checked together with others and to land.
+struct Kept {
+  TaskEnded ended;
+  ChangeSet change;
 };
 
 using Event =
-    std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Judged, TaskEnded>;
+    std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Judged, Kept, TaskEnded>;
 
 struct Entry {
   std::string target;  // empty for the run as a whole

@@ -37,7 +37,7 @@ bool Journal::exists(const fs::path& folder) { return is_file(folder / kFileName
 
 Result<std::unique_ptr<Journal>> Journal::open_file(const fs::path& file) {
   Database database = TRY(Database::open(file));
-  TRY(database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"));
+  TRY(database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"));
   TRY(database.transaction([&] { return migrate(database, file); }));
   return std::unique_ptr<Journal>(new Journal(std::move(database)));
 }
@@ -60,18 +60,18 @@ Result<> Journal::append(const TaskKey& task, const Event& event) {
   return write("INSERT INTO events (run, target, kind, data) VALUES (?, ?, ?, ?)", {task.run, task.target, kind, data});
 }
 
-Result<std::vector<Entry>> Journal::entries(const std::string& run) {
+Result<std::vector<Entry>> Journal::entries(const std::string& run, const Strings& kinds) {
   std::vector<Entry> entries;
-  for (const auto& row : TRY(query("SELECT target, kind, data FROM events WHERE run = ? ORDER BY number", {run}))) {
+  for (const auto& row : TRY(query("SELECT target, kind, data FROM events WHERE run = ?1 AND (?2 = '' OR instr(?2, kind)) ORDER BY number", {run, join(kinds, " ")}))) {
     entries.push_back({*row[0], TRY(decode({*row[1], *row[2]}))});
   }
   return entries;
 }
 
 Result<> Journal::add_swap(const Swap& swap) {
-  return write(
+  return durably([&] { return write(
       "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
-      {swap.path, swap.found, swap.installed, swap.existing_folder});
+      {swap.path, swap.found, swap.installed, swap.existing_folder}); });
 }
 
 Result<std::vector<Swap>> Journal::swaps() {
@@ -82,7 +82,9 @@ Result<std::vector<Swap>> Journal::swaps() {
   return swaps;
 }
 
-Result<> Journal::clear_swaps() { return write("DELETE FROM swaps"); }
+Result<> Journal::clear_swaps() {
+  return settle_swaps([] { return Result<>(); });
+}
 
 Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change) {
   return settle_swaps([&]() -> Result<> {
@@ -127,9 +129,17 @@ Result<> Journal::write(const std::string& statement, const Database::Row& param
   return {};
 }
 
-Result<> Journal::settle_swaps(const std::function<Result<>()>& record) {
+// Any write outlasts a crash of regreen. What the user's files depend on must outlast one of the machine too.
+Result<> Journal::durably(const std::function<Result<>()>& writes) {
   const std::scoped_lock guard(mutex_);
-  return database_.transaction([&] { return record().and_then([&] { return clear_swaps(); }); });
+  TRY(database_.execute("PRAGMA synchronous = FULL"));
+  const Result<> written = database_.transaction(writes);
+  TRY(database_.execute("PRAGMA synchronous = NORMAL"));
+  return written;
+}
+
+Result<> Journal::settle_swaps(const std::function<Result<>()>& record) {
+  return durably([&] { return record().and_then([&] { return write("DELETE FROM swaps"); }); });
 }
 
 }  // namespace regreen

@@ -41,7 +41,9 @@ class Journal {
   Result<Strings> runs();  // the latest first
 
   Result<> append(const TaskKey& task, const Event& event);
-  Result<std::vector<Entry>> entries(const std::string& run);
+
+  // Those of `kinds`, as journal/encoding names them, or else all.
+  Result<std::vector<Entry>> entries(const std::string& run, const Strings& kinds = {});
 
   Result<> add_swap(const Swap& swap);
   Result<std::vector<Swap>> swaps();  // the oldest first
@@ -60,6 +62,7 @@ class Journal {
 
   Result<std::vector<Database::Row>> query(const std::string& statement, const Database::Row& parameters = {});
   Result<> write(const std::string& statement, const Database::Row& parameters = {});
+  Result<> durably(const std::function<Result<>()>& writes);
   Result<> settle_swaps(const std::function<Result<>()>& record);
 
   std::recursive_mutex mutex_;

@@ -54,7 +54,7 @@ struct Reply {
   std::vector<ToolCall> calls;
   Ending ending = Ending::complete;
   Usage usage;
-  std::string native;  // the provider's own form of this turn, which it needs back unchanged; not stored
+  std::string native;  // the provider's own form of this turn, which it needs back unchanged
 };
 
 // Something that the judge holds against a change.

@@ -18,6 +18,9 @@ struct Verdict {
   Figures figures;
   std::string report;  // measurements that a model is shown beside the findings
 
+  // The change as it should land, where the judge has formatted it or added to it.
+  std::optional<ChangeSet> finished;
+
   bool sound() const { return objections.empty(); }
   bool complete() const { return sound() && remaining.empty(); }
 
@@ -32,6 +35,7 @@ struct Verdict {
 struct Attempt {
   ChangeSet change;
   Verdict verdict;
+  std::string diff;
 };
 
 }  // namespace regreen

@@ -1,6 +1,7 @@
 #include "model/remote.h"
 
 #include <cmath>
+#include <mutex>
 #include <random>
 
 #include "base/interrupt.h"
@@ -37,6 +38,7 @@ class Remote : public Model {
                            .stall_limit = options_.stall_limit};
     Usage usage{.requests = 1};
     for (int tries = 1;; ++tries) {
+      TRY(wait_for_turn());
       const auto reader = endpoint_.dialect.new_reader();
       auto outcome = exchange_once(post, *reader, request.turns.size());
       const Consumption consumed = reader->consumption();
@@ -65,7 +67,7 @@ class Remote : public Model {
 
  private:
   // Fails where another try would not help.
-  Result<> wait_to_retry(const Setback& setback, int tries) const {
+  Result<> wait_to_retry(const Setback& setback, int tries) {
     TRY(check_interrupt());  // which may be what ended the try
     const std::string what = fmt::format("{}: {}", options_.name, setback.message);
     if (setback.kind == Kind::bad_key) return fail(Fault::environment, "{} (check {})", what, endpoint_.key_variable);
@@ -76,7 +78,21 @@ class Remote : public Model {
     const Seconds wait = setback.wait.value_or(backoff(options_.first_retry_wait, tries));
     if (wait > kLongestWait) return fail(Fault::environment, "{} (try again in {:.0f} s)", what, wait.count());
     notify(fmt::format("{}; trying again in {:.1f} s", what, wait.count()));
+    if (setback.kind == Kind::busy) {
+      const std::scoped_lock guard(mutex_);
+      quiet_until_ = std::max(quiet_until_, age_.elapsed() + wait);
+    }
     return sleep_for(wait);
+  }
+
+  // A rate limit that one job has met holds for all.
+  Result<> wait_for_turn() {
+    const auto left = [&] {
+      const std::scoped_lock guard(mutex_);
+      return quiet_until_ - age_.elapsed();
+    };
+    for (Seconds wait = left(); wait > Seconds(0); wait = left()) TRY(sleep_for(backoff(wait, 1)));
+    return {};
   }
 
   void notify(const std::string& line) const {
@@ -85,6 +101,9 @@ class Remote : public Model {
 
   Endpoint endpoint_;
   ModelOptions options_;
+  Stopwatch age_;
+  std::mutex mutex_;
+  Seconds quiet_until_{};
 };
 
 }  // namespace

@@ -22,10 +22,6 @@ constexpr int kMostIdleTurns = 12;
 constexpr int kMostUnusableReplies = 3;
 constexpr int kMostRepeats = 2;
 
-std::string report_section(const std::string& report) {
-  return report.empty() ? "" : "\n## Figures\n" + fenced(printable(report));
-}
-
 // Addresses and times differ from run to run.
 bool same_findings(const Findings& a, const Findings& b) {
   static const RE2 noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
@@ -93,10 +89,7 @@ Result<> Conversation::start(const Attempt& best) {
   Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings(), .report = best.verdict.report});
 
   const bool by_tools = options_.protocol == Protocol::tools;
-  const std::string_view protocol = trim(asset(by_tools ? "prompts/tools.md" : briefing_.text_protocol));
-  const bool has_place = contains(briefing_.instructions, "%{protocol}");
-  thread.request.system = has_place ? replace_all(briefing_.instructions, "%{protocol}", protocol)
-                                    : fmt::format("{}\n\n{}\n", trim(briefing_.instructions), protocol);
+  thread.request.system = with_protocol(briefing_.instructions, asset(by_tools ? "prompts/tools.md" : briefing_.text_protocol));
   if (by_tools) thread.request.tools = tools_for(draft_.scope());
 
   thread.unsent.text = TRY(briefing_.opening(draft_, thread.findings, room_)) + report_section(thread.report);

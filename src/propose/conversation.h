@@ -37,6 +37,7 @@ class Conversation final : public Proposer {
 
   std::string_view name() const override { return "model"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
+  bool uses_workspace() const override { return false; }
   Finding why_it_stopped() const override { return {"model", stopped_}; }
 
  private:

@@ -35,6 +35,7 @@ class Draft {
   Result<std::string> editable(std::string_view given) const;
 
   const ChangeSet& change() const { return change_; }
+  const View& base() const { return *base_; }
   const Scope& scope() const { return scope_; }
   const Project& project() const { return project_; }
 

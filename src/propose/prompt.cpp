@@ -7,30 +7,20 @@
 
 namespace regreen {
 
-std::string fill(std::string_view text, const std::map<std::string, std::string>& values) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find('%')) != std::string_view::npos;) {
-    result += text.substr(0, at);
-    text.remove_prefix(at);
-    const auto named =
-        std::ranges::find_if(values, [&](const auto& value) { return text.starts_with("%{" + value.first + "}"); });
-    result += named != values.end() ? named->second : "%";
-    text.remove_prefix(named != values.end() ? named->first.size() + 3 : text.starts_with("%%") ? 2 : 1);
-  }
-  return result.append(text);
-}
-
-std::string fenced(std::string_view text) {
-  std::string fence = "```";
-  while (contains(text, fence)) fence += '`';
-  return fmt::format("{0}\n{1}{2}{0}\n", fence, text, text.ends_with('\n') || text.empty() ? "" : "\n");
-}
-
 std::string file_section(std::string_view heading, std::string_view text, std::size_t room) {
   if (text.size() <= room) return fmt::format("## {}\n{}\n", heading, fenced(text));
   const std::string_view start = text.substr(0, text.rfind('\n', room) + 1);
   return fmt::format("## {}\n{}These are lines 1 to {} of {}. see_file shows the rest.\n\n", heading, fenced(start),
                      lines_of(start).size(), lines_of(text).size());
+}
+
+std::string with_protocol(std::string_view instructions, std::string_view protocol) {
+  if (contains(instructions, "%{protocol}")) return replace_all(instructions, "%{protocol}", trim(protocol));
+  return fmt::format("{}\n\n{}\n", trim(instructions), trim(protocol));
+}
+
+std::string report_section(const std::string& report) {
+  return report.empty() ? "" : "\n## Figures\n" + fenced(printable(report));
 }
 
 std::string findings_section(const Findings& findings, const Project& project, std::size_t room) {

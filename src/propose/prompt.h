@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
@@ -9,14 +8,14 @@
 
 namespace regreen {
 
-// Puts values in place of %{name}, and % in place of %%. Values are not looked into, and other text stays as it is.
-std::string fill(std::string_view text, const std::map<std::string, std::string>& values);
-
-// `text` in a fence that nothing in it can close.
-std::string fenced(std::string_view text);
-
 // A file under a heading. If it takes more than `room` bytes, it ends early and says so.
 std::string file_section(std::string_view heading, std::string_view text, std::size_t room);
+
+// `instructions` with `protocol` where %{protocol} stands, or else at the end.
+std::string with_protocol(std::string_view instructions, std::string_view protocol);
+
+// A verdict's measurements, if it has any.
+std::string report_section(const std::string& report);
 
 // A list of about `room` bytes at most, in which the first findings keep their details.
 std::string findings_section(const Findings& findings, const Project& project, std::size_t room);

@@ -23,6 +23,9 @@ class Proposer {
   // A whole change, from the baseline. `last` is what became of the one before. Gives nothing once it has stopped.
   virtual Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) = 0;
 
+  // If not, other tasks may have it while this one thinks.
+  virtual bool uses_workspace() const { return true; }
+
   virtual Finding why_it_stopped() const = 0;
 
   // Adds to the work that remains why this proposer could not do it.

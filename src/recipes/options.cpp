@@ -1,13 +1,22 @@
 #include "recipes/options.h"
 
 #include "base/assets.h"
-#include "propose/prompt.h"
+#include "propose/saved_text.h"
 
 namespace regreen {
 
+Result<std::string> read_text(const fs::path& file) {
+  const auto bytes = read_file(file);
+  if (!bytes) return fail(Fault::usage, "{}", bytes.error().message);
+  TRY(check_editable(file.string(), *bytes));
+  if (trim(as_shown(*bytes)).empty()) return fail(Fault::usage, "{} is empty", file.string());
+  return as_shown(*bytes);
+}
+
 std::string instructions_for(std::string_view folder, const RecipeOptions& options, std::map<std::string, std::string> values) {
   const auto own = [&](std::string_view name) {
-    return std::string(asset(fmt::format("prompts/{}/{}", folder, name)));
+    const auto found = assets().find(fmt::format("prompts/{}/{}", folder, name));
+    return std::string(found != assets().end() ? found->second : "");
   };
   const std::string text = options.prompt.value_or(own("instructions.md"));
   const bool has_no_place = options.example && !contains(text, "%{example}") && !contains(text, "%{example_git_diff}");

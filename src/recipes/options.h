@@ -1,16 +1,22 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/text.h"
 
 namespace regreen {
 
+// Lets a person edit a file's text. Gives nothing if they would rather stop.
+using Reviewer = std::function<Result<Content>(const std::string& name, const std::string& text)>;
+
 // What a user tells a recipe.
 struct RecipeOptions {
+  std::string recipe;
   Strings files;  // these and the globs are as the user gave them
   Strings allow;
   std::string test;
@@ -20,7 +26,13 @@ struct RecipeOptions {
   std::optional<std::string> prompt;  // the texts that replace the recipe's own
   std::optional<std::string> example;
   bool no_source_edits = false;
+  Strings corpus;
+  bool skips_review = false;
+  Reviewer reviewer;  // empty where there is no person to ask
 };
+
+// A prompt or the like, however it was saved. Fails for one that is empty or no text.
+Result<std::string> read_text(const fs::path& file);
 
 // The recipe's instructions and example under assets/prompts/`folder`, or the user's in their place.
 // `values` are filled in too.

@@ -6,8 +6,6 @@
 namespace regreen {
 namespace {
 
-constexpr int kFormat = 1;
-
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json json_of(const std::optional<Tally>& tally) {
@@ -37,31 +35,32 @@ Json json_of(const Summary::Task& task) {
       {"figures", result.figures},
       {"landed", result.landed},
       {"patch", or_null(result.patch)},
+      {"seconds", result.seconds},
+      {"usage", regreen::json_of(task.usage)},
   };
 }
 
 }  // namespace
 
 std::string json_document(Json fields) {
-  fields["format"] = kFormat;
+  fields["format"] = kJsonFormat;
   return redact(to_text(fields, 2)) + "\n";
 }
 
 Json json_of(const Summary& summary) {
   Json tasks = Json::array();
   for (const auto& task : summary.tasks) tasks.push_back(json_of(task));
-  const Usage& usage = summary.usage;
-  return {
-      {"run", summary.run},
-      {"recipe", summary.recipe},
-      {"tasks", tasks},
-      {"usage",
-       {{"requests", usage.requests},
+  Json causes = Json::array();
+  for (const auto& [check, message, targets] : causes_in(summary)) causes.push_back({{"check", check}, {"message", message}, {"targets", targets}});
+  return {{"run", summary.run}, {"recipe", summary.recipe}, {"model", summary.model}, {"tasks", tasks}, {"causes", causes}, {"usage", json_of(summary.usage)}};
+}
+
+Json json_of(const Usage& usage) {
+  return {{"requests", usage.requests},
         {"input_tokens", usage.input_tokens},
         {"cached_tokens", usage.cached_tokens},
         {"output_tokens", usage.output_tokens},
-        {"cost_usd", usage.cost_usd ? Json(*usage.cost_usd) : Json()}}},
-  };
+        {"cost_usd", usage.cost_usd ? Json(*usage.cost_usd) : Json()}};
 }
 
 Json json_of(const std::vector<Entry>& entries) {

@@ -4,8 +4,9 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <ranges>
 
-#include "report/terminal.h"
+#include "report/summary.h"
 
 namespace regreen {
 namespace {
@@ -14,36 +15,37 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 
 void write_error(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
-std::string gist_of(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests) {
-  if (!objections.empty()) return "turned away: " + objections.front().message;
-  if (tests && (remaining.empty() || tests->failed > 0)) return text_of(*tests);
-  if (tests && remaining.size() > 1) return fmt::format("{}, with {} things to do", text_of(*tests), remaining.size());
-  return remaining.empty() ? "the tests pass" : remaining.front().message;
+std::string duration_text(double seconds) {
+  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
+  return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay() : style_(Style::of(STDERR_FILENO)) {
-  if (!style_.is_terminal()) return;
-  ticker_ = std::jthread([this](const std::stop_token& stop) {
-    for (; !stop.stop_requested(); std::this_thread::sleep_for(Seconds(0.05))) draw();
-  });
+ProgressDisplay::ProgressDisplay() : style_(Style::of(STDERR_FILENO)) { resume(); }
+
+void ProgressDisplay::expect(std::size_t total, std::size_t to_do, const Usage& spent) {
+  const std::scoped_lock guard(mutex_);
+  total_ = total;
+  to_do_ = to_do;
+  usage_ = spent;
 }
 
 void ProgressDisplay::add(const Entry& entry) {
   if (const auto* note = std::get_if<Notice>(&entry.event)) return notice(note->text);
   const std::scoped_lock guard(mutex_);
+  const std::string& target = entry.target;
+  if (!target.empty()) running_.erase("");
   std::visit(Overloaded{
-                 [&](const Progress& progress) { activity_ = entry.target + ": " + progress.text; },
+                 [&](const Progress& progress) { running_[target].activity = progress.text; },
                  [&](const Answered& answered) { usage_ += answered.reply.usage; },
-                 [&](const BaselineTaken& baseline) {
-                   attempts_ = 0;
-                   step(entry.target, "before: " + gist_of({}, baseline.remaining, baseline.tests));
-                 },
+                 [&](const BaselineTaken& baseline) { step(target, "before: " + gist_of({}, baseline.remaining, baseline.tests)); },
                  [&](const Judged& judged) {
-                   step(entry.target, fmt::format("attempt {}: {}", ++attempts_,
-                                                  gist_of(judged.objections, judged.remaining, judged.tests)));
+                   step(target, fmt::format("attempt {}: {}", ++running_[target].attempts,
+                                            gist_of(judged.objections, judged.remaining, judged.tests)));
                  },
+                 [&](const Kept& /*to land later*/) { end(target); },
+                 [&](const TaskEnded& /*ended*/) { end(target); },
                  [](const auto& /*other*/) {},
              },
              entry.event);
@@ -60,18 +62,45 @@ void ProgressDisplay::finish() {
   write_error(kEraseLine);
 }
 
+void ProgressDisplay::resume() {
+  if (!style_.is_terminal()) return;
+  ticker_ = std::jthread([this](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(Seconds(0.05))) draw();
+  });
+}
+
 void ProgressDisplay::step(const std::string& target, const std::string& text) {
   if (!style_.is_terminal()) write_error(style_(target + ": " + text) + "\n");
 }
 
+void ProgressDisplay::end(const std::string& target) {
+  running_.erase(target);
+  done_.insert(target);
+}
+
+std::string ProgressDisplay::figures() const {
+  const double elapsed = watch_.elapsed().count();
+  const std::size_t done = std::min(done_.size(), to_do_);
+  Strings parts = {duration_text(elapsed)};
+  if (total_ > 1) parts.push_back(fmt::format("{} of {} done", total_ - to_do_ + done, total_));
+  if (running_.size() > 1) parts.push_back(fmt::format("{} running", running_.size()));
+  if (running_.size() == 1 && running_.begin()->second.attempts > 0) parts.push_back(count_of(running_.begin()->second.attempts, "attempt"));
+  if (usage_.cost_usd > 0) parts.push_back(fmt::format("${:.2f}", *usage_.cost_usd));
+  if (!usage_.cost_usd) parts.push_back(count_of(usage_.requests, "request"));
+  if (done > 0 && done < to_do_)
+    parts.push_back("about " + duration_text(elapsed / static_cast<double>(done) * static_cast<double>(to_do_ - done)) + " left");
+  return join(parts, ", ");
+}
+
 void ProgressDisplay::draw() {
+  constexpr int kMostNamed = 4;
   const std::scoped_lock guard(mutex_);
-  std::string figures = fmt::format("{:.0f} s", watch_.elapsed().count());
-  if (attempts_ > 0) figures += ", " + count_of(attempts_, "attempt");
-  if (usage_.cost_usd > 0) figures += fmt::format(", ${:.2f}", *usage_.cost_usd);
+  Strings activities;
+  for (const auto& [target, running] : running_ | std::views::take(kMostNamed))
+    activities.push_back(target.empty() ? running.activity : target + ": " + running.activity);
   // With wrapping off, the terminal cuts a line that is too long.
-  write_error(fmt::format("{}\x1b[?7l{} {}\x1b[?7h", kEraseLine, style_("[" + figures + "]", Ink::dim),
-                          style_(replace_all(activity_, "\n", " "))));
+  write_error(fmt::format("{}\x1b[?7l{} {}\x1b[?7h", kEraseLine, style_("[" + figures() + "]", Ink::dim),
+                          style_(replace_all(join(activities, " · "), "\n", " "))));
 }
 
 }  // namespace regreen

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -17,21 +19,33 @@ class ProgressDisplay {
   ProgressDisplay(const ProgressDisplay&) = delete;
   ~ProgressDisplay() { finish(); }
 
+  // For a run of `total` tasks, of which `to_do` are left.
+  void expect(std::size_t total, std::size_t to_do, const Usage& spent);
+
   void add(const Entry& entry);
   void notice(std::string_view text);
 
-  // Takes the live line away.
+  // Takes the live line away, for good or while a person is asked something.
   void finish();
+  void resume();
 
  private:
+  struct Running {
+    std::string activity;
+    int attempts = 0;
+  };
+
   void step(const std::string& target, const std::string& text);
+  void end(const std::string& target);
+  std::string figures() const;
   void draw();
 
   Style style_;
   Stopwatch watch_;
   std::mutex mutex_;
-  std::string activity_;
-  int attempts_ = 0;
+  std::map<std::string, Running> running_;  // by target
+  std::set<std::string> done_;
+  std::size_t total_ = 1, to_do_ = 1;
   Usage usage_;
   std::jthread ticker_;
 };

@@ -1,33 +1,126 @@
 #include "report/summary.h"
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 
+#include "base/printable.h"
+#include "journal/encoding.h"
+
 namespace regreen {
+namespace {
+
+// That the model ran out of attempts says less than what it kept running into.
+const Finding* main_reason(const Findings& reasons) {
+  const auto tells = [](const Finding& reason) { return !reason.message.starts_with("Stopped") && reason.check != "together"; };
+  const auto found = std::ranges::find_if(reasons, tells);
+  return found != reasons.end() ? &*found : reasons.empty() ? nullptr : &reasons.front();
+}
+
+// A message without the names and numbers that differ from file to file.
+std::string pattern_of(std::string message) {
+  static const RE2 particular(R"(`[^`]*`|(^|\s)'[^\n]*'|"[^"]*"|\S*[/_:.]\w\S*|\d+)");
+  RE2::GlobalReplace(&message, particular, " ");
+  return message;
+}
+
+// The error that a test or a command printed tells more than which one it was.
+std::string error_in(const std::string& detail) {
+  std::string error;
+  return RE2::PartialMatch(detail, R"((\b\w*(?:Error|Exception)\b[^\n]*|\berror\b[^\n]*))", &error) ? error : "";
+}
+
+}  // namespace
 
 void Summary::add(const Entry& entry) {
+  Task unlisted;
+  const auto place = places.find(entry.target);
+  Task& task = place != places.end() ? tasks[place->second] : unlisted;
+  const auto spend = [&](const Usage& spent) {
+    usage += spent;
+    task.usage += spent;
+  };
   std::visit(Overloaded{
                  [&](const RunStarted& started) {
                    recipe = started.recipe;
-                   for (const auto& target : started.targets) tasks.push_back({target});
+                   model = started.model;
+                   for (const auto& target : started.targets) {
+                     if (places.emplace(target, tasks.size()).second) tasks.push_back({target});
+                   }
                  },
-                 [&](const Answered& answered) { usage += answered.reply.usage; },
+                 [&](const BaselineTaken& /*anew*/) { task.attempts.clear(); },
+                 [&](const Answered& answered) { spend(answered.reply.usage); },
+                 [&](const Judged& judged) {
+                   task.attempts.push_back(judged.by + ": " + excerpt(gist_of(judged.objections, judged.remaining, judged.tests), 300));
+                 },
                  [&](const TaskEnded& ended) {
-                   const auto task = std::ranges::find(tasks, entry.target, &Task::target);
-                   if (task != tasks.end()) task->result = ended;
+                   task.result = ended;
+                   spend(ended.spent_elsewhere);
                  },
                  [](const auto& /*other*/) {},
              },
              entry.event);
 }
 
+std::map<Status, int> Summary::statuses() const {
+  std::map<Status, int> counts;
+  for (const auto& task : tasks) ++counts[task.result.status];
+  return counts;
+}
+
 int Summary::exit_status() const {
-  const auto any = [&](std::initializer_list<Status> statuses) {
-    return std::ranges::any_of(tasks,
-                               [&](const Task& task) { return std::ranges::count(statuses, task.result.status) > 0; });
-  };
-  if (any({Status::error})) return 3;
-  if (any({Status::paused})) return 4;
-  return any({Status::partial, Status::rejected, Status::conflict, Status::pending}) ? 1 : 0;
+  const auto counts = statuses();
+  if (counts.contains(Status::error)) return 3;
+  if (counts.contains(Status::paused)) return 4;
+  return std::ranges::any_of(counts, [](const auto& count) { return has_failed(count.first); }) ? 1 : 0;
+}
+
+bool has_failed(Status status) { return status != Status::accepted && status != Status::unchanged; }
+
+std::vector<Cause> causes_in(const Summary& summary) {
+  std::vector<Cause> causes;
+  std::map<std::string, std::size_t> places;
+  for (const auto& task : summary.tasks) {
+    if (!has_failed(task.result.status)) continue;
+    const Finding* found = main_reason(task.result.reasons);
+    const Finding reason = found != nullptr ? *found : Finding{"pending", "The run did not get as far."};
+    const std::string first_line = reason.message.substr(0, reason.message.find('\n'));
+    const std::string error = error_in(reason.detail);
+    const auto [place, is_new] = places.emplace(reason.check + pattern_of(error.empty() ? first_line : error), causes.size());
+    if (is_new) causes.push_back({reason.check, excerpt(error.empty() ? first_line : first_line + " " + error, 300)});
+    causes[place->second].targets.push_back(task.target);
+  }
+  std::ranges::stable_sort(causes, std::greater(), [](const Cause& cause) { return cause.targets.size(); });
+  return causes;
+}
+
+std::string text_of(const Tally& tally) {
+  std::string text = fmt::format("{} passed", tally.passed);
+  if (tally.failed > 0) text += fmt::format(", {} failed", tally.failed);
+  if (tally.skipped > 0) text += fmt::format(", {} skipped", tally.skipped);
+  return text;
+}
+
+std::string text_of(const Usage& usage) {
+  const std::string cached = usage.cached_tokens > 0 ? fmt::format(" ({} cached)", usage.cached_tokens) : "";
+  const std::string cost = usage.cost_usd ? fmt::format("${:.4f}", *usage.cost_usd) : "cost unknown";
+  if (usage.input_tokens + usage.output_tokens == 0) return count_of(usage.requests, "request");
+  return fmt::format("{}, {} tokens in{}, {} out, {}", count_of(usage.requests, "request"), usage.input_tokens, cached,
+                     usage.output_tokens, cost);
+}
+
+std::string text_of(const std::map<Status, int>& statuses) {
+  Strings counts;
+  for (const auto& [status, count] : statuses) counts.push_back(fmt::format("{} {}", count, name_of(status)));
+  return join(counts, ", ");
+}
+
+std::string gist_of(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests) {
+  if (!objections.empty()) return "turned away: " + objections.front().message;
+  if (tests && (remaining.empty() || tests->failed > 0)) return text_of(*tests);
+  if (tests && remaining.size() > 1) return fmt::format("{}, with {} things to do", text_of(*tests), remaining.size());
+  return remaining.empty() ? "the checks pass" : remaining.front().message;
 }
 
 }  // namespace regreen

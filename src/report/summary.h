@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,17 +12,43 @@ namespace regreen {
 struct Summary {
   struct Task {
     std::string target;
-    TaskEnded result;
+    TaskEnded result;  // pending until it has ended
+    Usage usage;
+    Strings attempts;  // what the judge made of each, in a line
   };
 
   std::string run;
   std::string recipe;
-  std::vector<Task> tasks;  // one that has not ended is pending
+  std::string model;
+  std::vector<Task> tasks;
   Usage usage;
+  std::map<std::string, std::size_t> places;  // of the tasks, by target
 
   void add(const Entry& entry);
 
+  std::map<Status, int> statuses() const;
   int exit_status() const;
 };
+
+bool has_failed(Status status);
+
+// Tasks that failed in the same way.
+struct Cause {
+  std::string check;
+  std::string message;  // that of the first
+  Strings targets;
+};
+
+// The most common first.
+std::vector<Cause> causes_in(const Summary& summary);
+
+std::string text_of(const Tally& tally);
+std::string text_of(const Usage& usage);
+
+// "5 accepted, 1 rejected".
+std::string text_of(const std::map<Status, int>& statuses);
+
+// A verdict in one line.
+std::string gist_of(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests);
 
 }  // namespace regreen

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "base/json.h"
 #include "base/printable.h"
 #include "base/shell.h"
@@ -64,12 +66,16 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
   return text;
 }
 
-std::string usage_text(const Usage& usage) {
-  const std::string cached = usage.cached_tokens > 0 ? fmt::format(" ({} cached)", usage.cached_tokens) : "";
-  const std::string cost = usage.cost_usd ? fmt::format("${:.4f}", *usage.cost_usd) : "cost unknown";
-  if (usage.input_tokens + usage.output_tokens == 0) return count_of(usage.requests, "request");
-  return fmt::format("{}, {} tokens in{}, {} out, {}", count_of(usage.requests, "request"), usage.input_tokens, cached,
-                     usage.output_tokens, cost);
+std::string totals_text(const Summary& summary, const Style& style) {
+  constexpr int kMostCauses = 8;
+  const auto statuses = summary.statuses();
+  std::string text = style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Ink::bold) + "\n";
+  const std::vector<Cause> causes = causes_in(summary);
+  for (const auto& cause : causes | std::views::take(kMostCauses))
+    text += style(fmt::format("{:5}  {} ", cause.targets.size(), cause.message)) + style("(" + cause.targets.front() + ")", Ink::dim) + "\n";
+  if (causes.empty()) return text;
+  const bool is_unfinished = statuses.contains(Status::pending) || statuses.contains(Status::error);
+  return text + style(is_unfinished ? "`regreen resume` goes on with these.\n" : "`regreen resume --retry` tries only these again.\n", Ink::dim);
 }
 
 // With each text argument as it reads, and not as JSON escapes it.
@@ -87,43 +93,34 @@ std::string call_text(const ToolCall& call) {
 
 }  // namespace
 
-std::string text_of(const Tally& tally) {
-  std::string text = fmt::format("{} passed", tally.passed);
-  if (tally.failed > 0) text += fmt::format(", {} failed", tally.failed);
-  if (tally.skipped > 0) text += fmt::format(", {} skipped", tally.skipped);
-  return text;
-}
-
 std::string results_text(const Summary& summary, const Style& style) {
-  // What has landed in many files is better read with git.
+  // What has landed in many files is better read with git, and what has become of very many in a report.
   constexpr std::size_t kMostDiffs = 3;
+  constexpr std::size_t kMostTasks = 25;
   if (summary.tasks.empty()) return "There is nothing to do in these paths.\n";
   std::string text;
   bool landed = false;
-  std::map<Status, int> statuses;
   for (const auto& task : summary.tasks) {
+    landed |= task.result.landed;
+    if (summary.tasks.size() > kMostTasks) continue;
     if (!text.empty()) text += "\n";
     text += task_text(task.target, task.result, style, summary.tasks.size() <= kMostDiffs || !task.result.landed);
-    landed |= task.result.landed;
-    ++statuses[task.result.status];
   }
-  if (summary.tasks.size() > 1) {
-    Strings counts;
-    for (const auto& [status, count] : statuses) counts.push_back(fmt::format("{} {}", count, name_of(status)));
-    text += "\n" + style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), join(counts, ", ")), Ink::bold) +
-            "\n";
-  }
-  if (summary.usage.requests == 0 && !landed) return text;
-  const std::string usage = summary.usage.requests > 0 ? usage_text(summary.usage) + ". " : "";
-  const std::string footer =
-      fmt::format("{}`regreen show` has the details{}.", usage, landed ? "; `regreen undo` takes the change back" : "");
-  return text + style(footer, Ink::dim) + "\n";
+  if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
+  if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMostTasks) return text;
+  const std::string usage = summary.usage.requests > 0 ? text_of(summary.usage) + ". " : "";
+  const char* details = summary.tasks.size() > kMostTasks ? "report --html FILE" : "show";
+  return text + style(fmt::format("{}`regreen {}` has the details{}.", usage, details, landed ? "; `regreen undo` takes the change back" : ""), Ink::dim) + "\n";
 }
 
 Strings errors_in(const Summary& summary) {
-  Strings errors;
+  constexpr std::size_t kMostErrors = 10;
+  Strings errors, causes;
   for (const auto& task : summary.tasks) {
-    if (task.result.status == Status::error) errors.push_back(task.result.reasons.front().message);
+    if (task.result.status != Status::error || errors.size() == kMostErrors) continue;
+    const std::string& cause = task.result.reasons.front().message;
+    if (!has(causes, cause)) errors.push_back(summary.tasks.size() > 1 ? task.target + ": " + cause : cause);
+    if (!has(causes, cause)) causes.push_back(cause);
   }
   return errors;
 }
@@ -142,6 +139,7 @@ std::string transcript_text(const std::vector<Entry>& entries, const Style& styl
                      body(fmt::format("regreen {}\nmodel: {}", shell_command(run.arguments), run.model));
                    },
                    [&](const Progress& /*not stored*/) {},
+                   [&](const Kept& /*the result repeats it*/) {},
                    [&](const Notice& notice) { heading(notice.text); },
                    [&](const BaselineTaken& baseline) {
                      heading("baseline of " + entry.target + tally(baseline.tests));
@@ -160,7 +158,7 @@ std::string transcript_text(const std::vector<Entry>& entries, const Style& styl
                    [&](const Answered& answered) {
                      constexpr std::array kEndings = {"", ", cut off", ", refused", ", over the context's limit"};
                      heading(fmt::format("reply{}: {}", kEndings.at(static_cast<std::size_t>(answered.reply.ending)),
-                                         usage_text(answered.reply.usage)));
+                                         text_of(answered.reply.usage)));
                      body(answered.reply.text);
                      for (const auto& call : answered.reply.calls) body(call_text(call));
                    },

@@ -8,8 +8,6 @@
 
 namespace regreen {
 
-std::string text_of(const Tally& tally);
-
 // Each task's diff, status and evidence, and then what the run cost. An error's cause is left to errors_in().
 std::string results_text(const Summary& summary, const Style& style);
 Strings errors_in(const Summary& summary);

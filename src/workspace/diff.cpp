@@ -15,6 +15,7 @@ Result<std::string> git(const Project& project, Strings arguments) {
 }  // namespace
 
 Result<std::string> unified_diff(const ChangeSet& change) {
+  if (change.empty()) return "";
   const Scratch scratch = TRY(Scratch::create());
   std::string patch;
   for (const auto& [path, file] : change) {
@@ -34,6 +35,30 @@ Result<std::string> unified_diff(const ChangeSet& change) {
     if (const std::size_t hunks = output.find("\n@@"); hunks != std::string::npos) patch += output.substr(hunks + 1);
   }
   return patch;
+}
+
+Result<std::optional<ChangeSet>> rebased(const Project& project, const ChangeSet& change) {
+  const Scratch scratch = TRY(Scratch::create());
+  ChangeSet moved;
+  for (const auto& [path, file] : change) {
+    const Content now = TRY(project.read(path, {}));
+    Content after = file.after;
+    if (now != file.before && now != file.after) {
+      if (!now || !file.before || !file.after) return std::nullopt;
+      TRY(write_file(scratch.path() / "now", *now));
+      TRY(write_file(scratch.path() / "before", *file.before));
+      TRY(write_file(scratch.path() / "after", *file.after));
+      const auto merged = output_of({.arguments = {"git", "merge-file", "-p", "now", "before", "after"}, .folder = scratch.path()});
+      if (!merged && merged.error().fault == Fault::environment) return std::nullopt;
+      after = TRY(merged);
+    }
+    if (after != now) moved[path] = {now, after};
+  }
+  return moved;
+}
+
+std::string head_commit(const Project& project) {
+  return std::string(trim(git(project, {"rev-parse", "--verify", "--quiet", "HEAD"}).value_or("")));
 }
 
 Result<ChangeSet> changes_since(const Project& project, const std::string& revision) {

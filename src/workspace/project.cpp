@@ -49,6 +49,12 @@ View with_change(View view, const ChangeSet& change) {
   return view;
 }
 
+View before(const ChangeSet& change) {
+  View view;
+  for (const auto& [path, file] : change) view[path] = file.before;
+  return view;
+}
+
 Result<Project> Project::find(const fs::path& folder) {
   std::error_code error;
   const fs::path real = fs::canonical(folder, error);
@@ -73,6 +79,10 @@ Result<std::string> Project::resolve(std::string_view given) const {
 
 std::string Project::shown(const std::string& path) const {
   return path.empty() ? "" : (root / path).lexically_normal().lexically_relative(folder).string();
+}
+
+std::string Project::from_root(const std::string& given) const {
+  return (folder / given).lexically_normal().lexically_relative(root);
 }
 
 Result<Content> Project::read(const std::string& path, const View& view) const {

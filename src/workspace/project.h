@@ -16,6 +16,9 @@ using View = std::map<std::string, Content>;
 // `view` with `change` on top.
 View with_change(View view, const ChangeSet& change);
 
+// The files of `change` as they were.
+View before(const ChangeSet& change);
+
 // The user's tree. Inside regreen a file goes by its path from the root; users and models go by the current folder.
 struct Project {
   fs::path root;
@@ -29,6 +32,9 @@ struct Project {
   // The file that `given` means once links are followed. Refuses what is outside the project, git's or regreen's.
   Result<std::string> resolve(std::string_view given) const;
   std::string shown(const std::string& path) const;
+
+  // The other way round, by the name alone, which may be a glob.
+  std::string from_root(const std::string& given) const;
 
   // The same for a path from the root, as a test runner reports it.
   Result<std::string> real_path(const std::string& path) const { return resolve((root / path).string()); }

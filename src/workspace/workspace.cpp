@@ -12,7 +12,9 @@ std::string_view name_of(Isolation isolation) {
 Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const WorkspaceOptions& options) {
   TRY(check_exposed_paths(project, options.exposed_paths));
   std::unique_ptr<Workspace> workspace(new Workspace(project, TRY(Scratch::create())));
-  workspace->hidden_variables_ = options.hidden_variables;
+  for (const auto& name : options.hidden_variables) workspace->environment_[name] = std::nullopt;
+  // As parallel_tests sets it, for projects that name their databases by it.
+  if (options.number > 0) workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";
   TRY(make_folders(workspace->exchange()));
   TRY(workspace->plant_tree(options));
   return workspace;
@@ -79,7 +81,7 @@ Result<Workspace::Running> Workspace::start(Command command, Process::Streams st
   Running running{.arguments = command.arguments};
   if (command.folder.empty()) command.folder = project_.folder.lexically_relative(project_.root);
   command.folder = (root() / command.folder).lexically_normal();
-  for (const auto& name : hidden_variables_) command.environment[name] = std::nullopt;
+  for (const auto& [name, value] : environment_) command.environment[name] = value;
   running.hold = TRY(tree_->enter(command));
   running.process = TRY(Process::start(command, streams));
   return running;

@@ -23,6 +23,7 @@ struct WorkspaceOptions {
   Strings hidden_variables;
   Strings exposed_paths;
   Journal* journal = nullptr;  // where in-place keeps the originals
+  int number = 0;  // from 1, where several are in use at once
 };
 
 // Where one job at a time runs commands on a view of the project. Several may be open at once, except in-place.
@@ -76,7 +77,7 @@ class Workspace {
   Project project_;
   Scratch scratch_;
   Isolation isolation_ = Isolation::automatic;
-  Strings hidden_variables_;
+  Environment environment_;
   std::unique_ptr<Tree> tree_;
   std::optional<Running> resident_;
 };

@@ -11,6 +11,14 @@ namespace {
 
 constexpr TimeLimits kUsualLimits{.total = Seconds(3600), .silence = Seconds(300)};
 
+bool falls_short(const Ledger& ledger, const std::string& path, const TaskEnded& ended) {
+  const auto count = [&](Outcome outcome) {
+    return std::ranges::count_if(ledger.tests, [&](const TestResult& test) { return test.file == path && test.outcome == outcome; });
+  };
+  const Tally expected = ended.before.value_or(Tally());
+  return std::ranges::count(ledger.errors, path, &RunError::file) > 0 || count(Outcome::passed) < expected.passed || count(Outcome::failed) > expected.failed;
+}
+
 }  // namespace
 
 Result<Ledger> Confirmation::run(Workspace& workspace, const View& view, const std::string& command) const {
@@ -32,28 +40,26 @@ Result<Findings> Confirmation::compare(Workspace& workspace, const View& base, c
 }
 
 Result<Objections> Confirmation::confirm(Workspace& workspace, const Changes& changes) const {
-  View view;
+  const Project& project = workspace.project();
   std::vector<fs::path> files;
-  for (const auto& [target, change] : changes) {
-    view = with_change(view, change);
-    files.push_back(workspace.root() / expected_.at(target).path);
-  }
-  const Ledger ledger = TRY(run(workspace, view, command_for_files(command_, files)));
+  for (const auto& [target, kept] : changes) files.push_back(workspace.root() / project.from_root(target));
+  const Ledger ledger = TRY(run(workspace, view_of(changes), command_for_files(command_, files)));
 
   Objections objections;
-  for (const auto& [target, change] : changes) {
-    const Expected& expected = expected_.at(target);
-    const auto count = [&](Outcome outcome) {
-      return std::ranges::count_if(
-          ledger.tests, [&](const TestResult& test) { return test.file == expected.path && test.outcome == outcome; });
-    };
-    const bool errs = std::ranges::count(ledger.errors, expected.path, &RunError::file) > 0;
-    if (!errs && count(Outcome::passed) >= expected.tests.passed && count(Outcome::failed) <= expected.tests.failed)
-      continue;
-    View base;
-    for (const auto& [path, file] : change) base[path] = file.before;
-    objections[target] =
-        TRY(compare(workspace, base, change, command_for_files(command_, {workspace.root() / expected.path})));
+  for (const auto& [target, kept] : changes) {
+    const std::string path = project.from_root(target);
+    if (!falls_short(ledger, path, kept->ended)) continue;
+    const std::string command = command_for_files(command_, {workspace.root() / path});
+    objections[target] = TRY(compare(workspace, before(kept->change), kept->change, command));
+    // Tests only affect one another through the other files that they change.
+    Changes suspects = changes;
+    std::erase_if(suspects, [&](const auto& other) { return other.first == target || other.second->change.size() == 1; });
+    if (!objections[target].empty() || suspects.empty()) continue;
+    const Objections of_others = TRY(bisect(suspects, [&](const Changes& some) -> Result<Findings> {
+      const Ledger beside = TRY(run(workspace, with_change(view_of(some), kept->change), command));
+      return falls_short(beside, path, kept->ended) ? failures_of(beside) : Findings();
+    }));
+    for (const auto& [other, findings] : of_others) append(objections[other], findings);
   }
   return objections;
 }

@@ -10,10 +10,6 @@ class Confirmation {
  public:
   Confirmation(std::string command, std::optional<Seconds> timeout) : command_(std::move(command)), timeout_(timeout) {}
 
-  void expect(const std::string& target, const std::string& path, const Tally& before) {
-    expected_[target] = {path, before};
-  }
-
   // One start for many files. Only a file that falls short is run alone, before and after.
   Result<Objections> confirm(Workspace& workspace, const Changes& changes) const;
 
@@ -22,18 +18,12 @@ class Confirmation {
                                      const Strings& components) const;
 
  private:
-  struct Expected {
-    std::string path;
-    Tally tests;
-  };
-
   Result<Ledger> run(Workspace& workspace, const View& view, const std::string& command) const;
   Result<Findings> compare(Workspace& workspace, const View& base, const ChangeSet& change,
                            const std::string& command) const;
 
   std::string command_;
   std::optional<Seconds> timeout_;
-  std::map<std::string, Expected> expected_;
 };
 
 }  // namespace regreen::enzyme

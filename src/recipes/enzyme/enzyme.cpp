@@ -65,8 +65,7 @@ Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const ChangeSet all = TRY(changes_since(project, revision));
-  View base;
-  for (const auto& [path, file] : all) base[path] = file.before;
+  const View base = before(all);
   const Strings targets = TRY(tests_in(project, options.files, base));
 
   std::vector<Plan> plans;

@@ -91,7 +91,6 @@ Result<Verdict> MigrationJob::prepare() {
   }
   parity_.emplace(lab_, original, survey_);
   verdict.tests = tally_of(survey_);
-  shared_.confirmation.expect(project_.shown(plan_.path), plan_.path, *verdict.tests);
   return verdict;
 }
 

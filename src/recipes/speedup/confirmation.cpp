@@ -9,13 +9,9 @@ namespace {
 
 constexpr TimeLimits kUsualLimits{.total = Seconds(3600), .silence = Seconds(300)};
 
-Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options, const Changes& changes) {
-  View view;
+Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options, const Changes& changes, const View& view) {
   Strings files;
-  for (const auto& [target, change] : changes) {
-    view = with_change(view, change);
-    files.push_back(shell_path(target));
-  }
+  for (const auto& [target, kept] : changes) files.push_back(shell_path(target));
   TRY(workspace.reset(view));
   const TimeLimits limits{kUsualLimits.total, options.timeout.value_or(kUsualLimits.silence)};
   const Ledger ledger = TRY(run_tests(workspace, {command_with(options.test, join(files, " ")), limits}));
@@ -25,21 +21,14 @@ Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options,
 }  // namespace
 
 Result<Objections> confirm(Workspace& workspace, const RecipeOptions& options, const Changes& changes) {
-  const Findings together = TRY(run_plainly(workspace, options, changes));
+  const auto trial = [&](const Changes& some) { return run_plainly(workspace, options, some, view_of(some)); };
+  const Findings together = TRY(trial(changes));
   if (together.empty()) return Objections();
   if (changes.size() == 1) return Objections{{changes.begin()->first, together}};
-  // Each joins those that have passed. If the originals fail together too, passing alone is all that can be asked.
-  Changes originals = changes;
-  for (auto& [target, change] : originals) change.clear();
-  const bool can_run_together = TRY(run_plainly(workspace, options, originals)).empty();
+  if (TRY(run_plainly(workspace, options, changes, {})).empty()) return bisect(changes, trial);
+  // The originals fail together too, so passing alone is all that can be asked.
   Objections objections;
-  Changes passed;
-  for (const auto& change : changes) {
-    Changes tried = can_run_together ? passed : Changes();
-    tried.insert(change);
-    objections[change.first] = TRY(run_plainly(workspace, options, tried));
-    if (objections[change.first].empty()) passed = tried;
-  }
+  for (const auto& change : changes) objections[change.first] = TRY(trial({change}));
   return objections;
 }
 

@@ -72,16 +72,15 @@ Recipe recipe_for(const Project& project, const RecipeOptions& options, const st
    recipe.why_one_at_a_time = [project] {
      return numbers_its_databases(project) ? "" : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
    };
-  Strings paths;
   for (const auto& target : targets) {
-    paths.push_back(target.path);
     recipe.tasks.push_back({project.shown(target.path), [target, shared](Workspace& workspace, const Emit& emit) {
                               return std::make_unique<SpeedupJob>(target, *shared, workspace, emit);
                             }});
   }
-  if (targets.size() < 2 || targets.front().at_base) return recipe;
-  recipe.rank = [shared, paths](Workspace& workspace, const Emit& emit) -> Result<Strings> {
-    Strings ranked;
+  if (targets.front().at_base) return recipe;
+  recipe.rank = [shared](Workspace& workspace, const Strings& shown, const Emit& emit) -> Result<Strings> {
+    Strings paths, ranked;
+    for (const auto& target : shown) paths.push_back(workspace.project().from_root(target));
     for (const auto& profile : TRY(rank_with(shared->server_in(workspace), workspace.project(), paths, emit)).profiles)
       ranked.push_back(workspace.project().shown(profile.path));
     return ranked;
@@ -120,8 +119,7 @@ Result<Recipe> sharing(const Project& project, const RecipeOptions& options) {
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const ChangeSet all = TRY(changes_since(project, revision));
-  View base;
-  for (const auto& [path, file] : all) base[path] = file.before;
+  const View base = before(all);
   const Strings specs = TRY(specs_in(project, options.files, base));
   std::vector<Target> targets;
   for (const auto& path : specs) {

@@ -1,0 +1,74 @@
+#include "cli/recipes.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "base/shell.h"
+#include "cli/wiring.h"
+#include "recipes/enzyme/enzyme.h"
+#include "recipes/fix/fix.h"
+#include "recipes/own/own.h"
+#include "recipes/speedup/speedup.h"
+#include "recipes/toml_file.h"
+
+namespace regreen {
+namespace {
+
+struct Entrance {
+  Result<Recipe> (*solving)(const Project&, const RecipeOptions&);
+  Result<Recipe> (*verifying)(const Project&, const RecipeOptions&, const std::string& revision);
+};
+
+const std::map<std::string_view, Entrance> kBuiltIn = {
+    {"fix", {fix_recipe, fix_verification}},
+    {speedup::kRecipeName, {speedup::sharing, speedup::verification}},
+    {enzyme::kRecipeName, {enzyme::migration, enzyme::verification}},
+};
+
+Result<Entrance> entrance_of(const Invocation& invocation) {
+  const std::string& name = invocation.recipe;
+  const bool migrates = invocation.command == "migrate";
+  if (kBuiltIn.contains(name) && (!migrates || name == enzyme::kRecipeName)) return kBuiltIn.at(name);
+  if (is_file(fs::path(name) / "recipe.toml")) return Entrance{own::migration, own::verification};
+  if (kBuiltIn.contains(name)) return fail(Fault::usage, "{0} is a command of its own: regreen {0}", name);
+  Strings names;
+  for (const auto& [known, entrance] : kBuiltIn) {
+    if (!migrates || known == enzyme::kRecipeName) names.emplace_back(known);
+  }
+  return fail(Fault::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name, join(names, ", "), suggestion(name, names));
+}
+
+}  // namespace
+
+Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer) {
+  const Entrance entrance = TRY(entrance_of(invocation));
+  RecipeOptions options = TRY(recipe_options(invocation));
+  options.reviewer = reviewer;
+  if (invocation.command == "verify") return entrance.verifying(invocation.project, options, invocation.base);
+  return entrance.solving(invocation.project, options);
+}
+
+bool has_a_task_for_each_file(const Invocation& invocation) { return invocation.command == "migrate" || invocation.command == "speedup"; }
+
+Reviewer reviewer_at_terminal(const Invocation& invocation, ProgressDisplay& display) {
+  if (invocation.json || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return {};
+  return [&display](const std::string& name, const std::string& text) -> Result<Content> {
+    const Scratch scratch = TRY(Scratch::create());
+    const fs::path file = scratch.path() / fs::path(name).filename();
+    TRY(write_file(file, text));
+    display.finish();
+    std::cerr << printable(name) << " is ready for you. [e]dit it now, [g]o on as it is, or [s]top here? ";
+    std::string answer;
+    if (!std::getline(std::cin, answer)) answer = "s";
+    const bool edits = answer.empty() || answer.starts_with('e');
+    // The editor needs the terminal, which no other child gets.
+    // NOLINTNEXTLINE(cert-env33-c,concurrency-mt-unsafe)
+    const bool has_edited = edits && std::system(("${VISUAL:-${EDITOR:-vi}} " + shell_quote(file.string())).c_str()) == 0;
+    display.resume();
+    return has_edited || answer.starts_with('g') ? read_if_present(file) : Content();
+  };
+}
+
+}  // namespace regreen

@@ -1,0 +1,108 @@
+#include "cli/session.h"
+
+#include <unistd.h>
+
+#include <thread>
+
+#include "cli/recipes.h"
+#include "cli/shards.h"
+#include "cli/wiring.h"
+#include "report/json_report.h"
+#include "report/progress.h"
+#include "report/terminal.h"
+
+namespace regreen {
+namespace {
+
+RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget) {
+  const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  return {
+      .workspace = workspace_options(invocation),
+      .conversation = {invocation.protocol == "text" ? Protocol::text : Protocol::tools, invocation.max_attempts,
+                       invocation.restarts},
+      .budget = &budget,
+      .agent = invocation.agent,
+      .use_rules = !invocation.no_rules,
+      .wishes = session.wishes,
+      .dry_run = invocation.dry_run,
+      .lands_at_once = session.lands_at_once,
+      .jobs = invocation.jobs,
+      // An agent needs its workspace while it waits for its model.
+      .test_jobs = invocation.test_jobs.value_or(invocation.agent.empty() ? cores : invocation.jobs),
+  };
+}
+
+Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional<Inheritance>& inheritance, const Reviewer& reviewer) {
+  if (inheritance && has_a_task_for_each_file(invocation)) {
+    invocation.files.clear();
+    for (const auto& [target, past] : inheritance->pasts) {
+      if (!past.ended && is_file(invocation.project.folder / target)) invocation.files.push_back(target);
+    }
+    if (invocation.files.empty()) return Recipe{.name = invocation.recipe};
+  }
+  Recipe recipe = TRY(recipe_of(invocation, reviewer));
+  if (const auto shard = TRY(shard_of(invocation)))
+    std::erase_if(recipe.tasks, [&](const Task& task) { return !shard->holds(invocation.project.from_root(task.target)); });
+  return recipe;
+}
+
+RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const std::optional<Inheritance>& inheritance, bool has_model) {
+  const Project& project = invocation.project;
+  const std::string proposer = !invocation.agent.empty() ? "agent" : has_model ? model_name(invocation) : "none";
+  RunStarted started{recipe.name, proposer, project.folder.lexically_relative(project.root), invocation.arguments};
+  if (inheritance) {
+    for (const auto& [target, past] : inheritance->pasts) started.targets.push_back(target);
+  } else {
+    for (const auto& task : recipe.tasks) started.targets.push_back(task.target);
+  }
+  return started;
+}
+
+}  // namespace
+
+Result<Summary> carry_out(const Invocation& invocation, const Session& session) {
+  const Project& project = invocation.project;
+  const bool verifies = invocation.command == "verify";
+  const Inheritance inherited = session.inheritance.value_or(Inheritance());
+  ProgressDisplay display;
+  const auto model = verifies ? nullptr : TRY(model_for(invocation, [&](const std::string& text) { display.notice(text); }));
+  Budget budget(model.get(), {invocation.max_requests, invocation.max_cost}, inherited.spent);
+
+  // Bad input leaves no trace, and a crash may have left other files in the place of those to be read.
+  auto journal = verifies || Journal::exists(project.state_folder()) ? TRY(verifies ? journal_for_reading(invocation) : open_journal(project)) : nullptr;
+  const Recipe recipe = TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display)));
+  if (!journal) journal = TRY(open_journal(project));
+
+  Summary summary = inherited.run.empty() ? Summary{TRY(journal->start_run())} : TRY(summary_of(*journal, inherited.run));
+  const Descriptor claim = verifies || !inherited.run.empty() ? Descriptor() : TRY(claim_run(project, summary.run));
+  Run run(project, *journal, summary.run, recipe, run_options(invocation, session, budget), [&](const Entry& entry) {
+    summary.add(entry);
+    display.add(entry);
+    if (session.listener) session.listener(entry);
+  });
+  TRY(run.emitter("")(start_of(invocation, recipe, session.inheritance, model != nullptr)));
+  for (const auto& [target, past] : inherited.pasts) {
+    if (past.ended && inherited.run.empty()) TRY(run.emitter(target)(*past.ended));
+  }
+  display.expect(summary.tasks.size(), recipe.tasks.size(), summary.usage);
+
+  Result<> done = run.carry_out(inherited.pasts);
+  if (!done && done.error().fault == Fault::interrupted && !verifies) done.error().message += "; `regreen resume` goes on from here";
+  TRY(done);
+  return summary;
+}
+
+int conclude(const Invocation& invocation, const Summary& summary, Json more_fields) {
+  if (invocation.json) more_fields.update(json_of(summary));
+  print(invocation.json ? json_document(more_fields) : results_text(summary, Style::of(STDOUT_FILENO)));
+  for (const auto& error : errors_in(summary)) complain(error);
+  return summary.exit_status();
+}
+
+Result<Descriptor> claim_run(const Project& project, const std::string& run) {
+  const fs::path folder = project.state_folder() / "runs" / run;
+  TRY(make_folders(folder));
+  return lock_if_free(folder, Sharing::exclusive);
+}
+
+}  // namespace regreen

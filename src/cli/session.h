@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/json.h"
+#include "cli/invocation.h"
+#include "engine/run.h"
+#include "report/summary.h"
+
+namespace regreen {
+
+// What a run takes over from an earlier one, or from shards.
+struct Inheritance {
+  std::string run;  // the one to go on with; empty for a new one
+  Pasts pasts;      // for each of its targets
+  Usage spent;
+};
+
+struct Session {
+  std::optional<Inheritance> inheritance;
+  std::string wishes;
+  bool lands_at_once = false;
+  Run::Listener listener;
+};
+
+// Carries out a command that has a recipe, and shows its progress on stderr.
+Result<Summary> carry_out(const Invocation& invocation, const Session& session = {});
+
+// Prints a run's results as the invocation asks, and gives the exit status.
+int conclude(const Invocation& invocation, const Summary& summary, Json more_fields = Json::object());
+
+// Held for as long as a run is being carried out. Empty if another process holds it.
+Result<Descriptor> claim_run(const Project& project, const std::string& run);
+
+}  // namespace regreen

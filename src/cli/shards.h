@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/session.h"
+
+namespace regreen {
+
+struct Shard {
+  int index = 1;
+  int count = 1;
+
+  // By the path alone, so that every machine agrees, whatever other files there are.
+  bool holds(const std::string& path) const { return stable_hash(path) % count == static_cast<unsigned>(index - 1); }
+};
+
+// Nothing without --shard.
+Result<std::optional<Shard>> shard_of(const Invocation& invocation);
+
+// What a shard's --json holds for `merge`, beside the usual fields.
+Result<Json> shard_results(const Invocation& invocation, const Shard& shard, const Summary& summary);
+
+struct Merged {
+  std::string folder;  // from the project's root
+  Strings arguments;
+  Pasts pasts;
+};
+
+// Fails unless the files are all the shards of one command, each once, made from the commit that is checked out.
+Result<Merged> merge_shards(const Project& project, const Strings& files);
+
+}  // namespace regreen

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "propose/proposer.h"
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+// A workspace that several tasks take turns at. None holds it while it waits for a model.
+class Desk {
+ public:
+  Desk(const Project& project, WorkspaceOptions options) : project_(project), options_(std::move(options)) {}
+
+  std::unique_lock<std::mutex> occupy() { return std::unique_lock(mutex_); }
+
+  // These are for whoever occupies it. The workspace is opened when it is first needed.
+  Result<Workspace*> workspace();
+  Result<> release(const Emit& emit);
+
+  // Does `work` in its turn. Then it lets go of the user's tree, whatever came of it, unless a process is kept there.
+  template <class Work>
+  auto with_turn(const Emit& emit, Work work) -> decltype(work()) {
+    const auto turn = occupy();
+    auto result = work();
+    if (workspace_ && !workspace_->has_resident()) TRY(release(emit));
+    return result;
+  }
+
+ private:
+  const Project& project_;
+  WorkspaceOptions options_;
+  std::mutex mutex_;
+  std::unique_ptr<Workspace> workspace_;
+};
+
+using Desks = std::deque<Desk>;
+
+}  // namespace regreen

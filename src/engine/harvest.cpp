@@ -1,0 +1,125 @@
+#include "engine/harvest.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "workspace/landing.h"
+
+namespace regreen {
+namespace {
+
+void put_first(Findings& reasons, const Findings& more) { reasons.insert(reasons.begin(), more.begin(), more.end()); }
+
+// Targets that differ only in odd characters, or only far into their names, still get files of their own.
+std::string patch_name(const std::string& target) {
+  constexpr std::size_t kLongestName = 100;
+  std::string name = replace_all(target, "/", "_");
+  const bool is_faithful = RE2::GlobalReplace(&name, R"([^\w.-]+)", "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
+  return is_faithful ? name + ".patch" : fmt::format("{}-{:06x}.patch", name.substr(0, kLongestName), stable_hash(target) & 0xffffffU);
+}
+
+}  // namespace
+
+Result<std::vector<Assignment>> Harvest::add(const Task& task, Kept kept) {
+  Waiting waiting{&task, std::move(kept)};
+  if (waiting.kept.change.empty()) return settle(waiting).map([] { return std::vector<Assignment>(); });
+  // A second file that was there already may be one that later tasks edit too, so they had better start from it.
+  const auto existing = std::ranges::count_if(waiting.kept.change, [](const auto& file) { return file.second.before.has_value(); });
+  const std::scoped_lock guard(mutex_);
+  waiting_.push_back(std::move(waiting));
+  const bool is_due = waiting_.size() >= recipe_.batch_size || options_.lands_at_once || (existing > 1 && !options_.dry_run);
+  return is_due ? bring_in() : std::vector<Assignment>();
+}
+
+Result<std::vector<Assignment>> Harvest::finish() {
+  const std::scoped_lock guard(mutex_);
+  return bring_in();
+}
+
+bool Harvest::is_overtaken(const ChangeSet& change) const {
+  return std::ranges::any_of(change, [&](const auto& file) {
+    return landed_.contains(file.first) && project_.read(file.first, {}).value_or(Content()) != file.second.before;
+  });
+}
+
+Result<std::vector<Assignment>> Harvest::bring_in() {
+  // Nothing may run on the user's tree while it changes.
+  std::vector<std::unique_lock<std::mutex>> turns;
+  for (auto& desk : desks_) turns.push_back(desk.occupy());
+  std::vector<Assignment> again;
+  std::vector<Waiting> batch;
+  std::vector<std::size_t> apart;
+  std::set<std::string> claimed;
+  for (auto& waiting : std::exchange(waiting_, {})) {
+    const ChangeSet& change = waiting.kept.change;
+    const bool overlaps = is_overtaken(change) || std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
+    if (overlaps && !options_.dry_run && !waiting.task->given) {
+      again.push_back({waiting.task, {}, std::move(waiting.kept)});
+      continue;
+    }
+    if (overlaps && !waiting.task->given)
+      waiting.kept.ended.caveats.emplace_back("another task changes one of its files too, so they were not checked together");
+    for (const auto& [path, file] : change) claimed.insert(path);
+    if ((!overlaps || waiting.task->given) && waiting.kept.ended.status != Status::paused) apart.push_back(batch.size());
+    batch.push_back(std::move(waiting));
+  }
+  std::vector<Waiting*> to_confirm;
+  to_confirm.reserve(apart.size());
+  for (const std::size_t index : apart) to_confirm.push_back(&batch[index]);
+  TRY(confirm(to_confirm));
+  for (auto& desk : desks_) TRY(desk.release(emitter_("")));
+  TRY(land_all(batch));
+  for (auto& waiting : batch) TRY(settle(waiting));
+  return again;
+}
+
+Result<> Harvest::confirm(const std::vector<Waiting*>& batch) {
+  Changes changes;
+  for (const Waiting* waiting : batch) changes[waiting->task->target] = &waiting->kept;
+  if (!recipe_.confirm || changes.empty()) return {};
+  TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
+  Result<Objections> objections = desks_.front().workspace().and_then([&](Workspace* workspace) { return recipe_.confirm(*workspace, changes); });
+  if (!objections && objections.error().fault == Fault::interrupted) return tl::unexpected(objections.error());
+  for (Waiting* waiting : batch) {
+    auto& [ended, change] = waiting->kept;
+    Findings findings = objections ? (*objections)[waiting->task->target] : ended_by(objections.error()).reasons;
+    if (findings.empty()) continue;
+    for (auto& finding : findings) finding.path = project_.shown(finding.path);
+    put_first(ended.reasons, findings);
+    ended.status = objections ? Status::rejected : Status::error;
+    ended.evidence.clear();
+    change.clear();
+  }
+  return {};
+}
+
+Result<> Harvest::land_all(std::vector<Waiting>& batch) {
+  for (auto& [task, kept] : batch) {
+    auto& [ended, change] = kept;
+    if (change.empty() || options_.dry_run || task->given) continue;
+    const Result<Strings> stale = land(project_, journal_, {run_, task->target}, change);
+    if (!stale && stale.error().fault == Fault::interrupted) return tl::unexpected(stale.error());
+    ended.landed = stale && stale->empty();
+    if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
+    if (!stale) put_first(ended.reasons, {{"environment", stale.error().message}});
+    for (const auto& path : stale.value_or(Strings()))
+      put_first(ended.reasons, {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});
+    for (const auto& [path, file] : change) {
+      if (ended.landed) landed_.insert(path);
+    }
+  }
+  return {};
+}
+
+Result<> Harvest::settle(Waiting& waiting) const {
+  TaskEnded& ended = waiting.kept.ended;
+  if (!ended.landed && !ended.diff.empty() && !waiting.task->given) {
+    const fs::path file = project_.state_folder() / "runs" / run_ / patch_name(waiting.task->target);
+    TRY(write_file(file, ended.diff));
+    ended.patch = project_.shown(file);
+  }
+  return emitter_(waiting.task->target)(ended);
+}
+
+}  // namespace regreen

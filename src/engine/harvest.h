@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+
+#include "engine/solver.h"
+
+namespace regreen {
+
+// Collects the changes that tasks have kept, checks them together, and lands them. Threads may share it.
+class Harvest {
+ public:
+  using Emitter = std::function<Emit(const std::string& target)>;
+
+  Harvest(const Project& project, Journal& journal, std::string run, const Recipe& recipe, const RunOptions& options,
+          Desks& desks, Emitter emitter)
+      : project_(project),
+        journal_(journal),
+        run_(std::move(run)),
+        recipe_(recipe),
+        options_(options),
+        desks_(desks),
+        emitter_(std::move(emitter)) {}
+
+  // Each gives the tasks that must be judged again, since another has changed one of their files.
+  Result<std::vector<Assignment>> add(const Task& task, Kept kept);
+  Result<std::vector<Assignment>> finish();
+
+ private:
+  struct Waiting {
+    const Task* task;
+    Kept kept;
+  };
+
+  Result<std::vector<Assignment>> bring_in();
+  bool is_overtaken(const ChangeSet& change) const;
+  Result<> confirm(const std::vector<Waiting*>& batch);
+  Result<> land_all(std::vector<Waiting>& batch);
+  Result<> settle(Waiting& waiting) const;
+
+  const Project& project_;
+  Journal& journal_;
+  std::string run_;
+  const Recipe& recipe_;
+  const RunOptions& options_;
+  Desks& desks_;
+  Emitter emitter_;
+  std::mutex mutex_;
+  std::vector<Waiting> waiting_;
+  std::set<std::string> landed_;  // paths
+};
+
+}  // namespace regreen

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/budget.h"
+#include "propose/conversation.h"
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+struct RunOptions {
+  WorkspaceOptions workspace;
+  ConversationOptions conversation;
+  Budget* budget = nullptr;  // with the model, if there is one
+  std::string agent;         // a command that proposes in the model's place
+  bool use_rules = true;
+  std::string wishes;  // a person's further instructions, which rules cannot follow
+  bool dry_run = false;
+  bool lands_at_once = false;  // each change by itself, however many the recipe would let wait
+  int jobs = 1;
+  int test_jobs = 1;
+};
+
+}  // namespace regreen

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "journal/journal.h"
+#include "model/model.h"
+
+namespace regreen {
+
+// What has been done for a task before: by the run that is resumed, or by a shard.
+struct Past {
+  std::optional<TaskEnded> ended;  // if there is nothing more to do
+  std::optional<Kept> kept;        // else a change that only waits to land
+  std::vector<Reply> replies;      // else those that have been paid for
+};
+
+// By target.
+using Pasts = std::map<std::string, Past>;
+
+struct Resumption {
+  RunStarted started;  // the latest, if the run was resumed before
+  Pasts pasts;
+  Usage usage;
+};
+
+// Tasks that a cap, a fault or an interrupt has stopped go on. With `retry`, those that failed start again too.
+Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool retry);
+
+// Gives the replies that were paid for, in order, before it asks `model` for more.
+class Prepaid final : public Model {
+ public:
+  Prepaid(Model& model, const std::vector<Reply>& replies) : model_(model), replies_(replies) {}
+
+  Result<Reply> ask(const Request& request) override;
+  std::optional<Price> price(std::int64_t input_tokens) const override { return model_.price(input_tokens); }
+
+  // Whether the latest reply was one of those, and so is in the journal already.
+  bool is_repeating() const { return asked_ > 0 && asked_ <= replies_.size(); }
+
+ private:
+  Model& model_;
+  const std::vector<Reply>& replies_;
+  std::size_t asked_ = 0;
+};
+
+}  // namespace regreen

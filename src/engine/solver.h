@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/options.h"
+#include "engine/past.h"
+#include "engine/precedents.h"
+#include "engine/search.h"
+
+namespace regreen {
+
+// A task, and what it starts from.
+struct Assignment {
+  const Task* task = nullptr;
+  std::vector<Reply> replies;      // paid for earlier
+  std::optional<Kept> head_start;  // its change to files that another task has changed since
+};
+
+// Takes one task from its baseline to its best change. Threads may share it.
+class Solver {
+ public:
+  Solver(const Project& project, const Recipe& recipe, const RunOptions& options)
+      : project_(project), recipe_(recipe), options_(options) {}
+
+  // The change is empty unless it is to land.
+  Result<Kept> work_on(const Assignment& assignment, Desk& desk, const Emit& emit);
+
+ private:
+  class Work;
+
+  const Project& project_;
+  const Recipe& recipe_;
+  const RunOptions& options_;
+  Precedents precedents_;
+};
+
+TaskEnded ended_by(const Error& error);
+
+}  // namespace regreen

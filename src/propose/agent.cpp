@@ -1,0 +1,60 @@
+#include "propose/agent.h"
+
+#include "base/assets.h"
+#include "base/shell.h"
+#include "propose/outside_edit.h"
+#include "propose/prompt.h"
+
+namespace regreen {
+namespace {
+
+// An agent reads what it needs by itself.
+constexpr std::size_t kRoom = 24'000;
+constexpr TimeLimits kLimits{Seconds(1800)};
+
+}  // namespace
+
+Agent::Agent(std::string command, Workspace& workspace, Briefing briefing, int max_attempts,
+             std::function<Result<>()> admit, Emit emit)
+    : command_(std::move(command)),
+      workspace_(workspace),
+      briefing_(std::move(briefing)),
+      max_attempts_(max_attempts),
+      admit_(std::move(admit)),
+      emit_(std::move(emit)) {}
+
+Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt& last) {
+  if (attempts_ == max_attempts_) {
+    stopped_ = fmt::format("Stopped: {} of the agent did not pass.", count_of(attempts_, "run"));
+    return std::nullopt;
+  }
+  const Attempt& from = attempts_++ == 0 ? best : last;
+  const Draft draft = briefing_.draft.with(from.change);
+  const std::string prompt = TRY(prompt_for(draft, from.verdict));
+  TRY(admit_());
+  TRY(emit_(Asked{.text = prompt}));
+  TRY(emit_(Progress{"running the agent"}));
+  const std::string file = shell_path(draft.project().shown(draft.scope().targets.front()));
+  const OutsideEdit edit = TRY(edit_by_command(workspace_, draft, replace_all(command_, "{file}", file), prompt, kLimits));
+  TRY(emit_(Answered{{.text = excerpt(edit.exit.output, 20'000), .usage = {.requests = 1, .cost_usd = std::nullopt}}}));
+
+  discarded_ = edit.discarded;
+  if (edit.change != from.change || !discarded_.empty()) return edit.change;
+  if (!edit.exit.ok()) {
+    return fail(Fault::environment, "the agent {} and changed nothing:\n{}",
+                edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status), excerpt(edit.exit.output, 1500));
+  }
+  stopped_ = "The agent changed nothing. It said: " + excerpt(trim(edit.exit.output), 600);
+  return std::nullopt;
+}
+
+Result<std::string> Agent::prompt_for(const Draft& draft, const Verdict& verdict) const {
+  std::string prompt = with_protocol(briefing_.instructions, asset("prompts/agent.md")) + "\n" +
+                       TRY(briefing_.opening(draft, verdict.findings(), kRoom)) + report_section(verdict.report);
+  if (attempts_ > 1) prompt += "\nThe files hold your last attempt, and the findings above are what the checks made of it.\n";
+  if (!discarded_.empty())
+    prompt += fmt::format("Your edits to {} were discarded: those files may not change.\n", join(discarded_, ", "));
+  return prompt;
+}
+
+}  // namespace regreen

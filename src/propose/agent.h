@@ -1,0 +1,33 @@
+#pragma once
+
+#include "propose/conversation.h"
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+// Proposes what someone else's coding agent leaves in the workspace. Each attempt is one run of its command.
+class Agent final : public Proposer {
+ public:
+  // `admit` fails once the run may pay for no more.
+  Agent(std::string command, Workspace& workspace, Briefing briefing, int max_attempts, std::function<Result<>()> admit,
+        Emit emit);
+
+  std::string_view name() const override { return "agent"; }
+  Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
+  Finding why_it_stopped() const override { return {"agent", stopped_}; }
+
+ private:
+  Result<std::string> prompt_for(const Draft& draft, const Verdict& verdict) const;
+
+  std::string command_;
+  Workspace& workspace_;
+  Briefing briefing_;
+  int max_attempts_;
+  std::function<Result<>()> admit_;
+  Emit emit_;
+  int attempts_ = 0;
+  Strings discarded_;
+  std::string stopped_;
+};
+
+}  // namespace regreen

@@ -1,0 +1,41 @@
+#include "propose/outside_edit.h"
+
+#include "base/shell.h"
+#include "propose/saved_text.h"
+
+namespace regreen {
+
+Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
+                                    const std::string& input, TimeLimits limits) {
+  constexpr int kNoSuchCommand = 127;
+  const Project& project = workspace.project();
+  const View view = with_change(draft.base(), draft.change());
+  TRY(workspace.reset(view));
+  const fs::path input_file = workspace.exchange() / "input";
+  TRY(write_file(input_file, input));
+  const std::string script = fmt::format("exec <{}\n{}", shell_quote(input_file.string()), command);
+  OutsideEdit edit{draft.change(), {}, TRY(workspace.run(Command::shell(script), {.limits = limits}))};
+  if (edit.exit.status == kNoSuchCommand)
+    return fail(Fault::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
+
+  // In place, a file that is gone is not among those written.
+  Strings paths = workspace.written();
+  append(paths, draft.scope().targets);
+  for (const auto& [path, file] : draft.change()) paths.push_back(path);
+  for (const auto& path : paths) {
+    const Result<Content> before = project.read(path, draft.base());
+    const Result<Content> after = workspace.read(path);
+    if (!before || !after || *after == project.read(path, view).value_or(Content())) continue;
+    if (draft.scope().refusal(path) || !check_editable(path, after->value_or(""))) {
+      // Logs and histories of its own are not worth a word.
+      if (*before && has(TRY(project.list(path, {})), path)) edit.discarded.push_back(project.shown(path));
+    } else if (*after == *before) {
+      edit.change.erase(path);
+    } else {
+      edit.change[path] = {*before, *after};
+    }
+  }
+  return edit;
+}
+
+}  // namespace regreen

@@ -1,0 +1,137 @@
+#include "recipes/own/checks.h"
+
+#include <algorithm>
+
+#include "judge/baseline.h"
+#include "judge/canary.h"
+#include "judge/outcomes.h"
+
+namespace regreen::own {
+namespace {
+
+Findings failures_in(const Ledger& ledger, const std::string& command) {
+  if (!ledger.runners.empty() || ledger.green()) return failures_of(ledger);
+  return {{"check", fmt::format("`{}` {}.", command, ledger.exit.timed_out ? "did not end in time" : "fails"), "", 0,
+           excerpt(ledger.exit.output, 4000)}};
+}
+
+void add_tests(Verdict& verdict, const Ledger& ledger) {
+  if (ledger.runners.empty()) return;
+  const Tally sum = verdict.tests.value_or(Tally());
+  const Tally more = ledger.tally();
+  verdict.tests = {sum.passed + more.passed, sum.failed + more.failed, sum.skipped + more.skipped};
+}
+
+}  // namespace
+
+std::string new_place_of(const std::string& path, const ChangeSet& change) {
+  if (!change.contains(path) || change.at(path).after) return path;
+  const auto is_new = [](const auto& file) { return !file.second.before; };
+  return std::ranges::count_if(change, is_new) == 1 ? std::ranges::find_if(change, is_new)->first : path;
+}
+
+std::vector<Checks::Check> Checks::commands_for(const Project& project, const std::string& path, const ChangeSet& change) const {
+  std::vector<Check> commands;
+  for (const auto& command : commands_) {
+    commands.push_back({filled_in(command, project.shown(path), Quoting::for_shell),
+                        filled_in(command, project.shown(new_place_of(path, change)), Quoting::for_shell)});
+  }
+  return commands;
+}
+
+Result<std::shared_ptr<const Ledger>> Checks::baseline(Workspace& workspace, const View& base, const std::string& command, const std::string& path) {
+  if (const std::scoped_lock guard(mutex_); baselines_.contains(command)) return baselines_.at(command);
+  Bench bench(workspace, command, timeout_);
+  Ledger ledger = TRY(take_baseline(bench, base, {path})).ledger;
+  if (ledger.green()) ledger.exit.output.clear();
+  const std::scoped_lock guard(mutex_);
+  return baselines_[command] = std::make_shared<const Ledger>(std::move(ledger));
+}
+
+Result<> Checks::take_baselines(Workspace& workspace, const View& base, const std::string& path, Verdict& verdict) {
+  for (const auto& command : commands_for(workspace.project(), path, {})) {
+    const auto ledger = TRY(baseline(workspace, base, command.before, path));
+    add_tests(verdict, *ledger);
+    append(verdict.remaining, failures_in(*ledger, command.before));
+  }
+  return {};
+}
+
+Findings Checks::compare(Ledger before, Ledger after, const ChangeSet& change) const {
+  // Tests are paired within their files, which may have moved.
+  for (auto* ledger : {&before, &after}) {
+    for (auto& test : ledger->tests) test.file = change.contains(test.file) ? "changed" : test.file;
+  }
+  Findings findings = check_ledger(before, after, {});
+  for (const auto& [old, next] : pair_tests(before, after)) {
+    if (may_rename_tests_ || !findings.empty() || old == nullptr || next == nullptr) continue;
+    if (old->file == "changed" && old->id != next->id)
+      findings.push_back({"ledger", fmt::format("The test {} is now {}. This recipe does not let tests be renamed.", old->id, next->id)});
+  }
+  return findings;
+}
+
+Result<> Checks::judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change, Verdict& verdict) {
+  for (const auto& command : commands_for(workspace.project(), path, change)) {
+    const auto before = TRY(baseline(workspace, base, command.before, path));
+    Bench bench(workspace, command.after, timeout_);
+    bench.calibrate(*before);
+    const Ledger ledger = TRY(bench.run(with_change(base, change)));
+    add_tests(verdict, ledger);
+    append(verdict.objections, compare(*before, ledger, change));
+    append(verdict.remaining, failures_in(ledger, command.after));
+    if (!verdict.sound() || !ledger.green()) return {};
+    verdict.score += 1;
+    verdict.evidence.push_back(fmt::format("`{}` passes{}", command.after, ledger.runners.empty() ? "" : ", with every test that it had"));
+    if (ledger.runners.empty() || has_seen_canary_) continue;
+    const Strings now = {new_place_of(path, change)};
+    if (!TRY(notices_breakage(bench, now, ledger))) return reads_another_copy(bench, now);
+    has_seen_canary_ = true;
+  }
+  return {};
+}
+
+// With any command known to fail, only those are run.
+Result<Findings> Checks::try_together(Workspace& workspace, const Changes& changes, std::set<Check>& failing) {
+  const Project& project = workspace.project();
+  std::map<Check, std::string> wanted;
+  ChangeSet all;
+  for (const auto& [target, kept] : changes) {
+    const std::string path = TRY(project.resolve(target));
+    all.insert(kept->change.begin(), kept->change.end());
+    for (const auto& command : commands_for(project, path, kept->change)) {
+      if (failing.empty() || failing.contains(command)) wanted.emplace(command, path);
+    }
+  }
+  // A run that is resumed or merged has yet to take them.
+  for (const auto& [command, path] : wanted) TRY(baseline(workspace, {}, command.before, path));
+
+  Findings findings;
+  const View view = view_of(changes);
+  TRY(workspace.reset(view));
+  for (const auto& [command, path] : wanted) {
+    const auto before = TRY(baseline(workspace, {}, command.before, path));
+    const TimeLimits limits{timeout_.value_or(Seconds(1800))};
+    const Ledger ledger = before->runners.empty() ? Ledger{.exit = TRY(workspace.run(Command::shell(command.after), {.limits = limits}))}
+                                                  : TRY(run_tests(workspace, {command.after, limits}));
+    Findings found = compare(*before, ledger, all);
+    append(found, failures_in(ledger, command.after));
+    if (!found.empty()) failing.insert(command);
+    append(findings, found);
+  }
+  return findings;
+}
+
+Result<Objections> Checks::confirm(Workspace& workspace, const Changes& changes) {
+  Objections objections;
+  for (Changes left = changes; !left.empty();) {
+    std::set<Check> failing;
+    const Objections found = TRY(bisect(left, [&](const Changes& some) { return try_together(workspace, some, failing); }));
+    if (found.empty()) break;
+    for (const auto& [target, findings] : found) left.erase(target);
+    objections.insert(found.begin(), found.end());
+  }
+  return objections;
+}
+
+}  // namespace regreen::own

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "engine/recipe.h"
+#include "recipes/own/manifest.h"
+#include "runners/ledger.h"
+
+namespace regreen::own {
+
+// A recipe's commands, for all of its tasks. Those that turn out to run tests are held to the ledger.
+class Checks {
+ public:
+  Checks(Strings commands, std::optional<Seconds> timeout, bool may_rename_tests)
+      : commands_(std::move(commands)), timeout_(timeout), may_rename_tests_(may_rename_tests) {}
+
+  // What they say of the project as it is. Fails where the machine is to blame, or a test is flaky.
+  Result<> take_baselines(Workspace& workspace, const View& base, const std::string& path, Verdict& verdict);
+
+  // A check that fails is work that remains. A test that is lost is an objection.
+  Result<> judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change, Verdict& verdict);
+
+  // Runs each task's commands on all the changes together, and bisects if any fails.
+  Result<Objections> confirm(Workspace& workspace, const Changes& changes);
+
+ private:
+  // One command for one task. They differ if its file has moved.
+  struct Check {
+    std::string before, after;
+
+    auto operator<=>(const Check&) const = default;
+  };
+
+  std::vector<Check> commands_for(const Project& project, const std::string& path, const ChangeSet& change) const;
+  Result<std::shared_ptr<const Ledger>> baseline(Workspace& workspace, const View& base, const std::string& command, const std::string& path);
+  Result<Findings> try_together(Workspace& workspace, const Changes& changes, std::set<Check>& failing);
+  Findings compare(Ledger before, Ledger after, const ChangeSet& change) const;
+
+  Strings commands_;
+  std::optional<Seconds> timeout_;
+  bool may_rename_tests_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<const Ledger>> baselines_;  // by command
+  std::atomic<bool> has_seen_canary_ = false;
+};
+
+// Where a task's file is after the change: where it was, or else the one file that took its place.
+std::string new_place_of(const std::string& path, const ChangeSet& change);
+
+}  // namespace regreen::own

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "judge/changed_file.h"
+#include "recipes/options.h"
+#include "recipes/own/checks.h"
+
+namespace regreen::own {
+
+// What outlasts one task.
+struct Shared {
+  Shared(Manifest read, RecipeOptions given);
+
+  Manifest manifest;
+  RecipeOptions options;
+  Checks checks;
+};
+
+class MigrationJob final : public Job {
+ public:
+  // For a verification, `base` has the changed files as they were.
+  MigrationJob(std::string path, View base, Shared& shared, Workspace& workspace, Emit emit);
+
+  Result<Verdict> prepare() override;
+  Result<Verdict> judge(const ChangeSet& change) override;
+  std::unique_ptr<Proposer> rules() override;
+  Briefing briefing() const override;
+
+ private:
+  class Rewrite;
+
+  Findings read(const ChangeSet& change, Verdict& verdict) const;
+  Findings matches_in(const std::string& path, const View& view) const;
+  Result<std::optional<ChangeSet>> rewrite();
+  Result<std::string> opening(const Draft& draft, const Findings& findings, std::size_t room) const;
+
+  std::string path_;
+  View base_;
+  Shared& shared_;
+  const Manifest& manifest_;
+  Workspace& workspace_;
+  const Project& project_;
+  Emit emit_;
+  Scope scope_;
+  std::string rewrite_failure_;
+};
+
+// The file, and what else the recipe and --allow let its task edit.
+Scope scope_of(const std::string& path, const Shared& shared, const Project& project);
+
+}  // namespace regreen::own

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <re2/re2.h>
+
+#include <memory>
+
+#include "workspace/project.h"
+
+namespace regreen::own {
+
+constexpr std::string_view kManifestName = "recipe.toml";
+
+// A recipe.toml, with the files beside it. docs/recipes.md describes the keys.
+struct Manifest {
+  Strings files;
+  std::shared_ptr<const RE2> match;  // may be null
+  std::string prompt;
+  std::string example;
+  std::string rewrite;
+  Strings checks;
+  Strings allow;
+  bool may_remove = false;
+  bool may_rename_tests = false;
+};
+
+// Fails with the line of what is wrong.
+Result<Manifest> read_manifest(const fs::path& folder);
+
+enum class Quoting { for_shell, none };
+
+// Puts the parts of `file` where {file}, {dir} and {stem} stand.
+std::string filled_in(std::string_view text, const fs::path& file, Quoting quoting);
+
+}  // namespace regreen::own

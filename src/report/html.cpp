@@ -1,0 +1,28 @@
+#include "report/html.h"
+
+#include <fmt/core.h>
+
+#include "base/assets.h"
+#include "base/printable.h"
+#include "report/json_report.h"
+
+namespace regreen {
+
+std::string html_page(std::string_view name, const Json& data) {
+  // The two modules become one.
+  const std::string_view own = asset(fmt::format("report/{}.js", name));
+  const std::string_view after_import = own.substr(own.find('\n', own.find("\nimport ") + 1));
+  return fill(asset("report/page.html"),
+              {{"style", std::string(asset("report/page.css"))},
+               // Without a "<", nothing in the data can end its element.
+               {"data", replace_all(redact(to_text(data)), "<", R"(\u003c)")},
+               {"script", fmt::format("{}{}", asset("report/page.js"), after_import)}});
+}
+
+std::string html_of(const Summary& summary) {
+  Json data = json_of(summary);
+  for (std::size_t i = 0; i < summary.tasks.size(); ++i) data["tasks"][i]["verdicts"] = summary.tasks[i].attempts;
+  return html_page("run", data);
+}
+
+}  // namespace regreen

@@ -1,0 +1,98 @@
+#include "report/markdown.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/printable.h"
+#include "journal/encoding.h"
+
+namespace regreen {
+namespace {
+
+constexpr int kMostListed = 8;
+
+std::string on_one_line(std::string_view text) { return replace_all(printable(text), "\n", " "); }
+
+// A backslash stops markup, but GitHub looks for mentions, issues and addresses afterwards.
+std::string escaped(std::string text) {
+  RE2::GlobalReplace(&text, R"(([\\`*_\[\]<>&|~#$!]))", R"(\\\1)");
+  RE2::GlobalReplace(&text, R"((?i)(@|#|\bGH-|\bwww)|(:)(//|\w+:))", R"(\1\2&#8203;\3)");
+  return text;
+}
+
+std::string task_markdown(const Summary::Task& task) {
+  const TaskEnded& result = task.result;
+  std::string text = fmt::format("#### {}: {}", markdown_code(task.target), name_of(result.status));
+  if (!result.by.empty() && result.by != "user") text += " (" + markdown_text(result.by) + ")";
+  text += "\n";
+  if (result.before && result.after && !result.diff.empty())
+    text += fmt::format("- Tests: {} (before: {})\n", text_of(*result.after), text_of(*result.before));
+  for (const auto& line : result.evidence) text += "- ✓ " + markdown_text(line) + "\n";
+  for (const auto& line : result.caveats) text += "- ⚠ " + markdown_text(line) + "\n";
+  return text + markdown_of(result.reasons) + "\n";
+}
+
+}  // namespace
+
+std::string markdown_code(std::string_view text) {
+  std::string ticks = "`";
+  const std::string line = on_one_line(text);
+  while (contains(line, ticks)) ticks += '`';
+  return fmt::format("{0}{1}{2}{1}{0}", ticks, ticks.size() > 1 || line.empty() ? " " : "", line);
+}
+
+std::string markdown_text(std::string_view text) {
+  static const RE2 span("([^`]*)`([^`]+)`");
+  const std::string line = on_one_line(excerpt(text, 1000));
+  re2::StringPiece rest = line;
+  std::string result;
+  // Two spans with nothing between them would read as one run of ticks.
+  for (std::string before, code; RE2::Consume(&rest, span, &before, &code);)
+    result += (before.empty() && !result.empty() ? " " : escaped(before)) + markdown_code(code);
+  return result + (rest.starts_with("`") ? " " : "") + escaped(std::string(rest));
+}
+
+std::string markdown_block(std::string_view text, std::size_t room, std::string_view language) {
+  std::string block = fenced(excerpt(text, room));
+  return block.insert(block.find('\n'), language);
+}
+
+std::string markdown_of(const Findings& findings) {
+  std::string text, detail;
+  for (const auto& finding : findings | std::views::take(kMostListed)) {
+    const std::string place = finding.path + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
+    text += fmt::format("- ✗ {}{}\n", finding.path.empty() ? "" : markdown_code(place) + " ", markdown_text(finding.message));
+    if (detail.empty()) detail = trim(finding.detail);
+  }
+  if (findings.size() > kMostListed) text += fmt::format("- and {} more\n", findings.size() - kMostListed);
+  return detail.empty() ? text : text + "\n" + markdown_block(detail, 1500);
+}
+
+std::string markdown_of(const Summary& summary, std::size_t room) {
+  constexpr std::size_t kRoomForLastLine = 100;
+  std::string text = fmt::format("### regreen {}: {}\n\n", markdown_code(summary.recipe),
+                                 summary.tasks.empty() ? "nothing to do" : text_of(summary.statuses()));
+  if (summary.usage.requests > 0) text += markdown_text(text_of(summary.usage)) + "\n\n";
+  const auto causes = summary.tasks.size() > 1 ? causes_in(summary) : std::vector<Cause>();
+  if (!causes.empty()) text += "What is left, by cause:\n";
+  for (const auto& cause : causes | std::views::take(kMostListed))
+    text += fmt::format("- {}, such as {}: {}\n", count_of(cause.targets.size(), "file"), markdown_code(cause.targets.front()), markdown_text(cause.message));
+  if (!causes.empty()) text += "\n";
+
+  std::vector<const Summary::Task*> tasks;
+  for (const auto& task : summary.tasks) tasks.push_back(&task);
+  // What a reviewer has before them comes first.
+  std::ranges::stable_partition(tasks, [](const auto* task) { return task->result.status == Status::accepted || task->result.status == Status::partial; });
+  for (std::size_t shown = 0; shown < tasks.size(); ++shown) {
+    const std::string more = task_markdown(*tasks[shown]);
+    if (text.size() + more.size() + kRoomForLastLine > room)
+      return text + fmt::format("And {} more, which `regreen report --html` shows.\n", tasks.size() - shown);
+    text += more;
+  }
+  return text;
+}
+
+}  // namespace regreen
