@@ -17,6 +17,7 @@ module.exports = [
     },
   },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  { files: ["assets/report/*.js"], languageOptions: { sourceType: "module", globals: globals.browser } },
   {
     files: ["examples/**/*.jsx"],
     languageOptions: {

@@ -35,3 +35,6 @@ target_compile_definitions(test_program PRIVATE REGREEN_PROGRAM="$<TARGET_FILE:r
 add_dependencies(test_program regreen)
 add_tests(cli test_program PkgConfig::httplib)
 add_tests(enzyme test_program recipes)
+add_tests(speedup test_program)
+add_tests(codemod test_program)
+add_tests(fleet test_program PkgConfig::httplib)

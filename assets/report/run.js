@@ -6,7 +6,7 @@ import { count, data, main, make, money } from "./page.js";
  * @typedef {{message: string, path: string | null, line: number | null, detail: string | null}} Reason
  * @typedef {{target: string, status: string, by: string | null, attempts: number, diff: string, reasons: Reason[],
  *   evidence: string[], caveats: string[], verdicts: string[], figures: Record<string, number>, usage: Usage,
- *   seconds: number}} Task
+ *   seconds: number, exhibit: string | null}} Task
  */
 
 const PAGE = 200;
@@ -66,6 +66,7 @@ function detailsOf(task) {
     bars([task]),
     make("ul.marks", ...marks),
     task.verdicts.length > 0 && make("ol.dim", ...task.verdicts.map((line) => make("li", line))),
+    task.exhibit && listing(task.exhibit, true),
     task.diff && listing(task.diff, true),
     make("div.dim", `${task.seconds.toFixed(1)} s, ${spent}`),
   );

@@ -6,7 +6,7 @@ require_relative 'table'
 module RegreenSpeedup
   # Hears of every SQL statement just before it runs, and knows the tables that the spec has written to.
   class Database
-    NOT_THE_SPECS = /\A(SCHEMA|CACHE|Fixtures? (Load|Insert|Delete))\z/.freeze
+    NOT_THE_SPECS = /\A(SCHEMA|CACHE|TRANSACTION|Fixtures? (Load|Insert|Delete))\z/.freeze
     WRITE = %r{\A(?:\s|/\*.*?\*/)*(?:(INSERT)(?:\s+\w+)*?\s+INTO|UPDATE|DELETE\s+FROM)\s+([\w"`.]+)}im.freeze
 
     def initialize(run)

@@ -3,6 +3,8 @@
 #include <map>
 #include <string_view>
 
+#include "base/files.h"
+
 namespace regreen {
 
 using Assets = std::map<std::string_view, std::string_view>;
@@ -11,5 +13,8 @@ using Assets = std::map<std::string_view, std::string_view>;
 const Assets& assets();
 
 inline std::string_view asset(std::string_view path) { return assets().at(path); }
+
+// Writes those whose paths start with `prefix` below `folder`.
+Result<> install_assets(std::string_view prefix, const fs::path& folder);
 
 }  // namespace regreen

@@ -7,6 +7,8 @@
 
 #include "base/shell.h"
 #include "cli/wiring.h"
+#include "recipes/codemod/codemod.h"
+#include "recipes/codemod/folder.h"
 #include "recipes/enzyme/enzyme.h"
 #include "recipes/fix/fix.h"
 #include "recipes/own/own.h"
@@ -25,6 +27,7 @@ const std::map<std::string_view, Entrance> kBuiltIn = {
     {"fix", {fix_recipe, fix_verification}},
     {speedup::kRecipeName, {speedup::sharing, speedup::verification}},
     {enzyme::kRecipeName, {enzyme::migration, enzyme::verification}},
+    {codemod::kRecipeName, {codemod::writing, codemod::verification}},
 };
 
 Result<Entrance> entrance_of(const Invocation& invocation) {
@@ -32,6 +35,7 @@ Result<Entrance> entrance_of(const Invocation& invocation) {
   const bool migrates = invocation.command == "migrate";
   if (kBuiltIn.contains(name) && (!migrates || name == enzyme::kRecipeName)) return kBuiltIn.at(name);
   if (is_file(fs::path(name) / "recipe.toml")) return Entrance{own::migration, own::verification};
+  if (codemod::is_codemod_folder(name)) return Entrance{codemod::migration, codemod::verification_of_migration};
   if (kBuiltIn.contains(name)) return fail(Fault::usage, "{0} is a command of its own: regreen {0}", name);
   Strings names;
   for (const auto& [known, entrance] : kBuiltIn) {

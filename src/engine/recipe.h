@@ -31,9 +31,12 @@ class Job {
 
   virtual Result<Verdict> judge(const ChangeSet& change) = 0;
 
+  // Changes whenever the judge starts to ask for something else, so that no earlier verdict is reused.
+  virtual int standard() const { return 0; }
+
   // These are for after prepare(). A recipe need have no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
-  virtual Briefing briefing() const = 0;
+  virtual Briefing briefing() = 0;
 };
 
 struct Task {

@@ -22,9 +22,10 @@ Result<> Search::improve(Proposer& proposer) {
 
 Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   ++attempts_;
-  if (change == best_.change) {
+  const bool is_stale = std::exchange(standard_, job_.standard()) != job_.standard();
+  if (change == best_.change && !is_stale) {
     last_ = best_;
-  } else if (change != last_.change) {
+  } else if (change != last_.change || is_stale) {
     Verdict verdict = TRY(desk_.with_turn(emit_, [&] { return job_.judge(change); }));
     const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
     last_ = {finished, std::move(verdict), TRY(unified_diff(finished))};

@@ -38,6 +38,7 @@ class Search {
   Attempt best_, last_;
   std::string best_by_;
   int attempts_ = 0;
+  int standard_ = 0;  // the job's, at the last verdict
 };
 
 }  // namespace regreen

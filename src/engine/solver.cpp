@@ -31,7 +31,8 @@ class Solver::Work {
   Result<Kept> carry_out() {
     const std::optional<ChangeSet>& given = assignment_.task->given;
     const Ask ask = [this](const std::string& instructions, const std::string& question) { return ask_once(instructions, question); };
-    if (const auto pause = given ? std::nullopt : TRY(job_->confer(model_ ? ask : Ask())))
+    const auto confer = [&] { return job_->confer(model_ ? ask : Ask()); };
+    if (const auto pause = given ? std::nullopt : TRY(desk_.with_turn(emit_, confer)))
       return Kept{{.status = Status::paused, .diff = TRY(unified_diff(pause->files)), .reasons = {{"review", pause->how_to_go_on}}}, pause->files};
     TRY(search_.prepare());
     if (!given) return solve();
@@ -66,7 +67,8 @@ class Solver::Work {
              .after = verdict.tests,
              .evidence = verdict.evidence,
              .caveats = verdict.caveats,
-             .figures = verdict.figures},
+             .figures = verdict.figures,
+.exhibit = verdict.exhibit},
             status != Status::rejected ? attempt.change : ChangeSet()};
   }
 

@@ -45,8 +45,9 @@ STORED(BaselineTaken, tests, remaining, report)
 STORED(ConversationStarted, system, tools)
 STORED(Asked, results, text)
 STORED(Answered, reply)
+STORED(Unusable, why)
 STORED(Judged, by, diff, objections, remaining, tests, figures)
-STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, landed, patch, seconds, spent_elsewhere)
+STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, exhibit, landed, patch, seconds, spent_elsewhere)
 
 // Files may hold any bytes, and must come back exactly, so they are stored in hexadecimal.
 void to_json(Json& out, const FileChange& file) {
@@ -75,7 +76,7 @@ namespace {
 
 // In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> kKinds = {
-    "run_started", "progress", "notice", "baseline", "conversation", "asked", "answered", "judged", "kept", "task_ended"};
+    "run_started", "progress", "notice", "baseline", "conversation", "asked", "answered", "unusable", "judged", "kept", "task_ended"};
 
 template <std::size_t index = 0>
 Result<Event> decode_as(std::string_view kind, const Json& data) {

@@ -50,6 +50,11 @@ struct Answered {
   Reply reply;
 };
 
+// Nothing could be done with the reply before it.
+struct Unusable {
+  std::string why;
+};
+
 struct Judged {
   std::string by;
   std::string diff;
@@ -69,6 +74,7 @@ struct TaskEnded {
   Strings evidence;
   Strings caveats;
   Figures figures;
+  std::string exhibit;
   bool landed = false;
   std::string patch;  // where a change that did not land is kept
   double seconds = 0;
@@ -82,7 +88,7 @@ struct Kept {
 };
 
 using Event =
-    std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Judged, Kept, TaskEnded>;
+    std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Unusable, Judged, Kept, TaskEnded>;
 
 struct Entry {
   std::string target;  // empty for the run as a whole

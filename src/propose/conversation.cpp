@@ -65,7 +65,10 @@ Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const A
       thread_->length = kLongestHistory;
       continue;
     }
+    const int unusable = thread_->unusable_replies;
     act_on(reply);
+    const UserTurn& answer = thread_->unsent;
+    if (thread_->unusable_replies > unusable) TRY(emit_(Unusable{answer.results.empty() ? answer.text : answer.results.front().text}));
     if (thread_->awaits_verdict) return draft_.change();
   }
   return std::nullopt;

@@ -33,6 +33,7 @@ Json json_of(const Summary::Task& task) {
       {"evidence", result.evidence},
       {"caveats", result.caveats},
       {"figures", result.figures},
+      {"exhibit", or_null(result.exhibit)},
       {"landed", result.landed},
       {"patch", or_null(result.patch)},
       {"seconds", result.seconds},

@@ -34,7 +34,8 @@ std::string finding_text(const Finding& finding, bool with_detail, const Style& 
 std::string task_text(const std::string& target, const TaskEnded& result, const Style& style, bool with_diff = true) {
   constexpr std::size_t kMostReasons = 6;
   const bool good = result.status == Status::accepted || result.status == Status::unchanged;
-  std::string text = result.diff.empty() || !with_diff ? "" : diff_text(result.diff, style) + "\n";
+  const std::string& diff = result.exhibit.empty() ? result.diff : result.exhibit;
+  std::string text = diff.empty() || !with_diff ? "" : diff_text(diff, style) + "\n";
   text += style(name_of(result.status), good                               ? Ink::green
                                         : result.status == Status::partial ? Ink::yellow
                                                                            : Ink::red) +
@@ -140,6 +141,7 @@ std::string transcript_text(const std::vector<Entry>& entries, const Style& styl
                    },
                    [&](const Progress& /*not stored*/) {},
                    [&](const Kept& /*the result repeats it*/) {},
+                   [&](const Unusable& /*the next request says why*/) { heading("that reply could not be used"); },
                    [&](const Notice& notice) { heading(notice.text); },
                    [&](const BaselineTaken& baseline) {
                      heading("baseline of " + entry.target + tally(baseline.tests));

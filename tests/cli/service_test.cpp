@@ -11,12 +11,6 @@ namespace {
 
 const std::string kKey = "key-that-must-not-show";
 
-Answer streamed(const std::string& text) {
-  const Json chunk = {{"choices", {{{"index", 0}, {"delta", {{"content", text}}}, {"finish_reason", "stop"}}}},
-                      {"usage", {{"prompt_tokens", 1000}, {"completion_tokens", 1000}}}};
-  return {"data: " + to_text(chunk) + "\n\ndata: [DONE]\n\n"};
-}
-
 class Service : public ::testing::Test {
  protected:
   std::unique_ptr<Process> start(const Loopback& server, const Strings& flags = {}) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/http.h"
+#include "base/json.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -34,6 +35,13 @@ struct Answer {
   Then then = Then::end;
   std::string filler;
 };
+
+// A reply of Chat Completions.
+inline Answer streamed(const std::string& text) {
+  const Json chunk = {{"choices", {{{"index", 0}, {"delta", {{"content", text}}}, {"finish_reason", "stop"}}}},
+                      {"usage", {{"prompt_tokens", 1000}, {"completion_tokens", 1000}}}};
+  return {"data: " + to_text(chunk) + "\n\ndata: [DONE]\n\n"};
+}
 
 // An HTTP server on this machine that lasts for one test.
 class Loopback {

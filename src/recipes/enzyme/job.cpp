@@ -302,7 +302,7 @@ std::unique_ptr<Proposer> MigrationJob::rules() {
   return make_rules({*before_, survey_, plan_.packages}, format);
 }
 
-Briefing MigrationJob::briefing() const {
+Briefing MigrationJob::briefing() {
   Scope scope{.targets = {plan_.path}};
   if (plan_.base.at(snapshot_path_of(plan_.path))) scope.targets.push_back(snapshot_path_of(plan_.path));
   for (const auto& path : shared_.options.no_source_edits ? Strings() : survey_.loaded) {

@@ -31,7 +31,7 @@ class MigrationJob final : public Job {
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() const override;
+  Briefing briefing() override;
 
  private:
   Reader reader(const ChangeSet& change) const;

@@ -23,7 +23,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Visit, error, tests, fired, asse
 
 namespace {
 
-constexpr std::string_view kAssets = "enzyme/";
 constexpr std::string_view kReady = "regreen: the reply is ready";
 
 // The first visit compiles all that the file imports.
@@ -36,9 +35,7 @@ Result<> WarmJest::start_if_needed() {
   if (process_ != nullptr && workspace_.has_resident()) return {};
   TRY(workspace_.reset({}));
   sent_.clear();
-  for (const auto& [path, text] : assets()) {
-    if (path.starts_with(kAssets)) TRY(write_file(workspace_.exchange() / path, text));
-  }
+  TRY(install_assets("enzyme/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
   Command command = probes_->command_for({command_with(command_, "")});
   command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/server.cjs";

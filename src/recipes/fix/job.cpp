@@ -240,7 +240,7 @@ Result<> FixJob::run_the_rest(const View& view, Verdict& verdict) {
   return {};
 }
 
-Briefing FixJob::briefing() const {
+Briefing FixJob::briefing() {
   return {
       .draft = Draft(project_, plan_.base, plan_.scope),
       .instructions = instructions_for("fix", plan_.options),

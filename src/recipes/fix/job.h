@@ -22,7 +22,7 @@ class FixJob final : public Job {
 
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
-  Briefing briefing() const override;
+  Briefing briefing() override;
 
  private:
   Result<> take_baseline_without_holdout();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/shell.h"
 #include "judge/baseline.h"
 #include "judge/canary.h"
 #include "judge/outcomes.h"
@@ -23,6 +24,12 @@ void add_tests(Verdict& verdict, const Ledger& ledger) {
 }
 
 }  // namespace
+
+Strings commands_of(Strings commands, const RecipeOptions& options) {
+  if (!trim(options.test).empty()) commands.push_back(command_with(options.test, "{file}"));
+  append(commands, options.checks);
+  return commands;
+}
 
 std::string new_place_of(const std::string& path, const ChangeSet& change) {
   if (!change.contains(path) || change.at(path).after) return path;

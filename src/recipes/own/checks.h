@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/recipe.h"
+#include "recipes/options.h"
 #include "recipes/own/manifest.h"
 #include "runners/ledger.h"
 
@@ -45,6 +46,9 @@ class Checks {
   std::map<std::string, std::shared_ptr<const Ledger>> baselines_;  // by command
   std::atomic<bool> has_seen_canary_ = false;
 };
+
+// A recipe's own commands, and then those of --test and --check.
+Strings commands_of(Strings commands, const RecipeOptions& options);
 
 // Where a task's file is after the change: where it was, or else the one file that took its place.
 std::string new_place_of(const std::string& path, const ChangeSet& change);

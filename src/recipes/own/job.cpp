@@ -7,6 +7,7 @@
 #include "judge/reading.h"
 #include "judge/strength.h"
 #include "judge/test_files.h"
+#include "propose/once.h"
 #include "propose/outside_edit.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
@@ -16,19 +17,12 @@ namespace {
 
 constexpr std::size_t kMostMatchesListed = 10;
 
-Strings commands_of(const Manifest& manifest, const RecipeOptions& options) {
-  Strings commands = manifest.checks;
-  if (!trim(options.test).empty()) commands.push_back(command_with(options.test, "{file}"));
-  append(commands, options.checks);
-  return commands;
-}
-
 }  // namespace
 
 Shared::Shared(Manifest read, RecipeOptions given)
     : manifest(std::move(read)),
       options(std::move(given)),
-      checks(commands_of(manifest, options), options.timeout, manifest.may_rename_tests) {
+      checks(commands_of(manifest.checks, options), options.timeout, manifest.may_rename_tests) {
   if (!options.example && !manifest.example.empty()) options.example = manifest.example;
 }
 
@@ -43,21 +37,6 @@ Scope scope_of(const std::string& path, const Shared& shared, const Project& pro
   }
   return scope;
 }
-
-class MigrationJob::Rewrite final : public Proposer {
- public:
-  explicit Rewrite(MigrationJob& job) : job_(job) {}
-
-  std::string_view name() const override { return "rules"; }
-  Finding why_it_stopped() const override { return {"rewrite", "The rewrite command changed nothing.", "", 0, job_.rewrite_failure_}; }
-  Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& /*last*/) override {
-    return std::exchange(has_run_, true) ? std::nullopt : job_.rewrite();
-  }
-
- private:
-  MigrationJob& job_;
-  bool has_run_ = false;
-};
 
 MigrationJob::MigrationJob(std::string path, View base, Shared& shared, Workspace& workspace, Emit emit)
     : path_(std::move(path)),
@@ -143,9 +122,12 @@ Result<std::optional<ChangeSet>> MigrationJob::rewrite() {
   return edit.change.empty() ? std::nullopt : std::optional(edit.change);
 }
 
-std::unique_ptr<Proposer> MigrationJob::rules() { return manifest_.rewrite.empty() ? nullptr : std::make_unique<Rewrite>(*this); }
+std::unique_ptr<Proposer> MigrationJob::rules() { 
+if (manifest_.rewrite.empty()) return nullptr;
+return propose_once([this] { return rewrite(); }, [this] { return Finding{"rewrite", "The rewrite command changed nothing.", "", 0, rewrite_failure_}; });
+}
 
-Briefing MigrationJob::briefing() const {
+Briefing MigrationJob::briefing() {
   return {
       .draft = Draft(project_, base_, scope_),
       .instructions = instructions_for("own", shared_.options, {{"task", std::string(trim(manifest_.prompt))}}),
@@ -159,7 +141,7 @@ Result<std::string> MigrationJob::opening(const Draft& draft, const Findings& fi
     for (const auto& path : *paths) editable.push_back(project_.shown(path));
   }
   std::string context, code;
-  for (const auto& command : commands_of(manifest_, shared_.options)) {
+  for (const auto& command : commands_of(manifest_.checks, shared_.options)) {
     commands.push_back(filled_in(command, editable.front(), Quoting::for_shell));
     for (const auto& path : files_named_by(commands.back(), project_, base_, false)) {
       const auto text = scope_.is_target(path) || context.size() > room / 4 ? Result<std::string>("") : draft.peek(project_.shown(path));

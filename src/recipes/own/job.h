@@ -23,11 +23,9 @@ class MigrationJob final : public Job {
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() const override;
+  Briefing briefing() override;
 
  private:
-  class Rewrite;
-
   Findings read(const ChangeSet& change, Verdict& verdict) const;
   Findings matches_in(const std::string& path, const View& view) const;
   Result<std::optional<ChangeSet>> rewrite();

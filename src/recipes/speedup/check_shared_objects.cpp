@@ -81,7 +81,10 @@ std::optional<std::string> need_for_one_object(const Comparison& c, const std::s
 void check_identities(const Comparison& c, const Use& use, const Step& owner) {
   const Use* old = c.was.use(use.name);
   for (const auto& name : old != nullptr && c.now.example().passed() ? old->holds : Strings()) {
-    const auto need = has(use.holds, name) ? std::nullopt : need_for_one_object(c, name);
+    // As `order` in let(:item) { order.items.first }, a holder may only be the way to the other.
+    const auto uses_holder = [&](const Step& step) { return step.name != name && !step.file.empty() && has(step.needs, use.name); };
+    const bool is_at_work = std::ranges::any_of(c.now.example().steps, uses_holder);
+    const auto need = has(use.holds, name) || !is_at_work ? std::nullopt : need_for_one_object(c, name);
     if (!need) continue;
     c.complain("trap",
                fmt::format("{} `{}`, and `{}` no longer holds that very object. Keep `{}` per example, at least in "

@@ -119,7 +119,7 @@ Result<> SpeedupJob::examine(const std::string& text, Verdict& verdict) {
 
 std::unique_ptr<Proposer> SpeedupJob::rules() { return make_rules(*examiner_, saved_, emit_); }
 
-Briefing SpeedupJob::briefing() const {
+Briefing SpeedupJob::briefing() {
   return {
       .draft = Draft(project_, {{target_.path, saved_}}, {.targets = {target_.path}}),
       .instructions = instructions_for("speedup", options_, {{"initial_output", figures_text(profile_)}}),
@@ -129,7 +129,7 @@ Briefing SpeedupJob::briefing() const {
   };
 }
 
-Result<std::string> SpeedupJob::opening(const Draft& draft, const Findings& findings, std::size_t room) const {
+Result<std::string> SpeedupJob::opening(const Draft& draft, const Findings& findings, std::size_t room) {
   if (!std::exchange(is_steady_, true)) TRY(check_is_steady(rspec_, project_, original_));
   const std::string name = project_.shown(target_.path);
   std::string text = file_section(name, TRY(draft.read(name)), room * 3 / 4);

@@ -30,13 +30,13 @@ class SpeedupJob final : public Job {
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() const override;
+  Briefing briefing() override;
 
  private:
   Result<> check_can_share() const;
   Findings read(const ChangeSet& change) const;
   Result<> examine(const std::string& text, Verdict& verdict);
-  Result<std::string> opening(const Draft& draft, const Findings& findings, std::size_t room) const;
+  Result<std::string> opening(const Draft& draft, const Findings& findings, std::size_t room);
 
   Target target_;
   const RecipeOptions& options_;
@@ -48,7 +48,7 @@ class SpeedupJob final : public Job {
   Observed original_;
   Profile profile_;
   std::unique_ptr<Examiner> examiner_;
-  mutable bool is_steady_ = false;  // the original has passed in random orders
+  bool is_steady_ = false;  // the original has passed in random orders
 };
 
 }  // namespace regreen::speedup

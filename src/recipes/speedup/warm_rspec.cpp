@@ -6,7 +6,6 @@
 namespace regreen::speedup {
 namespace {
 
-constexpr std::string_view kAssets = "speedup/";
 constexpr std::string_view kReady = "regreen: the reply is ready";
 
 constexpr Seconds kFirstLimit{1800};
@@ -47,9 +46,7 @@ Result<Command> WarmRspec::prepare_boot(const Spec& spec) {
   ++boots_;
   server_ = nullptr;
   TRY(workspace_.reset({}));
-  for (const auto& [path, text] : assets()) {
-    if (path.starts_with(kAssets)) TRY(write_file(workspace_.exchange() / path, text));
-  }
+  TRY(install_assets("speedup/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
   const std::string file = shell_path(workspace_.project().shown(spec.source().path()));
   Command command = probes_->command_for({command_with(command_, file)});

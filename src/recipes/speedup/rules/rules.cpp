@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "propose/once.h"
 #include "propose/saved_text.h"
 #include "recipes/speedup/rules/planner.h"
 #include "recipes/speedup/rules/rewrite.h"
@@ -99,39 +100,24 @@ class Learner {
   Lessons& lessons_;
 };
 
-class Rules final : public Proposer {
- public:
-  Rules(Examiner& examiner, std::string saved, Emit emit)
-      : examiner_(examiner), saved_(std::move(saved)), emit_(std::move(emit)) {}
-
-  std::string_view name() const override { return "rules"; }
-  Finding why_it_stopped() const override { return {"rules", "The rules find nothing more that is safe to share."}; }
-
-  Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& /*last*/) override {
-    const std::optional<std::string> text = std::exchange(has_proposed_, true) ? std::nullopt : TRY(search());
-    if (!text) return std::nullopt;
-    return ChangeSet{{examiner_.original().library->target().source().path(), {saved_, TRY(as_saved(*text, saved_))}}};
-  }
-
- private:
   // Only the examples that complained are tried again, and the whole file once they are content.
-  Result<std::optional<std::string>> search() {
-    const Planner planner(examiner_.original());
+  Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) {
+    const Planner planner(examiner.original());
     Lessons lessons;
     Strings suspects;
     for (int trial = 1; trial <= kMostTrials; ++trial) {
       const Plan plan = planner.plan(lessons);
       if (plan.empty()) break;
-      const std::string text = rewrite(examiner_.original(), planner.census(), plan);
-      TRY(emit_(Progress{fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
-      const Examination& examination = *TRY(examiner_.examine(text, suspects));
+      const std::string text = rewrite(examiner.original(), planner.census(), plan);
+      TRY(emit(Progress{fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
+      const Examination& examination = *TRY(examiner.examine(text, suspects));
       if (getenv("RG_DEBUG")) { fmt::print(stderr, "TRIAL {} on {}\n", trial, suspects.size()); for (const auto& c : examination.complaints) fmt::print(stderr, "  {}:{} [{}] {} {}\n", c.finding.check, c.finding.line, int(c.remedy), c.finding.message, c.finding.detail.substr(0, 200)); std::ignore = write_file(fmt::format("/tmp/w/trial-{}.rb", trial), text); }  // DEBUG
       if (examination.complaints.empty() && suspects.empty()) return text;
       suspects.clear();
       if (examination.complaints.empty()) continue;
 
       const Lessons before = lessons;
-      const Observed& tried = examination.runs.empty() ? examiner_.original() : *examination.runs.back();
+      const Observed& tried = examination.runs.empty() ? examiner.original() : *examination.runs.back();
       Learner(planner, plan, tried, lessons).learn(examination.complaints, trial < kPatientTrials);
       if (lessons == before) return text;  // so that the judge says what is wrong with it
       for (const auto& complaint : examination.complaints) {
@@ -141,16 +127,15 @@ class Rules final : public Proposer {
     return std::nullopt;
   }
 
-  Examiner& examiner_;
-  std::string saved_;
-  Emit emit_;
-  bool has_proposed_ = false;
-};
-
 }  // namespace
 
 std::unique_ptr<Proposer> make_rules(Examiner& examiner, std::string saved, Emit emit) {
-  return std::make_unique<Rules>(examiner, std::move(saved), std::move(emit));
+  const auto make = [&examiner, saved = std::move(saved), emit = std::move(emit)]() -> Result<std::optional<ChangeSet>> {
+    const std::optional<std::string> text = TRY(search(examiner, emit));
+    if (!text) return std::nullopt;
+    return ChangeSet{{examiner.original().library->target().source().path(), {saved, TRY(as_saved(*text, saved))}}};
+  };
+  return propose_once(make, [] { return Finding{"rules", "The rules find nothing that is safe to share."}; });
 }
 
 }  // namespace regreen::speedup

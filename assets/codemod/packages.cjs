@@ -1,0 +1,23 @@
+// The project's own packages, as seen from its codemod.
+"use strict";
+
+const { createRequire } = require("node:module");
+
+/** @param {string} file @param {string} name @returns {string | undefined} */
+function locate(file, name) {
+  try {
+    return createRequire(file).resolve(name);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * For what jscodeshift depends on, which a strict package manager hides from the project.
+ * @param {string} file
+ */
+function jscodeshiftRequire(file) {
+  return createRequire(createRequire(file).resolve("jscodeshift"));
+}
+
+module.exports = { jscodeshiftRequire, locate };

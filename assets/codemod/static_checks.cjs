@@ -1,0 +1,94 @@
+// ESLint, Prettier and the type checker, each as the project has it set up. They see a text in place of the file.
+"use strict";
+
+const { dirname } = require("node:path");
+const { locate } = require("./packages.cjs");
+
+/** @typedef {{tool: string, line: number, message: string}} Problem */
+/** @typedef {{codemod: string, problems: Problem[], skipped: string[]}} Checked */
+
+/** @type {any} */
+let program;
+const parsedFiles = new Map();
+const linters = new Map();
+
+/** @param {string} file @param {Checked} checked @param {boolean} fix */
+async function lint(file, checked, fix) {
+  const found = locate(file, "eslint");
+  if (!found) return void checked.skipped.push("ESLint is not installed");
+  try {
+    const { ESLint, loadESLint } = require(found);
+    if (!linters.has(fix)) linters.set(fix, new (loadESLint ? await loadESLint() : ESLint)({ fix }));
+    if (await linters.get(fix).isPathIgnored(file)) return void checked.skipped.push("ESLint's settings leave it out");
+    const [{ output, messages }] = await linters.get(fix).lintText(checked.codemod, { filePath: file });
+    checked.codemod = output ?? checked.codemod;
+    for (const { severity, fatal, line, message, ruleId } of messages) {
+      if (fatal) checked.skipped.push(`ESLint cannot read it: ${message.split("\n")[0]}`);
+      else if (severity === 2) checked.problems.push({ tool: "eslint", line, message: `${message} (${ruleId})` });
+    }
+  } catch (error) {
+    checked.skipped.push(`ESLint did not run: ${/** @type {Error} */ (error).message.trim().split("\n")[0]}`);
+  }
+}
+
+/** @param {string} file @param {Checked} checked @param {boolean} fix */
+async function format(file, checked, fix) {
+  const found = locate(file, "prettier");
+  if (!found) return void checked.skipped.push("Prettier is not installed");
+  try {
+    const prettier = require(found);
+    const options = { ...(await prettier.resolveConfig(file, { editorconfig: true })), filepath: file };
+    const formatted = await prettier.format(checked.codemod, options);
+    if (fix) checked.codemod = formatted;
+    if (formatted !== checked.codemod) checked.problems.push({ tool: "prettier", line: 0, message: "Format it." });
+  } catch (error) {
+    checked.skipped.push(`Prettier did not run: ${/** @type {Error} */ (error).message.split("\n")[0]}`);
+  }
+}
+
+/** @param {any} ts @param {string} file */
+function compilerOptions(ts, file) {
+  const config = ts.findConfigFile(dirname(file), ts.sys.fileExists);
+  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} };
+  const own = config && ts.getParsedCommandLineOfConfigFile(config, {}, host)?.options;
+  const usual = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS, esModuleInterop: true };
+  return { ...(own || usual), strict: true, noEmit: true, skipLibCheck: true, composite: false, rootDir: undefined };
+}
+
+/** @param {string} file @param {Checked} checked */
+function checkTypes(file, checked) {
+  const found = locate(file, "typescript");
+  if (!file.endsWith(".ts")) return void checked.skipped.push("tsc has no types to check in JavaScript");
+  if (!found) return void checked.skipped.push("TypeScript is not installed");
+  if (!locate(file, "@types/jscodeshift/package.json")) return void checked.skipped.push("tsc lacks @types/jscodeshift");
+  const ts = require(found);
+  const options = program?.getCompilerOptions() ?? compilerOptions(ts, file);
+  const host = ts.createCompilerHost(options);
+  const read = host.getSourceFile;
+  host.getSourceFile = (/** @type {string} */ name, /** @type {any} */ version) => {
+    if (name === file) return ts.createSourceFile(name, checked.codemod, version);
+    if (!parsedFiles.has(name)) parsedFiles.set(name, read(name, version));
+    return parsedFiles.get(name);
+  };
+  program = ts.createProgram([file], options, host, program);
+  const source = program.getSourceFile(file);
+  for (const one of [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)]) {
+    const message = `TS${one.code}: ${ts.flattenDiagnosticMessageText(one.messageText, "\n")}`;
+    checked.problems.push({ tool: "tsc", line: source.getLineAndCharacterOfPosition(one.start ?? 0).line + 1, message });
+  }
+}
+
+/** @param {string} file @param {string} codemod @param {boolean} fixes @returns {Promise<Checked>} */
+async function check(file, codemod, fixes) {
+  /** @type {Checked} */
+  const checked = { codemod, problems: [], skipped: [] };
+  await lint(file, checked, fixes);
+  const linted = checked.codemod;
+  await format(file, checked, fixes);
+  // What is left of the linter's findings has other lines now, or is gone.
+  if (checked.codemod !== linted && checked.problems.splice(0).length > 0) await lint(file, checked, false);
+  checkTypes(file, checked);
+  return checked;
+}
+
+module.exports = { check };

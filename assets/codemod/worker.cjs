@@ -1,0 +1,61 @@
+// Loads a codemod and applies it, both as jscodeshift's own command does.
+"use strict";
+
+const Module = require("node:module");
+const { dirname, extname } = require("node:path");
+const { parentPort, workerData: file } = require("node:worker_threads");
+const { jscodeshiftRequire } = require("./packages.cjs");
+
+const load = jscodeshiftRequire(file);
+const jscodeshift = load("jscodeshift");
+const babelOptions = {
+  babelrc: false,
+  configFile: false,
+  plugins: [load.resolve("@babel/plugin-transform-modules-commonjs")],
+  overrides: [
+    { test: /\.[cm]?tsx?$/, presets: [load.resolve("@babel/preset-typescript")] },
+    { test: /\.[cm]?jsx?$/, presets: [load.resolve("@babel/preset-flow")] },
+  ],
+};
+load("@babel/register")({ ...babelOptions, cache: false, extensions: [".js", ".ts"], ignore: [/node_modules/] });
+
+/** @type {Record<string, string>} */
+const PARSERS = { ".ts": "ts", ".mts": "ts", ".cts": "ts", ".tsx": "tsx" };
+
+/** @type {any} */
+let codemod;
+
+/** @param {string} text */
+function compile(text) {
+  const { code } = load("@babel/core").transformSync(text, { ...babelOptions, filename: file, retainLines: true });
+  const module = /** @type {any} */ (new Module(file));
+  module.filename = file;
+  module.paths = /** @type {any} */ (Module)._nodeModulePaths(dirname(file));
+  module._compile(code, file);
+  codemod = module.exports;
+  if (typeof (codemod.default ?? codemod) !== "function") throw new Error("The default export must be the transform.");
+  return {};
+}
+
+/** @param {string} path @param {string} source */
+async function apply(path, source) {
+  const j = jscodeshift.withParser(codemod.parser ?? PARSERS[extname(path)] ?? "babel");
+  const api = { j, jscodeshift: j, stats() {}, report() {} };
+  const output = (await (codemod.default ?? codemod)({ path, source }, api, {})) || source;
+  if (typeof output !== "string") throw new Error("The transform must return a string, or nothing for no change.");
+  return { output };
+}
+
+/** @param {any} error */
+function describe(error) {
+  const frames = `${error?.stack}`.split("\n").filter((line) => /^\s+at /.test(line) && line.includes(dirname(file)));
+  return [`${error}`, ...frames.slice(0, 3)].join("\n").replaceAll(`${dirname(file)}/`, "");
+}
+
+parentPort?.on("message", async (message) => {
+  try {
+    parentPort?.postMessage("codemod" in message ? compile(message.codemod) : await apply(message.path, message.text));
+  } catch (error) {
+    parentPort?.postMessage({ error: describe(error) });
+  }
+});

@@ -1,0 +1,113 @@
+#include "recipes/codemod/applying_job.h"
+
+#include <algorithm>
+
+#include "judge/reading.h"
+#include "propose/once.h"
+#include "propose/prompt.h"
+#include "propose/saved_text.h"
+#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/outputs.h"
+#include "recipes/codemod/trial_set.h"
+#include "syntax/javascript/expressions.h"
+#include "workspace/diff.h"
+
+namespace regreen::codemod {
+namespace {
+
+// Those that the codemod looks for by name, and that no output of its fixtures has.
+Strings obsolete_words(const Folder& folder) {
+  const std::string codemod = folder.codemod.value_or("");
+  Strings words = Footprint(folder.example).words();
+  std::erase_if(words, [&](const std::string& word) {
+    const auto keeps_it = [&](const Sample& sample) { return has_word(*sample.expected, word); };
+    const bool is_named = contains(codemod, js::quoted(word, '"')) || contains(codemod, js::quoted(word, '\''));
+    return !is_named || keeps_it(folder.example) || std::ranges::any_of(folder.fixtures, keeps_it);
+  });
+  return words;
+}
+
+}  // namespace
+
+Shared::Shared(Folder read, RecipeOptions given)
+    : folder(std::move(read)),
+      options(std::move(given)),
+      obsolete(obsolete_words(folder)),
+      checks(own::commands_of({}, options), options.timeout, false) {}
+
+ApplyingJob::ApplyingJob(std::string path, Content at_base, Shared& shared, Workspace& workspace)
+    : path_(std::move(path)),
+      saved_(std::move(at_base)),
+      shared_(shared),
+      workspace_(workspace),
+      project_(workspace.project()),
+      node_(shared.nodes.in(workspace, shared.folder.codemod_path, shared.options.timeout)) {}
+
+Result<Transformed> ApplyingJob::transform(const std::string& text) {
+  const Application application = TRY(node_.apply(as_shown(*shared_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
+  if (application.error.empty()) return application.results.at(0);
+  return fail(Fault::usage, "{} does not load: {}", project_.shown(shared_.folder.codemod_path), application.error);
+}
+
+Findings ApplyingJob::leftovers_in(const std::string& text) const {
+  Findings findings;
+  const Source source(path_, text);
+  for (const auto& token : source.root().tokens()) {
+    const std::string word = js::string_value(token).value_or(std::string(token.text()));
+    if (has(shared_.obsolete, word)) findings.push_back({"leftover", fmt::format("`{}` is still there.", word), path_, token.line()});
+  }
+  return findings;
+}
+
+Result<Verdict> ApplyingJob::prepare() {
+  if (!saved_) saved_ = TRY(project_.read(path_, {}));
+  const std::string text = as_shown(saved_.value_or(""));
+  example_ = TRY(checked_example(project_, shared_.folder, node_));
+  before_ = TRY(node_.outline(path_, text));
+  if (!before_.error.empty()) return fail(Fault::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
+  transformed_ = TRY(transform(text));
+  Verdict verdict{.remaining = leftovers_in(text)};
+  if (!transformed_.error.empty()) verdict.remaining.push_back({"codemod", "The codemod fails on this file.", path_, 0, transformed_.error});
+  if (verdict.complete() && transformed_.output != text) verdict.remaining = {{"codemod", "The file has not been migrated yet.", path_}};
+  if (!verdict.complete()) TRY(shared_.checks.take_baselines(workspace_, {{path_, saved_}}, path_, verdict));
+  return verdict;
+}
+
+Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
+  Verdict verdict{.objections = check_comments(parse_change(change))};
+  const std::string text = as_shown(change.at(path_).after.value_or(""));
+  const Outline after = TRY(node_.outline(path_, text));
+  if (const auto damage = after.error.empty() ? damage_in(before_, after, example_) : "does not parse: " + after.error)
+    verdict.objections.push_back({"output", fmt::format("The changed file {}.", *damage), path_});
+  if (!verdict.sound()) return verdict;
+
+  Findings left = leftovers_in(text);
+  const Transformed again = TRY(transform(text));
+  if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() && again.outline.shape != after.shape)
+    left.push_back({"leftover", "The codemod would still change this file.", path_, 0, TRY(unified_diff({{path_, {text, again.output}}}))});
+  verdict.evidence.emplace_back("it parses, and keeps its bindings and comments");
+  TRY(shared_.checks.judge(workspace_, {{path_, saved_}}, path_, change, verdict));
+  verdict.score += 1.0 / static_cast<double>(left.size() + 1);
+  append(verdict.remaining, left);
+  return verdict;
+}
+
+std::unique_ptr<Proposer> ApplyingJob::rules() {
+  return propose_once([this]() -> Result<std::optional<ChangeSet>> {
+    if (!transformed_.error.empty() || transformed_.output == as_shown(*saved_)) return std::nullopt;
+    return ChangeSet{{path_, {saved_, TRY(as_saved(transformed_.output, *saved_))}}};
+  }, [] { return Finding{"codemod", "The codemod does not change this file."}; });
+}
+
+Briefing ApplyingJob::briefing() {
+  const auto opening = [this](const Draft& draft, const Findings& findings, std::size_t room) -> Result<std::string> {
+    const std::string name = project_.shown(path_);
+    return fmt::format("The codemod for this migration got {} wrong, so finish it by hand.\n\n{}## What remains\n{}", name,
+                       file_section(name + " (edit this)", TRY(draft.read(name)), room * 2 / 3), findings_section(findings, project_, room / 6));
+  };
+  return {.draft = Draft(project_, {{path_, saved_}}, {.targets = {path_}}),
+          .instructions = instructions_for("own", shared_.options, {{"task", task_section(shared_.folder)}}),
+          .opening = opening};
+}
+
+}  // namespace regreen::codemod

@@ -1,0 +1,64 @@
+#include "recipes/codemod/delivery.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/assets.h"
+#include "base/shell.h"
+#include "judge/outcomes.h"
+#include "runners/run_tests.h"
+
+namespace regreen::codemod {
+namespace {
+
+Runner runner_of_modules(std::string command, std::string_view library) {
+  return {std::move(command), "codemod.test.mjs", fill(asset("codemod/test_imports.mjs.txt"), {{"library", std::string(library)}}),
+          "here"};
+}
+
+}  // namespace
+
+Result<Runner> runner_for(Workspace& workspace, const Folder& folder) {
+  const fs::path place = workspace.project().root / folder.path;
+  std::vector<Runner> runners;
+  if (is_installed("vitest", place)) runners.push_back(runner_of_modules("npx vitest run", "vitest"));
+  if (is_installed("jest", place))
+    runners.push_back({"npx jest --runTestsByPath", "codemod.test.js", std::string(asset("codemod/test_imports.js.txt")), "__dirname"});
+  for (const auto& runner : runners) {
+    const std::string path = folder.inside(runner.test_name);
+    const View trial = {{path, runner.imports + "test('runs here', () => assert.ok(fs.existsSync(" + runner.folder + ")));\n"}};
+    if (TRY(run_tests_in(workspace, trial, runner, {path})).empty()) return runner;
+  }
+  return runner_of_modules("node --test", "node:test");
+}
+
+std::string test_text(const Runner& runner, const Folder& folder) {
+  return fill(asset("codemod/test.txt"), {{"imports", std::string(trim(runner.imports))}, {"folder", runner.folder}, {"codemod", fs::path(folder.codemod_path).filename()}});
+}
+
+ChangeSet new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results) {
+  ChangeSet files;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Sample& sample = samples[i];
+    // One that the codemod merely passes over would hold a later, better codemod back. Git may rewrite line endings.
+    const bool is_worth_keeping = sample.origin == Origin::mechanical ? (sample.must_stay() || results[i].output != sample.text) && !contains(sample.text, "\r")
+                                                                      : sample.origin == Origin::example || sample.origin == Origin::variation;
+    if (!is_worth_keeping || std::ranges::count(folder.fixtures, sample.text, &Sample::text) > 0) continue;
+    const auto path = [&](const std::string& name, std::string_view side) { return folder.inside(fmt::format("{}/{}.{}{}", kFixtures, name, side, sample.extension)); };
+    std::string name = sample.name;
+    for (int number = 2; std::ranges::count(folder.fixtures, name, &Sample::name) > 0; ++number) name = fmt::format("{}-{}", sample.name, number);
+    files[path(name, "input")] = {std::nullopt, sample.text};
+    files[path(name, "output")] = {std::nullopt, results[i].output};
+  }
+  return files;
+}
+
+Result<Findings> run_tests_in(Workspace& workspace, const View& view, const Runner& runner, const Strings& tests) {
+  std::string command = runner.command;
+  for (const auto& test : tests) command += " " + shell_path(workspace.project().shown(test));
+  TRY(workspace.reset(view));
+  return failures_of(TRY(run_tests(workspace, {command})));
+}
+
+}  // namespace regreen::codemod

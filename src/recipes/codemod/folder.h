@@ -1,0 +1,35 @@
+#pragma once
+
+#include "recipes/codemod/sample.h"
+#include "workspace/project.h"
+
+namespace regreen::codemod {
+
+constexpr std::string_view kFixtures = "__testfixtures__";
+
+// What a codemod's folder holds. Paths are from the project's root.
+struct Folder {
+  std::string path;
+  std::string description;
+  Sample example;
+  std::string output_path;
+  std::string codemod_path;  // codemod.ts, unless there is one in JavaScript
+  Content codemod;           // as it is saved
+  Content variations;        // the text of input-variations.md
+  Samples fixtures;
+  Strings tests;
+
+  std::string inside(std::string_view name) const { return (fs::path(path) / name).lexically_normal(); }
+};
+
+// Fails, naming the file or the install command, where no codemod could be written.
+Result<Folder> read_folder(const Project& project, const std::string& given);
+
+bool is_codemod_folder(const fs::path& folder);
+
+bool is_script(std::string_view path);
+
+// Whether Node would find `package` from `folder`.
+bool is_installed(std::string_view package, fs::path folder);
+
+}  // namespace regreen::codemod

@@ -1,0 +1,111 @@
+#include "recipes/codemod/outputs.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace regreen::codemod {
+namespace {
+
+constexpr std::size_t kLongestShown = 2500;
+
+// Each as often as `all` has it more than `some` does.
+template <class T>
+std::vector<T> without(std::vector<T> all, std::vector<T> some) {
+  std::ranges::sort(all);
+  std::ranges::sort(some);
+  std::vector<T> left;
+  std::ranges::set_difference(all, some, std::back_inserter(left));
+  return left;
+}
+
+// An import that is now from elsewhere is not lost.
+std::vector<Outline::Binding> lost_bindings(const Outline& before, const Outline& after) {
+  const auto uses = [](const Outline& outline, const std::string& name) { return std::ranges::count(outline.bindings, name, &Outline::Binding::name); };
+  std::vector<Outline::Binding> lost = before.bindings;
+  std::erase_if(lost, [&](const auto& binding) { return uses(after, binding.name) >= uses(before, binding.name); });
+  return lost;
+}
+
+std::string squeezed(std::string text) {
+  RE2::GlobalReplace(&text, R"(\s+)", "");
+  return text;
+}
+
+std::string shown(std::string_view heading, const std::string& text) { return fmt::format("{}:\n{}\n", heading, trim(excerpt(text, kLongestShown))); }
+
+std::string subject_of(const Sample& sample) {
+  switch (sample.origin) {
+    case Origin::example:
+      return "the example";
+    case Origin::variation:
+      return "this variation";
+    case Origin::mechanical:
+      return fmt::format("the variation '{}'", sample.name);
+    case Origin::bystander:
+      return "this file, which has nothing to do with the example";
+    default:
+      return "this file";
+  }
+}
+
+std::optional<std::string> complaint_about(const Sample& sample, const Transformed& result, const Sample& example) {
+  if (!result.error.empty()) return "fails on {}";
+  if (result.output == sample.text) {
+    const bool may_stay = sample.must_stay() || sample.origin == Origin::mechanical || sample.origin == Origin::corpus ||
+                          (sample.expected && says_the_same(sample.outline, sample.expected_outline));
+    return may_stay ? std::nullopt : std::optional("leaves {} unchanged");
+  }
+  if (sample.must_stay()) return "changes {}, and it must stay byte for byte";
+  if (!result.outline.error.empty()) return "turns {} into code that does not parse";
+  if (sample.expected && !says_the_same(result.outline, sample.expected_outline)) return "does not give the expected output for {}";
+  if (const auto damage = sample.expected ? std::nullopt : damage_in(sample.outline, result.outline, example))
+    return "changes {} such that it " + *damage;
+  if (result.again != result.output) return "changes {} again when it is run a second time";
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool says_the_same(const Outline& a, const Outline& b) { return a.shape == b.shape && std::ranges::is_permutation(a.comments, b.comments); }
+
+std::optional<std::string> damage_in(const Outline& before, const Outline& after, const Sample& example) {
+  const Outline& from = example.outline;
+  const Outline& to = example.expected_outline;
+  for (const auto& name : without(without(after.free, before.free), without(to.free, from.free)))
+    return fmt::format("uses `{}`, which nothing declares or imports", name);
+
+  // Other files have other names, so the example excuses a loss by its kind: of a local, or of an import of one module.
+  // A local that another takes the place of has only been renamed.
+  const auto excused = lost_bindings(from, to);
+  const auto locals = [](const Outline& outline) { return std::ranges::count(outline.bindings, "", &Outline::Binding::module); };
+  for (const auto& binding : lost_bindings(before, after)) {
+    const bool is_renamed = binding.module.empty() && locals(after) >= locals(before);
+    if (!is_renamed && std::ranges::count(excused, binding.module, &Outline::Binding::module) == 0) return fmt::format("loses `{}`", binding.name);
+  }
+  const Strings comments_excused = without(from.comments, to.comments);
+  for (const auto& comment : without(before.comments, after.comments)) {
+    if (!has(comments_excused, comment)) return fmt::format("loses the comment `{}`", excerpt(comment, 80));
+  }
+  const Strings new_templates = without(after.templates, before.templates);
+  for (const auto& text : without(before.templates, after.templates)) {
+    if (contains(text, "\n") && std::ranges::count(new_templates, squeezed(text), squeezed) > 0)
+      return "has other white space inside a template string, which changes its value";
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> fault_in(const Sample& sample, const Transformed& result, const Sample& example) {
+  std::optional<std::string> complaint = complaint_about(sample, result, example);
+  if (!complaint) return std::nullopt;
+  complaint->replace(complaint->find("{}"), 2, subject_of(sample));
+  std::string detail = result.error + result.outline.error;
+  if (!detail.empty()) detail += "\n";
+  detail += sample.name + sample.extension + ", " + shown("input", sample.text);
+  if (result.error.empty() && result.output != sample.text) detail += shown("Output", result.output);
+  if (sample.expected && !sample.must_stay()) detail += shown("Expected", *sample.expected);
+  if (contains(*complaint, "second time")) detail += shown("After the second run", result.again);
+  return Finding{"output", "The codemod " + *complaint + ".", sample.path, sample.line, detail};
+}
+
+}  // namespace regreen::codemod

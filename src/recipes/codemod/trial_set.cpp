@@ -1,0 +1,86 @@
+#include "recipes/codemod/trial_set.h"
+
+#include <algorithm>
+
+#include "base/assets.h"
+#include "propose/saved_text.h"
+#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/mechanical.h"
+#include "recipes/codemod/outputs.h"
+#include "recipes/codemod/variations_file.h"
+
+namespace regreen::codemod {
+namespace {
+
+bool does_not_parse(const Sample& sample) { return !sample.outline.error.empty() || !sample.expected_outline.error.empty(); }
+
+// A reply that is cut off, or goes wrong further on, is good as far as its last whole block.
+Samples variations_in_reply(std::string reply, const std::string& extension) {
+  for (;; reply.resize(reply.rfind("```"))) {
+    if (auto variations = read_variations(reply, extension)) return *variations;
+    if (!contains(reply, "```")) return {};
+  }
+}
+
+}  // namespace
+
+Result<Sample> checked_example(const Project& project, const Folder& folder, WarmNode& node) {
+  Samples one = {folder.example};
+  TRY(node.outline(one));
+  const Sample& example = one.front();
+  if (!example.outline.error.empty()) return fail(Fault::usage, "{} does not parse: {}", project.shown(example.path), example.outline.error);
+  if (does_not_parse(example)) return fail(Fault::usage, "{} does not parse: {}", project.shown(folder.output_path), example.expected_outline.error);
+  if (!says_the_same(example.outline, example.expected_outline)) return example;
+  return fail(Fault::usage, "{} and {} are the same, formatting aside, so they show no change", project.shown(example.path), project.shown(folder.output_path));
+}
+
+std::string task_section(const Folder& folder) {
+  const Sample& example = folder.example;
+  return fmt::format("## Description\n{}\n\n## example-input{}\n{}\n## example-output{}\n{}\n", trim(folder.description), example.extension,
+                     fenced(example.text), example.extension, fenced(*example.expected));
+}
+
+Result<> TrialSet::gather(const Strings& corpus) {
+  samples_ = {TRY(checked_example(project_, folder_, node_))};
+  const Footprint footprint(example());
+  Samples more = folder_.fixtures;
+  append(more, mechanical_variations(example()));
+  append(more, TRY(footprint.corpus(project_, corpus)));
+  append(more, TRY(footprint.bystanders(project_, folder_.path)));
+  TRY(node_.outline(more));
+  for (auto& sample : more) {
+    if (sample.origin == Origin::fixture && does_not_parse(sample))
+      return fail(Fault::usage, "{} or its output does not parse: {}", project_.shown(sample.path), sample.outline.error + sample.expected_outline.error);
+    if (!does_not_parse(sample)) samples_.push_back(std::move(sample));
+  }
+  return {};
+}
+
+Result<> TrialSet::take_variations(const std::string& markdown) {
+  const std::string path = folder_.inside(kVariationsFile);
+  auto variations = read_variations(as_shown(markdown), example().extension);
+  if (!variations) return fail(Fault::usage, "{}:{}", project_.shown(path), variations.error().message);
+  TRY(node_.outline(*variations));
+  dropped_.clear();
+  for (auto& variation : *variations) {
+    variation.path = path;
+    if (does_not_parse(variation)) dropped_.push_back(fmt::format("{}:{}", project_.shown(path), variation.line));
+  }
+  std::erase_if(*variations, does_not_parse);
+  std::erase_if(samples_, [](const Sample& sample) { return sample.origin == Origin::variation; });
+  samples_.insert(samples_.begin() + 1, variations->begin(), variations->end());
+  return {};
+}
+
+Result<std::string> TrialSet::ask_for_variations(const Ask& ask) {
+  const std::string instructions = fill(asset("prompts/codemod/variations.md"), {{"language", example().extension.substr(1)}});
+  Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_))), example().extension);
+  TRY(node_.outline(variations));
+  // Models like to repeat the example, and to offer its output as an input.
+  std::erase_if(variations, [&](const Sample& one) {
+    return does_not_parse(one) || says_the_same(one.outline, example().outline) || says_the_same(one.outline, example().expected_outline);
+  });
+  return variations_text(variations);
+}
+
+}  // namespace regreen::codemod

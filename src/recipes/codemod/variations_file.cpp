@@ -1,0 +1,87 @@
+#include "recipes/codemod/variations_file.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/assets.h"
+#include "syntax/edit.h"
+
+namespace regreen::codemod {
+namespace {
+
+struct Block {
+  int line = 0;
+  Strings words;  // after its fence
+  std::string text;
+};
+
+Result<std::vector<Block>> blocks_in(std::string_view markdown) {
+  static const RE2 fence_line(R"(([ \t]*)(`{3,}|~{3,})([^`]*?)\s*)");
+  std::vector<Block> blocks;
+  std::string open, margin;
+  for (int number = 0; const auto line : lines_of(markdown)) {
+    ++number;
+    std::string space, fence, info;
+    const bool is_fence = RE2::FullMatch(line, fence_line, &space, &fence, &info);
+    if (open.empty() && is_fence) {
+      blocks.push_back({number, split(lowercase(replace_all(info, "\t", " ")), ' ')});
+      std::tie(open, margin) = std::tie(fence, space);
+    } else if (is_fence && fence.starts_with(open) && trim(info).empty()) {
+      open.clear();
+    } else if (!open.empty()) {
+      blocks.back().text += reindent(line, margin, "");
+    }
+  }
+  if (!open.empty()) return fail(Fault::usage, "{}: this block is never closed", blocks.back().line);
+  return blocks;
+}
+
+// Empty for another language.
+std::string extension_for(const std::string& language, const std::string& of_example) {
+  const std::string named = language == "javascript" ? ".js" : language == "typescript" ? ".ts" : "." + language;
+  if (!RE2::FullMatch(named, R"(\.([cm]?[jt]s|[jt]sx))")) return "";
+  // People write ts above code with JSX in it.
+  return of_example == named + "x" ? of_example : named;
+}
+
+std::string block_of(const std::string& text, const std::string& opening) {
+  std::string block = fenced(text);
+  return "\n" + block.insert(block.find('\n'), opening);
+}
+
+}  // namespace
+
+Result<Samples> read_variations(std::string_view markdown, const std::string& extension) {
+  const Strings marks = {"expected", "unchanged"};
+  Samples variations;
+  for (auto& [line, words, text] : TRY(blocks_in(markdown))) {
+    if (words.empty() || has(marks, words.front())) words.insert(words.begin(), extension.substr(1));
+    const std::string own = extension_for(words.front(), extension);
+    if (own.empty() || trim(text).empty()) continue;
+    const std::string mark = words.size() > 1 && !contains(words[1], "=") ? words[1] : "";
+    if (!mark.empty() && !has(marks, mark)) return fail(Fault::usage, "{}: a block is marked expected or unchanged, not '{}'", line, mark);
+    if (mark == "expected") {
+      if (variations.empty() || variations.back().expected)
+        return fail(Fault::usage, "{}: an expected block must follow the input that it is for", line);
+      variations.back().expected = text;
+      continue;
+    }
+    variations.push_back({.origin = Origin::variation, .name = fmt::format("variation-{}", variations.size() + 1), .extension = own, .text = text, .line = line});
+    if (mark == "unchanged") variations.back().expected = text;
+  }
+  return variations;
+}
+
+std::string variations_text(const Samples& variations) { return std::string(asset("codemod/variations.md")) + blocks_of(variations); }
+
+std::string blocks_of(const Samples& variations) {
+  std::string text;
+  for (const auto& variation : variations) {
+    const std::string language = variation.extension.substr(1);
+    text += block_of(variation.text, variation.must_stay() ? language + " unchanged" : language);
+    if (variation.expected && !variation.must_stay()) text += block_of(*variation.expected, language + " expected");
+  }
+  return text;
+}
+
+}  // namespace regreen::codemod

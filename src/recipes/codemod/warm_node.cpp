@@ -1,0 +1,80 @@
+#include "recipes/codemod/warm_node.h"
+
+#include "base/assets.h"
+#include "base/json.h"
+
+namespace regreen::codemod {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Binding, name, module)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline, error, shape, comments, bindings, free, templates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transformed, error, output, again, outline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Application, error, results)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Problem, tool, line, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checked, codemod, problems, skipped)
+
+namespace {
+
+constexpr std::string_view kReply = "regreen: ";
+constexpr Seconds kLimitForOneFile{15};
+constexpr Seconds kLimitForTools{300};
+
+Json json_of(const Sample& sample, const std::string& text) {
+  const bool is_a_file = sample.origin == Origin::corpus || sample.origin == Origin::bystander;
+  return {{"path", is_a_file ? sample.path : sample.name + sample.extension}, {"text", text}};
+}
+
+template <class Value>
+Result<Value> read_as(const Result<std::string>& reply) try {
+  return Json::parse(TRY(reply)).get<Value>();
+} catch (const Json::exception& error) {
+  return fail(Fault::environment, "Node's reply is damaged: {}", error.what());
+}
+
+}  // namespace
+
+Result<std::string> WarmNode::exchange(const std::string& request, Seconds limit) {
+  Process* process = std::exchange(process_, nullptr);  // one that fails to answer is not asked again
+  if (process == nullptr || !workspace_.has_resident()) {
+    TRY(workspace_.reset({}));
+    TRY(install_assets("codemod/", workspace_.exchange()));
+    process = TRY(workspace_.resident({{"node", workspace_.exchange() / "codemod/server.cjs", workspace_.root() / codemod_}}));
+  }
+  TRY(process->send(request + "\n"));
+  std::string line;
+  while (!line.starts_with(kReply)) line = TRY(process->read_line(limit));
+  process_ = process;
+  return line.substr(kReply.size());
+}
+
+Result<> WarmNode::outline(Samples& samples) {
+  Json files = Json::array();
+  for (const auto& sample : samples) {
+    files.push_back(json_of(sample, sample.text));
+    files.push_back(json_of(sample, sample.must_stay() ? "" : sample.expected.value_or("")));
+  }
+  const auto outlines = TRY(read_as<std::vector<Outline>>(exchange(to_text({{"kind", "outline"}, {"samples", files}}), kLimitForTools)));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    samples[i].outline = outlines.at(2 * i);
+    samples[i].expected_outline = outlines.at(2 * i + (samples[i].must_stay() ? 0 : 1));
+  }
+  return {};
+}
+
+Result<Outline> WarmNode::outline(const std::string& path, const std::string& text) {
+  Samples one = {{.origin = Origin::corpus, .text = text, .path = path}};
+  TRY(outline(one));
+  return one.front().outline;
+}
+
+Result<Application> WarmNode::apply(const std::string& codemod, const Samples& samples) {
+  const Seconds each = timeout_.value_or(kLimitForOneFile);
+  Json request = {{"kind", "run"}, {"codemod", codemod}, {"seconds", each.count()}, {"samples", Json::array()}};
+  for (const auto& sample : samples) request["samples"].push_back(json_of(sample, sample.text));
+  return read_as<Application>(exchange(to_text(request), kLimitForTools + 2 * each * samples.size()));
+}
+
+Result<Checked> WarmNode::check(const std::string& codemod, bool with_fixes) {
+  return read_as<Checked>(exchange(to_text({{"kind", "check"}, {"codemod", codemod}, {"fixes", with_fixes}}), kLimitForTools));
+}
+
+}  // namespace regreen::codemod

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "recipes/codemod/sample.h"
+#include "workspace/workspace.h"
+
+namespace regreen::codemod {
+
+// What a codemod made of one sample.
+struct Transformed {
+  std::string error;
+  std::string output;
+  std::string again;  // from a second run on the output
+  Outline outline;    // of an output that differs
+};
+
+struct Application {
+  std::string error;                 // if the codemod does not load
+  std::vector<Transformed> results;  // they end early after one that did not end
+};
+
+struct Problem {
+  std::string tool;
+  int line = 0;
+  std::string message;
+};
+
+struct Checked {
+  std::string codemod;  // with the tools' own fixes, if those were asked for
+  std::vector<Problem> problems;
+  Strings skipped;  // why a tool did not run
+};
+
+// One Node process with the project's jscodeshift, TypeScript, ESLint and Prettier loaded.
+class WarmNode {
+ public:
+  // `codemod` is its path from the project's root. It need not exist: its text is sent each time.
+  WarmNode(Workspace& workspace, std::string codemod, std::optional<Seconds> timeout)
+      : workspace_(workspace), codemod_(std::move(codemod)), timeout_(timeout) {}
+
+  // Fills in the samples' outlines.
+  Result<> outline(Samples& samples);
+  Result<Outline> outline(const std::string& path, const std::string& text);
+
+  Result<Application> apply(const std::string& codemod, const Samples& samples);
+  Result<Checked> check(const std::string& codemod, bool with_fixes);
+
+ private:
+  Result<std::string> exchange(const std::string& request, Seconds limit);
+
+  Workspace& workspace_;
+  std::string codemod_;
+  std::optional<Seconds> timeout_;
+  Process* process_ = nullptr;  // the workspace's, and good only while that has a resident
+};
+
+}  // namespace regreen::codemod
