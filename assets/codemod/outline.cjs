@@ -14,6 +14,7 @@ const jsxText = (text) => text.replace(/^\s*\n\s*|\s*\n\s*$/g, "").replace(/\s*\
 
 /** @param {any[]} children */
 function jsxChildren(children) {
+  /** @type {any[]} */
   const merged = [];
   for (const child of children) {
     const isString = child.expression?.type === "StringLiteral";
@@ -38,7 +39,9 @@ function withoutLayout(key, value) {
 function describeBinding({ identifier, path }) {
   const init = path.node.init?.object ?? path.node.init;
   const required = init?.callee?.name === "require" ? init.arguments[0]?.value : undefined;
-  return { name: identifier.name, module: path.parent.source?.value ?? required ?? "" };
+  const pattern = path.node.id?.properties?.find((/** @type {any} */ one) => one.value === identifier);
+  const origin = path.node.imported ?? pattern?.key ?? path.node.init?.property ?? identifier;
+  return { name: identifier.name, module: path.parent.source?.value ?? required ?? "", origin: origin.name ?? "" };
 }
 
 /** @param {any} traverse @param {any} tree */
@@ -53,7 +56,11 @@ function namesIn(traverse, tree) {
     TemplateElement: (/** @type {any} */ path) => void templates.push(path.node.value.cooked ?? ""),
     Program: (/** @type {any} */ path) => void (free = Object.keys(path.scope.globals)),
   });
-  return { bindings: [...bindings].map(describeBinding), free: free.filter((name) => !(name in globalThis)), templates };
+  return {
+    bindings: [...bindings].map(describeBinding),
+    free: free.filter((name) => !(name in globalThis)),
+    templates,
+  };
 }
 
 /** @param {string} codemod @param {string} path @param {string} text */

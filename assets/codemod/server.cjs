@@ -20,7 +20,11 @@ let worker;
  * @returns {Promise<{error?: string, output?: string, is_fatal?: boolean}>}
  */
 function askWorker(message, seconds) {
-  const asked = (worker ??= new Worker(require.resolve("./worker.cjs"), { workerData: file, stdout: true, stderr: true }));
+  const asked = (worker ??= new Worker(require.resolve("./worker.cjs"), {
+    workerData: file,
+    stdout: true,
+    stderr: true,
+  }));
   asked.stdout.resume();
   asked.stderr.resume();
   return new Promise((resolve) => {

@@ -60,7 +60,8 @@ function checkTypes(file, checked) {
   const found = locate(file, "typescript");
   if (!file.endsWith(".ts")) return void checked.skipped.push("tsc has no types to check in JavaScript");
   if (!found) return void checked.skipped.push("TypeScript is not installed");
-  if (!locate(file, "@types/jscodeshift/package.json")) return void checked.skipped.push("tsc lacks @types/jscodeshift");
+  if (!locate(file, "@types/jscodeshift/package.json"))
+    return void checked.skipped.push("tsc lacks @types/jscodeshift");
   const ts = require(found);
   const options = program?.getCompilerOptions() ?? compilerOptions(ts, file);
   const host = ts.createCompilerHost(options);
@@ -74,7 +75,11 @@ function checkTypes(file, checked) {
   const source = program.getSourceFile(file);
   for (const one of [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)]) {
     const message = `TS${one.code}: ${ts.flattenDiagnosticMessageText(one.messageText, "\n")}`;
-    checked.problems.push({ tool: "tsc", line: source.getLineAndCharacterOfPosition(one.start ?? 0).line + 1, message });
+    checked.problems.push({
+      tool: "tsc",
+      line: source.getLineAndCharacterOfPosition(one.start ?? 0).line + 1,
+      message,
+    });
   }
 }
 

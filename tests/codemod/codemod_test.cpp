@@ -4,15 +4,20 @@ namespace regreen {
 namespace {
 
 std::string transform(const std::string& body) {
-  return "import type { API, FileInfo } from 'jscodeshift';\nexport default function transform(file: FileInfo, api: API): string {\n"
-         "const j = api.jscodeshift; const root = j(file.source);\n" + body + "\nreturn root.toSource(); }\n";
+  return "import type { API, FileInfo } from 'jscodeshift';\nexport default function transform(file: FileInfo, api: "
+         "API): string {\n"
+         "const j = api.jscodeshift; const root = j(file.source);\n" +
+         body + "\nreturn root.toSource(); }\n";
 }
 
-const std::string kRename = "root.find(j.MemberExpression, { property: { name: 'fetchAll' } }).forEach((path) => { path.node.property = j.identifier('list'); });";
+const std::string kRename =
+    "root.find(j.MemberExpression, { property: { name: 'fetchAll' } }).forEach((path) => { path.node.property = "
+    "j.identifier('list'); });";
 
 class Workshop : public Sandbox {
  public:
-  Workshop(const std::string& extension, const std::string& input, const std::string& output, const std::string& variations)
+  Workshop(const std::string& extension, const std::string& input, const std::string& output,
+           const std::string& variations)
       : Sandbox({{"mod/description.md", "Do as the example does.\n"},
                  {"mod/example-input" + extension, input},
                  {"mod/example-output" + extension, output},
@@ -37,7 +42,9 @@ class Workshop : public Sandbox {
 
   // What is wrong with a codemod.
   Strings faults_of(const std::string& body, const Strings& flags = {}) const {
-    write("mod/codemod.js", "module.exports = (file, api) => {\nconst j = api.jscodeshift; const root = j(file.source);\n" + body + "\nreturn root.toSource(); };\n");
+    write("mod/codemod.js",
+          "module.exports = (file, api) => {\nconst j = api.jscodeshift; const root = j(file.source);\n" + body +
+              "\nreturn root.toSource(); };\n");
     Strings arguments = {"verify", "codemod", "mod", "--json"};
     append(arguments, flags);
     Strings faults;
@@ -53,14 +60,19 @@ using ::testing::Contains;
 
 TEST(Codemod, PausesAndThenDeliversWhatPassesItsOwnTest) {
   const Workshop project("");
-  const Ran paused = project.ask({says("```ts\nconst n = <number>db.fetchAll().length;\n```\n```ts\nnot ( code\n```\n```ts unchanged\nfetchAll();\n```\n```ts\ncut off")});
+  const Ran paused =
+      project.ask({says("```ts\nconst n = <number>db.fetchAll().length;\n```\n```ts\nnot ( code\n```\n```ts "
+                        "unchanged\nfetchAll();\n```\n```ts\ncut off")});
   EXPECT_EQ(paused.status, 4) << paused;
   const std::string variations = project.read("mod/input-variations.md");
-  EXPECT_THAT(variations, AllOf(HasSubstr("<number>"), HasSubstr("```ts unchanged\nfetchAll();"), Not(HasSubstr("not ( code"))));
+  EXPECT_THAT(variations,
+              AllOf(HasSubstr("<number>"), HasSubstr("```ts unchanged\nfetchAll();"), Not(HasSubstr("not ( code"))));
 
-  const std::string edited = "\xEF\xBB\xBF" + replace_all(variations + "\n~~~jsx\n<a>{x.fetchAll()}</a>;\n~~~", "\n", "\r\n");
+  const std::string edited =
+      "\xEF\xBB\xBF" + replace_all(variations + "\n~~~jsx\n<a>{x.fetchAll()}</a>;\n~~~", "\n", "\r\n");
   project.write("mod/input-variations.md", edited);
-  const Ran ran = project.ask({writes("mod/codemod.ts", transform(kRename + "const n: string = 1; void n;")), writes("mod/codemod.ts", transform(kRename))});
+  const Ran ran = project.ask({writes("mod/codemod.ts", transform(kRename + "const n: string = 1; void n;")),
+                               writes("mod/codemod.ts", transform(kRename))});
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(requests_sent(project).at(1), HasSubstr("TS2322"));
   EXPECT_THAT(ran.out, HasSubstr("nobody has confirmed the output for variation-1, variation-3"));
@@ -87,7 +99,8 @@ TEST(Codemod, ItsTestRunsUnderTheProjectsJest) {
 TEST(Codemod, AFreshStartAsksForNewVariationsUnlessAPersonHasSeenThem) {
   const Workshop project("");
   const Json right = writes("mod/codemod.ts", transform(kRename));
-  const Ran ran = project.ask({says("```ts\nnothing.toDo();\n```"), right, says("```ts\na.fetchAll(1);\n```"), right}, {"codemod", "mod", "--yes", "--max-attempts", "1"});
+  const Ran ran = project.ask({says("```ts\nnothing.toDo();\n```"), right, says("```ts\na.fetchAll(1);\n```"), right},
+                              {"codemod", "mod", "--yes", "--max-attempts", "1"});
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(project.read("mod/input-variations.md"), AllOf(HasSubstr("a.fetchAll(1)"), Not(HasSubstr("toDo"))));
 }
@@ -96,7 +109,8 @@ TEST(Codemod, BadInputIsNamedBeforeAnyRequest) {
   const Workshop same(".js", "f('a');\n", "f(\"a\")\n", "");
   EXPECT_THAT(same.ask({says("")}).err, HasSubstr("mod/example-input.js and mod/example-output.js are the same"));
   const Workshop project("```ts unchaged\nx;\n```\n");
-  EXPECT_THAT(project.ask({says("")}).err, HasSubstr("mod/input-variations.md:1: a block is marked expected or unchanged"));
+  EXPECT_THAT(project.ask({says("")}).err,
+              HasSubstr("mod/input-variations.md:1: a block is marked expected or unchanged"));
   fs::remove_all(project.root() / "node_modules");
   EXPECT_THAT(project.ask({says("")}).err, HasSubstr("npm install --save-dev jscodeshift"));
   EXPECT_THAT(requests_sent(project), IsEmpty());
@@ -106,26 +120,42 @@ TEST(Judge, RunsTheCodemod) {
   const Workshop project;
   EXPECT_THAT(project.faults_of(kRename), IsEmpty());
   EXPECT_THAT(project.faults_of("for (;;);", {"--timeout", "1"}), ElementsAre("The codemod fails on the example."));
-  EXPECT_THAT(project.faults_of(replace_all(kRename, ", { property: { name: 'fetchAll' } }", "")), Contains(HasSubstr("nothing to do with the example")));
-  EXPECT_THAT(project.faults_of(kRename + "if (file.source.includes('db.list')) return file.source + ';';"), ElementsAre(HasSubstr("a second time")));
+  EXPECT_THAT(project.faults_of(replace_all(kRename, ", { property: { name: 'fetchAll' } }", "")),
+              Contains(HasSubstr("nothing to do with the example")));
+  EXPECT_THAT(project.faults_of(kRename + "if (file.source.includes('db.list')) return file.source + ';';"),
+              ElementsAre(HasSubstr("a second time")));
+}
+
+TEST(Judge, LetsAnImportGoThatOnlyTheOldCodeUsed) {
+  const Workshop project(".js", "lib.old();\n", "lib.fresh();\n",
+                         "```js\nimport lib, { old as go } from 'lib';\ngo();\n```\n");
+  const std::string start = "return file.source.replace('.old', '.fresh').replace(', { old as go }', '')";
+  EXPECT_THAT(project.faults_of(start + ".replace('go()', 'lib.fresh()');"), IsEmpty());
+  EXPECT_THAT(project.faults_of(start + ";"), ElementsAre(HasSubstr("uses `go`, which nothing declares")));
 }
 
 TEST(Pitfalls, AHeaderGoesWithTheFirstStatement) {
-  const Workshop project(".js", "import 'shim';\nrun();\n", "run();\n", "```js\n// Licence\nimport 'shim';\n<b />;\n```\n");
-  EXPECT_THAT(project.faults_of("root.find(j.ImportDeclaration).remove();"), Contains(HasSubstr("loses the comment `Licence`")));
+  const Workshop project(".js", "import 'shim';\nrun();\n", "run();\n",
+                         "```js\n// Licence\nimport 'shim';\n<b />;\n```\n");
+  EXPECT_THAT(project.faults_of("root.find(j.ImportDeclaration).remove();"),
+              Contains(HasSubstr("loses the comment `Licence`")));
 }
 
 TEST(Pitfalls, ReprintingPutsSpacesInATemplate) {
-  const Workshop project(".js", "function f() { go(); }\n", "function f() { start(); go(); }\n", "```js\nfunction f() {\n  go(`a\nb`);\n}\n```\n");
-  EXPECT_THAT(project.faults_of("if (/start|other/.test(file.source)) return; return file.source.replace('go(', 'start(); go(').replace('a\\nb', 'a\\n  b');"),
+  const Workshop project(".js", "function f() { go(); }\n", "function f() { start(); go(); }\n",
+                         "```js\nfunction f() {\n  go(`a\nb`);\n}\n```\n");
+  EXPECT_THAT(project.faults_of("if (/start|other/.test(file.source)) return; return file.source.replace('go(', "
+                                "'start(); go(').replace('a\\nb', 'a\\n  b');"),
               ElementsAre(HasSubstr("white space inside a template string")));
 }
 
 TEST(Pitfalls, OnlyParenthesesThatMatterCount) {
-  const Workshop project(".js", "async () => load();\n", "async () => await load();\n",
-                         "```js\nasync () => load()?.name;\n```\n```js expected\nasync () => (await load())?.name;\n```\n");
+  const Workshop project(
+      ".js", "async () => load();\n", "async () => await load();\n",
+      "```js\nasync () => load()?.name;\n```\n```js expected\nasync () => (await load())?.name;\n```\n");
   const std::string start = "if (file.source.includes('await')) return; return file.source.replaceAll('load()', ";
-  EXPECT_THAT(project.faults_of(start + "'await load()');"), ElementsAre("The codemod does not give the expected output for this variation."));
+  EXPECT_THAT(project.faults_of(start + "'await load()');"),
+              ElementsAre("The codemod does not give the expected output for this variation."));
   EXPECT_THAT(project.faults_of(start + "'((await load()))');"), IsEmpty());
 }
 

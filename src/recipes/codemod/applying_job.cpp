@@ -44,7 +44,8 @@ ApplyingJob::ApplyingJob(std::string path, Content at_base, Shared& shared, Work
       node_(shared.nodes.in(workspace, shared.folder.codemod_path, shared.options.timeout)) {}
 
 Result<Transformed> ApplyingJob::transform(const std::string& text) {
-  const Application application = TRY(node_.apply(as_shown(*shared_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
+  const Application application =
+      TRY(node_.apply(as_shown(*shared_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
   if (application.error.empty()) return application.results.at(0);
   return fail(Fault::usage, "{} does not load: {}", project_.shown(shared_.folder.codemod_path), application.error);
 }
@@ -54,7 +55,8 @@ Findings ApplyingJob::leftovers_in(const std::string& text) const {
   const Source source(path_, text);
   for (const auto& token : source.root().tokens()) {
     const std::string word = js::string_value(token).value_or(std::string(token.text()));
-    if (has(shared_.obsolete, word)) findings.push_back({"leftover", fmt::format("`{}` is still there.", word), path_, token.line()});
+    if (has(shared_.obsolete, word))
+      findings.push_back({"leftover", fmt::format("`{}` is still there.", word), path_, token.line()});
   }
   return findings;
 }
@@ -64,11 +66,14 @@ Result<Verdict> ApplyingJob::prepare() {
   const std::string text = as_shown(saved_.value_or(""));
   example_ = TRY(checked_example(project_, shared_.folder, node_));
   before_ = TRY(node_.outline(path_, text));
-  if (!before_.error.empty()) return fail(Fault::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
+  if (!before_.error.empty())
+    return fail(Fault::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
   transformed_ = TRY(transform(text));
   Verdict verdict{.remaining = leftovers_in(text)};
-  if (!transformed_.error.empty()) verdict.remaining.push_back({"codemod", "The codemod fails on this file.", path_, 0, transformed_.error});
-  if (verdict.complete() && transformed_.output != text) verdict.remaining = {{"codemod", "The file has not been migrated yet.", path_}};
+  if (!transformed_.error.empty())
+    verdict.remaining.push_back({"codemod", "The codemod fails on this file.", path_, 0, transformed_.error});
+  if (verdict.complete() && transformed_.output != text)
+    verdict.remaining = {{"codemod", "The file has not been migrated yet.", path_}};
   if (!verdict.complete()) TRY(shared_.checks.take_baselines(workspace_, {{path_, saved_}}, path_, verdict));
   return verdict;
 }
@@ -83,8 +88,10 @@ Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
 
   Findings left = leftovers_in(text);
   const Transformed again = TRY(transform(text));
-  if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() && again.outline.shape != after.shape)
-    left.push_back({"leftover", "The codemod would still change this file.", path_, 0, TRY(unified_diff({{path_, {text, again.output}}}))});
+  if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() &&
+      again.outline.shape != after.shape)
+    left.push_back({"leftover", "The codemod would still change this file.", path_, 0,
+                    TRY(unified_diff({{path_, {text, again.output}}}))});
   verdict.evidence.emplace_back("it parses, and keeps its bindings and comments");
   TRY(shared_.checks.judge(workspace_, {{path_, saved_}}, path_, change, verdict));
   verdict.score += 1.0 / static_cast<double>(left.size() + 1);
@@ -93,17 +100,20 @@ Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
 }
 
 std::unique_ptr<Proposer> ApplyingJob::rules() {
-  return propose_once([this]() -> Result<std::optional<ChangeSet>> {
-    if (!transformed_.error.empty() || transformed_.output == as_shown(*saved_)) return std::nullopt;
-    return ChangeSet{{path_, {saved_, TRY(as_saved(transformed_.output, *saved_))}}};
-  }, [] { return Finding{"codemod", "The codemod does not change this file."}; });
+  return propose_once(
+      [this]() -> Result<std::optional<ChangeSet>> {
+        if (!transformed_.error.empty() || transformed_.output == as_shown(*saved_)) return std::nullopt;
+        return ChangeSet{{path_, {saved_, TRY(as_saved(transformed_.output, *saved_))}}};
+      },
+      [] { return Finding{"codemod", "The codemod does not change this file."}; });
 }
 
 Briefing ApplyingJob::briefing() {
   const auto opening = [this](const Draft& draft, const Findings& findings, std::size_t room) -> Result<std::string> {
     const std::string name = project_.shown(path_);
-    return fmt::format("The codemod for this migration got {} wrong, so finish it by hand.\n\n{}## What remains\n{}", name,
-                       file_section(name + " (edit this)", TRY(draft.read(name)), room * 2 / 3), findings_section(findings, project_, room / 6));
+    return fmt::format("The codemod for this migration got {} wrong, so finish it by hand.\n\n{}## What remains\n{}",
+                       name, file_section(name + " (edit this)", TRY(draft.read(name)), room * 2 / 3),
+                       findings_section(findings, project_, room / 6));
   };
   return {.draft = Draft(project_, {{path_, saved_}}, {.targets = {path_}}),
           .instructions = instructions_for("own", shared_.options, {{"task", task_section(shared_.folder)}}),

@@ -30,7 +30,8 @@ Result<Recipe> recipe_for_folders(const Project& project, const RecipeOptions& o
   return recipe;
 }
 
-Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& options, const std::optional<ChangeSet>& changes) {
+Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& options,
+                                const std::optional<ChangeSet>& changes) {
   const auto shared = std::make_shared<Shared>(TRY(read_with_codemod(project, options.recipe)), options);
   const View base = before(changes.value_or(ChangeSet()));
   const Footprint footprint(shared->folder.example);
@@ -44,7 +45,10 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
   };
 
   Recipe recipe{.name = options.recipe, .batch_size = std::numeric_limits<std::size_t>::max()};
-  if (!changes) recipe.confirm = [shared](Workspace& workspace, const Changes& kept) { return shared->checks.confirm(workspace, kept); };
+  if (!changes)
+    recipe.confirm = [shared](Workspace& workspace, const Changes& kept) {
+      return shared->checks.confirm(workspace, kept);
+    };
   for (const auto& path : TRY(targets_in(project, options.files, base, is_wanted, check))) {
     const Content at_base = base.contains(path) ? base.at(path) : Content();
     recipe.tasks.push_back({project.shown(path), [=](Workspace& workspace, const Emit& /*emit*/) {
@@ -57,15 +61,20 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
 
 }  // namespace
 
-Result<Recipe> writing(const Project& project, const RecipeOptions& options) { return recipe_for_folders(project, options, false); }
+Result<Recipe> writing(const Project& project, const RecipeOptions& options) {
+  return recipe_for_folders(project, options, false);
+}
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& /*revision*/) {
   return recipe_for_folders(project, options, true);
 }
 
-Result<Recipe> migration(const Project& project, const RecipeOptions& options) { return recipe_for_files(project, options, std::nullopt); }
+Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
+  return recipe_for_files(project, options, std::nullopt);
+}
 
-Result<Recipe> verification_of_migration(const Project& project, const RecipeOptions& options, const std::string& revision) {
+Result<Recipe> verification_of_migration(const Project& project, const RecipeOptions& options,
+                                         const std::string& revision) {
   return recipe_for_files(project, options, TRY(changes_since(project, revision)));
 }
 

@@ -15,6 +15,7 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
 
 // Apply the codemod in the folder `options.recipe` to the files at these paths. Each file is a task.
 Result<Recipe> migration(const Project& project, const RecipeOptions& options);
-Result<Recipe> verification_of_migration(const Project& project, const RecipeOptions& options, const std::string& revision);
+Result<Recipe> verification_of_migration(const Project& project, const RecipeOptions& options,
+                                         const std::string& revision);
 
 }  // namespace regreen::codemod

@@ -13,8 +13,8 @@ namespace regreen::codemod {
 namespace {
 
 Runner runner_of_modules(std::string command, std::string_view library) {
-  return {std::move(command), "codemod.test.mjs", fill(asset("codemod/test_imports.mjs.txt"), {{"library", std::string(library)}}),
-          "here"};
+  return {std::move(command), "codemod.test.mjs",
+          fill(asset("codemod/test_imports.mjs.txt"), {{"library", std::string(library)}}), "here"};
 }
 
 }  // namespace
@@ -24,17 +24,21 @@ Result<Runner> runner_for(Workspace& workspace, const Folder& folder) {
   std::vector<Runner> runners;
   if (is_installed("vitest", place)) runners.push_back(runner_of_modules("npx vitest run", "vitest"));
   if (is_installed("jest", place))
-    runners.push_back({"npx jest --runTestsByPath", "codemod.test.js", std::string(asset("codemod/test_imports.js.txt")), "__dirname"});
+    runners.push_back({"npx jest --runTestsByPath", "codemod.test.js",
+                       std::string(asset("codemod/test_imports.js.txt")), "__dirname"});
   for (const auto& runner : runners) {
     const std::string path = folder.inside(runner.test_name);
-    const View trial = {{path, runner.imports + "test('runs here', () => assert.ok(fs.existsSync(" + runner.folder + ")));\n"}};
+    const View trial = {
+        {path, runner.imports + "test('runs here', () => assert.ok(fs.existsSync(" + runner.folder + ")));\n"}};
     if (TRY(run_tests_in(workspace, trial, runner, {path})).empty()) return runner;
   }
   return runner_of_modules("node --test", "node:test");
 }
 
 std::string test_text(const Runner& runner, const Folder& folder) {
-  return fill(asset("codemod/test.txt"), {{"imports", std::string(trim(runner.imports))}, {"folder", runner.folder}, {"codemod", fs::path(folder.codemod_path).filename()}});
+  return fill(asset("codemod/test.txt"), {{"imports", std::string(trim(runner.imports))},
+                                          {"folder", runner.folder},
+                                          {"codemod", fs::path(folder.codemod_path).filename()}});
 }
 
 ChangeSet new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results) {
@@ -42,12 +46,17 @@ ChangeSet new_fixtures(const Folder& folder, const Samples& samples, const std::
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const Sample& sample = samples[i];
     // One that the codemod merely passes over would hold a later, better codemod back. Git may rewrite line endings.
-    const bool is_worth_keeping = sample.origin == Origin::mechanical ? (sample.must_stay() || results[i].output != sample.text) && !contains(sample.text, "\r")
-                                                                      : sample.origin == Origin::example || sample.origin == Origin::variation;
+    const bool is_worth_keeping =
+        sample.origin == Origin::mechanical
+            ? (sample.must_stay() || results[i].output != sample.text) && !contains(sample.text, "\r")
+            : sample.origin == Origin::example || sample.origin == Origin::variation;
     if (!is_worth_keeping || std::ranges::count(folder.fixtures, sample.text, &Sample::text) > 0) continue;
-    const auto path = [&](const std::string& name, std::string_view side) { return folder.inside(fmt::format("{}/{}.{}{}", kFixtures, name, side, sample.extension)); };
+    const auto path = [&](const std::string& name, std::string_view side) {
+      return folder.inside(fmt::format("{}/{}.{}{}", kFixtures, name, side, sample.extension));
+    };
     std::string name = sample.name;
-    for (int number = 2; std::ranges::count(folder.fixtures, name, &Sample::name) > 0; ++number) name = fmt::format("{}-{}", sample.name, number);
+    for (int number = 2; std::ranges::count(folder.fixtures, name, &Sample::name) > 0; ++number)
+      name = fmt::format("{}-{}", sample.name, number);
     files[path(name, "input")] = {std::nullopt, sample.text};
     files[path(name, "output")] = {std::nullopt, results[i].output};
   }

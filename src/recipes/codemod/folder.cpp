@@ -20,10 +20,16 @@ std::string extension_of(const fs::path& stem) {
 
 Result<> read_example(const Project& project, Folder& folder) {
   const std::string extension = extension_of(project.root / folder.inside("example-input"));
-  if (extension.empty()) return fail(Fault::usage, "{} has no example-input.ts, .tsx, .js or .jsx", project.shown(folder.path));
+  if (extension.empty())
+    return fail(Fault::usage, "{} has no example-input.ts, .tsx, .js or .jsx", project.shown(folder.path));
   const std::string input = folder.inside("example-input" + extension);
   folder.output_path = folder.inside("example-output" + extension);
-  folder.example = {Origin::example, "example", extension, TRY(read_text(project.shown(input))), TRY(read_text(project.shown(folder.output_path))), input};
+  folder.example = {Origin::example,
+                    "example",
+                    extension,
+                    TRY(read_text(project.shown(input))),
+                    TRY(read_text(project.shown(folder.output_path))),
+                    input};
   return {};
 }
 
@@ -41,7 +47,8 @@ Result<> read_fixtures_and_tests(const Project& project, Folder& folder) {
     if (!expected) return fail(Fault::usage, "{} is missing, and its input is there", project.shown(output));
     const std::string text = as_shown(TRY(project.read(path, {})).value_or(""));
     // To jscodeshift's own test helper, an empty output means no change.
-    folder.fixtures.push_back({Origin::fixture, name, extension, text, trim(*expected).empty() ? text : as_shown(*expected), path});
+    folder.fixtures.push_back(
+        {Origin::fixture, name, extension, text, trim(*expected).empty() ? text : as_shown(*expected), path});
   }
   return {};
 }
@@ -49,7 +56,8 @@ Result<> read_fixtures_and_tests(const Project& project, Folder& folder) {
 }  // namespace
 
 bool is_script(std::string_view path) {
-  return std::ranges::any_of(kExtensions, [&](const char* end) { return path.ends_with(end); }) && !path.ends_with(".d.ts");
+  return std::ranges::any_of(kExtensions, [&](const char* end) { return path.ends_with(end); }) &&
+         !path.ends_with(".d.ts");
 }
 
 bool is_codemod_folder(const fs::path& folder) { return !extension_of(folder / "example-input").empty(); }
@@ -74,7 +82,8 @@ Result<Folder> read_folder(const Project& project, const std::string& given) {
   TRY(check_editable(project.shown(folder.codemod_path), folder.codemod.value_or("")));
   TRY(check_editable(project.shown(folder.inside(kVariationsFile)), folder.variations.value_or("")));
   if (is_installed("jscodeshift", project.root / folder.path)) return folder;
-  return fail(Fault::environment, "jscodeshift is not installed. Run: npm install --save-dev jscodeshift @types/jscodeshift typescript");
+  return fail(Fault::environment,
+              "jscodeshift is not installed. Run: npm install --save-dev jscodeshift @types/jscodeshift typescript");
 }
 
 }  // namespace regreen::codemod

@@ -37,13 +37,15 @@ std::vector<Word> words_of(const Source& source) {
 
 Strings names_around_the_change(const std::vector<Word>& before, const std::vector<Word>& after) {
   const auto first = std::ranges::mismatch(before, after).in1;
-  const auto last = std::max(first, std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first.base());
+  const auto last =
+      std::max(first, std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first.base());
   Strings names;
   if (before.empty()) return names;
   const Span from = js::statement_around((first == before.begin() ? first : first - 1)->node).span();
   const Span to = js::statement_around((last == before.end() ? last - 1 : last)->node).span();
   for (const auto& [text, node] : before) {
-    if (node.named() && Span{std::min(from.begin, to.begin), std::max(from.end, to.end)}.holds(node.span())) names.push_back(text);
+    if (node.named() && Span{std::min(from.begin, to.begin), std::max(from.end, to.end)}.holds(node.span()))
+      names.push_back(text);
   }
   return names;
 }
@@ -53,13 +55,16 @@ std::optional<Sample> sample_of(Origin origin, const Project& project, const std
   if (!is_script(path) || fs::file_size(project.root / path, error) > longest) return std::nullopt;
   const Content bytes = project.read(path, {}).value_or(Content());
   if (!bytes || !check_editable(path, *bytes)) return std::nullopt;
-  return Sample{.origin = origin, .name = path, .extension = fs::path(path).extension(), .text = as_shown(*bytes), .path = path};
+  return Sample{
+      .origin = origin, .name = path, .extension = fs::path(path).extension(), .text = as_shown(*bytes), .path = path};
 }
 
 }  // namespace
 
 bool has_word(std::string_view text, std::string_view word) {
-  const auto is_letter = [&](std::size_t at) { return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_'); };
+  const auto is_letter = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
     if (!(is_letter(at) && is_letter(at - 1)) && !(is_letter(end - 1) && is_letter(end))) return true;
@@ -91,7 +96,8 @@ Result<Samples> Footprint::bystanders(const Project& project, const std::string&
   Samples samples;
   for (const auto& path : paths) {
     if (samples.size() == kMostBystanders) break;
-    auto sample = is_within(path, folder) ? std::nullopt : sample_of(Origin::bystander, project, path, kLongestBystander);
+    auto sample =
+        is_within(path, folder) ? std::nullopt : sample_of(Origin::bystander, project, path, kLongestBystander);
     if (!sample || shared_with(sample->text) > 0) continue;
     sample->expected = sample->text;
     samples.push_back(std::move(*sample));
@@ -106,8 +112,10 @@ Result<Samples> Footprint::corpus(const Project& project, const Strings& paths) 
     if (!is_folder(place) && !is_file(place)) return fail(Fault::usage, "--corpus {}: no such file or folder", given);
     const Project other{is_folder(place) ? place : place.parent_path(), place};
     for (const auto& path : is_folder(place) ? TRY(other.list("", {})) : Strings{place.filename()}) {
-      auto sample = sample_of(Origin::corpus, project, (other.root / path).lexically_relative(project.root), kLongestOfCorpus);
-      if (const int shared = sample ? shared_with(sample->text) : 0; shared > 0) ranked.emplace(shared, std::move(*sample));
+      auto sample =
+          sample_of(Origin::corpus, project, (other.root / path).lexically_relative(project.root), kLongestOfCorpus);
+      if (const int shared = sample ? shared_with(sample->text) : 0; shared > 0)
+        ranked.emplace(shared, std::move(*sample));
       if (ranked.size() > kMostOfCorpus) ranked.erase(std::prev(ranked.end()));
     }
   }

@@ -14,7 +14,9 @@ namespace {
 class Variator {
  public:
   explicit Variator(const Sample& example)
-      : source_("input" + example.extension, example.text), bindings_(source_.root()), imports_(js::all_of_kind(source_.root(), "import_statement")) {}
+      : source_("input" + example.extension, example.text),
+        bindings_(source_.root()),
+        imports_(js::all_of_kind(source_.root(), "import_statement")) {}
 
   std::string aliased() const {
     Edits edits;
@@ -48,10 +50,12 @@ class Variator {
         const std::string name(binding.name.text());
         if (!statement.holds(binding.name)) continue;
         if (!is_named(binding)) lines += fmt::format("const {} = {};\n", name, call);
-        if (is_named(binding)) members.push_back(binding.imported_name() == name ? name : binding.imported_name() + ": " + name);
+        if (is_named(binding))
+          members.push_back(binding.imported_name() == name ? name : binding.imported_name() + ": " + name);
       }
       if (!members.empty()) lines += fmt::format("const {{ {} }} = {};\n", join(members, ", "), call);
-      if (!statement.text().starts_with("import type")) edits.push_back({statement.span(), lines.empty() ? call + ";" : std::string(trim(lines))});
+      if (!statement.text().starts_with("import type"))
+        edits.push_back({statement.span(), lines.empty() ? call + ";" : std::string(trim(lines))});
     }
     return apply_edits(source_.text(), edits);
   }
@@ -60,7 +64,8 @@ class Variator {
     Edits edits = {{{0, 0}, source_.text().starts_with("#!") ? "" : "/* A licence, which must stay. */\n"}};
     for (const auto& statement : source_.root().named_children()) {
       const std::size_t at = statement.span().begin;
-      if (at > 0 && source_.text()[at - 1] == '\n') edits.push_back({{at, at}, fmt::format("// A remark on line {}.\n", statement.line())});
+      if (at > 0 && source_.text()[at - 1] == '\n')
+        edits.push_back({{at, at}, fmt::format("// A remark on line {}.\n", statement.line())});
     }
     return apply_edits(source_.text(), edits);
   }
@@ -84,7 +89,8 @@ class Variator {
         const Node callee = js::member_on(read) ? js::member_on(read) : read;
         const js::Call call = js::call_at(callee.parent());
         const bool is_touched = has(footprint.words(), read.text()) || has(footprint.words(), binding.module());
-        const bool is_plain = call && call.callee == callee && footprint.shared_with(call.node.field("arguments").text()) == 0;
+        const bool is_plain =
+            call && call.callee == callee && footprint.shared_with(call.node.field("arguments").text()) == 0;
         if (use.empty() && is_touched && is_plain && !contains(call.node.text(), "await")) use = call.node.text();
       }
     }
@@ -95,7 +101,8 @@ class Variator {
     std::string again;
     for (const auto& statement : source_.root().named_children()) {
       const Node inner = statement.kind() == "export_statement" ? statement.field("declaration") : statement;
-      if (inner && inner.kind() != "import_statement" && !contains(inner.text(), "require(")) again += indent(inner.text(), "  ") + "\n";
+      if (inner && inner.kind() != "import_statement" && !contains(inner.text(), "require("))
+        again += indent(inner.text(), "  ") + "\n";
     }
     return again.empty() ? source_.text() : fmt::format("{}\n{{\n{}}}\n", source_.text(), again);
   }
@@ -130,7 +137,8 @@ Samples mechanical_variations(const Sample& example) {
   const std::string& output = *example.expected;
   Samples samples;
   const auto add = [&](const char* name, const std::string& text, std::optional<std::string> expected = {}) {
-    if (trim(text) != trim(example.text)) samples.push_back({Origin::mechanical, name, example.extension, text, std::move(expected)});
+    if (trim(text) != trim(example.text))
+      samples.push_back({Origin::mechanical, name, example.extension, text, std::move(expected)});
   };
   add("aliased-import", variator.aliased());
   add("namespace-import", variator.through_namespace());

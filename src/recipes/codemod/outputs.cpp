@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "recipes/codemod/footprint.h"
+
 namespace regreen::codemod {
 namespace {
 
@@ -21,7 +23,9 @@ std::vector<T> without(std::vector<T> all, std::vector<T> some) {
 
 // An import that is now from elsewhere is not lost.
 std::vector<Outline::Binding> lost_bindings(const Outline& before, const Outline& after) {
-  const auto uses = [](const Outline& outline, const std::string& name) { return std::ranges::count(outline.bindings, name, &Outline::Binding::name); };
+  const auto uses = [](const Outline& outline, const std::string& name) {
+    return std::ranges::count(outline.bindings, name, &Outline::Binding::name);
+  };
   std::vector<Outline::Binding> lost = before.bindings;
   std::erase_if(lost, [&](const auto& binding) { return uses(after, binding.name) >= uses(before, binding.name); });
   return lost;
@@ -32,7 +36,9 @@ std::string squeezed(std::string text) {
   return text;
 }
 
-std::string shown(std::string_view heading, const std::string& text) { return fmt::format("{}:\n{}\n", heading, trim(excerpt(text, kLongestShown))); }
+std::string shown(std::string_view heading, const std::string& text) {
+  return fmt::format("{}:\n{}\n", heading, trim(excerpt(text, kLongestShown)));
+}
 
 std::string subject_of(const Sample& sample) {
   switch (sample.origin) {
@@ -52,13 +58,15 @@ std::string subject_of(const Sample& sample) {
 std::optional<std::string> complaint_about(const Sample& sample, const Transformed& result, const Sample& example) {
   if (!result.error.empty()) return "fails on {}";
   if (result.output == sample.text) {
-    const bool may_stay = sample.must_stay() || sample.origin == Origin::mechanical || sample.origin == Origin::corpus ||
+    const bool may_stay = sample.must_stay() || sample.origin == Origin::mechanical ||
+                          sample.origin == Origin::corpus ||
                           (sample.expected && says_the_same(sample.outline, sample.expected_outline));
     return may_stay ? std::nullopt : std::optional("leaves {} unchanged");
   }
   if (sample.must_stay()) return "changes {}, and it must stay byte for byte";
   if (!result.outline.error.empty()) return "turns {} into code that does not parse";
-  if (sample.expected && !says_the_same(result.outline, sample.expected_outline)) return "does not give the expected output for {}";
+  if (sample.expected && !says_the_same(result.outline, sample.expected_outline))
+    return "does not give the expected output for {}";
   if (const auto damage = sample.expected ? std::nullopt : damage_in(sample.outline, result.outline, example))
     return "changes {} such that it " + *damage;
   if (result.again != result.output) return "changes {} again when it is run a second time";
@@ -67,7 +75,9 @@ std::optional<std::string> complaint_about(const Sample& sample, const Transform
 
 }  // namespace
 
-bool says_the_same(const Outline& a, const Outline& b) { return a.shape == b.shape && std::ranges::is_permutation(a.comments, b.comments); }
+bool says_the_same(const Outline& a, const Outline& b) {
+  return a.shape == b.shape && std::ranges::is_permutation(a.comments, b.comments);
+}
 
 std::optional<std::string> damage_in(const Outline& before, const Outline& after, const Sample& example) {
   const Outline& from = example.outline;
@@ -76,12 +86,18 @@ std::optional<std::string> damage_in(const Outline& before, const Outline& after
     return fmt::format("uses `{}`, which nothing declares or imports", name);
 
   // Other files have other names, so the example excuses a loss by its kind: of a local, or of an import of one module.
-  // A local that another takes the place of has only been renamed.
+  // A local that another takes the place of has only been renamed, and one for what the example does away with
+  // is left with no use.
+  const Footprint footprint(example);
   const auto excused = lost_bindings(from, to);
-  const auto locals = [](const Outline& outline) { return std::ranges::count(outline.bindings, "", &Outline::Binding::module); };
+  const auto locals = [](const Outline& outline) {
+    return std::ranges::count(outline.bindings, "", &Outline::Binding::module);
+  };
   for (const auto& binding : lost_bindings(before, after)) {
     const bool is_renamed = binding.module.empty() && locals(after) >= locals(before);
-    if (!is_renamed && std::ranges::count(excused, binding.module, &Outline::Binding::module) == 0) return fmt::format("loses `{}`", binding.name);
+    const bool is_obsolete = has(footprint.words(), binding.origin);
+    if (!is_renamed && !is_obsolete && std::ranges::count(excused, binding.module, &Outline::Binding::module) == 0)
+      return fmt::format("loses `{}`", binding.name);
   }
   const Strings comments_excused = without(from.comments, to.comments);
   for (const auto& comment : without(before.comments, after.comments)) {

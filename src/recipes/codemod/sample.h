@@ -13,6 +13,7 @@ struct Outline {
   struct Binding {
     std::string name;
     std::string module;  // empty unless it is imported
+    std::string origin;  // the export or member that it stands for, or else its own name
 
     auto operator<=>(const Binding&) const = default;
   };

@@ -12,7 +12,9 @@
 namespace regreen::codemod {
 namespace {
 
-bool does_not_parse(const Sample& sample) { return !sample.outline.error.empty() || !sample.expected_outline.error.empty(); }
+bool does_not_parse(const Sample& sample) {
+  return !sample.outline.error.empty() || !sample.expected_outline.error.empty();
+}
 
 // A reply that is cut off, or goes wrong further on, is good as far as its last whole block.
 Samples variations_in_reply(std::string reply, const std::string& extension) {
@@ -28,16 +30,21 @@ Result<Sample> checked_example(const Project& project, const Folder& folder, War
   Samples one = {folder.example};
   TRY(node.outline(one));
   const Sample& example = one.front();
-  if (!example.outline.error.empty()) return fail(Fault::usage, "{} does not parse: {}", project.shown(example.path), example.outline.error);
-  if (does_not_parse(example)) return fail(Fault::usage, "{} does not parse: {}", project.shown(folder.output_path), example.expected_outline.error);
+  if (!example.outline.error.empty())
+    return fail(Fault::usage, "{} does not parse: {}", project.shown(example.path), example.outline.error);
+  if (does_not_parse(example))
+    return fail(Fault::usage, "{} does not parse: {}", project.shown(folder.output_path),
+                example.expected_outline.error);
   if (!says_the_same(example.outline, example.expected_outline)) return example;
-  return fail(Fault::usage, "{} and {} are the same, formatting aside, so they show no change", project.shown(example.path), project.shown(folder.output_path));
+  return fail(Fault::usage, "{} and {} are the same, formatting aside, so they show no change",
+              project.shown(example.path), project.shown(folder.output_path));
 }
 
 std::string task_section(const Folder& folder) {
   const Sample& example = folder.example;
-  return fmt::format("## Description\n{}\n\n## example-input{}\n{}\n## example-output{}\n{}\n", trim(folder.description), example.extension,
-                     fenced(example.text), example.extension, fenced(*example.expected));
+  return fmt::format("## Description\n{}\n\n## example-input{}\n{}\n## example-output{}\n{}\n",
+                     trim(folder.description), example.extension, fenced(example.text), example.extension,
+                     fenced(*example.expected));
 }
 
 Result<> TrialSet::gather(const Strings& corpus) {
@@ -50,7 +57,8 @@ Result<> TrialSet::gather(const Strings& corpus) {
   TRY(node_.outline(more));
   for (auto& sample : more) {
     if (sample.origin == Origin::fixture && does_not_parse(sample))
-      return fail(Fault::usage, "{} or its output does not parse: {}", project_.shown(sample.path), sample.outline.error + sample.expected_outline.error);
+      return fail(Fault::usage, "{} or its output does not parse: {}", project_.shown(sample.path),
+                  sample.outline.error + sample.expected_outline.error);
     if (!does_not_parse(sample)) samples_.push_back(std::move(sample));
   }
   return {};
@@ -73,12 +81,14 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
 }
 
 Result<std::string> TrialSet::ask_for_variations(const Ask& ask) {
-  const std::string instructions = fill(asset("prompts/codemod/variations.md"), {{"language", example().extension.substr(1)}});
+  const std::string instructions =
+      fill(asset("prompts/codemod/variations.md"), {{"language", example().extension.substr(1)}});
   Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_))), example().extension);
   TRY(node_.outline(variations));
   // Models like to repeat the example, and to offer its output as an input.
   std::erase_if(variations, [&](const Sample& one) {
-    return does_not_parse(one) || says_the_same(one.outline, example().outline) || says_the_same(one.outline, example().expected_outline);
+    return does_not_parse(one) || says_the_same(one.outline, example().outline) ||
+           says_the_same(one.outline, example().expected_outline);
   });
   return variations_text(variations);
 }

@@ -9,7 +9,8 @@ namespace regreen::codemod {
 // All the code that a codemod is tried on.
 class TrialSet {
  public:
-  TrialSet(const Project& project, const Folder& folder, WarmNode& node) : project_(project), folder_(folder), node_(node) {}
+  TrialSet(const Project& project, const Folder& folder, WarmNode& node)
+      : project_(project), folder_(folder), node_(node) {}
 
   // All but the variations. Fails, naming the file, for an example that is of no use.
   Result<> gather(const Strings& corpus);

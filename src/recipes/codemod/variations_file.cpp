@@ -59,20 +59,27 @@ Result<Samples> read_variations(std::string_view markdown, const std::string& ex
     const std::string own = extension_for(words.front(), extension);
     if (own.empty() || trim(text).empty()) continue;
     const std::string mark = words.size() > 1 && !contains(words[1], "=") ? words[1] : "";
-    if (!mark.empty() && !has(marks, mark)) return fail(Fault::usage, "{}: a block is marked expected or unchanged, not '{}'", line, mark);
+    if (!mark.empty() && !has(marks, mark))
+      return fail(Fault::usage, "{}: a block is marked expected or unchanged, not '{}'", line, mark);
     if (mark == "expected") {
       if (variations.empty() || variations.back().expected)
         return fail(Fault::usage, "{}: an expected block must follow the input that it is for", line);
       variations.back().expected = text;
       continue;
     }
-    variations.push_back({.origin = Origin::variation, .name = fmt::format("variation-{}", variations.size() + 1), .extension = own, .text = text, .line = line});
+    variations.push_back({.origin = Origin::variation,
+                          .name = fmt::format("variation-{}", variations.size() + 1),
+                          .extension = own,
+                          .text = text,
+                          .line = line});
     if (mark == "unchanged") variations.back().expected = text;
   }
   return variations;
 }
 
-std::string variations_text(const Samples& variations) { return std::string(asset("codemod/variations.md")) + blocks_of(variations); }
+std::string variations_text(const Samples& variations) {
+  return std::string(asset("codemod/variations.md")) + blocks_of(variations);
+}
 
 std::string blocks_of(const Samples& variations) {
   std::string text;

@@ -5,7 +5,7 @@
 
 namespace regreen::codemod {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Binding, name, module)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Binding, name, module, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline, error, shape, comments, bindings, free, templates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transformed, error, output, again, outline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Application, error, results)
@@ -37,7 +37,8 @@ Result<std::string> WarmNode::exchange(const std::string& request, Seconds limit
   if (process == nullptr || !workspace_.has_resident()) {
     TRY(workspace_.reset({}));
     TRY(install_assets("codemod/", workspace_.exchange()));
-    process = TRY(workspace_.resident({{"node", workspace_.exchange() / "codemod/server.cjs", workspace_.root() / codemod_}}));
+    process = TRY(
+        workspace_.resident({{"node", workspace_.exchange() / "codemod/server.cjs", workspace_.root() / codemod_}}));
   }
   TRY(process->send(request + "\n"));
   std::string line;
@@ -52,7 +53,8 @@ Result<> WarmNode::outline(Samples& samples) {
     files.push_back(json_of(sample, sample.text));
     files.push_back(json_of(sample, sample.must_stay() ? "" : sample.expected.value_or("")));
   }
-  const auto outlines = TRY(read_as<std::vector<Outline>>(exchange(to_text({{"kind", "outline"}, {"samples", files}}), kLimitForTools)));
+  const auto outlines =
+      TRY(read_as<std::vector<Outline>>(exchange(to_text({{"kind", "outline"}, {"samples", files}}), kLimitForTools)));
   for (std::size_t i = 0; i < samples.size(); ++i) {
     samples[i].outline = outlines.at(2 * i);
     samples[i].expected_outline = outlines.at(2 * i + (samples[i].must_stay() ? 0 : 1));
@@ -74,7 +76,8 @@ Result<Application> WarmNode::apply(const std::string& codemod, const Samples& s
 }
 
 Result<Checked> WarmNode::check(const std::string& codemod, bool with_fixes) {
-  return read_as<Checked>(exchange(to_text({{"kind", "check"}, {"codemod", codemod}, {"fixes", with_fixes}}), kLimitForTools));
+  return read_as<Checked>(
+      exchange(to_text({{"kind", "check"}, {"codemod", codemod}, {"fixes", with_fixes}}), kLimitForTools));
 }
 
 }  // namespace regreen::codemod

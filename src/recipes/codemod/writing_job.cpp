@@ -37,10 +37,13 @@ Result<std::optional<Pause>> WritingJob::confer(const Ask& ask) {
   const std::string path = folder_.inside(kVariationsFile);
   const std::string proposed = TRY(trials_.ask_for_variations(ask));
   const auto pause = [&](const std::string& text, const std::string& first) {
-    return Pause{{{path, {std::nullopt, text}}}, fmt::format("{} {}, and then give the same command again.", first, project_.shown(path))};
+    return Pause{{{path, {std::nullopt, text}}},
+                 fmt::format("{} {}, and then give the same command again.", first, project_.shown(path))};
   };
   if (options_.skips_review) ask_ = ask;
-  new_variations_ = options_.skips_review ? proposed : options_.reviewer ? TRY(options_.reviewer(project_.shown(path), proposed)) : Content();
+  new_variations_ = options_.skips_review ? proposed
+                    : options_.reviewer   ? TRY(options_.reviewer(project_.shown(path), proposed))
+                                          : Content();
   if (!new_variations_) return pause(proposed, "Look over the variations in");
   // A slip must not cost a person their edits.
   const Result<> taken = trials_.take_variations(*new_variations_);
@@ -51,10 +54,12 @@ Result<std::optional<Pause>> WritingJob::confer(const Ask& ask) {
 
 Result<Verdict> WritingJob::prepare() {
   TRY(gather());
-  if (!folder_.codemod || is_verification_) return Verdict{.remaining = {{"codemod", "The codemod has yet to be written.", folder_.codemod_path}}};
+  if (!folder_.codemod || is_verification_)
+    return Verdict{.remaining = {{"codemod", "The codemod has yet to be written.", folder_.codemod_path}}};
   Verdict verdict = TRY(judge_codemod(as_shown(*folder_.codemod)));
   lacking_ = verdict.complete() ? *verdict.finished : ChangeSet();
-  if (!lacking_.empty()) verdict.remaining = {{"codemod", "The codemod is right, and lacks only its formatting, fixtures or test."}};
+  if (!lacking_.empty())
+    verdict.remaining = {{"codemod", "The codemod is right, and lacks only its formatting, fixtures or test."}};
   return verdict;
 }
 
@@ -62,7 +67,8 @@ Result<Verdict> WritingJob::judge(const ChangeSet& change) {
   const auto own = change.find(folder_.codemod_path);
   if (own == change.end()) return judge_codemod(as_shown(folder_.codemod.value_or("")));
   const Findings objections = is_verification_ ? Findings() : check_comments(parse_change({*own}));
-  return objections.empty() ? judge_codemod(as_shown(own->second.after.value_or(""))) : Verdict{.objections = objections};
+  return objections.empty() ? judge_codemod(as_shown(own->second.after.value_or("")))
+                            : Verdict{.objections = objections};
 }
 
 Result<Verdict> WritingJob::judge_codemod(const std::string& text) {
@@ -82,7 +88,8 @@ Result<std::string> WritingJob::check_statically(const std::string& text, Verdic
   for (const auto& [tool, line, message] : checked.problems) {
     // Formatting has moved the lines, so the line itself is given.
     const std::string code = line > 0 && line <= std::ssize(lines) ? std::string(trim(lines[line - 1])) : "";
-    verdict.remaining.push_back({tool, fmt::format("{}: {}", tool, message), folder_.codemod_path, checked.codemod == text ? line : 0, code});
+    verdict.remaining.push_back(
+        {tool, fmt::format("{}: {}", tool, message), folder_.codemod_path, checked.codemod == text ? line : 0, code});
   }
   const auto type_errors = std::ranges::count(checked.problems, "tsc", &Problem::tool);
   verdict.figures = {{"type_errors", type_errors}, {"lint_errors", std::ssize(checked.problems) - type_errors}};
@@ -92,12 +99,15 @@ Result<std::string> WritingJob::check_statically(const std::string& text, Verdic
 
 void WritingJob::check_outputs(const Application& application, Verdict& verdict) const {
   Findings faults;
-  if (!application.error.empty()) faults.push_back({"output", "The codemod does not load.", folder_.codemod_path, 0, application.error});
+  if (!application.error.empty())
+    faults.push_back({"output", "The codemod does not load.", folder_.codemod_path, 0, application.error});
   for (std::size_t i = 0; i < application.results.size(); ++i) {
-    if (const auto fault = fault_in(trials_.samples()[i], application.results[i], trials_.example())) faults.push_back(*fault);
+    if (const auto fault = fault_in(trials_.samples()[i], application.results[i], trials_.example()))
+      faults.push_back(*fault);
   }
   const auto right = std::max<std::ptrdiff_t>(0, std::ssize(application.results) - std::ssize(faults));
-  verdict.score = static_cast<double>(right + (verdict.remaining.empty() ? 1 : 0)) / static_cast<double>(trials_.samples().size() + 1);
+  verdict.score = static_cast<double>(right + (verdict.remaining.empty() ? 1 : 0)) /
+                  static_cast<double>(trials_.samples().size() + 1);
   verdict.figures.insert({{"samples", trials_.samples().size()}, {"samples_right", right}});
   verdict.remaining.insert(verdict.remaining.begin(), faults.begin(), faults.end());
 }
@@ -121,7 +131,8 @@ Result<> WritingJob::finish(const std::string& text, const std::vector<Transform
   if (!verdict.complete()) return {};
   TRY(account_for(results, verdict));
   if (!tests.empty()) verdict.evidence.push_back(fmt::format("its tests pass with `{}`", runner_.command));
-  return run_user_checks(workspace_, with_change({}, files), options_.checks, {folder_.codemod_path}, options_.timeout, verdict);
+  return run_user_checks(workspace_, with_change({}, files), options_.checks, {folder_.codemod_path}, options_.timeout,
+                         verdict);
 }
 
 Result<> WritingJob::account_for(const std::vector<Transformed>& results, Verdict& verdict) const {
@@ -134,11 +145,16 @@ Result<> WritingJob::account_for(const std::vector<Transformed>& results, Verdic
     // What a model expected is not confirmed until a person has seen it.
     const bool is_confirmed = sample.expected && !(sample.origin == Origin::variation && ask_);
     if (is_changed && sample.origin != Origin::fixture && !contains(sample.text, "\r"))
-      exhibits[sample.origin == Origin::corpus ? sample.name : sample.name + sample.extension] = {sample.text, results[i].output};
-    if (sample.must_stay()) ++untouched;
-    else if (!is_changed) passed_over.push_back(sample.name);
-    else if (is_confirmed) ++confirmed;
-    else unconfirmed.push_back(sample.name);
+      exhibits[sample.origin == Origin::corpus ? sample.name : sample.name + sample.extension] = {sample.text,
+                                                                                                  results[i].output};
+    if (sample.must_stay())
+      ++untouched;
+    else if (!is_changed)
+      passed_over.push_back(sample.name);
+    else if (is_confirmed)
+      ++confirmed;
+    else
+      unconfirmed.push_back(sample.name);
   }
   verdict.exhibit = TRY(unified_diff(exhibits));
   verdict.evidence = {fmt::format("it gives the expected output for {}", count_of(confirmed, "input")),
@@ -146,20 +162,25 @@ Result<> WritingJob::account_for(const std::vector<Transformed>& results, Verdic
                       fmt::format("it leaves alone the {} that must not change", count_of(untouched, "file"))};
   if (!unconfirmed.empty()) verdict.caveats.push_back("nobody has confirmed the output for " + join(unconfirmed, ", "));
   if (!passed_over.empty()) verdict.caveats.push_back("it does not change " + join(passed_over, ", "));
-  if (!trials_.dropped().empty()) verdict.caveats.push_back("left out, since they do not parse: " + join(trials_.dropped(), ", "));
-  if (!folder_.variations && !new_variations_) verdict.caveats.push_back(fmt::format("there is no {}, so only mechanical variations were tried", kVariationsFile));
+  if (!trials_.dropped().empty())
+    verdict.caveats.push_back("left out, since they do not parse: " + join(trials_.dropped(), ", "));
+  if (!folder_.variations && !new_variations_)
+    verdict.caveats.push_back(fmt::format("there is no {}, so only mechanical variations were tried", kVariationsFile));
   return {};
 }
 
 std::unique_ptr<Proposer> WritingJob::rules() {
-  return lacking_.empty() ? nullptr : propose_once([this] { return Result<std::optional<ChangeSet>>(lacking_); }, [] { return Finding(); });
+  return lacking_.empty()
+             ? nullptr
+             : propose_once([this] { return Result<std::optional<ChangeSet>>(lacking_); }, [] { return Finding(); });
 }
 
 Briefing WritingJob::briefing() {
   return {
       .draft = Draft(project_, {{folder_.codemod_path, folder_.codemod}}, {.targets = {folder_.codemod_path}}),
       .instructions = instructions_for("codemod", options_),
-      .opening = [this](const Draft& draft, const Findings& findings, std::size_t room) { return opening(draft, findings, room); },
+      .opening = [this](const Draft& draft, const Findings& findings,
+                        std::size_t room) { return opening(draft, findings, room); },
   };
 }
 
@@ -173,11 +194,13 @@ Result<std::string> WritingJob::opening(const Draft& draft, Findings findings, s
     if (so_far) findings = TRY(judge_codemod(*so_far)).findings();
   }
   Samples shown = trials_.samples();
-  std::erase_if(shown, [](const Sample& one) { return one.origin != Origin::variation && one.origin != Origin::fixture; });
+  std::erase_if(shown,
+                [](const Sample& one) { return one.origin != Origin::variation && one.origin != Origin::fixture; });
   const std::string variations = shown.empty() ? "" : "## Variations\n" + excerpt(blocks_of(shown), room / 2) + "\n";
   const std::string start = fmt::format("Write {}.\n\n{}{}", name, task_section(folder_), variations);
   if (!so_far) return start;
-  return start + file_section(name + " (edit this)", *so_far, room / 3) + "## What is wrong with it\n" + findings_section(findings, project_, room / 5);
+  return start + file_section(name + " (edit this)", *so_far, room / 3) + "## What is wrong with it\n" +
+         findings_section(findings, project_, room / 5);
 }
 
 }  // namespace regreen::codemod
