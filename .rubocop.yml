@@ -12,5 +12,12 @@ AllCops:
 Metrics/AbcSize:
   Max: 25
 
+# Each `&.` and each block counts as a branch, and the probes must expect anything to be missing.
+Metrics/CyclomaticComplexity:
+  Max: 9
+
+Metrics/PerceivedComplexity:
+  Max: 9
+
 Metrics/MethodLength:
   Max: 20

@@ -20,7 +20,7 @@ module RegreenSpeedup
     end
 
     def start(_event, _id, payload)
-      return if !@statements || payload[:cached] || NOT_THE_SPECS.match?(payload[:name])
+      return unless counts?(payload)
 
       @statements += 1
       return if @run.counts_only?
@@ -57,6 +57,10 @@ module RegreenSpeedup
     end
 
     private
+
+    def counts?(payload)
+      @statements && !payload[:cached] && !NOT_THE_SPECS.match?(payload[:name])
+    end
 
     def will_write(sql, payload)
       inserting, name = WRITE.match(sql)&.captures

@@ -5,21 +5,6 @@ require 'set'
 module RegreenSpeedup
   # What one example does: its steps, the values that it uses, its expectations and its queries.
   class Example
-    class << self
-      def place_of(metadata)
-        path, line = metadata[:block]&.source_location
-        { id: metadata[:scoped_id], file: Declarations.project_path(path), line: line }.compact
-      end
-
-      def listing(example)
-        { **place_of(example.metadata), title: Values.text(example.full_description).strip }
-      end
-
-      def outcome(example)
-        { status: example.execution_result.status.to_s, message: Values.failure(example.exception) }
-      end
-    end
-
     # @return [Hash{Symbol => Object}] for each kind of mock that has been set, the name of the last
     attr_reader :mocks
 

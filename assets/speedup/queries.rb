@@ -9,6 +9,13 @@ module RegreenSpeedup
     BY_ID = /\bWHERE\b(?!.*\bOR\b).*\bid["`]? = /.freeze
     COUNT = /\ASELECT COUNT\(/.freeze
 
+    # A backtrace has a method's first name, such as to_ary, and a spec may call it by an alias, such as to_a.
+    def self.names_of(method)
+      relation = ActiveRecord::Relation
+      @aliases ||= relation.instance_methods.group_by { |name| relation.instance_method(name).original_name.to_s }
+      [method, *@aliases[method]]
+    end
+
     # @return [Array<Table>]
     attr_reader :written
 
@@ -57,7 +64,9 @@ module RegreenSpeedup
       files = @run.steps.map { |step| step.declaration.file }
       caller_locations.each_cons(2) do |callee, frame|
         file = Declarations.project_path(frame.path)
-        @callers << "#{file}:#{frame.lineno}:#{callee.base_label}" if file && files.include?(file)
+        next unless file && files.include?(file)
+
+        Queries.names_of(callee.base_label).each { |name| @callers << "#{file}:#{frame.lineno}:#{name}" }
       end
     end
 
@@ -65,14 +74,15 @@ module RegreenSpeedup
       names = sql.scan(SOURCE).flatten.map { |name| name.delete('"`') }
       @read.merge(names)
       @listed.merge(names) unless BY_ID.match?(sql)
-      # Other rows add alike to the count before an act and to the one after it.
-      return if @of_block && !@example.acting? && COUNT.match?(sql)
+      return if counts_a_change?(sql)
 
-      strangers.each do |step, table|
-        next unless names.include?(table.name)
+      near = strangers.select { |_, table| names.include?(table.name) }
+      near.each { |step, table| sight(step, table, sql) if table.bear_on?(step.rows[table], sql, payload[:binds].to_a) }
+    end
 
-        sight(step, table, sql) if table.bear_on?(step.rows[table], sql, payload[:binds] || [])
-      end
+    # Other rows add alike to the count before an act and to the one after it.
+    def counts_a_change?(sql)
+      @of_block && !@example.acting? && COUNT.match?(sql)
     end
 
     def watch_write(written, sql)

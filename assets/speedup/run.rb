@@ -4,6 +4,7 @@ require_relative 'database'
 require_relative 'declarations'
 require_relative 'example'
 require_relative 'factories'
+require_relative 'listing'
 require_relative 'step'
 
 module RegreenSpeedup
@@ -34,6 +35,7 @@ module RegreenSpeedup
       @database = Database.new(self)
       @factories = Factories.new(self)
       @ticks = 0
+      @began = Clock.now
     end
 
     def counts_only?
@@ -58,8 +60,9 @@ module RegreenSpeedup
     end
 
     def list_examples
+      @load_seconds = Clock.now - @began
       @groups = RSpec.world.example_groups.flat_map(&:descendants)
-      @groups.flat_map(&:examples).each { |example| @examples[example] = Example.listing(example) }
+      @groups.flat_map(&:examples).each { |example| @examples[example] = Listing.of(example) }
     end
 
     def start_clock
@@ -72,7 +75,7 @@ module RegreenSpeedup
     end
 
     def conclude(example)
-      @examples[example]&.merge!(Example.outcome(example), @example&.finish || {})
+      @examples[example]&.merge!(Listing.outcome(example), @example&.finish || {})
       @example = nil
     end
 
@@ -116,13 +119,14 @@ module RegreenSpeedup
     def report
       require 'json'
       JSON.generate({ error: @errors.join("\n"), seconds: @elapsed&.first, cpu_seconds: @elapsed&.last,
-                      **@database.fields, **@factories.fields, **structure, **libraries }.compact)
+                      load_seconds: @load_seconds, **@database.fields, **@factories.fields, **structure,
+                      **libraries }.compact)
     end
 
     private
 
     def structure
-      groups = (@groups || []).map { |group| Example.place_of(group.metadata) }
+      groups = (@groups || []).map { |group| Listing.place_of(group.metadata) }
       { groups: groups, declarations: Declarations.all.map { |declaration| declaration.to_h.compact },
         shared: @all_shared.map(&:fields), examples: @examples.values }
     end

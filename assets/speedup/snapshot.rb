@@ -10,15 +10,15 @@ module RegreenSpeedup
     ID_OF = BasicObject.instance_method(:__id__)
     VARIABLES_OF = Kernel.instance_method(:instance_variables)
     VARIABLE_OF = Kernel.instance_method(:instance_variable_get)
-    OPAQUE = /\A(RSpec::|ActiveRecord::(Conn|Refl|Asso)|Arel::|Concurrent::|ActiveSupport::(Log|Cache|TimeZ)|Logger)/.freeze
+    OPAQUE = /\A(RSpec::|ActiveRecord::(Conn|Refl|Asso)|Arel::|Concurrent::|Logger|
+                 ActiveSupport::(Log|Cache|TimeZ))/x.freeze
 
     Seen = Struct.new(:cure, :marks)
 
     def initialize(value)
       @roots = Values.records_in(value)
       @objects = {}.compare_by_identity
-      return visit([value], 'nothing') if @roots.empty?
-
+      visit([value], 'nothing') if @roots.empty?
       @roots.each { |record| @objects[record] = Seen.new(nil, marks_of(record)) }
       # A reload drops associations, but what a memoised value leads to stays.
       memoised, others = @roots.flat_map { |record| parts_of(record).to_a }.partition { |key, _| key.start_with?('@') }

@@ -12,6 +12,8 @@ struct Change {
   std::string outcome;
 };
 
+std::ostream& operator<<(std::ostream& stream, const Change& change) { return stream << change.name; }
+
 const std::string kStaff = R"(    let(:reader) { create(:reader, shelf: shelf, staff: true) }
     it("is staff") { expect(reader).to be_staff }
 )";
@@ -19,12 +21,15 @@ const std::pair<std::string, std::string> kShared = {"let(:reader)", "let_it_be(
 
 const std::vector<Change> kChanges = {
     {"NestingUnnamedExamplesDeeper",
-     kStaff + "    it { expect(SecureRandom.hex).not_to eq(Object.new) }\n    it { expect(SecureRandom.hex).not_to eq(Object.new) }\n",
-     {kShared, {"context \"here\" do", "context \"here\" do\n  context \"within\" do"}, {"  end\nend", "  end\n  end\nend"}},
+     kStaff + "    it { expect(SecureRandom.hex).not_to eq(Object.new) }\n    it { expect(SecureRandom.hex).not_to "
+              "eq(Object.new) }\n",
+     {kShared,
+      {"context \"here\" do", "context \"here\" do\n  context \"within\" do"},
+      {"  end\nend", "  end\n  end\nend"}},
      "accepted"},
     {"GivingAFactoryASharedRecord",
-     "    let(:guest) { build(:reader) }\n    it(\"is new\") { expect(guest).to be_new_record }\n",
-     {{"build(:reader)", "build(:reader, shelf: shelf)"}},
+     "    let(:guest) { create(:reader) }\n    it(\"is no staff\") { expect(guest).not_to be_staff }\n",
+     {{"create(:reader)", "create(:reader, shelf: shelf)"}},
      "accepted"},
     {"RowsForExamplesThatNeverAsked",
      kStaff + "    it(\"promotes\") { create(:reader).promote!; expect(Reader.where(staff: true)).to exist }\n",
@@ -47,7 +52,8 @@ const std::vector<Change> kChanges = {
      {kShared},
      "rejected by trap"},
     {"AnInnerLetItBeIsASecondStep",
-     kStaff + "    context \"elsewhere\" do\n      let(:shelf) { create(:shelf, name: \"Maps\") }\n      it(\"has one\") { expect(reader.shelf).to be_present }\n    end\n",
+     kStaff + "    context \"elsewhere\" do\n      let(:shelf) { create(:shelf, name: \"Maps\") }\n      it(\"has "
+              "one\") { expect(reader.shelf).to be_present }\n    end\n",
      {kShared},
      "rejected by override"},
     {"RowsOfASortingSpecInAnotherOrder",

@@ -70,16 +70,22 @@ Ran run_in(const Lending& project, Strings arguments) {
 
 }  // namespace
 
-std::string spec_with(const std::string& body) { return "require \"spec_helper\"\n\nRSpec.describe Reader do\n" + body + "end\n"; }
+std::string spec_with(const std::string& body) {
+  return "require \"spec_helper\"\n\nRSpec.describe Reader do\n" + body + "end\n";
+}
 
 std::string routine(int examples) {
   std::string text = "  let(:shelf) { create(:shelf) }\n\n";
-  for (int i = 0; i < examples; ++i) text += fmt::format("  it(\"reads {}\") {{ expect(shelf.name).to eq(\"Maps\") }}\n", i);
+  for (int i = 0; i < examples; ++i)
+    text += fmt::format("  it(\"reads {}\") {{ expect(shelf.name).to eq(\"Maps\") }}\n", i);
   return text;
 }
 
 Lending::Lending(const std::string& body, const std::string& configuration)
-    : Sandbox({{"lib/models.rb", kModels}, {"spec/spec_helper.rb", kHelper + configuration}, {kSpec, spec_with(body)}, {".gitignore", "*.sqlite3*\n"}}) {
+    : Sandbox({{"lib/models.rb", kModels},
+               {"spec/spec_helper.rb", kHelper + configuration},
+               {kSpec, spec_with(body)},
+               {".gitignore", "*.sqlite3*\n"}}) {
   must(make_folders(outside()));
   commit();
 }
@@ -91,7 +97,8 @@ Ran Lending::speed_up(const Strings& more) const {
 }
 
 Ran Lending::verify(const std::vector<std::pair<std::string, std::string>>& replacements) const {
-  std::string text = replace_all(read(kSpec), "\n\nRSpec.describe", "\nrequire \"test_prof/recipes/rspec/let_it_be\"\n\nRSpec.describe");
+  std::string text = replace_all(read(kSpec), "\n\nRSpec.describe",
+                                 "\nrequire \"test_prof/recipes/rspec/let_it_be\"\n\nRSpec.describe");
   for (const auto& [from, to] : replacements) {
     EXPECT_THAT(text, HasSubstr(from));
     text = replace_all(text, from, to);
@@ -100,7 +107,9 @@ Ran Lending::verify(const std::vector<std::pair<std::string, std::string>>& repl
   return run_in(*this, {"verify", "speedup", kSpec});
 }
 
-bool Lending::passes() const { return must(run({{"rspec"}, {{"OUTSIDE", outside()}, {"PGPORT", std::nullopt}}, root()})).ok(); }
+bool Lending::passes() const {
+  return must(run({{"rspec"}, {{"OUTSIDE", outside()}, {"PGPORT", std::nullopt}}, root()})).ok();
+}
 
 bool Lending::catches(const std::string& code, const std::string& bug) const {
   EXPECT_THAT(kModels, HasSubstr(code));

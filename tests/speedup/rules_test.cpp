@@ -177,7 +177,8 @@ end
   project.write(kSpec, "\xEF\xBB\xBF" + replace_all(project.read(kSpec), "\n", "\r\n"));
   const Ran ran = project.speed_up();
   ASSERT_THAT(ran.outcome(), ::testing::StartsWith("accepted")) << ran;
-  EXPECT_THAT(project.read(kSpec), AllOf(::testing::StartsWith("\xEF\xBB\xBF"), HasSubstr("let_it_be\"\r\n"), HasSubstr("let(:reader)")));
+  EXPECT_THAT(project.read(kSpec),
+              AllOf(::testing::StartsWith("\xEF\xBB\xBF"), HasSubstr("let_it_be\"\r\n"), HasSubstr("let(:reader)")));
   EXPECT_EQ(project.read("spec/shared.rb"), shared);
 }
 

@@ -35,14 +35,18 @@ TEST(Refusals, NameAMissingGem) {
 
 TEST(Refusals, NameTruncation) {
   const Lending project(routine(), "require 'database_cleaner'\nDatabaseCleaner.strategy = :truncation\n");
-  std::string helper = replace_all(project.read("spec/spec_helper.rb"), "ActiveRecord::Base.connection.begin_transaction(joinable: false)", "DatabaseCleaner.start");
-  project.write("spec/spec_helper.rb", replace_all(helper, "ActiveRecord::Base.connection.rollback_transaction", "DatabaseCleaner.clean"));
+  std::string helper =
+      replace_all(project.read("spec/spec_helper.rb"),
+                  "ActiveRecord::Base.connection.begin_transaction(joinable: false)", "DatabaseCleaner.start");
+  project.write("spec/spec_helper.rb",
+                replace_all(helper, "ActiveRecord::Base.connection.rollback_transaction", "DatabaseCleaner.clean"));
   expect_refusal(project.speed_up(with_model(project, {kSpec})), "DatabaseCleaner.strategy = :transaction");
 }
 
 TEST(Profile, RanksAFolderAndChangesNothing) {
   const Lending project(routine(2));
-  project.write("spec/slow_spec.rb", spec_with(replace_all(routine(4), "create(:shelf)", "sleep 0.2; create(:shelf)")));
+  project.write("spec/slow_spec.rb",
+                spec_with(replace_all(routine(4), "create(:shelf)", "create(:shelf).tap { sleep 0.5 }")));
   project.commit();
   const Json files = project.speed_up({"spec", "--profile"}).json().at("files");
   ASSERT_EQ(files.size(), 2);
@@ -64,23 +68,30 @@ TEST(Booting, FallsBackWhereTheDatabaseDoesNotSurviveAFork) {
 }
 
 TEST(Model, GetsTheFiguresFirstAndAfterEachAttempt) {
-  const Lending project(routine() + "  it(\"renames\") { expect(shelf.update(name: \"Poems\")).to be(true) }\n", "require 'test_prof/recipes/rspec/let_it_be'\n");
+  const Lending project(routine() + "  it(\"renames\") { expect(shelf.update(name: \"Poems\")).to be(true) }\n",
+                        "require 'test_prof/recipes/rspec/let_it_be'\n");
   const auto attempt = [&](const std::string& let) {
-    return says("Thought: share.\nAction: run_rspec\n" + replace_all(project.read(kSpec), "let(:shelf)", let) + "__END__\nPAUSE");
+    return says("Thought: share.\nAction: run_rspec\n" + replace_all(project.read(kSpec), "let(:shelf)", let) +
+                "__END__\nPAUSE");
   };
   project.write("../prompt.txt", "Gain 50%%.\n%{example_git_diff}\n%{initial_output}");
   Strings arguments = {kSpec, "--no-rules", "--protocol", "text", "--prompt", "../prompt.txt"};
-  append(arguments, replaying(project, {says("Action: run_factory_prof\nPAUSE"), attempt("let_it_be(:shelf)"), attempt("let_it_be(:shelf, reload: true)")}));
+  append(arguments, replaying(project, {says("Action: run_factory_prof\nPAUSE"), attempt("let_it_be(:shelf)"),
+                                        attempt("let_it_be(:shelf, reload: true)")}));
   ASSERT_EQ(project.speed_up(arguments).outcome(), "accepted");
-  EXPECT_THAT(requests_sent(project), ElementsAre(AllOf(HasSubstr("FactoryProf: 7 creates"), HasSubstr("RSpecDissect")), HasSubstr("FactoryProf: 7 creates"),
-                                                  AllOf(HasSubstr("Give it reload: true"), HasSubstr("FactoryProf: 1 create\n"))));
-  EXPECT_THAT(regreen(project, {"show"}).out, AllOf(HasSubstr("Gain 50%.\n-  let(:library)"), HasSubstr("An example exchange")));
+  EXPECT_THAT(requests_sent(project),
+              ElementsAre(AllOf(HasSubstr("FactoryProf: 7 creates"), HasSubstr("RSpecDissect")),
+                          HasSubstr("FactoryProf: 7 creates"),
+                          AllOf(HasSubstr("Give it reload: true"), HasSubstr("FactoryProf: 1 create\n"))));
+  EXPECT_THAT(regreen(project, {"show"}).out,
+              AllOf(HasSubstr("Gain 50%.\n-  let(:library)"), HasSubstr("An example exchange")));
 }
 
 TEST(Jobs, TakeTurnsAtADatabaseThatIsNotNumbered) {
   const Lending project(routine(3));
   project.write("spec/other_spec.rb", project.read(kSpec));
-  project.write("spec/spec_helper.rb", replace_all(project.read("spec/spec_helper.rb"), "#{ENV[\"TEST_ENV_NUMBER\"]}", ""));
+  project.write("spec/spec_helper.rb",
+                replace_all(project.read("spec/spec_helper.rb"), "#{ENV[\"TEST_ENV_NUMBER\"]}", ""));
   const Ran ran = project.speed_up({"spec", "--model", "none", "--jobs", "2", "--test-jobs", "2"});
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_THAT(ran.err, HasSubstr("Tests run one at a time: the specs would share one database"));
@@ -98,10 +109,13 @@ TEST(Jobs, EachHaveTheirOwnPostgresDatabase) {
   end
 )");
   project.write("spec/other_spec.rb", spec_with(routine()));
-  const Command command = regreen_command(project, {"speedup", "spec", "--model", "none", "--jobs", "2", "--test-jobs", "2", "--expose", project.outside()});
-  project.write("../script", fmt::format("createdb lending && createdb lending2 || exit\nOUTSIDE={} {} >../out\n"
-                                         "for name in lending lending2; do psql -Atc 'SELECT count(*) FROM shelves' $name; done >../rows\n",
-                                         project.outside().string(), shell_command(command.arguments)));
+  const Command command = regreen_command(project, {"speedup", "spec", "--model", "none", "--jobs", "2", "--test-jobs",
+                                                    "2", "--expose", project.outside()});
+  project.write(
+      "../script",
+      fmt::format("createdb lending && createdb lending2 || exit\nOUTSIDE={} {} >../out\n"
+                  "for name in lending lending2; do psql -Atc 'SELECT count(*) FROM shelves' $name; done >../rows\n",
+                  project.outside().string(), shell_command(command.arguments)));
   project.shell("pg_virtualenv -t sh ../script");
   EXPECT_THAT(project.read("../out"), HasSubstr("2 files: 2 accepted"));
   EXPECT_EQ(project.read("../rows"), "0\n0\n");

@@ -10,7 +10,9 @@ namespace {
 Cure wear_of(const Use& use, const Step& owner, const Trace& trace) {
   const auto is_written = [&](const std::string& table) {
     const auto inserts = [&](const Step& step) { return step.inserts.contains(table); };
-    const auto inserts_further_in = [&](const Step& step) { return !lies_in(owner.group, step.group) && inserts(step); };
+    const auto inserts_further_in = [&](const Step& step) {
+      return !lies_in(owner.group, step.group) && inserts(step);
+    };
     return std::ranges::any_of(trace.shared, inserts_further_in) ||
            std::ranges::any_of(trace.examples, [&](const Example& example) {
              return has(example.written, table) || std::ranges::any_of(example.steps, inserts);
@@ -36,14 +38,16 @@ void check_wear(const Comparison& c, const Use& use, const Step& owner) {
     const Cure needed = wear_of(wearing, owner, trace);
     if (needed <= use.renewal) return false;
     const std::string change = wearing.change.empty() ? "a loaded association" : wearing.change;
-    c.complain("carried-state", fmt::format(fmt::runtime(what), use.name, change) + advice_for(needed, owner), &owner, Remedy::renew)
+    c.complain("carried-state", fmt::format(fmt::runtime(what), use.name, change) + advice_for(needed, owner), &owner,
+               Remedy::renew)
         .cure = needed;
     return true;
   };
   if (object(use, "changes the shared `{}` ({}), and the next example would get it so. ")) return;
   for (const auto& step : trace.shared) {
     for (const auto& loan : lies_in(c.now.example().id, step.group) ? std::vector<Use>() : step.uses) {
-      if (loan.source == owner.id && object(loan, "gets `{}` as another group's shared set-up has changed it ({}). ")) return;
+      if (loan.source == owner.id && object(loan, "gets `{}` as another group's shared set-up has changed it ({}). "))
+        return;
     }
   }
 }
@@ -82,7 +86,9 @@ void check_identities(const Comparison& c, const Use& use, const Step& owner) {
   const Use* old = c.was.use(use.name);
   for (const auto& name : old != nullptr && c.now.example().passed() ? old->holds : Strings()) {
     // As `order` in let(:item) { order.items.first }, a holder may only be the way to the other.
-    const auto uses_holder = [&](const Step& step) { return step.name != name && !step.file.empty() && has(step.needs, use.name); };
+    const auto uses_holder = [&](const Step& step) {
+      return step.name != name && !step.file.empty() && has(step.needs, use.name);
+    };
     const bool is_at_work = std::ranges::any_of(c.now.example().steps, uses_holder);
     const auto need = has(use.holds, name) || !is_at_work ? std::nullopt : need_for_one_object(c, name);
     if (!need) continue;

@@ -19,7 +19,8 @@ void compare_checks(const Comparison& c) {
   const auto& after = c.now.example().checks;
   if (before.size() != again.size()) return;
   if (before.size() != after.size()) {
-    c.complain("observed", fmt::format("ran {} before, and now {}.", count_of(before.size(), "expectation"), after.size()));
+    c.complain("observed",
+               fmt::format("ran {} before, and now {}.", count_of(before.size(), "expectation"), after.size()));
     return;
   }
   for (std::size_t i = 0; i < before.size(); ++i) {
@@ -31,12 +32,15 @@ void compare_checks(const Comparison& c) {
   }
 }
 
-std::optional<std::string> difference_in_value(const Comparison& c, const Step& old, const Step& twin, const Step& next) {
+std::optional<std::string> difference_in_value(const Comparison& c, const Step& old, const Step& twin,
+                                               const Step& next) {
   if (old.records.size() != twin.records.size()) return std::nullopt;
   const std::string outline = c.facts.outline(old.summary);
   if (old.records.size() != next.records.size() ||
       (outline == c.facts.outline(twin.summary) && outline != c.facts.outline(next.summary))) {
-    const auto shown = [](const Step& step) { return step.records.empty() ? step.summary : count_of(step.records.size(), "record"); };
+    const auto shown = [](const Step& step) {
+      return step.records.empty() ? step.summary : count_of(step.records.size(), "record");
+    };
     return fmt::format("it was {} and is {}", shown(old), shown(next));
   }
   for (std::size_t i = 0; i < old.records.size(); ++i) {
@@ -52,7 +56,8 @@ void compare_values(const Comparison& c) {
     const Step* next = c.now.counterpart(*old, c.was);
     if (twin == nullptr || next == nullptr) continue;
     if (const auto difference = difference_in_value(c, *old, *twin, *next))
-      c.complain("observed", fmt::format("gets another `{}` from {}: {}.", old->name, c.label(*next), *difference), next);
+      c.complain("observed", fmt::format("gets another `{}` from {}: {}.", old->name, c.label(*next), *difference),
+                 next);
   }
 }
 
@@ -97,8 +102,9 @@ void compare_rows(const Comparison& c) {
       if (difference && !taken.contains(i)) nearest = difference;
     }
     if (std::set<std::size_t> tried; find_place(fits.size() - 1, fits, taken, tried)) continue;
-    c.complain("observed", nearest ? fmt::format("ends with other rows in {}: in one, {}.", row.table, told(*nearest))
-                                   : fmt::format("ends with fewer rows in {}, which it needs to test as much.", row.table));
+    c.complain("observed", nearest
+                               ? fmt::format("ends with other rows in {}: in one, {}.", row.table, told(*nearest))
+                               : fmt::format("ends with fewer rows in {}, which it needs to test as much.", row.table));
     return;
   }
 }
@@ -123,7 +129,7 @@ void compare_order_of_making(const Comparison& c) {
   }
 }
 
-int sum_over(const Steps& steps, const std::string& table, CountByTable Step::*counts) {
+int sum_over(const Steps& steps, const std::string& table, CountByTable Step::* counts) {
   int sum = 0;
   for (const Step* step : steps) sum += (step->*counts).contains(table) ? (step->*counts).at(table) : 0;
   return sum;
@@ -150,10 +156,11 @@ void check_sightings(const Comparison& c) {
     const bool is_overridden = owner->is_let() && c.now.let(owner->name) != owner;
     const auto was_shared = [&](const Step* step) {
       const Part* part = c.was.part_of(*step);
-      return c.was.shares(*step) && step->name == owner->name && c.now.part_of(*owner) != nullptr &&
-             part != nullptr && part->body == c.now.part_of(*owner)->body;
+      return c.was.shares(*step) && step->name == owner->name && c.now.part_of(*owner) != nullptr && part != nullptr &&
+             part->body == c.now.part_of(*owner)->body;
     };
-    if (std::ranges::any_of(c.was.steps(), was_shared) || (!owner->is_let() && c.now.part_of(*owner) == nullptr)) continue;
+    if (std::ranges::any_of(c.was.steps(), was_shared) || (!owner->is_let() && c.now.part_of(*owner) == nullptr))
+      continue;
     const Step* old = is_overridden ? nullptr : c.was.counterpart(*owner, c.now);
     const bool is_harmless = old != nullptr ? old->ended < old_during->id : only_stand_in(c, *owner, sighting.table);
     if (is_harmless || !named.insert(owner).second) continue;

@@ -54,8 +54,8 @@ void compare_lets(const Comparison& c) {
     const Part* after = next != nullptr ? c.now.part_of(*next) : nullptr;
     if (before == nullptr || after == nullptr || before->body == after->body) continue;
     if (is_same_factory(*before, *after) && keeps_its_relations(c, *old, *next)) continue;
-    c.complain("same-setup", fmt::format("now gets `{}` from other code: {}. Give it what it had.", old->name,
-                                         c.label(*next)));
+    c.complain("same-setup",
+               fmt::format("now gets `{}` from other code: {}. Give it what it had.", old->name, c.label(*next)));
   }
   // A let must not take the place of a helper, or of the implicit subject.
   const Step* body = c.now.body();
@@ -89,9 +89,10 @@ void check_overrides(const Comparison& c, const Step& shared) {
   const Observed& run = c.now.run();
   for (const auto& name : shared.needs) {
     if (run.declarations(name, shared.group) == run.declarations(name, c.now.example().id)) continue;
-    c.complain("override",
-               fmt::format("has its own `{}`, but {} was built from the outer one. {}", name, c.label(shared), kUnshare),
-               &shared);
+    c.complain(
+        "override",
+        fmt::format("has its own `{}`, but {} was built from the outer one. {}", name, c.label(shared), kUnshare),
+        &shared);
   }
 }
 

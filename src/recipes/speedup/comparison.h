@@ -8,10 +8,10 @@ namespace regreen::speedup {
 // What would meet a complaint.
 enum class Remedy {
   unknown,
-  unshare,   // the example runs the culprit itself
-  keep_away, // the culprit does not run for the example's groups at all
-  renew,     // the culprit gets at least the modifier `cure`
-  preserve,  // it gets a lesser one than `cure`
+  unshare,    // the example runs the culprit itself
+  keep_away,  // the culprit does not run for the example's groups at all
+  renew,      // the culprit gets at least the modifier `cure`
+  preserve,   // it gets a lesser one than `cure`
 };
 
 struct Complaint {

@@ -9,7 +9,8 @@ namespace {
 
 constexpr TimeLimits kUsualLimits{.total = Seconds(3600), .silence = Seconds(300)};
 
-Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options, const Changes& changes, const View& view) {
+Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options, const Changes& changes,
+                             const View& view) {
   Strings files;
   for (const auto& [target, kept] : changes) files.push_back(shell_path(target));
   TRY(workspace.reset(view));

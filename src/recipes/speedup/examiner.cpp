@@ -27,7 +27,8 @@ Complaints check_leftovers(const Observed& original, const Observed& changed) {
   Complaints complaints;
   for (const auto& [table, count] : changed.trace.leftovers) {
     if (original.trace.leftovers.contains(table) && original.trace.leftovers.at(table) >= count) continue;
-    const auto maker = std::ranges::find_if(changed.trace.shared, [&](const Step& one) { return one.inserts.contains(table); });
+    const auto maker =
+        std::ranges::find_if(changed.trace.shared, [&](const Step& one) { return one.inserts.contains(table); });
     const Step* culprit = maker != changed.trace.shared.end() ? &*maker : nullptr;
     const std::string message = fmt::format(
         "The spec leaves {} in {}. Set-up that writes outside before_all's transaction must stay per example.",
@@ -125,7 +126,8 @@ Result<Complaints> Examiner::check_stubs_before_running(const std::shared_ptr<co
 
 Complaints Examiner::compare(const Observed& changed, const Order& order) const {
   const std::string path = path_of(changed);
-  if (!changed.trace.error.empty()) return {{{"ledger", "The spec no longer runs.", path, 0, excerpt(changed.trace.error, 2000)}}};
+  if (!changed.trace.error.empty())
+    return {{{"ledger", "The spec no longer runs.", path, 0, excerpt(changed.trace.error, 2000)}}};
   if (changed.trace.examples.size() != original_.trace.examples.size()) {
     return {{{"ledger",
               fmt::format("The spec had {}, and now has {}.", count_of(original_.trace.examples.size(), "example"),
@@ -141,8 +143,8 @@ Complaints Examiner::compare(const Observed& changed, const Order& order) const 
       complaints.push_back({{"ledger", fmt::format("'{}' is gone from its groups.", example.title), path}, &example});
       continue;
     }
-    const Comparison comparison{{original_, example}, {backwards_, backwards_.trace.examples[i]}, {changed, *next[i]},
-                                facts_,               complaints};
+    const Comparison comparison{
+        {original_, example}, {backwards_, backwards_.trace.examples[i]}, {changed, *next[i]}, facts_, complaints};
     check_outcome(comparison, order);
     compare_setup(comparison);
     check_shared_objects(comparison);

@@ -68,7 +68,8 @@ const Use* Execution::use(std::string_view name) const {
 
 Steps Execution::used_lets() const {
   Steps users;
-  std::ranges::copy_if(steps_, std::back_inserter(users), [&](const Step* one) { return !shares(*one) || one->is_hook(); });
+  std::ranges::copy_if(steps_, std::back_inserter(users),
+                       [&](const Step* one) { return !shares(*one) || one->is_hook(); });
   for (std::size_t i = 0; i < users.size(); ++i) {
     for (const auto& name : users[i]->needs) {
       const Step* needed = let(name);

@@ -29,7 +29,8 @@ bool agree(const std::string& a, const std::string& b) {
 
 const Row* twin_of(const Row& row, const std::vector<Row>& own, const std::vector<Row>& others) {
   auto earlier = std::count_if(own.data(), &row, [&](const Row& one) { return one.table == row.table; });
-  const auto twin = std::ranges::find_if(others, [&](const Row& one) { return one.table == row.table && earlier-- == 0; });
+  const auto twin =
+      std::ranges::find_if(others, [&](const Row& one) { return one.table == row.table && earlier-- == 0; });
   return twin != others.end() ? &*twin : nullptr;
 }
 

@@ -18,15 +18,20 @@ constexpr double kLeastDifference = 0.02;  // in seconds
 struct Pair {
   Trace before, after;
 
-  bool is_faster() const { return before.seconds - after.seconds >= std::max(kLeastDifference, kLeastGain * before.seconds); }
-  bool is_slower() const { return after.seconds - before.seconds >= std::max(kLeastDifference, kLeastGain * before.seconds); }
+  double margin() const { return std::max(kLeastDifference, kLeastGain * before.seconds); }
+  // Work that has only moved to where the file is loaded is no gain.
+  bool is_faster() const {
+    return before.seconds - after.seconds >= margin() &&
+           before.seconds + before.load_seconds - after.seconds - after.load_seconds >= margin();
+  }
+  bool is_slower() const { return after.seconds - before.seconds >= margin(); }
 };
 
 Order random_order(std::size_t index) { return {fmt::format("rand:{}", index + 1), "counts"}; }
 
 double share_saved(double before, double after) { return before > 0 ? (before - after) / before : 0; }
 
-double median_of(const std::vector<Pair>& pairs, Trace Pair::*side, double Trace::*time) {
+double median_of(const std::vector<Pair>& pairs, Trace Pair::* side, double Trace::* time) {
   std::vector<double> times;
   times.reserve(pairs.size());
   for (const auto& pair : pairs) times.push_back(pair.*side.*time);
@@ -51,7 +56,7 @@ std::string change_text(std::string_view what, int before, int after) {
 }
 
 void account_for(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, Verdict& verdict) {
-  const auto median = [&](Trace Pair::*side, double Trace::*time) { return median_of(pairs, side, time); };
+  const auto median = [&](Trace Pair::* side, double Trace::* time) { return median_of(pairs, side, time); };
   const auto milliseconds = [](double seconds) { return static_cast<int>(std::lround(seconds * 1000)); };
   const double was = median(&Pair::before, &Trace::seconds);
   const double is = median(&Pair::after, &Trace::seconds);
@@ -69,7 +74,8 @@ void account_for(const Trace& before, const Trace& after, const std::vector<Pair
   if (std::ranges::all_of(pairs, &Pair::is_faster)) {
     verdict.evidence.push_back(fmt::format("time {}, and faster in each of {} paired runs", times, pairs.size()));
   } else {
-    verdict.caveats.push_back(fmt::format("the time did not move beyond noise: {} in {} paired runs", times, pairs.size()));
+    verdict.caveats.push_back(
+        fmt::format("the time did not move beyond noise: {} in {} paired runs", times, pairs.size()));
   }
   verdict.score = share_saved(before.creates, after.creates) + share_saved(before.sql, after.sql);
   if (pairs.size() == kPairsForProof) verdict.score = std::max(verdict.score, share_saved(was, is));
@@ -93,16 +99,18 @@ Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& or
     const Trace& run = pairs.back().after;
     if (run.green() && run.count("passed") == pairs.back().before.count("passed")) continue;
     const Example* failed = run.first_failure();
-    verdict.objections.push_back({"ledger",
-                                  fmt::format("{} fails with --order {}.", failed != nullptr ? "'" + failed->title + "'" : "The spec",
-                                              random_order(pairs.size() - 1).name),
-                                  path, failed != nullptr ? failed->line : 0, failed != nullptr ? failed->message : run.error});
+    verdict.objections.push_back(
+        {"ledger",
+         fmt::format("{} fails with --order {}.", failed != nullptr ? "'" + failed->title + "'" : "The spec",
+                     random_order(pairs.size() - 1).name),
+         path, failed != nullptr ? failed->line : 0, failed != nullptr ? failed->message : run.error});
     return {};
   }
 
   account_for(before, after, pairs, verdict);
   if (counts_fell != all_lean()) {
-    verdict.evidence.push_back(fmt::format("green in the defined order, in reverse and in {} random ones", pairs.size()));
+    verdict.evidence.push_back(
+        fmt::format("green in the defined order, in reverse and in {} random ones", pairs.size()));
     return {};
   }
   verdict.objections.push_back(

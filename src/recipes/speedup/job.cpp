@@ -47,9 +47,9 @@ Result<Verdict> SpeedupJob::prepare() {
                   .tests = tally_of(trace),
                   .figures = {{"creates_before", trace.creates}, {"sql_before", trace.sql}},
                   .report = figures_text(profile_)};
-  verdict.evidence.push_back(fmt::format("{} and {} SQL statements in {:.2f} s{}", count_of(trace.creates, "create"),
-                                         trace.sql, trace.seconds,
-                                         verdict.complete() ? ", of which too little is repeated and safe to share" : ""));
+  verdict.evidence.push_back(
+      fmt::format("{} and {} SQL statements in {:.2f} s{}", count_of(trace.creates, "create"), trace.sql, trace.seconds,
+                  verdict.complete() ? ", of which too little is repeated and safe to share" : ""));
   if (verdict.complete() && !target_.at_base) return verdict;
 
   TRY(check_can_share());
@@ -67,18 +67,20 @@ Result<> SpeedupJob::check_can_share() const {
   }
   if (trace.sql == 0 || std::ranges::any_of(trace.examples, &Example::is_isolated)) return {};
   return fail(Fault::environment, "{}",
-              trace.has_cleaner ? "DatabaseCleaner empties the tables by truncation or deletion, which would remove "
-                                  "shared records after the first example. Use DatabaseCleaner.strategy = :transaction "
-                                  "for this spec."
-                                : "the examples do not run in transactions, so each would see what the last did to "
-                                  "shared records. Set config.use_transactional_fixtures = true in place of truncation.");
+              trace.has_cleaner
+                  ? "DatabaseCleaner empties the tables by truncation or deletion, which would remove "
+                    "shared records after the first example. Use DatabaseCleaner.strategy = :transaction "
+                    "for this spec."
+                  : "the examples do not run in transactions, so each would see what the last did to "
+                    "shared records. Set config.use_transactional_fixtures = true in place of truncation.");
 }
 
 Result<Verdict> SpeedupJob::judge(const ChangeSet& change) {
   Verdict verdict{.objections = read(change), .caveats = target_.caveats};
   if (verdict.sound()) TRY(examine(as_shown(*change.at(target_.path).after), verdict));
   if (verdict.sound())
-    TRY(run_user_checks(workspace_, with_change({}, change), options_.checks, {target_.path}, options_.timeout, verdict));
+    TRY(run_user_checks(workspace_, with_change({}, change), options_.checks, {target_.path}, options_.timeout,
+                        verdict));
   return verdict;
 }
 
@@ -112,8 +114,11 @@ Result<> SpeedupJob::examine(const std::string& text, Verdict& verdict) {
   verdict.remaining = repetitions_in(profile, profile_.total);
   verdict.evidence.emplace_back("each example makes the same expectations, and sees the same records, rows and values");
   verdict.evidence.emplace_back("none carries state to the next, and no row is left behind");
-  if (changed.trace.sql == 0) verdict.caveats.emplace_back("it makes no query through ActiveRecord, so no rows could be compared");
-  if (!rspec_.forks()) verdict.caveats.emplace_back("the application fails after a fork, as with a :memory: database, so it was booted for each run");
+  if (changed.trace.sql == 0)
+    verdict.caveats.emplace_back("it makes no query through ActiveRecord, so no rows could be compared");
+  if (!rspec_.forks())
+    verdict.caveats.emplace_back(
+        "the application fails after a fork, as with a :memory: database, so it was booted for each run");
   return {};
 }
 
@@ -137,10 +142,13 @@ Result<std::string> SpeedupJob::opening(const Draft& draft, const Findings& find
   for (const auto& expense : profile_.expenses) {
     if (expense.path == target_.path || has(others, expense.path)) continue;
     others.push_back(expense.path);
-    text += file_section(project_.shown(expense.path) + " (may not be edited)", (*original_.library)[expense.path].source().text(), room / 16);
+    text += file_section(project_.shown(expense.path) + " (may not be edited)",
+                         (*original_.library)[expense.path].source().text(), room / 16);
   }
   if (!original_.trace.has_recipe)
-    text += "let_it_be is not loaded unless the spec has, after its other requires: require \"test_prof/recipes/rspec/let_it_be\"\n\n";
+    text +=
+        "let_it_be is not loaded unless the spec has, after its other requires: require "
+        "\"test_prof/recipes/rspec/let_it_be\"\n\n";
   return text + "## Set-up that is still repeated\n" + findings_section(findings, project_, room / 8);
 }
 

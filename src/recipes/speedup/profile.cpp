@@ -28,7 +28,8 @@ std::set<const Step*> repeated_steps(const Observed& run) {
     for (const auto& [setup, occurrence] : member.occurrences) {
       const bool is_own = !member.execution.shares(*occurrence.step) && run.library->target().owns(occurrence.part);
       // A subject that makes no record is the act under test.
-      const bool is_act = is_own && occurrence.part->method().starts_with("subject") && occurrence.step->records.empty();
+      const bool is_act =
+          is_own && occurrence.part->method().starts_with("subject") && occurrence.step->records.empty();
       if (is_own && !is_act && !occurrence.is_trapped && !made.insert(setup).second) repeated.insert(occurrence.step);
     }
   }
@@ -66,7 +67,8 @@ Profile profile_of(const Observed& run) {
     const Part* part = step.kind != "body" ? run.part_of(step) : nullptr;
     if (part == nullptr) return;
     Expense& expense =
-        expenses.try_emplace({step.file, step.line, step.name}, part->label(), step.file, part->call.line()).first->second;
+        expenses.try_emplace({step.file, step.line, step.name}, part->label(), step.file, part->call.line())
+            .first->second;
     ++expense.uses;
     expense.cost += cost_of(step);
     if (repeated.contains(&step)) expense.repeated += cost_of(step);
@@ -93,20 +95,20 @@ Findings repetitions_in(const Profile& profile, const Cost& whole) {
     const bool is_small = expense.repeated.sql <= kLeastWorthNaming * whole.sql &&
                           expense.repeated.seconds <= kLeastWorthNaming * whole.seconds + kLeastSeconds;
     if (is_small && !findings.empty()) continue;
-    findings.push_back({"setup",
-                        fmt::format("{} runs {}, and repeats {} and {} SQL statements.", expense.label,
-                                    count_of(expense.uses, "time"), count_of(expense.repeated.creates, "create"),
-                                    expense.repeated.sql),
-                        expense.path, expense.line});
+    findings.push_back(
+        {"setup",
+         fmt::format("{} runs {}, and repeats {} and {} SQL statements.", expense.label, count_of(expense.uses, "time"),
+                     count_of(expense.repeated.creates, "create"), expense.repeated.sql),
+         expense.path, expense.line});
   }
   return findings;
 }
 
 std::string figures_text(const Profile& profile) {
   const Cost& total = profile.total;
-  std::string text = fmt::format("{} in {:.2f} s, with {} SQL statements.\n\nFactoryProf: {}\n",
-                                 count_of(profile.examples, "example"), total.seconds, total.sql,
-                                 count_of(total.creates, "create"));
+  std::string text =
+      fmt::format("{} in {:.2f} s, with {} SQL statements.\n\nFactoryProf: {}\n", count_of(profile.examples, "example"),
+                  total.seconds, total.sql, count_of(total.creates, "create"));
   text += "   total  top-level  total time  name\n";
   for (const auto& factory : profile.factories | std::views::take(kMostListed))
     text += fmt::format("{:8} {:10} {:10.3f}s  {}\n", factory.total, factory.top_level, factory.seconds, factory.name);

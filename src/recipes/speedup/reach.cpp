@@ -26,7 +26,8 @@ Node inner_of(const Node& node) {
 
 // Constants in capitals hold data, whatever is asked of them.
 bool is_data(const Node& root) {
-  return root.kind() == "global_variable" || RE2::FullMatch(root.text(), R"((.*::)?[A-Z][A-Z\d_]*_[A-Z\d_]+|(.*::)?[A-Z]{5,}|ENV)");
+  return root.kind() == "global_variable" ||
+         RE2::FullMatch(root.text(), R"((.*::)?[A-Z][A-Z\d_]*_[A-Z\d_]+|(.*::)?[A-Z]{5,}|ENV)");
 }
 
 template <class Wanted>
@@ -121,7 +122,9 @@ bool Reach::reads_in_memory(const Check& check, std::string_view name) const {
     for (const auto& node : all_below(reader, [&](const Node& one) { return one.text() == name; })) {
       const std::string_view method = node.parent().field("method").text();
       const bool is_the_act = of_block && expectation.field("receiver").holds(node);
-      if (!is_the_act && method != "reload" && method != "id") return true;
+      const bool is_read = node.parent().field("receiver") == node ||
+                           RE2::FullMatch(node.parent().parent().field("method").text(), "expect|change");
+      if (is_read && !is_the_act && method != "reload" && method != "id") return true;
     }
   }
   return false;
@@ -141,7 +144,8 @@ bool Reach::is_ambient(const Node& node, const std::string& file, int depth) con
   if (is_assignment(node)) {
     const Node left = node.field("left");
     const bool is_variable = root_of(left) == left && !is_constant_or_global(left);
-    return is_constant_or_global(root_of(left)) || is_ambient(is_variable ? node.field("right") : left, file, depth + 1);
+    return is_constant_or_global(root_of(left)) ||
+           is_ambient(is_variable ? node.field("right") : left, file, depth + 1);
   }
   if (node.kind() == "call" || node.kind() == "element_reference") return is_ambient_call(node, file, depth);
   return any_is_ambient(node.named_children(), file, depth);
@@ -175,11 +179,14 @@ bool Reach::is_ambient_name(const Node& use, std::string_view name, const std::s
   // One that has not run can only stand in a branch that was not taken.
   if (name == "subject" || !execution_.run().declarations(name, execution_.example().id).empty()) return false;
 
-  const auto defines_it = [&](const Node& node) { return node.kind() == "method" && node.field("name").text() == name; };
+  const auto defines_it = [&](const Node& node) {
+    return node.kind() == "method" && node.field("name").text() == name;
+  };
   const auto definitions = all_below(spec.source().root(), defines_it);
   if (has_queried(use, name, file)) return false;
   if (definitions.empty()) return !RE2::FullMatch(name, outcomes());
-  return std::ranges::any_of(definitions, [&](const Node& one) { return any_is_ambient(results_of(one), file, depth); });
+  return std::ranges::any_of(definitions,
+                             [&](const Node& one) { return any_is_ambient(results_of(one), file, depth); });
 }
 
 bool Reach::has_queried(const Node& call, std::string_view method, const std::string& file) const {

@@ -31,7 +31,8 @@ std::vector<std::optional<std::size_t>> pair_up(const std::vector<Placed>& befor
     for (std::size_t i = 0; i < before.size(); ++i) {
       auto& alike = free[before[i].text];
       const auto fits = std::ranges::find_if(alike, [&](std::size_t other) {
-        return exactly ? before[i].groups == after[other].groups : is_subsequence(before[i].groups, after[other].groups);
+        return exactly ? before[i].groups == after[other].groups
+                       : is_subsequence(before[i].groups, after[other].groups);
       });
       if (pairs[i] || fits == alike.end()) continue;
       pairs[i] = *fits;
@@ -49,7 +50,8 @@ std::string own_text(const Node& statement, const std::map<std::size_t, const Pa
   std::size_t resume_at = 0;
   for (const auto& token : statement.tokens()) {
     const auto part = parts.find(token.span().begin);
-    if (part != parts.end() && statement.holds(part->second->call)) resume_at = std::max(resume_at, part->second->call.span().end);
+    if (part != parts.end() && statement.holds(part->second->call))
+      resume_at = std::max(resume_at, part->second->call.span().end);
     if (token.span().begin >= resume_at) text += canonical(token);
   }
   return text;
@@ -69,7 +71,8 @@ std::vector<Placed> skeleton_of(const Spec& spec) {
   add_statements(spec.source().root().named_children(), {});
   for (const auto& part : spec.parts()) {
     Strings groups;
-    for (const Part* group = part.group; group != nullptr; group = group->group) groups.insert(groups.begin(), group->head());
+    for (const Part* group = part.group; group != nullptr; group = group->group)
+      groups.insert(groups.begin(), group->head());
     if (!is_setup(part)) skeleton.push_back({part.head() + part.body, groups, part.call, &part});
     groups.push_back(part.head());
     if (part.role == Role::group) add_statements(part.statements(), groups);
@@ -138,10 +141,10 @@ Findings check_only_setup_moved(const Spec& before, const Spec& after) {
   }
   for (std::size_t i = 0; findings.empty() && i < now.size(); ++i) {
     if (std::ranges::count(pairs, i) > 0 || is_plain_group(now[i].part)) continue;
-    findings.push_back({"same-examples",
-                        fmt::format("`{}` is new. Only lets, before hooks and plain groups may be added.",
-                                    first_line_of(now[i].node)),
-                        path, now[i].node.line()});
+    findings.push_back(
+        {"same-examples",
+         fmt::format("`{}` is new. Only lets, before hooks and plain groups may be added.", first_line_of(now[i].node)),
+         path, now[i].node.line()});
   }
   append(findings, check_no_new_work(before, after));
   return findings;

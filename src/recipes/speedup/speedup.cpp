@@ -39,7 +39,8 @@ Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const String
   Ranking ranking;
   for (const auto& path : paths) {
     TRY(emit(Progress{"profiling " + project.shown(path)}));
-    const auto library = std::make_shared<const Library>(project, path, as_shown(TRY(project.read(path, {})).value_or("")));
+    const auto library =
+        std::make_shared<const Library>(project, path, as_shown(TRY(project.read(path, {})).value_or("")));
     const Result<Observed> run = Examiner::observe_original(rspec, library, {});
     if (!run && run.error().fault == Fault::environment)
       ranking.failures[path] = run.error().message;
@@ -57,9 +58,12 @@ bool numbers_its_databases(const Project& project) {
     const Content text = project.read(path, {}).value_or(Content());
     return text && RE2::PartialMatch(*text, R"((?m)^[^#\n]*(database|url|URL).*TEST_ENV_NUMBER)");
   };
-  const auto may = [&](const std::string& path) { return RE2::PartialMatch(path, R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)") && does(path); };
+  const auto may = [&](const std::string& path) {
+    return RE2::PartialMatch(path, R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)") && does(path);
+  };
   // The file is often ignored by git.
-  return does((project.folder / "config/database.yml").lexically_relative(project.root)) || std::ranges::any_of(files, may);
+  return does((project.folder / "config/database.yml").lexically_relative(project.root)) ||
+         std::ranges::any_of(files, may);
 }
 
 Recipe recipe_for(const Project& project, const RecipeOptions& options, const std::vector<Target>& targets) {
@@ -68,10 +72,14 @@ Recipe recipe_for(const Project& project, const RecipeOptions& options, const st
                 .with_work_left = Status::accepted,
                 .without_gain = Status::unchanged,
                 .batch_size = kFilesConfirmedAtOnce};
-  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) { return confirm(workspace, shared->options, changes); };
-   recipe.why_one_at_a_time = [project] {
-     return numbers_its_databases(project) ? "" : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
-   };
+  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
+    return confirm(workspace, shared->options, changes);
+  };
+  recipe.why_one_at_a_time = [project] {
+    return numbers_its_databases(project)
+               ? ""
+               : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
+  };
   for (const auto& target : targets) {
     recipe.tasks.push_back({project.shown(target.path), [target, shared](Workspace& workspace, const Emit& emit) {
                               return std::make_unique<SpeedupJob>(target, *shared, workspace, emit);
@@ -91,7 +99,8 @@ Recipe recipe_for(const Project& project, const RecipeOptions& options, const st
 std::string without_test_prof(const std::string& path, const Content& text) {
   const Source source(path, text.value_or(""));
   std::string kept;
-  for (const auto& statement : source.root().named_children()) kept += is_test_prof_require(statement) ? "" : canonical(statement);
+  for (const auto& statement : source.root().named_children())
+    kept += is_test_prof_require(statement) ? "" : canonical(statement);
   return source.language() != nullptr ? kept : source.text();
 }
 
@@ -101,7 +110,9 @@ Target with_other_changes(const Project& project, const ChangeSet& all, const St
   for (const auto& [path, file] : all) {
     if (has(specs, path) || without_test_prof(path, file.before) == without_test_prof(path, file.after)) continue;
     if (is_runner_setting(path) || (file.before && is_test_file(path))) {
-      target.objections.push_back({"scope", "Other specs, their helpers and their factories must stay as they are, but for requiring test-prof.", path});
+      target.objections.push_back(
+          {"scope",
+           "Other specs, their helpers and their factories must stay as they are, but for requiring test-prof.", path});
     } else {
       target.caveats.push_back("changed too, and taken as given: " + project.shown(path));
     }
@@ -128,7 +139,8 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
     targets.back().path = path;
     targets.back().at_base = all.at(path).before;
   }
-  if (targets.empty()) return fail(Fault::usage, "no spec in {} differs from {}", join(options.files, " or "), revision);
+  if (targets.empty())
+    return fail(Fault::usage, "no spec in {} differs from {}", join(options.files, " or "), revision);
   Recipe recipe = recipe_for(project, options, targets);
   for (std::size_t i = 0; i < targets.size(); ++i) recipe.tasks[i].given = {*all.find(targets[i].path)};
   return recipe;

@@ -23,9 +23,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Place, id, file, line, group, na
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Example, id, file, line, title, status, message, is_isolated, steps,
                                                 uses, checks, arounds, sightings, rows, read, listed, written, callers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Factory, name, total, top_level, seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, error, sql, creates, seconds, cpu_seconds, factories, groups,
-                                                declarations, shared, examples, leftovers, has_recipe, has_test_prof,
-                                                has_cleaner)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, error, sql, creates, seconds, cpu_seconds, load_seconds,
+                                                factories, groups, declarations, shared, examples, leftovers,
+                                                has_recipe, has_test_prof, has_cleaner)
 
 int Trace::count(std::string_view status) const {
   return static_cast<int>(std::ranges::count(examples, status, &Example::status));

@@ -25,14 +25,14 @@ struct Row {
 struct Use {
   int id = 0;
   std::string name;
-  int source = 0;              // the step that made it
-  Cure renewal = Cure::none;   // what was done to a shared value on the way
-  Strings lost;                // what that took from it
-  Cure wear = Cure::none;      // what it would take to undo the example's changes to it
-  std::string change;          // one of them
-  Strings loaded;              // the tables of associations that the example had it load
-  Strings holds;               // the other uses whose very objects it leads to
-  Strings memory;              // what it holds and its row does not; instance variables start with @
+  int source = 0;             // the step that made it
+  Cure renewal = Cure::none;  // what was done to a shared value on the way
+  Strings lost;               // what that took from it
+  Cure wear = Cure::none;     // what it would take to undo the example's changes to it
+  std::string change;         // one of them
+  Strings loaded;             // the tables of associations that the example had it load
+  Strings holds;              // the other uses whose very objects it leads to
+  Strings memory;             // what it holds and its row does not; instance variables start with @
   bool mocked = false;
 };
 
@@ -138,6 +138,7 @@ struct Trace {
   int creates = 0;
   double seconds = 0;  // from the first group's start to the last one's end
   double cpu_seconds = 0;
+  double load_seconds = 0;
   std::vector<Factory> factories;
   std::vector<Place> groups, declarations;
   std::vector<Step> shared;

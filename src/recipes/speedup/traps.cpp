@@ -66,7 +66,8 @@ std::optional<std::string> Traps::why_not_shared(const Step& step, const Step* h
 std::optional<std::string> Traps::in_circumstances(const Step& step, const std::string& clock) const {
   const auto spies = [](const Check& check) { return check.matcher.ends_with("HaveReceived"); };
   if (step.acting) return "first runs inside `expect { }`, so it is part of the act under test";
-  if (!step.stubbed.empty()) return fmt::format("runs with `{}` stubbed, and would reach the real one", step.stubbed.front());
+  if (!step.stubbed.empty())
+    return fmt::format("runs with `{}` stubbed, and would reach the real one", step.stubbed.front());
   if (step.after_expectation || (step.after_stub && std::ranges::any_of(execution_.example().checks, spies)))
     return "runs while a mock watches for calls, so it is part of the act under test";
   if (!agree(step.clock, clock)) return "runs after time travel, which shared set-up would come before";
@@ -111,9 +112,11 @@ std::optional<std::string> Traps::in_own_statements(const Step& step, const Part
   Node arrangement;
   for (const auto& statement : statements) {
     const bool stays = has(kept, canonical(statement));
-    if (!stays && arrangement) return fmt::format("starts with {}, which shared set-up would come before", quoted(arrangement));
+    if (!stays && arrangement)
+      return fmt::format("starts with {}, which shared set-up would come before", quoted(arrangement));
     if (!reach_.is_ambient(statement, step.file)) continue;
-    if (!stays) return fmt::format("does {}, whose effect may not last from one example to the next", quoted(statement));
+    if (!stays)
+      return fmt::format("does {}, whose effect may not last from one example to the next", quoted(statement));
     arrangement = statement;
   }
   if (step.sets_mocks && kept.empty()) return "sets mocks, which last for one example";

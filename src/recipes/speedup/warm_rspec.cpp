@@ -93,7 +93,8 @@ Result<std::string> WarmRspec::run_alone(const Spec& spec, const Order& order) {
   const Exit exit = TRY(workspace_.run(command, {.limits = {limit()}}));
   if (const Content reply = exit.timed_out ? Content() : TRY(read_if_present(folder() / "reply.json"))) return *reply;
   return fail(Fault::environment, "`{}` {}.\n{}", command_,
-              exit.timed_out ? "did not end in time" : "did not get RSpec as far as the spec", excerpt(exit.output, 2000));
+              exit.timed_out ? "did not end in time" : "did not get RSpec as far as the spec",
+              excerpt(exit.output, 2000));
 }
 
 }  // namespace regreen::speedup

@@ -75,7 +75,8 @@ class Planner::Drafter {
       const auto below = static_cast<std::size_t>(seat->depth_of(group)) + 1;
       const Part* branch = below < seat->groups().size() ? seat->groups()[below] : nullptr;
       for (const auto& [setup, occurrence] : seat->occurrences()) {
-        if (occurrence.is_trapped || !movable_.contains(occurrence.part) || seat->server(plan, occurrence) != nullptr) continue;
+        if (occurrence.is_trapped || !movable_.contains(occurrence.part) || seat->server(plan, occurrence) != nullptr)
+          continue;
         ++runs[setup];
         branches[setup].insert(branch != nullptr ? static_cast<const void*>(branch) : seat);
         if (occurrence.part->group == group) written_here.insert(setup);
@@ -98,23 +99,28 @@ class Planner::Drafter {
     };
     const Part* part = (*std::ranges::find_if(seats, is_user))->occurrence(id)->part;
     if (!movable_.contains(part) || std::ranges::any_of(seats, is_barred)) return false;
-    if (const Entries& own = plan.groups[group]; own.contains(key_of(*part)) && own.at(key_of(*part)).is_shared) return false;
+    if (const Entries& own = plan.groups[group]; own.contains(key_of(*part)) && own.at(key_of(*part)).is_shared)
+      return false;
 
     // A hook comes first, since a record that is built unsaved can be shared only if the hook that saves it is.
     if (part->role == Role::hook) plan.groups[group][key_of(*part)] = {id, part};
     for (const int need : setup.needs) {
-      const auto has_it = [&](const Seat* seat) { return is_user(seat) && is_available(plan, *seat, need, seat->depth_of(group)); };
+      const auto has_it = [&](const Seat* seat) {
+        return is_user(seat) && is_available(plan, *seat, need, seat->depth_of(group));
+      };
       if (std::ranges::none_of(seats, has_it) && !share(plan, need, group, seats)) return false;
     }
     if (part->role == Role::hook) return std::ranges::all_of(seats, is_user);
 
     Seats suited;
-    std::ranges::copy_if(seats, std::back_inserter(suited), [&](const Seat* seat) { return suits(plan, *seat, id, seat->depth_of(group)); });
+    std::ranges::copy_if(seats, std::back_inserter(suited),
+                         [&](const Seat* seat) { return suits(plan, *seat, id, seat->depth_of(group)); });
     const Part* own = declaration_in(*group, setup.name);
     if (suited.empty() || (own != nullptr && (own->body != part->body || !movable_.contains(own)))) return false;
     plan.groups[group][setup.name] = {id, own != nullptr ? own : part};
     merge_equals(plan, id, group, seats, suited);
-    return std::ranges::all_of(seats, [&](const Seat* seat) { return restore_if_unsuited(plan, setup.name, group, *seat, suited); });
+    return std::ranges::all_of(
+        seats, [&](const Seat* seat) { return restore_if_unsuited(plan, setup.name, group, *seat, suited); });
   }
 
   const Part* declaration_in(const Part& group, const std::string& name) const {
@@ -133,7 +139,8 @@ class Planner::Drafter {
       const int depth = seat->depth_of(group);
       if (declared.empty() || declared.front().first <= depth) continue;
       const bool is_alone = declared.size() == 1 || declared[1].first <= depth;
-      may_go.try_emplace(declared.front().second, true).first->second &= is_alone && std::ranges::count(suited, seat) > 0;
+      may_go.try_emplace(declared.front().second, true).first->second &=
+          is_alone && std::ranges::count(suited, seat) > 0;
     }
     for (const auto& [part, may] : may_go) {
       if (may) plan.merged.insert(part);
@@ -141,10 +148,12 @@ class Planner::Drafter {
   }
 
   // In the outermost group that no suited example is in, or else the example's own.
-  bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const Seat& seat, const Seats& suited) const {
+  bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const Seat& seat,
+                           const Seats& suited) const {
     const Occurrence* occurrence = seat.occurrence(name);
     const int depth = seat.depth_of(group);
-    if (occurrence == nullptr || seat.provider(plan, name).depth != depth || std::ranges::count(suited, &seat) > 0) return true;
+    if (occurrence == nullptr || seat.provider(plan, name).depth != depth || std::ranges::count(suited, &seat) > 0)
+      return true;
     const Part* home = nullptr;
     for (auto inner = seat.groups().begin() + depth + 1; inner != seat.groups().end(); ++inner) {
       if (*inner == nullptr) continue;
@@ -159,16 +168,19 @@ class Planner::Drafter {
   // Whether shared set-up at `depth` would read the very value that the example gets.
   bool is_available(const Plan& plan, const Seat& seat, int id, int depth) const {
     const Seat::Provider provider = seat.provider(plan, setups_[id].name);
-    const bool is_shared = provider.entry != nullptr ? provider.entry->is_shared && provider.entry->setup == id : setups_[id].is_shared;
+    const bool is_shared =
+        provider.entry != nullptr ? provider.entry->is_shared && provider.entry->setup == id : setups_[id].is_shared;
     return is_shared && provider.depth <= depth;
   }
 
   bool suits(const Plan& plan, const Seat& seat, int id, int depth) const {
     const Occurrence* occurrence = seat.occurrence(id);
-    if (occurrence == nullptr || occurrence->is_trapped || !movable_.contains(occurrence->part) || lessons_.unshared.contains({seat.id(), id}))
+    if (occurrence == nullptr || occurrence->is_trapped || !movable_.contains(occurrence->part) ||
+        lessons_.unshared.contains({seat.id(), id}))
       return false;
     const auto is_at_hand = [&](int need) { return is_available(plan, seat, need, depth); };
-    return wear_of(seat, *occurrence) <= most_modifier(plan, seat, *occurrence) && std::ranges::all_of(setups_[id].needs, is_at_hand) &&
+    return wear_of(seat, *occurrence) <= most_modifier(plan, seat, *occurrence) &&
+           std::ranges::all_of(setups_[id].needs, is_at_hand) &&
            (occurrence->step->is_let() || follows_shared_hooks(plan, seat, *occurrence));
   }
 
@@ -183,7 +195,8 @@ class Planner::Drafter {
     const auto learnt = lessons_.wear.find({seat.id(), occurrence.setup});
     Cure wear = learnt != lessons_.wear.end() ? learnt->second : Cure::none;
     for (const auto& use : seat.execution().example().uses) {
-      if (use.source == occurrence.step->id) wear = std::max({wear, use.wear, use.loaded.empty() ? Cure::none : Cure::reload});
+      if (use.source == occurrence.step->id)
+        wear = std::max({wear, use.wear, use.loaded.empty() ? Cure::none : Cure::reload});
     }
     return wear;
   }
@@ -191,8 +204,11 @@ class Planner::Drafter {
   // A reload drops unsaved attributes, and a refind also those that are no columns.
   Cure most_modifier(const Plan& plan, const Seat& seat, const Occurrence& occurrence) const {
     const Step& step = *occurrence.step;
-    const auto saves_it = [&](const auto& other) { return has(other.second.step->saves, step.name) && seat.server(plan, other.second) != nullptr; };
-    if (step.records.empty() || (step.unsaved ? std::ranges::none_of(seat.occurrences(), saves_it) : !std::ranges::all_of(step.memory, is_variable)))
+    const auto saves_it = [&](const auto& other) {
+      return has(other.second.step->saves, step.name) && seat.server(plan, other.second) != nullptr;
+    };
+    if (step.records.empty() || (step.unsaved ? std::ranges::none_of(seat.occurrences(), saves_it)
+                                              : !std::ranges::all_of(step.memory, is_variable)))
       return Cure::none;
     const auto learnt = lessons_.most_modifier.find(occurrence.setup);
     if (learnt != lessons_.most_modifier.end()) return learnt->second;
@@ -201,7 +217,8 @@ class Planner::Drafter {
 
   double share_of(double creates, double statements) const {
     const Trace& trace = planner_.original_.trace;
-    return trace.creates > 0 ? (creates / trace.creates + statements / std::max(trace.sql, 1)) / 2 : statements / std::max(trace.sql, 1);
+    return trace.creates > 0 ? (creates / trace.creates + statements / std::max(trace.sql, 1)) / 2
+                             : statements / std::max(trace.sql, 1);
   }
 
   // What these examples' set-up would cost, with the price of the edits. Nothing if the plan does not suit one of them.
@@ -236,9 +253,11 @@ class Planner::Drafter {
       const std::string& name = occurrence.step->name;
       const auto reads_it = [&](const Step& step) {
         const auto own = std::ranges::find(seat.occurrences(), &step, [](const auto& one) { return one.second.step; });
-        return !step.file.empty() && has(step.needs, name) && (own == seat.occurrences().end() || seat.server(plan, own->second) == nullptr);
+        return !step.file.empty() && has(step.needs, name) &&
+               (own == seat.occurrences().end() || seat.server(plan, own->second) == nullptr);
       };
-      if (std::ranges::none_of(seat.execution().example().steps, reads_it) && !lessons_.wear.contains({seat.id(), id})) continue;
+      if (std::ranges::none_of(seat.execution().example().steps, reads_it) && !lessons_.wear.contains({seat.id(), id}))
+        continue;
       Entry& entry = plan.groups.at(seat.groups()[seat.provider(plan, name).depth]).at(name);
       entry.modifier = std::max(entry.modifier, wear_of(seat, occurrence));
     }
@@ -251,7 +270,8 @@ class Planner::Drafter {
       return plan.merged.contains(part) || (group != plan.groups.end() && group->second.contains(part->name));
     };
     for (const auto& [id, occurrence] : seat.occurrences()) {
-      if (!movable_.contains(occurrence.part) || !occurrence.step->writes || seat.server(plan, occurrence) != nullptr) continue;
+      if (!movable_.contains(occurrence.part) || !occurrence.step->writes || seat.server(plan, occurrence) != nullptr)
+        continue;
       std::vector<const Part*> forcing;
       for (const auto& [depth, part] : seat.declarations(occurrence.step->name)) {
         if (part != nullptr && part->is_eager()) forcing.push_back(part);

@@ -40,7 +40,8 @@ Edits edits_for(const Entry& entry, const Plan& plan) {
   if (entry.modifier != Cure::none)
     edits.push_back({{after_name, after_name}, entry.modifier == Cure::reload ? ", reload: true" : ", refind: true"});
   // Spaces that lined its block up with others' no longer do.
-  if (part.block().line() == part.call.line()) edits.push_back({{arguments.span().end, part.block().span().begin}, " "});
+  if (part.block().line() == part.call.line())
+    edits.push_back({{arguments.span().end, part.block().span().begin}, " "});
   return edits;
 }
 
@@ -63,7 +64,8 @@ class GroupWriter {
       if (!written_.insert(entry).second) continue;
       const Span lines = lines_with_comments(source_, *entry->part);
       const std::string needs = needs_of(*entry);
-      edits_.push_back({lines, needs + (needs.empty() || entry->part->role == Role::let ? "" : "\n") + lines_for(*entry)});
+      edits_.push_back(
+          {lines, needs + (needs.empty() || entry->part->role == Role::let ? "" : "\n") + lines_for(*entry)});
       end_of_own = lines.end;
     }
     for (const Entry* entry : added) last += with_needs(*entry);
@@ -78,7 +80,8 @@ class GroupWriter {
   std::vector<const Entry*> entries_needed_by(const Entry& entry) const {
     std::vector<const Entry*> needed;
     for (const int need : entry.is_shared ? census_.setups()[entry.setup].needs : std::vector<int>()) {
-      if (const auto found = entries_.find(census_.setups()[need].name); found != entries_.end()) needed.push_back(&found->second);
+      if (const auto found = entries_.find(census_.setups()[need].name); found != entries_.end())
+        needed.push_back(&found->second);
     }
     return needed;
   }
@@ -90,7 +93,8 @@ class GroupWriter {
       return setup.is_shared && setup.part != nullptr && setup.part->group == &group_;
     };
     return (entry.is_shared && std::ranges::any_of(census_.setups()[entry.setup].needs, is_shared_here)) ||
-           std::ranges::any_of(entries_needed_by(entry), [&](const Entry* one) { return is_in_place(*one) || needs_one_in_place(*one); });
+           std::ranges::any_of(entries_needed_by(entry),
+                               [&](const Entry* one) { return is_in_place(*one) || needs_one_in_place(*one); });
   }
 
   std::string needs_of(const Entry& entry) {
@@ -107,7 +111,8 @@ class GroupWriter {
   }
 
   std::string lines_for(const Entry& entry) const {
-    const Span lines = is_in_place(entry) ? lines_with_comments(source_, *entry.part) : whole_lines(source_.text(), entry.part->call.span());
+    const Span lines = is_in_place(entry) ? lines_with_comments(source_, *entry.part)
+                                          : whole_lines(source_.text(), entry.part->call.span());
     Edits edits = edits_for(entry, plan_);
     for (auto& [span, text] : edits) span = {span.begin - lines.begin, span.end - lines.begin};
     const std::string text = apply_edits(source_.text(lines), edits);

@@ -55,7 +55,8 @@ class Learner {
   const Entry* entry_behind(const Step& culprit, const Seat& seat) const {
     const Part* part = tried_.part_of(culprit);
     for (const auto& [depth, entry] : entries_over(seat)) {
-      if (seat.group_id(depth) == culprit.group && part != nullptr && entry->part->name == part->name && entry->part->body == part->body)
+      if (seat.group_id(depth) == culprit.group && part != nullptr && entry->part->name == part->name &&
+          entry->part->body == part->body)
         return entry;
     }
     return nullptr;
@@ -86,7 +87,8 @@ class Learner {
       (occurrence != nullptr && seat.server(plan_, *occurrence) == entry ? served : others).push_back(entry->setup);
     }
     if (!is_patient) {
-      for (int setup = 0; setup < static_cast<int>(planner_.census().setups().size()); ++setup) lessons_.kept_away.emplace(seat.id(), setup);
+      for (int setup = 0; setup < static_cast<int>(planner_.census().setups().size()); ++setup)
+        lessons_.kept_away.emplace(seat.id(), setup);
       return;
     }
     const std::vector<int>& suspects = served.empty() ? others : served;
@@ -100,37 +102,46 @@ class Learner {
   Lessons& lessons_;
 };
 
-  // Only the examples that complained are tried again, and the whole file once they are content.
-  Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) {
-    const Planner planner(examiner.original());
-    Lessons lessons;
-    Strings suspects;
-    for (int trial = 1; trial <= kMostTrials; ++trial) {
-      const Plan plan = planner.plan(lessons);
-      if (plan.empty()) break;
-      const std::string text = rewrite(examiner.original(), planner.census(), plan);
-      TRY(emit(Progress{fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
-      const Examination& examination = *TRY(examiner.examine(text, suspects));
-      if (getenv("RG_DEBUG")) { fmt::print(stderr, "TRIAL {} on {}\n", trial, suspects.size()); for (const auto& c : examination.complaints) fmt::print(stderr, "  {}:{} [{}] {} {}\n", c.finding.check, c.finding.line, int(c.remedy), c.finding.message, c.finding.detail.substr(0, 200)); std::ignore = write_file(fmt::format("/tmp/w/trial-{}.rb", trial), text); }  // DEBUG
-      if (examination.complaints.empty() && suspects.empty()) return text;
-      suspects.clear();
-      if (examination.complaints.empty()) continue;
+// Only the examples that complained are tried again, and the whole file once they are content.
+Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) {
+  const Planner planner(examiner.original());
+  Lessons lessons;
+  Strings suspects;
+  for (int trial = 1; trial <= kMostTrials; ++trial) {
+    const Plan plan = planner.plan(lessons);
+    if (plan.empty()) break;
+    const std::string text = rewrite(examiner.original(), planner.census(), plan);
+    TRY(emit(Progress{
+        fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
+    const Examination& examination = *TRY(examiner.examine(text, suspects));
+    if (getenv("RG_DEBUG")) {
+      fmt::print(stderr, "TRIAL {} on {}\n", trial, suspects.size());
+      for (const auto& c : examination.complaints)
+        fmt::print(stderr, "  {}:{} [{}] {} {}\n", c.finding.check, c.finding.line, int(c.remedy), c.finding.message,
+                   c.finding.detail.substr(0, 200));
+      std::ignore = write_file(fmt::format("/tmp/w/trial-{}.rb", trial), text);
+    }  // DEBUG
+    if (examination.complaints.empty() && suspects.empty()) return text;
+    suspects.clear();
+    if (examination.complaints.empty()) continue;
 
-      const Lessons before = lessons;
-      const Observed& tried = examination.runs.empty() ? examiner.original() : *examination.runs.back();
-      Learner(planner, plan, tried, lessons).learn(examination.complaints, trial < kPatientTrials);
-      if (lessons == before) return text;  // so that the judge says what is wrong with it
-      for (const auto& complaint : examination.complaints) {
-        if (complaint.example != nullptr && !has(suspects, complaint.example->id)) suspects.push_back(complaint.example->id);
-      }
+    const Lessons before = lessons;
+    const Observed& tried = examination.runs.empty() ? examiner.original() : *examination.runs.back();
+    Learner(planner, plan, tried, lessons).learn(examination.complaints, trial < kPatientTrials);
+    if (lessons == before) return text;  // so that the judge says what is wrong with it
+    for (const auto& complaint : examination.complaints) {
+      if (complaint.example != nullptr && !has(suspects, complaint.example->id))
+        suspects.push_back(complaint.example->id);
     }
-    return std::nullopt;
   }
+  return std::nullopt;
+}
 
 }  // namespace
 
 std::unique_ptr<Proposer> make_rules(Examiner& examiner, std::string saved, Emit emit) {
-  const auto make = [&examiner, saved = std::move(saved), emit = std::move(emit)]() -> Result<std::optional<ChangeSet>> {
+  const auto make = [&examiner, saved = std::move(saved),
+                     emit = std::move(emit)]() -> Result<std::optional<ChangeSet>> {
     const std::optional<std::string> text = TRY(search(examiner, emit));
     if (!text) return std::nullopt;
     return ChangeSet{{examiner.original().library->target().source().path(), {saved, TRY(as_saved(*text, saved))}}};

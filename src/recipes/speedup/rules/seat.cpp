@@ -11,7 +11,8 @@ bool has_lines_to_itself(const Node& node, const Spec& spec) {
   const std::string& text = spec.source().text();
   const Span lines = whole_lines(text, node.span());
   const std::string_view after = trim(spec.source().text({node.span().end, lines.end}));
-  return trim(spec.source().text({lines.begin, node.span().begin})).empty() && (after.empty() || after.starts_with('#'));
+  return trim(spec.source().text({lines.begin, node.span().begin})).empty() &&
+         (after.empty() || after.starts_with('#'));
 }
 
 // Shared examples serve many groups, and what suits one of those may not suit the rest.
@@ -28,9 +29,11 @@ bool is_editable(const Part* group, const Spec& spec) {
 bool is_movable(const Part* part, const Spec& spec) {
   if (!spec.owns(part) || part->group == nullptr || !is_editable(part->group, spec)) return false;
   const auto arguments = arguments_of(part->call);
-  const bool is_plain = part->role == Role::let
-                            ? (part->method() == "let" || part->method() == "let!") && arguments.size() == 1 && !part->name.empty()
-                            : part->method() == "before" && RE2::FullMatch(part->call.field("arguments").text(), R"(\(?(:each|:example)?\)?)");
+  const bool is_plain =
+      part->role == Role::let
+          ? (part->method() == "let" || part->method() == "let!") && arguments.size() == 1 && !part->name.empty()
+          : part->method() == "before" &&
+                RE2::FullMatch(part->call.field("arguments").text(), R"(\(?(:each|:example)?\)?)");
   bool depends_on_place = false;
   part->block().walk([&](const Node& node) {
     depends_on_place |= node.kind() == "heredoc_beginning" || node.kind() == "super";
@@ -40,7 +43,8 @@ bool is_movable(const Part* part, const Spec& spec) {
          part->call.parent().parent() == part->group->block() && has_lines_to_itself(part->call, spec);
 }
 
-Seat::Seat(const Census::Member& member) : member_(&member), places_(member.execution.run().groups_around(member.execution.example())) {
+Seat::Seat(const Census::Member& member)
+    : member_(&member), places_(member.execution.run().groups_around(member.execution.example())) {
   const Observed& run = member.execution.run();
   for (const Place* place : places_) {
     const Part* group = run.part_of(*place, Role::group);

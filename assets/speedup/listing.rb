@@ -1,0 +1,21 @@
+# frozen_string_literal: true
+
+module RegreenSpeedup
+  # What is reported of every group and example, whether or not it is watched.
+  module Listing
+    class << self
+      def place_of(metadata)
+        path, line = metadata[:block]&.source_location
+        { id: metadata[:scoped_id], file: Declarations.project_path(path), line: line }.compact
+      end
+
+      def of(example)
+        { **place_of(example.metadata), title: Values.text(example.full_description).strip }
+      end
+
+      def outcome(example)
+        { status: example.execution_result.status.to_s, message: Values.failure(example.exception) }
+      end
+    end
+  end
+end
