@@ -88,7 +88,10 @@ class Recorder {
     });
   }
 
-  /** Never fails, so that a test that recording has upset still goes on to its end. @param {number} site @param {Function} expect */
+  /**
+   * Never fails, so that a test that recording has upset still goes on to its end.
+   * @param {number} site @param {Function} expect
+   */
   expect(site, expect) {
     /** @param {any} matchers @returns {any} */
     const lenient = (matchers) =>
@@ -124,7 +127,10 @@ class Recorder {
     return { uses: this.#uses, scenes: this.#described, pages: this.#pages };
   }
 
-  /** What a snapshot of the DOM may hold, where Enzyme took one of its own tree. @param {number} site @param {unknown} hint */
+  /**
+   * What a snapshot of the DOM may hold, where Enzyme took one of its own tree.
+   * @param {number} site @param {unknown} hint
+   */
   #notePage(site, hint) {
     const { container } = this.roots.of(this.#latest);
     const elements = nodesOf(this.#latest).flatMap((node) => this.roots.elementsOf(node));
@@ -143,7 +149,10 @@ class Recorder {
     });
   }
 
-  /** @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} given @param {Enzyme} result */
+  /**
+   * @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} given
+   * @param {Enzyme} result
+   */
   #note(site, member, wrapper, given, result) {
     const event = { site, member, index: this.#index, given: given.map((value) => describe(value)) };
     this.#latest = isWrapper(result) ? result : wrapper;

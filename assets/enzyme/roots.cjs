@@ -5,7 +5,10 @@ const { attempt } = require("./page.cjs");
 
 /** A node of Enzyme's tree or of Cheerio's, or a wrapper around some. @typedef {any} Enzyme */
 
-/** Reads a private field, since the public methods would bring the wrapper up to date. @type {(wrapper: Enzyme, name: string) => any} */
+/**
+ * Reads a private field, since the public methods would bring the wrapper up to date.
+ * @type {(wrapper: Enzyme, name: string) => any}
+ */
 const field = (wrapper, name) =>
   wrapper[Object.getOwnPropertySymbols(wrapper).find((key) => key.description?.endsWith(`__${name}__`)) ?? name];
 
@@ -105,7 +108,10 @@ class Roots {
     root.isSuspended = true;
   }
 
-  /** For `dive` and `render`, which start a new tree from a node of another. @param {Enzyme} from @param {Enzyme} made */
+  /**
+   * For `dive` and `render`, which start a new tree from a node of another.
+   * @param {Enzyme} from @param {Enzyme} made
+   */
   follow(from, made) {
     this.#roots.set(made, this.of(from));
     const [node] = nodesOf(from);
@@ -152,7 +158,10 @@ class Roots {
     return root.twin.getNodeInternal();
   }
 
-  /** A parent may clone its children, so the likeness need not be exact. @param {Enzyme[]} nodes @param {Enzyme} parent */
+  /**
+   * A parent may clone its children, so the likeness need not be exact.
+   * @param {Enzyme[]} nodes @param {Enzyme} parent
+   */
   #pair(nodes, parent) {
     let free = below(parent);
     for (const node of nodes.filter(({ props }) => props)) {

@@ -75,7 +75,12 @@ function detailsOf(task) {
 /** @param {Task} task @param {boolean} isOpen */
 function row(task, isOpen) {
   const by = task.by ? `${task.by}, ${count(task.attempts, "attempt")}` : "";
-  const head = make("summary", make(`span.${task.status}`, task.status), make("code", task.target), make("span.dim", by));
+  const head = make(
+    "summary",
+    make(`span.${task.status}`, task.status),
+    make("code", task.target),
+    make("span.dim", by),
+  );
   const element = /** @type {HTMLDetailsElement} */ (make("details", head));
   if (isOpen) element.append(detailsOf(task));
   else element.addEventListener("toggle", () => element.append(detailsOf(task)), { once: true });
@@ -88,7 +93,9 @@ const status = document.createElement("select");
 const list = make("div");
 const shown = make("span.dim");
 const more = make("button.more", "Show more");
-const causeButtons = causes.map(({ message, targets }) => make("button.cause", make("b", `${targets.length}`), message));
+const causeButtons = causes.map(({ message, targets }) =>
+  make("button.cause", make("b", `${targets.length}`), message),
+);
 
 function draw() {
   const wanted = new URLSearchParams(location.hash.slice(1));

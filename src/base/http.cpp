@@ -16,7 +16,7 @@
 namespace regreen {
 namespace {
 
-constexpr int kTickMilliseconds = 50;
+constexpr int kPollMilliseconds = 50;
 constexpr long kConnectSeconds = 30;
 constexpr std::size_t kErrorBodyKept = 64 << 10;
 
@@ -55,7 +55,7 @@ class Transfer {
       if (silence_.elapsed() > request_.stall_limit) {
         return failure(fmt::format("silent for {:g} s", request_.stall_limit.count()), true);
       }
-      curl_multi_poll(multi_.get(), nullptr, 0, kTickMilliseconds, nullptr);
+      curl_multi_poll(multi_.get(), nullptr, 0, kPollMilliseconds, nullptr);
     }
     if (received_ > request_.size_limit) {
       return failure(fmt::format("the response is over the limit of {} MB", request_.size_limit >> 20), false);

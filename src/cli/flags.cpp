@@ -66,7 +66,8 @@ void add_model_flags(CLI::App& app, Invocation& to) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return app.add_option(name, value, help)->type_name(type)->group("The model");
   };
-  add("--agent", to.agent, "CMD", "A coding agent to propose instead: it gets the prompt on stdin, and {file} filled in");
+  add("--agent", to.agent, "CMD",
+      "A coding agent to propose instead: it gets the prompt on stdin, and {file} filled in");
   add("--protocol", to.protocol, "KIND", "tools (the default), or text for a model that cannot call tools")
       ->check(one_of({"tools", "text"}));
   add("--prompt", to.prompt, "FILE", "Instructions to use in place of regreen's");
@@ -81,12 +82,20 @@ void add_model_flags(CLI::App& app, Invocation& to) {
 
 void add_job_flags(CLI::App& app, Invocation& to) {
   const std::string group = "Many files";
-  app.add_option("--jobs", to.jobs, "Tasks at once (1)")->check(at_least(1, true) & CLI::Range(1, 256).description(""))->type_name("N")->group(group);
-  app.add_option("--test-jobs", to.test_jobs, "Test runs at once; by default, as many as there are cores")->check(at_least(1, true))->type_name("N")->group(group);
+  app.add_option("--jobs", to.jobs, "Tasks at once (1)")
+      ->check(at_least(1, true) & CLI::Range(1, 256).description(""))
+      ->type_name("N")
+      ->group(group);
+  app.add_option("--test-jobs", to.test_jobs, "Test runs at once; by default, as many as there are cores")
+      ->check(at_least(1, true))
+      ->type_name("N")
+      ->group(group);
 }
 
 void add_shard_flag(CLI::App& app, Invocation& to) {
-  app.add_option("--shard", to.shard, "Do only the I-th of N parts, for regreen merge")->type_name("I/N")->group("Many files");
+  app.add_option("--shard", to.shard, "Do only the I-th of N parts, for regreen merge")
+      ->type_name("I/N")
+      ->group("Many files");
 }
 
 CLI::App& add_command(CLI::App& app, Invocation& to, const char* name, const char* help) {
@@ -151,14 +160,21 @@ void add_recipe_commands(CLI::App& app, Invocation& to) {
   const char* corpus_help = "A folder of real code to try the codemod on";
   CLI::App& codemod = add_command(app, to, "codemod", "Write a jscodeshift codemod from the example in DIR");
   codemod.preparse_callback([&](std::size_t) { to.recipe = "codemod"; });
-  codemod.add_option_function<std::string>("DIR", [&](const auto& folder) { to.files = {folder}; }, "A folder with description.md, example-input.EXT and example-output.EXT")->required()->type_name("");
+  codemod
+      .add_option_function<std::string>(
+          "DIR", [&](const auto& folder) { to.files = {folder}; },
+          "A folder with description.md, example-input.EXT and example-output.EXT")
+      ->required()
+      ->type_name("");
   codemod.add_flag("--yes", to.yes, "Do not pause for the variations to be reviewed");
   add_list(codemod, "--corpus", to.corpus, corpus_help)->type_name("PATH");
   add_judge_flags(codemod, to);
   add_model_flags(codemod, to);
 
   CLI::App& verify = add_command(app, to, "verify", "Judge a change that anyone made, with no model and no writes");
-  verify.add_option("RECIPE", to.recipe, "What the change sets out to do: fix, speedup, enzyme-to-rtl, codemod, or a recipe's folder")
+  verify
+      .add_option("RECIPE", to.recipe,
+                  "What the change sets out to do: fix, speedup, enzyme-to-rtl, codemod, or a recipe's folder")
       ->required()
       ->type_name("");
   verify.add_option("PATH", to.files, "A file or folder whose changes are judged")->required()->type_name("");
@@ -186,7 +202,8 @@ void add_history_commands(CLI::App& app, Invocation& to) {
   add_judge_flags(merge, to);
   add_model_flags(merge, to);
 
-  CLI::App& report = add_command(app, to, "report", "Sum up a run: totals, causes of failure, and each task's evidence");
+  CLI::App& report =
+      add_command(app, to, "report", "Sum up a run: totals, causes of failure, and each task's evidence");
   report.add_option("RUN", to.run, kRunHelp)->type_name("");
   report.add_option("--html", to.html, "Write one self-contained page")->type_name("FILE");
   report.add_option("--markdown", to.markdown, "Write a text that fits a pull request; - is stdout")->type_name("FILE");
@@ -196,14 +213,13 @@ void add_history_commands(CLI::App& app, Invocation& to) {
   show.add_option("TARGET", to.target, "Only this task")->type_name("");
   show.add_option("--replay", to.replay, "Save the replies, for --model replay/FILE")->type_name("FILE");
 
-  add_command(app, to, "undo", "Take back what a run changed")
-      .add_option("RUN", to.run, kRunHelp)
-      ->type_name("");
+  add_command(app, to, "undo", "Take back what a run changed").add_option("RUN", to.run, kRunHelp)->type_name("");
 }
 
 void add_setup_commands(CLI::App& app, Invocation& to) {
   CLI::App& init = add_command(app, to, "init", "Write a regreen.toml for this project");
-  init.add_option("--recipe", to.new_recipe, "Write recipes/NAME/recipe.toml instead, to start a migration from")->type_name("NAME");
+  init.add_option("--recipe", to.new_recipe, "Write recipes/NAME/recipe.toml instead, to start a migration from")
+      ->type_name("NAME");
 
   CLI::App& doctor = add_command(app, to, "doctor", "Check the test runner, the model's key and the isolation");
   doctor.add_option("--test", to.test, kTestHelp)->type_name("CMD");

@@ -71,7 +71,8 @@ Result<int> report_command(const Invocation& invocation) {
   if (!invocation.html.empty()) TRY(write_output(invocation.html, html_of(summary)));
   if (!invocation.markdown.empty()) TRY(write_output(invocation.markdown, markdown_of(summary)));
   if (invocation.json) print(json_document(json_of(summary)));
-  if (!invocation.json && invocation.html.empty() && invocation.markdown.empty()) print(results_text(summary, Style::of(STDOUT_FILENO)));
+  if (!invocation.json && invocation.html.empty() && invocation.markdown.empty())
+    print(results_text(summary, Style::of(STDOUT_FILENO)));
   return 0;
 }
 

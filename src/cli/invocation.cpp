@@ -11,7 +11,8 @@ namespace regreen {
 namespace {
 
 // These choose what one call does, and make no sense as a project's habit.
-const Strings kNotSettings = {"help", "json", "dry-run", "replay", "profile", "shard", "retry", "html", "markdown", "recipe", "yes"};
+const Strings kNotSettings = {"help",  "json", "dry-run",  "replay", "profile", "shard",
+                              "retry", "html", "markdown", "recipe", "yes"};
 
 const Strings kRecipes = {"fix", "speedup", "enzyme-to-rtl", "codemod"};
 
@@ -81,14 +82,17 @@ Strings arguments_of(const CLI::App& command) {
       if (option->get_positional())
         words.push_back(value.starts_with('-') ? "./" + value : value);
       else if (option->get_lnames().front() != "json" && !value.empty())
-        flags.push_back("--" + option->get_lnames().front() + (option->get_expected_max() == 0 && value == "true" ? "" : "=" + value));
+        flags.push_back("--" + option->get_lnames().front() +
+                        (option->get_expected_max() == 0 && value == "true" ? "" : "=" + value));
     }
   }
   append(words, flags);
   return words;
 }
 
-std::string flag_in(const std::string& argument) { return argument.starts_with("--") ? argument.substr(2, argument.find('=') - 2) : ""; }
+std::string flag_in(const std::string& argument) {
+  return argument.starts_with("--") ? argument.substr(2, argument.find('=') - 2) : "";
+}
 
 }  // namespace
 
@@ -136,7 +140,8 @@ Result<Invocation> read_again(const Strings& earlier, const fs::path& folder, co
   for (const auto& argument : without_flags(later.arguments, {"", "retry"})) {
     const std::string& name = names.emplace_back(flag_in(argument));
     const bool is_path = name == "prompt" || name == "example" || name == "expose";
-    flags.push_back(is_path ? fmt::format("--{}={}", name, fs::absolute(argument.substr(name.size() + 3)).string()) : argument);
+    flags.push_back(is_path ? fmt::format("--{}={}", name, fs::absolute(argument.substr(name.size() + 3)).string())
+                            : argument);
   }
   if (has(names, "model")) names.emplace_back("agent");
   if (later.json) flags.emplace_back("--json");

@@ -38,7 +38,8 @@ Json json_of(const Ranking& ranking, const Project& project) {
                      {"setup", setup}});
   }
   Json failures = Json::array();
-  for (const auto& [path, why] : ranking.failures) failures.push_back({{"target", project.shown(path)}, {"message", why}});
+  for (const auto& [path, why] : ranking.failures)
+    failures.push_back({{"target", project.shown(path)}, {"message", why}});
   return {{"files", files}, {"failures", failures}};
 }
 
@@ -74,7 +75,8 @@ Result<int> profile_command(const Invocation& invocation) {
   }));
   for (const auto& notice : TRY(workspace->release())) display.notice(notice);
   display.finish();
-  print(invocation.json ? json_document(json_of(ranking, project)) : text_of(ranking, project, Style::of(STDOUT_FILENO)));
+  print(invocation.json ? json_document(json_of(ranking, project))
+                        : text_of(ranking, project, Style::of(STDOUT_FILENO)));
   for (const auto& [path, why] : ranking.failures) complain(fmt::format("{}: {}", project.shown(path), why));
   return ranking.failures.empty() ? 0 : 3;
 }

@@ -27,7 +27,8 @@ Result<int> resume_command(const Invocation& invocation) {
   Resumption resumption = TRY(resumption_of(*journal, run, invocation.retry));
   const RunStarted& started = resumption.started;
   if (started.arguments.empty()) return fail(Fault::usage, "run {} died before it began; give its command again", run);
-  if (started.arguments.front() == "verify") return fail(Fault::usage, "run {} only verified; give its command again", run);
+  if (started.arguments.front() == "verify")
+    return fail(Fault::usage, "run {} only verified; give its command again", run);
 
   const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
   const bool has_other_model = started.model != model_name(again);

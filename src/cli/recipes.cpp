@@ -41,7 +41,8 @@ Result<Entrance> entrance_of(const Invocation& invocation) {
   for (const auto& [known, entrance] : kBuiltIn) {
     if (!migrates || known == enzyme::kRecipeName) names.emplace_back(known);
   }
-  return fail(Fault::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name, join(names, ", "), suggestion(name, names));
+  return fail(Fault::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name,
+              join(names, ", "), suggestion(name, names));
 }
 
 }  // namespace
@@ -54,7 +55,9 @@ Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer)
   return entrance.solving(invocation.project, options);
 }
 
-bool has_a_task_for_each_file(const Invocation& invocation) { return invocation.command == "migrate" || invocation.command == "speedup"; }
+bool has_a_task_for_each_file(const Invocation& invocation) {
+  return invocation.command == "migrate" || invocation.command == "speedup";
+}
 
 Reviewer reviewer_at_terminal(const Invocation& invocation, ProgressDisplay& display) {
   if (invocation.json || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return {};
@@ -69,7 +72,8 @@ Reviewer reviewer_at_terminal(const Invocation& invocation, ProgressDisplay& dis
     const bool edits = answer.empty() || answer.starts_with('e');
     // The editor needs the terminal, which no other child gets.
     // NOLINTNEXTLINE(cert-env33-c,concurrency-mt-unsafe)
-    const bool has_edited = edits && std::system(("${VISUAL:-${EDITOR:-vi}} " + shell_quote(file.string())).c_str()) == 0;
+    const bool has_edited =
+        edits && std::system(("${VISUAL:-${EDITOR:-vi}} " + shell_quote(file.string())).c_str()) == 0;
     display.resume();
     return has_edited || answer.starts_with('g') ? read_if_present(file) : Content();
   };

@@ -32,7 +32,8 @@ RunOptions run_options(const Invocation& invocation, const Session& session, Bud
   };
 }
 
-Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional<Inheritance>& inheritance, const Reviewer& reviewer) {
+Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional<Inheritance>& inheritance,
+                                      const Reviewer& reviewer) {
   if (inheritance && has_a_task_for_each_file(invocation)) {
     invocation.files.clear();
     for (const auto& [target, past] : inheritance->pasts) {
@@ -42,11 +43,13 @@ Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional
   }
   Recipe recipe = TRY(recipe_of(invocation, reviewer));
   if (const auto shard = TRY(shard_of(invocation)))
-    std::erase_if(recipe.tasks, [&](const Task& task) { return !shard->holds(invocation.project.from_root(task.target)); });
+    std::erase_if(recipe.tasks,
+                  [&](const Task& task) { return !shard->holds(invocation.project.from_root(task.target)); });
   return recipe;
 }
 
-RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const std::optional<Inheritance>& inheritance, bool has_model) {
+RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const std::optional<Inheritance>& inheritance,
+                    bool has_model) {
   const Project& project = invocation.project;
   const std::string proposer = !invocation.agent.empty() ? "agent" : has_model ? model_name(invocation) : "none";
   RunStarted started{recipe.name, proposer, project.folder.lexically_relative(project.root), invocation.arguments};
@@ -65,15 +68,20 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   const bool verifies = invocation.command == "verify";
   const Inheritance inherited = session.inheritance.value_or(Inheritance());
   ProgressDisplay display;
-  const auto model = verifies ? nullptr : TRY(model_for(invocation, [&](const std::string& text) { display.notice(text); }));
+  const auto model =
+      verifies ? nullptr : TRY(model_for(invocation, [&](const std::string& text) { display.notice(text); }));
   Budget budget(model.get(), {invocation.max_requests, invocation.max_cost}, inherited.spent);
 
   // Bad input leaves no trace, and a crash may have left other files in the place of those to be read.
-  auto journal = verifies || Journal::exists(project.state_folder()) ? TRY(verifies ? journal_for_reading(invocation) : open_journal(project)) : nullptr;
-  const Recipe recipe = TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display)));
+  auto journal = verifies || Journal::exists(project.state_folder())
+                     ? TRY(verifies ? journal_for_reading(invocation) : open_journal(project))
+                     : nullptr;
+  const Recipe recipe =
+      TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display)));
   if (!journal) journal = TRY(open_journal(project));
 
-  Summary summary = inherited.run.empty() ? Summary{TRY(journal->start_run())} : TRY(summary_of(*journal, inherited.run));
+  Summary summary =
+      inherited.run.empty() ? Summary{TRY(journal->start_run())} : TRY(summary_of(*journal, inherited.run));
   const Descriptor claim = verifies || !inherited.run.empty() ? Descriptor() : TRY(claim_run(project, summary.run));
   Run run(project, *journal, summary.run, recipe, run_options(invocation, session, budget), [&](const Entry& entry) {
     summary.add(entry);
@@ -87,7 +95,8 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   display.expect(summary.tasks.size(), recipe.tasks.size(), summary.usage);
 
   Result<> done = run.carry_out(inherited.pasts);
-  if (!done && done.error().fault == Fault::interrupted && !verifies) done.error().message += "; `regreen resume` goes on from here";
+  if (!done && done.error().fault == Fault::interrupted && !verifies)
+    done.error().message += "; `regreen resume` goes on from here";
   TRY(done);
   return summary;
 }

@@ -69,9 +69,11 @@ Result<int> init_recipe(const Invocation& invocation) {
   const std::string& name = invocation.new_recipe;
   const fs::path folder = contains(name, "/") ? fs::path(name) : "recipes" / fs::path(name);
   const fs::path file = folder / "recipe.toml";
-  if (TRY(read_if_present(file))) return fail(Fault::usage, "{} is there already, and was left as it is", file.string());
+  if (TRY(read_if_present(file)))
+    return fail(Fault::usage, "{} is there already, and was left as it is", file.string());
   TRY(write_output(file, fill(asset("recipe.toml"), {{"folder", shell_path(printable(folder.string()))}})));
-  print(invocation.json ? json_document({{"file", file}}) : printable(fmt::format("Wrote {}. Edit it, and try it with --dry-run.\n", file.string())));
+  print(invocation.json ? json_document({{"file", file}})
+                        : printable(fmt::format("Wrote {}. Edit it, and try it with --dry-run.\n", file.string())));
   return 0;
 }
 

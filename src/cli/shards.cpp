@@ -11,7 +11,8 @@ namespace regreen {
 namespace {
 
 // These say how one machine does its part, not what the work is.
-const Strings kLocalFlags = {"shard", "dry-run", "jobs", "test-jobs", "workspace", "expose", "pass-env", "model", "base-url", "agent", "price", "max-requests", "max-cost"};
+const Strings kLocalFlags = {"shard", "dry-run",  "jobs",  "test-jobs", "workspace",    "expose",  "pass-env",
+                             "model", "base-url", "agent", "price",     "max-requests", "max-cost"};
 
 struct ShardFile {
   std::string name;
@@ -24,10 +25,13 @@ Result<ShardFile> read_shard(const std::string& name) try {
   const auto text = read_file(name);
   if (!text) return fail(Fault::usage, "{}", text.error().message);
   const Json document = parse_json(*text);
-  if (!document.contains("shard")) return fail(Fault::usage, "{} is not what a run with --shard and --json prints", name);
-  if (document.at("format") > kJsonFormat) return fail(Fault::usage, "{} is from a newer regreen; upgrade this one", name);
+  if (!document.contains("shard"))
+    return fail(Fault::usage, "{} is not what a run with --shard and --json prints", name);
+  if (document.at("format") > kJsonFormat)
+    return fail(Fault::usage, "{} is from a newer regreen; upgrade this one", name);
   const Json& shard = document.at("shard");
-  ShardFile file{name, {shard.at("index"), shard.at("count")}, shard.at("commit"), {shard.at("folder"), shard.at("arguments")}};
+  ShardFile file{
+      name, {shard.at("index"), shard.at("count")}, shard.at("commit"), {shard.at("folder"), shard.at("arguments")}};
   for (const auto& [target, result] : shard.at("results").items()) {
     const Kept kept = std::get<Kept>(TRY(decode({"kept", to_text(result)})));
     file.part.pasts[target] = kept.change.empty() ? Past{.ended = kept.ended} : Past{.kept = kept};
@@ -42,7 +46,9 @@ Result<> check_belongs(const ShardFile& file, const ShardFile& first, const std:
     return fail(Fault::usage, "{} was made from another commit: {}, and {} is checked out here", file.name,
                 file.commit.empty() ? "none" : file.commit, commit.empty() ? "none" : commit);
   }
-  if (file.shard.count == first.shard.count && file.part.arguments == first.part.arguments && file.part.folder == first.part.folder) return {};
+  if (file.shard.count == first.shard.count && file.part.arguments == first.part.arguments &&
+      file.part.folder == first.part.folder)
+    return {};
   return fail(Fault::usage, "{} and {} are shards of different commands", first.name, file.name);
 }
 
@@ -51,20 +57,24 @@ Result<> check_belongs(const ShardFile& file, const ShardFile& first, const std:
 Result<std::optional<Shard>> shard_of(const Invocation& invocation) {
   if (invocation.shard.empty()) return std::nullopt;
   Shard shard;
-  if (RE2::FullMatch(invocation.shard, R"((\d+)/(\d+))", &shard.index, &shard.count) && shard.index >= 1 && shard.index <= shard.count) return shard;
+  if (RE2::FullMatch(invocation.shard, R"((\d+)/(\d+))", &shard.index, &shard.count) && shard.index >= 1 &&
+      shard.index <= shard.count)
+    return shard;
   return fail(Fault::usage, "--shard needs I/N with I from 1 to N, such as 2/5, not '{}'", invocation.shard);
 }
 
 Result<Json> shard_results(const Invocation& invocation, const Shard& shard, const Summary& summary) {
   const Project& project = invocation.project;
   std::map<std::string, ChangeSet> changes;
-  for (auto& [target, event] : TRY(TRY(open_journal(project))->entries(summary.run, {"kept"}))) changes[target] = std::move(std::get<Kept>(event).change);
+  for (auto& [target, event] : TRY(TRY(open_journal(project))->entries(summary.run, {"kept"})))
+    changes[target] = std::move(std::get<Kept>(event).change);
 
   Json results = Json::object();
   for (const auto& task : summary.tasks) {
     Kept kept{task.result};
     const Status status = task.result.status;
-    if (status == Status::accepted || status == Status::partial || task.result.landed) kept.change = changes[task.target];
+    if (status == Status::accepted || status == Status::partial || task.result.landed)
+      kept.change = changes[task.target];
     kept.ended.landed = false;
     kept.ended.patch.clear();
     kept.ended.spent_elsewhere = task.usage;
@@ -86,12 +96,14 @@ Result<Merged> merge_shards(const Project& project, const Strings& files) {
     TRY(check_belongs(file, shards.empty() ? file : shards.begin()->second, commit));
     const Shard shard = file.shard;
     if (const auto [known, is_new] = shards.try_emplace(shard.index, std::move(file)); !is_new)
-      return fail(Fault::usage, "shard {}/{} is there twice: in {} and in {}", shard.index, shard.count, known->second.name, name);
+      return fail(Fault::usage, "shard {}/{} is there twice: in {} and in {}", shard.index, shard.count,
+                  known->second.name, name);
   }
   Merged merged = shards.begin()->second.part;
   const int count = shards.begin()->second.shard.count;
   for (int index = 1; index <= count; ++index) {
-    if (!shards.contains(index)) return fail(Fault::usage, "shard {}/{} is missing; there are {} of them here", index, count, shards.size());
+    if (!shards.contains(index))
+      return fail(Fault::usage, "shard {}/{} is missing; there are {} of them here", index, count, shards.size());
     merged.pasts.merge(shards.at(index).part.pasts);
   }
   return merged;

@@ -48,7 +48,8 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
                                          std::function<void(const std::string&)> on_notice) {
   const std::string name = model_name(invocation);
   if (!invocation.agent.empty() && invocation.max_cost)
-    return fail(Fault::usage, "--max-cost cannot hold, since an agent's spending is not known; --max-requests caps its runs");
+    return fail(Fault::usage,
+                "--max-cost cannot hold, since an agent's spending is not known; --max-requests caps its runs");
   if (name == "none" || !invocation.agent.empty()) return nullptr;
   auto model = TRY(open_model({.name = name,
                                .base_url = invocation.base_url,
@@ -93,7 +94,8 @@ Result<std::unique_ptr<Journal>> open_journal(const Project& project) {
 
 Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocation) {
   const bool in_place = workspace_options(invocation).isolation == Isolation::in_place;
-  auto journal = in_place || Journal::exists(invocation.project.state_folder()) ? TRY(open_journal(invocation.project)) : nullptr;
+  auto journal =
+      in_place || Journal::exists(invocation.project.state_folder()) ? TRY(open_journal(invocation.project)) : nullptr;
   return in_place ? std::move(journal) : Journal::in_memory();
 }
 
@@ -113,7 +115,8 @@ Result<std::string> run_named(Journal& journal, const std::string& given) {
 
 Result<Summary> summary_of(Journal& journal, const std::string& run) {
   Summary summary{run};
-  for (const auto& entry : TRY(journal.entries(run, {"run_started", "baseline", "answered", "judged", "task_ended"}))) summary.add(entry);
+  for (const auto& entry : TRY(journal.entries(run, {"run_started", "baseline", "answered", "judged", "task_ended"})))
+    summary.add(entry);
   return summary;
 }
 
@@ -121,10 +124,12 @@ void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), s
 
 Result<> write_output(const std::string& file, const std::string& text) {
   if (file == "-") {
- print(text);
- return {};
-}
-  return write_file(fs::absolute(file), text).map_error([](const Error& error) { return Error{Fault::usage, error.message}; });
+    print(text);
+    return {};
+  }
+  return write_file(fs::absolute(file), text).map_error([](const Error& error) {
+    return Error{Fault::usage, error.message};
+  });
 }
 
 void complain(std::string_view message) {

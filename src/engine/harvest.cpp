@@ -15,8 +15,10 @@ void put_first(Findings& reasons, const Findings& more) { reasons.insert(reasons
 std::string patch_name(const std::string& target) {
   constexpr std::size_t kLongestName = 100;
   std::string name = replace_all(target, "/", "_");
-  const bool is_faithful = RE2::GlobalReplace(&name, R"([^\w.-]+)", "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
-  return is_faithful ? name + ".patch" : fmt::format("{}-{:06x}.patch", name.substr(0, kLongestName), stable_hash(target) & 0xffffffU);
+  const bool is_faithful =
+      RE2::GlobalReplace(&name, R"([^\w.-]+)", "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
+  return is_faithful ? name + ".patch"
+                     : fmt::format("{}-{:06x}.patch", name.substr(0, kLongestName), stable_hash(target) & 0xffffffU);
 }
 
 }  // namespace
@@ -25,10 +27,12 @@ Result<std::vector<Assignment>> Harvest::add(const Task& task, Kept kept) {
   Waiting waiting{&task, std::move(kept)};
   if (waiting.kept.change.empty()) return settle(waiting).map([] { return std::vector<Assignment>(); });
   // A second file that was there already may be one that later tasks edit too, so they had better start from it.
-  const auto existing = std::ranges::count_if(waiting.kept.change, [](const auto& file) { return file.second.before.has_value(); });
+  const auto existing =
+      std::ranges::count_if(waiting.kept.change, [](const auto& file) { return file.second.before.has_value(); });
   const std::scoped_lock guard(mutex_);
   waiting_.push_back(std::move(waiting));
-  const bool is_due = waiting_.size() >= recipe_.batch_size || options_.lands_at_once || (existing > 1 && !options_.dry_run);
+  const bool is_due =
+      waiting_.size() >= recipe_.batch_size || options_.lands_at_once || (existing > 1 && !options_.dry_run);
   return is_due ? bring_in() : std::vector<Assignment>();
 }
 
@@ -53,15 +57,18 @@ Result<std::vector<Assignment>> Harvest::bring_in() {
   std::set<std::string> claimed;
   for (auto& waiting : std::exchange(waiting_, {})) {
     const ChangeSet& change = waiting.kept.change;
-    const bool overlaps = is_overtaken(change) || std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
+    const bool overlaps = is_overtaken(change) ||
+                          std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
     if (overlaps && !options_.dry_run && !waiting.task->given) {
       again.push_back({waiting.task, {}, std::move(waiting.kept)});
       continue;
     }
     if (overlaps && !waiting.task->given)
-      waiting.kept.ended.caveats.emplace_back("another task changes one of its files too, so they were not checked together");
+      waiting.kept.ended.caveats.emplace_back(
+          "another task changes one of its files too, so they were not checked together");
     for (const auto& [path, file] : change) claimed.insert(path);
-    if ((!overlaps || waiting.task->given) && waiting.kept.ended.status != Status::paused) apart.push_back(batch.size());
+    if ((!overlaps || waiting.task->given) && waiting.kept.ended.status != Status::paused)
+      apart.push_back(batch.size());
     batch.push_back(std::move(waiting));
   }
   std::vector<Waiting*> to_confirm;
@@ -79,7 +86,8 @@ Result<> Harvest::confirm(const std::vector<Waiting*>& batch) {
   for (const Waiting* waiting : batch) changes[waiting->task->target] = &waiting->kept;
   if (!recipe_.confirm || changes.empty()) return {};
   TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
-  Result<Objections> objections = desks_.front().workspace().and_then([&](Workspace* workspace) { return recipe_.confirm(*workspace, changes); });
+  Result<Objections> objections =
+      desks_.front().workspace().and_then([&](Workspace* workspace) { return recipe_.confirm(*workspace, changes); });
   if (!objections && objections.error().fault == Fault::interrupted) return tl::unexpected(objections.error());
   for (Waiting* waiting : batch) {
     auto& [ended, change] = waiting->kept;
@@ -104,7 +112,8 @@ Result<> Harvest::land_all(std::vector<Waiting>& batch) {
     if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
     if (!stale) put_first(ended.reasons, {{"environment", stale.error().message}});
     for (const auto& path : stale.value_or(Strings()))
-      put_first(ended.reasons, {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});
+      put_first(ended.reasons,
+                {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});
     for (const auto& [path, file] : change) {
       if (ended.landed) landed_.insert(path);
     }

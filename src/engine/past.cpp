@@ -37,7 +37,8 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
     }
   }
   for (auto& [target, past] : resumption.pasts) {
-    const bool has_failed = past.ended && past.ended->status != Status::accepted && past.ended->status != Status::unchanged;
+    const bool has_failed =
+        past.ended && past.ended->status != Status::accepted && past.ended->status != Status::unchanged;
     if (retry && has_failed) past.ended.reset();
   }
   return resumption;

@@ -31,7 +31,8 @@ Words words_in(std::string_view text) {
 double likeness(const Words& a, const Words& b) {
   Words common;
   std::ranges::set_intersection(a, b, std::back_inserter(common));
-  return common.empty() ? 0 : static_cast<double>(common.size()) / static_cast<double>(a.size() + b.size() - common.size());
+  return common.empty() ? 0
+                        : static_cast<double>(common.size()) / static_cast<double>(a.size() + b.size() - common.size());
 }
 
 }  // namespace
@@ -52,7 +53,8 @@ std::string Precedents::section_for(std::string_view text, std::size_t room) con
   std::vector<std::pair<double, const std::string*>> ranked;
   for (const auto& precedent : precedents_) {
     const double like = likeness(words, precedent.words);
-    if (like >= kLeastLikeness && precedent.diff.size() <= room / kMostShown) ranked.emplace_back(like, &precedent.diff);
+    if (like >= kLeastLikeness && precedent.diff.size() <= room / kMostShown)
+      ranked.emplace_back(like, &precedent.diff);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& one) { return one.first; });
   ranked.resize(std::min(ranked.size(), kMostShown));

@@ -10,7 +10,9 @@ namespace {
 
 // A run may die between landing a change and noting that its task has ended.
 bool is_in_place(const Past& past, const Project& project) {
-  const auto holds_it = [&](const auto& file) { return project.read(file.first, {}).value_or(Content()) == file.second.after; };
+  const auto holds_it = [&](const auto& file) {
+    return project.read(file.first, {}).value_or(Content()) == file.second.after;
+  };
   return past.kept && std::ranges::all_of(past.kept->change, holds_it);
 }
 
@@ -24,7 +26,8 @@ Run::Run(Project project, Journal& journal, std::string id, const Recipe& recipe
       options_(std::move(options)),
       listener_(std::move(listener)),
       solver_(project_, recipe_, options_),
-      harvest_(project_, journal_, id_, recipe_, options_, desks_, [this](const auto& target) { return emitter(target); }) {}
+      harvest_(project_, journal_, id_, recipe_, options_, desks_,
+               [this](const auto& target) { return emitter(target); }) {}
 
 Result<> Run::carry_out(const Pasts& pasts) {
   TRY(set_up_desks());
@@ -32,7 +35,8 @@ Result<> Run::carry_out(const Pasts& pasts) {
   do {
     {
       std::vector<std::jthread> others;
-      for (int job = 1; job < options_.jobs; ++job) others.emplace_back([&, job] { work(desks_[job % desks_.size()]); });
+      for (int job = 1; job < options_.jobs; ++job)
+        others.emplace_back([&, job] { work(desks_[job % desks_.size()]); });
       work(desks_.front());
     }
     TRY(queue_.outcome());
@@ -72,7 +76,8 @@ Result<> Run::enqueue(const Pasts& pasts) {
   for (const auto& [target, past] : pasts) {
     if (past.ended || taken_up.contains(target)) continue;
     const bool has_landed = is_in_place(past, project_);
-    TaskEnded ended = has_landed ? past.kept->ended : TaskEnded{.status = Status::unchanged, .caveats = {"it is no longer there"}};
+    TaskEnded ended =
+        has_landed ? past.kept->ended : TaskEnded{.status = Status::unchanged, .caveats = {"it is no longer there"}};
     ended.landed = has_landed;
     TRY(emitter(target)(ended));
   }
@@ -89,7 +94,8 @@ Result<> Run::put_in_order(std::vector<Assignment>& assignments) {
   const Emit emit = emitter("");
   std::map<std::string, std::size_t> places;
   const auto rank = [&](Workspace* workspace) { return recipe_.rank(*workspace, targets, emit); };
-  for (const auto& target : TRY(desk.with_turn(emit, [&] { return desk.workspace().and_then(rank); }))) places.emplace(target, places.size());
+  for (const auto& target : TRY(desk.with_turn(emit, [&] { return desk.workspace().and_then(rank); })))
+    places.emplace(target, places.size());
   std::ranges::stable_sort(assignments, {}, [&](const Assignment& one) {
     return places.contains(one.task->target) ? places.at(one.task->target) : targets.size();
   });

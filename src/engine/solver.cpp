@@ -25,15 +25,21 @@ class Solver::Work {
         emit_([this, emit](const Event& event) { return is_news(event) ? emit(event) : Result<>(); }),
         job_(assignment.task->start(workspace, emit_)),
         search_(*job_, desk, solver.project_, emit_) {
-    if (options_.budget != nullptr && options_.budget->has_model()) model_.emplace(*options_.budget, assignment.replies);
+    if (options_.budget != nullptr && options_.budget->has_model())
+      model_.emplace(*options_.budget, assignment.replies);
   }
 
   Result<Kept> carry_out() {
     const std::optional<ChangeSet>& given = assignment_.task->given;
-    const Ask ask = [this](const std::string& instructions, const std::string& question) { return ask_once(instructions, question); };
+    const Ask ask = [this](const std::string& instructions, const std::string& question) {
+      return ask_once(instructions, question);
+    };
     const auto confer = [&] { return job_->confer(model_ ? ask : Ask()); };
     if (const auto pause = given ? std::nullopt : TRY(desk_.with_turn(emit_, confer)))
-      return Kept{{.status = Status::paused, .diff = TRY(unified_diff(pause->files)), .reasons = {{"review", pause->how_to_go_on}}}, pause->files};
+      return Kept{{.status = Status::paused,
+                   .diff = TRY(unified_diff(pause->files)),
+                   .reasons = {{"review", pause->how_to_go_on}}},
+                  pause->files};
     TRY(search_.prepare());
     if (!given) return solve();
     if (!given->empty()) TRY(search_.consider(*given, "user"));
@@ -51,7 +57,9 @@ class Solver::Work {
   Result<std::string> ask_once(const std::string& instructions, const std::string& question) {
     TRY(emit_(Progress{"asking the model"}));
     const Reply reply = TRY(model_->ask({.system = instructions, .turns = {UserTurn{.text = question}}}));
-    for (const Event& event : {Event(ConversationStarted{instructions}), Event(Asked{.text = question}), Event(Answered{reply})}) TRY(emit_(event));
+    for (const Event& event :
+         {Event(ConversationStarted{instructions}), Event(Asked{.text = question}), Event(Answered{reply})})
+      TRY(emit_(event));
     return reply.text;
   }
 
@@ -68,7 +76,7 @@ class Solver::Work {
              .evidence = verdict.evidence,
              .caveats = verdict.caveats,
              .figures = verdict.figures,
-.exhibit = verdict.exhibit},
+             .exhibit = verdict.exhibit},
             status != Status::rejected ? attempt.change : ChangeSet()};
   }
 
@@ -84,11 +92,14 @@ class Solver::Work {
     const bool failed = !stop && !capped;
     if (failed) ended.status = Status::error;
     if (capped && !was_answered_ && kept.change.empty()) ended.status = Status::pending;
-    // What turned the last change away says most about why there is none. Rules that got somewhere have said so case by case.
-    Findings reasons = was_answered_ || kept.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
+    // What turned the last change away says most about why there is none. Rules that got somewhere have said so case by
+    // case.
+    Findings reasons =
+        was_answered_ || kept.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
     const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
     reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
-    ended.reasons.insert(kept.change.empty() || failed ? ended.reasons.begin() : ended.reasons.end(), reasons.begin(), reasons.end());
+    ended.reasons.insert(kept.change.empty() || failed ? ended.reasons.begin() : ended.reasons.end(), reasons.begin(),
+                         reasons.end());
     return kept;
   }
 
@@ -96,7 +107,8 @@ class Solver::Work {
   Result<Findings> propose() {
     const auto is_done = [&] { return search_.best().verdict.complete(); };
     if (const auto& earlier = assignment_.head_start; earlier && !is_done()) {
-      if (const auto change = TRY(rebased(solver_.project_, earlier->change))) TRY(search_.consider(*change, earlier->ended.by));
+      if (const auto change = TRY(rebased(solver_.project_, earlier->change)))
+        TRY(search_.consider(*change, earlier->ended.by));
     }
     const auto rules = options_.use_rules && options_.wishes.empty() && !is_done() ? job_->rules() : nullptr;
     if (rules) {
@@ -104,9 +116,11 @@ class Solver::Work {
       search_.let_explain(*rules);
     }
     const auto thinker = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
-    if (is_done() || (rules && !thinker)) return rules && search_.attempts() == 0 ? Findings{rules->why_it_stopped()} : Findings();
+    if (is_done() || (rules && !thinker))
+      return rules && search_.attempts() == 0 ? Findings{rules->why_it_stopped()} : Findings();
     if (!thinker) {
-      return Findings{{"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
+      return Findings{
+          {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
     }
     const Result<> thought = search_.improve(*thinker);
     if (rules) search_.let_explain(*rules);
@@ -117,17 +131,21 @@ class Solver::Work {
   std::unique_ptr<Proposer> model_or_agent() {
     if (!model_ && options_.agent.empty()) return nullptr;
     Briefing briefing = job_->briefing();
-    if (!options_.wishes.empty()) briefing.instructions += "\n# Further instructions, which come before the above\n" + options_.wishes + "\n";
-    briefing.opening = [this, opening = briefing.opening](const Draft& draft, const Findings& findings, std::size_t room) -> Result<std::string> {
+    if (!options_.wishes.empty())
+      briefing.instructions += "\n# Further instructions, which come before the above\n" + options_.wishes + "\n";
+    briefing.opening = [this, opening = briefing.opening](const Draft& draft, const Findings& findings,
+                                                          std::size_t room) -> Result<std::string> {
       const std::string text = draft.peek(draft.project().shown(draft.scope().targets.front())).value_or("");
       return solver_.precedents_.section_for(text, room / 6) + TRY(opening(draft, findings, room));
     };
     if (!options_.agent.empty()) {
       const auto admit = [budget = options_.budget] { return budget->count_request(); };
-      return std::make_unique<Agent>(options_.agent, workspace_, briefing, options_.conversation.max_attempts, admit, emit_);
+      return std::make_unique<Agent>(options_.agent, workspace_, briefing, options_.conversation.max_attempts, admit,
+                                     emit_);
     }
     // A recipe may run something for its opening.
-    briefing.opening = [this, opening = briefing.opening](const Draft& draft, const Findings& findings, std::size_t room) {
+    briefing.opening = [this, opening = briefing.opening](const Draft& draft, const Findings& findings,
+                                                          std::size_t room) {
       return desk_.with_turn(emit_, [&] { return opening(draft, findings, room); });
     };
     return std::make_unique<Conversation>(*model_, briefing, options_.conversation, emit_);

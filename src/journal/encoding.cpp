@@ -47,7 +47,8 @@ STORED(Asked, results, text)
 STORED(Answered, reply)
 STORED(Unusable, why)
 STORED(Judged, by, diff, objections, remaining, tests, figures)
-STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, exhibit, landed, patch, seconds, spent_elsewhere)
+STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, exhibit, landed,
+       patch, seconds, spent_elsewhere)
 
 // Files may hold any bytes, and must come back exactly, so they are stored in hexadecimal.
 void to_json(Json& out, const FileChange& file) {
@@ -64,7 +65,8 @@ void from_json(const Json& in, FileChange& file) {
     if (hex.is_null()) return std::nullopt;
     const auto& digits = hex.get_ref<const std::string&>();
     std::string text;
-    for (std::size_t i = 0; i < digits.size(); i += 2) text += static_cast<char>(std::stoi(digits.substr(i, 2), nullptr, 16));
+    for (std::size_t i = 0; i < digits.size(); i += 2)
+      text += static_cast<char>(std::stoi(digits.substr(i, 2), nullptr, 16));
     return text;
   };
   file = {bytes(in.at("before")), bytes(in.at("after"))};
@@ -76,7 +78,8 @@ namespace {
 
 // In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> kKinds = {
-    "run_started", "progress", "notice", "baseline", "conversation", "asked", "answered", "unusable", "judged", "kept", "task_ended"};
+    "run_started", "progress", "notice", "baseline", "conversation", "asked",
+    "answered",    "unusable", "judged", "kept",     "task_ended"};
 
 template <std::size_t index = 0>
 Result<Event> decode_as(std::string_view kind, const Json& data) {

@@ -87,8 +87,8 @@ struct Kept {
   ChangeSet change;
 };
 
-using Event =
-    std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Unusable, Judged, Kept, TaskEnded>;
+using Event = std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Unusable,
+                           Judged, Kept, TaskEnded>;
 
 struct Entry {
   std::string target;  // empty for the run as a whole

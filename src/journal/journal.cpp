@@ -62,16 +62,20 @@ Result<> Journal::append(const TaskKey& task, const Event& event) {
 
 Result<std::vector<Entry>> Journal::entries(const std::string& run, const Strings& kinds) {
   std::vector<Entry> entries;
-  for (const auto& row : TRY(query("SELECT target, kind, data FROM events WHERE run = ?1 AND (?2 = '' OR instr(?2, kind)) ORDER BY number", {run, join(kinds, " ")}))) {
+  for (const auto& row : TRY(query(
+           "SELECT target, kind, data FROM events WHERE run = ?1 AND (?2 = '' OR instr(?2, kind)) ORDER BY number",
+           {run, join(kinds, " ")}))) {
     entries.push_back({*row[0], TRY(decode({*row[1], *row[2]}))});
   }
   return entries;
 }
 
 Result<> Journal::add_swap(const Swap& swap) {
-  return durably([&] { return write(
-      "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
-      {swap.path, swap.found, swap.installed, swap.existing_folder}); });
+  return durably([&] {
+    return write(
+        "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
+        {swap.path, swap.found, swap.installed, swap.existing_folder});
+  });
 }
 
 Result<std::vector<Swap>> Journal::swaps() {

@@ -10,10 +10,12 @@ namespace regreen {
 namespace {
 
 std::ptrdiff_t assertions_in(const Source& source) {
-  static const RE2 asserts(R"((assert|refute|expect|ASSERT_|EXPECT_|must_|wont_)\w*!?|should(_not)?|is_expected|raises|warns)");
+  static const RE2 asserts(
+      R"((assert|refute|expect|ASSERT_|EXPECT_|must_|wont_)\w*!?|should(_not)?|is_expected|raises|warns)");
   const auto tokens = source.root().tokens();
   return std::ranges::count_if(tokens, [&](const Node& token) {
-    return RE2::FullMatch(token.text(), asserts) && !token.text().starts_with("expected") && source.enclosing("import", token.span()) == nullptr;
+    return RE2::FullMatch(token.text(), asserts) && !token.text().starts_with("expected") &&
+           source.enclosing("import", token.span()) == nullptr;
   });
 }
 
@@ -26,7 +28,8 @@ Findings check_assertions_kept(const ChangedFile& file) {
     for (const auto& literal : file.before.literals_in(equality.node.span())) {
       if (std::ranges::count(file.after.literals(), literal.value, &Literal::value) > 0) continue;
       return {{"assertions",
-               fmt::format("`{}` compared a value that is gone. Keep what each assertion expects.", excerpt(equality.node.text(), 120)),
+               fmt::format("`{}` compared a value that is gone. Keep what each assertion expects.",
+                           excerpt(equality.node.text(), 120)),
                file.path()}};
     }
   }

@@ -17,7 +17,7 @@ struct Verdict {
   Strings caveats;   // what was not
   Figures figures;
   std::string exhibit;  // a diff that shows a person what the change does, where its own does not
-  std::string report;  // measurements that a model is shown beside the findings
+  std::string report;   // measurements that a model is shown beside the findings
 
   // The change as it should land, where the judge has formatted it or added to it.
   std::optional<ChangeSet> finished;

@@ -34,7 +34,7 @@ WireJson message_of(const Reply& reply) {
   return {{"role", "assistant"}, {"content", blocks}};
 }
 
-Ending ending_of(std::string_view stop_reason) {
+Ending ending_for_stop_reason(std::string_view stop_reason) {
   if (stop_reason == "end_turn" || stop_reason == "tool_use" || stop_reason == "stop_sequence") return Ending::complete;
   if (stop_reason == "refusal") return Ending::refused;
   return stop_reason == "model_context_window_exceeded" ? Ending::overflow : Ending::cut_off;
@@ -62,7 +62,7 @@ class MessagesReader : public ReplyReader {
 
   std::optional<Reply> reply(CallIds ids) const override {
     if (!stopped_ || stop_reason_.empty()) return std::nullopt;
-    Reply reply{.ending = ending_of(stop_reason_)};
+    Reply reply{.ending = ending_for_stop_reason(stop_reason_)};
     WireJson native = WireJson::array();
     for (const auto& [index, block] : blocks_) {
       const WireView fields(block.fields);

@@ -35,14 +35,16 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
   TRY(emit_(Asked{.text = prompt}));
   TRY(emit_(Progress{"running the agent"}));
   const std::string file = shell_path(draft.project().shown(draft.scope().targets.front()));
-  const OutsideEdit edit = TRY(edit_by_command(workspace_, draft, replace_all(command_, "{file}", file), prompt, kLimits));
+  const OutsideEdit edit =
+      TRY(edit_by_command(workspace_, draft, replace_all(command_, "{file}", file), prompt, kLimits));
   TRY(emit_(Answered{{.text = excerpt(edit.exit.output, 20'000), .usage = {.requests = 1, .cost_usd = std::nullopt}}}));
 
   discarded_ = edit.discarded;
   if (edit.change != from.change || !discarded_.empty()) return edit.change;
   if (!edit.exit.ok()) {
     return fail(Fault::environment, "the agent {} and changed nothing:\n{}",
-                edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status), excerpt(edit.exit.output, 1500));
+                edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status),
+                excerpt(edit.exit.output, 1500));
   }
   stopped_ = "The agent changed nothing. It said: " + excerpt(trim(edit.exit.output), 600);
   return std::nullopt;
@@ -51,7 +53,8 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
 Result<std::string> Agent::prompt_for(const Draft& draft, const Verdict& verdict) const {
   std::string prompt = with_protocol(briefing_.instructions, asset("prompts/agent.md")) + "\n" +
                        TRY(briefing_.opening(draft, verdict.findings(), kRoom)) + report_section(verdict.report);
-  if (attempts_ > 1) prompt += "\nThe files hold your last attempt, and the findings above are what the checks made of it.\n";
+  if (attempts_ > 1)
+    prompt += "\nThe files hold your last attempt, and the findings above are what the checks made of it.\n";
   if (!discarded_.empty())
     prompt += fmt::format("Your edits to {} were discarded: those files may not change.\n", join(discarded_, ", "));
   return prompt;

@@ -68,7 +68,8 @@ Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const A
     const int unusable = thread_->unusable_replies;
     act_on(reply);
     const UserTurn& answer = thread_->unsent;
-    if (thread_->unusable_replies > unusable) TRY(emit_(Unusable{answer.results.empty() ? answer.text : answer.results.front().text}));
+    if (thread_->unusable_replies > unusable)
+      TRY(emit_(Unusable{answer.results.empty() ? answer.text : answer.results.front().text}));
     if (thread_->awaits_verdict) return draft_.change();
   }
   return std::nullopt;
@@ -92,7 +93,8 @@ Result<> Conversation::start(const Attempt& best) {
   Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings(), .report = best.verdict.report});
 
   const bool by_tools = options_.protocol == Protocol::tools;
-  thread.request.system = with_protocol(briefing_.instructions, asset(by_tools ? "prompts/tools.md" : briefing_.text_protocol));
+  thread.request.system =
+      with_protocol(briefing_.instructions, asset(by_tools ? "prompts/tools.md" : briefing_.text_protocol));
   if (by_tools) thread.request.tools = tools_for(draft_.scope());
 
   thread.unsent.text = TRY(briefing_.opening(draft_, thread.findings, room_)) + report_section(thread.report);
@@ -161,7 +163,8 @@ void Conversation::act_on(const Reply& reply) {
     thread_->awaits_verdict = true;
     if (draft_.change() == before) thread_->unsent.text = "That is what the file held already, so nothing changed. ";
   } else if (turn.asked_for_tests) {
-    thread_->unsent.text = findings_section(thread_->findings, draft_.project(), room_ / 4) + report_section(thread_->report);
+    thread_->unsent.text =
+        findings_section(thread_->findings, draft_.project(), room_ / 4) + report_section(thread_->report);
   }
 }
 

@@ -13,7 +13,8 @@ Result<std::string> read_text(const fs::path& file) {
   return as_shown(*bytes);
 }
 
-std::string instructions_for(std::string_view folder, const RecipeOptions& options, std::map<std::string, std::string> values) {
+std::string instructions_for(std::string_view folder, const RecipeOptions& options,
+                             std::map<std::string, std::string> values) {
   const auto own = [&](std::string_view name) {
     const auto found = assets().find(fmt::format("prompts/{}/{}", folder, name));
     return std::string(found != assets().end() ? found->second : "");

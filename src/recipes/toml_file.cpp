@@ -23,7 +23,8 @@ Key::Kind kind_of(const toml::node& value) {
   return value.is_number() ? Key::Kind::number : Key::Kind::text;
 }
 
-Result<> collect(const toml::table& table, const std::string& table_name, const fs::path& file, std::vector<Key>& keys) {
+Result<> collect(const toml::table& table, const std::string& table_name, const fs::path& file,
+                 std::vector<Key>& keys) {
   for (const auto& [name, value] : table) {
     const std::string place = fmt::format("{}:{}", file.string(), name.source().begin.line);
     if (value.is_table() && table_name.empty()) {
@@ -59,10 +60,12 @@ Result<TomlFile> TomlFile::read(const fs::path& file) {
 
 Result<> TomlFile::check_keys(const Strings& known) const {
   for (const auto& key : keys_) {
-    if (!key.table.empty()) return fail(Fault::usage, "{}: this file has no tables, so take out [{}]", key.place, key.table);
+    if (!key.table.empty())
+      return fail(Fault::usage, "{}: this file has no tables, so take out [{}]", key.place, key.table);
     if (has(known, key.name)) continue;
     const std::string hint = suggestion(key.name, known);
-    return fail(Fault::usage, "{}: there is no key '{}'{}", key.place, key.name, hint.empty() ? "; there are " + join(known, ", ") : hint);
+    return fail(Fault::usage, "{}: there is no key '{}'{}", key.place, key.name,
+                hint.empty() ? "; there are " + join(known, ", ") : hint);
   }
   return {};
 }
@@ -75,11 +78,17 @@ Result<Strings> TomlFile::values_of(std::string_view name, Key::Kind kind, std::
   return fail(Fault::usage, "{}: {} must be {}", key->place, name, wanted);
 }
 
-Result<std::string> TomlFile::text(std::string_view name) const { return join(TRY(values_of(name, Key::Kind::text, "a string")), ""); }
+Result<std::string> TomlFile::text(std::string_view name) const {
+  return join(TRY(values_of(name, Key::Kind::text, "a string")), "");
+}
 
-Result<Strings> TomlFile::list(std::string_view name) const { return values_of(name, Key::Kind::list, "a list of strings"); }
+Result<Strings> TomlFile::list(std::string_view name) const {
+  return values_of(name, Key::Kind::list, "a list of strings");
+}
 
-Result<bool> TomlFile::flag(std::string_view name) const { return has(TRY(values_of(name, Key::Kind::flag, "true or false")), "true"); }
+Result<bool> TomlFile::flag(std::string_view name) const {
+  return has(TRY(values_of(name, Key::Kind::flag, "true or false")), "true");
+}
 
 std::string TomlFile::place(std::string_view name) const {
   const auto key = std::ranges::find(keys_, name, &Key::name);

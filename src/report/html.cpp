@@ -12,11 +12,10 @@ std::string html_page(std::string_view name, const Json& data) {
   // The two modules become one.
   const std::string_view own = asset(fmt::format("report/{}.js", name));
   const std::string_view after_import = own.substr(own.find('\n', own.find("\nimport ") + 1));
-  return fill(asset("report/page.html"),
-              {{"style", std::string(asset("report/page.css"))},
-               // Without a "<", nothing in the data can end its element.
-               {"data", replace_all(redact(to_text(data)), "<", R"(\u003c)")},
-               {"script", fmt::format("{}{}", asset("report/page.js"), after_import)}});
+  return fill(asset("report/page.html"), {{"style", std::string(asset("report/page.css"))},
+                                          // Without a "<", nothing in the data can end its element.
+                                          {"data", replace_all(redact(to_text(data)), "<", R"(\u003c)")},
+                                          {"script", fmt::format("{}{}", asset("report/page.js"), after_import)}});
 }
 
 std::string html_of(const Summary& summary) {

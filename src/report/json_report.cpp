@@ -52,16 +52,18 @@ Json json_of(const Summary& summary) {
   Json tasks = Json::array();
   for (const auto& task : summary.tasks) tasks.push_back(json_of(task));
   Json causes = Json::array();
-  for (const auto& [check, message, targets] : causes_in(summary)) causes.push_back({{"check", check}, {"message", message}, {"targets", targets}});
-  return {{"run", summary.run}, {"recipe", summary.recipe}, {"model", summary.model}, {"tasks", tasks}, {"causes", causes}, {"usage", json_of(summary.usage)}};
+  for (const auto& [check, message, targets] : causes_in(summary))
+    causes.push_back({{"check", check}, {"message", message}, {"targets", targets}});
+  return {{"run", summary.run}, {"recipe", summary.recipe}, {"model", summary.model},
+          {"tasks", tasks},     {"causes", causes},         {"usage", json_of(summary.usage)}};
 }
 
 Json json_of(const Usage& usage) {
   return {{"requests", usage.requests},
-        {"input_tokens", usage.input_tokens},
-        {"cached_tokens", usage.cached_tokens},
-        {"output_tokens", usage.output_tokens},
-        {"cost_usd", usage.cost_usd ? Json(*usage.cost_usd) : Json()}};
+          {"input_tokens", usage.input_tokens},
+          {"cached_tokens", usage.cached_tokens},
+          {"output_tokens", usage.output_tokens},
+          {"cost_usd", usage.cost_usd ? Json(*usage.cost_usd) : Json()}};
 }
 
 Json json_of(const std::vector<Entry>& entries) {

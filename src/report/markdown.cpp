@@ -64,7 +64,8 @@ std::string markdown_of(const Findings& findings) {
   std::string text, detail;
   for (const auto& finding : findings | std::views::take(kMostListed)) {
     const std::string place = finding.path + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
-    text += fmt::format("- ✗ {}{}\n", finding.path.empty() ? "" : markdown_code(place) + " ", markdown_text(finding.message));
+    text += fmt::format("- ✗ {}{}\n", finding.path.empty() ? "" : markdown_code(place) + " ",
+                        markdown_text(finding.message));
     if (detail.empty()) detail = trim(finding.detail);
   }
   if (findings.size() > kMostListed) text += fmt::format("- and {} more\n", findings.size() - kMostListed);
@@ -79,13 +80,16 @@ std::string markdown_of(const Summary& summary, std::size_t room) {
   const auto causes = summary.tasks.size() > 1 ? causes_in(summary) : std::vector<Cause>();
   if (!causes.empty()) text += "What is left, by cause:\n";
   for (const auto& cause : causes | std::views::take(kMostListed))
-    text += fmt::format("- {}, such as {}: {}\n", count_of(cause.targets.size(), "file"), markdown_code(cause.targets.front()), markdown_text(cause.message));
+    text += fmt::format("- {}, such as {}: {}\n", count_of(cause.targets.size(), "file"),
+                        markdown_code(cause.targets.front()), markdown_text(cause.message));
   if (!causes.empty()) text += "\n";
 
   std::vector<const Summary::Task*> tasks;
   for (const auto& task : summary.tasks) tasks.push_back(&task);
   // What a reviewer has before them comes first.
-  std::ranges::stable_partition(tasks, [](const auto* task) { return task->result.status == Status::accepted || task->result.status == Status::partial; });
+  std::ranges::stable_partition(tasks, [](const auto* task) {
+    return task->result.status == Status::accepted || task->result.status == Status::partial;
+  });
   for (std::size_t shown = 0; shown < tasks.size(); ++shown) {
     const std::string more = task_markdown(*tasks[shown]);
     if (text.size() + more.size() + kRoomForLastLine > room)

@@ -39,7 +39,9 @@ void ProgressDisplay::add(const Entry& entry) {
   std::visit(Overloaded{
                  [&](const Progress& progress) { running_[target].activity = progress.text; },
                  [&](const Answered& answered) { usage_ += answered.reply.usage; },
-                 [&](const BaselineTaken& baseline) { step(target, "before: " + gist_of({}, baseline.remaining, baseline.tests)); },
+                 [&](const BaselineTaken& baseline) {
+                   step(target, "before: " + gist_of({}, baseline.remaining, baseline.tests));
+                 },
                  [&](const Judged& judged) {
                    step(target, fmt::format("attempt {}: {}", ++running_[target].attempts,
                                             gist_of(judged.objections, judged.remaining, judged.tests)));
@@ -84,11 +86,13 @@ std::string ProgressDisplay::figures() const {
   Strings parts = {duration_text(elapsed)};
   if (total_ > 1) parts.push_back(fmt::format("{} of {} done", total_ - to_do_ + done, total_));
   if (running_.size() > 1) parts.push_back(fmt::format("{} running", running_.size()));
-  if (running_.size() == 1 && running_.begin()->second.attempts > 0) parts.push_back(count_of(running_.begin()->second.attempts, "attempt"));
+  if (running_.size() == 1 && running_.begin()->second.attempts > 0)
+    parts.push_back(count_of(running_.begin()->second.attempts, "attempt"));
   if (usage_.cost_usd > 0) parts.push_back(fmt::format("${:.2f}", *usage_.cost_usd));
   if (!usage_.cost_usd) parts.push_back(count_of(usage_.requests, "request"));
   if (done > 0 && done < to_do_)
-    parts.push_back("about " + duration_text(elapsed / static_cast<double>(done) * static_cast<double>(to_do_ - done)) + " left");
+    parts.push_back("about " + duration_text(elapsed / static_cast<double>(done) * static_cast<double>(to_do_ - done)) +
+                    " left");
   return join(parts, ", ");
 }
 

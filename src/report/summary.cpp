@@ -13,7 +13,9 @@ namespace {
 
 // That the model ran out of attempts says less than what it kept running into.
 const Finding* main_reason(const Findings& reasons) {
-  const auto tells = [](const Finding& reason) { return !reason.message.starts_with("Stopped") && reason.check != "together"; };
+  const auto tells = [](const Finding& reason) {
+    return !reason.message.starts_with("Stopped") && reason.check != "together";
+  };
   const auto found = std::ranges::find_if(reasons, tells);
   return found != reasons.end() ? &*found : reasons.empty() ? nullptr : &reasons.front();
 }
@@ -52,7 +54,8 @@ void Summary::add(const Entry& entry) {
                  [&](const BaselineTaken& /*anew*/) { task.attempts.clear(); },
                  [&](const Answered& answered) { spend(answered.reply.usage); },
                  [&](const Judged& judged) {
-                   task.attempts.push_back(judged.by + ": " + excerpt(gist_of(judged.objections, judged.remaining, judged.tests), 300));
+                   task.attempts.push_back(judged.by + ": " +
+                                           excerpt(gist_of(judged.objections, judged.remaining, judged.tests), 300));
                  },
                  [&](const TaskEnded& ended) {
                    task.result = ended;
@@ -87,7 +90,8 @@ std::vector<Cause> causes_in(const Summary& summary) {
     const Finding reason = found != nullptr ? *found : Finding{"pending", "The run did not get as far."};
     const std::string first_line = reason.message.substr(0, reason.message.find('\n'));
     const std::string error = error_in(reason.detail);
-    const auto [place, is_new] = places.emplace(reason.check + pattern_of(error.empty() ? first_line : error), causes.size());
+    const auto [place, is_new] =
+        places.emplace(reason.check + pattern_of(error.empty() ? first_line : error), causes.size());
     if (is_new) causes.push_back({reason.check, excerpt(error.empty() ? first_line : first_line + " " + error, 300)});
     causes[place->second].targets.push_back(task.target);
   }

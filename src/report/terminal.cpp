@@ -70,13 +70,17 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
 std::string totals_text(const Summary& summary, const Style& style) {
   constexpr int kMostCauses = 8;
   const auto statuses = summary.statuses();
-  std::string text = style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Ink::bold) + "\n";
+  std::string text =
+      style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Ink::bold) + "\n";
   const std::vector<Cause> causes = causes_in(summary);
   for (const auto& cause : causes | std::views::take(kMostCauses))
-    text += style(fmt::format("{:5}  {} ", cause.targets.size(), cause.message)) + style("(" + cause.targets.front() + ")", Ink::dim) + "\n";
+    text += style(fmt::format("{:5}  {} ", cause.targets.size(), cause.message)) +
+            style("(" + cause.targets.front() + ")", Ink::dim) + "\n";
   if (causes.empty()) return text;
   const bool is_unfinished = statuses.contains(Status::pending) || statuses.contains(Status::error);
-  return text + style(is_unfinished ? "`regreen resume` goes on with these.\n" : "`regreen resume --retry` tries only these again.\n", Ink::dim);
+  return text + style(is_unfinished ? "`regreen resume` goes on with these.\n"
+                                    : "`regreen resume --retry` tries only these again.\n",
+                      Ink::dim);
 }
 
 // With each text argument as it reads, and not as JSON escapes it.
@@ -111,7 +115,11 @@ std::string results_text(const Summary& summary, const Style& style) {
   if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMostTasks) return text;
   const std::string usage = summary.usage.requests > 0 ? text_of(summary.usage) + ". " : "";
   const char* details = summary.tasks.size() > kMostTasks ? "report --html FILE" : "show";
-  return text + style(fmt::format("{}`regreen {}` has the details{}.", usage, details, landed ? "; `regreen undo` takes the change back" : ""), Ink::dim) + "\n";
+  return text +
+         style(fmt::format("{}`regreen {}` has the details{}.", usage, details,
+                           landed ? "; `regreen undo` takes the change back" : ""),
+               Ink::dim) +
+         "\n";
 }
 
 Strings errors_in(const Summary& summary) {

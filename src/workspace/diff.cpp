@@ -48,7 +48,8 @@ Result<std::optional<ChangeSet>> rebased(const Project& project, const ChangeSet
       TRY(write_file(scratch.path() / "now", *now));
       TRY(write_file(scratch.path() / "before", *file.before));
       TRY(write_file(scratch.path() / "after", *file.after));
-      const auto merged = output_of({.arguments = {"git", "merge-file", "-p", "now", "before", "after"}, .folder = scratch.path()});
+      const auto merged =
+          output_of({.arguments = {"git", "merge-file", "-p", "now", "before", "after"}, .folder = scratch.path()});
       if (!merged && merged.error().fault == Fault::environment) return std::nullopt;
       after = TRY(merged);
     }

@@ -14,7 +14,8 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const
   std::unique_ptr<Workspace> workspace(new Workspace(project, TRY(Scratch::create())));
   for (const auto& name : options.hidden_variables) workspace->environment_[name] = std::nullopt;
   // As parallel_tests sets it, for projects that name their databases by it.
-  if (options.number > 0) workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";
+  if (options.number > 0)
+    workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";
   TRY(make_folders(workspace->exchange()));
   TRY(workspace->plant_tree(options));
   return workspace;

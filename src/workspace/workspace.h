@@ -23,7 +23,7 @@ struct WorkspaceOptions {
   Strings hidden_variables;
   Strings exposed_paths;
   Journal* journal = nullptr;  // where in-place keeps the originals
-  int number = 0;  // from 1, where several are in use at once
+  int number = 0;              // from 1, where several are in use at once
 };
 
 // Where one job at a time runs commands on a view of the project. Several may be open at once, except in-place.

@@ -10,13 +10,15 @@ namespace {
 TEST(Jobs, ChangesThatFailOnlyTogetherAreBisected) {
   const Notes project(8, kRewrite + "checks = ['grep -q old notes/2.txt notes/5.txt']\n");
   const Ran ran = project.migrate({"--model", "none", "--jobs", "4"});
-  for (const auto& [target, status] : statuses_in(ran)) EXPECT_EQ(status, target == note_path(5) ? "rejected" : "accepted") << target;
+  for (const auto& [target, status] : statuses_in(ran))
+    EXPECT_EQ(status, target == note_path(5) ? "rejected" : "accepted") << target;
   EXPECT_THAT(ran.out, HasSubstr("passes alone, but not together"));
   EXPECT_EQ(project.read(note_path(5)), note_text(5, "old"));
 }
 
 TEST(Jobs, TwoTasksThatEditOneFileAreJudgedAgain) {
-  const Notes project(4, "rewrite = 'sed -i s/old/new/ {file}; sed -i s/^{stem}$/{stem}.done/ index'\nallow = ['index']\n");
+  const Notes project(
+      4, "rewrite = 'sed -i s/old/new/ {file}; sed -i s/^{stem}$/{stem}.done/ index'\nallow = ['index']\n");
   project.write("index", "0\n\n\n\n1\n\n\n\n2\n3\n");
   const Ran ran = project.migrate({"--model", "none", "--jobs", "4", "--test-jobs", "4"});
   EXPECT_EQ(ran.status, 0) << ran;
@@ -64,14 +66,16 @@ TEST(Resume, AfterKillsAtRandomMomentsNoFileIsHalfWrittenAndNoResultLost) {
   std::mt19937 random(7);
   const auto arguments = [&] {
     const bool has_begun = contains(regreen(project, {"report", "--json"}).out, note_path(0));
-    return has_begun ? Strings{"resume", "--json"} : Notes::arguments(served_by(server, {"--jobs", std::to_string(kJobs)}));
+    return has_begun ? Strings{"resume", "--json"}
+                     : Notes::arguments(served_by(server, {"--jobs", std::to_string(kJobs)}));
   };
   int kills = 0;
   for (; kills < 12; ++kills) {
     const auto process = must(Process::start(regreen_command(project, arguments()), Process::Streams::interactive));
     must(sleep_for(Seconds(std::uniform_real_distribution(0.03, 0.35)(random))));
     for (int number = 0; number < kNotes; ++number)
-      ASSERT_THAT(project.read(note_path(number)), ::testing::AnyOf(note_text(number, "old"), note_text(number, "new")));
+      ASSERT_THAT(project.read(note_path(number)),
+                  ::testing::AnyOf(note_text(number, "old"), note_text(number, "new")));
   }
   const Ran ran = regreen(project, arguments());
   ASSERT_EQ(statuses_in(ran).size(), kNotes);
@@ -99,7 +103,8 @@ class Shards : public ::testing::Test {
     project_.write("notes/latin.txt", "caf\xe9 old\r\n");
     project_.commit();
     for (int index = 1; index <= 3; ++index)
-      project_.write(fmt::format("../{}.json", index), project_.migrate({"--model", "none", "--dry-run", "--shard", fmt::format("{}/3", index)}).out);
+      project_.write(fmt::format("../{}.json", index),
+                     project_.migrate({"--model", "none", "--dry-run", "--shard", fmt::format("{}/3", index)}).out);
   }
 
   Notes project_{9, kRewrite + "checks = ['grep -q old notes/2.txt notes/5.txt']\n"};
@@ -115,10 +120,12 @@ TEST_F(Shards, MergedTheyEqualTheWholeRun) {
 
 TEST_F(Shards, AMissingARepeatedAndAForeignOneAreNoticed) {
   EXPECT_THAT(regreen(project_, {"merge", "../1.json", "../3.json"}).err, HasSubstr("shard 2/3 is missing"));
-  EXPECT_THAT(regreen(project_, {"merge", "../1.json", "../2.json", "../2.json"}).err, HasSubstr("shard 2/3 is there twice"));
+  EXPECT_THAT(regreen(project_, {"merge", "../1.json", "../2.json", "../2.json"}).err,
+              HasSubstr("shard 2/3 is there twice"));
   project_.write("more", "");
   project_.commit();
-  EXPECT_THAT(regreen(project_, {"merge", "../1.json", "../2.json", "../3.json"}).err, HasSubstr("from another commit"));
+  EXPECT_THAT(regreen(project_, {"merge", "../1.json", "../2.json", "../3.json"}).err,
+              HasSubstr("from another commit"));
   EXPECT_EQ(project_.shell("git status --porcelain"), "");
 }
 

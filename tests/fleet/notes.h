@@ -10,7 +10,9 @@ namespace regreen {
 inline const std::string kRewrite = "rewrite = 'sed -i s/old/new/ {file}'\n";
 
 inline std::string note_path(int number) { return fmt::format("notes/{}.txt", number); }
-inline std::string note_text(int number, std::string_view word) { return fmt::format("note {}\nthe {} way\n", number, word); }
+inline std::string note_text(int number, std::string_view word) {
+  return fmt::format("note {}\nthe {} way\n", number, word);
+}
 
 class Notes : public Sandbox {
  public:
@@ -34,9 +36,13 @@ inline Strings served_by(const Loopback& server, Strings more = {}) {
   return more;
 }
 
-inline int note_in(const Received& request) { return std::stoi(request.body.substr(request.body.find("Migrate notes/") + 14)); }
+inline int note_in(const Received& request) {
+  return std::stoi(request.body.substr(request.body.find("Migrate notes/") + 14));
+}
 
-inline Answer migrated(const Received& request) { return streamed("__BEGIN__\n" + note_text(note_in(request), "new") + "__END__\n"); }
+inline Answer migrated(const Received& request) {
+  return streamed("__BEGIN__\n" + note_text(note_in(request), "new") + "__END__\n");
+}
 
 // By target.
 inline std::map<std::string, std::string> statuses_in(const Ran& ran) {

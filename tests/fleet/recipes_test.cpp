@@ -50,16 +50,20 @@ class MathTest(unittest.TestCase):
 )"}});
   Strings arguments = {"migrate", example_recipe("unittest-to-pytest"), ".", "--json"};
   append(arguments, replaying(project, {writes("test_math.py", replace_all(first, " == 3", "") + second),
-                                        writes("test_math.py", first + replace_all(second, "test_max", "check_max")), writes("test_math.py", first + second)}));
+                                        writes("test_math.py", first + replace_all(second, "test_max", "check_max")),
+                                        writes("test_math.py", first + second)}));
   EXPECT_EQ(regreen(project, arguments).outcome(), "accepted");
-  EXPECT_THAT(requests_sent(project), ElementsAre(HasSubstr("test_math.py"), HasSubstr("compared a value that is gone"), HasSubstr("1 test did not run")));
+  EXPECT_THAT(requests_sent(project), ElementsAre(HasSubstr("test_math.py"), HasSubstr("compared a value that is gone"),
+                                                  HasSubstr("1 test did not run")));
 }
 
 TEST(OwnRecipe, CommonJsToEsmMovesAFile) {
   const Sandbox project({{"package.json", R"({"type": "module"})"},
                          {"half.cjs", "module.exports = { half: (n) => n / 2 };\n"},
                          {"index.js", "export { half } from './half.js';\n"},
-                         {"half.test.js", "import test from 'node:test';\nimport { half } from './index.js';\ntest('half', () => { if (half(4) !== 2) throw 1; });\n"}});
+                         {"half.test.js",
+                          "import test from 'node:test';\nimport { half } from './index.js';\ntest('half', () => { if "
+                          "(half(4) !== 2) throw 1; });\n"}});
   project.write("index.js", "import old from './half.cjs';\nexport const { half } = old;\n");
   Json reply = calls("delete_file", {{"path", "half.cjs"}});
   reply["calls"].push_back(writes("half.js", "export const half = (n) => n / 2;\n")["calls"][0]);

@@ -10,17 +10,20 @@ const std::string kMarkup = "</script><img src=x onerror=document.title='ran'> @
 class Report : public ::testing::Test {
  protected:
   void SetUp() override {
-    const Loopback server([](const Received& request) { return note_in(request) == 1 ? streamed("Action: give_up " + kMarkup) : migrated(request); });
+    const Loopback server([](const Received& request) {
+      return note_in(request) == 1 ? streamed("Action: give_up " + kMarkup) : migrated(request);
+    });
     project_.migrate(served_by(server));
     ASSERT_EQ(regreen(project_, {"report", "--html", "../page.html", "--markdown", "../page.md"}).status, 0);
   }
 
   // The page's main element, once its script has run.
   std::string rendered(const std::string& filter) const {
-    const std::string dom = project_.shell(fmt::format(
-        "chromium --headless {} --disable-gpu --disable-background-networking --disable-component-update --no-first-run "
-        "--user-data-dir=../browser --dump-dom 'file://{}/page.html#{}'",
-        geteuid() == 0 ? "--no-sandbox" : "", project_.root().parent_path().string(), filter));
+    const std::string dom = project_.shell(
+        fmt::format("chromium --headless {} --disable-gpu --disable-background-networking --disable-component-update "
+                    "--no-first-run "
+                    "--user-data-dir=../browser --dump-dom 'file://{}/page.html#{}'",
+                    geteuid() == 0 ? "--no-sandbox" : "", project_.root().parent_path().string(), filter));
     return dom.substr(dom.find("<main>"), dom.find("</main>") - dom.find("<main>"));
   }
 
@@ -28,8 +31,10 @@ class Report : public ::testing::Test {
 };
 
 TEST_F(Report, ThePageFiltersAndShowsTextAsText) {
-  EXPECT_THAT(rendered("status=rejected"), AllOf(HasSubstr("1 of 3 tasks"), HasSubstr("&lt;img src=x"), Not(HasSubstr("<img")), Not(HasSubstr("notes/0.txt"))));
-  EXPECT_THAT(rendered("file=2.txt"), AllOf(HasSubstr("<span class=\"added\">+the new way"), HasSubstr("1 request, 2,000 tokens")));
+  EXPECT_THAT(rendered("status=rejected"), AllOf(HasSubstr("1 of 3 tasks"), HasSubstr("&lt;img src=x"),
+                                                 Not(HasSubstr("<img")), Not(HasSubstr("notes/0.txt"))));
+  EXPECT_THAT(rendered("file=2.txt"),
+              AllOf(HasSubstr("<span class=\"added\">+the new way"), HasSubstr("1 request, 2,000 tokens")));
 }
 
 TEST_F(Report, TheMarkdownMentionsNoOneAndClosesNothing) {

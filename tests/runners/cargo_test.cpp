@@ -9,7 +9,7 @@ std::string library(const std::string& body) {
          body + " }\n";
 }
 
-const FileTexts kProject = {
+const FileTexts kCargoProject = {
     {"Cargo.toml", "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"2021\"\n"},
     {"src/lib.rs", library("a - b")},
     {"src/shapes.rs", R"rs(#[cfg(test)]
@@ -20,21 +20,21 @@ mod tests {
 })rs"},
     {"tests/outer.rs", "#[test] fn zero() { print!(\"no newline\"); assert_eq!(shop::sum(1, 0), 1); }\n"}};
 
-const auto kEntries = ElementsAre("failed src/lib.rs::shapes::tests::adds", "passed src/lib.rs::shapes::tests::panics",
-                                  "skipped src/lib.rs::shapes::tests::waits", "passed tests/outer.rs::zero",
-                                  "passed src/lib.rs::sum (doctest)");
+const auto kCargoEntries = ElementsAre(
+    "failed src/lib.rs::shapes::tests::adds", "passed src/lib.rs::shapes::tests::panics",
+    "skipped src/lib.rs::shapes::tests::waits", "passed tests/outer.rs::zero", "passed src/lib.rs::sum (doctest)");
 
 TEST(Cargo, RunsEveryProgramUnderStableIds) {
-  Bench bench(kProject);
+  Bench bench(kCargoProject);
   const Ledger ledger = bench.run("cargo test -q");
-  EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
+  EXPECT_THAT(entries(ledger), kCargoEntries) << ledger.exit.output;
   EXPECT_EQ(test_named(ledger, "adds").file, "src/shapes.rs");
   EXPECT_THAT(test_named(ledger, "adds").message, AllOf(HasSubstr("38"), HasSubstr("42"), HasSubstr("shapes.rs:3")));
   EXPECT_FALSE(ledger.filtered);
 
   bench.change("src/lib.rs", "\n\n" + library("a - b"));
   const Ledger uncaptured = bench.run("cargo test --color always -- --nocapture");
-  EXPECT_THAT(entries(uncaptured), kEntries) << uncaptured.exit.output;
+  EXPECT_THAT(entries(uncaptured), kCargoEntries) << uncaptured.exit.output;
   EXPECT_THAT(test_named(uncaptured, "adds").message, HasSubstr("38"));
 
   const Ledger alone = bench.run_alone("cargo test", test_named(ledger, "zero"));
@@ -43,7 +43,7 @@ TEST(Cargo, RunsEveryProgramUnderStableIds) {
 }
 
 TEST(Cargo, ACompileErrorIsAnErrorWithoutTheWarnings) {
-  Bench bench(kProject);
+  Bench bench(kCargoProject);
   bench.change("src/lib.rs", "use std::fs;\n" + library("missing"));
   const Ledger ledger = bench.run("cargo test");
   EXPECT_THAT(entries(ledger), ElementsAre("error src/lib.rs"));
@@ -52,7 +52,7 @@ TEST(Cargo, ACompileErrorIsAnErrorWithoutTheWarnings) {
 }
 
 TEST(Cargo, LeavingEarlyFailsTheTest) {
-  Bench bench(kProject);
+  Bench bench(kCargoProject);
   bench.change("src/lib.rs", library("if b > 0 { std::process::exit(0) } a"));
   const Ledger ledger = bench.run("cargo test --tests");
   EXPECT_TRUE(ledger.exit.ok());

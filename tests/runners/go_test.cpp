@@ -3,9 +3,9 @@
 namespace regreen {
 namespace {
 
-const FileTexts kProject = {{"go.mod", "module shop\n\ngo 1.19\n"},
-                            {"sum/sum.go", "package sum\nfunc Sum(a, b int) int { return a - b }\n"},
-                            {"sum/sum_test.go", R"go(package sum
+const FileTexts kGoProject = {{"go.mod", "module shop\n\ngo 1.19\n"},
+                              {"sum/sum.go", "package sum\nfunc Sum(a, b int) int { return a - b }\n"},
+                              {"sum/sum_test.go", R"go(package sum
 import ("fmt"; "testing")
 func TestAdds(t *testing.T) {
   t.Run("zero (0)", func(t *testing.T) { if Sum(1, 0) != 1 { t.Fail() } })
@@ -20,7 +20,7 @@ class Go : public ::testing::Test {
  protected:
   void implement(const std::string& rest) { bench_.change("sum/sum.go", "package sum\n" + rest); }
 
-  Bench bench_{kProject, Isolation::copy};
+  Bench bench_{kGoProject, Isolation::copy};
 };
 
 TEST_F(Go, ListsEveryTestAndShowsText) {

@@ -3,7 +3,7 @@
 namespace regreen {
 namespace {
 
-const FileTexts kProject = {
+const FileTexts kJestProject = {
     {"package.json", R"({"scripts": {"test": "NODE_OPTIONS=--no-warnings jest --watchAll --bail"}})"},
     {"sum.js", "exports.sum = (a, b) => a - b;\n"},
     {"app/(shop)/[id]/sum.test.js", R"js(const { sum } = require("../../../sum");
@@ -18,7 +18,7 @@ describe("sum", () => {
 const std::string kGroup = "app/(shop)/[id]/sum.test.js::sum > ";
 
 TEST(Jest, RunsOnceBehindAWatchScriptAndCountsNamesakes) {
-  const Ledger ledger = Bench(kProject).run("npm test");
+  const Ledger ledger = Bench(kJestProject).run("npm test");
   EXPECT_THAT(entries(ledger), ElementsAre("passed " + kGroup + "adds", "failed " + kGroup + "adds",
                                            "passed " + kGroup + "is odd (really?)", "skipped " + kGroup + "waits"))
       << ledger.exit.output;
@@ -28,7 +28,7 @@ TEST(Jest, RunsOnceBehindAWatchScriptAndCountsNamesakes) {
 }
 
 TEST(Jest, KeepsConfiguredReportersAndRunsOneTestAlone) {
-  Bench bench(kProject);
+  Bench bench(kJestProject);
   bench.change("mine.js", "module.exports = class { onRunComplete() { console.log('mine ran'); } };");
   bench.change("jest.config.js", "module.exports = { reporters: ['./mine.js'] };");
   bench.change("broken.test.js", "require('./missing');");
@@ -59,20 +59,20 @@ test("colour", () => { throw new Error("lone \x1b and half \x1b[3\ud83d"); });
 }
 
 TEST(Jest, ALoopThatNeverYieldsNamesItsTest) {
-  Bench bench(kProject);
+  Bench bench(kJestProject);
   bench.change("sum.js", "exports.sum = (a) => { while (a > 1); return 1; };");
   EXPECT_THAT(entries(bench.run_until_silent("node_modules/.bin/jest", Seconds(8))),
               ElementsAre("passed " + kGroup + "adds", "failed " + kGroup + "adds", "error"));
 }
 
 TEST(Jest, LeavingEarlyIsNeverGreen) {
-  Bench bench(kProject);
+  Bench bench(kJestProject);
   bench.change("sum.js", "process.exit(0);");
   EXPECT_THAT(entries(bench.run("node_modules/.bin/jest")), ElementsAre("error"));
 }
 
 TEST(Jest, RefusesABadFlagOrPath) {
-  Bench bench(kProject);
+  Bench bench(kJestProject);
   EXPECT_THAT(bench.run("node_modules/.bin/jest --nonsense").cannot_run, HasSubstr("flags"));
   EXPECT_THAT(bench.run("node_modules/.bin/jest absent.test.js").cannot_run, HasSubstr("path"));
 }

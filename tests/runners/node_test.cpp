@@ -3,7 +3,7 @@
 namespace regreen {
 namespace {
 
-const FileTexts kProject = {{"sum.js", "exports.sum = (a, b) => a - b;\n"}, {"sum.test.js", R"js(
+const FileTexts kNodeProject = {{"sum.js", "exports.sum = (a, b) => a - b;\n"}, {"sum.test.js", R"js(
 const { test, describe, it } = require("node:test");
 const assert = require("node:assert");
 const { sum } = require("./sum");
@@ -17,25 +17,25 @@ describe("sum", () => {
 test("outer", async (t) => { await t.test("inner", () => {}); });
 )js"}};
 
-const auto kEntries =
+const auto kNodeEntries =
     ElementsAre("passed sum.test.js::zero", "failed sum.test.js::sum > adds", "passed sum.test.js::sum > adds (again)",
                 "skipped sum.test.js::sum > waits", "skipped sum.test.js::sum > is to do",
                 "passed sum.test.js::outer > inner", "passed sum.test.js::outer");
 
 TEST(NodeTest, ListsTestsBesideTheUsersReporter) {
-  const Ledger ledger = Bench(kProject).run("node --test --test-reporter=spec");
-  EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
+  const Ledger ledger = Bench(kNodeProject).run("node --test --test-reporter=spec");
+  EXPECT_THAT(entries(ledger), kNodeEntries) << ledger.exit.output;
   EXPECT_THAT(ledger.exit.output, HasSubstr("✔ zero"));
   EXPECT_THAT(test_named(ledger, "adds").message,
               AllOf(HasSubstr("38 !== 42"), HasSubstr("sum.test.js:7"), Not(HasSubstr("node:internal"))));
 }
 
 TEST(NodeTest, IsSeenInAFileRunDirectlyWithOptionsOfItsOwn) {
-  EXPECT_THAT(entries(Bench(kProject).run("NODE_OPTIONS=--no-warnings node sum.test.js")), kEntries);
+  EXPECT_THAT(entries(Bench(kNodeProject).run("NODE_OPTIONS=--no-warnings node sum.test.js")), kNodeEntries);
 }
 
 TEST(NodeTest, RunsOneTestAlone) {
-  Bench bench(kProject);
+  Bench bench(kNodeProject);
   bench.change("other.test.js", "throw new Error('must not load');");
   const Ledger ledger = bench.run("node --test");
   const Ledger alone = bench.run_alone("node --test", test_named(ledger, "adds (again)"));
@@ -45,7 +45,7 @@ TEST(NodeTest, RunsOneTestAlone) {
 }
 
 TEST(NodeTest, AFilterThatMatchesNothingRanNoTest) {
-  const Ledger ledger = Bench(kProject).run("node --test --test-name-pattern=nothing");
+  const Ledger ledger = Bench(kNodeProject).run("node --test --test-name-pattern=nothing");
   EXPECT_THAT(entries(ledger), ElementsAre("error"));
   EXPECT_TRUE(ledger.filtered);
 }
@@ -55,7 +55,7 @@ TEST(NodeTest, AProjectWithNoTestFileRanNoTest) {
 }
 
 TEST(NodeTest, AFileThatExitsOrDoesNotLoadIsAnError) {
-  Bench bench(kProject);
+  Bench bench(kNodeProject);
   bench.change("sum.js", "process.exit(0);");
   EXPECT_THAT(entries(bench.run("node --test")), ElementsAre("error sum.test.js"));
   bench.change("sum.js", "exports.sum = (;");
@@ -73,14 +73,14 @@ test("a", () => { setTimeout(() => Promise.reject(new Error("too late")), 10); }
 }
 
 TEST(NodeTest, ALoopThatNeverYieldsNamesItsTest) {
-  Bench bench(kProject);
+  Bench bench(kNodeProject);
   bench.change("sum.js", "exports.sum = (a) => { while (a > 1); return 1; };");
   EXPECT_THAT(entries(bench.run_until_silent("node --test", Seconds(3))),
               ElementsAre("passed sum.test.js::zero", "failed sum.test.js::sum > adds", "error"));
 }
 
 TEST(NodeTest, WatchModeIsRefused) {
-  const Ledger ledger = Bench(kProject).run("node --test --watch sum.test.js");
+  const Ledger ledger = Bench(kNodeProject).run("node --test --watch sum.test.js");
   EXPECT_THAT(ledger.cannot_run, HasSubstr("watch mode"));
   EXPECT_FALSE(ledger.exit.timed_out);
 }

@@ -3,7 +3,7 @@
 namespace regreen {
 namespace {
 
-const FileTexts kProject = {
+const FileTexts kPythonProject = {
     {"src/calc.py", "import json\ndef double(n):\n    return n + 2\ndef parse(text):\n    return json.loads(text)\n"},
     {"test_calc.py", R"(import pytest
 from calc import double, parse
@@ -20,13 +20,13 @@ def test_known(): assert False
 def test_parse(): parse("{")
 )"}};
 
-const auto kEntries = UnorderedElementsAre(
+const auto kPythonEntries = UnorderedElementsAre(
     "failed test_calc.py::test_three", "passed test_calc.py::TestGroup::test_fixed_point[2]",
     "skipped test_calc.py::test_skipped", "skipped test_calc.py::test_known", "failed test_calc.py::test_parse");
 
 TEST(Pytest, ListsEveryTestDespiteTheUsersPathAndFlags) {
-  const Ledger ledger = Bench(kProject).run("PYTHONPATH=src python3 -m pytest -qx --tb=no -W error");
-  EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
+  const Ledger ledger = Bench(kPythonProject).run("PYTHONPATH=src python3 -m pytest -qx --tb=no -W error");
+  EXPECT_THAT(entries(ledger), kPythonEntries) << ledger.exit.output;
   EXPECT_THAT(ledger.runners, ElementsAre("pytest"));
   EXPECT_EQ(ledger.tally(), (Tally{1, 2, 2}));
   EXPECT_FALSE(ledger.filtered);
@@ -38,17 +38,17 @@ TEST(Pytest, ListsEveryTestDespiteTheUsersPathAndFlags) {
 }
 
 TEST(Pytest, IsSeenBehindAMakefileThatReplacesThePath) {
-  Bench bench(kProject);
+  Bench bench(kPythonProject);
   bench.change("Makefile", "test:\n\tPYTHONPATH=src pytest --junitxml=junit.xml\n");
-  EXPECT_THAT(entries(bench.run("make test")), kEntries);
+  EXPECT_THAT(entries(bench.run("make test")), kPythonEntries);
   EXPECT_THAT(bench.read("junit.xml").value_or(""), HasSubstr("test_three"));
 }
 
 TEST(Pytest, CountsEachTestOnceUnderXdist) {
   const std::string python = source_folder() / ".venv/bin/python";
-  Bench bench(kProject);
+  Bench bench(kPythonProject);
   const Ledger ledger = bench.run("PYTHONPATH=src " + python + " -m pytest -n 2 -x");
-  EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
+  EXPECT_THAT(entries(ledger), kPythonEntries) << ledger.exit.output;
   const Ledger alone =
       bench.run_alone("PYTHONPATH=src " + python + " -m pytest -n 2", test_named(ledger, "test_fixed_point"));
   EXPECT_THAT(entries(alone), ElementsAre("passed test_calc.py::TestGroup::test_fixed_point[2]"));
@@ -56,7 +56,7 @@ TEST(Pytest, CountsEachTestOnceUnderXdist) {
 }
 
 TEST(Pytest, SaysWhenItWasFiltered) {
-  const Ledger ledger = Bench(kProject).run("PYTHONPATH=src pytest -k fixed");
+  const Ledger ledger = Bench(kPythonProject).run("PYTHONPATH=src pytest -k fixed");
   EXPECT_TRUE(ledger.filtered);
   EXPECT_TRUE(ledger.green());
 }

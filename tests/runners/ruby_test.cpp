@@ -17,14 +17,14 @@ RSpec.describe Cart do
 end
 )"}};
 
-const auto kEntries = ElementsAre("failed spec/cart_spec.rb::Cart adds", "passed spec/cart_spec.rb::Cart adds",
-                                  "failed spec/cart_spec.rb::Cart pays", "skipped spec/cart_spec.rb::Cart waits",
-                                  "passed spec/cart_spec.rb::Cart when new (unnamed 1)",
-                                  "passed spec/cart_spec.rb::Cart when new (unnamed 2)");
+const auto kRubyEntries = ElementsAre("failed spec/cart_spec.rb::Cart adds", "passed spec/cart_spec.rb::Cart adds",
+                                      "failed spec/cart_spec.rb::Cart pays", "skipped spec/cart_spec.rb::Cart waits",
+                                      "passed spec/cart_spec.rb::Cart when new (unnamed 1)",
+                                      "passed spec/cart_spec.rb::Cart when new (unnamed 2)");
 
 TEST(Rspec, ListsEveryExampleUnderAStableId) {
   const Ledger ledger = Bench(kSpecs).run("RUBYOPT=-W0 rspec --fail-fast --format documentation");
-  EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
+  EXPECT_THAT(entries(ledger), kRubyEntries) << ledger.exit.output;
   EXPECT_THAT(ledger.exit.output, HasSubstr("  when new\n"));
   EXPECT_FALSE(ledger.filtered);
   EXPECT_THAT(test_named(ledger, "adds").message, AllOf(HasSubstr("expected: 1649"), HasSubstr("got: 0")));
@@ -37,7 +37,7 @@ TEST(Rspec, RunsUnderBundler) {
   const std::string bundle = R"(ruby -e 'load Gem.bin_path("bundler", "bundle")' -- )";
   bench.change("Gemfile", "gem 'rspec'\n");
   const Ledger ledger = bench.run(bundle + "exec rspec");
-  EXPECT_THAT(entries(ledger), kEntries) << ledger.exit.output;
+  EXPECT_THAT(entries(ledger), kRubyEntries) << ledger.exit.output;
   bench.change("Gemfile", "gem 'rspec'\ngem 'not-installed'\n");
   EXPECT_THAT(bench.run(bundle + "exec rspec").cannot_run,
               AllOf(HasSubstr("not-installed"), HasSubstr("bundle install")));

@@ -6,9 +6,9 @@ namespace {
 // Vite would keep its cache in node_modules, which these projects only link to.
 const std::string kVitest = "node_modules/.bin/vitest --no-cache";
 
-const FileTexts kProject = {{"package.json", R"({"type": "module"})"},
-                            {"sum.js", "export const sum = (a, b) => a - b;\n"},
-                            {"sum.test.js", R"js(import { describe, expect, test } from "vitest";
+const FileTexts kVitestProject = {{"package.json", R"({"type": "module"})"},
+                                  {"sum.js", "export const sum = (a, b) => a - b;\n"},
+                                  {"sum.test.js", R"js(import { describe, expect, test } from "vitest";
 import { sum } from "./sum.js";
 describe("sum", () => {
   test("zero", () => expect(sum(1, 0)).toBe(1));
@@ -20,7 +20,7 @@ describe("sum", () => {
 )js"}};
 
 TEST(Vitest, RunsOnceToTheEndAndWritesNoSnapshot) {
-  Bench bench(kProject);
+  Bench bench(kVitestProject);
   const Ledger ledger = bench.run(kVitest + " --watch --bail=1");
   EXPECT_THAT(entries(ledger),
               UnorderedElementsAre("passed sum.test.js::sum > zero", "failed sum.test.js::sum > adds",
@@ -34,7 +34,7 @@ TEST(Vitest, RunsOnceToTheEndAndWritesNoSnapshot) {
 }
 
 TEST(Vitest, KeepsConfiguredReportersAndRunsOneTestAlone) {
-  Bench bench(kProject, Isolation::copy);
+  Bench bench(kVitestProject, Isolation::copy);
   bench.change("vitest.config.js", "export default { test: { reporters: [['junit', { outputFile: 'junit.xml' }]] } };");
   bench.change("broken.test.js", "import './missing.js';");
   const Ledger ledger = bench.run(kVitest);
@@ -47,7 +47,7 @@ TEST(Vitest, KeepsConfiguredReportersAndRunsOneTestAlone) {
 }
 
 TEST(Vitest, AnUnhandledRejectionIsTheError) {
-  Bench bench(kProject);
+  Bench bench(kVitestProject);
   bench.change("sum.js", "export const sum = (a) => { Promise.reject(new Error('left behind')); return a; };");
   const Ledger ledger = bench.run(kVitest + " run -t zero");
   EXPECT_EQ(ledger.tally().failed, 0);
@@ -57,7 +57,7 @@ TEST(Vitest, AnUnhandledRejectionIsTheError) {
 }
 
 TEST(Vitest, ALoopThatNeverYieldsNamesItsTest) {
-  Bench bench(kProject);
+  Bench bench(kVitestProject);
   bench.change("sum.js", "export const sum = (a) => { while (a > 1); return 1; };");
   const Ledger ledger = bench.run_until_silent(kVitest, Seconds(8));
   EXPECT_THAT(entries(ledger), Contains("failed sum.test.js::sum > adds"));

@@ -13,10 +13,12 @@ constexpr TimeLimits kUsualLimits{.total = Seconds(3600), .silence = Seconds(300
 
 bool falls_short(const Ledger& ledger, const std::string& path, const TaskEnded& ended) {
   const auto count = [&](Outcome outcome) {
-    return std::ranges::count_if(ledger.tests, [&](const TestResult& test) { return test.file == path && test.outcome == outcome; });
+    return std::ranges::count_if(ledger.tests,
+                                 [&](const TestResult& test) { return test.file == path && test.outcome == outcome; });
   };
   const Tally expected = ended.before.value_or(Tally());
-  return std::ranges::count(ledger.errors, path, &RunError::file) > 0 || count(Outcome::passed) < expected.passed || count(Outcome::failed) > expected.failed;
+  return std::ranges::count(ledger.errors, path, &RunError::file) > 0 || count(Outcome::passed) < expected.passed ||
+         count(Outcome::failed) > expected.failed;
 }
 
 }  // namespace
@@ -53,7 +55,8 @@ Result<Objections> Confirmation::confirm(Workspace& workspace, const Changes& ch
     objections[target] = TRY(compare(workspace, before(kept->change), kept->change, command));
     // Tests only affect one another through the other files that they change.
     Changes suspects = changes;
-    std::erase_if(suspects, [&](const auto& other) { return other.first == target || other.second->change.size() == 1; });
+    std::erase_if(suspects,
+                  [&](const auto& other) { return other.first == target || other.second->change.size() == 1; });
     if (!objections[target].empty() || suspects.empty()) continue;
     const Objections of_others = TRY(bisect(suspects, [&](const Changes& some) -> Result<Findings> {
       const Ledger beside = TRY(run(workspace, with_change(view_of(some), kept->change), command));

@@ -41,7 +41,8 @@ Result<Strings> tests_in(const Project& project, const Strings& given, const Vie
 Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
   if (trim(options.test).empty()) options.test = usual_jest_command(project);
   const auto shared = std::make_shared<Shared>(options, Confirmation(options.test, options.timeout));
-  Recipe recipe{.name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
+  Recipe recipe{
+      .name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
   recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
     return shared->confirmation.confirm(workspace, changes);
   };

@@ -116,7 +116,8 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   }
   const RecipeOptions& options = shared_.options;
   if (verdict.sound())
-    TRY(run_user_checks(workspace_, with_change(plan_.base, change), options.checks, {plan_.path}, options.timeout, verdict));
+    TRY(run_user_checks(workspace_, with_change(plan_.base, change), options.checks, {plan_.path}, options.timeout,
+                        verdict));
   return verdict;
 }
 

@@ -37,7 +37,8 @@ std::string new_place_of(const std::string& path, const ChangeSet& change) {
   return std::ranges::count_if(change, is_new) == 1 ? std::ranges::find_if(change, is_new)->first : path;
 }
 
-std::vector<Checks::Check> Checks::commands_for(const Project& project, const std::string& path, const ChangeSet& change) const {
+std::vector<Checks::Check> Checks::commands_for(const Project& project, const std::string& path,
+                                                const ChangeSet& change) const {
   std::vector<Check> commands;
   for (const auto& command : commands_) {
     commands.push_back({filled_in(command, project.shown(path), Quoting::for_shell),
@@ -46,7 +47,8 @@ std::vector<Checks::Check> Checks::commands_for(const Project& project, const st
   return commands;
 }
 
-Result<std::shared_ptr<const Ledger>> Checks::baseline(Workspace& workspace, const View& base, const std::string& command, const std::string& path) {
+Result<std::shared_ptr<const Ledger>> Checks::baseline(Workspace& workspace, const View& base,
+                                                       const std::string& command, const std::string& path) {
   if (const std::scoped_lock guard(mutex_); baselines_.contains(command)) return baselines_.at(command);
   Bench bench(workspace, command, timeout_);
   Ledger ledger = TRY(take_baseline(bench, base, {path})).ledger;
@@ -73,12 +75,14 @@ Findings Checks::compare(Ledger before, Ledger after, const ChangeSet& change) c
   for (const auto& [old, next] : pair_tests(before, after)) {
     if (may_rename_tests_ || !findings.empty() || old == nullptr || next == nullptr) continue;
     if (old->file == "changed" && old->id != next->id)
-      findings.push_back({"ledger", fmt::format("The test {} is now {}. This recipe does not let tests be renamed.", old->id, next->id)});
+      findings.push_back({"ledger", fmt::format("The test {} is now {}. This recipe does not let tests be renamed.",
+                                                old->id, next->id)});
   }
   return findings;
 }
 
-Result<> Checks::judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change, Verdict& verdict) {
+Result<> Checks::judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change,
+                       Verdict& verdict) {
   for (const auto& command : commands_for(workspace.project(), path, change)) {
     const auto before = TRY(baseline(workspace, base, command.before, path));
     Bench bench(workspace, command.after, timeout_);
@@ -89,7 +93,8 @@ Result<> Checks::judge(Workspace& workspace, const View& base, const std::string
     append(verdict.remaining, failures_in(ledger, command.after));
     if (!verdict.sound() || !ledger.green()) return {};
     verdict.score += 1;
-    verdict.evidence.push_back(fmt::format("`{}` passes{}", command.after, ledger.runners.empty() ? "" : ", with every test that it had"));
+    verdict.evidence.push_back(
+        fmt::format("`{}` passes{}", command.after, ledger.runners.empty() ? "" : ", with every test that it had"));
     if (ledger.runners.empty() || has_seen_canary_) continue;
     const Strings now = {new_place_of(path, change)};
     if (!TRY(notices_breakage(bench, now, ledger))) return reads_another_copy(bench, now);
@@ -119,8 +124,9 @@ Result<Findings> Checks::try_together(Workspace& workspace, const Changes& chang
   for (const auto& [command, path] : wanted) {
     const auto before = TRY(baseline(workspace, {}, command.before, path));
     const TimeLimits limits{timeout_.value_or(Seconds(1800))};
-    const Ledger ledger = before->runners.empty() ? Ledger{.exit = TRY(workspace.run(Command::shell(command.after), {.limits = limits}))}
-                                                  : TRY(run_tests(workspace, {command.after, limits}));
+    const Ledger ledger = before->runners.empty()
+                              ? Ledger{.exit = TRY(workspace.run(Command::shell(command.after), {.limits = limits}))}
+                              : TRY(run_tests(workspace, {command.after, limits}));
     Findings found = compare(*before, ledger, all);
     append(found, failures_in(ledger, command.after));
     if (!found.empty()) failing.insert(command);
@@ -133,7 +139,8 @@ Result<Objections> Checks::confirm(Workspace& workspace, const Changes& changes)
   Objections objections;
   for (Changes left = changes; !left.empty();) {
     std::set<Check> failing;
-    const Objections found = TRY(bisect(left, [&](const Changes& some) { return try_together(workspace, some, failing); }));
+    const Objections found =
+        TRY(bisect(left, [&](const Changes& some) { return try_together(workspace, some, failing); }));
     if (found.empty()) break;
     for (const auto& [target, findings] : found) left.erase(target);
     objections.insert(found.begin(), found.end());

@@ -21,7 +21,8 @@ class Checks {
   Result<> take_baselines(Workspace& workspace, const View& base, const std::string& path, Verdict& verdict);
 
   // A check that fails is work that remains. A test that is lost is an objection.
-  Result<> judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change, Verdict& verdict);
+  Result<> judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change,
+                 Verdict& verdict);
 
   // Runs each task's commands on all the changes together, and bisects if any fails.
   Result<Objections> confirm(Workspace& workspace, const Changes& changes);
@@ -35,7 +36,8 @@ class Checks {
   };
 
   std::vector<Check> commands_for(const Project& project, const std::string& path, const ChangeSet& change) const;
-  Result<std::shared_ptr<const Ledger>> baseline(Workspace& workspace, const View& base, const std::string& command, const std::string& path);
+  Result<std::shared_ptr<const Ledger>> baseline(Workspace& workspace, const View& base, const std::string& command,
+                                                 const std::string& path);
   Result<Findings> try_together(Workspace& workspace, const Changes& changes, std::set<Check>& failing);
   Findings compare(Ledger before, Ledger after, const ChangeSet& change) const;
 

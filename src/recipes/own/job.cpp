@@ -33,7 +33,8 @@ Scope scope_of(const std::string& path, const Shared& shared, const Project& pro
   for (const auto& glob : globs) {
     const std::string from_root = project.from_root(filled_in(glob, project.shown(path), Quoting::none));
     // A file that is named outright may be a test.
-    if (from_root != path) (contains(glob, "*") || glob.ends_with('/') ? scope.allowed : scope.targets).push_back(from_root);
+    if (from_root != path)
+      (contains(glob, "*") || glob.ends_with('/') ? scope.allowed : scope.targets).push_back(from_root);
   }
   return scope;
 }
@@ -69,7 +70,8 @@ Findings MigrationJob::matches_in(const std::string& path, const View& view) con
   for (std::size_t from = 0; manifest_.match && findings.size() < kMostMatchesListed && from < text.size() &&
                              manifest_.match->Match(text, from, text.size(), RE2::UNANCHORED, &found, 1);) {
     const auto at = static_cast<std::size_t>(found.data() - text.data());
-    findings.push_back({"match", fmt::format("`{}` is still there.", excerpt(trim({found.data(), found.size()}), 100)), path, line_at(text, at)});
+    findings.push_back({"match", fmt::format("`{}` is still there.", excerpt(trim({found.data(), found.size()}), 100)),
+                        path, line_at(text, at)});
     from = whole_lines(text, {at, at + found.size()}).end;
   }
   return findings;
@@ -82,8 +84,10 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   const Findings matches = matches_in(new_place_of(path_, change), with_change(base_, change));
   TRY(emit_(Progress{"running the checks on the change"}));
   TRY(shared_.checks.judge(workspace_, base_, path_, change, verdict));
-  if (verdict.evidence.empty() && verdict.complete()) verdict.caveats.emplace_back("the recipe has no checks, so nothing was run");
-  if (manifest_.match && matches.empty()) verdict.evidence.emplace_back("nothing matches the recipe's pattern any more");
+  if (verdict.evidence.empty() && verdict.complete())
+    verdict.caveats.emplace_back("the recipe has no checks, so nothing was run");
+  if (manifest_.match && matches.empty())
+    verdict.evidence.emplace_back("nothing matches the recipe's pattern any more");
   verdict.score += 1 - static_cast<double>(matches.size()) / (kMostMatchesListed + 1);
   append(verdict.remaining, matches);
   return verdict;
@@ -117,21 +121,27 @@ Result<std::optional<ChangeSet>> MigrationJob::rewrite() {
   const TimeLimits limits{shared_.options.timeout.value_or(TimeLimits().total)};
   const OutsideEdit edit = TRY(edit_by_command(workspace_, Draft(project_, base_, scope_), command, "", limits));
   // Linters that mend what they can exit with a failure for the rest, so what it did is judged all the same.
-  if (!edit.exit.ok()) rewrite_failure_ = fmt::format("It exited with {}.\n{}", edit.exit.status, excerpt(edit.exit.output, 1500));
-  if (!edit.discarded.empty()) TRY(emit_(Notice{fmt::format("The rewrite command also changed {}, which `allow` does not name.", join(edit.discarded, ", "))}));
+  if (!edit.exit.ok())
+    rewrite_failure_ = fmt::format("It exited with {}.\n{}", edit.exit.status, excerpt(edit.exit.output, 1500));
+  if (!edit.discarded.empty())
+    TRY(emit_(Notice{
+        fmt::format("The rewrite command also changed {}, which `allow` does not name.", join(edit.discarded, ", "))}));
   return edit.change.empty() ? std::nullopt : std::optional(edit.change);
 }
 
-std::unique_ptr<Proposer> MigrationJob::rules() { 
-if (manifest_.rewrite.empty()) return nullptr;
-return propose_once([this] { return rewrite(); }, [this] { return Finding{"rewrite", "The rewrite command changed nothing.", "", 0, rewrite_failure_}; });
+std::unique_ptr<Proposer> MigrationJob::rules() {
+  if (manifest_.rewrite.empty()) return nullptr;
+  return propose_once(
+      [this] { return rewrite(); },
+      [this] { return Finding{"rewrite", "The rewrite command changed nothing.", "", 0, rewrite_failure_}; });
 }
 
 Briefing MigrationJob::briefing() {
   return {
       .draft = Draft(project_, base_, scope_),
       .instructions = instructions_for("own", shared_.options, {{"task", std::string(trim(manifest_.prompt))}}),
-      .opening = [this](const Draft& draft, const Findings& findings, std::size_t room) { return opening(draft, findings, room); },
+      .opening = [this](const Draft& draft, const Findings& findings,
+                        std::size_t room) { return opening(draft, findings, room); },
   };
 }
 
@@ -144,16 +154,19 @@ Result<std::string> MigrationJob::opening(const Draft& draft, const Findings& fi
   for (const auto& command : commands_of(manifest_.checks, shared_.options)) {
     commands.push_back(filled_in(command, editable.front(), Quoting::for_shell));
     for (const auto& path : files_named_by(commands.back(), project_, base_, false)) {
-      const auto text = scope_.is_target(path) || context.size() > room / 4 ? Result<std::string>("") : draft.peek(project_.shown(path));
+      const auto text = scope_.is_target(path) || context.size() > room / 4 ? Result<std::string>("")
+                                                                            : draft.peek(project_.shown(path));
       if (text && !text->empty()) context += file_section(project_.shown(path), *text, room / 6);
     }
   }
   for (const auto& path : scope_.targets) {
-    if (const auto text = draft.read(project_.shown(path))) code += file_section(project_.shown(path) + " (edit this)", *text, room / 2);
+    if (const auto text = draft.read(project_.shown(path)))
+      code += file_section(project_.shown(path) + " (edit this)", *text, room / 2);
   }
   const std::string checks = commands.empty() ? "" : fmt::format("These must pass: `{}`\n", join(commands, "`, `"));
-  return printable(fmt::format("Migrate {}. You may edit: {}\n{}\n{}{}## What remains\n{}", editable.front(), join(editable, ", "), checks,
-                               context, code, findings_section(findings, project_, room / 6)));
+  return printable(fmt::format("Migrate {}. You may edit: {}\n{}\n{}{}## What remains\n{}", editable.front(),
+                               join(editable, ", "), checks, context, code,
+                               findings_section(findings, project_, room / 6)));
 }
 
 }  // namespace regreen::own

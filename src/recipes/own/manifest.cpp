@@ -24,9 +24,11 @@ Result<Manifest> read_manifest(const fs::path& folder) {
   if (const std::string match = TRY(toml.text("match")); !match.empty()) {
     manifest.match = std::make_shared<const RE2>("(?m)" + match, RE2::Quiet);
     if (!manifest.match->ok())
-      return fail(Fault::usage, "{}: match is no pattern in RE2's syntax: {}", toml.place("match"), manifest.match->error());
+      return fail(Fault::usage, "{}: match is no pattern in RE2's syntax: {}", toml.place("match"),
+                  manifest.match->error());
   }
-  if (manifest.files.empty()) return fail(Fault::usage, "{}: give the globs to work on, as in files = [\"src/**/*.py\"]", toml.place("files"));
+  if (manifest.files.empty())
+    return fail(Fault::usage, "{}: give the globs to work on, as in files = [\"src/**/*.py\"]", toml.place("files"));
   if (trim(manifest.prompt).empty() && trim(manifest.rewrite).empty())
     return fail(Fault::usage, "{}: give a prompt, a prompt.md beside it, or a rewrite command", toml.place("prompt"));
   return manifest;

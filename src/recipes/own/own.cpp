@@ -20,9 +20,11 @@ Result<Strings> files_for(const Shared& shared, const Project& project, const Vi
   const auto is_wanted = [&](const std::string& path) {
     if (std::ranges::none_of(globs, [&](const auto& glob) { return glob_matches(glob, path); })) return false;
     const Content text = project.holds_directly(path) ? project.read(path, view).value_or(Content()) : Content();
-    return text && check_editable(path, *text) && (!manifest.match || RE2::PartialMatch(as_shown(*text), *manifest.match));
+    return text && check_editable(path, *text) &&
+           (!manifest.match || RE2::PartialMatch(as_shown(*text), *manifest.match));
   };
-  return targets_in(project, shared.options.files, view, is_wanted, [](const auto&, const auto&) { return Result<>(); });
+  return targets_in(project, shared.options.files, view, is_wanted,
+                    [](const auto&, const auto&) { return Result<>(); });
 }
 
 Recipe recipe_of(const std::shared_ptr<Shared>& shared) {
@@ -30,11 +32,14 @@ Recipe recipe_of(const std::shared_ptr<Shared>& shared) {
   Recipe recipe{.name = shared->options.recipe,
                 .has_rules_only = shared->manifest.prompt.empty() && !shared->options.prompt,
                 .batch_size = std::numeric_limits<std::size_t>::max()};
-  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) { return shared->checks.confirm(workspace, changes); };
+  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
+    return shared->checks.confirm(workspace, changes);
+  };
   return recipe;
 }
 
-Task task_for(const Project& project, const std::shared_ptr<Shared>& shared, const std::string& path, const View& base) {
+Task task_for(const Project& project, const std::shared_ptr<Shared>& shared, const std::string& path,
+              const View& base) {
   return {project.shown(path), [shared, path, base](Workspace& workspace, const Emit& emit) {
             return std::make_unique<MigrationJob>(path, base, *shared, workspace, emit);
           }};
@@ -45,7 +50,8 @@ Task task_for(const Project& project, const std::shared_ptr<Shared>& shared, con
 Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
   const auto shared = std::make_shared<Shared>(TRY(read_manifest(options.recipe)), options);
   Recipe recipe = recipe_of(shared);
-  for (const auto& path : TRY(files_for(*shared, project, {}))) recipe.tasks.push_back(task_for(project, shared, path, {}));
+  for (const auto& path : TRY(files_for(*shared, project, {})))
+    recipe.tasks.push_back(task_for(project, shared, path, {}));
   return recipe;
 }
 
@@ -54,7 +60,9 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
   const ChangeSet all = TRY(changes_since(project, revision));
   const Strings paths = TRY(files_for(*shared, project, before(all)));
   ChangeSet tampering = all;
-  std::erase_if(tampering, [](const auto& file) { return !is_runner_setting(file.first) && !(file.second.before && is_test_file(file.first)); });
+  std::erase_if(tampering, [](const auto& file) {
+    return !is_runner_setting(file.first) && !(file.second.before && is_test_file(file.first));
+  });
   for (const auto& path : paths) {
     for (const auto& own : scope_of(path, *shared, project).targets) tampering.erase(own);
   }
