@@ -64,7 +64,7 @@ module RegreenSpeedup
       fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno, negated: negated,
                  matcher: Values.class_of(matcher).to_s, seen: Values.summary(actual), stored: Values.stored?(actual) }
       @checks << fields.compact
-      @queries.checking(@checks.last, actual) { yield(Values.kind?(actual, Proc) ? as_act(actual) : actual) }
+      @queries.checking(@checks.last, actual) { yield(act?(actual, matcher) ? as_act(actual) : actual) }
     end
 
     def acting?
@@ -112,6 +112,12 @@ module RegreenSpeedup
 
     def use(name, value, **origin)
       @uses[name] = Use.new(name, value, tick: @run.tick, **origin) if @run.watches_all?
+    end
+
+    # Otherwise a proc is a value like any other.
+    def act?(actual, matcher)
+      Values.kind?(actual, Proc) && matcher.respond_to?(:supports_block_expectations?) &&
+        matcher.supports_block_expectations?
     end
 
     # The matchers of yielding need a block's parameters, so such a block is taken to act throughout.

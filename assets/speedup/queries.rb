@@ -73,6 +73,7 @@ module RegreenSpeedup
     def watch_read(sql, payload)
       names = sql.scan(SOURCE).flatten.map { |name| name.delete('"`') }
       @read.merge(names)
+      @run.step&.will_read(names)
       @listed.merge(names) unless BY_ID.match?(sql)
       return if counts_a_change?(sql)
 

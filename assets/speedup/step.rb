@@ -23,7 +23,8 @@ module RegreenSpeedup
       @sources = []
       @variables, @rows, @keys_before, @loans = Array.new(4) { {} }
       @fields = { id: run.tick, parent: run.step&.id, **declaration.to_h, **fields, sql: 0, creates: 0, seconds: 0.0,
-                  needs: [], stubbed: [], inserts: Hash.new(0), manufactured: Hash.new(0) }.compact
+                  needs: [], stubbed: [], read: [], written: [],
+                  inserts: Hash.new(0), manufactured: Hash.new(0) }.compact
     end
 
     def id
@@ -69,8 +70,13 @@ module RegreenSpeedup
       @fields[:stubbed] |= [message.to_s]
     end
 
+    def will_read(tables)
+      @fields[:read] |= tables
+    end
+
     def will_write(table, inserting:)
       @fields[:writes] = true
+      @fields[:written] |= [table.name]
       @fields[:writes_elsewhere] = true if table.elsewhere?
       return unless inserting
 

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "recipes/speedup/comparison.h"
@@ -65,6 +67,29 @@ void check_losses(const Comparison& c, const Use& use, const Step& owner) {
       .cure = use.renewal;
 }
 
+// Either all that it does reaches the database, or it raises.
+bool is_certain(const Node& statement) {
+  static const RE2 certain(R"(.*!|update_(all|columns?)|touch|reload)");
+  const Node call = statement.kind() == "assignment" && statement.field("left").kind() != "call"
+                        ? statement.field("right")
+                        : statement;
+  return is_factory_call(call) || call.kind() == "identifier" || RE2::FullMatch(call.field("method").text(), certain);
+}
+
+// Were a hook's `update` to fail, the example would get the record as if it had never been tried.
+void check_outcomes_of_hooks(const Comparison& c, const Use& use) {
+  for (const Step* step : use.renewal != Cure::none ? c.now.steps() : Steps()) {
+    const Part* part =
+        step->is_hook() && c.now.shares(*step) && has(step->needs, use.name) ? c.now.part_of(*step) : nullptr;
+    const Step* old = part != nullptr ? c.was.counterpart(*step, c.now) : nullptr;
+    if (old == nullptr || c.was.shares(*old) || std::ranges::all_of(part->statements(), is_certain)) continue;
+    c.complain("trap",
+               fmt::format("gets `{}` renewed, so it would not see if {} failed on it. Keep that hook per example.",
+                           use.name, c.label(*step)),
+               step);
+  }
+}
+
 // Why it matters that the example's `name` is the very object that another of its records holds.
 std::optional<std::string> need_for_one_object(const Comparison& c, const std::string& name) {
   const Use* old = c.was.use(name);
@@ -78,7 +103,7 @@ std::optional<std::string> need_for_one_object(const Comparison& c, const std::s
     const bool is_fetched_for_it = check.id == next->id + 1;
     return !is_fetched_for_it && reach.reads_in_memory(check, name);
   };
-  if (std::ranges::any_of(c.now.example().checks, may_be_stale)) return "asserts on without a reload";
+  if (std::ranges::any_of(c.now.example().checks, may_be_stale)) return "asserts, with no reload, on";
   return std::nullopt;
 }
 
@@ -109,6 +134,7 @@ void check_shared_objects(const Comparison& comparison) {
     if (owner == nullptr || !comparison.now.shares(*owner) || did_before(comparison, use)) continue;
     check_wear(comparison, use, *owner);
     check_losses(comparison, use, *owner);
+    check_outcomes_of_hooks(comparison, use);
     check_identities(comparison, use, *owner);
   }
 }

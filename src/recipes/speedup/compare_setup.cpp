@@ -70,7 +70,7 @@ void compare_lets(const Comparison& c) {
 }
 
 bool has_left_the_example(const Comparison& c, const Step& old, const Step* next) {
-  if (old.is_let()) return next != nullptr ? c.now.shares(*next) : old.writes;
+  if (old.is_let()) return next != nullptr && c.now.shares(*next);
   const Part* part = old.is_hook() ? c.was.part_of(old) : nullptr;
   const Strings still_own = work_of_hooks(c.now, false);
   return part != nullptr && !std::ranges::all_of(part->work, [&](const auto& one) { return has(still_own, one); });
@@ -96,14 +96,42 @@ void check_overrides(const Comparison& c, const Step& shared) {
   }
 }
 
+// What a hook does may depend on any that came before it, such as one that signs a user in.
+void check_overtaking(const Comparison& c, const Step& old, const Step& heir) {
+  const Part* part = c.now.part_of(heir);
+  for (const auto& earlier :
+       part != nullptr && !only_makes_records(*part) ? c.was.example().steps : std::vector<Step>()) {
+    const Step* next = earlier.is_hook() && earlier.id < old.id ? c.now.counterpart(earlier, c.was) : nullptr;
+    if (next == nullptr || next->id <= heir.id) continue;
+    c.complain("same-setup",
+               fmt::format("now runs {} before {}, not after. Keep their order.", c.label(heir), c.label(*next)),
+               &heir);
+    return;
+  }
+}
+
+// A let! may be a decoy that nothing should touch, or hold a value from before the act.
+void check_still_runs_first(const Comparison& c, const Step& old, const Step* next) {
+  const Step* old_body = c.was.body();
+  if (next == nullptr && old.writes)
+    c.complain("same-setup", fmt::format("no longer has `{}` made for it. Put that back.", old.name));
+  const bool came_first =
+      old_body != nullptr && c.now.body() != nullptr && old.id < old_body->id && (old.sql > 0 || !old.needs.empty());
+  if (came_first && next != nullptr && next->id > c.now.body()->id)
+    c.complain("same-setup",
+               fmt::format("now runs {} within its body, and did before it. Make it a let! again.", c.label(*next)));
+}
+
 void check_what_left(const Comparison& c) {
   std::optional<Traps> traps;
   for (const auto& old : c.was.example().steps) {
     const Step* next = old.is_let() ? c.now.counterpart(old, c.was) : nullptr;
+    if (old.is_let()) check_still_runs_first(c, old, next);
     if (!has_left_the_example(c, old, next)) continue;
     const Part* part = c.was.part_of(old);
     if (old.is_hook()) next = heir_of(c, *part);
     if (next != nullptr) check_overrides(c, *next);
+    if (next != nullptr && old.is_hook()) check_overtaking(c, old, *next);
     if (!traps) traps.emplace(c.was);
     if (const auto why = traps->why_not_shared(old, next, old.is_hook() ? work_of_hooks(c.now, false) : Strings())) {
       c.complain("trap",

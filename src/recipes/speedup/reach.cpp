@@ -102,10 +102,16 @@ std::vector<Node> Reach::expectations_at(const Check& check) const {
 }
 
 Node Reach::surroundings_in(const Check& check) const {
-  // A block's matcher compares the moments before and after it, and mocks are watched as they are called.
-  if (check.stored || check.seen == "#<Proc>" || check.matcher.starts_with("RSpec::Mocks::")) return {};
+  // Mocks are watched as they are called.
+  if (check.stored || check.matcher.starts_with("RSpec::Mocks::")) return {};
   for (const auto& expectation : expectations_at(check)) {
     const Node target = expectation.field("receiver");
+    // A change is measured from just before its act. That only misleads if the act works off what set-up has left.
+    if (check.seen == "#<Proc>") {
+      if (contains(check.matcher, "Change") && any_is_ambient(results_of(target.field("block")), check.file, 0))
+        return target;
+      continue;
+    }
     const bool is_of_subject = !target || target.text() == "is_expected";
     const auto actual = target.field("method").text() == "expect" ? arguments_of(target) : std::vector{target};
     if (is_of_subject ? is_ambient_name(expectation, "subject", check.file, 0) : any_is_ambient(actual, check.file, 0))
@@ -126,6 +132,13 @@ bool Reach::reads_in_memory(const Check& check, std::string_view name) const {
                            RE2::FullMatch(node.parent().parent().field("method").text(), "expect|change");
       if (is_read && !is_the_act && method != "reload" && method != "id") return true;
     }
+  }
+  return false;
+}
+
+bool Reach::runs_sql(Node chain, const std::string& file) const {
+  for (; chain; chain = inner_of(chain)) {
+    if (has_queried(chain, chain.field("method").text(), file)) return true;
   }
   return false;
 }

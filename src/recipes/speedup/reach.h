@@ -16,6 +16,9 @@ class Reach {
   // Whether an expression's value comes from the surroundings, or a statement works on them.
   bool is_ambient(const Node& node, const std::string& file) const { return is_ambient(node, file, 0); }
 
+  // Whether any call of a chain has led to SQL.
+  bool runs_sql(Node chain, const std::string& file) const;
+
   // Whether an expectation reads from the let `name` as it is in memory.
   bool reads_in_memory(const Check& check, std::string_view name) const;
 

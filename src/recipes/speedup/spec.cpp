@@ -131,6 +131,13 @@ bool is_factory_call(const Node& node) {
          (!receiver || receiver.text().ends_with("FactoryBot"));
 }
 
+bool only_makes_records(const Part& hook) {
+  return std::ranges::all_of(hook.statements(), [&](const Node& statement) {
+    return is_factory_call(statement.kind() == "assignment" ? statement.field("right") : statement) ||
+           !has(hook.work, canonical(statement));
+  });
+}
+
 bool is_test_prof_require(const Node& node) {
   return is_require(node) &&
          RE2::FullMatch(word_in(arguments_of(node).front()), "test[-_]prof(/recipes/rspec/(let_it_be|before_all))?");

@@ -75,6 +75,9 @@ std::vector<Node> arguments_of(const Node& call);
 // As in `create(:user)` and `FactoryBot.build_list(:user, 2)`.
 bool is_factory_call(const Node& node);
 
+// Whether a hook only calls factories.
+bool only_makes_records(const Part& hook);
+
 bool is_test_prof_require(const Node& node);
 
 }  // namespace regreen::speedup

@@ -85,7 +85,7 @@ Recipe recipe_for(const Project& project, const RecipeOptions& options, const st
                               return std::make_unique<SpeedupJob>(target, *shared, workspace, emit);
                             }});
   }
-  if (targets.front().at_base) return recipe;
+  if (targets.empty() || targets.front().at_base) return recipe;
   recipe.rank = [shared](Workspace& workspace, const Strings& shown, const Emit& emit) -> Result<Strings> {
     Strings paths, ranked;
     for (const auto& target : shown) paths.push_back(workspace.project().from_root(target));
@@ -139,8 +139,6 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
     targets.back().path = path;
     targets.back().at_base = all.at(path).before;
   }
-  if (targets.empty())
-    return fail(Fault::usage, "no spec in {} differs from {}", join(options.files, " or "), revision);
   Recipe recipe = recipe_for(project, options, targets);
   for (std::size_t i = 0; i < targets.size(); ++i) recipe.tasks[i].given = {*all.find(targets[i].path)};
   return recipe;

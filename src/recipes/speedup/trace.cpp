@@ -14,9 +14,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Row, table, cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, id, name, source, renewal, lost, wear, change, loaded, holds,
                                                 memory, mocked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Step, id, ended, parent, kind, name, group, file, line, needs, raised,
-                                                sql, creates, seconds, inserts, manufactured, writes, writes_elsewhere,
-                                                forced_at, acting, after_stub, after_expectation, sets_mocks, stubbed,
-                                                clock, records, summary, memory, unsaved, saves, uses)
+                                                sql, creates, seconds, inserts, manufactured, read, written, writes,
+                                                writes_elsewhere, forced_at, acting, after_stub, after_expectation,
+                                                sets_mocks, stubbed, clock, records, summary, memory, unsaved, saves,
+                                                uses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Check, id, file, line, matcher, negated, seen, stored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sighting, owner, during, table, sql)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Place, id, file, line, group, name, shared)

@@ -53,6 +53,7 @@ struct Step {
   double seconds = 0;
   CountByTable inserts;
   CountByTable manufactured;  // the part of the inserts that factories made
+  Strings read, written;      // tables; the first apart from what factories read
   bool writes = false;
   bool writes_elsewhere = false;  // through a second connection
 

@@ -32,6 +32,17 @@ std::string_view helper_of(const Node& statement) {
   return root.kind() == "identifier" ? root.text() : root.field("method").text();
 }
 
+// As travel_to and I18n.with_locale have, which is in force while it runs.
+bool has_block_of_its_own(const Node& statement) {
+  const Node root = root_of(statement);
+  return statement.field("block") && (root == statement || is_constant_or_global(root)) &&
+         !is_factory_call(statement) && helper_of(statement) != "aggregate_failures";
+}
+
+bool is_request(const Node& statement) {
+  return RE2::FullMatch(helper_of(statement), "get|post|put|patch|delete|head|visit|click_\\w+");
+}
+
 int last_line_of(const Node& node) { return node.line() + static_cast<int>(std::ranges::count(node.text(), '\n')); }
 
 }  // namespace
@@ -60,6 +71,7 @@ std::optional<std::string> Traps::why_not_shared(const Step& step, const Step* h
                        quoted(later->second));
   }
   if (auto why = in_what_precedes(step)) return why;
+  if (auto why = in_earlier_writes(step)) return why;
   return in_own_statements(step, *part, kept);
 }
 
@@ -74,24 +86,62 @@ std::optional<std::string> Traps::in_circumstances(const Step& step, const std::
   return std::nullopt;
 }
 
+Steps Traps::built_from(const Step& step) const {
+  Steps all = {&step};
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (const auto& name : all[i]->needs) {
+      const Step* needed = execution_.let(name);
+      if (needed != nullptr && std::ranges::count(all, needed) == 0) all.push_back(needed);
+    }
+  }
+  return {all.begin() + 1, all.end()};
+}
+
+// Whether the statement names the let by which `step` came to run. Its own call then comes after that.
+bool Traps::forces(const Node& statement, const Step& step) const {
+  const auto tokens = statement.tokens();
+  for (const Step* cause = &step; cause != nullptr && cause->is_let(); cause = execution_.step(cause->parent)) {
+    if (std::ranges::count(tokens, cause->name, &Node::text) > 0) return true;
+  }
+  return false;
+}
+
 std::optional<std::string> Traps::in_what_precedes(const Step& step) const {
   for (const auto& around : execution_.example().arounds) {
     if (execution_.run().part_of(around, Role::around) != nullptr)
       return fmt::format("runs inside the around hook of line {}, and shared set-up would not", around.line);
   }
+  // A hook's place among other hooks is checked on the changed spec.
+  const Steps ingredients = step.is_let() ? built_from(step) : Steps();
   for (const auto& earlier : execution_.example().steps) {
     const Part* part = earlier.id < step.id && !earlier.is_let() ? execution_.part_of(earlier) : nullptr;
+    const bool is_under_way = earlier.ended > step.id;
     for (const auto& statement : part != nullptr ? part->statements() : std::vector<Node>()) {
       const auto is_reached = [&](int line) { return line >= statement.line() && line <= last_line_of(part->call); };
-      if (earlier.ended > step.id && std::ranges::none_of(step.forced_at, is_reached)) break;
-      if (arranges_surroundings(statement, earlier))
-        return fmt::format("runs after {}, which shared set-up would come before", quoted(statement));
-      const auto is_within = [&](int line) { return is_reached(line) && line <= last_line_of(statement); };
-      const bool is_helpers_block = statement.field("block") && root_of(statement) == statement &&
-                                    !is_factory_call(statement) && helper_of(statement) != "aggregate_failures";
-      if (is_helpers_block && earlier.ended > step.id && std::ranges::any_of(step.forced_at, is_within))
+      if (is_under_way && std::ranges::none_of(step.forced_at, is_reached)) break;
+      if (is_under_way && forces(statement, step)) {
+        if (!has_block_of_its_own(statement)) break;
         return fmt::format("first runs inside {}, and shared set-up would not", quoted(statement));
+      }
+      const Node root = root_of(statement);
+      const bool works_on_ingredient =
+          root != statement && std::ranges::count(ingredients, root.text(), &Step::name) > 0;
+      if (works_on_ingredient || arranges_surroundings(statement, earlier))
+        return fmt::format("runs after {}, which shared set-up would come before", quoted(statement));
     }
+  }
+  return std::nullopt;
+}
+
+// A query is often there to pass over the rows that were made before it.
+std::optional<std::string> Traps::in_earlier_writes(const Step& step) const {
+  if (!step.is_let() || (!step.records.empty() && step.inserts.contains(step.records.front().table)))
+    return std::nullopt;
+  const Steps ingredients = built_from(step);
+  for (const auto& earlier : execution_.example().steps) {
+    const auto table = std::ranges::find_first_of(earlier.written, step.read);
+    if (earlier.id < step.id && table != earlier.written.end() && std::ranges::count(ingredients, &earlier) == 0)
+      return fmt::format("reads {} after line {} has written to it", *table, earlier.line);
   }
   return std::nullopt;
 }
@@ -99,10 +149,14 @@ std::optional<std::string> Traps::in_what_precedes(const Step& step) const {
 // Most helpers, such as sign_in, leave the making of records alone. What a mock of RSpec's does is seen as it runs.
 bool Traps::arranges_surroundings(const Node& statement, const Step& owner) const {
   static const RE2 arranges("stub|mock|fake|able|with_|without_|setting|config|^set_");
-  if (is_constant_or_global(root_of(statement))) return reach_.is_ambient(statement, owner.file);
-  const std::string_view helper = helper_of(statement);
-  return !owner.sets_mocks && RE2::PartialMatch(helper, arranges) && !is_factory_call(root_of(statement)) &&
-         root_of(statement) == statement && reach_.is_ambient(statement, owner.file);
+  const Node root = root_of(statement);
+  // Emptying a mailbox matters only to an expectation on it.
+  const bool only_empties =
+      RE2::FullMatch(statement.field("method").text(), "clear(_all)?") && arguments_of(statement).empty();
+  if (is_factory_call(statement) || only_empties) return false;
+  if (is_constant_or_global(root)) return !reach_.runs_sql(statement, owner.file);
+  return !owner.sets_mocks && RE2::PartialMatch(helper_of(statement), arranges) && root == statement &&
+         reach_.is_ambient(statement, owner.file);
 }
 
 std::optional<std::string> Traps::in_own_statements(const Step& step, const Part& part, const Strings& kept) const {
@@ -114,7 +168,8 @@ std::optional<std::string> Traps::in_own_statements(const Step& step, const Part
     const bool stays = has(kept, canonical(statement));
     if (!stays && arrangement)
       return fmt::format("starts with {}, which shared set-up would come before", quoted(arrangement));
-    if (!reach_.is_ambient(statement, step.file)) continue;
+    if (!reach_.is_ambient(statement, step.file) && !(is_request(statement) && !has(step.needs, helper_of(statement))))
+      continue;
     if (!stays)
       return fmt::format("does {}, whose effect may not last from one example to the next", quoted(statement));
     arrangement = statement;

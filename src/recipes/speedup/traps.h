@@ -19,6 +19,9 @@ class Traps {
   std::optional<std::string> in_circumstances(const Step& step, const std::string& clock) const;
   std::optional<std::string> in_what_precedes(const Step& step) const;
   std::optional<std::string> in_own_statements(const Step& step, const Part& part, const Strings& kept) const;
+  std::optional<std::string> in_earlier_writes(const Step& step) const;
+  Steps built_from(const Step& step) const;
+  bool forces(const Node& statement, const Step& step) const;
   bool arranges_surroundings(const Node& statement, const Step& owner) const;
 
   const Execution& execution_;

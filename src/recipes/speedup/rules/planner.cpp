@@ -187,7 +187,9 @@ class Planner::Drafter {
   static bool follows_shared_hooks(const Plan& plan, const Seat& seat, const Occurrence& hook) {
     return std::ranges::all_of(seat.occurrences(), [&](const auto& entry) {
       const Step& step = *entry.second.step;
-      return !step.is_hook() || !step.writes || step.id >= hook.step->id || seat.server(plan, entry.second) != nullptr;
+      const bool may_be_overtaken = !step.writes && only_makes_records(*hook.part);
+      return !step.is_hook() || may_be_overtaken || step.id >= hook.step->id ||
+             seat.server(plan, entry.second) != nullptr;
     });
   }
 
@@ -270,8 +272,7 @@ class Planner::Drafter {
       return plan.merged.contains(part) || (group != plan.groups.end() && group->second.contains(part->name));
     };
     for (const auto& [id, occurrence] : seat.occurrences()) {
-      if (!movable_.contains(occurrence.part) || !occurrence.step->writes || seat.server(plan, occurrence) != nullptr)
-        continue;
+      if (!movable_.contains(occurrence.part) || seat.server(plan, occurrence) != nullptr) continue;
       std::vector<const Part*> forcing;
       for (const auto& [depth, part] : seat.declarations(occurrence.step->name)) {
         if (part != nullptr && part->is_eager()) forcing.push_back(part);

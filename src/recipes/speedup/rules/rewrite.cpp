@@ -111,8 +111,9 @@ class GroupWriter {
   }
 
   std::string lines_for(const Entry& entry) const {
-    const Span lines = is_in_place(entry) ? lines_with_comments(source_, *entry.part)
-                                          : whole_lines(source_.text(), entry.part->call.span());
+    const bool has_moved = is_in_place(entry) || (entry.is_shared && plan_.merged.contains(entry.part));
+    const Span lines =
+        has_moved ? lines_with_comments(source_, *entry.part) : whole_lines(source_.text(), entry.part->call.span());
     Edits edits = edits_for(entry, plan_);
     for (auto& [span, text] : edits) span = {span.begin - lines.begin, span.end - lines.begin};
     const std::string text = apply_edits(source_.text(lines), edits);
@@ -162,7 +163,7 @@ std::string rewrite(const Observed& original, const Census& census, const Plan& 
   Edits edits;
   if (!original.trace.has_recipe) edits.push_back(add_require(spec));
   for (const auto& [group, entries] : plan.groups) GroupWriter(spec.source(), census, plan, *group, edits).write();
-  for (const Part* part : plan.merged) edits.push_back({whole_lines(spec.source().text(), part->call.span()), ""});
+  for (const Part* part : plan.merged) edits.push_back({lines_with_comments(spec.source(), *part), ""});
   for (const Part* part : plan.eager) {
     const auto group = plan.groups.find(part->group);
     if (!plan.merged.contains(part) && (group == plan.groups.end() || !group->second.contains(part->name)))

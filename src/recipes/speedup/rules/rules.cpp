@@ -114,13 +114,6 @@ Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) 
     TRY(emit(Progress{
         fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
     const Examination& examination = *TRY(examiner.examine(text, suspects));
-    if (getenv("RG_DEBUG")) {
-      fmt::print(stderr, "TRIAL {} on {}\n", trial, suspects.size());
-      for (const auto& c : examination.complaints)
-        fmt::print(stderr, "  {}:{} [{}] {} {}\n", c.finding.check, c.finding.line, int(c.remedy), c.finding.message,
-                   c.finding.detail.substr(0, 200));
-      std::ignore = write_file(fmt::format("/tmp/w/trial-{}.rb", trial), text);
-    }  // DEBUG
     if (examination.complaints.empty() && suspects.empty()) return text;
     suspects.clear();
     if (examination.complaints.empty()) continue;
