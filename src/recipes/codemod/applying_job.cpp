@@ -16,7 +16,7 @@ namespace regreen::codemod {
 namespace {
 
 // Those that the codemod looks for by name, and that no output of its fixtures has.
-Strings obsolete_words(const Folder& folder) {
+std::vector<Strings> obsolete_words(const Folder& folder) {
   const std::string codemod = folder.codemod.value_or("");
   Strings words = Footprint(folder.example).words();
   std::erase_if(words, [&](const std::string& word) {
@@ -24,7 +24,15 @@ Strings obsolete_words(const Folder& folder) {
     const bool is_named = contains(codemod, js::quoted(word, '"')) || contains(codemod, js::quoted(word, '\''));
     return !is_named || keeps_it(folder.example) || std::ranges::any_of(folder.fixtures, keeps_it);
   });
-  return words;
+  // Words that stand on one line of the example, as in console.log, mean nothing apart.
+  std::vector<Strings> groups;
+  for (const auto line : lines_of(folder.example.text)) {
+    Strings group;
+    std::ranges::copy_if(words, std::back_inserter(group),
+                         [&](const std::string& word) { return has_word(line, word); });
+    if (!group.empty() && std::ranges::count(groups, group) == 0) groups.push_back(group);
+  }
+  return groups;
 }
 
 }  // namespace
@@ -53,10 +61,14 @@ Result<Transformed> ApplyingJob::transform(const std::string& text) {
 Findings ApplyingJob::leftovers_in(const std::string& text) const {
   Findings findings;
   const Source source(path_, text);
-  for (const auto& token : source.root().tokens()) {
-    const std::string word = js::string_value(token).value_or(std::string(token.text()));
-    if (has(shared_.obsolete, word))
-      findings.push_back({"leftover", fmt::format("`{}` is still there.", word), path_, token.line()});
+  std::map<int, Strings> lines;
+  for (const auto& token : source.root().tokens())
+    lines[token.line()].push_back(js::string_value(token).value_or(std::string(token.text())));
+  for (const auto& [line, words] : lines) {
+    for (const auto& group : shared_.obsolete) {
+      if (std::ranges::all_of(group, [&, &on_line = words](const std::string& word) { return has(on_line, word); }))
+        findings.push_back({"leftover", fmt::format("`{}` is still there.", join(group, "` with `")), path_, line});
+    }
   }
   return findings;
 }
@@ -80,7 +92,7 @@ Result<Verdict> ApplyingJob::prepare() {
 
 Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
   Verdict verdict{.objections = check_comments(parse_change(change))};
-  const std::string text = as_shown(change.at(path_).after.value_or(""));
+  const std::string text = as_shown((change.empty() ? saved_ : change.at(path_).after).value_or(""));
   const Outline after = TRY(node_.outline(path_, text));
   if (const auto damage = after.error.empty() ? damage_in(before_, after, example_) : "does not parse: " + after.error)
     verdict.objections.push_back({"output", fmt::format("The changed file {}.", *damage), path_});

@@ -14,7 +14,7 @@ struct Shared {
 
   Folder folder;
   RecipeOptions options;
-  Strings obsolete;  // words that the migration does away with
+  std::vector<Strings> obsolete;  // words that the migration does away with, where they stand together
   own::Checks checks;
   PerWorkspace<WarmNode> nodes;
 };

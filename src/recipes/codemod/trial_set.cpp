@@ -72,6 +72,13 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
   dropped_.clear();
   for (auto& variation : *variations) {
     variation.path = path;
+    const auto twin = std::ranges::find(samples_, variation.text, &Sample::text);
+    if (twin != samples_.end() && twin->origin == Origin::fixture && variation.expected &&
+        !says_the_same(twin->expected_outline, variation.expected_outline)) {
+      return fail(Fault::usage,
+                  "{}:{} and {} expect different outputs for one input; delete that fixture if it is the wrong one",
+                  project_.shown(path), variation.line, project_.shown(twin->path));
+    }
     if (does_not_parse(variation)) dropped_.push_back(fmt::format("{}:{}", project_.shown(path), variation.line));
   }
   std::erase_if(*variations, does_not_parse);

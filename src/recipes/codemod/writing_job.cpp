@@ -36,19 +36,19 @@ Result<std::optional<Pause>> WritingJob::confer(const Ask& ask) {
   if (folder_.variations || !ask) return std::nullopt;
   const std::string path = folder_.inside(kVariationsFile);
   const std::string proposed = TRY(trials_.ask_for_variations(ask));
-  const auto pause = [&](const std::string& text, const std::string& first) {
-    return Pause{{{path, {std::nullopt, text}}},
-                 fmt::format("{} {}, and then give the same command again.", first, project_.shown(path))};
-  };
-  if (options_.skips_review) ask_ = ask;
-  new_variations_ = options_.skips_review ? proposed
-                    : options_.reviewer   ? TRY(options_.reviewer(project_.shown(path), proposed))
-                                          : Content();
-  if (!new_variations_) return pause(proposed, "Look over the variations in");
-  // A slip must not cost a person their edits.
-  const Result<> taken = trials_.take_variations(*new_variations_);
-  if (!taken && taken.error().fault == Fault::usage) return pause(*new_variations_, taken.error().message + ". Mend");
-  TRY(taken);
+  const Pause pause{
+      {{path, {std::nullopt, proposed}}},
+      fmt::format("Look over the variations in {}, and then give the same command again.", project_.shown(path))};
+  if (options_.skips_review) {
+    ask_ = ask;
+    new_variations_ = proposed;
+  } else if (options_.reviewer) {
+    // The person edits the file itself, so whatever becomes of this run, their edits stay.
+    TRY(workspace_.release());
+    folder_.variations = TRY(options_.reviewer(project_.shown(path), proposed));
+  }
+  if (!new_variations_ && !folder_.variations) return pause;
+  TRY(trials_.take_variations(folder_.variations.value_or(proposed)));
   return std::nullopt;
 }
 
