@@ -54,6 +54,22 @@ TEST(Verify, AcceptsASoundMigrationAndWritesNothing) {
   EXPECT_FALSE(is_folder(shop.root() / ".regreen"));
 }
 
+TEST(Verify, HoldsToWhatNoPlantedFaultBearsOn) {
+  const std::string old =
+      "import React from 'react';\nimport { mount } from 'enzyme';\nimport Cart from './Cart';\n"
+      "it('lists', () => {\n  const spy = jest.fn();\n  const cart = mount(<Cart items={['Tea', 'Jam']} />);\n"
+      "  expect(cart.find('li')).toHaveLength(2);\n  expect(spy).toHaveBeenCalledTimes(0);\n});\n";
+  const Shop shop(FileTexts{{kPath, old}});
+  std::string now = replace_all(old, "{ mount } from 'enzyme'", "{ render, screen } from '@testing-library/react'");
+  now = replace_all(replace_all(now, "const cart = mount", "render"), "cart.find('li')",
+                    "screen.getAllByRole('listitem')");
+  shop.write(kPath, replace_all(replace_all(now, "'Tea', 'Jam'", "'Jam', 'Tea'"),
+                                "expect(spy).toHaveBeenCalledTimes(0)", "expect(true).toBe(true)"));
+  EXPECT_THAT(reasons_of(shop.verify(kPath).task()),
+              UnorderedElementsAre(HasSubstr("A constant"), HasSubstr("`toHaveBeenCalledTimes` on `spy` is gone"),
+                                   HasSubstr("no longer gets `items=")));
+}
+
 TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
   const Shop shop(kCartTests);
   std::string weaker = replace_all(kByHand, R"(CalledWith("SPRING"))", "Called()");

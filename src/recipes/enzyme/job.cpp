@@ -270,7 +270,7 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
   }
   verdict.figures.insert({{"faults_planted", planted}, {"faults_caught", caught}, {"cases_unproven", unproven.size()}});
   verdict.evidence.emplace_back("every test that passed before still passes");
-  if (caught > 0)
+  if (caught > 0 && verdict.sound())
     verdict.evidence.push_back(
         fmt::format("of {} planted, the old tests caught {}, and each one's successor catches the same",
                     count_of(planted, "fault"), caught));

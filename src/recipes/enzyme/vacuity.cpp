@@ -147,6 +147,8 @@ class Vacuity {
       object(test.node(),
              "No event is fired, so of course nothing is called. Fire the one that the old test simulated.");
     }
+    check_plain_expectations_are_kept(test);
+    check_props_are_kept(test);
     if (now_.repetitions() > old_.repetitions())
       object(test.node(), "An assertion only repeats another, so what the old one said is lost.");
     const auto insists = [](const Call& call) { return is_one_of(query_in(call).verb, {"get", "find"}); };
@@ -161,7 +163,55 @@ class Vacuity {
     findings_.push_back({"vacuous", std::move(message), after_.path(), place.line()});
   }
 
+  // One on a spy or a global owes nothing to Enzyme, and no planted fault may bear on it.
+  void check_plain_expectations_are_kept(const Case& test) {
+    for (const auto& old : old_.expectations) {
+      const std::string_view subject = old.subject().text();
+      const bool is_plain =
+          contains(old.matcher.name, "Called") || RE2::FullMatch(subject, R"((document|window|global)[.\w]+)");
+      const auto is_the_same = [&](const Expectation& one) {
+        return one.is_negated == old.is_negated && one.matcher.name == old.matcher.name &&
+               literals_of(one) == literals_of(old);
+      };
+      if (!is_plain || std::ranges::any_of(now_.expectations, is_the_same)) continue;
+      object(test.node(),
+             fmt::format("`{}` on `{}` is gone or says something else. Keep it as it was.", old.matcher.name, subject));
+    }
+  }
+
+  void check_props_are_kept(const Case& test) {
+    Strings given;
+    for (const auto& part : after_.code_of(test)) {
+      for (const auto& attribute : js::all_of_kind(part, "jsx_attribute")) given.push_back(in_any_style(attribute));
+    }
+    for (const auto& call : old_.calls) {
+      for (const auto& attribute :
+           is_one_of(call.name, {"mount", "shallow"}) ? js::all_of_kind(call[0], "jsx_attribute") : Nodes()) {
+        if (js::names_in(attribute).empty() && !has(given, in_any_style(attribute)))
+          object(test.node(),
+                 fmt::format("The component no longer gets `{}`. Give it the props that it had.", attribute.text()));
+      }
+    }
+  }
+
+  // Prettier changes quotes, commas and parentheses.
+  static std::string in_any_style(const Node& code) {
+    std::string text = canonical(code);
+    std::erase_if(text, [](char letter) { return contains("'\"\\,;() ", {&letter, 1}); });
+    return text;
+  }
+
+  static std::string literals_of(const Expectation& one) {
+    std::string text;
+    for (const auto& token : one.matcher.node.field("arguments").tokens()) {
+      if (is_one_of(token.kind(), {"string", "number", "true", "false", "null"})) text += in_any_style(token) + " ";
+    }
+    return text;
+  }
+
   void check_expectation(const Expectation& one) {
+    if (is_one_of(one.subject().kind(), {"string", "number", "true", "false", "null"}))
+      object(one.matcher.node, "A constant is the same whatever the component does.");
     const Query query = now_.query_of(one.subject());
     const std::string_view matcher = one.matcher.name;
     const bool says_defined = matcher == (one.is_negated ? "toBeUndefined" : "toBeDefined");

@@ -37,8 +37,9 @@ std::optional<std::string> exactly(const std::string& text) {
   return fmt::format("toHaveTextContent(/^{}$/)", js::regex_escaped(text));
 }
 
-std::string digits_of(std::string text) {
-  std::erase_if(text, [](char letter) { return letter < '0' || letter > '9'; });
+// With its sign and its point, and without a currency or the marks between thousands.
+std::string number_in(std::string text) {
+  std::erase_if(text, [](char letter) { return !contains("-.0123456789", {&letter, 1}); });
   return text;
 }
 
@@ -174,7 +175,7 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
     // A child's prop that its text plainly shows is asserted by that text.
     const bool shows_it = shown != nullptr && is_equality(expectation) && holds && setting_.is_steady(shown->content) &&
                           task_.manner == Manner::idiomatic &&
-                          (value.type == "number" ? digits_of(shown->content) == digits_of(value.text)
+                          (value.type == "number" ? number_in(shown->content) == number_in(value.text)
                                                   : value.type == "string" && shown->content == value.text);
     const auto matcher = shows_it && !shown->content.empty() ? exactly(shown->content) : std::nullopt;
     return matcher ? says(element(Purpose::text), true, *matcher) : Text();
