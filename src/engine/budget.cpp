@@ -40,9 +40,17 @@ Result<Reply> Budget::ask(const Request& request) {
   const std::scoped_lock guard(mutex_);
   --under_way_;
   answered_.notify_all();
+  // A request that has failed for good was mostly refused, and has at most been read.
+  if (!reply && caps_.cost_usd) committed_usd_ += cost_of_input(request) - reserved;
   // Where the cost is not reported, the worst case stands.
   if (reply && reply->usage.cost_usd) committed_usd_ += *reply->usage.cost_usd - reserved;
   return reply;
+}
+
+double Budget::cost_of_input(const Request& request) const {
+  const std::int64_t tokens = input_tokens_at_most(request);
+  const Price rates = price(tokens).value_or(Price());
+  return static_cast<double>(tokens) * std::max(rates.input, rates.cache_write) / kMillion;
 }
 
 Result<> Budget::check_requests() const {
@@ -59,9 +67,8 @@ Result<double> Budget::reserve(Request& request) {
   std::unique_lock guard(mutex_);
   double most = 0;
   if (caps_.cost_usd) {
-    const std::int64_t input_tokens = input_tokens_at_most(request);
-    const Price rates = price(input_tokens).value_or(Price());
-    const double input_usd = static_cast<double>(input_tokens) * std::max(rates.input, rates.cache_write) / kMillion;
+    const Price rates = price(input_tokens_at_most(request)).value_or(Price());
+    const double input_usd = cost_of_input(request);
     // Requests under way will give back most of what is set aside for them.
     const double worst_usd = input_usd + kLongestReply * rates.output / kMillion;
     answered_.wait(guard, [&] { return under_way_ == 0 || committed_usd_ + worst_usd <= *caps_.cost_usd; });

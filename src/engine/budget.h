@@ -32,6 +32,7 @@ class Budget final : public Model {
   // Limits the reply to what is left, and sets aside the most that the request can cost.
   Result<double> reserve(Request& request);
   Result<> check_requests() const;
+  double cost_of_input(const Request& request) const;
 
   Model* model_;
   Caps caps_;

@@ -26,13 +26,13 @@ std::string patch_name(const std::string& target) {
 Result<std::vector<Assignment>> Harvest::add(const Task& task, Kept kept) {
   Waiting waiting{&task, std::move(kept)};
   if (waiting.kept.change.empty()) return settle(waiting).map([] { return std::vector<Assignment>(); });
-  // A second file that was there already may be one that later tasks edit too, so they had better start from it.
-  const auto existing =
-      std::ranges::count_if(waiting.kept.change, [](const auto& file) { return file.second.before.has_value(); });
   const std::scoped_lock guard(mutex_);
+  // A file that two tasks edit is one that later tasks will edit too, so they had better start from it.
+  bool shares_a_file = false;
+  for (const auto& [path, file] : waiting.kept.change) shares_a_file |= !changed_.insert(path).second;
   waiting_.push_back(std::move(waiting));
-  const bool is_due =
-      waiting_.size() >= recipe_.batch_size || options_.lands_at_once || (existing > 1 && !options_.dry_run);
+  const bool is_due = waiting_.size() >= recipe_.batch_size || (options_.lands_first_at_once && landed_.empty()) ||
+                      (shares_a_file && !options_.dry_run);
   return is_due ? bring_in() : std::vector<Assignment>();
 }
 

@@ -46,7 +46,7 @@ class Harvest {
   Emitter emitter_;
   std::mutex mutex_;
   std::vector<Waiting> waiting_;
-  std::set<std::string> landed_;  // paths
+  std::set<std::string> changed_, landed_;  // paths
 };
 
 }  // namespace regreen

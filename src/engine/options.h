@@ -14,7 +14,7 @@ struct RunOptions {
   bool use_rules = true;
   std::string wishes;  // a person's further instructions, which rules cannot follow
   bool dry_run = false;
-  bool lands_at_once = false;  // each change by itself, however many the recipe would let wait
+  bool lands_first_at_once = false;  // the first change by itself, however many the recipe would let wait
   int jobs = 1;
   int test_jobs = 1;
 };

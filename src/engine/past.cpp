@@ -22,13 +22,19 @@ void note_end(Past& past, const TaskEnded& ended) {
 
 Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool retry) {
   Resumption resumption;
-  for (const auto& [target, event] : TRY(journal.entries(run, {"run_started", "answered", "kept", "task_ended"}))) {
+  for (const auto& [target, event] :
+       TRY(journal.entries(run, {"run_started", "conversation", "answered", "kept", "task_ended"}))) {
     if (const auto* started = std::get_if<RunStarted>(&event)) {
       resumption.started = *started;
       continue;
     }
     Past& past = resumption.pasts[target];
     if (const auto* ended = std::get_if<TaskEnded>(&event)) note_end(past, *ended);
+    if (const auto* started = std::get_if<ConversationStarted>(&event);
+        started != nullptr && !started->fingerprint.empty()) {
+      if (!past.fingerprint.empty() && past.fingerprint != started->fingerprint) past.replies.clear();
+      past.fingerprint = started->fingerprint;
+    }
     if (const auto* kept = std::get_if<Kept>(&event)) past = {.kept = *kept};
     if (const auto* answered = std::get_if<Answered>(&event)) {
       past.ended.reset();

@@ -12,6 +12,7 @@ struct Past {
   std::optional<TaskEnded> ended;  // if there is nothing more to do
   std::optional<Kept> kept;        // else a change that only waits to land
   std::vector<Reply> replies;      // else those that have been paid for
+  std::string fingerprint;         // of the files that they answer
 };
 
 // By target.
@@ -29,17 +30,19 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
 // Gives the replies that were paid for, in order, before it asks `model` for more.
 class Prepaid final : public Model {
  public:
-  Prepaid(Model& model, const std::vector<Reply>& replies) : model_(model), replies_(replies) {}
+  Prepaid(Model& model, std::vector<Reply> replies) : model_(model), replies_(std::move(replies)) {}
 
   Result<Reply> ask(const Request& request) override;
   std::optional<Price> price(std::int64_t input_tokens) const override { return model_.price(input_tokens); }
+
+  void forget() { replies_.clear(); }
 
   // Whether the latest reply was one of those, and so is in the journal already.
   bool is_repeating() const { return asked_ > 0 && asked_ <= replies_.size(); }
 
  private:
   Model& model_;
-  const std::vector<Reply>& replies_;
+  std::vector<Reply> replies_;
   std::size_t asked_ = 0;
 };
 

@@ -16,6 +16,14 @@ bool is_in_place(const Past& past, const Project& project) {
   return past.kept && std::ranges::all_of(past.kept->change, holds_it);
 }
 
+// One task's fault must not hold the rest, and no exception may leave a thread.
+template <class Work>
+auto caught(Work work) -> decltype(work()) try {
+  return work();
+} catch (const std::exception& error) {
+  return fail(Fault::environment, "internal error: {}", error.what());
+}
+
 }  // namespace
 
 Run::Run(Project project, Journal& journal, std::string id, const Recipe& recipe, RunOptions options, Listener listener)
@@ -71,7 +79,8 @@ Result<> Run::enqueue(const Pasts& pasts) {
     const Past past = pasts.contains(task.target) ? pasts.at(task.target) : Past();
     if (past.ended || is_in_place(past, project_)) continue;
     taken_up.insert(task.target);
-    append(assignments, past.kept ? TRY(take_up(task, *past.kept)) : std::vector<Assignment>{{&task, past.replies}});
+    append(assignments, past.kept ? TRY(take_up(task, *past.kept))
+                                  : std::vector<Assignment>{{&task, past.replies, {}, past.fingerprint}});
   }
   for (const auto& [target, past] : pasts) {
     if (past.ended || taken_up.contains(target)) continue;
@@ -111,7 +120,7 @@ Result<std::vector<Assignment>> Run::take_up(const Task& task, Kept kept) {
 Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, Desk& desk) {
   TRY(check_interrupt());
   const Emit emit = emitter(assignment.task->target);
-  Result<Kept> kept = solver_.work_on(assignment, desk, emit);
+  Result<Kept> kept = caught([&] { return solver_.work_on(assignment, desk, emit); });
   if (!kept && (kept.error().fault == Fault::usage || kept.error().fault == Fault::interrupted)) {
     TRY(emit(ended_by(kept.error())));
     return tl::unexpected(kept.error());
@@ -120,13 +129,7 @@ Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, Desk&
 }
 
 void Run::work(Desk& desk) {
-  while (const auto assignment = queue_.take()) {
-    try {
-      queue_.finish(work_on(*assignment, desk));
-    } catch (const std::exception& error) {
-      queue_.finish(fail(Fault::environment, "internal error: {}", error.what()));
-    }
-  }
+  while (const auto assignment = queue_.take()) queue_.finish(caught([&] { return work_on(*assignment, desk); }));
 }
 
 Emit Run::emitter(const std::string& target) {

@@ -12,6 +12,12 @@ Status status_of(const Attempt& attempt, const Recipe& recipe, const Verdict& ba
   return attempt.verdict.sound() && attempt.verdict.score > baseline.score ? recipe.with_work_left : Status::rejected;
 }
 
+std::string fingerprint_of(const Draft& draft) {
+  std::string all;
+  for (const auto& path : draft.scope().targets) all += draft.peek(draft.project().shown(path)).value_or("") + '\0';
+  return fmt::format("{:016x}", stable_hash(all));
+}
+
 }  // namespace
 
 class Solver::Work {
@@ -148,7 +154,14 @@ class Solver::Work {
                                                           std::size_t room) {
       return desk_.with_turn(emit_, [&] { return opening(draft, findings, room); });
     };
-    return std::make_unique<Conversation>(*model_, briefing, options_.conversation, emit_);
+    // A reply may hold a whole file, which would undo what someone has done to it since.
+    const std::string fingerprint = fingerprint_of(briefing.draft);
+    if (fingerprint != assignment_.fingerprint) model_->forget();
+    const Emit emit = [this, fingerprint](Event event) {
+      if (auto* started = std::get_if<ConversationStarted>(&event)) started->fingerprint = fingerprint;
+      return emit_(event);
+    };
+    return std::make_unique<Conversation>(*model_, briefing, options_.conversation, emit);
   }
 
   Solver& solver_;
@@ -167,6 +180,18 @@ Result<Kept> Solver::work_on(const Assignment& assignment, Desk& desk, const Emi
   const Stopwatch watch;
   Workspace* workspace = TRY(desk.with_turn(emit, [&] { return desk.workspace(); }));
   Kept kept = TRY(Work(*this, assignment, desk, *workspace, emit).carry_out());
+  if (const auto& earlier = assignment.head_start) {
+    // With no one to do it again, what was paid for is at least kept as a patch.
+    if (kept.ended.status == Status::rejected && kept.ended.attempts == 0) {
+      kept.ended = {.status = Status::conflict,
+                    .by = earlier->ended.by,
+                    .diff = earlier->ended.diff,
+                    .reasons = {{"conflict",
+                                 "Another task has changed the same lines. `regreen resume --retry`, with a model or "
+                                 "an agent, does this one again."}}};
+    }
+    kept.ended.spent_elsewhere = earlier->ended.spent_elsewhere;
+  }
   kept.ended.seconds = watch.elapsed().count();
   return kept;
 }

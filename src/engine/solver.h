@@ -12,6 +12,7 @@ struct Assignment {
   const Task* task = nullptr;
   std::vector<Reply> replies;      // paid for earlier
   std::optional<Kept> head_start;  // its change to files that another task has changed since
+  std::string fingerprint;         // of the files that the replies answer
 };
 
 // Takes one task from its baseline to its best change. Threads may share it.

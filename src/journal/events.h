@@ -38,6 +38,7 @@ struct BaselineTaken {
 struct ConversationStarted {
   std::string system;
   Strings tools;
+  std::string fingerprint;  // of the files that the task began with
 };
 
 // What a request adds to the conversation so far.

@@ -1,5 +1,7 @@
 #include "judge/strength.h"
 
+#include <fmt/format.h>
+
 #include <re2/re2.h>
 
 #include <algorithm>

@@ -18,6 +18,9 @@ Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, co
   if (edit.exit.status == kNoSuchCommand)
     return fail(Fault::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 
+  constexpr int kFirstSignal = 128;
+  if (edit.exit.timed_out || edit.exit.status > kFirstSignal) return edit;  // it may have left anything half done
+
   // In place, a file that is gone is not among those written.
   Strings paths = workspace.written();
   append(paths, draft.scope().targets);
@@ -28,13 +31,18 @@ Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, co
     if (!before || !after || *after == project.read(path, view).value_or(Content())) continue;
     if (draft.scope().refusal(path) || !check_editable(path, after->value_or(""))) {
       // Logs and histories of its own are not worth a word.
-      if (*before && has(TRY(project.list(path, {})), path)) edit.discarded.push_back(project.shown(path));
+      const bool is_hidden = path.starts_with('.') || contains(path, "/.") || path.ends_with(".log");
+      if (*before ? has(TRY(project.list(path, {})), path) : !is_hidden) edit.discarded.push_back(project.shown(path));
     } else if (*after == *before) {
       edit.change.erase(path);
     } else {
       edit.change[path] = {*before, *after};
     }
   }
+  // Half of a move would be a deletion.
+  if (!edit.discarded.empty())
+    std::erase_if(edit.change,
+                  [&](const auto& file) { return !file.second.after && !draft.change().contains(file.first); });
   return edit;
 }
 

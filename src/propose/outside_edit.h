@@ -7,7 +7,7 @@ namespace regreen {
 
 struct OutsideEdit {
   ChangeSet change;   // the draft's, with what the command did on top
-  Strings discarded;  // the project's files that it changed and may not
+  Strings discarded;  // the files that it changed or made, and may not
   Exit exit;
 };
 

@@ -11,7 +11,7 @@
 
 namespace regreen {
 
-// Lets a person edit a file's text. Gives nothing if they would rather stop.
+// Writes a new file, and lets a person edit it. Gives nothing, and writes nothing, if they would rather stop.
 using Reviewer = std::function<Result<Content>(const std::string& name, const std::string& text)>;
 
 // What a user tells a recipe.

@@ -86,6 +86,18 @@ TEST(Resume, AfterKillsAtRandomMomentsNoFileIsHalfWrittenAndNoResultLost) {
   EXPECT_EQ(project.shell("grep -l new notes/* | wc -l; git status --porcelain | grep -c '?' || true"), "24\n0\n");
 }
 
+TEST(Resume, PlaysNoReplyBackOntoAFileThatWasEditedSince) {
+  const Notes project(1, "checks = ['test -f ready']\n");
+  const Loopback server([](const Received& request) {
+    return contains(request.body, "mine") ? streamed("__BEGIN__\nnew, mine\n__END__") : migrated(request);
+  });
+  ASSERT_EQ(project.migrate(served_by(server, {"--max-requests", "1"})).status, 1);
+  project.write("ready", "");
+  project.write(note_path(0), "old, mine\n");
+  EXPECT_EQ(regreen(project, {"resume", "--max-requests", "2"}).status, 0);
+  EXPECT_EQ(project.read(note_path(0)), "new, mine\n");
+}
+
 TEST(Resume, LeavesARunToTheProcessThatHasIt) {
   const Notes project(1);
   Ran second;

@@ -75,6 +75,16 @@ TEST(OwnRecipe, CommonJsToEsmMovesAFile) {
   EXPECT_TRUE(project.has("half.js") && !project.has("half.cjs"));
 }
 
+TEST(OwnRecipe, LandsNoWreckageOfARewrite) {
+  for (const char* keys : {"rewrite = ': >{file}; exit 1'\n", "rewrite = 'mv {file} {file}.md'\nmay-remove = true\n",
+                           "rewrite = 'mv {file} taken'\nmay-remove = true\nallow = ['taken']\n"}) {
+    const Notes project(1, keys);
+    project.write("taken", "mine");
+    EXPECT_EQ(project.migrate().status, 1) << keys;
+    EXPECT_EQ(project.read(note_path(0)) + project.read("taken"), note_text(0, "old") + "mine");
+  }
+}
+
 TEST(OwnRecipe, VerifiesAnyonesChange) {
   const Notes project(2);
   project.write(note_path(0), note_text(0, "new"));
@@ -98,7 +108,7 @@ esac
                           {{"OPENAI_API_KEY", "sk-passed-on-0001"}, {"ANTHROPIC_API_KEY", "sk-held-back-0002"}});
   EXPECT_EQ(ran.outcome(), "accepted");
   EXPECT_EQ(ran.task()["by"], "agent");
-  EXPECT_THAT(requests_sent(project).at(1), HasSubstr("`test -s notes/0.txt` fails"));
+  EXPECT_THAT(requests_sent(project).at(1), HasSubstr("This file is now empty"));
   EXPECT_THAT(regreen(project, {"show"}).out, HasSubstr("keys: SK-passed-on-0001\n"));
   EXPECT_EQ(project.shell("git status --porcelain"), " M notes/0.txt\n");
 }

@@ -108,6 +108,15 @@ Findings MigrationJob::read(const ChangeSet& change, Verdict& verdict) const {
     if (const auto error = new_syntax_error(file); error && file.after.language()->dynamic) findings.push_back(*error);
     is_test_file(file.path()) ? append(findings, check_assertions_kept(file)) : code.push_back(file);
   }
+  const bool is_gone = change.contains(path_) && !change.at(path_).after;
+  for (const auto& [path, file] : change) {
+    if (!scope_.may_remove && file.after && trim(*file.after).empty() && !trim(file.before.value_or("")).empty())
+      findings.push_back({"scope", "This file is now empty, which the recipe does not allow.", path});
+    if (is_gone && scope_.is_target(path) && file.before && file.after && new_place_of(path_, change) == path_)
+      findings.push_back({"scope", "This file was there already, so nothing may be moved onto it.", path});
+  }
+  if (!rewrite_failure_.empty())
+    verdict.caveats.push_back("the rewrite command failed: " + excerpt(replace_all(rewrite_failure_, "\n", " "), 300));
   append(findings, check_scope(followed, files, scope_));
   append(findings, check_harness(code, {}));
   if (!project_.read(new_place_of(path_, change), with_change(base_, change)).value_or(Content()))
