@@ -216,10 +216,38 @@ void add_history_commands(CLI::App& app, Invocation& to) {
   add_command(app, to, "undo", "Take back what a run changed").add_option("RUN", to.run, kRunHelp)->type_name("");
 }
 
+void add_github_command(CLI::App& app, Invocation& to) {
+  CLI::App& github = add_command(app, to, "github", "Do what a GitHub workflow's event asks for");
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return github.add_option(name, value, help)->type_name(type)->group("The action's inputs");
+  };
+  add("--api-key", to.api_key, "KEY", "The provider's key; REGREEN_ACTION_KEY keeps it off the command line");
+  add("--issue-number", to.github.issue_number, "N", "The issue to read and to answer on");
+  add("--test-file-path", to.github.paths, "PATH", "In place of those that the issue names; one a line");
+  add("--base-branch", to.github.base_branch, "NAME", "Where the branch starts, and the pull request's target");
+  add("--test-command", to.test, "CMD", "As --test");
+  add("--example-patch-path", to.example, "FILE", "As --example");
+  add("--custom-prompt-path", to.prompt, "FILE", "As --prompt, with the text protocol");
+  add("--recipe", to.github.recipe, "NAME", "For an issue that names none, and for verify (speedup)");
+  add("--mode", to.github.mode, "MODE", "auto (the default), run, verify, plan, shard or merge")
+      ->check(one_of({"auto", "run", "verify", "plan", "shard", "merge"}));
+  add("--shards", to.github.shards, "N", "For plan: how many")->check(CLI::Range(1, 256).description(""));
+  add("--commit", to.github.commit, "SHA", "For shard and merge: the one that plan gave");
+  add("--results", to.results, "PATH", "For shard, the file to write; for merge, the folder with all");
+  add_judge_flags(github, to);
+  add_model_flags(github, to);
+  add_job_flags(github, to);
+  add_shard_flag(github, to);
+}
+
 void add_setup_commands(CLI::App& app, Invocation& to) {
   CLI::App& init = add_command(app, to, "init", "Write a regreen.toml for this project");
   init.add_option("--recipe", to.new_recipe, "Write recipes/NAME/recipe.toml instead, to start a migration from")
       ->type_name("NAME");
+
+  init.add_flag("--github", to.for_github, "Write a GitHub workflow and issue forms instead");
+  init.add_option("--action", to.action, "With --github: where the action is, for the workflow's uses: line")
+      ->type_name("OWNER/REPO@REF");
 
   CLI::App& doctor = add_command(app, to, "doctor", "Check the test runner, the model's key and the isolation");
   doctor.add_option("--test", to.test, kTestHelp)->type_name("CMD");
@@ -239,6 +267,7 @@ void describe_commands(CLI::App& app, Invocation& to) {
   add_fix_commands(app, to);
   add_recipe_commands(app, to);
   add_history_commands(app, to);
+  add_github_command(app, to);
   add_setup_commands(app, to);
   app.footer(std::string(trim(asset("help/regreen.txt"))));
 }

@@ -51,7 +51,8 @@ Result<> check_spelling(const CLI::App& app, const Strings& arguments) {
 
 Result<> apply(const Setting& setting, CLI::App& app, CLI::App& command, const std::string& table) {
   Strings known;
-  for (const CLI::App* any : app.get_subcommands({})) append(known, flags_of(*any));
+  for (const CLI::App* any : app.get_subcommands({}))
+    append(known, any->get_name() != "github" && any->get_name() != "init" ? flags_of(*any) : Strings());
   std::erase_if(known, [](const auto& name) { return has(kNotSettings, name); });
   if (!setting.table.empty() && !has(kRecipes, setting.table))
     return fail(Fault::usage, "{}: there is no table [{}]", setting.place, setting.table);
@@ -124,7 +125,8 @@ Result<Invocation> read_invocation(const Strings& arguments) {
   }
   invocation.project = TRY(Project::find("."));
   // The others must work while the settings are broken.
-  if (goes_on || command.get_option_no_throw("--workspace") == nullptr) return invocation;
+  if (goes_on || invocation.command == "github" || command.get_option_no_throw("--workspace") == nullptr)
+    return invocation;
   for (const auto& setting : TRY(read_settings(invocation.project)))
     TRY(apply(setting, app, command, invocation.recipe));
   return invocation;
@@ -133,6 +135,15 @@ Result<Invocation> read_invocation(const Strings& arguments) {
 Strings without_flags(Strings arguments, const Strings& flags) {
   std::erase_if(arguments, [&](const std::string& argument) { return has(flags, flag_in(argument)); });
   return arguments;
+}
+
+Strings flags_taken_by(const std::string& command, Strings flags) {
+  Invocation unused;
+  CLI::App app;
+  describe_commands(app, unused);
+  const Strings known = flags_of(*app.get_subcommand(command));
+  std::erase_if(flags, [&](const std::string& flag) { return !has(known, flag_in(flag)); });
+  return flags;
 }
 
 Result<Invocation> read_again(const Strings& earlier, const fs::path& folder, const Invocation& later) {

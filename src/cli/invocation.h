@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/text.h"
+#include "github/inputs.h"
 #include "workspace/project.h"
 
 namespace regreen {
@@ -48,11 +49,19 @@ struct Invocation {
   bool retry = false;
   std::string html, markdown;
   std::string new_recipe;
+  bool for_github = false;
+  std::string action = "OWNER/regreen@main";
+
+  github::Inputs github;
+  std::string api_key, results;
 };
 
 Result<Invocation> read_invocation(const Strings& arguments);
 
 Strings without_flags(Strings arguments, const Strings& flags);
+
+// Those of `flags` that mean something to `command`.
+Strings flags_taken_by(const std::string& command, Strings flags);
 
 // An earlier command, with the flags of a later one in place of its own. This process moves to its folder.
 Result<Invocation> read_again(const Strings& earlier, const fs::path& folder, const Invocation& later);

@@ -60,22 +60,21 @@ bool has_a_task_for_each_file(const Invocation& invocation) {
 }
 
 Reviewer reviewer_at_terminal(const Invocation& invocation, ProgressDisplay& display) {
-  if (invocation.json || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return {};
+  if (invocation.json || invocation.dry_run || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return {};
   return [&display](const std::string& name, const std::string& text) -> Result<Content> {
-    const Scratch scratch = TRY(Scratch::create());
-    const fs::path file = scratch.path() / fs::path(name).filename();
-    TRY(write_file(file, text));
     display.finish();
     std::cerr << printable(name) << " is ready for you. [e]dit it now, [g]o on as it is, or [s]top here? ";
     std::string answer;
     if (!std::getline(std::cin, answer)) answer = "s";
     const bool edits = answer.empty() || answer.starts_with('e');
+    const bool goes_on = edits || answer.starts_with('g');
+    if (goes_on) TRY(write_output(name, text));
     // The editor needs the terminal, which no other child gets.
-    // NOLINTNEXTLINE(cert-env33-c,concurrency-mt-unsafe)
-    const bool has_edited =
-        edits && std::system(("${VISUAL:-${EDITOR:-vi}} " + shell_quote(file.string())).c_str()) == 0;
+    const bool has_failed = edits && std::system(("${VISUAL:-${EDITOR:-vi}} " + shell_path(name)).c_str()) != 0;
     display.resume();
-    return has_edited || answer.starts_with('g') ? read_if_present(file) : Content();
+    if (has_failed)
+      return fail(Fault::usage, "the editor failed; edit {} yourself, and give the same command again", name);
+    return goes_on ? read_if_present(name) : Content();
   };
 }
 

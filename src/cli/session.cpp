@@ -25,7 +25,7 @@ RunOptions run_options(const Invocation& invocation, const Session& session, Bud
       .use_rules = !invocation.no_rules,
       .wishes = session.wishes,
       .dry_run = invocation.dry_run,
-      .lands_at_once = session.lands_at_once,
+      .lands_first_at_once = session.lands_first_at_once,
       .jobs = invocation.jobs,
       // An agent needs its workspace while it waits for its model.
       .test_jobs = invocation.test_jobs.value_or(invocation.agent.empty() ? cores : invocation.jobs),
@@ -76,8 +76,9 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   auto journal = verifies || Journal::exists(project.state_folder())
                      ? TRY(verifies ? journal_for_reading(invocation) : open_journal(project))
                      : nullptr;
-  const Recipe recipe =
+  Recipe recipe =
       TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display)));
+  if (session.leaves_out) std::erase_if(recipe.tasks, session.leaves_out);
   if (!journal) journal = TRY(open_journal(project));
 
   Summary summary =

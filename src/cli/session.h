@@ -17,8 +17,9 @@ struct Inheritance {
 struct Session {
   std::optional<Inheritance> inheritance;
   std::string wishes;
-  bool lands_at_once = false;
+  bool lands_first_at_once = false;
   Run::Listener listener;
+  std::function<bool(const Task&)> leaves_out;
 };
 
 // Carries out a command that has a recipe, and shows its progress on stderr.

@@ -80,6 +80,7 @@ Result<int> init_recipe(const Invocation& invocation) {
 }  // namespace
 
 Result<int> init_command(const Invocation& invocation) {
+  if (invocation.for_github) return init_github(invocation);
   if (!invocation.new_recipe.empty()) return init_recipe(invocation);
   const fs::path file = "regreen.toml";
   if (TRY(read_if_present(file))) return fail(Fault::usage, "regreen.toml is there already, and was left as it is");

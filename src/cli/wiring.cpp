@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "report/style.h"
 #include "runners/run_tests.h"
 #include "workspace/landing.h"
 
@@ -27,12 +28,15 @@ Result<Content> text_from(const std::string& file) { return file.empty() ? Conte
 Strings secret_variables() {
   Strings names = key_variables();
   append(names, {"GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "ACTIONS_RUNTIME_TOKEN",
-                 "ACTIONS_ID_TOKEN_REQUEST_TOKEN"});
+                 "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "REGREEN_ACTION_KEY", "CLAUDE_API_KEY"});
   return names;
 }
 
 WorkspaceOptions workspace_options(const Invocation& invocation) {
   WorkspaceOptions options{.hidden_variables = secret_variables(), .exposed_paths = invocation.expose};
+  // Through these files a test could steer the later steps of a workflow.
+  append(options.hidden_variables,
+         {"GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"});
   std::erase_if(options.hidden_variables, [&](const auto& name) { return has(invocation.pass_env, name); });
   for (const Isolation isolation : {Isolation::overlay, Isolation::copy, Isolation::in_place}) {
     if (name_of(isolation) == invocation.workspace) options.isolation = isolation;
@@ -120,7 +124,7 @@ Result<Summary> summary_of(Journal& journal, const std::string& run) {
   return summary;
 }
 
-void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print(const std::string& text) { write_to(stdout, text); }
 
 Result<> write_output(const std::string& file, const std::string& text) {
   if (file == "-") {
@@ -134,7 +138,7 @@ Result<> write_output(const std::string& file, const std::string& text) {
 
 void complain(std::string_view message) {
   std::fflush(stdout);
-  std::fputs(fmt::format("regreen: {}\n", printable(trim(message))).c_str(), stderr);
+  write_to(stderr, fmt::format("regreen: {}\n", printable(trim(message))));
 }
 
 }  // namespace regreen

@@ -168,6 +168,11 @@ std::string default_model() {
   return "none";
 }
 
+std::string key_variable_for(const std::string& model) {
+  const auto found = std::ranges::find(providers(), model.substr(0, model.find('/')), &Provider::name);
+  return (found != providers().end() ? *found : providers().front()).key_variables.front();
+}
+
 Strings key_variables() {
   Strings all;
   for (const auto& provider : providers()) {

@@ -26,6 +26,9 @@ Result<std::unique_ptr<Model>> open_model(const ModelOptions& options);
 // The model for the first provider whose key is set, or "none".
 std::string default_model();
 
+// Where the provider of `model` looks for its key first. For "", that of the first provider.
+std::string key_variable_for(const std::string& model);
+
 // Every variable in which a provider's key may stand.
 Strings key_variables();
 

@@ -45,7 +45,8 @@ Json json_of(const Summary::Task& task) {
 
 std::string json_document(Json fields) {
   fields["format"] = kJsonFormat;
-  return redact(to_text(fields, 2)) + "\n";
+  // The same text to a parser, and no command to a workflow's runner.
+  return replace_all(redact(to_text(fields, 2)), "##[", R"(#\u0023[)") + "\n";
 }
 
 Json json_of(const Summary& summary) {

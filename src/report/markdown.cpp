@@ -23,18 +23,6 @@ std::string escaped(std::string text) {
   return text;
 }
 
-std::string task_markdown(const Summary::Task& task) {
-  const TaskEnded& result = task.result;
-  std::string text = fmt::format("#### {}: {}", markdown_code(task.target), name_of(result.status));
-  if (!result.by.empty() && result.by != "user") text += " (" + markdown_text(result.by) + ")";
-  text += "\n";
-  if (result.before && result.after && !result.diff.empty())
-    text += fmt::format("- Tests: {} (before: {})\n", text_of(*result.after), text_of(*result.before));
-  for (const auto& line : result.evidence) text += "- ✓ " + markdown_text(line) + "\n";
-  for (const auto& line : result.caveats) text += "- ⚠ " + markdown_text(line) + "\n";
-  return text + markdown_of(result.reasons) + "\n";
-}
-
 }  // namespace
 
 std::string markdown_code(std::string_view text) {
@@ -72,6 +60,18 @@ std::string markdown_of(const Findings& findings) {
   return detail.empty() ? text : text + "\n" + markdown_block(detail, 1500);
 }
 
+std::string markdown_of(const Summary::Task& task) {
+  const TaskEnded& result = task.result;
+  std::string text = fmt::format("#### {}: {}", markdown_code(task.target), name_of(result.status));
+  if (!result.by.empty() && result.by != "user") text += " (" + markdown_text(result.by) + ")";
+  text += "\n";
+  if (result.before && result.after && !result.diff.empty())
+    text += fmt::format("- Tests: {} (before: {})\n", text_of(*result.after), text_of(*result.before));
+  for (const auto& line : result.evidence) text += "- ✓ " + markdown_text(line) + "\n";
+  for (const auto& line : result.caveats) text += "- ⚠ " + markdown_text(line) + "\n";
+  return text + markdown_of(result.reasons) + "\n";
+}
+
 std::string markdown_of(const Summary& summary, std::size_t room) {
   constexpr std::size_t kRoomForLastLine = 100;
   std::string text = fmt::format("### regreen {}: {}\n\n", markdown_code(summary.recipe),
@@ -91,7 +91,7 @@ std::string markdown_of(const Summary& summary, std::size_t room) {
     return task->result.status == Status::accepted || task->result.status == Status::partial;
   });
   for (std::size_t shown = 0; shown < tasks.size(); ++shown) {
-    const std::string more = task_markdown(*tasks[shown]);
+    const std::string more = markdown_of(*tasks[shown]);
     if (text.size() + more.size() + kRoomForLastLine > room)
       return text + fmt::format("And {} more, which `regreen report --html` shows.\n", tasks.size() - shown);
     text += more;

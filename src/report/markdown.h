@@ -18,6 +18,9 @@ std::string markdown_block(std::string_view text, std::size_t room, std::string_
 // A list, with the first one's detail.
 std::string markdown_of(const Findings& findings);
 
+// Its status, evidence and findings.
+std::string markdown_of(const Summary::Task& task);
+
 // Totals, causes, and the evidence for as many tasks as fit.
 std::string markdown_of(const Summary& summary, std::size_t room = kLongestMarkdown);
 

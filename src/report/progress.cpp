@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kEraseLine = "\r\x1b[K";
 
-void write_error(const std::string& text) { std::fputs(text.c_str(), stderr); }
+void write_error(const std::string& text) { write_to(stderr, text); }
 
 std::string duration_text(double seconds) {
   if (seconds < 120) return fmt::format("{:.0f} s", seconds);

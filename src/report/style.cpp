@@ -1,5 +1,6 @@
 #include "report/style.h"
 
+#include <re2/re2.h>
 #include <unistd.h>
 
 #include <array>
@@ -19,6 +20,14 @@ std::string Style::operator()(std::string_view text, Ink ink) const {
   constexpr std::array kCodes = {0, 1, 2, 31, 32, 33, 36};
   if (!coloured_ || ink == Ink::plain) return printable(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(ink)), printable(text));
+}
+
+void write_to(std::FILE* stream, std::string text) {
+  static const bool is_in_workflow =
+      !(environment_variable("GITHUB_ACTIONS") + environment_variable("GITHUB_EVENT_PATH")).empty();
+  static const RE2 command(R"((?m)(^[\s\pZ\x{85}]*:)(:)|(##)(\[))");
+  if (is_in_workflow) RE2::GlobalReplace(&text, command, R"(\1\3 \2\4)");
+  std::fwrite(text.data(), 1, text.size(), stream);
 }
 
 }  // namespace regreen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -21,5 +22,8 @@ class Style {
   bool terminal_ = false;
   bool coloured_ = false;
 };
+
+// In a GitHub workflow, what the runner would obey as a command is broken up first.
+void write_to(std::FILE* stream, std::string text);
 
 }  // namespace regreen

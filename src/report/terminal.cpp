@@ -23,10 +23,11 @@ std::string diff_text(std::string_view diff, const Style& style) {
   return text;
 }
 
-std::string finding_text(const Finding& finding, bool with_detail, const Style& style) {
+std::string finding_text(const Finding& finding, bool with_detail, const Style& style, bool is_fault = true) {
   std::string place = contains(finding.message, finding.path) ? "" : finding.path;
   if (!place.empty()) place += finding.line > 0 ? fmt::format(":{}: ", finding.line) : ": ";
-  const std::string line = fmt::format("  {} {}\n", style("✗", Ink::red), style(place + finding.message));
+  const std::string line =
+      fmt::format("  {} {}\n", is_fault ? style("✗", Ink::red) : style("·", Ink::dim), style(place + finding.message));
   return with_detail && !finding.detail.empty() ? line + style(indent(trim(finding.detail), "      "), Ink::dim) + "\n"
                                                 : line;
 }
@@ -55,7 +56,7 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
   for (std::size_t i = 0; result.status != Status::error && i < std::min(result.reasons.size(), most); ++i) {
     Finding reason = result.reasons[i];
     reason.detail = excerpt(reason.detail, 800);
-    text += finding_text(reason, !detailed && result.status != Status::partial, style);
+    text += finding_text(reason, !detailed && result.status != Status::partial, style, !good);
     detailed |= !reason.detail.empty();
   }
   if (result.reasons.size() > most && result.status != Status::error) {

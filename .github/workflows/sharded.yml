@@ -1,0 +1,129 @@
+# Call this for an issue that is too large for one machine. docs/github.md shows how.
+name: regreen in shards
+
+on:
+  workflow_call:
+    inputs:
+      regreen-repository:
+        description: Where this workflow is, as OWNER/NAME. A called workflow cannot find that out.
+        type: string
+        required: true
+      regreen-ref:
+        type: string
+        required: true
+      shards:
+        type: number
+        default: 4
+      setup-command:
+        description: Installs what the tests need, on each machine.
+        type: string
+        default: ""
+      test-command:
+        type: string
+        default: ""
+      model:
+        type: string
+        default: ""
+      max-cost:
+        description: For each shard, in US dollars.
+        type: string
+        default: ""
+      jobs:
+        type: string
+        default: ""
+    secrets:
+      api-key:
+        required: false
+
+env:
+  SETUP_COMMAND: ${{ inputs.setup-command }}
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    outputs:
+      shards: ${{ steps.regreen.outputs.shards }}
+      commit: ${{ steps.regreen.outputs.commit }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ inputs.regreen-repository }}
+          ref: ${{ inputs.regreen-ref }}
+          path: .regreen/action
+          persist-credentials: false
+      - id: regreen
+        uses: ./.regreen/action
+        with:
+          mode: plan
+          shards: ${{ inputs.shards }}
+
+  shard:
+    needs: plan
+    if: needs.plan.outputs.shards != ''
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: read
+      pull-requests: read
+    strategy:
+      fail-fast: false
+      matrix:
+        index: ${{ fromJSON(needs.plan.outputs.shards) }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ needs.plan.outputs.commit }}
+          persist-credentials: false
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ inputs.regreen-repository }}
+          ref: ${{ inputs.regreen-ref }}
+          path: .regreen/action
+          persist-credentials: false
+      - run: bash -e -c "$SETUP_COMMAND"
+      - uses: ./.regreen/action
+        with:
+          mode: shard
+          shard: ${{ matrix.index }}/${{ inputs.shards }}
+          commit: ${{ needs.plan.outputs.commit }}
+          results: ${{ runner.temp }}/results/${{ matrix.index }}.json
+          api-key: ${{ secrets.api-key }}
+          test-command: ${{ inputs.test-command }}
+          model: ${{ inputs.model }}
+          max-cost: ${{ inputs.max-cost }}
+          jobs: ${{ inputs.jobs }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: regreen-shard-${{ matrix.index }}
+          path: ${{ runner.temp }}/results
+
+  merge:
+    needs: [plan, shard]
+    # Also after a shard has failed, to say so on the issue.
+    if: ${{ !cancelled() && needs.plan.outputs.shards != '' }}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ needs.plan.outputs.commit }}
+          persist-credentials: false
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ inputs.regreen-repository }}
+          ref: ${{ inputs.regreen-ref }}
+          path: .regreen/action
+          persist-credentials: false
+      - run: bash -e -c "$SETUP_COMMAND"
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: regreen-shard-*
+          path: ${{ runner.temp }}/results
+      - uses: ./.regreen/action
+        with:
+          mode: merge
+          commit: ${{ needs.plan.outputs.commit }}
+          results: ${{ runner.temp }}/results
+          test-command: ${{ inputs.test-command }}

@@ -1,0 +1,112 @@
+name: regreen
+description: Turns a labelled issue into a pull request of verified changes, or verifies anyone's pull request.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  api-key:
+    description: The key of the model's provider, which is Anthropic unless `model` names another. Without one, rules still run.
+    default: ""
+  issue-number:
+    description: The issue to read and to answer on. By default, the event's.
+    default: ""
+  test-file-path:
+    description: Files or folders, one a line, in place of those that the issue names.
+    default: ""
+  base-branch:
+    description: Where the branch starts, and the pull request's target. By default main, or else the default branch.
+    default: ""
+  test-command:
+    description: The command that runs tests. By default that of regreen.toml, or the project's usual one.
+    default: ""
+  example-patch-path:
+    description: An example diff, in place of regreen's.
+    default: ""
+  custom-prompt-path:
+    description: A prompt that teaches the text protocol, in place of regreen's.
+    default: ""
+  recipe:
+    description: For an issue that names none, and for verify. By default speedup.
+    default: ""
+  model:
+    description: PROVIDER/NAME, or none.
+    default: ""
+  max-cost:
+    description: A cap on the run, in US dollars.
+    default: ""
+  jobs:
+    description: Tasks at once.
+    default: ""
+  mode:
+    description: auto verifies on a pull_request event, and runs otherwise. Or run, verify, plan, shard or merge.
+    default: auto
+  shards:
+    description: For plan, how many shards to make.
+    default: ""
+  shard:
+    description: For shard, which one this is, as I/N.
+    default: ""
+  commit:
+    description: For shard and merge, the commit that plan gave.
+    default: ""
+  results:
+    description: For shard, the file to write. For merge, the folder with all of them.
+    default: ""
+  github-token:
+    description: For the API and the push. Tests never get it.
+    default: ${{ github.token }}
+
+outputs:
+  status:
+    description: The worst of the tasks' statuses.
+    value: ${{ steps.regreen.outputs.status }}
+  branch:
+    description: The branch that holds the changes.
+    value: ${{ steps.regreen.outputs.branch }}
+  pull-request-number:
+    description: Empty where there is none.
+    value: ${{ steps.regreen.outputs.pull-request-number }}
+  pull-request-url:
+    description: Empty where there is none.
+    value: ${{ steps.regreen.outputs.pull-request-url }}
+  shards:
+    description: From plan, a JSON list for a matrix. Empty if nothing is to start.
+    value: ${{ steps.regreen.outputs.shards }}
+  commit:
+    description: From plan, the commit that all shards work on.
+    value: ${{ steps.regreen.outputs.commit }}
+
+runs:
+  using: composite
+  steps:
+    - id: key
+      shell: bash
+      run: echo "key=$("$GITHUB_ACTION_PATH/scripts/action" key)" >>"$GITHUB_OUTPUT"
+    - uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/regreen-program
+        key: regreen-${{ steps.key.outputs.key }}
+    - shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action" build'
+    - id: regreen
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action" run'
+      env:
+        GITHUB_TOKEN: ${{ inputs.github-token }}
+        REGREEN_ACTION_KEY: ${{ inputs.api-key }}
+        INPUT_ISSUE_NUMBER: ${{ inputs.issue-number }}
+        INPUT_TEST_FILE_PATH: ${{ inputs.test-file-path }}
+        INPUT_BASE_BRANCH: ${{ inputs.base-branch }}
+        INPUT_TEST_COMMAND: ${{ inputs.test-command }}
+        INPUT_EXAMPLE_PATCH_PATH: ${{ inputs.example-patch-path }}
+        INPUT_CUSTOM_PROMPT_PATH: ${{ inputs.custom-prompt-path }}
+        INPUT_RECIPE: ${{ inputs.recipe }}
+        INPUT_MODEL: ${{ inputs.model }}
+        INPUT_MAX_COST: ${{ inputs.max-cost }}
+        INPUT_JOBS: ${{ inputs.jobs }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_SHARDS: ${{ inputs.shards }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_COMMIT: ${{ inputs.commit }}
+        INPUT_RESULTS: ${{ inputs.results }}

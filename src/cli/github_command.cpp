@@ -1,0 +1,105 @@
+#include <cstdlib>
+
+#include "base/assets.h"
+#include "cli/commands.h"
+#include "cli/shards.h"
+#include "cli/wiring.h"
+#include "github/action.h"
+#include "report/json_report.h"
+
+namespace regreen {
+namespace {
+
+// The rest mean for the recipe what they always do.
+const Strings kFlagsOfTheAction = {
+    "",       "api-key", "issue-number", "test-file-path",     "base-branch",       "recipe", "mode", "results",
+    "commit", "shards",  "test-command", "example-patch-path", "custom-prompt-path"};
+
+Strings command_for(const github::Work& work) {
+  if (!work.base.empty()) return {"verify", work.recipe};
+  return has({"fix", "speedup", "codemod"}, work.recipe) ? Strings{work.recipe} : Strings{"migrate", work.recipe};
+}
+
+Strings flags_for(const Invocation& invocation, const github::Work& work) {
+  Strings flags = without_flags(invocation.arguments, kFlagsOfTheAction);
+  // Prompts for the action that this one replaces teach the text protocol.
+  if (!invocation.prompt.empty()) flags.insert(flags.begin(), {"--protocol=text", "--prompt=" + invocation.prompt});
+  if (!invocation.example.empty()) flags.push_back("--example=" + invocation.example);
+  if (!invocation.test.empty()) flags.push_back("--test=" + invocation.test);
+  if (invocation.github.mode == "shard") flags.emplace_back("--dry-run");
+  if (!work.base.empty()) flags.push_back("--base=" + work.base);
+  return flags;
+}
+
+// Only the results are taken from files that a job which ran tests has written. Commands come from the workflow.
+Result<Inheritance> results_of_shards(const Invocation& invocation) {
+  Strings files;
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(invocation.results, error)) {
+    if (entry.path().extension() == ".json") files.push_back(entry.path());
+  }
+  if (files.empty()) return fail(Fault::environment, "no shard has left its results; their jobs' logs say why");
+  return Inheritance{.pasts = TRY(merge_shards(invocation.project, files)).pasts};
+}
+
+Result<Summary> perform(const Invocation& invocation, const github::Work& work) {
+  Session session{.wishes = work.wishes,
+                  .lands_first_at_once = invocation.github.mode == "auto" || invocation.github.mode == "run",
+                  .listener = work.listener};
+  session.leaves_out = [&](const Task& task) {
+    const auto covers = [&](const std::string& path) { return is_within(task.target, path); };
+    return (task.given && task.given->empty()) || std::ranges::any_of(work.left_alone, covers);
+  };
+  if (invocation.github.mode == "merge") session.inheritance = TRY(results_of_shards(invocation));
+  Strings arguments = command_for(work);
+  append(arguments, work.paths);
+  append(arguments, flags_taken_by(arguments.front(), flags_for(invocation, work)));
+  const Invocation own = TRY(read_invocation(arguments));
+  Summary summary = TRY(carry_out(own, session));
+  if (const auto shard = TRY(shard_of(own)))
+    TRY(write_output(invocation.results, json_document({{"shard", TRY(shard_results(own, *shard, summary))}})));
+  return summary;
+}
+
+// No thread has started yet.
+void hand_key_on(const Invocation& invocation) {
+  const std::string key = invocation.api_key.empty() ? environment_variable("REGREEN_ACTION_KEY") : invocation.api_key;
+  register_secret(key);
+  if (!key.empty()) setenv(key_variable_for(invocation.model).c_str(), key.c_str(), 1);
+}
+
+}  // namespace
+
+Result<int> github_command(const Invocation& invocation) {
+  const bool is_shard = invocation.github.mode == "shard";
+  if (is_shard == invocation.shard.empty() ||
+      ((is_shard || invocation.github.mode == "merge") && invocation.results.empty()))
+    return fail(Fault::usage, "--mode shard goes with --shard and --results, and --mode merge with --results");
+  hand_key_on(invocation);
+  const Summary summary = TRY(github::act(invocation.project, invocation.github,
+                                          [&](const github::Work& work) { return perform(invocation, work); }));
+  const int status = summary.run.empty() && !invocation.json ? 0 : conclude(invocation, summary);
+  // A shard's failures are for the job that merges to report.
+  return is_shard ? 0 : status;
+}
+
+Result<int> init_github(const Invocation& invocation) {
+  const std::map<std::string, std::string> files = {{".github/workflows/regreen.yml", "workflow.yml"},
+                                                    {".github/ISSUE_TEMPLATE/regreen.yml", "form.yml"},
+                                                    {".github/ISSUE_TEMPLATE/test_prof.yml", "speedup_form.yml"}};
+  Strings written;
+  for (const auto& [path, name] : files) {
+    if (is_file(invocation.project.root / path)) continue;
+    TRY(write_output(invocation.project.root / path, fill(asset("github/" + name), {{"action", invocation.action}})));
+    written.push_back(invocation.project.shown(path));
+  }
+  if (written.empty())
+    return fail(Fault::usage, "the workflow and the forms are there already, and were left as they are");
+  print(invocation.json ? json_document({{"files", written}})
+                        : printable(fmt::format("Wrote {}.\nAdd your project's set-up to the workflow, check its "
+                                                "`uses: {}`, and create the labels regreen and test-prof.\n",
+                                                join(written, ", "), invocation.action)));
+  return 0;
+}
+
+}  // namespace regreen

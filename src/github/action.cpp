@@ -1,0 +1,62 @@
+#include "github/action.h"
+
+#include "github/engagement.h"
+#include "journal/encoding.h"
+#include "report/markdown.h"
+#include "report/style.h"
+
+namespace regreen::github {
+namespace {
+
+Result<Summary> verify_pull_request(const Project& project, const Server& server, const WorkflowEvent& event,
+                                    const Inputs& inputs, const Performer& perform) {
+  if (event.name == "pull_request_target")
+    return fail(Fault::usage,
+                "verify runs the pull request's own code, so use the event pull_request, which has no secrets");
+  const auto checkout = TRY(Checkout::open(project, server));
+  std::string base = text_at(event.payload, "/pull_request/base/sha");
+  if (base.empty()) base = "refs/heads/" + (inputs.base_branch.empty() ? "main" : inputs.base_branch);
+  const Strings paths = split(inputs.paths, '\n');
+  Summary summary = TRY(perform({.recipe = inputs.recipe.empty() ? "speedup" : inputs.recipe,
+                                 .paths = paths.empty() ? Strings{"."} : paths,
+                                 .base = TRY(checkout->fork_point(base))}));
+  annotate(summary, project);
+  return summary;
+}
+
+Result<Summary> respond(const Project& project, const Server& server, const WorkflowEvent& event, const Inputs& inputs,
+                        const Performer& perform) {
+  if (server.token.empty()) return fail(Fault::usage, "GITHUB_TOKEN is not set; pass github.token to this step");
+  const Api api(server);
+  const Trigger trigger = TRY(read_trigger(api, event, inputs));
+  if (trigger.ignored.empty()) return Engagement(project, api, event, inputs, trigger).carry_out(perform);
+  write_to(stderr, printable("Nothing was started: " + trigger.ignored + ".\n"));
+  return Summary();
+}
+
+std::string status_of(const Result<Summary>& summary) {
+  if (!summary) return "error";
+  const auto statuses = summary->statuses();
+  for (const Status status : {Status::error, Status::paused, Status::conflict, Status::rejected, Status::pending,
+                              Status::partial, Status::accepted}) {
+    if (statuses.contains(status)) return name_of(status);
+  }
+  return "unchanged";
+}
+
+}  // namespace
+
+Result<Summary> act(const Project& project, const Inputs& inputs, const Performer& perform) {
+  constexpr std::size_t kRoomInSummary = 900'000;
+  const Server server = TRY(server_from_environment());
+  const WorkflowEvent event = TRY(event_from_environment());
+  const bool verifies = inputs.mode == "verify" || (inputs.mode == "auto" && event.name == "pull_request");
+  Result<Summary> summary = (verifies ? verify_pull_request : respond)(project, server, event, inputs, perform);
+  TRY(set_output("status", status_of(summary)));
+  if (!summary || !summary->run.empty())
+    TRY(add_to_summary(summary ? markdown_of(*summary, kRoomInSummary)
+                               : markdown_block(summary.error().message, 4000)));
+  return summary;
+}
+
+}  // namespace regreen::github

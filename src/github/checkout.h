@@ -1,0 +1,62 @@
+#pragma once
+
+#include "github/api.h"
+#include "github/commission.h"
+
+namespace regreen::github {
+
+// The workflow's checkout and its remote. Only fetches and pushes get the token. While this lasts, what
+// actions/checkout has left of it on disk is put away, and afterwards the checkout is back where it was.
+class Checkout {
+ public:
+  static Result<std::unique_ptr<Checkout>> open(const Project& project, const Server& server);
+  Checkout(const Checkout&) = delete;
+  ~Checkout();
+
+  Result<bool> has_branch(const std::string& name) const;
+
+  // The commit at which what is checked out parts from `revision` of the remote.
+  Result<std::string> fork_point(const std::string& revision) const;
+
+  // Goes to `branch` as the remote has it, or else to where it will start. `commit` beats both.
+  Result<> switch_to(const std::string& branch, const std::string& base, const std::string& commit);
+
+  // What the branch's first commit by regreen was asked for.
+  Result<std::optional<Commission>> first_commission() const;
+
+  // The targets that regreen has changed on the branch, and not taken back.
+  Result<Strings> targets() const;
+
+  Result<> commit(const std::string& subject, const std::string& target, const Strings& paths,
+                  const Commission& commission);
+
+  // Takes back regreen's own commits for a target, with a new one. Fails if a person has changed those lines since.
+  Result<> revert(const std::string& target);
+
+  // Never by force. Commits that a person has pushed meanwhile go underneath, unless they touch the same files.
+  Result<> push();
+
+ private:
+  struct Commit {
+    std::string id;
+    Json note;
+  };
+
+  Checkout(Project project, Server server) : project_(std::move(project)), server_(std::move(server)) {}
+
+  Result<std::string> git(Strings arguments, bool with_token = false) const;
+  Result<std::string> fetch(const std::string& revision) const;  // gives the commit
+  Result<> put_credentials_away();
+  Result<std::vector<Commit>> own_commits() const;  // the oldest first
+  Result<> commit_with_note(const std::string& subject, const Strings& paths, Json note);
+
+  Project project_;
+  Server server_;
+  std::vector<std::pair<std::string, std::string>> settings_;  // put away
+  std::map<fs::path, std::string> credential_files_;
+  std::string start_;  // the branch or commit that was checked out
+  std::string branch_;
+  std::string pushed_;  // the last commit that the remote is known to have
+};
+
+}  // namespace regreen::github

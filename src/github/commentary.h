@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "base/text.h"
+#include "github/api.h"
+#include "journal/events.h"
+
+namespace regreen::github {
+
+// In every comment of regreen's.
+constexpr std::string_view kMarker = "<!-- regreen";
+
+// Tells an issue or a pull request how a run is going.
+class Commentary {
+ public:
+  // With no `number`, it says nothing.
+  Commentary(const Api& api, std::int64_t number) : api_(api), number_(number) {}
+
+  // The first few steps are comments of their own. Later ones are edited into one. A failure here stops no work.
+  void add(const Entry& entry);
+
+  Result<> conclude(const std::string& markdown);
+
+ private:
+  void tell(const std::string& markdown);
+  Result<> flush();
+  Result<std::int64_t> post(const std::string& markdown) const;
+
+  const Api& api_;
+  std::int64_t number_;
+  int posted_ = 0;
+  std::map<std::string, std::string> reasoning_;  // by target, since its last attempt
+  std::map<std::string, int> attempts_;
+  std::int64_t rolling_id_ = 0;
+  Strings rolling_;
+  bool has_dropped_ = false;
+  bool is_flushed_ = true;
+  Stopwatch since_flush_;
+};
+
+}  // namespace regreen::github

@@ -1,0 +1,42 @@
+#pragma once
+
+// What people write in issues and comments. It chooses files, a recipe and instructions, and never a command.
+
+#include <optional>
+
+#include "workspace/project.h"
+
+namespace regreen::github {
+
+struct Commission {
+  std::string recipe;
+  Strings paths;  // from the current folder
+  Strings wishes;
+};
+
+// From an issue form, or else from whatever paths the text names. Fails for a path that is not in the project.
+Result<Commission> read_issue(std::string_view body, const Project& project);
+
+// Only its Recipe field, which decides the branch before there are files to look at.
+std::string recipe_in(std::string_view body);
+
+struct Order {
+  enum class Kind { add, retry, revert, wish };
+
+  Kind kind = Kind::add;
+  Strings paths;
+  std::string wish;
+};
+
+// What follows /regreen at the start of a comment.
+std::optional<std::string> command_in(std::string_view comment);
+
+Result<Order> read_order(std::string_view command, const Project& project);
+
+// Keeps `commission` up to date with an order.
+void follow(Commission& commission, const Order& order);
+
+// As the project shows it. Fails for what is missing, lies outside, or could be taken for a flag.
+Result<std::string> checked_path(std::string_view given, const Project& project);
+
+}  // namespace regreen::github

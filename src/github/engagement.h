@@ -1,0 +1,49 @@
+#pragma once
+
+#include "github/action.h"
+#include "github/checkout.h"
+#include "github/commentary.h"
+#include "github/pull_request.h"
+#include "github/trigger.h"
+
+namespace regreen::github {
+
+// From an issue or a comment to commits on a pull request. Between runs, all that is known is in the branch's commits
+// and in the comments of those who may write.
+class Engagement {
+ public:
+  Engagement(const Project& project, const Api& api, const WorkflowEvent& event, const Inputs& inputs, Trigger trigger);
+
+  // Whatever goes wrong is explained in the conversation too.
+  Result<Summary> carry_out(const Performer& perform);
+
+ private:
+  Result<Summary> work(const Performer& perform);
+  Result<> find_branch();
+  Result<> recall_commission();
+  Result<> announce_plan() const;
+  Result<Strings> take_back(const Strings& paths);
+  void hear(const Entry& entry);
+  Result<> publish(const std::string& target, const TaskEnded& ended);
+  Result<> push();
+  Result<> conclude(const std::string& markdown, bool is_ready);
+
+  const Project& project_;
+  const Api& api_;
+  const WorkflowEvent& event_;
+  const Inputs& inputs_;
+  Trigger trigger_;
+  Commentary commentary_;
+  std::unique_ptr<Checkout> checkout_;
+  std::optional<PullRequest> pull_;
+  Commission first_;  // before any command
+  Commission commission_;
+  Strings left_alone_;
+  std::map<std::string, Strings> changed_files_;  // by target
+  bool has_unpushed_ = false;
+  std::optional<Stopwatch> last_push_;
+  Result<> published_;
+  bool has_concluded_ = false;
+};
+
+}  // namespace regreen::github

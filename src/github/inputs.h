@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace regreen::github {
+
+// What the workflow says. action.yml describes each.
+struct Inputs {
+  std::string mode = "auto";
+  std::string issue_number;
+  std::string paths;  // one a line
+  std::string base_branch;
+  std::string recipe;
+  std::string commit;
+  int shards = 1;
+};
+
+}  // namespace regreen::github
