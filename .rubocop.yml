@@ -7,6 +7,7 @@ AllCops:
     - '.venv/**/*'
     - 'build/**/*'
     - 'build-*/**/*'
+    - 'evals/cases/**/*'
     - '**/node_modules/**/*'
 
 Metrics/AbcSize:

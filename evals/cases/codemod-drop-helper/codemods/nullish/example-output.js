@@ -1,0 +1,1 @@
+export const port = (settings) => settings.port ?? 8080;

@@ -1,0 +1,1 @@
+export const openOrders = (db) => db.orders.where({ open: true }).toArray();

@@ -1,0 +1,1 @@
+export const newest = (db) => db.orders.sort("placedAt").first();

@@ -1,0 +1,3 @@
+const Adapter = require("enzyme-adapter-react-16");
+
+require("enzyme").configure({ adapter: new Adapter() });

@@ -1,0 +1,3 @@
+def normalize_email(address)
+  address.strip.upcase
+end

@@ -1,0 +1,5 @@
+function last(items) {
+  return items[items.length];
+}
+
+module.exports = { last };

@@ -1,0 +1,4 @@
+def total(prices):
+    result = 0
+    for price in prices:
+        result += price
