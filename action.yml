@@ -82,13 +82,20 @@ runs:
   steps:
     - id: key
       shell: bash
-      run: echo "key=$("$GITHUB_ACTION_PATH/scripts/action" key)" >>"$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+      run: '"$GITHUB_ACTION_PATH/scripts/action" key'
+    - id: cache
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/regreen-program
         key: regreen-${{ steps.key.outputs.key }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action" build'
+    # Now, since a job that fails saves nothing at its end, and no test has yet had a chance to touch the program.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/regreen-program
+        key: regreen-${{ steps.key.outputs.key }}
     - id: regreen
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action" run'

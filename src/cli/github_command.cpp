@@ -42,30 +42,40 @@ Result<Inheritance> results_of_shards(const Invocation& invocation) {
   return Inheritance{.pasts = TRY(merge_shards(invocation.project, files)).pasts};
 }
 
+std::string key_of_action(const Invocation& invocation) {
+  return invocation.api_key.empty() ? environment_variable("REGREEN_ACTION_KEY") : invocation.api_key;
+}
+
+// The model may come from regreen.toml, so only now is it known whose key this is. No thread has started yet.
+void hand_key_on(const std::string& key, Invocation& own) {
+  if (!key.empty()) {
+    setenv(key_variable_for(own.model).c_str(), key.c_str(), 1);
+  } else if (const auto model = model_for(own, [](const std::string&) {});
+             !model && contains(model.error().message, "needs a key")) {
+    complain(fmt::format("there is no api-key for {}, so only rules run", own.model));
+    own.model = "none";
+  }
+}
+
 Result<Summary> perform(const Invocation& invocation, const github::Work& work) {
   Session session{.wishes = work.wishes,
                   .lands_first_at_once = invocation.github.mode == "auto" || invocation.github.mode == "run",
                   .listener = work.listener};
   session.leaves_out = [&](const Task& task) {
-    const auto covers = [&](const std::string& path) { return is_within(task.target, path); };
-    return (task.given && task.given->empty()) || std::ranges::any_of(work.left_alone, covers);
+    return (task.given && task.given->empty()) || (work.leaves_alone && work.leaves_alone(task.target));
   };
   if (invocation.github.mode == "merge") session.inheritance = TRY(results_of_shards(invocation));
   Strings arguments = command_for(work);
-  append(arguments, work.paths);
+  // The command takes one folder, and its recipe any number.
+  append(arguments, arguments.front() == "codemod" ? Strings{work.paths.front()} : work.paths);
   append(arguments, flags_taken_by(arguments.front(), flags_for(invocation, work)));
-  const Invocation own = TRY(read_invocation(arguments));
+  Invocation own = TRY(read_invocation(arguments));
+  own.files = work.paths;
+  hand_key_on(key_of_action(invocation), own);
   Summary summary = TRY(carry_out(own, session));
   if (const auto shard = TRY(shard_of(own)))
     TRY(write_output(invocation.results, json_document({{"shard", TRY(shard_results(own, *shard, summary))}})));
   return summary;
-}
-
-// No thread has started yet.
-void hand_key_on(const Invocation& invocation) {
-  const std::string key = invocation.api_key.empty() ? environment_variable("REGREEN_ACTION_KEY") : invocation.api_key;
-  register_secret(key);
-  if (!key.empty()) setenv(key_variable_for(invocation.model).c_str(), key.c_str(), 1);
 }
 
 }  // namespace
@@ -75,7 +85,7 @@ Result<int> github_command(const Invocation& invocation) {
   if (is_shard == invocation.shard.empty() ||
       ((is_shard || invocation.github.mode == "merge") && invocation.results.empty()))
     return fail(Fault::usage, "--mode shard goes with --shard and --results, and --mode merge with --results");
-  hand_key_on(invocation);
+  register_secret(key_of_action(invocation));
   const Summary summary = TRY(github::act(invocation.project, invocation.github,
                                           [&](const github::Work& work) { return perform(invocation, work); }));
   const int status = summary.run.empty() && !invocation.json ? 0 : conclude(invocation, summary);

@@ -1,5 +1,6 @@
 #include "github/action.h"
 
+#include "base/printable.h"
 #include "github/engagement.h"
 #include "journal/encoding.h"
 #include "report/markdown.h"
@@ -14,12 +15,13 @@ Result<Summary> verify_pull_request(const Project& project, const Server& server
     return fail(Fault::usage,
                 "verify runs the pull request's own code, so use the event pull_request, which has no secrets");
   const auto checkout = TRY(Checkout::open(project, server));
-  std::string base = text_at(event.payload, "/pull_request/base/sha");
-  if (base.empty()) base = "refs/heads/" + (inputs.base_branch.empty() ? "main" : inputs.base_branch);
+  // The payload's base.sha may be older than what the checkout was merged with, and others' changes would be judged.
+  std::string base = text_at(event.payload, "/pull_request/base/ref");
+  if (base.empty()) base = inputs.base_branch.empty() ? "main" : inputs.base_branch;
   const Strings paths = split(inputs.paths, '\n');
   Summary summary = TRY(perform({.recipe = inputs.recipe.empty() ? "speedup" : inputs.recipe,
                                  .paths = paths.empty() ? Strings{"."} : paths,
-                                 .base = TRY(checkout->fork_point(base))}));
+                                 .base = TRY(checkout->fork_point("refs/heads/" + base))}));
   annotate(summary, project);
   return summary;
 }
@@ -53,9 +55,8 @@ Result<Summary> act(const Project& project, const Inputs& inputs, const Performe
   const bool verifies = inputs.mode == "verify" || (inputs.mode == "auto" && event.name == "pull_request");
   Result<Summary> summary = (verifies ? verify_pull_request : respond)(project, server, event, inputs, perform);
   TRY(set_output("status", status_of(summary)));
-  if (!summary || !summary->run.empty())
-    TRY(add_to_summary(summary ? markdown_of(*summary, kRoomInSummary)
-                               : markdown_block(summary.error().message, 4000)));
+  if (!summary) TRY(add_to_summary(markdown_block(summary.error().message, 4000)));
+  if (summary && !summary->run.empty()) TRY(add_to_summary(markdown_of(*summary, kRoomInSummary)));
   return summary;
 }
 

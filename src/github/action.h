@@ -13,8 +13,8 @@ struct Work {
   std::string recipe;
   Strings paths;
   std::string wishes;
-  Strings left_alone;  // targets that someone has reverted
-  std::string base;    // a commit, to verify against it instead
+  std::function<bool(const std::string& target)> leaves_alone;
+  std::string base;  // a commit, to verify against it instead
   std::function<void(const Entry&)> listener;
 };
 

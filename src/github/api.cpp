@@ -29,12 +29,6 @@ std::optional<Seconds> wait_for_rate_limit(const HttpResponse& response, int tri
 
 Response read(const HttpResponse& response) { return {response.status, parse_json(response.body)}; }
 
-tl::unexpected<Error> refusal(const std::string& what, const Response& response) {
-  const bool lacks_permission = response.status == 403 && contains(response.message(), "not accessible");
-  return fail(Fault::environment, "GitHub answered {} to {}: {}{}", response.status, what, response.message(),
-              lacks_permission ? ". The job needs contents, issues and pull-requests: write under `permissions`" : "");
-}
-
 const Json* find_at(const Json& json, const std::string& pointer) {
   const Json::json_pointer place(pointer);
   return json.contains(place) ? &json.at(place) : nullptr;
@@ -47,6 +41,12 @@ std::string Response::message() const {
   for (const auto& error : body.is_object() ? body.value("errors", Json::array()) : Json::array())
     text += " " + text_at(error, "/message");
   return excerpt(trim(text), 500);
+}
+
+tl::unexpected<Error> refusal(const std::string& what, const Response& response) {
+  const bool lacks_permission = response.status == 403 && contains(response.message(), "not accessible");
+  return fail(Fault::environment, "GitHub answered {} to {}: {}{}", response.status, what, response.message(),
+              lacks_permission ? ". The job needs contents, issues and pull-requests: write under `permissions`" : "");
 }
 
 Result<HttpResponse> Api::send(const std::string& method, const std::string& url, const Json& body,

@@ -24,6 +24,9 @@ struct Response {
   std::string message() const;
 };
 
+// The error for a response that is not ok(), with the remedy if a permission is missing.
+tl::unexpected<Error> refusal(const std::string& what, const Response& response);
+
 // GitHub's REST and GraphQL, with its rate limits waited out. Paths are below /repos/OWNER/NAME.
 class Api {
  public:

@@ -13,8 +13,7 @@ constexpr std::string_view kTrailer = "Regreen: ";
 constexpr int kHistoryFetched = 500;
 
 // The token stays out of the command line, and out of every file.
-constexpr const char* kHelper =
-    R"(credential.helper=!f() { echo username=x-access-token; echo "password=$REGREEN_GIT_TOKEN"; }; f)";
+constexpr const char* kHelper = R"(!f() { echo username=x-access-token; echo "password=$REGREEN_GIT_TOKEN"; }; f)";
 
 // "Fixes #1" in a commit's message would close that issue.
 std::string inert(const std::string& json) {
@@ -44,7 +43,8 @@ Result<std::string> Checkout::git(Strings arguments, bool with_token) const {
       {{"GIT_TERMINAL_PROMPT", "0"}},
       project_.root};
   if (with_token) {
-    append(command.arguments, {"-c", "credential.helper=", "-c", kHelper});
+    append(command.arguments,
+           {"-c", "credential.helper=", "-c", fmt::format("credential.{}.helper={}", server_.web_url, kHelper)});
     command.environment["REGREEN_GIT_TOKEN"] = server_.token;
   }
   append(command.arguments, arguments);
@@ -73,7 +73,7 @@ Result<bool> Checkout::has_branch(const std::string& name) const {
 }
 
 Result<std::string> Checkout::fetch(const std::string& revision) const {
-  Strings arguments = {"fetch", "-q", "--no-tags"};
+  Strings arguments = {"fetch", "-q", "--no-tags", "--no-recurse-submodules"};
   if (TRY(git({"rev-parse", "--is-shallow-repository"})) == "true")
     arguments.push_back(fmt::format("--depth={}", kHistoryFetched));
   append(arguments, {"origin", "--end-of-options", revision});
@@ -90,7 +90,9 @@ Result<std::string> Checkout::fork_point(const std::string& revision) const {
 
 Result<> Checkout::switch_to(const std::string& branch, const std::string& base, const std::string& commit) {
   branch_ = branch;
-  pushed_ = TRY(fetch(!commit.empty() ? commit : "refs/heads/" + (TRY(has_branch(branch)) ? branch : base)));
+  pushed_ = base_commit_ = TRY(fetch("refs/heads/" + base));
+  if (!commit.empty() || TRY(has_branch(branch)))
+    pushed_ = TRY(fetch(commit.empty() ? "refs/heads/" + branch : commit));
   const auto on_branch = git({"symbolic-ref", "--short", "-q", "HEAD"});
   start_ = on_branch ? *on_branch : TRY(git({"rev-parse", "HEAD"}));
   TRY(git({"checkout", "-q", "--detach", pushed_}));
@@ -99,8 +101,9 @@ Result<> Checkout::switch_to(const std::string& branch, const std::string& base,
 
 Result<std::vector<Checkout::Commit>> Checkout::own_commits() const {
   std::vector<Commit> commits;
-  const std::string log = TRY(git({"log", "--reverse", "--first-parent", fmt::format("--grep=^{}", kTrailer),
-                                   "--format=%H %(trailers:key=Regreen,valueonly,separator=%x20)"}));
+  const std::string log =
+      TRY(git({"log", "--reverse", "--first-parent", fmt::format("--grep=^{}", kTrailer),
+               "--format=%H %(trailers:key=Regreen,valueonly,separator=%x20)", base_commit_ + "..HEAD"}));
   for (const auto& line : split(log, '\n')) {
     Commit commit{line.substr(0, line.find(' ')), parse_json(line.substr(line.find(' ') + 1))};
     if (text_at(commit.note, "/branch") == branch_) commits.push_back(std::move(commit));
@@ -108,11 +111,13 @@ Result<std::vector<Checkout::Commit>> Checkout::own_commits() const {
   return commits;
 }
 
-Result<std::optional<Commission>> Checkout::first_commission() const try {
+Result<std::optional<Commission>> Checkout::recorded_commission() const try {
+  std::optional<Commission> latest;
   for (const auto& [id, note] : TRY(own_commits())) {
-    if (note.contains("recipe")) return Commission{note.at("recipe"), note.at("paths"), note.at("wishes")};
+    if (note.contains("recipe"))
+      latest = Commission{text_at(note, "/recipe"), note.at("paths").get<Strings>(), note.at("wishes").get<Strings>()};
   }
-  return std::nullopt;
+  return latest;
 } catch (const Json::exception&) {
   return std::nullopt;  // someone has reworded it
 }
@@ -142,12 +147,12 @@ Result<> Checkout::commit(const std::string& subject, const std::string& target,
   append(arguments, paths);
   TRY(git(arguments));
   Json note = {{"target", target}};
-  if (!TRY(first_commission()))
+  if (TRY(recorded_commission()) != commission)
     note.update({{"recipe", commission.recipe}, {"paths", commission.paths}, {"wishes", commission.wishes}});
   return commit_with_note(subject, paths, note);
 }
 
-Result<> Checkout::revert(const std::string& target) {
+Result<bool> Checkout::revert(const std::string& target) {
   Strings ids;
   for (const auto& [id, note] : TRY(own_commits())) {
     if (text_at(note, "/target") != target) continue;
@@ -158,12 +163,12 @@ Result<> Checkout::revert(const std::string& target) {
   append(arguments, ids);
   if (!git(arguments)) {
     std::ignore = git({"revert", "--abort"});
-    return fail(Fault::usage,
-                "Someone has since changed the lines that regreen changed in `{}`, so they stay as they are.", target);
+    return false;
   }
   const Strings paths = split(TRY(git({"diff", "--cached", "--name-only", "--no-renames", "-z"})), '\0');
   TRY(git({"revert", "--quit"}));
-  return commit_with_note("regreen: take back " + target, paths, {{"target", target}, {"reverts", ids}});
+  TRY(commit_with_note("regreen: take back " + target, paths, {{"target", target}, {"reverts", ids}}));
+  return true;
 }
 
 Result<> Checkout::push() {

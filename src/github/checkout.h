@@ -21,8 +21,8 @@ class Checkout {
   // Goes to `branch` as the remote has it, or else to where it will start. `commit` beats both.
   Result<> switch_to(const std::string& branch, const std::string& base, const std::string& commit);
 
-  // What the branch's first commit by regreen was asked for.
-  Result<std::optional<Commission>> first_commission() const;
+  // What the issue asked for, as the latest of regreen's commits to say so has it.
+  Result<std::optional<Commission>> recorded_commission() const;
 
   // The targets that regreen has changed on the branch, and not taken back.
   Result<Strings> targets() const;
@@ -30,8 +30,9 @@ class Checkout {
   Result<> commit(const std::string& subject, const std::string& target, const Strings& paths,
                   const Commission& commission);
 
-  // Takes back regreen's own commits for a target, with a new one. Fails if a person has changed those lines since.
-  Result<> revert(const std::string& target);
+  // Takes back regreen's own commits for a target, with a new one. Does nothing and says no if a person has
+  // changed those lines since.
+  Result<bool> revert(const std::string& target);
 
   // Never by force. Commits that a person has pushed meanwhile go underneath, unless they touch the same files.
   Result<> push();
@@ -56,6 +57,7 @@ class Checkout {
   std::map<fs::path, std::string> credential_files_;
   std::string start_;  // the branch or commit that was checked out
   std::string branch_;
+  std::string base_commit_;
   std::string pushed_;  // the last commit that the remote is known to have
 };
 

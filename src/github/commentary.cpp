@@ -22,6 +22,15 @@ std::string thought_in(const std::string& reply) {
   return std::string(trim(thought));
 }
 
+// Cutting Markdown could leave a fence open or lift text out of one, so what is too long is shown as plain text.
+std::string within_limit(const std::string& markdown) {
+  return markdown.size() <= kLongestMarkdown ? markdown : markdown_block(markdown, kLongestMarkdown / 4);
+}
+
+void log_if_failed(const Result<>& told) {
+  if (!told) write_to(stderr, "regreen: " + printable(told.error().message) + "\n");
+}
+
 }  // namespace
 
 void Commentary::add(const Entry& entry) {
@@ -45,26 +54,22 @@ void Commentary::add(const Entry& entry) {
                      markdown_of(judged->objections.empty() ? judged->remaining : judged->objections),
                      markdown_block(judged->diff, 6000, "diff")));
   }
+  if (rolling_id_ == 0 || since_flush_.elapsed() > kBetweenEdits) log_if_failed(flush());
 }
 
 void Commentary::tell(const std::string& markdown) {
-  if (number_ == 0) return;
-  Result<> told;
-  if (posted_++ < kMostComments) {
-    told = post(markdown).map([](auto) {});
-  } else {
-    rolling_.push_back(markdown);
-    is_flushed_ = false;
-    if (rolling_id_ == 0 || since_flush_.elapsed() > kBetweenEdits) told = flush();
+  if (number_ != 0 && rolling_.empty() && posted_++ < kMostComments) {
+    log_if_failed(post(within_limit(markdown)).map([](std::int64_t /*id*/) {}));
+    return;
   }
-  if (!told) write_to(stderr, "regreen: " + printable(told.error().message) + "\n");
+  rolling_.push_back(within_limit(markdown));
+  is_flushed_ = false;
+  for (; join(rolling_, "\n---\n").size() > kLongestMarkdown; has_dropped_ = true) rolling_.erase(rolling_.begin());
 }
 
 Result<> Commentary::flush() {
-  if (std::exchange(is_flushed_, true)) return {};
+  if (number_ == 0 || std::exchange(is_flushed_, true)) return {};
   since_flush_ = {};
-  for (; rolling_.size() > 1 && join(rolling_, "\n---\n").size() > kLongestMarkdown; has_dropped_ = true)
-    rolling_.erase(rolling_.begin());
   const std::string text =
       (has_dropped_ ? "Earlier steps are in the job's log.\n\n---\n" : "") + join(rolling_, "\n---\n");
   if (rolling_id_ == 0) return post(text).map([&](std::int64_t id) { rolling_id_ = id; });
@@ -85,15 +90,13 @@ Result<std::int64_t> Commentary::post(const std::string& markdown) const {
   };
   const Response response = TRY(api_.create(path, {{"body", marker + "\n" + markdown}}, find));
   if (response.ok()) return number_at(response.body, "/id");
-  return fail(Fault::environment,
-              "GitHub answered {} to a comment: {}. The job needs issues: write and pull-requests: write",
-              response.status, response.message());
+  return refusal("a comment", response);
 }
 
 Result<> Commentary::conclude(const std::string& markdown) {
   if (number_ == 0) return {};
-  std::ignore = flush();
-  TRY(post(markdown));
+  log_if_failed(flush());
+  TRY(post(within_limit(markdown)));
   return {};
 }
 

@@ -14,8 +14,10 @@ constexpr std::string_view kMarker = "<!-- regreen";
 // Tells an issue or a pull request how a run is going.
 class Commentary {
  public:
-  // With no `number`, it says nothing.
+  // With no `number`, it keeps the latest steps until it is given one.
   Commentary(const Api& api, std::int64_t number) : api_(api), number_(number) {}
+
+  void speak_on(std::int64_t number) { number_ = number; }
 
   // The first few steps are comments of their own. Later ones are edited into one. A failure here stops no work.
   void add(const Entry& entry);

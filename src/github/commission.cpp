@@ -74,14 +74,52 @@ Result<Strings> listed_paths(const std::string& text, const Project& project) {
   return paths;
 }
 
+// People add remarks to a list too.
+Result<Strings> paths_in_field(const std::string& text, const Project& project) {
+  Result<Strings> listed = listed_paths(text, project);
+  if (listed) return listed;
+  const Strings named = TRY(paths_among(text, project, true)).paths;
+  return named.empty() ? listed : named;
+}
+
+// Prose also names the models, factories and components that a test uses.
+Strings likely_targets(Strings paths, const std::string& recipe, const Project& project) {
+  const char* shape = recipe == "speedup" ? R"(_spec\.rb$)" : recipe == "enzyme-to-rtl" ? "(?i)test|spec" : "";
+  std::erase_if(paths, [&](const std::string& path) {
+    return is_file(project.folder / path) && !RE2::PartialMatch(path, shape);
+  });
+  return paths;
+}
+
 bool only_asks_for_more(const std::string& words) {
   static const RE2 asking(
-      R"((?i)(\W|\b(please|pls|can|could|would|you|also|too|as|well|and|now|next|then|do|add|include|try|refactor|optimi[sz]e|speed|up|)"
-      R"(migrate|convert|fix|handle|process|work|run|on|for|with|in|the|same|this|these|that|an?other|one|more|a|files?|specs?|tests?|folders?|thanks?)\b)*)");
+      R"((?i)(\W|\b(please|pls|can|could|would|you|also|too|as|well|and|now|next|then|do|add|include|try|retry|again|)"
+      R"(refactor|optimi[sz]e|speed|up|migrate|convert|fix|handle|process|work|run|on|for|with|in|the|same|it|this|)"
+      R"(these|that|an?other|one|more|a|files?|specs?|tests?|folders?|thanks?)\b)*)");
   return RE2::FullMatch(words, asking);
 }
 
+// A file that a recipe has moved away is no longer there.
+Strings paths_to_revert(const std::string& text, const Project& project) {
+  if (const auto listed = listed_paths(text, project)) return *listed;
+  const Strings named = paths_among(text, project, false).value_or(Mentions()).paths;
+  return named.empty() ? Strings{undecorated(text)} : named;
+}
+
 }  // namespace
+
+bool covers(const std::string& path, const std::string& target) {
+  return path == "." || is_within(target, path) || has(split(target, ' '), path);
+}
+
+bool Commission::leaves_alone(const std::string& target) const {
+  const auto exactness = [&](const Strings& some) {
+    std::size_t longest = 0;
+    for (const auto& path : some) longest = covers(path, target) ? std::max(longest, path.size()) : longest;
+    return longest;
+  };
+  return exactness(reverted) > exactness(paths);
+}
 
 Result<std::string> checked_path(std::string_view given, const Project& project) {
   const auto path = given.empty() || given.starts_with('-') || given.starts_with('/') ? fail(Fault::usage, "")
@@ -94,14 +132,15 @@ Result<std::string> checked_path(std::string_view given, const Project& project)
 
 std::string recipe_in(std::string_view body) { return undecorated(fields_in(as_seen(body))["recipe"]); }
 
-Result<Commission> read_issue(std::string_view body, const Project& project) {
+Result<Commission> read_issue(std::string_view body, const std::string& recipe, const Project& project) {
   const std::string seen = as_seen(body);
   auto fields = fields_in(seen);
-  Commission commission{recipe_in(body)};
+  Commission commission{recipe};
   for (const char* label : {"file path", "file paths", "paths", "files"})
-    append(commission.paths, TRY(listed_paths(fields[label], project)));
+    append(commission.paths, TRY(paths_in_field(fields[label], project)));
   if (const auto wish = trim(fields["instructions"]); !wish.empty()) commission.wishes.emplace_back(wish);
-  if (commission.paths.empty()) commission.paths = TRY(paths_among(seen, project, false)).paths;
+  if (commission.paths.empty())
+    commission.paths = likely_targets(TRY(paths_among(seen, project, false)).paths, recipe, project);
   return commission;
 }
 
@@ -111,30 +150,35 @@ std::optional<std::string> command_in(std::string_view comment) {
   return std::string(trim(command));
 }
 
-Result<Order> read_order(std::string_view command, const Project& project) {
+Result<Order> read_order(std::string_view command, const std::string& recipe, const Project& project) {
   std::string verb, rest;
-  RE2::FullMatch(command, R"((?s)(\w*)\s*(.*))", &verb, &rest);
+  RE2::FullMatch(command, R"((?s)(\w+)[.,:!?]?(?:\s+(.*))?)", &verb, &rest);
   verb = lowercase(verb);
-  if (command.empty() || (verb == "revert" && rest.empty()))
+  if (command.empty() || (rest.empty() && has({"add", "revert", "help"}, verb)))
     return fail(Fault::usage,
                 "Say `/regreen add PATH`, `/regreen retry`, `/regreen revert PATH`, or `/regreen` and an instruction.");
-  // A file that a recipe has moved away is no longer there.
-  if (verb == "revert")
-    return Order{Order::Kind::revert, listed_paths(rest, project).value_or(Strings{undecorated(rest)})};
-  if (const auto listed = listed_paths(rest, project);
-      listed && (verb == "retry" || (verb == "add" && !listed->empty())))
-    return Order{verb == "retry" ? Order::Kind::retry : Order::Kind::add, *listed};
+  if (verb == "revert") return Order{Order::Kind::revert, paths_to_revert(rest, project)};
+  if (verb == "add" || verb == "retry") {
+    const auto listed = listed_paths(rest, project);
+    if (listed) return Order{verb == "add" ? Order::Kind::add : Order::Kind::retry, *listed};
+    // A mistyped path must not pass for an instruction, which would have everything done again.
+    if (!contains(rest, " ") && !only_asks_for_more(rest)) return tl::unexpected(listed.error());
+  }
 
   const Mentions mentions = TRY(paths_among(std::string(command), project, true));
-  if (!only_asks_for_more(mentions.rest)) return Order{Order::Kind::wish, mentions.paths, std::string(command)};
-  if (mentions.paths.empty()) return fail(Fault::usage, "That names no file or folder of this repository.");
-  return Order{Order::Kind::add, mentions.paths};
+  if (!only_asks_for_more(mentions.rest))
+    return Order{Order::Kind::wish, likely_targets(mentions.paths, recipe, project), std::string(command)};
+  if (!mentions.paths.empty()) return Order{Order::Kind::add, mentions.paths};
+  if (RE2::PartialMatch(command, "(?i)retry|again")) return Order{Order::Kind::retry};
+  return fail(Fault::usage, "That names no file or folder of this repository.");
 }
 
 void follow(Commission& commission, const Order& order) {
+  const bool reverts = order.kind == Order::Kind::revert;
   for (const auto& path : order.paths) {
-    std::erase(commission.paths, path);
-    if (order.kind != Order::Kind::revert) commission.paths.push_back(path);
+    std::erase_if(commission.paths, [&](const auto& known) { return reverts ? covers(path, known) : known == path; });
+    std::erase(commission.reverted, path);
+    (reverts ? commission.reverted : commission.paths).push_back(path);
   }
   if (order.kind == Order::Kind::wish) commission.wishes.push_back(order.wish);
 }

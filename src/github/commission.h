@@ -12,10 +12,19 @@ struct Commission {
   std::string recipe;
   Strings paths;  // from the current folder
   Strings wishes;
+  Strings reverted;
+
+  bool operator==(const Commission&) const = default;
+
+  // Of the paths that cover a target, the most exact decides whether it has been reverted.
+  bool leaves_alone(const std::string& target) const;
 };
 
+// Whether `path` is the target, a folder above it, or one of the files that make it up.
+bool covers(const std::string& path, const std::string& target);
+
 // From an issue form, or else from whatever paths the text names. Fails for a path that is not in the project.
-Result<Commission> read_issue(std::string_view body, const Project& project);
+Result<Commission> read_issue(std::string_view body, const std::string& recipe, const Project& project);
 
 // Only its Recipe field, which decides the branch before there are files to look at.
 std::string recipe_in(std::string_view body);
@@ -31,7 +40,7 @@ struct Order {
 // What follows /regreen at the start of a comment.
 std::optional<std::string> command_in(std::string_view comment);
 
-Result<Order> read_order(std::string_view command, const Project& project);
+Result<Order> read_order(std::string_view command, const std::string& recipe, const Project& project);
 
 // Keeps `commission` up to date with an order.
 void follow(Commission& commission, const Order& order);

@@ -1,6 +1,7 @@
 #include "github/engagement.h"
 
 #include <re2/re2.h>
+#include "base/printable.h"
 
 #include <algorithm>
 
@@ -26,6 +27,15 @@ std::string title_for(const Commission& commission) {
   return excerpt(commission.recipe == "speedup" ? "[TestProf] Optimize: " + paths
                                                 : fmt::format("[regreen] {}: {}", commission.recipe, paths),
                  200);
+}
+
+std::string in_code_spans(const Strings& paths) {
+  return paths.size() > 10 ? count_of(paths.size(), "file") : "`" + join(paths, "`, `") + "`";
+}
+
+std::string remark_on_edited(const Strings& targets) {
+  return fmt::format("Someone has since changed the lines that regreen changed in {}, so they stay as they are.",
+                     in_code_spans(targets));
 }
 
 }  // namespace
@@ -55,35 +65,47 @@ Result<Summary> Engagement::work(const Performer& perform) {
   TRY(find_branch());
   TRY(checkout_->switch_to(trigger_.branch, trigger_.base, inputs_.commit));
   TRY(recall_commission());
-  const Order order = trigger_.command ? TRY(read_order(*trigger_.command, project_)) : Order{Order::Kind::retry};
+  const Order order =
+      trigger_.command ? TRY(read_order(*trigger_.command, commission_.recipe, project_)) : Order{Order::Kind::retry};
   follow(commission_, order);
   if (commission_.paths.empty() && order.kind != Order::Kind::revert)
     return fail(Fault::usage, "No file is named. Give a path in the issue, or say `/regreen add PATH`.");
-  if (inputs_.mode == "plan") return announce_plan().map([] { return Summary(); });
   pull_.emplace(api_, PullRequest::Wanted{trigger_.branch, trigger_.base, title_for(commission_), trigger_.issue});
+  if (order.kind == Order::Kind::revert) return revert(order.paths).map([] { return Summary(); });
 
-  Work job{commission_.recipe, order.paths.empty() ? commission_.paths : order.paths, join(commission_.wishes, "\n"),
-           left_alone_};
-  std::erase_if(job.left_alone, [&](const std::string& path) { return has(order.paths, path); });
+  const Strings& paths = order.paths.empty() ? commission_.paths : order.paths;
   // What was done without an instruction does not stay once there is one.
-  const bool takes_back = order.kind == Order::Kind::revert || order.kind == Order::Kind::wish;
-  const Strings taken_back = takes_back ? TRY(take_back(job.paths)) : Strings();
-  if (order.kind == Order::Kind::revert) {
-    if (taken_back.empty())
-      return fail(Fault::usage, "regreen has not changed `{}` on this branch.", join(order.paths, "`, `"));
-    TRY(conclude(markdown_text(fmt::format("Took back the change to `{}`.", join(taken_back, "`, `"))) + "\n", false));
-    return Summary();
-  }
+  const Strings edited = order.kind == Order::Kind::wish ? TRY(take_back(paths)).edited : Strings();
+  if (inputs_.mode == "plan") return announce_plan().map([] { return Summary(); });
+  return run_recipe(perform, paths, edited.empty() ? "" : markdown_text(remark_on_edited(edited)) + "\n\n");
+}
 
-  job.listener = [this](const Entry& entry) { hear(entry); };
-  Summary summary = TRY(perform(job));
+Result<> Engagement::revert(const Strings& paths) {
+  const TakenBack taken = TRY(take_back(paths));
+  if (!taken.edited.empty()) return fail(Fault::usage, "{}", remark_on_edited(taken.edited));
+  for (const auto& path : taken.done.empty() ? paths : Strings()) TRY(checked_path(path, project_));
+  const std::string answer = taken.done.empty()
+                                 ? fmt::format("regreen has not changed {}, and will not.", in_code_spans(paths))
+                                 : fmt::format("Took back the change to {}.", in_code_spans(taken.done));
+  return conclude(markdown_text(answer) + "\n", false);
+}
+
+Result<Summary> Engagement::run_recipe(const Performer& perform, const Strings& paths, const std::string& remark) {
+  Summary summary =
+      TRY(perform({.recipe = commission_.recipe,
+                   .paths = paths,
+                   .wishes = join(commission_.wishes, "\n"),
+                   .leaves_alone = [this](const auto& target) { return commission_.leaves_alone(target); },
+                   .listener = [this](const Entry& entry) { hear(entry); }}));
   TRY(published_);
-  const bool lacks_model = !job.wishes.empty() && summary.model == "none";
-  const std::string hint = lacks_model ? "\nRules cannot follow instructions. Give the workflow an `api-key`, or "
-                                         "delete the instruction and say `/regreen retry`.\n"
-                                       : "";
-  TRY(conclude(markdown_of(summary, kRoomForSummary) + hint, !summary.statuses().contains(Status::paused)));
-  if (lacks_model) return fail(Fault::environment, "an instruction needs a model");
+  const bool is_paused = summary.statuses().contains(Status::paused);
+  // The shards have the model, and the job that merges them needs none.
+  const bool lacks_model = !commission_.wishes.empty() && summary.model == "none" && inputs_.mode != "merge";
+  const char* hint = lacks_model ? "\nRules cannot follow instructions. Give the workflow an `api-key`, or delete the "
+                                   "instruction and say `/regreen retry`.\n"
+                     : is_paused ? "\nLook over the files on the branch, then say `/regreen retry`.\n"
+                                 : "";
+  TRY(conclude(remark + markdown_of(summary, kRoomForSummary) + hint, !is_paused));
   return summary;
 }
 
@@ -92,6 +114,11 @@ Result<> Engagement::find_branch() {
   const Strings paths = split(inputs_.paths, '\n');
   if (trigger_.issue == 0 && paths.empty()) return fail(Fault::usage, "give issue-number or test-file-path");
   trigger_.branch = branch_name(trigger_.recipe, trigger_.issue, paths.empty() ? "" : paths.front());
+  // The labels and the text that chose the recipe may have changed since the branch began.
+  if (trigger_.command && !TRY(checkout_->has_branch(trigger_.branch))) {
+    const std::string other = branch_name(trigger_.recipe == "speedup" ? "" : "speedup", trigger_.issue, "");
+    if (TRY(checkout_->has_branch(other))) trigger_.branch = other;
+  }
   const std::string usual = text_at(event_.payload, "/repository/default_branch");
   trigger_.base = !inputs_.base_branch.empty()                          ? inputs_.base_branch
                   : usual.empty() || TRY(checkout_->has_branch("main")) ? "main"
@@ -100,13 +127,13 @@ Result<> Engagement::find_branch() {
 }
 
 Result<> Engagement::recall_commission() {
-  // Only a label vouches for the issue as it stands. A comment goes by what was asked when the branch began.
-  const auto stored = trigger_.command ? TRY(checkout_->first_commission()) : std::nullopt;
+  // Only a label vouches for the issue as it stands. A comment goes by what the branch has on record.
+  const auto stored = trigger_.command ? TRY(checkout_->recorded_commission()) : std::nullopt;
   if (stored) {
     first_ = *stored;
     std::erase_if(first_.paths, [&](const std::string& path) { return !checked_path(path, project_); });
   } else {
-    const Result<Commission> written = read_issue(trigger_.body, project_);
+    const Result<Commission> written = read_issue(trigger_.body, trigger_.recipe, project_);
     first_ = inputs_.paths.empty() && !trigger_.command ? TRY(written) : written.value_or(Commission());
     first_.recipe = trigger_.recipe;
     if (!inputs_.paths.empty()) first_.paths.clear();
@@ -121,34 +148,34 @@ Result<> Engagement::recall_commission() {
                                 : TRY(PullRequest(api_, {trigger_.branch}).look_up());
   for (const auto& command : TRY(earlier_commands(api_, {trigger_.issue, pull}, trigger_.comment))) {
     // One that made no sense has had its answer.
-    const Order order = read_order(command, project_).value_or(Order());
-    follow(commission_, order);
-    std::erase_if(left_alone_, [&](const std::string& path) { return has(order.paths, path); });
-    if (order.kind == Order::Kind::revert) append(left_alone_, order.paths);
+    follow(commission_, read_order(command, commission_.recipe, project_).value_or(Order()));
   }
   return {};
 }
 
-Result<> Engagement::announce_plan() const {
+Result<> Engagement::announce_plan() {
+  if (commission_.recipe == "fix" || commission_.recipe == "codemod")
+    return fail(Fault::usage, "`{}` cannot be split into shards. Give it to the ordinary workflow.",
+                commission_.recipe);
+  // All shards must start from one commit, so what is taken back is pushed here.
+  TRY(push());
+  TRY(pull_->finish(false));
   Json shards = Json::array();
   for (int index = 1; index <= inputs_.shards; ++index) shards.push_back(index);
   TRY(set_output("shards", to_text(shards)));
   return set_output("commit", head_commit(project_));
 }
 
-Result<Strings> Engagement::take_back(const Strings& paths) {
-  Strings targets = TRY(checkout_->targets());
-  std::erase_if(targets, [&](const std::string& target) {
-    return std::ranges::none_of(paths, [&](const std::string& path) {
-      return path == "." || is_within(target, path) || has(split(target, ' '), path);
-    });
-  });
-  for (const auto& target : targets) {
-    TRY(checkout_->revert(target));
-    pull_->set_section(target, "");
-    has_unpushed_ = true;
+Result<Engagement::TakenBack> Engagement::take_back(const Strings& paths) {
+  TakenBack taken;
+  for (const auto& target : TRY(checkout_->targets())) {
+    if (std::ranges::none_of(paths, [&](const std::string& path) { return covers(path, target); })) continue;
+    const bool is_done = TRY(checkout_->revert(target));
+    (is_done ? taken.done : taken.edited).push_back(target);
+    if (is_done) pull_->set_section(target, "");
+    has_unpushed_ |= is_done;
   }
-  return targets;
+  return taken;
 }
 
 void Engagement::hear(const Entry& entry) {
@@ -173,7 +200,9 @@ Result<> Engagement::publish(const std::string& target, const TaskEnded& ended) 
   // checks.
   if (last_push_ && last_push_->elapsed() < Seconds(60)) return {};
   TRY(push());
-  return pull_->open();
+  TRY(pull_->open());
+  if (trigger_.conversation == 0) commentary_.speak_on(pull_->number());
+  return {};
 }
 
 Result<> Engagement::push() {
@@ -190,16 +219,20 @@ Result<> Engagement::conclude(const std::string& markdown, bool is_ready) {
     return pull_->finish(is_ready);
   };
   const Result<> updated = pull_ && published_ ? bring_up_to_date() : Result<>();
-  const std::string log = run_url(api_.server());
-  TRY(commentary_.conclude(fmt::format("{}{}{}{}",
-                                       pull_ && pull_->number() != trigger_.conversation ? pull_->whereabouts() : "",
-                                       markdown, updated ? "" : "\n" + markdown_text(updated.error().message) + "\n",
-                                       log.empty() ? "" : fmt::format("\n[The log]({})\n", log))));
+  const std::int64_t number = pull_ ? pull_->number() : 0;
+  const std::string whereabouts = pull_ ? pull_->whereabouts() : "";
   TRY(set_output("branch", trigger_.branch));
-  if (pull_ && pull_->number() != 0) {
-    TRY(set_output("pull-request-number", std::to_string(pull_->number())));
+  if (number != 0) {
+    TRY(set_output("pull-request-number", std::to_string(number)));
     TRY(set_output("pull-request-url", pull_->url()));
   }
+  TRY(add_to_summary(whereabouts));
+  const std::int64_t place = trigger_.conversation != 0 ? trigger_.conversation : number;
+  const std::string log = run_url(api_.server());
+  commentary_.speak_on(place);
+  TRY(commentary_.conclude(fmt::format("{}{}{}{}", place == number ? "" : whereabouts, markdown,
+                                       updated ? "" : "\n" + markdown_text(updated.error().message) + "\n",
+                                       log.empty() ? "" : fmt::format("\n[The log]({})\n", log))));
   return updated;
 }
 

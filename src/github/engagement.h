@@ -18,11 +18,18 @@ class Engagement {
   Result<Summary> carry_out(const Performer& perform);
 
  private:
+  struct TakenBack {
+    Strings done;
+    Strings edited;  // by a person since, and so left as they are
+  };
+
   Result<Summary> work(const Performer& perform);
+  Result<> revert(const Strings& paths);
+  Result<Summary> run_recipe(const Performer& perform, const Strings& paths, const std::string& remark);
   Result<> find_branch();
   Result<> recall_commission();
-  Result<> announce_plan() const;
-  Result<Strings> take_back(const Strings& paths);
+  Result<> announce_plan();
+  Result<TakenBack> take_back(const Strings& paths);
   void hear(const Entry& entry);
   Result<> publish(const std::string& target, const TaskEnded& ended);
   Result<> push();
@@ -38,7 +45,6 @@ class Engagement {
   std::optional<PullRequest> pull_;
   Commission first_;  // before any command
   Commission commission_;
-  Strings left_alone_;
   std::map<std::string, Strings> changed_files_;  // by target
   bool has_unpushed_ = false;
   std::optional<Stopwatch> last_push_;

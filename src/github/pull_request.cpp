@@ -37,11 +37,16 @@ std::string PullRequest::body_from(const std::string& old) const {
        split(replace_all(text.substr(start, end - start), "<!-- regreen: target ", "\x1e"), '\x1e')) {
     if (std::string hash, markdown; RE2::FullMatch(piece, section, &hash, &markdown)) sections.emplace(hash, markdown);
   }
+  // Each starts with its target's name.
+  std::multimap<std::string, std::string> in_order;
+  for (const auto& [hash, markdown] : sections) {
+    if (!markdown.empty()) in_order.emplace(markdown, hash);
+  }
   std::string block;
   std::size_t left_out = 0;
-  for (const auto& [hash, markdown] : sections) {
+  for (const auto& [markdown, hash] : in_order) {
     const bool fits = start + after.size() + block.size() + markdown.size() < kLongestMarkdown;
-    if (!markdown.empty() && fits) block += fmt::format("<!-- regreen: target {} -->\n{}", hash, markdown);
+    if (fits) block += fmt::format("<!-- regreen: target {} -->\n{}", hash, markdown);
     left_out += fits ? 0 : 1;
   }
   const std::string more =
@@ -77,8 +82,7 @@ Result<> PullRequest::open() {
   }
   if (contains(response.message(), "already exists")) TRY(look_up());
   if (number() != 0 || is_forbidden_) return {};
-  return fail(Fault::environment, "GitHub answered {} to a new pull request for `{}`: {}", response.status,
-              wanted_.branch, response.message());
+  return refusal(fmt::format("a new pull request for `{}`", wanted_.branch), response);
 }
 
 Result<> PullRequest::finish(bool is_ready) {
