@@ -45,7 +45,8 @@ add_layer(engine USES propose)
 add_layer(recipes USES engine LIBRARIES tomlplusplus::tomlplusplus)
 add_layer(report USES journal)
 add_layer(github USES report workspace)
-add_layer(cli USES recipes github LIBRARIES CLI11::CLI11)
+add_layer(eval USES recipes report)
+add_layer(cli USES eval github LIBRARIES CLI11::CLI11)
 # Parsing flags takes no time at run time, and optimising CLI11 doubles the time to compile it.
 set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS REGREEN_VERSION="${PROJECT_VERSION}")

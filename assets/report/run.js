@@ -60,7 +60,8 @@ function detailsOf(task) {
     ...task.reasons.map(reasonItem),
   ];
   const { requests, input_tokens, output_tokens, cost_usd } = task.usage;
-  const spent = `${count(requests, "request")}, ${count(input_tokens + output_tokens, "token")}, cost ${money(cost_usd)}`;
+  const tokens = count(input_tokens + output_tokens, "token");
+  const spent = `${count(requests, "request")}, ${tokens}, cost ${money(cost_usd)}`;
   return make(
     "div",
     bars([task]),

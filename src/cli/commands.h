@@ -9,6 +9,7 @@ namespace regreen {
 Result<int> solve_command(const Invocation& invocation);
 Result<int> resume_command(const Invocation& invocation);
 Result<int> merge_command(const Invocation& invocation);
+Result<int> eval_command(const Invocation& invocation);
 Result<int> report_command(const Invocation& invocation);
 Result<int> profile_command(const Invocation& invocation);
 Result<int> show_command(const Invocation& invocation);

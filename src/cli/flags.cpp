@@ -61,6 +61,18 @@ void add_model_choice(CLI::App& app, Invocation& to) {
   app.add_option("--base-url", to.base_url, "The model's server")->type_name("URL")->group("The model");
 }
 
+void add_limit_flags(CLI::App& app, Invocation& to) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return app.add_option(name, value, help)->type_name(type)->group("The model");
+  };
+  add("--example", to.example, "FILE", "An example diff to use in place of regreen's");
+  add("--max-attempts", to.max_attempts, "N", "Judged changes in one conversation (5)")->check(at_least(1, true));
+  add("--restarts", to.restarts, "N", "Fresh conversations after the first (2)")->check(at_least(0, true));
+  add("--max-requests", to.max_requests, "N", "A hard cap on the whole run")->check(at_least(0, true));
+  add("--max-cost", to.max_cost, "USD", "A hard cap on the whole run")->check(at_least(0));
+  add("--price", to.price, "IN,OUT", "US dollars for a million tokens, for a model whose price is not known");
+}
+
 void add_model_flags(CLI::App& app, Invocation& to) {
   add_model_choice(app, to);
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
@@ -71,12 +83,7 @@ void add_model_flags(CLI::App& app, Invocation& to) {
   add("--protocol", to.protocol, "KIND", "tools (the default), or text for a model that cannot call tools")
       ->check(one_of({"tools", "text"}));
   add("--prompt", to.prompt, "FILE", "Instructions to use in place of regreen's");
-  add("--example", to.example, "FILE", "An example diff to use in place of regreen's");
-  add("--max-attempts", to.max_attempts, "N", "Judged changes in one conversation (5)")->check(at_least(1, true));
-  add("--restarts", to.restarts, "N", "Fresh conversations after the first (2)")->check(at_least(0, true));
-  add("--max-requests", to.max_requests, "N", "A hard cap on the whole run")->check(at_least(0, true));
-  add("--max-cost", to.max_cost, "USD", "A hard cap on the whole run")->check(at_least(0));
-  add("--price", to.price, "IN,OUT", "US dollars for a million tokens, for a model whose price is not known");
+  add_limit_flags(app, to);
   app.add_flag("--dry-run", to.dry_run, "Judge and show the diff, and change nothing");
 }
 
@@ -216,6 +223,36 @@ void add_history_commands(CLI::App& app, Invocation& to) {
   add_command(app, to, "undo", "Take back what a run changed").add_option("RUN", to.run, kRunHelp)->type_name("");
 }
 
+void add_eval_command(CLI::App& app, Invocation& to) {
+  CLI::App& eval = add_command(app, to, "eval", "Compare models, prompts, protocols and agents on a suite of cases");
+  eval.add_option_function<std::string>(
+          "SUITE", [&](const auto& folder) { to.files = {folder}; }, "A folder of projects, each with a case.toml")
+      ->required()
+      ->type_name("");
+  const auto vary = [&](const char* name, Strings& values, const char* type, const char* help) {
+    return add_list(eval, name, values, help)->type_name(type)->group("What to compare");
+  };
+  vary("--model", to.eval.models, "PROVIDER/NAME", "A model, or none; {case} is filled in");
+  vary("--agent", to.eval.agents, "CMD", "A coding agent");
+  vary("--prompt", to.eval.prompts, "FILE", "Instructions, or built-in for regreen's own");
+  vary("--protocol", to.eval.protocols, "KIND", "tools or text")->check(one_of({"tools", "text"}));
+  add_list(eval, "--only", to.eval.only, "Only the cases of such a name")->type_name("GLOB");
+  eval.add_option("--repeat", to.eval.repeats, "Runs of each case by each variant (1)")
+      ->check(at_least(1, true) & CLI::Range(1, 1000).description(""))
+      ->type_name("N");
+  eval.add_option("--baseline", to.eval.baseline, "What --json printed earlier; fail on a regression")
+      ->type_name("FILE");
+  eval.add_option("--html", to.html, "Write a page with a plot and the transcripts")->type_name("FILE");
+  CLI::Option* add = eval.add_option("--add", to.eval.add, "Run nothing, and add a task of that run to the suite");
+  eval.add_option("--task", to.target, "With --add: which one")->type_name("TARGET")->needs(add->type_name("RUN"));
+  eval.add_flag("--no-rules", to.no_rules, kRulesHelp);
+  eval.add_option("--timeout", to.timeout, "For one run of the tests")->check(at_least(0.1))->type_name("SECONDS");
+  eval.add_option("--base-url", to.base_url, "The models' server")->type_name("URL")->group("The model");
+  add_limit_flags(eval, to);
+  add_job_flags(eval, to);
+  add_workspace_flags(eval, to);
+}
+
 void add_github_command(CLI::App& app, Invocation& to) {
   CLI::App& github = add_command(app, to, "github", "Do what a GitHub workflow's event asks for");
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
@@ -267,6 +304,7 @@ void describe_commands(CLI::App& app, Invocation& to) {
   add_fix_commands(app, to);
   add_recipe_commands(app, to);
   add_history_commands(app, to);
+  add_eval_command(app, to);
   add_github_command(app, to);
   add_setup_commands(app, to);
   app.footer(std::string(trim(asset("help/regreen.txt"))));

@@ -11,8 +11,8 @@ namespace regreen {
 namespace {
 
 // These choose what one call does, and make no sense as a project's habit.
-const Strings kNotSettings = {"help",  "json", "dry-run",  "replay", "profile", "shard",
-                              "retry", "html", "markdown", "recipe", "yes"};
+const Strings kNotSettings = {"help",     "json",   "dry-run", "replay", "profile", "shard", "retry",  "html",
+                              "markdown", "recipe", "yes",     "add",    "task",    "only",  "repeat", "baseline"};
 
 const Strings kRecipes = {"fix", "speedup", "enzyme-to-rtl", "codemod"};
 
@@ -97,7 +97,7 @@ std::string flag_in(const std::string& argument) {
 
 }  // namespace
 
-Result<Invocation> read_invocation(const Strings& arguments) {
+Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project) {
   Invocation invocation;
   CLI::App app("Makes tedious code changes, and keeps one only when evidence shows that it is right.", "regreen");
   describe_commands(app, invocation);
@@ -123,12 +123,16 @@ Result<Invocation> read_invocation(const Strings& arguments) {
     if (option != nullptr && option->count() > 0 && recipe != invocation.recipe && !is_own_recipes && !goes_on)
       return fail(Fault::usage, "{} is only for {}", flag, recipe);
   }
-  invocation.project = TRY(Project::find("."));
+  invocation.project = project ? *project : TRY(Project::find("."));
   // The others must work while the settings are broken.
   if (goes_on || invocation.command == "github" || command.get_option_no_throw("--workspace") == nullptr)
     return invocation;
-  for (const auto& setting : TRY(read_settings(invocation.project)))
-    TRY(apply(setting, app, command, invocation.recipe));
+  for (const auto& setting : TRY(read_settings(invocation.project))) {
+    // Cases are projects of their own, and variants are named on the command line.
+    if (invocation.command == "eval" && !has({"base-url", "price", "max-requests", "max-cost", "jobs"}, setting.name))
+      continue;
+    TRY(apply(setting, app, command, invocation.command == "eval" ? "" : invocation.recipe));
+  }
   return invocation;
 }
 
@@ -137,27 +141,34 @@ Strings without_flags(Strings arguments, const Strings& flags) {
   return arguments;
 }
 
+Strings only_flags(Strings arguments, const Strings& flags) {
+  std::erase_if(arguments, [&](const std::string& argument) { return !has(flags, flag_in(argument)); });
+  return arguments;
+}
+
 Strings flags_taken_by(const std::string& command, Strings flags) {
   Invocation unused;
   CLI::App app;
   describe_commands(app, unused);
-  const Strings known = flags_of(*app.get_subcommand(command));
-  std::erase_if(flags, [&](const std::string& flag) { return !has(known, flag_in(flag)); });
-  return flags;
+  return only_flags(std::move(flags), flags_of(*app.get_subcommand(command)));
+}
+
+Strings with_flags(const Strings& arguments, const Strings& flags) {
+  Strings names;
+  for (const auto& flag : flags) names.push_back(flag_in(flag));
+  if (has(names, "model")) names.emplace_back("agent");
+  Strings all = without_flags(arguments, names);
+  for (const auto& flag : flags) {
+    const std::string name = flag_in(flag);
+    const bool is_path = has({"prompt", "example", "expose"}, name);
+    all.push_back(is_path ? fmt::format("--{}={}", name, fs::absolute(flag.substr(name.size() + 3)).string()) : flag);
+  }
+  return all;
 }
 
 Result<Invocation> read_again(const Strings& earlier, const fs::path& folder, const Invocation& later) {
-  Strings flags, names;
-  for (const auto& argument : without_flags(later.arguments, {"", "retry"})) {
-    const std::string& name = names.emplace_back(flag_in(argument));
-    const bool is_path = name == "prompt" || name == "example" || name == "expose";
-    flags.push_back(is_path ? fmt::format("--{}={}", name, fs::absolute(argument.substr(name.size() + 3)).string())
-                            : argument);
-  }
-  if (has(names, "model")) names.emplace_back("agent");
-  if (later.json) flags.emplace_back("--json");
-  Strings arguments = without_flags(earlier, names);
-  append(arguments, flags);
+  Strings arguments = with_flags(earlier, without_flags(later.arguments, {"", "retry"}));
+  if (later.json) arguments.emplace_back("--json");
   std::error_code error;
   fs::current_path(folder, error);
   if (error) return fail(Fault::usage, "that command ran in {}: {}", folder.string(), error.message());

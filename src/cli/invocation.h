@@ -52,13 +52,26 @@ struct Invocation {
   bool for_github = false;
   std::string action = "OWNER/regreen@main";
 
+  struct Evaluation {
+    Strings models, agents, prompts, protocols;
+    Strings only;
+    int repeats = 1;
+    std::string baseline, add;
+  } eval;
+
   github::Inputs github;
   std::string api_key, results;
 };
 
-Result<Invocation> read_invocation(const Strings& arguments);
+// For the project that the current folder is in, unless another is given.
+Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project = {});
 
+// Flags go by their names, without dashes. The name "" stands for the words that are no flags.
 Strings without_flags(Strings arguments, const Strings& flags);
+Strings only_flags(Strings arguments, const Strings& flags);
+
+// `arguments`, with `flags` in place of those of the same names. Paths in these keep their meaning in any folder.
+Strings with_flags(const Strings& arguments, const Strings& flags);
 
 // Those of `flags` that mean something to `command`.
 Strings flags_taken_by(const std::string& command, Strings flags);

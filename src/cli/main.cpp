@@ -14,7 +14,7 @@ Result<int> dispatch(const Strings& arguments) {
       {"verify", solve_command},  {"resume", resume_command}, {"merge", merge_command},
       {"report", report_command}, {"codemod", solve_command}, {"show", show_command},
       {"undo", undo_command},     {"init", init_command},     {"doctor", doctor_command},
-      {"github", github_command}, {"speedup", solve_command},
+      {"github", github_command}, {"speedup", solve_command}, {"eval", eval_command},
   };
   const Invocation invocation = TRY(read_invocation(arguments));
   const int status = invocation.command.empty() ? 0 : TRY(commands.at(invocation.command)(invocation));

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/evaluation.h"
 #include "cli/shards.h"
 #include "cli/wiring.h"
 
@@ -30,7 +31,12 @@ Result<int> resume_command(const Invocation& invocation) {
   if (started.arguments.front() == "verify")
     return fail(Fault::usage, "run {} only verified; give its command again", run);
 
+  const bool evaluates = started.arguments.front() == "eval";
+  if (evaluates && !only_flags(invocation.arguments, {"retry", "model", "agent", "prompt", "protocol"}).empty())
+    return fail(Fault::usage, "that would skew the figures of run {}; start a new evaluation instead", run);
+
   const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
+  if (evaluates) return evaluate(again, run, resumption.usage);
   const bool has_other_model = started.model != model_name(again);
   for (const auto& target : started.targets) {
     // A provider takes only its own form of a turn.

@@ -34,8 +34,9 @@ Result<Entrance> entrance_of(const Invocation& invocation) {
   const std::string& name = invocation.recipe;
   const bool migrates = invocation.command == "migrate";
   if (kBuiltIn.contains(name) && (!migrates || name == enzyme::kRecipeName)) return kBuiltIn.at(name);
-  if (is_file(fs::path(name) / "recipe.toml")) return Entrance{own::migration, own::verification};
-  if (codemod::is_codemod_folder(name)) return Entrance{codemod::migration, codemod::verification_of_migration};
+  const fs::path folder = invocation.project.folder / name;
+  if (is_file(folder / "recipe.toml")) return Entrance{own::migration, own::verification};
+  if (codemod::is_codemod_folder(folder)) return Entrance{codemod::migration, codemod::verification_of_migration};
   if (kBuiltIn.contains(name)) return fail(Fault::usage, "{0} is a command of its own: regreen {0}", name);
   Strings names;
   for (const auto& [known, entrance] : kBuiltIn) {

@@ -14,24 +14,6 @@
 namespace regreen {
 namespace {
 
-RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget) {
-  const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-  return {
-      .workspace = workspace_options(invocation),
-      .conversation = {invocation.protocol == "text" ? Protocol::text : Protocol::tools, invocation.max_attempts,
-                       invocation.restarts},
-      .budget = &budget,
-      .agent = invocation.agent,
-      .use_rules = !invocation.no_rules,
-      .wishes = session.wishes,
-      .dry_run = invocation.dry_run,
-      .lands_first_at_once = session.lands_first_at_once,
-      .jobs = invocation.jobs,
-      // An agent needs its workspace while it waits for its model.
-      .test_jobs = invocation.test_jobs.value_or(invocation.agent.empty() ? cores : invocation.jobs),
-  };
-}
-
 Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional<Inheritance>& inheritance,
                                       const Reviewer& reviewer) {
   if (inheritance && has_a_task_for_each_file(invocation)) {
@@ -63,6 +45,33 @@ RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const st
 
 }  // namespace
 
+int test_jobs_of(const Invocation& invocation, bool has_agent) {
+  const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  // An agent needs its workspace while it waits for its model.
+  return invocation.test_jobs.value_or(has_agent ? invocation.jobs : cores);
+}
+
+RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget) {
+  return {
+      .workspace = workspace_options(invocation),
+      .conversation = {invocation.protocol == "text" ? Protocol::text : Protocol::tools, invocation.max_attempts,
+                       invocation.restarts},
+      .budget = &budget,
+      .agent = invocation.agent,
+      .use_rules = !invocation.no_rules,
+      .wishes = session.wishes,
+      .dry_run = invocation.dry_run,
+      .lands_first_at_once = session.lands_first_at_once,
+      .jobs = invocation.jobs,
+      .test_jobs = test_jobs_of(invocation, !invocation.agent.empty()),
+  };
+}
+
+Result<> with_how_to_resume(Result<> done) {
+  if (!done && done.error().fault == Fault::interrupted) done.error().message += "; `regreen resume` goes on from here";
+  return done;
+}
+
 Result<Summary> carry_out(const Invocation& invocation, const Session& session) {
   const Project& project = invocation.project;
   const bool verifies = invocation.command == "verify";
@@ -70,7 +79,8 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   ProgressDisplay display;
   const auto model =
       verifies ? nullptr : TRY(model_for(invocation, [&](const std::string& text) { display.notice(text); }));
-  Budget budget(model.get(), {invocation.max_requests, invocation.max_cost}, inherited.spent);
+  Purse purse({invocation.max_requests, invocation.max_cost}, inherited.spent);
+  Budget budget(model.get(), purse);
 
   // Bad input leaves no trace, and a crash may have left other files in the place of those to be read.
   auto journal = verifies || Journal::exists(project.state_folder())
@@ -95,10 +105,8 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   }
   display.expect(summary.tasks.size(), recipe.tasks.size(), summary.usage);
 
-  Result<> done = run.carry_out(inherited.pasts);
-  if (!done && done.error().fault == Fault::interrupted && !verifies)
-    done.error().message += "; `regreen resume` goes on from here";
-  TRY(done);
+  const Result<> done = run.carry_out(inherited.pasts);
+  TRY(verifies ? done : with_how_to_resume(done));
   return summary;
 }
 

@@ -22,6 +22,12 @@ struct Session {
   std::function<bool(const Task&)> leaves_out;
 };
 
+int test_jobs_of(const Invocation& invocation, bool has_agent);
+RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget);
+
+// Tells someone who has interrupted a run how to go on.
+Result<> with_how_to_resume(Result<> done);
+
 // Carries out a command that has a recipe, and shows its progress on stderr.
 Result<Summary> carry_out(const Invocation& invocation, const Session& session = {});
 

@@ -30,7 +30,7 @@ std::optional<fs::path> settings_file(const Project& project) {
 
 Result<std::vector<Setting>> read_settings(const Project& project) {
   const auto file = settings_file(project);
-  std::vector<Setting> settings = file ? TRY(TomlFile::read(*file)).keys() : std::vector<Setting>();
+  std::vector<Setting> settings = file ? TRY(TomlFile::read(project.folder / *file)).keys() : std::vector<Setting>();
   for (auto& setting : settings) {
     for (auto& text : setting.values) {
       if (has(kPathSettings, setting.name)) text = path_from(*file, text);

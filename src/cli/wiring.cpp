@@ -21,7 +21,9 @@ Result<std::optional<Price>> given_price(const std::string& text) {
   return Price{input, input, input, output};
 }
 
-Result<Content> text_from(const std::string& file) { return file.empty() ? Content() : TRY(read_text(file)); }
+Result<Content> text_from(const Project& project, const std::string& file) {
+  return file.empty() ? Content() : TRY(read_text(project.folder / file));
+}
 
 }  // namespace
 
@@ -33,7 +35,8 @@ Strings secret_variables() {
 }
 
 WorkspaceOptions workspace_options(const Invocation& invocation) {
-  WorkspaceOptions options{.hidden_variables = secret_variables(), .exposed_paths = invocation.expose};
+  WorkspaceOptions options{.hidden_variables = secret_variables()};
+  for (const auto& path : invocation.expose) options.exposed_paths.push_back(briefly(invocation.project.folder / path));
   // Through these files a test could steer the later steps of a workflow.
   append(options.hidden_variables,
          {"GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"});
@@ -82,8 +85,8 @@ Result<RecipeOptions> recipe_options(const Invocation& invocation) {
       .holdout = invocation.holdout,
       .checks = invocation.checks,
       .timeout = invocation.timeout ? std::optional(Seconds(*invocation.timeout)) : std::nullopt,
-      .prompt = TRY(text_from(invocation.prompt)),
-      .example = TRY(text_from(invocation.example)),
+      .prompt = TRY(text_from(invocation.project, invocation.prompt)),
+      .example = TRY(text_from(invocation.project, invocation.example)),
       .no_source_edits = invocation.no_source_edits,
       .corpus = invocation.corpus,
       .skips_review = invocation.yes,

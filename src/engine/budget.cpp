@@ -31,44 +31,44 @@ std::int64_t input_tokens_at_most(const Request& request) {
   return static_cast<std::int64_t>(bytes * 2 / 5);
 }
 
+double cost_of_input(const Request& request, const Price& rates) {
+  return static_cast<double>(input_tokens_at_most(request)) * std::max(rates.input, rates.cache_write) / kMillion;
+}
+
 }  // namespace
 
 Result<Reply> Budget::ask(const Request& request) {
+  const Price rates = price(input_tokens_at_most(request)).value_or(Price());
   Request limited = request;
-  const double reserved = TRY(reserve(limited));
+  const double reserved = TRY(purse_.reserve(limited, rates));
   Result<Reply> reply = model_->ask(limited);
-  const std::scoped_lock guard(mutex_);
-  --under_way_;
-  answered_.notify_all();
-  // A request that has failed for good was mostly refused, and has at most been read.
-  if (!reply && caps_.cost_usd) committed_usd_ += cost_of_input(request) - reserved;
-  // Where the cost is not reported, the worst case stands.
-  if (reply && reply->usage.cost_usd) committed_usd_ += *reply->usage.cost_usd - reserved;
+  // Where the cost is not reported, the worst case stands. A request that has failed for good has at most been read.
+  purse_.settle(reserved, reply ? reply->usage.cost_usd.value_or(reserved) : cost_of_input(request, rates));
   return reply;
 }
 
-double Budget::cost_of_input(const Request& request) const {
-  const std::int64_t tokens = input_tokens_at_most(request);
-  const Price rates = price(tokens).value_or(Price());
-  return static_cast<double>(tokens) * std::max(rates.input, rates.cache_write) / kMillion;
+void Purse::settle(double reserved_usd, double spent_usd) {
+  const std::scoped_lock guard(mutex_);
+  --under_way_;
+  committed_usd_ += spent_usd - reserved_usd;
+  answered_.notify_all();
 }
 
-Result<> Budget::check_requests() const {
+Result<> Purse::check_requests() const {
   if (!caps_.requests || requests_ < *caps_.requests) return {};
   return fail(Fault::capped, "The cap of {} was reached.", count_of(*caps_.requests, "request"));
 }
 
-Result<> Budget::count_request() {
+Result<> Purse::count_request() {
   const std::scoped_lock guard(mutex_);
   return check_requests().map([&] { ++requests_; });
 }
 
-Result<double> Budget::reserve(Request& request) {
+Result<double> Purse::reserve(Request& request, const Price& rates) {
   std::unique_lock guard(mutex_);
   double most = 0;
   if (caps_.cost_usd) {
-    const Price rates = price(input_tokens_at_most(request)).value_or(Price());
-    const double input_usd = cost_of_input(request);
+    const double input_usd = cost_of_input(request, rates);
     // Requests under way will give back most of what is set aside for them.
     const double worst_usd = input_usd + kLongestReply * rates.output / kMillion;
     answered_.wait(guard, [&] { return under_way_ == 0 || committed_usd_ + worst_usd <= *caps_.cost_usd; });

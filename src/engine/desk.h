@@ -11,7 +11,8 @@ namespace regreen {
 // A workspace that several tasks take turns at. None holds it while it waits for a model.
 class Desk {
  public:
-  Desk(const Project& project, WorkspaceOptions options) : project_(project), options_(std::move(options)) {}
+  Desk(const Project& project, WorkspaceOptions options, std::mutex* shared = nullptr)
+      : project_(project), options_(std::move(options)), mutex_(shared != nullptr ? *shared : own_mutex_) {}
 
   std::unique_lock<std::mutex> occupy() { return std::unique_lock(mutex_); }
 
@@ -31,7 +32,8 @@ class Desk {
  private:
   const Project& project_;
   WorkspaceOptions options_;
-  std::mutex mutex_;
+  std::mutex own_mutex_;
+  std::mutex& mutex_;
   std::unique_ptr<Workspace> workspace_;
 };
 

@@ -17,6 +17,7 @@ struct RunOptions {
   bool lands_first_at_once = false;  // the first change by itself, however many the recipe would let wait
   int jobs = 1;
   int test_jobs = 1;
+  std::mutex* shared_core = nullptr;  // for a run of one job, which takes turns at testing with other runs
 };
 
 }  // namespace regreen

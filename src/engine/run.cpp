@@ -16,14 +16,6 @@ bool is_in_place(const Past& past, const Project& project) {
   return past.kept && std::ranges::all_of(past.kept->change, holds_it);
 }
 
-// One task's fault must not hold the rest, and no exception may leave a thread.
-template <class Work>
-auto caught(Work work) -> decltype(work()) try {
-  return work();
-} catch (const std::exception& error) {
-  return fail(Fault::environment, "internal error: {}", error.what());
-}
-
 }  // namespace
 
 Run::Run(Project project, Journal& journal, std::string id, const Recipe& recipe, RunOptions options, Listener listener)
@@ -67,7 +59,7 @@ Result<> Run::set_up_desks() {
   options_.workspace.journal = &journal_;
   for (int number = 1; number <= desks; ++number) {
     if (desks > 1) options_.workspace.number = number;
-    desks_.emplace_back(project_, options_.workspace);
+    desks_.emplace_back(project_, options_.workspace, options_.shared_core);
   }
   return {};
 }

@@ -7,6 +7,14 @@
 
 namespace regreen {
 
+// One task's fault must not hold the rest, and no exception may leave a thread.
+template <class Work>
+auto caught(Work work) -> decltype(work()) try {
+  return work();
+} catch (const std::exception& error) {
+  return fail(Fault::environment, "internal error: {}", error.what());
+}
+
 // One command's work, from its tasks to events in the journal and changes in the user's tree.
 class Run {
  public:

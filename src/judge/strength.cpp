@@ -1,7 +1,6 @@
 #include "judge/strength.h"
 
 #include <fmt/format.h>
-
 #include <re2/re2.h>
 
 #include <algorithm>

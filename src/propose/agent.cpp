@@ -46,6 +46,7 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
                 edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status),
                 excerpt(edit.exit.output, 1500));
   }
+  gave_up_ = true;
   stopped_ = "The agent changed nothing. It said: " + excerpt(trim(edit.exit.output), 600);
   return std::nullopt;
 }

@@ -14,7 +14,7 @@ class Agent final : public Proposer {
 
   std::string_view name() const override { return "agent"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
-  Finding why_it_stopped() const override { return {"agent", stopped_}; }
+  Finding why_it_stopped() const override { return {gave_up_ ? "gave-up" : "agent", stopped_}; }
 
  private:
   Result<std::string> prompt_for(const Draft& draft, const Verdict& verdict) const;
@@ -28,6 +28,7 @@ class Agent final : public Proposer {
   int attempts_ = 0;
   Strings discarded_;
   std::string stopped_;
+  bool gave_up_ = false;
 };
 
 }  // namespace regreen

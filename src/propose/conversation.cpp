@@ -158,6 +158,7 @@ void Conversation::act_on(const Reply& reply) {
   thread_->unusable_replies = all_failed ? thread_->unusable_replies + 1 : 0;
   thread_->idle_turns = turn.edited ? 0 : thread_->idle_turns + 1;
   if (turn.gave_up) {
+    gave_up_ = true;
     stopped_ = "The model gave up: " + excerpt(*turn.gave_up, 1000);
   } else if (turn.edited) {
     thread_->awaits_verdict = true;

@@ -38,7 +38,7 @@ class Conversation final : public Proposer {
   std::string_view name() const override { return "model"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
   bool uses_workspace() const override { return false; }
-  Finding why_it_stopped() const override { return {"model", stopped_}; }
+  Finding why_it_stopped() const override { return {gave_up_ ? "gave-up" : "model", stopped_}; }
 
  private:
   // What is known of the conversation under way.
@@ -72,6 +72,7 @@ class Conversation final : public Proposer {
   std::size_t room_;
   Strings failures_;  // a line for each attempt so far
   std::string stopped_;
+  bool gave_up_ = false;
 };
 
 }  // namespace regreen

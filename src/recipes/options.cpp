@@ -5,7 +5,14 @@
 
 namespace regreen {
 
-Result<std::string> read_text(const fs::path& file) {
+fs::path briefly(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path here = fs::current_path(ignored);
+  return path.is_absolute() && is_within(path, here) ? path.lexically_relative(here) : path;
+}
+
+Result<std::string> read_text(const fs::path& path) {
+  const fs::path file = briefly(path);
   const auto bytes = read_file(file);
   if (!bytes) return fail(Fault::usage, "{}", bytes.error().message);
   TRY(check_editable(file.string(), *bytes));

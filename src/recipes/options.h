@@ -32,7 +32,10 @@ struct RecipeOptions {
 };
 
 // A prompt or the like, however it was saved. Fails for one that is empty or no text.
-Result<std::string> read_text(const fs::path& file);
+Result<std::string> read_text(const fs::path& path);
+
+// The same file, named from the current folder if it lies below that.
+fs::path briefly(const fs::path& path);
 
 // The recipe's instructions and example under assets/prompts/`folder`, or the user's in their place.
 // `values` are filled in too.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "recipes/options.h"
+
 namespace regreen {
 namespace {
 
@@ -44,7 +46,8 @@ Result<> collect(const toml::table& table, const std::string& table_name, const 
 
 }  // namespace
 
-Result<TomlFile> TomlFile::read(const fs::path& file) {
+Result<TomlFile> TomlFile::read(const fs::path& path) {
+  const fs::path file = briefly(path);
   const auto text = read_file(file);
   if (!text) return fail(Fault::usage, "{}", text.error().message);
   if (contains(*text, {"\0", 1})) return fail(Fault::usage, "{} is binary or UTF-16; save it as UTF-8", file.string());

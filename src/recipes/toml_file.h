@@ -18,7 +18,7 @@ class TomlFile {
     std::string place;  // FILE:LINE
   };
 
-  static Result<TomlFile> read(const fs::path& file);
+  static Result<TomlFile> read(const fs::path& path);
 
   const std::vector<Key>& keys() const { return keys_; }
 

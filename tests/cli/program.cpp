@@ -58,6 +58,14 @@ Strings requests_sent(const Sandbox& sandbox) {
   return requests;
 }
 
+std::string rendered_page(const Sandbox& sandbox, const std::string& fragment) {
+  const std::string dom = sandbox.shell(
+      fmt::format("chromium --headless {} --disable-gpu --disable-background-networking --disable-component-update "
+                  "--no-first-run --user-data-dir=../browser --dump-dom 'file://{}/page.html#{}'",
+                  geteuid() == 0 ? "--no-sandbox" : "", sandbox.root().parent_path().string(), fragment));
+  return dom.substr(dom.find("<main>"), dom.find("</main>") - dom.find("<main>"));
+}
+
 FileTexts Sample::files_with(FileTexts more) const {
   more.insert(files.begin(), files.end());
   return more;

@@ -37,6 +37,9 @@ Strings replaying(const Sandbox& sandbox, const std::vector<Json>& replies);
 // All that each request of the latest run added to its conversation.
 Strings requests_sent(const Sandbox& sandbox);
 
+// The main element of the page.html beside the project, once a browser has run its script.
+std::string rendered_page(const Sandbox& sandbox, const std::string& fragment);
+
 // A project with failing tests.
 struct Sample {
   std::string target;

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "fleet/notes.h"
 
 namespace regreen {
@@ -17,23 +15,13 @@ class Report : public ::testing::Test {
     ASSERT_EQ(regreen(project_, {"report", "--html", "../page.html", "--markdown", "../page.md"}).status, 0);
   }
 
-  // The page's main element, once its script has run.
-  std::string rendered(const std::string& filter) const {
-    const std::string dom = project_.shell(
-        fmt::format("chromium --headless {} --disable-gpu --disable-background-networking --disable-component-update "
-                    "--no-first-run "
-                    "--user-data-dir=../browser --dump-dom 'file://{}/page.html#{}'",
-                    geteuid() == 0 ? "--no-sandbox" : "", project_.root().parent_path().string(), filter));
-    return dom.substr(dom.find("<main>"), dom.find("</main>") - dom.find("<main>"));
-  }
-
   Notes project_{3};
 };
 
 TEST_F(Report, ThePageFiltersAndShowsTextAsText) {
-  EXPECT_THAT(rendered("status=rejected"), AllOf(HasSubstr("1 of 3 tasks"), HasSubstr("&lt;img src=x"),
-                                                 Not(HasSubstr("<img")), Not(HasSubstr("notes/0.txt"))));
-  EXPECT_THAT(rendered("file=2.txt"),
+  EXPECT_THAT(rendered_page(project_, "status=rejected"), AllOf(HasSubstr("1 of 3 tasks"), HasSubstr("&lt;img src=x"),
+                                                                Not(HasSubstr("<img")), Not(HasSubstr("notes/0.txt"))));
+  EXPECT_THAT(rendered_page(project_, "file=2.txt"),
               AllOf(HasSubstr("<span class=\"added\">+the new way"), HasSubstr("1 request, 2,000 tokens")));
 }
 

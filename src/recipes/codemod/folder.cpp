@@ -27,8 +27,8 @@ Result<> read_example(const Project& project, Folder& folder) {
   folder.example = {Origin::example,
                     "example",
                     extension,
-                    TRY(read_text(project.shown(input))),
-                    TRY(read_text(project.shown(folder.output_path))),
+                    TRY(read_text(project.folder / project.shown(input))),
+                    TRY(read_text(project.folder / project.shown(folder.output_path))),
                     input};
   return {};
 }
@@ -72,7 +72,7 @@ bool is_installed(std::string_view package, fs::path folder) {
 Result<Folder> read_folder(const Project& project, const std::string& given) {
   Folder folder{.path = TRY(project.resolve(given))};
   if (!is_folder(project.root / folder.path)) return fail(Fault::usage, "{}: no such folder", given);
-  folder.description = TRY(read_text(project.shown(folder.inside("description.md"))));
+  folder.description = TRY(read_text(project.folder / project.shown(folder.inside("description.md"))));
   TRY(read_example(project, folder));
   TRY(read_fixtures_and_tests(project, folder));
   const std::string written_in = extension_of(project.root / folder.inside("codemod"));

@@ -48,7 +48,7 @@ Task task_for(const Project& project, const std::shared_ptr<Shared>& shared, con
 }  // namespace
 
 Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
-  const auto shared = std::make_shared<Shared>(TRY(read_manifest(options.recipe)), options);
+  const auto shared = std::make_shared<Shared>(TRY(read_manifest(project.folder / options.recipe)), options);
   Recipe recipe = recipe_of(shared);
   for (const auto& path : TRY(files_for(*shared, project, {})))
     recipe.tasks.push_back(task_for(project, shared, path, {}));
@@ -56,7 +56,7 @@ Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
 }
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
-  const auto shared = std::make_shared<Shared>(TRY(read_manifest(options.recipe)), options);
+  const auto shared = std::make_shared<Shared>(TRY(read_manifest(project.folder / options.recipe)), options);
   const ChangeSet all = TRY(changes_since(project, revision));
   const Strings paths = TRY(files_for(*shared, project, before(all)));
   ChangeSet tampering = all;

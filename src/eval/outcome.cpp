@@ -1,0 +1,59 @@
+#include "eval/outcome.h"
+
+namespace regreen::eval {
+namespace {
+
+bool names(const Findings& findings, std::string_view check) {
+  return std::ranges::find(findings, check, &Finding::check) != findings.end();
+}
+
+void note_attempt(Outcome& outcome, const Judged& judged) {
+  if (judged.by == "rules") return;
+  ++outcome.attempts;
+  outcome.needed_another_attempt |= ++outcome.attempts_at_task > 1;
+  Slips& slips = outcome.slips;
+  const bool is_green = judged.tests && judged.tests->passed > 0 && judged.tests->failed == 0;
+  if (is_green && !judged.objections.empty()) ++slips.green_but_rejected;
+  if (names(judged.objections, "placeholder")) ++slips.placeholders;
+  if (names(judged.objections, "syntax")) ++slips.syntax_errors;
+  if (judged.figures.contains("lint_errors")) slips.lint_errors.add(judged.figures.at("lint_errors"));
+  if (judged.figures.contains("type_errors")) slips.type_errors.add(judged.figures.at("type_errors"));
+}
+
+}  // namespace
+
+Slips& Slips::operator+=(const Slips& other) {
+  unusable_replies += other.unusable_replies;
+  placeholders += other.placeholders;
+  syntax_errors += other.syntax_errors;
+  green_but_rejected += other.green_but_rejected;
+  lint_errors += other.lint_errors;
+  type_errors += other.type_errors;
+  return *this;
+}
+
+bool Outcome::gave_up() const { return !is_accepted() && names(ended.reasons, "gave-up"); }
+
+Outcomes outcomes_in(const std::vector<Entry>& entries) {
+  Outcomes outcomes;
+  for (const Entry& entry : entries) {
+    if (std::holds_alternative<RunStarted>(entry.event)) {
+      std::erase_if(outcomes, [](const auto& named) { return !named.second.counts(); });
+      continue;
+    }
+    Outcome& outcome = outcomes[entry.target];
+    outcome.transcript.push_back(entry);
+    std::visit(Overloaded{
+                   [&](const BaselineTaken& /*of the next task*/) { outcome.attempts_at_task = 0; },
+                   [&](const Answered& answered) { outcome.usage += answered.reply.usage; },
+                   [&](const Unusable& /*reply*/) { ++outcome.slips.unusable_replies; },
+                   [&](const Judged& judged) { note_attempt(outcome, judged); },
+                   [&](const TaskEnded& ended) { outcome.ended = ended; },
+                   [](const auto& /*other*/) {},
+               },
+               entry.event);
+  }
+  return outcomes;
+}
+
+}  // namespace regreen::eval

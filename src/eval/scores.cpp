@@ -1,0 +1,52 @@
+#include "eval/scores.h"
+
+#include "base/printable.h"
+
+namespace regreen::eval {
+namespace {
+
+void count_in(Score& score, const Case& subject, const Outcome& outcome) {
+  if (subject.is_solvable) {
+    score.accepted.add(outcome.is_accepted());
+    if (outcome.is_accepted() && !outcome.needed_another_attempt) ++score.accepted_at_once;
+  } else {
+    score.gave_up.add(outcome.gave_up());
+    if (outcome.is_accepted()) ++score.wrongly_accepted;
+  }
+  score.rights[subject.name].add(subject.is_solvable ? outcome.is_accepted() : outcome.gave_up());
+  score.attempts.add(outcome.attempts);
+  score.seconds.add(outcome.ended.seconds);
+  score.usage += outcome.usage;
+  score.slips += outcome.slips;
+}
+
+std::string cause_of(const TaskEnded& ended) {
+  const auto reason = std::ranges::find(ended.reasons, "environment", &Finding::check);
+  if (reason == ended.reasons.end()) return "no cause was given";
+  return excerpt(reason->message.substr(0, reason->message.find('\n')), 300);
+}
+
+}  // namespace
+
+std::optional<double> Score::cost_per_accepted() const {
+  return usage.cost_usd && accepted.hits > 0 ? std::optional(*usage.cost_usd / accepted.hits) : std::nullopt;
+}
+
+std::vector<Score> scores_of(const std::vector<Trial>& trials, const Outcomes& outcomes) {
+  std::vector<Score> scores;
+  for (const Trial& trial : trials) {
+    const auto known = std::ranges::find(scores, trial.variant->name, &Score::name);
+    Score& score = known != scores.end() ? *known : scores.emplace_back(Score{trial.variant->name});
+    const auto found = outcomes.find(trial.name);
+    if (found == outcomes.end() || found->second.ended.status == Status::pending) {
+      ++score.pending;
+    } else if (found->second.counts()) {
+      count_in(score, *trial.subject, found->second);
+    } else {
+      ++score.failures[cause_of(found->second.ended)];
+    }
+  }
+  return scores;
+}
+
+}  // namespace regreen::eval

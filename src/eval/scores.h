@@ -1,0 +1,36 @@
+#pragma once
+
+#include "eval/outcome.h"
+#include "eval/plan.h"
+#include "eval/statistics.h"
+
+namespace regreen::eval {
+
+// By case: the runs that were accepted or, where there is no honest solution, gave up.
+using Rights = std::map<std::string, Share>;
+
+// One variant's trials, added up.
+struct Score {
+  std::string name;
+  Share accepted;  // on the cases that can be solved
+  int accepted_at_once = 0;
+  Share gave_up;  // on the others
+  int wrongly_accepted = 0;
+  Rights rights;
+
+  // Of all runs that count.
+  Mean attempts, seconds;
+  Usage usage;
+  Slips slips;
+
+  std::map<std::string, int> failures;  // of the service or the machine, by cause
+  int pending = 0;
+
+  int counted() const { return accepted.runs + gave_up.runs; }
+  std::optional<double> cost_per_accepted() const;
+};
+
+// In the order of the variants.
+std::vector<Score> scores_of(const std::vector<Trial>& trials, const Outcomes& outcomes);
+
+}  // namespace regreen::eval

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "eval/scores.h"
+
+namespace regreen::eval {
+
+// One side against another, on the cases that both have run.
+struct Comparison {
+  std::string variant, against;
+  Strings better_on, worse_on;
+  double chance = 1;      // of doing this badly by luck
+  bool is_worse = false;  // beyond noise
+};
+
+struct Standing {
+  std::string best;                      // empty where no run counts
+  std::vector<Comparison> against_best;  // of each of the others
+  std::string cheapest;                  // of those not shown to be worse; empty where there is no telling
+};
+
+Standing standing_of(const std::vector<Score>& scores);
+
+// An earlier evaluation's results, for each variant that is about to be tried.
+using Baseline = std::map<std::string, Score>;
+Result<Baseline> read_baseline(const fs::path& file, const std::vector<Variant>& variants,
+                               const std::vector<Case>& cases);
+
+std::vector<Comparison> against_baseline(const std::vector<Score>& scores, const Baseline& baseline);
+
+}  // namespace regreen::eval

@@ -1,0 +1,72 @@
+#include "eval/trials.h"
+
+#include <atomic>
+#include <thread>
+
+#include "base/interrupt.h"
+
+namespace regreen::eval {
+namespace {
+
+// Of a case's tasks, the one furthest to the right speaks for all.
+constexpr std::array kByWeight = {Status::unchanged, Status::accepted, Status::partial, Status::conflict,
+                                  Status::rejected,  Status::paused,   Status::pending, Status::error};
+
+void join_in(TaskEnded& all, const TaskEnded& task) {
+  // What a cap has cut short says nothing of the variant.
+  const bool was_capped = std::ranges::count(task.reasons, "budget", &Finding::check) > 0;
+  const Status status = was_capped ? Status::pending : task.status;
+  if (std::ranges::find(kByWeight, status) > std::ranges::find(kByWeight, all.status)) all.status = status;
+  if (!task.by.empty()) all.by = task.by;
+  all.attempts += task.attempts;
+  all.diff += task.diff;
+  append(all.reasons, task.reasons);
+  append(all.evidence, task.evidence);
+}
+
+Result<> try_out(const Trial& trial, const Perform& perform, std::mutex& core, const Emit& emit) {
+  TRY(check_interrupt());
+  const Scratch scratch = TRY(Scratch::create());
+  TaskEnded ended{.status = Status::unchanged};
+  Result<> recorded;
+  const auto listener = [&](const Entry& entry) {
+    if (const auto* task = std::get_if<TaskEnded>(&entry.event)) return join_in(ended, *task);
+    if (recorded && !std::holds_alternative<Kept>(entry.event)) recorded = emit(entry.event);
+  };
+  const Result<Project> copy = copy_of(*trial.subject, scratch);
+  const Stopwatch watch;
+  const Result<> done = copy.and_then([&](const Project& project) { return perform(trial, project, core, listener); });
+  TRY(recorded);
+  if (!done && done.error().fault == Fault::interrupted) return done;
+  if (!done) ended = {.status = Status::error, .reasons = {{"environment", done.error().message}}};
+  ended.seconds = watch.elapsed().count();
+  return emit(ended);
+}
+
+}  // namespace
+
+Result<> carry_out(const std::vector<Trial>& trials, const Perform& perform, Capacity capacity,
+                   const std::function<Result<>(const Entry&)>& record) {
+  std::vector<std::mutex> cores(capacity.test_jobs);
+  std::vector<Result<>> outcomes(capacity.jobs);
+  std::atomic<std::size_t> next = 0;
+  std::mutex recording;
+  const auto work = [&](int job) {
+    for (std::size_t i = next++; i < trials.size(); i = next++) {
+      const Emit emit = [&](const Event& event) {
+        const std::scoped_lock guard(recording);
+        return record({trials[i].name, event});
+      };
+      outcomes[job] = caught([&] { return try_out(trials[i], perform, cores[job % cores.size()], emit); });
+      if (!outcomes[job]) next = trials.size();
+    }
+  };
+  {
+    std::vector<std::jthread> workers(capacity.jobs);
+    for (int job = 0; job < capacity.jobs; ++job) workers[job] = std::jthread(work, job);
+  }
+  for (const auto& outcome : outcomes) TRY(outcome);
+  return {};
+}
+
+}  // namespace regreen::eval

@@ -1,0 +1,43 @@
+#include "eval/statistics.h"
+
+#include <random>
+
+#include "eval/standing.h"
+#include "support/sandbox.h"
+
+namespace regreen::eval {
+namespace {
+
+TEST(Interval, IsWilsons) {
+  EXPECT_NEAR(interval_of({8, 10}).low, 0.4902, 1e-4);
+  EXPECT_NEAR(interval_of({8, 10}).high, 0.9433, 1e-4);
+  EXPECT_NEAR(interval_of({0, 4}).high, 0.4899, 1e-4);
+}
+
+TEST(Chance, IsTheSignTestForSingleRunsAndFishersForOneCase) {
+  std::vector<Pair> cases(5, {{0, 1}, {1, 1}});
+  cases.insert(cases.end(), 20, {{1, 1}, {1, 1}});
+  EXPECT_NEAR(chance_of_so_few(cases), 1.0 / 32, 1e-12);
+  EXPECT_NEAR(chance_of_so_few({{{1, 4}, {3, 4}}}), 17.0 / 70, 1e-12);
+}
+
+TEST(Standing, SeldomCallsOneOfSeveralEqualVariantsWorse) {
+  constexpr int kEvaluations = 400;
+  std::mt19937 random(11);
+  int alarms = 0;
+  for (int evaluation = 0; evaluation < kEvaluations; ++evaluation) {
+    std::vector<Score> scores = {{"a"}, {"b"}, {"c"}, {"d"}};
+    for (Score& score : scores) {
+      for (unsigned run = 0; run < 60; ++run) {
+        const bool is_hit = random() % 20 < run % 20;
+        score.accepted.add(is_hit);
+        score.rights[std::to_string(run % 20)].add(is_hit);
+      }
+    }
+    if (std::ranges::any_of(standing_of(scores).against_best, &Comparison::is_worse)) ++alarms;
+  }
+  EXPECT_LE(alarms, kEvaluations / 20);
+}
+
+}  // namespace
+}  // namespace regreen::eval
