@@ -1,0 +1,29 @@
+"use strict";
+
+// usage: node main.js PROGRAM ORIGIN TOKEN
+// Each line of input is JSON with any of `set`, `comment` and `job`. Each is answered with a line: the state after it.
+
+const readline = require("node:readline");
+
+const { addComment } = require("./operations");
+const { runJob } = require("./runner");
+const { listen } = require("./server");
+
+async function main([program, origin, token]) {
+  const state = {
+    ...{ program, origin, token, project: process.cwd() },
+    ...{ issue: { number: 7 }, pulls: [], comments: [], permissions: { owner: "admin", dev: "write", guest: "read" } },
+    ...{ mishaps: {}, replies: [], prompts: [], calls: [], violations: [] },
+  };
+  state.url = await listen(state);
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    const { set, comment, job } = JSON.parse(line);
+    Object.assign(state, set);
+    if (comment) addComment(state, comment.number, comment.user, comment.body);
+    if (job) state.job = await runJob(state, job);
+    console.log(JSON.stringify(state));
+  }
+  process.exit();
+}
+
+main(process.argv.slice(2));

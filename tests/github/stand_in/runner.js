@@ -1,0 +1,88 @@
+"use strict";
+
+// Plays a workflow's job: a fresh checkout, then the steps of action.yml, with the built program in the cache.
+
+const { execFileSync, spawn } = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+
+const yaml = require("js-yaml");
+
+const ACTION_PATH = path.resolve(__dirname, "../../..");
+const action = yaml.load(fs.readFileSync(path.join(ACTION_PATH, "action.yml"), "utf8"));
+
+const lookUp = (context, name) => name.split(".").reduce((at, key) => at?.[key], context) ?? "";
+const expand = (context, text) => text.replace(/\$\{\{ (\S+) \}\}/g, (_, name) => lookUp(context, name));
+const mapValues = (object, map) => Object.fromEntries(Object.entries(object).map(([key, one]) => [key, map(one)]));
+
+// As actions/checkout does by default: one commit, and the token left on disk.
+function checkOut(state, ref, folder, temp) {
+  const git = (...words) => execFileSync("git", ["-C", folder, ...words]);
+  execFileSync("git", ["clone", "-q", "--depth=1", `--branch=${ref}`, `file://${state.origin}`, folder]);
+  git("remote", "set-url", "origin", `${state.url}/acme/club.git`);
+  const file = state.checkout_version === 6 ? path.join(temp, "git-credentials-1.config") : ".git/config";
+  const header = `AUTHORIZATION: basic ${btoa(`x-access-token:${state.token}`)}`;
+  git("config", "--file", file, `http.${state.url}/.extraheader`, header);
+  if (state.checkout_version === 6) git("config", `includeIf.gitdir:${folder}/.git.path`, file);
+}
+
+function runScript(script, options, job) {
+  const child = spawn("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", script], options);
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (job.log += text));
+  return new Promise((resolve) => child.on("close", resolve));
+}
+
+function outputsIn(file) {
+  const lines = fs.readFileSync(file, "utf8").split("\n").filter(Boolean);
+  return Object.fromEntries(lines.map((line) => /^([\w-]+)=(.*)$/.exec(line).slice(1)));
+}
+
+async function runJob(state, { event, payload, inputs, ref }) {
+  const temp = fs.mkdtempSync(path.join(path.dirname(state.origin), "job-"));
+  const cwd = path.join(temp, "club");
+  checkOut(state, ref, cwd, temp);
+  const file = (name, text = "") => (fs.writeFileSync(path.join(temp, name), text), path.join(temp, name));
+  const env = {
+    ...process.env,
+    ANTHROPIC_BASE_URL: state.url,
+    GITHUB_ACTIONS: "true",
+    GITHUB_ACTION_PATH: ACTION_PATH,
+    GITHUB_API_URL: state.url + (state.enterprise ? "/api/v3" : ""),
+    GITHUB_GRAPHQL_URL: state.url + (state.enterprise ? "/api/graphql" : "/graphql"),
+    GITHUB_SERVER_URL: state.url,
+    GITHUB_REPOSITORY: "acme/club",
+    GITHUB_RUN_ID: "1",
+    GITHUB_EVENT_NAME: event,
+    GITHUB_EVENT_PATH: file("event.json", JSON.stringify(payload)),
+    GITHUB_ENV: file("env"),
+    GITHUB_STEP_SUMMARY: file("summary"),
+    RUNNER_TEMP: temp,
+  };
+  const context = { github: { token: state.token }, runner: { temp }, steps: {} };
+  context.inputs = { ...mapValues(action.inputs, (input) => expand(context, input.default)), ...inputs };
+  for (const name of Object.keys(inputs)) {
+    if (!action.inputs[name]) state.violations.push(`action.yml has no input ${name}`);
+  }
+
+  const job = { status: 0, log: "" };
+  for (const step of action.runs.steps) {
+    if (step.uses?.startsWith("actions/cache/restore@")) {
+      const folder = expand(context, step.with.path);
+      fs.mkdirSync(folder);
+      fs.symlinkSync(state.program, path.join(folder, "regreen"));
+      job.cache_key = expand(context, step.with.key);
+    }
+    if (!step.run || job.status !== 0) continue;
+    const own = { ...mapValues(step.env ?? {}, (text) => expand(context, text)), GITHUB_OUTPUT: file("output") };
+    job.status = await runScript(expand(context, step.run), { cwd, env: { ...env, ...own } }, job);
+    context.steps[step.id] = { outputs: outputsIn(own.GITHUB_OUTPUT) };
+  }
+  return {
+    ...job,
+    outputs: mapValues(action.outputs, (output) => expand(context, output.value)),
+    summary: fs.readFileSync(env.GITHUB_STEP_SUMMARY, "utf8"),
+    checkout: cwd,
+  };
+}
+
+module.exports = { runJob };
