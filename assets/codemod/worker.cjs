@@ -22,6 +22,15 @@ load("@babel/register")({ ...babelOptions, cache: false, extensions: [".js", ".t
 /** @type {Record<string, string>} */
 const PARSERS = { ".ts": "ts", ".mts": "ts", ".cts": "ts", ".tsx": "tsx" };
 
+// jscodeshift's default parser knows nothing of Flow's types. These settings read them, to the same kinds of nodes.
+const FLOW = {
+  sourceType: "module",
+  allowImportExportEverywhere: true,
+  allowReturnOutsideFunction: true,
+  tokens: true,
+  plugins: ["estree", "jsx", ["flow", { all: true }], "decorators-legacy"],
+};
+
 /** @type {any} */
 let codemod;
 
@@ -37,9 +46,19 @@ function compile(text) {
   return {};
 }
 
+/** @param {string} source */
+function javaScriptParser(source) {
+  try {
+    jscodeshift.withParser("babel")(source);
+    return "babel";
+  } catch {
+    return load("jscodeshift/parser/babylon")(FLOW);
+  }
+}
+
 /** @param {string} path @param {string} source */
 async function apply(path, source) {
-  const j = jscodeshift.withParser(codemod.parser ?? PARSERS[extname(path)] ?? "babel");
+  const j = jscodeshift.withParser(codemod.parser ?? PARSERS[extname(path)] ?? javaScriptParser(source));
   const api = { j, jscodeshift: j, stats() {}, report() {} };
   const output = (await (codemod.default ?? codemod)({ path, source }, api, {})) || source;
   if (typeof output !== "string") throw new Error("The transform must return a string, or nothing for no change.");

@@ -96,6 +96,27 @@ TEST(Codemod, ItsTestRunsUnderTheProjectsJest) {
   EXPECT_THAT(ran.out, HasSubstr("its tests pass with `npx jest"));
 }
 
+TEST(Codemod, FlowGivesTheSameNodesAsOtherJavaScript) {
+  const Workshop project(".js", "class A { fetchAll() {} }\n", "class A { list() {} }\n",
+                         "```js\nimport type { T } from 't';\nclass B<U> { n: T; fetchAll(u: ?U): T {} }\n```\n");
+  const std::string rename =
+      "root.find(j.MethodDefinition, { key: { name: 'fetchAll' } }).forEach((path) => { path.node.key = "
+      "j.identifier('list'); });";
+  const Ran ran = project.ask({writes("mod/codemod.ts", transform(rename))});
+  ASSERT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(project.read("mod/__testfixtures__/variation-1.output.js"), HasSubstr("list(u: ?U): T"));
+}
+
+TEST(Codemod, MayUseTheNameOfTheFile) {
+  const Workshop project(".js", "log(HERE);\n", "log('example-input.js');\n", "```js\nwarn(HERE);\n```\n");
+  project.write("mod/__testfixtures__/own.input.js", "f(HERE);\n");
+  project.write("mod/__testfixtures__/own.output.js", "f('own.input.js');\n");
+  const std::string name =
+      "root.find(j.Identifier, { name: 'HERE' }).replaceWith(() => j.literal(file.path.replace(/.*[/]/, '')));";
+  const Ran ran = project.ask({writes("mod/codemod.ts", transform(name))});
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+}
+
 TEST(Codemod, AFreshStartAsksForNewVariationsUnlessAPersonHasSeenThem) {
   const Workshop project("");
   const Json right = writes("mod/codemod.ts", transform(kRename));

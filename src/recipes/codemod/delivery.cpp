@@ -41,8 +41,8 @@ std::string test_text(const Runner& runner, const Folder& folder) {
                                           {"codemod", fs::path(folder.codemod_path).filename()}});
 }
 
-ChangeSet new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results) {
-  ChangeSet files;
+Samples new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results) {
+  Samples fixtures;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const Sample& sample = samples[i];
     // One that the codemod merely passes over would hold a later, better codemod back. Git may rewrite line endings.
@@ -51,14 +51,23 @@ ChangeSet new_fixtures(const Folder& folder, const Samples& samples, const std::
             ? (sample.must_stay() || results[i].output != sample.text) && !contains(sample.text, "\r")
             : sample.origin == Origin::example || sample.origin == Origin::variation;
     if (!is_worth_keeping || std::ranges::count(folder.fixtures, sample.text, &Sample::text) > 0) continue;
-    const auto path = [&](const std::string& name, std::string_view side) {
-      return folder.inside(fmt::format("{}/{}.{}{}", kFixtures, name, side, sample.extension));
-    };
     std::string name = sample.name;
     for (int number = 2; std::ranges::count(folder.fixtures, name, &Sample::name) > 0; ++number)
       name = fmt::format("{}-{}", sample.name, number);
-    files[path(name, "input")] = {std::nullopt, sample.text};
-    files[path(name, "output")] = {std::nullopt, results[i].output};
+    fixtures.push_back({Origin::fixture, name, sample.extension, sample.text, results[i].output,
+                        folder.inside(fmt::format("{}/{}.input{}", kFixtures, name, sample.extension))});
+  }
+  return fixtures;
+}
+
+ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& results) {
+  ChangeSet files;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const Sample& fixture = fixtures[i];
+    if (results[i].output != fixture.expected) continue;
+    files[fixture.path] = {std::nullopt, fixture.text};
+    files[fixture.path.substr(0, fixture.path.rfind(".input")) + ".output" + fixture.extension] = {std::nullopt,
+                                                                                                   fixture.expected};
   }
   return files;
 }

@@ -19,7 +19,10 @@ Result<Runner> runner_for(Workspace& workspace, const Folder& folder);
 std::string test_text(const Runner& runner, const Folder& folder);
 
 // Fixtures for the samples that have none yet.
-ChangeSet new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results);
+Samples new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results);
+
+// The pairs of those that give the same output under their own names, where `results` is what they give.
+ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& results);
 
 // Starts afresh with `view`, and gives what keeps these tests from passing.
 Result<Findings> run_tests_in(Workspace& workspace, const View& view, const Runner& runner, const Strings& tests);

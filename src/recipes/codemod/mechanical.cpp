@@ -23,7 +23,8 @@ class Variator {
     for (const auto* binding : named_imports()) {
       const std::string name(binding->name.text());
       const std::string alias = (std::isupper(static_cast<unsigned char>(name.front())) != 0 ? "My" : "my_") + name;
-      edits.push_back({binding->name.span(), binding->name.parent().field("alias") ? alias : name + " as " + alias});
+      edits.push_back(
+          {binding->name.span(), binding->name.parent().field("alias") ? alias : fmt::format("{} as {}", name, alias)});
       rename(*binding, alias, edits);
     }
     return apply_edits(source_.text(), edits);

@@ -18,9 +18,10 @@ constexpr std::string_view kReply = "regreen: ";
 constexpr Seconds kLimitForOneFile{15};
 constexpr Seconds kLimitForTools{300};
 
+// A codemod may use the file's name. What is no file of its own has the example's.
 Json json_of(const Sample& sample, const std::string& text) {
-  const bool is_a_file = sample.origin == Origin::corpus || sample.origin == Origin::bystander;
-  return {{"path", is_a_file ? sample.path : sample.name + sample.extension}, {"text", text}};
+  const bool is_a_file = sample.origin != Origin::variation && sample.origin != Origin::mechanical;
+  return {{"path", is_a_file ? sample.path : "example-input" + sample.extension}, {"text", text}};
 }
 
 template <class Value>

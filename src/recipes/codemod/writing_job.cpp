@@ -36,7 +36,7 @@ Result<std::optional<Pause>> WritingJob::confer(const Ask& ask) {
   if (folder_.variations || !ask) return std::nullopt;
   const std::string path = folder_.inside(kVariationsFile);
   const std::string proposed = TRY(trials_.ask_for_variations(ask));
-  const Pause pause{
+  Pause pause{
       {{path, {std::nullopt, proposed}}},
       fmt::format("Look over the variations in {}, and then give the same command again.", project_.shown(path))};
   if (options_.skips_review) {
@@ -116,7 +116,8 @@ Result<> WritingJob::finish(const std::string& text, const std::vector<Transform
   ChangeSet files;
   Strings tests = folder_.tests;
   if (!is_verification_) {
-    files = new_fixtures(folder_, trials_.samples(), results);
+    const Samples fixtures = new_fixtures(folder_, trials_.samples(), results);
+    files = files_of(fixtures, TRY(node_.apply(text, fixtures)).results);
     const std::string saved = TRY(as_saved(text, folder_.codemod.value_or("")));
     if (saved != folder_.codemod) files[folder_.codemod_path] = {folder_.codemod, saved};
     if (new_variations_) files[folder_.inside(kVariationsFile)] = {std::nullopt, new_variations_};
@@ -143,7 +144,7 @@ Result<> WritingJob::account_for(const std::vector<Transformed>& results, Verdic
     const Sample& sample = trials_.samples()[i];
     const bool is_changed = results[i].output != sample.text;
     // What a model expected is not confirmed until a person has seen it.
-    const bool is_confirmed = sample.expected && !(sample.origin == Origin::variation && ask_);
+    const bool is_confirmed = sample.expected && (sample.origin != Origin::variation || !ask_);
     if (is_changed && sample.origin != Origin::fixture && !contains(sample.text, "\r"))
       exhibits[sample.origin == Origin::corpus ? sample.name : sample.name + sample.extension] = {sample.text,
                                                                                                   results[i].output};
@@ -197,7 +198,7 @@ Result<std::string> WritingJob::opening(const Draft& draft, Findings findings, s
   std::erase_if(shown,
                 [](const Sample& one) { return one.origin != Origin::variation && one.origin != Origin::fixture; });
   const std::string variations = shown.empty() ? "" : "## Variations\n" + excerpt(blocks_of(shown), room / 2) + "\n";
-  const std::string start = fmt::format("Write {}.\n\n{}{}", name, task_section(folder_), variations);
+  std::string start = fmt::format("Write {}.\n\n{}{}", name, task_section(folder_), variations);
   if (!so_far) return start;
   return start + file_section(name + " (edit this)", *so_far, room / 3) + "## What is wrong with it\n" +
          findings_section(findings, project_, room / 5);
