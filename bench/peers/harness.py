@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -94,7 +94,7 @@ def environment(scratch: Path) -> dict[str, str]:
 class Response:
     status: int
     content_type: str
-    body: bytes
+    body: bytes | Iterator[bytes]
 
 
 def completion(request: bytes, text: str, call: tuple[str, dict[str, str]] | None = None) -> Response:
@@ -128,10 +128,11 @@ class Model:
                 response = answer(model.requests[-1])
                 self.send_response(response.status)
                 self.send_header("Content-Type", response.content_type)
-                self.send_header("Content-Length", str(len(response.body)))
+                if isinstance(response.body, bytes):
+                    self.send_header("Content-Length", str(len(response.body)))
                 self.end_headers()
                 model.busy.append((started, time.time()))
-                self.wfile.write(response.body)
+                self.wfile.writelines([response.body] if isinstance(response.body, bytes) else response.body)
 
             def log_message(self, *_: Any) -> None:
                 pass

@@ -32,8 +32,8 @@ def forward(base_url: str, max_tokens: int, request: bytes) -> Response:
         response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(outgoing)
     except urllib.error.HTTPError as error:
         response = error
-    with response:
-        return Response(response.status, response.headers["Content-Type"], response.read())
+    # Passed on line by line: a tool that hears nothing from a slow model tries again, and is counted twice.
+    return Response(response.status, response.headers["Content-Type"], iter(response.readline, b""))
 
 
 def scripted(task: Task, request: bytes) -> Response:
