@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(regreen VERSION 0.1.0 LANGUAGES C CXX)
 
 option(REGREEN_TESTS "Build the tests" OFF)
+option(REGREEN_FUZZ "Build the fuzzer too, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -48,13 +49,14 @@ add_layer(github USES report workspace)
 add_layer(eval USES recipes report)
 add_layer(cli USES eval github LIBRARIES CLI11::CLI11)
 # Parsing flags takes no time at run time, and optimising CLI11 doubles the time to compile it.
-set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp PROPERTIES
+set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp src/cli/reference.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS REGREEN_VERSION="${PROJECT_VERSION}")
 
 add_executable(regreen src/cli/main.cpp)
 target_link_libraries(regreen PRIVATE cli)
 target_compile_options(regreen PRIVATE ${REGREEN_WARNINGS})
-install(TARGETS regreen)
+
+include(cmake/Packaging.cmake)
 
 if(REGREEN_TESTS)
   enable_testing()

@@ -40,3 +40,22 @@ add_tests(codemod test_program)
 add_tests(fleet test_program PkgConfig::httplib)
 add_tests(eval test_program eval PkgConfig::httplib)
 add_tests(github test_program)
+
+add_library(injector MODULE inject/inject.cpp)
+target_compile_options(injector PRIVATE -fno-sanitize=all)
+target_link_options(injector PRIVATE -fno-sanitize=all)
+
+add_tests(robust test_program propose github PkgConfig::httplib)
+target_sources(robust_tests PRIVATE fuzz/parsers.cpp)
+target_compile_definitions(robust_tests PRIVATE
+  REGREEN_INJECTOR="$<TARGET_FILE:injector>" REGREEN_BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(robust_tests injector)
+
+# Without Clang it is only compiled, so that the linter sees it.
+add_library(fuzzer_entry OBJECT fuzz/fuzzer.cpp)
+target_include_directories(fuzzer_entry PUBLIC .)
+target_link_libraries(fuzzer_entry PUBLIC propose github)
+if(REGREEN_FUZZ)
+  add_executable(fuzzer fuzz/parsers.cpp)
+  target_link_libraries(fuzzer PRIVATE fuzzer_entry -fsanitize=fuzzer)
+endif()

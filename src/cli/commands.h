@@ -14,6 +14,8 @@ Result<int> report_command(const Invocation& invocation);
 Result<int> profile_command(const Invocation& invocation);
 Result<int> show_command(const Invocation& invocation);
 Result<int> undo_command(const Invocation& invocation);
+Result<int> prune_command(const Invocation& invocation);
+Result<int> generate_command(const Invocation& invocation);
 Result<int> init_command(const Invocation& invocation);
 Result<int> init_github(const Invocation& invocation);
 Result<int> github_command(const Invocation& invocation);

@@ -221,6 +221,11 @@ void add_history_commands(CLI::App& app, Invocation& to) {
   show.add_option("--replay", to.replay, "Save the replies, for --model replay/FILE")->type_name("FILE");
 
   add_command(app, to, "undo", "Take back what a run changed").add_option("RUN", to.run, kRunHelp)->type_name("");
+
+  add_command(app, to, "prune", "Forget old runs, which can then not be shown, resumed or undone")
+      .add_option("--keep", to.keep, "How many of the latest to keep (20)")
+      ->check(at_least(0, true))
+      ->type_name("N");
 }
 
 void add_eval_command(CLI::App& app, Invocation& to) {
@@ -290,6 +295,13 @@ void add_setup_commands(CLI::App& app, Invocation& to) {
   doctor.add_option("--test", to.test, kTestHelp)->type_name("CMD");
   add_model_choice(doctor, to);
   add_workspace_flags(doctor, to);
+
+  app.add_subcommand("generate", "Print the manual page, or completions for a shell")
+      ->group("Commands")
+      ->add_option("WHAT", to.target, "man, bash, zsh or fish")
+      ->required()
+      ->check(one_of({"man", "bash", "zsh", "fish"}))
+      ->type_name("");
 }
 
 }  // namespace

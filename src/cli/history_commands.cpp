@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "cli/session.h"
 #include "cli/wiring.h"
 #include "model/replay.h"
 #include "report/html.h"
@@ -73,6 +74,24 @@ Result<int> report_command(const Invocation& invocation) {
   if (invocation.json) print(json_document(json_of(summary)));
   if (!invocation.json && invocation.html.empty() && invocation.markdown.empty())
     print(results_text(summary, Style::of(STDOUT_FILENO)));
+  return 0;
+}
+
+Result<int> prune_command(const Invocation& invocation) {
+  const Project& project = invocation.project;
+  const auto journal = TRY(existing_journal(project));
+  const Strings runs = TRY(journal->runs());
+  Strings pruned;
+  for (std::size_t i = invocation.keep; i < runs.size(); ++i) {
+    const Descriptor claim = TRY(claim_run(project, runs[i]));
+    if (!claim) continue;  // another regreen is still at it
+    TRY(journal->forget(runs[i]));
+    remove_tree(project.state_folder() / "runs" / runs[i]);
+    pruned.push_back(runs[i]);
+  }
+  if (!pruned.empty()) TRY(journal->shrink());
+  print(invocation.json ? json_document({{"pruned", pruned}})
+                        : fmt::format("Forgot {} of {}.\n", pruned.size(), count_of(runs.size(), "run")));
   return 0;
 }
 

@@ -11,8 +11,9 @@ namespace regreen {
 namespace {
 
 // These choose what one call does, and make no sense as a project's habit.
-const Strings kNotSettings = {"help",     "json",   "dry-run", "replay", "profile", "shard", "retry",  "html",
-                              "markdown", "recipe", "yes",     "add",    "task",    "only",  "repeat", "baseline"};
+const Strings kNotSettings = {"help",  "json", "dry-run",  "replay",   "profile", "shard",
+                              "retry", "html", "markdown", "recipe",   "yes",     "add",
+                              "task",  "only", "repeat",   "baseline", "keep"};
 
 const Strings kRecipes = {"fix", "speedup", "enzyme-to-rtl", "codemod"};
 

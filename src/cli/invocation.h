@@ -47,6 +47,7 @@ struct Invocation {
 
   std::string run, target, replay;
   bool retry = false;
+  std::size_t keep = 20;
   std::string html, markdown;
   std::string new_recipe;
   bool for_github = false;

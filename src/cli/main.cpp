@@ -10,11 +10,12 @@ namespace {
 
 Result<int> dispatch(const Strings& arguments) {
   const std::map<std::string, Result<int> (*)(const Invocation&)> commands = {
-      {"fix", solve_command},     {"migrate", solve_command}, {"make_tests_pass", solve_command},
-      {"verify", solve_command},  {"resume", resume_command}, {"merge", merge_command},
-      {"report", report_command}, {"codemod", solve_command}, {"show", show_command},
-      {"undo", undo_command},     {"init", init_command},     {"doctor", doctor_command},
-      {"github", github_command}, {"speedup", solve_command}, {"eval", eval_command},
+      {"fix", solve_command},     {"migrate", solve_command},     {"make_tests_pass", solve_command},
+      {"verify", solve_command},  {"resume", resume_command},     {"merge", merge_command},
+      {"report", report_command}, {"codemod", solve_command},     {"show", show_command},
+      {"undo", undo_command},     {"init", init_command},         {"doctor", doctor_command},
+      {"github", github_command}, {"speedup", solve_command},     {"eval", eval_command},
+      {"prune", prune_command},   {"generate", generate_command},
   };
   const Invocation invocation = TRY(read_invocation(arguments));
   const int status = invocation.command.empty() ? 0 : TRY(commands.at(invocation.command)(invocation));
@@ -36,6 +37,9 @@ int main(int count, char** values) try {
   if (status) return *status;
   complain(status.error().message);
   return exit_status(status.error().fault);
+} catch (const std::range_error& over_a_limit) {
+  regreen::complain(over_a_limit.what());
+  return 2;
 } catch (const std::exception& error) {
   // Unwinding has put back what was swapped.
   regreen::complain(std::string("internal error: ") + error.what());

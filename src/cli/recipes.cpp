@@ -46,9 +46,23 @@ Result<Entrance> entrance_of(const Invocation& invocation) {
               join(names, ", "), suggestion(name, names));
 }
 
+// The outer repository's git neither lists nor compares such files, so there would seem to be nothing to do.
+Result<> check_not_in_submodule(const Project& project, const std::string& given) {
+  const fs::path place = project.folder / given;
+  const auto owner = Project::find(is_folder(place) ? place : place.parent_path());
+  if (!owner || owner->root == project.root || !is_within(owner->root, project.root)) return {};
+  if (!is_file(owner->root / ".git") && !is_folder(owner->root / ".git")) return {};
+  return fail(Fault::usage, "{} is in a submodule or another repository; run regreen from within {}", given,
+              project.shown(owner->root));
+}
+
 }  // namespace
 
 Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer) {
+  for (const auto& given : invocation.files) {
+    if (invocation.command == "verify" || is_folder(invocation.project.folder / given))
+      TRY(check_not_in_submodule(invocation.project, given));
+  }
   const Entrance entrance = TRY(entrance_of(invocation));
   RecipeOptions options = TRY(recipe_options(invocation));
   options.reviewer = reviewer;

@@ -11,6 +11,8 @@ namespace regreen {
 template <class Work>
 auto caught(Work work) -> decltype(work()) try {
   return work();
+} catch (const std::range_error& over_a_limit) {
+  return fail(Fault::environment, "{}", over_a_limit.what());
 } catch (const std::exception& error) {
   return fail(Fault::environment, "internal error: {}", error.what());
 }

@@ -124,6 +124,8 @@ class Solver::Work {
     const auto thinker = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
     if (is_done() || (rules && !thinker))
       return rules && search_.attempts() == 0 ? Findings{rules->why_it_stopped()} : Findings();
+    if (solver_.recipe_.has_rules_only)
+      return Findings{{"model", "This recipe has no prompt, so only its rewrite can do anything. Give it one."}};
     if (!thinker) {
       return Findings{
           {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};

@@ -9,13 +9,17 @@ namespace {
 constexpr int kFormat = 2;
 constexpr std::string_view kFileName = "journal.db";
 
-Result<> migrate(Database& database, const fs::path& file) {
+Result<int> format_of(Database& database, const fs::path& file) {
   const int found = std::stoi(*TRY(database.query("PRAGMA user_version")).at(0).at(0));
   if (found > kFormat) {
     return fail(Fault::environment, "{} has format {}, and this regreen reads up to {}; upgrade regreen", file.string(),
                 found, kFormat);
   }
-  for (int format = found + 1; format <= kFormat; ++format) {
+  return found;
+}
+
+Result<> migrate(Database& database, const fs::path& file) {
+  for (int format = TRY(format_of(database, file)) + 1; format <= kFormat; ++format) {
     TRY(database.execute(asset(fmt::format("journal/{}.sql", format))));
     TRY(database.execute(fmt::format("PRAGMA user_version = {}", format)));
   }
@@ -25,7 +29,7 @@ Result<> migrate(Database& database, const fs::path& file) {
 }  // namespace
 
 Result<std::unique_ptr<Journal>> Journal::open(const fs::path& folder) {
-  if (!is_file(folder / ".gitignore")) TRY(write_file(folder / ".gitignore", "*\n"));
+  if (TRY(read_if_present(folder / ".gitignore")).value_or("").empty()) TRY(write_file(folder / ".gitignore", "*\n"));
   // SQLite does not wait for its turn when two processes switch a new file to WAL at once.
   const Descriptor alone = TRY(lock(folder, Sharing::exclusive));
   return open_file(folder / kFileName);
@@ -37,6 +41,7 @@ bool Journal::exists(const fs::path& folder) { return is_file(folder / kFileName
 
 Result<std::unique_ptr<Journal>> Journal::open_file(const fs::path& file) {
   Database database = TRY(Database::open(file));
+  TRY(format_of(database, file));  // before anything is written
   TRY(database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"));
   TRY(database.transaction([&] { return migrate(database, file); }));
   return std::unique_ptr<Journal>(new Journal(std::move(database)));
@@ -53,6 +58,17 @@ Result<Strings> Journal::runs() {
   for (const auto& row : TRY(query("SELECT id FROM runs ORDER BY number DESC"))) ids.push_back(*row[0]);
   return ids;
 }
+
+Result<> Journal::forget(const std::string& run) {
+  return durably([&]() -> Result<> {
+    for (const char* rows : {"landed_files WHERE landing IN (SELECT number FROM landings WHERE run = ?)",
+                             "landings WHERE run = ?", "events WHERE run = ?", "runs WHERE id = ?"})
+      TRY(write(std::string("DELETE FROM ") + rows, {run}));
+    return {};
+  });
+}
+
+Result<> Journal::shrink() { return write("VACUUM"); }
 
 Result<> Journal::append(const TaskKey& task, const Event& event) {
   if (std::holds_alternative<Progress>(event)) return {};
@@ -137,7 +153,7 @@ Result<> Journal::write(const std::string& statement, const Database::Row& param
 Result<> Journal::durably(const std::function<Result<>()>& writes) {
   const std::scoped_lock guard(mutex_);
   TRY(database_.execute("PRAGMA synchronous = FULL"));
-  const Result<> written = database_.transaction(writes);
+  Result<> written = database_.transaction(writes);
   TRY(database_.execute("PRAGMA synchronous = NORMAL"));
   return written;
 }

@@ -40,6 +40,9 @@ class Journal {
   Result<std::string> start_run();
   Result<Strings> runs();  // the latest first
 
+  Result<> forget(const std::string& run);
+  Result<> shrink();  // gives the disk back the room of what is forgotten
+
   Result<> append(const TaskKey& task, const Event& event);
 
   // Those of `kinds`, as journal/encoding names them, or else all.

@@ -1,6 +1,9 @@
 #include "syntax/source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <stdexcept>
 
 namespace regreen {
 namespace {
@@ -9,6 +12,23 @@ std::shared_ptr<TSTree> parse_as(const Language& language, std::string_view text
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), language.grammar());
   return {ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size()), ts_tree_delete};
+}
+
+// Rules and checks recurse, and queries take time by the square of the depth.
+void check_nesting(TSNode root, const std::string& path) {
+  constexpr unsigned kDeepest = 3000;
+  if (ts_node_descendant_count(root) <= kDeepest) return;
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  unsigned depth = 0;
+  do {
+    while (ts_tree_cursor_goto_first_child(&cursor)) ++depth;
+    while (depth > 0 && depth <= kDeepest && !ts_tree_cursor_goto_next_sibling(&cursor)) {
+      ts_tree_cursor_goto_parent(&cursor);
+      --depth;
+    }
+  } while (depth > 0 && depth <= kDeepest);
+  ts_tree_cursor_delete(&cursor);
+  if (depth > 0) throw std::range_error(fmt::format("{} nests deeper than the limit of {} levels", path, kDeepest));
 }
 
 }  // namespace
@@ -24,6 +44,7 @@ Source::Source(std::string path, std::string text) {
 void Source::parse(State& state) {
   for (const Language* language : languages_of(state.path)) {
     auto tree = parse_as(*language, state.text);
+    check_nesting(ts_tree_root_node(tree.get()), state.path);
     const Node root(ts_tree_root_node(tree.get()), state.text);
     if (state.tree && root.errors().size() >= state.root.errors().size()) continue;
     state.language = language;

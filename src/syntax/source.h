@@ -13,6 +13,7 @@ namespace regreen {
 // A file with its syntax tree. Copies share the tree. Where no grammar fits, there is text and nothing matches.
 class Source {
  public:
+  // Throws std::range_error for code that nests beyond all reason.
   Source(std::string path, std::string text);
 
   const std::string& path() const { return state_->path; }

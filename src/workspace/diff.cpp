@@ -17,8 +17,14 @@ Result<std::string> git(const Project& project, Strings arguments) {
 Result<std::string> unified_diff(const ChangeSet& change) {
   if (change.empty()) return "";
   const Scratch scratch = TRY(Scratch::create());
-  std::string patch;
+  std::string patch, empty_files;
   for (const auto& [path, file] : change) {
+    // With no line to show, only git's own header says it. That would claim a plain one after it, so these go last.
+    if (file.before != file.after && file.before.value_or("").empty() && file.after.value_or("").empty()) {
+      empty_files +=
+          fmt::format("diff --git a/{0} b/{0}\n{1} file mode 100644\n", path, file.after ? "new" : "deleted");
+      continue;
+    }
     TRY(write_file(scratch.path() / "before", file.before.value_or("")));
     TRY(write_file(scratch.path() / "after", file.after.value_or("")));
     const std::string output = TRY(output_of(
@@ -34,7 +40,7 @@ Result<std::string> unified_diff(const ChangeSet& change) {
                          file.after ? "b/" + name : "/dev/null");
     if (const std::size_t hunks = output.find("\n@@"); hunks != std::string::npos) patch += output.substr(hunks + 1);
   }
-  return patch;
+  return patch + empty_files;
 }
 
 Result<std::optional<ChangeSet>> rebased(const Project& project, const ChangeSet& change) {
