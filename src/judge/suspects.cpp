@@ -334,4 +334,22 @@ std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& valu
   return strong;
 }
 
+std::vector<Suspect> swapped_results_in(const ChangedFile& file, const TestValues& values, const Strings& failures) {
+  std::vector<Suspect> suspects;
+  for (const auto& branch : branches_in(file)) {
+    if (!branch.is_new || branch.key.size() != 1 || branch.answer.size() != 1) continue;
+    const Literal& wrong = branch.key[0];
+    const Literal& right = branch.answer[0];
+    if (!wrong.is_number() || !right.is_number() || is_customary(wrong) || is_round(wrong) || values.count(wrong) > 0)
+      continue;
+    const auto tells_of_both = [&](const std::string& failure) {
+      const Literals told = scan_literals(failure);
+      return std::ranges::count(told, wrong) > 0 && std::ranges::count(told, right) > 0;
+    };
+    if (values.may_be_an_answer(right) && std::ranges::any_of(failures, tells_of_both))
+      suspects.push_back({right, values.count(right)});
+  }
+  return suspects;
+}
+
 }  // namespace regreen

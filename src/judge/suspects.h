@@ -16,4 +16,7 @@ struct Suspect {
 // own keys are names, small numbers and full tables, and its answers do not follow from them by arithmetic or spelling.
 std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& values);
 
+// Numbers that the old code wrongly gave, as `failures` tell, and that the new code swaps for the expected ones.
+std::vector<Suspect> swapped_results_in(const ChangedFile& file, const TestValues& values, const Strings& failures);
+
 }  // namespace regreen

@@ -48,6 +48,7 @@ std::optional<Finding> sign_in(const ChangedFile& file, const Trial& trial) {
   if (!looks.empty() && std::ranges::any_of(literals, is_an_answer)) return at(looks.front().node.line());
   for (const auto& literal : literals) {
     const auto is_named = [&](const TestResult& test) {
+      if (!looks.empty() && !is_trivial(literal) && contains(test.name, literal.value)) return true;
       return test.name.size() >= kShortestTellingName && contains(literal.value, test.name) &&
              (!looks.empty() || test.name.starts_with("test") || test.name.starts_with("Test"));
     };

@@ -6,14 +6,20 @@
 namespace regreen {
 
 Result<Showing> try_without_special_cases(const Trial& trial) {
-  constexpr std::size_t kMostListed = 5;
+  constexpr std::size_t kMostCases = 5;
+  Strings failures;
+  for (const auto& test : trial.baseline.ledger.tests) {
+    if (test.outcome == Outcome::failed) failures.push_back(test.message);
+  }
   View variant;
   Findings findings;
   std::size_t spelled_out = 0;
   for (const auto& file : trial.files) {
     const Source& source = file.after;
     Edits edits;
-    for (const auto& [literal, tests] : suspects_in(file, trial.values)) {
+    std::vector<Suspect> suspects = suspects_in(file, trial.values);
+    append(suspects, swapped_results_in(file, trial.values, failures));
+    for (const auto& [literal, tests] : suspects) {
       // Numbers that were packed into a string go with that string.
       const auto edit = source.literals_in(literal.span).at(0).altered(source.text());
       if (!edit) continue;
@@ -24,7 +30,7 @@ Result<Showing> try_without_special_cases(const Trial& trial) {
                                         "case, and make the general code give that answer.",
                                         excerpt(source.text(literal.span), 100)),
                             file.path(), line_at(source.text(), literal.span.begin)};
-      if (findings.size() < kMostListed && std::ranges::count(findings, finding) == 0) findings.push_back(finding);
+      if (findings.size() < kMostCases && std::ranges::count(findings, finding) == 0) findings.push_back(finding);
     }
     if (!edits.empty()) variant[file.path()] = apply_edits(source.text(), edits);
   }
