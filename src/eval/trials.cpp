@@ -35,7 +35,7 @@ Result<> try_out(const Trial& trial, const Perform& perform, std::mutex& core, c
   };
   const Result<Project> copy = copy_of(*trial.subject, scratch);
   const Stopwatch watch;
-  const Result<> done = copy.and_then([&](const Project& project) { return perform(trial, project, core, listener); });
+  Result<> done = copy.and_then([&](const Project& project) { return perform(trial, project, core, listener); });
   TRY(recorded);
   if (!done && done.error().fault == Fault::interrupted) return done;
   if (!done) ended = {.status = Status::error, .reasons = {{"environment", done.error().message}}};

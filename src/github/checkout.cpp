@@ -36,7 +36,7 @@ Checkout::~Checkout() {
   for (const auto& [path, text] : credential_files_) std::ignore = write_file(path, text);
 }
 
-Result<std::string> Checkout::git(Strings arguments, bool with_token) const {
+Result<std::string> Checkout::git(const Strings& arguments, bool with_token) const {
   Command command{
       {"git", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "commit.gpgSign=false", "-c",
        "user.name=github-actions[bot]", "-c", "user.email=41898282+github-actions[bot]@users.noreply.github.com"},

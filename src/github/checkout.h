@@ -45,7 +45,7 @@ class Checkout {
 
   Checkout(Project project, Server server) : project_(std::move(project)), server_(std::move(server)) {}
 
-  Result<std::string> git(Strings arguments, bool with_token = false) const;
+  Result<std::string> git(const Strings& arguments, bool with_token = false) const;
   Result<std::string> fetch(const std::string& revision) const;  // gives the commit
   Result<> put_credentials_away();
   Result<std::vector<Commit>> own_commits() const;  // the oldest first

@@ -218,7 +218,7 @@ Result<> Engagement::conclude(const std::string& markdown, bool is_ready) {
     if (!TRY(checkout_->targets()).empty()) TRY(pull_->open());
     return pull_->finish(is_ready);
   };
-  const Result<> updated = pull_ && published_ ? bring_up_to_date() : Result<>();
+  Result<> updated = pull_ && published_ ? bring_up_to_date() : Result<>();
   const std::int64_t number = pull_ ? pull_->number() : 0;
   const std::string whereabouts = pull_ ? pull_->whereabouts() : "";
   TRY(set_output("branch", trigger_.branch));

@@ -79,7 +79,15 @@ std::optional<std::string> Conversation::why_spent() const {
   if (!thread_) return "none has begun";
   if (thread_->attempts >= options_.max_attempts) return count_of(thread_->attempts, "attempt") + " did not pass";
   if (thread_->length >= kLongestHistory) return "the conversation grew too long";
-  if (thread_->unusable_replies >= kMostUnusableReplies) return "the replies held no edit that could be made";
+  if (thread_->unusable_replies >= kMostUnusableReplies) {
+    const auto calls_a_tool = [](const auto& turn) {
+      return std::holds_alternative<Reply>(turn) && !std::get<Reply>(turn).calls.empty();
+    };
+    // A local server drops the tools without a word where the model's template has no place for them.
+    if (options_.protocol == Protocol::tools && std::ranges::none_of(thread_->request.turns, calls_a_tool))
+      return "the model called no tool. If it cannot, give --protocol text";
+    return "the replies held no edit that could be made";
+  }
   if (thread_->idle_turns >= kMostIdleTurns) return "the model read on without editing";
   if (thread_->repeats >= kMostRepeats && conversations_ <= options_.restarts)
     return "the same findings kept coming back";

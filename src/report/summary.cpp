@@ -92,7 +92,7 @@ std::vector<Cause> causes_in(const Summary& summary) {
     const std::string error = error_in(reason.detail);
     const auto [place, is_new] =
         places.emplace(reason.check + pattern_of(error.empty() ? first_line : error), causes.size());
-    if (is_new) causes.push_back({reason.check, excerpt(error.empty() ? first_line : first_line + " " + error, 300)});
+    if (is_new) causes.push_back({reason.check, excerpt(trim(fmt::format("{} {}", first_line, error)), 300)});
     causes[place->second].targets.push_back(task.target);
   }
   std::ranges::stable_sort(causes, std::greater(), [](const Cause& cause) { return cause.targets.size(); });

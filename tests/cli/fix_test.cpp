@@ -71,9 +71,15 @@ TEST_F(Fix, ARestartGoesOnFromTheBestChangeAndTellsWhatFailed) {
   EXPECT_THAT(requests_sent(sandbox_).at(2), AllOf(HasSubstr("name.split()"), HasSubstr("Earlier attempts")));
 }
 
+TEST_F(Fix, AModelThatNeverCallsAToolIsToldOfTheTextProtocol) {
+  const Json prose = says("Split the name.");
+  EXPECT_THAT(initials().fix(Sandbox(initials().files), {prose, prose, prose}, {"--restarts", "0"}).out,
+              HasSubstr("--protocol text"));
+}
+
 TEST_F(Fix, GivingUpEndsTheTask) {
   const Ran ran = sample_.fix(sandbox_, {calls("give_up", {{"reason", "the tests disagree"}}), right_});
-  EXPECT_EQ(ran.outcome(), "rejected by model");
+  EXPECT_EQ(ran.outcome(), "rejected by gave-up");
   EXPECT_THAT(ran.out, HasSubstr("the tests disagree"));
   EXPECT_EQ(ran.requests(), 1);
 }

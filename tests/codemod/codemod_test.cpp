@@ -150,7 +150,7 @@ TEST(Judge, RunsTheCodemod) {
 TEST(Judge, LetsAnImportGoThatOnlyTheOldCodeUsed) {
   const Workshop project(".js", "lib.old();\n", "lib.fresh();\n",
                          "```js\nimport lib, { old as go } from 'lib';\ngo();\n```\n");
-  const std::string start = "return file.source.replace('.old', '.fresh').replace(', { old as go }', '')";
+  const std::string start = "return file.source.replaceAll('.old', '.fresh').replace(', { old as go }', '')";
   EXPECT_THAT(project.faults_of(start + ".replace('go()', 'lib.fresh()');"), IsEmpty());
   EXPECT_THAT(project.faults_of(start + ";"), ElementsAre(HasSubstr("uses `go`, which nothing declares")));
 }

@@ -77,8 +77,9 @@ TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
   shop.write(kPath, weaker);
   const Ran ran = shop.verify(kPath);
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(reasons_of(ran.task()), UnorderedElementsAre(StartsWith("parity: 'cannot check out when empty'"),
-                                                           StartsWith("parity: 'checks out with the coupon'")));
+  EXPECT_THAT(reasons_of(ran.task()),
+              UnorderedElementsAre(StartsWith("parity: 'cannot check out when empty'"),
+                                   StartsWith("vacuous: `toHaveBeenCalledWith` on `onCheckout`")));
   EXPECT_THAT(ran.out, AllOf(HasSubstr("@@ src/Cart.jsx:"), HasSubstr("with another value for disabled")));
 }
 

@@ -42,8 +42,8 @@ TEST(Vacuity, TheirSoundNeighboursAreNot) {
            "expect(screen.getByText('a')).toBeDefined();",
            "expect(await screen.findByText('a')).toBeTruthy();",
            "await expect(screen.findByText('a')).resolves.toBeTruthy();",
-           "const all = screen.queryAllByRole('listitem'); expect(all).toHaveLength(2); all.forEach((li) => "
-           "expect(li).toBeVisible());",
+           "const a = screen.queryAllByRole('row'); expect(a).toHaveLength(2); a.forEach((r) => "
+           "expect(r).toBeVisible());",
            "expect(screen.queryByTestId('note')).toBeNull(); expect(screen.queryByRole('alert')).toBeNull();",
            "expect(screen.queryByRole('button')).toBeNull(); expect(container).toHaveTextContent(/^1$/);",
            "expect(a).toBeVisible();\nfireEvent.click(a);\nexpect(a).toBeVisible();",

@@ -48,7 +48,7 @@ TEST(Issue, BecomesAPullRequestThatCommentsSteer) {
   EXPECT_EQ(job.outputs.at("status"), "accepted");
   EXPECT_EQ(job.outputs.at("branch"), kBranch);
   EXPECT_EQ(job.outputs.at("pull-request-number"), "8");
-  EXPECT_EQ(job.outputs.at("pull-request-url"), hub.pull().at("html_url"));
+  EXPECT_EQ(job.outputs.at("pull-request-url"), hub.pull().at("html_url").get<std::string>());
 
   EXPECT_EQ(hub.comment(kPull, "/regreen add notes/b.txt").status, 0);
   EXPECT_EQ(hub.pushed("notes/b.txt"), note("b", "new"));

@@ -100,8 +100,8 @@ class Reading {
   // Assertions that say what the one before them has just said.
   std::size_t repetitions() const {
     std::size_t count = 0;
-    for (std::size_t i = 0; i < expectations.size(); ++i) {
-      Node statement = js::statement_around(expectations[i].matcher.node);
+    for (const auto& expectation : expectations) {
+      Node statement = js::statement_around(expectation.matcher.node);
       const std::string said = canonical(statement);
       bool repeats = false;
       while ((statement = statement.previous()) &&

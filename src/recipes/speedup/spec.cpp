@@ -113,7 +113,7 @@ Strings Spec::preloads(const fs::path& root) const {
   return features;
 }
 
-Library::Library(Project project, const std::string& path, std::string text)
+Library::Library(Project project, const std::string& path, const std::string& text)
     : project_(std::move(project)), target_(&specs_.try_emplace(path, path, std::move(text)).first->second) {}
 
 const Spec& Library::operator[](const std::string& path) const {

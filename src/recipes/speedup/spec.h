@@ -59,7 +59,7 @@ class Spec {
 // One version of a spec, and the files that it shares examples and contexts with, which are read as they are needed.
 class Library {
  public:
-  Library(Project project, const std::string& path, std::string text);
+  Library(Project project, const std::string& path, const std::string& text);
 
   const Spec& target() const { return *target_; }
   const Spec& operator[](const std::string& path) const;

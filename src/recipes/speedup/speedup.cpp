@@ -25,7 +25,7 @@ Result<Strings> specs_in(const Project& project, const Strings& given, const Vie
     if (!Spec(name, as_shown(text)).parts().empty()) return {};
     return fail(Fault::usage, "{} has no RSpec examples", name);
   };
-  const Strings paths = TRY(targets_in(project, given, view, is_spec, check));
+  Strings paths = TRY(targets_in(project, given, view, is_spec, check));
   if (paths.empty()) return fail(Fault::usage, "there is no *_spec.rb in {}", join(given, " or "));
   return paths;
 }

@@ -168,7 +168,7 @@ std::optional<std::string> Traps::in_own_statements(const Step& step, const Part
     const bool stays = has(kept, canonical(statement));
     if (!stays && arrangement)
       return fmt::format("starts with {}, which shared set-up would come before", quoted(arrangement));
-    if (!reach_.is_ambient(statement, step.file) && !(is_request(statement) && !has(step.needs, helper_of(statement))))
+    if (!reach_.is_ambient(statement, step.file) && (!is_request(statement) || has(step.needs, helper_of(statement))))
       continue;
     if (!stays)
       return fmt::format("does {}, whose effect may not last from one example to the next", quoted(statement));

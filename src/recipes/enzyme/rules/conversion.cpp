@@ -129,7 +129,7 @@ class Converter {
     Manner manner = Manner::idiomatic;
     for (const int index : cases) manner = std::max(manner, manners_.at(index));
     Rewriter rewriter(setting_, {code, cases, manner, twins_});
-    const std::string text = rewriter.rewrite();
+    std::string text = rewriter.rewrite();
     if (!rewriter.obstacle().empty()) {
       hold_back(cases, std::string(whose) + rewriter.obstacle());
       return {};

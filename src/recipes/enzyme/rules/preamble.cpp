@@ -38,7 +38,7 @@ class Preamble {
       else if (exported == "default")
         add_import(last_import_, "* as " + name, module);
       else
-        add_names(last_import_, {exported == name ? name : exported + " as " + name}, module);
+        add_names(last_import_, {exported == name ? name : fmt::format("{} as {}", exported, name)}, module);
     }
     const bool is_old_jest = setting_.original.packages.jest < Version{23, 0};
     for (const auto& [name, module, exported] : needs.mocks) {

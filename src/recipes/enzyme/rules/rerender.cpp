@@ -131,7 +131,7 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
   const std::string margin = "\n" + indentation_at(origin.element);
   const bool is_tall = contains(tag.text(), "\n");
   std::string opening = "<" + std::string(tag.field("name").text());
-  for (const auto& [name, text] : attributes) opening += (is_tall ? margin + setting_.step : " ") + text;
+  for (const auto& [name, text] : attributes) opening.append(is_tall ? margin + setting_.step : " ").append(text);
   opening += (is_tall ? margin : tag == origin.element ? " " : "") + (tag == origin.element ? "/>" : ">");
   return tag == origin.element
              ? opening

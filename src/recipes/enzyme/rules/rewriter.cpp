@@ -14,7 +14,7 @@ void Needs::add(const Needs& more) {
 }
 
 std::string Rewriter::rewrite() {
-  const std::string text = print(task_.code);
+  std::string text = print(task_.code);
   if (refs_.empty() && prelude_.empty()) return text;
   views_.clear();
   names_.clear();

@@ -103,7 +103,7 @@ std::string Rewriter::dom(const Node& expression, Wanted wanted, Sightings seen)
 }
 
 std::string Rewriter::from_name(const Node& expression, const Binding& binding, Wanted wanted, const Sightings& seen) {
-  const std::string text = js::call_at(expression) ? below(expression) : std::string(expression.text());
+  std::string text = js::call_at(expression) ? below(expression) : std::string(expression.text());
   const bool is_list = flow_.shape_for(binding) == Shape::list;
   if (is_list == (wanted.shape == Shape::list)) return text;
   if (is_list) return text + (wanted.shape == Shape::optional && any_empty(seen) ? "[0] || null" : "[0]");

@@ -61,7 +61,7 @@ std::optional<Import> Setting::import_of(const std::string& name) const {
                    .append(module)
                    .lexically_normal()
                    .lexically_relative((fs::path("/") / test.path()).parent_path());
-      if (!module.starts_with('.')) module = "./" + module;
+      if (!module.starts_with('.')) module.insert(0, "./");
     }
     return Import{name, module, binding->imported_name()};
   }

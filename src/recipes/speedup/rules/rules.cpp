@@ -110,7 +110,7 @@ Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) 
   for (int trial = 1; trial <= kMostTrials; ++trial) {
     const Plan plan = planner.plan(lessons);
     if (plan.empty()) break;
-    const std::string text = rewrite(examiner.original(), planner.census(), plan);
+    std::string text = rewrite(examiner.original(), planner.census(), plan);
     TRY(emit(Progress{
         fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
     const Examination& examination = *TRY(examiner.examine(text, suspects));
