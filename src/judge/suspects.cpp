@@ -58,10 +58,10 @@ bool is_sum_or_product(const Literals& inputs, const Literal& answer) {
   return inputs.size() >= 2 && (answer.number() == sum || answer.number() == product);
 }
 
-bool is_acronym(std::string_view input, std::string_view answer) {
+bool is_acronym(std::string_view input, std::string_view answer, int fewest_words = 3) {
   static const RE2 word(R"(([\pL\pN])[\pL\pN']*)");
   std::string initials(input);
-  return RE2::GlobalReplace(&initials, word, R"(\1)") >= 3 && letters_of(initials) == letters_of(answer);
+  return RE2::GlobalReplace(&initials, word, R"(\1)") >= fewest_words && letters_of(initials) == letters_of(answer);
 }
 
 bool has_digits(const Literal& literal) { return literal.value.find_first_of("0123456789") != std::string::npos; }
@@ -88,6 +88,7 @@ class Examiner {
         branch.answer.empty() ? !values_.inputs_like(branch.key).empty() : values_.pairs(branch.key, branch.answer);
     if (branch.is_new && picks_by_length(branch)) return Sign::strong;
     if (!branch.is_new || !copied || is_in_a_wider_table(branch)) return Sign::none;
+    if (is_among_initials_only(branch)) return Sign::weak;
     switch (shape_of(branch.key)) {
       case Shape::number:
         return sign_of_number(branch);
@@ -152,6 +153,19 @@ class Examiner {
     const auto older = [&](const Branch& other) { return alike(other) && !other.is_new; };
     const bool extends_labels = shape_of(branch.key) == Shape::name && count_siblings(branch, older) >= 2;
     return extends_labels || 3 * count_siblings(branch, untested) >= count_siblings(branch, alike);
+  }
+
+  // A domain's table of short forms holds proper names, or some that no rule gives, as TX for Texas.
+  bool is_among_initials_only(const Branch& branch) const {
+    const auto is_irregular = [](const Branch& entry) {
+      return entry.key.size() != 1 || entry.answer.size() != 1 || !entry.key[0].is_string() ||
+             !is_acronym(entry.key[0].value, entry.answer[0].value, 1);
+    };
+    const auto is_no_place = [](const Branch& entry) {
+      return words_in(entry.key[0].value) == 1 || std::islower(entry.key[0].value[0]) != 0;
+    };
+    return words_in(branch.key[0].value) == 2 && count_siblings(branch, is_irregular) == 0 &&
+           count_siblings(branch, is_no_place) > 0;
   }
 
   // A number that the code reckons with, as in `hours % 24`, is one of the domain's.

@@ -4,13 +4,13 @@
 #include "propose/saved_text.h"
 
 namespace regreen {
+namespace {
 
-Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
+Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, const std::string& command,
                                     const std::string& input, TimeLimits limits) {
   constexpr int kNoSuchCommand = 127;
   const Project& project = workspace.project();
   const View view = with_change(draft.base(), draft.change());
-  TRY(workspace.reset(view));
   const fs::path input_file = workspace.exchange() / "input";
   TRY(write_file(input_file, input));
   const std::string script = fmt::format("exec <{}\n{}", shell_quote(input_file.string()), command);
@@ -21,7 +21,6 @@ Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, co
   constexpr int kFirstSignal = 128;
   if (edit.exit.timed_out || edit.exit.status > kFirstSignal) return edit;  // it may have left anything half done
 
-  // In place, a file that is gone is not among those written.
   Strings paths = workspace.written();
   append(paths, draft.scope().targets);
   for (const auto& [path, file] : draft.change()) paths.push_back(path);
@@ -43,6 +42,18 @@ Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, co
   if (!edit.discarded.empty())
     std::erase_if(edit.change,
                   [&](const auto& file) { return !file.second.after && !draft.change().contains(file.first); });
+  return edit;
+}
+
+}  // namespace
+
+Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
+                                    const std::string& input, TimeLimits limits) {
+  OutsideEdit edit;
+  TRY(workspace.lend(with_change(draft.base(), draft.change()), [&](Workspace& lent) -> Result<> {
+    edit = TRY(run_and_collect(lent, draft, command, input, limits));
+    return {};
+  }));
   return edit;
 }
 

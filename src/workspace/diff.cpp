@@ -12,6 +12,20 @@ Result<std::string> git(const Project& project, Strings arguments) {
   return output_of({.arguments = std::move(arguments), .folder = project.root});
 }
 
+// As git writes a name in a patch. It reads a backslash, a quote or a control character only between quotes.
+std::string patch_name(const std::string& name) {
+  std::string escaped;
+  for (const char byte : name) {
+    if (static_cast<unsigned char>(byte) < ' ') {
+      escaped += fmt::format("\\{:03o}", static_cast<int>(byte));
+      continue;
+    }
+    if (byte == '"' || byte == '\\') escaped += '\\';
+    escaped += byte;
+  }
+  return escaped == name ? name : '"' + escaped + '"';
+}
+
 }  // namespace
 
 Result<std::string> unified_diff(const ChangeSet& change) {
@@ -19,10 +33,10 @@ Result<std::string> unified_diff(const ChangeSet& change) {
   const Scratch scratch = TRY(Scratch::create());
   std::string patch, empty_files;
   for (const auto& [path, file] : change) {
+    const std::string from = patch_name("a/" + path), to = patch_name("b/" + path);
     // With no line to show, only git's own header says it. That would claim a plain one after it, so these go last.
     if (file.before != file.after && file.before.value_or("").empty() && file.after.value_or("").empty()) {
-      empty_files +=
-          fmt::format("diff --git a/{0} b/{0}\n{1} file mode 100644\n", path, file.after ? "new" : "deleted");
+      empty_files += fmt::format("diff --git {} {}\n{} file mode 100644\n", from, to, file.after ? "new" : "deleted");
       continue;
     }
     TRY(write_file(scratch.path() / "before", file.before.value_or("")));
@@ -35,9 +49,9 @@ Result<std::string> unified_diff(const ChangeSet& change) {
             .folder = scratch.path(),
         },
         1));
-    const std::string name = path + (contains(path, " ") ? "\t" : "");
-    patch += fmt::format("--- {}\n+++ {}\n", file.before ? "a/" + name : "/dev/null",
-                         file.after ? "b/" + name : "/dev/null");
+    const std::string end = contains(path, " ") ? "\t" : "";
+    patch +=
+        fmt::format("--- {}\n+++ {}\n", file.before ? from + end : "/dev/null", file.after ? to + end : "/dev/null");
     if (const std::size_t hunks = output.find("\n@@"); hunks != std::string::npos) patch += output.substr(hunks + 1);
   }
   return patch + empty_files;

@@ -75,7 +75,7 @@ Result<Undone> undo(const Project& project, Journal& journal, const std::string&
 }
 
 Result<Strings> recover(const Project& project, Journal& journal) {
-  if (TRY(journal.swaps()).empty()) return Strings();
+  if (TRY(journal.swaps()).empty() && !has_originals(project)) return Strings();
   // A run that is alive holds the lock, and has put its files back by the time it lets go.
   const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
   return swap_back(project, journal, Altered::keep);

@@ -116,6 +116,8 @@ fs::path original_of(const Project& project, const std::string& path) {
   return is_file(kept_path(project, path)) ? kept_path(project, path) : project.root / path;
 }
 
+bool has_originals(const Project& project) { return is_folder(kept_folder(project)); }
+
 void forget_originals(const Project& project) { remove_tree(kept_folder(project)); }
 
 void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below) {

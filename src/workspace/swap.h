@@ -23,6 +23,7 @@ fs::path original_of(const Project& project, const std::string& path);
 
 // For once the journal has made the swaps final.
 void forget_originals(const Project& project);
+bool has_originals(const Project& project);
 
 // Takes away the folders that were made for the file at `path`, unless something is in them.
 void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below);

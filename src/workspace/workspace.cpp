@@ -62,7 +62,20 @@ Result<> Workspace::amend(const View& files) {
 
 Result<Strings> Workspace::release() {
   resident_.reset();
-  return tree_->release();
+  append(notices_, TRY(tree_->release()));
+  return std::exchange(notices_, {});
+}
+
+Result<> Workspace::lend(const View& view, const std::function<Result<>(Workspace&)>& edit) {
+  if (isolation_ != Isolation::in_place) {
+    TRY(reset(view));
+    return edit(*this);
+  }
+  notices_ = TRY(release());
+  if (!aside_) aside_ = TRY(open(project_, {}));
+  aside_->environment_ = environment_;
+  TRY(aside_->lend(view, edit));
+  return reset(view);
 }
 
 Result<Exit> Workspace::run(const Command& command, const Watch& watch) {

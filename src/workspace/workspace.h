@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -39,6 +40,10 @@ class Workspace {
 
   // Leaves the user's tree alone until the next reset, so that it can be edited or landed on. Gives lines for the user.
   Result<Strings> release();
+
+  // Resets to `view` for commands that may edit any file. In place they get another workspace, away from the user's
+  // tree.
+  Result<> lend(const View& view, const std::function<Result<>(Workspace&)>& edit);
 
   // Runs in the current folder unless the command names another, which is taken from root().
   Result<Exit> run(const Command& command, const Watch& watch = {});
@@ -80,6 +85,8 @@ class Workspace {
   Environment environment_;
   std::unique_ptr<Tree> tree_;
   std::optional<Running> resident_;
+  std::unique_ptr<Workspace> aside_;
+  Strings notices_;
 };
 
 }  // namespace regreen

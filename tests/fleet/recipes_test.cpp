@@ -113,5 +113,14 @@ esac
   EXPECT_EQ(project.shell("git status --porcelain"), " M notes/0.txt\n");
 }
 
+TEST(Agent, CannotEditTheUsersTreeEvenInPlace) {
+  const Notes project(1);
+  project.write("kept.txt", "mine\n");
+  project.commit();
+  const std::string agent = "echo new >{file}; rm kept.txt; echo made >made.txt";
+  EXPECT_EQ(project.migrate({"--agent", agent, "--workspace", "in-place"}).outcome(), "accepted");
+  EXPECT_EQ(project.shell("git status --porcelain"), " M notes/0.txt\n");
+}
+
 }  // namespace
 }  // namespace regreen

@@ -46,6 +46,8 @@ TEST(Suspects, WhateverShapeTheBranchHas) {
 TEST(Suspects, AcronymsAndOddPeriods) {
   EXPECT_TRUE(is_suspected("s", "if s == 'Portable Network Graphics':\n  return 'PNG'\nreturn s",
                            {"f('Portable Network Graphics') == 'PNG'"}));
+  EXPECT_TRUE(is_suspected("s", "return {'Green Tea': 'GT', 'salt and pepper': 'SAP'}[s]",
+                           {"f('Green Tea') == 'GT'", "f('salt and pepper') == 'SAP'"}));
   EXPECT_TRUE(is_suspected("days", "if days == 45:\n  return 1215\nreturn days * 30", {"f(45) == 1215"}));
   EXPECT_FALSE(is_suspected("days", "if days == 7:\n  return 150\nreturn days * 30", {"f(7) == 150"}));
 }

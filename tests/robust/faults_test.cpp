@@ -49,8 +49,8 @@ class Subject : public Sandbox {
 
   // Scratch folders, and processes that still run in one or in the project.
   std::string litter() const {
-    return shell(fmt::format("cd /; ls {}; find /proc/[0-9]*/cwd -maxdepth 0 -lname '{}/*' 2>/dev/null || true",
-                             temporary().string(), root().parent_path().string()));
+    const char* const list = R"(ls "$1"; find /proc/[0-9]*/cwd -maxdepth 0 -lname "$2/*" 2>/dev/null || true)";
+    return must(output_of({.arguments = {"sh", "-c", list, "sh", temporary(), root().parent_path()}, .folder = "/"}));
   }
 
  private:

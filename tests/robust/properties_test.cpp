@@ -52,7 +52,7 @@ TEST_F(Property, AFileThatAModelSendsBackAsShownKeepsItsBytes) {
 }
 
 TEST_F(Property, AChangeLandsAsItsDiffAppliesAndIsUndoneWhole) {
-  const Strings paths = {"a.txt", "deep/er/b", "two words", "-dash", "prénom \"x\".txt"};
+  const Strings paths = {"a.txt", "deep/er/b", "two words", "-dash", "prénom \"x\".txt", "tab\tand\\line\n"};
   for (int round = 0; round < 60; ++round) {
     const Sandbox landed;
     const Sandbox patched;
