@@ -42,7 +42,9 @@ def lint_findings(project: Path, files: list[str]) -> Counter[str]:
 
 def measure(project: Path) -> Counter[str]:
     timed(["npx", "jest"], project)  # fills Jest's cache
-    _, plain = timed(["npx", "jest"], project)
+    results, plain = timed(["npx", "jest", "--json"], project)
+    if '"numPassedTests"' not in results:
+        sys.exit(f"`npx jest` does not run to its end in {project}")
     migrate = ["migrate", "enzyme-to-rtl", ".", "--test", "npx jest", "--model", "none", "--json"]
     output, migrating = timed([str(ROOT / "build/regreen"), *migrate], project)
     tasks = json.loads(output)["tasks"]

@@ -56,8 +56,22 @@ Result<Lines> up_to_last_end(Lines lines, const std::string& path, Lines origina
   return wrapped && (original.empty() || !is_fence(original.front())) ? solid.subspan(1, solid.size() - 2) : body;
 }
 
+// Small models often send their block again and again.
+Lines without_repeats(Lines lines) {
+  std::vector<Lines::iterator> fences;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (is_fence(*line)) fences.push_back(line);
+  }
+  if (fences.size() < 4 || fences.size() % 2 != 0) return lines;
+  for (std::size_t at = 2; at < fences.size(); at += 2) {
+    if (!std::equal(fences[0] + 1, fences[1], fences[at] + 1, fences[at + 1])) return lines;
+  }
+  return {fences[0], fences[1] + 1};
+}
+
 // Fences within the block must be shorter than its own, or there is no telling one block from several.
 Result<std::optional<Lines>> only_fenced_block(Lines lines, Lines original) {
+  lines = without_repeats(lines);
   const auto open = std::ranges::find_if(lines, is_fence);
   if (open == lines.end()) return std::nullopt;
   const auto close = std::find_if(lines.rbegin(), lines.rend(), is_fence).base() - 1;

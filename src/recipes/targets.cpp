@@ -6,6 +6,14 @@
 
 namespace regreen {
 
+Content searchable_text(const Project& project, const std::string& path, const View& view) {
+  Content bytes = project.holds_directly(path) ? project.read(path, view).value_or(Content()) : Content();
+  constexpr std::string_view kNul{"\0", 1};
+  if (!bytes || !contains(*bytes, kNul)) return bytes;
+  const bool is_utf16 = bytes->starts_with("\xFF\xFE") || bytes->starts_with("\xFE\xFF");
+  return is_utf16 ? Content(replace_all(bytes->substr(2), kNul, "")) : Content();
+}
+
 Result<Strings> targets_in(const Project& project, const Strings& given, const View& view,
                            const std::function<bool(const std::string& path)>& is_wanted,
                            const std::function<Result<>(const std::string& name, const std::string& text)>& check) {
@@ -18,7 +26,9 @@ Result<Strings> targets_in(const Project& project, const Strings& given, const V
     const std::string path = TRY(project.resolve(name));
     if (is_folder(project.root / path)) {
       for (const auto& inside : TRY(project.list(path, view))) {
-        if (is_wanted(inside)) add(inside);
+        if (!is_wanted(inside)) continue;
+        TRY(check_editable(project.shown(inside), TRY(project.read(inside, view)).value_or("")));
+        add(inside);
       }
       continue;
     }

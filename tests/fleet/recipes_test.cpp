@@ -26,6 +26,17 @@ TEST(Manifest, TheOneThatInitWritesWorksHoweverItIsSaved) {
   EXPECT_EQ(project.read("src/a.py"), "new_name()\n");
 }
 
+TEST(OwnRecipe, NamesAMatchingFileThatItCannotEditAndPassesOverBinaries) {
+  using namespace std::string_literals;
+  const Notes project(1, kRewrite);
+  for (const auto& [bytes, cause] : {std::pair{"the\rold\r"s, "CR alone"}, {"\xFF\xFEo\0l\0d\0"s, "UTF-16"}}) {
+    project.write("notes/odd", bytes);
+    EXPECT_THAT(project.migrate().err, ::testing::AllOf(HasSubstr("notes/odd"), HasSubstr(cause)));
+  }
+  project.write("notes/odd", "\x89PNG\0old"s);
+  EXPECT_EQ(statuses_in(project.migrate()), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
+}
+
 TEST(OwnRecipe, NamesReachCommandsAsText) {
   const Notes project(0, kRewrite + "checks = ['test -f {dir}/{stem}.txt']\n");
   const std::string name = "notes/it's $(touch ran) {dir} é.txt";

@@ -120,7 +120,8 @@ TEST_F(Tools, FilesMoveWhereTheScopeAllows) {
 
 TEST_F(Tools, TextCarriesAFileInThreeWays) {
   for (const char* reply : {"Thought: a\n__BEGIN__\nx = 2\n__END__\nPAUSE", "__BEGIN__\n```python\nx = 2\n```\n__END__",
-                            "Action: run_rspec\nx = 2\n__END__\n", "Action: Mend it\n```python\nx = 2\n```\nDone."}) {
+                            "Action: run_rspec\nx = 2\n__END__\n", "Action: Mend it\n```python\nx = 2\n```\nDone.",
+                            "```\nx = 2\n```\nOnce more:\n```\nx = 2\n```"}) {
     EXPECT_EQ(heard(reply), "x = 2\n") << reply;
   }
   EXPECT_EQ(heard("````\nx = '''\n```\n'''\n````"), "x = '''\n```\n'''\n");

@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include "propose/saved_text.h"
 #include "recipes/codemod/applying_job.h"
 #include "recipes/codemod/footprint.h"
 #include "recipes/codemod/writing_job.h"
@@ -36,9 +35,9 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
   const View base = before(changes.value_or(ChangeSet()));
   const Footprint footprint(shared->folder.example);
   const auto is_wanted = [&](const std::string& path) {
-    if (!is_script(path) || is_within(path, shared->folder.path) || !project.holds_directly(path)) return false;
-    const Content text = project.read(path, base).value_or(Content());
-    return text && check_editable(path, *text) && (footprint.words().empty() || footprint.shared_with(*text) > 0);
+    if (!is_script(path) || is_within(path, shared->folder.path)) return false;
+    const Content text = searchable_text(project, path, base);
+    return text && (footprint.words().empty() || footprint.shared_with(*text) > 0);
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
     return is_script(name) ? Result<>() : fail(Fault::usage, "{} is no JavaScript or TypeScript", name);

@@ -93,7 +93,7 @@ Result<std::string> opening_for(const Original& original, const Switchboard& swi
       "{}{}## What was rendered, with the container as the first div\n{}\n## What remains\n{}",
       target, react.major, react.minor, jest.major, library.major, library.minor,
       original.survey.has_jest_dom ? "jest-dom's matchers are set up."
-                                   : "The file must import @testing-library/jest-dom for its matchers.",
+                                   : "Import @testing-library/jest-dom if you use its matchers.",
       draft.scope().allowed.empty() ? "Components may not be edited." : "Components may gain a data-testid.",
       components, tests, dom, work));
 }

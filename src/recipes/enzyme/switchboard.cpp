@@ -123,7 +123,7 @@ std::string Switchboard::diff_of(const Bug& bug) const {
       {"reversed", code + ".toReversed()"},
       {"argument", fmt::format("/* another value, in {} */", on_one_line(place.context))},
       {"removed", "null"},
-      {"doubled", code + " /* twice */"},
+      {"doubled", code + " /* rendered twice, side by side */"},
       {"tag", code + " /* as another kind of element */"},
       {"text", code + " /* with a 0 after its text */"},
       {"other_text", code + " /* with another text */"},

@@ -19,9 +19,8 @@ Result<Strings> files_for(const Shared& shared, const Project& project, const Vi
   for (const auto& glob : manifest.files) globs.push_back(project.from_root(glob));
   const auto is_wanted = [&](const std::string& path) {
     if (std::ranges::none_of(globs, [&](const auto& glob) { return glob_matches(glob, path); })) return false;
-    const Content text = project.holds_directly(path) ? project.read(path, view).value_or(Content()) : Content();
-    return text && check_editable(path, *text) &&
-           (!manifest.match || RE2::PartialMatch(as_shown(*text), *manifest.match));
+    const Content text = searchable_text(project, path, view);
+    return text && (!manifest.match || RE2::PartialMatch(as_shown(*text), *manifest.match));
   };
   return targets_in(project, shared.options.files, view, is_wanted,
                     [](const auto&, const auto&) { return Result<>(); });
