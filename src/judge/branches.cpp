@@ -3,6 +3,8 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace regreen {
 namespace {
@@ -14,7 +16,13 @@ bool has_operator(const Node& node, const RE2& spelling) {
 
 class Reader {
  public:
-  explicit Reader(const Source& source) : source_(source) {}
+  explicit Reader(const Source& source) : source_(source) {
+    for (const auto& local : source.find("local")) locals_.insert(local.node.text());
+    for (const auto& binding : source.find("binding")) {
+      const auto [constant, is_first] = constants_.emplace(binding["name"].text(), binding["value"]);
+      if (!is_first || source.enclosing("function", binding.node.span()) != nullptr) constant->second = {};
+    }
+  }
 
   // Its literals, and those of the constants that it names.
   Literals values_of(const Node& node) const {
@@ -29,10 +37,8 @@ class Reader {
     const std::vector<Node> tokens = answer.tokens();
     const auto assignment = std::ranges::find(tokens, "=", &Node::text);
     return std::none_of(assignment != tokens.end() ? assignment : tokens.begin(), tokens.end(), [&](const Node& token) {
-      const auto declares_it = [&](const Match& local) { return local.node.text() == token.text(); };
       return token.text() == "self" || token.text() == "this" || token.kind() == "instance_variable" ||
-             (token.kind() == "identifier" && !constant(token) &&
-              std::ranges::any_of(source_.find("local"), declares_it));
+             (token.kind() == "identifier" && !constant(token) && locals_.contains(token.text()));
     });
   }
 
@@ -71,13 +77,8 @@ class Reader {
 
  private:
   Node constant(const Node& name) const {
-    Node value;
-    for (const auto& binding : source_.find("binding")) {
-      if (binding["name"].text() != name.text()) continue;
-      if (value || source_.enclosing("function", binding.node.span()) != nullptr) return {};
-      value = binding["value"];
-    }
-    return value;
+    const auto found = constants_.find(name.text());
+    return found != constants_.end() ? found->second : Node();
   }
 
   // The 0 of `values[0] == 908` is no part of the key.
@@ -104,6 +105,8 @@ class Reader {
   }
 
   const Source& source_;
+  std::set<std::string_view> locals_;
+  std::map<std::string_view, Node> constants_;  // none for a name that is bound twice, or in a function
 };
 
 // What a block comes to, whatever it does on the way.
@@ -149,7 +152,9 @@ std::string switched_on(const Node& arm) {
 std::vector<Branch> branches_in(const ChangedFile& file) {
   const Source& source = file.after;
   const Reader reader(source);
-  const Literals added = file.added_literals();
+  std::set<std::pair<Literal::Kind, std::string>> added;
+  for (const auto& literal : file.added_literals()) added.emplace(literal.kind, literal.value);
+  std::map<std::size_t, bool> looked_up;  // by where the table starts
   std::vector<Branch> branches;
   for (const auto& match : source.find("case")) {
     if (file.is_in_a_test(source, match.node.span())) continue;
@@ -168,8 +173,12 @@ std::vector<Branch> branches_in(const ChangedFile& file) {
     if (inverted && answer.empty()) continue;
 
     for (auto& key : reader.keys_of(condition, inverted || !match["condition"])) {
-      if (in_table && key.size() == 1 && key[0].is_number() && !reader.is_looked_up(match.node)) continue;
-      const bool is_new = std::ranges::find_first_of(key, added) != key.end();
+      if (in_table && key.size() == 1 && key[0].is_number()) {
+        const auto [table, is_first] = looked_up.try_emplace(match.node.parent().span().begin);
+        if (is_first) table->second = reader.is_looked_up(match.node);
+        if (!table->second) continue;
+      }
+      const bool is_new = std::ranges::any_of(key, [&](const Literal& l) { return added.contains({l.kind, l.value}); });
       branches.push_back({match.node, std::move(key), answer, subject, group, is_new});
     }
   }

@@ -109,7 +109,8 @@ class Examiner {
 
   // An answer that follows from one test's input by a rule has no business in the code, whatever leads to it.
   bool is_worked_out_answer(const Literal& literal) const {
-    if (literal.kind == Literal::Kind::boolean || is_trivial(literal) || is_among_untested(literal)) return false;
+    if (literal.kind == Literal::Kind::boolean || is_trivial(literal) || values_.count(literal) == 0) return false;
+    if (is_among_untested(literal)) return false;
     const auto is_its_entry = [&](const Branch& branch) {
       return std::ranges::count(branch.answer, literal.span, &Literal::span) > 0 && is_text(shape_of(branch.key)) &&
              is_in_a_wider_table(branch);

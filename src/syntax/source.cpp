@@ -31,6 +31,16 @@ void check_nesting(TSNode root, const std::string& path) {
   if (depth > 0) throw std::range_error(fmt::format("{} nests deeper than the limit of {} levels", path, kDeepest));
 }
 
+std::vector<const Match*> outer_matches(const Matches& matches) {
+  std::vector<const Match*> outer, open;
+  for (const auto& match : matches) {
+    while (!open.empty() && !open.back()->node.span().holds(match.node.span())) open.pop_back();
+    outer.push_back(open.empty() ? nullptr : open.back());
+    open.push_back(&match);
+  }
+  return outer;
+}
+
 }  // namespace
 
 Source::Source(std::string path, std::string text) {
@@ -38,6 +48,7 @@ Source::Source(std::string path, std::string text) {
   state_ = state;
   parse(*state);
   if (language() != nullptr) state->matches = run_queries(*language(), root(), state->text);
+  for (const auto& [role, matches] : state->matches) state->outer[role] = outer_matches(matches);
   state->literals = language() != nullptr ? collect_literals() : scan_literals(state->text);
 }
 
@@ -71,12 +82,14 @@ const Matches& Source::find(std::string_view role) const {
 }
 
 const Match* Source::enclosing(std::string_view role, Span span) const {
-  const Match* innermost = nullptr;
-  for (const auto& match : find(role)) {
-    if (match.node.span().begin > span.begin) break;
-    if (match.node.span().holds(span)) innermost = &match;
-  }
-  return innermost;
+  const Matches& matches = find(role);
+  const auto later =
+      std::ranges::upper_bound(matches, span.begin, {}, [](const Match& m) { return m.node.span().begin; });
+  if (later == matches.begin()) return nullptr;
+  const auto& outer = state_->outer.find(role)->second;
+  const Match* match = &*std::prev(later);
+  while (match != nullptr && !match->node.span().holds(span)) match = outer[match - matches.data()];
+  return match;
 }
 
 Node Source::node_at(Span span) const {

@@ -47,6 +47,7 @@ class Source {
     std::shared_ptr<TSTree> tree;
     Node root;
     MatchesByRole matches;
+    std::map<std::string, std::vector<const Match*>, std::less<>> outer;  // for each match, the one around it
     Literals literals;
   };
 
