@@ -15,7 +15,7 @@ install_generated(bash regreen bash-completion/completions)
 install_generated(zsh _regreen zsh/vendor-completions)
 install_generated(fish regreen.fish fish/vendor_completions.d)
 
-install(FILES README.md NOTICE.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md ARCHITECTURE.md CONTRIBUTING.md LICENSE NOTICE.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

@@ -183,7 +183,6 @@ class Recorder {
     const matching =
       typeof first === "string" ? attempt(() => elements.filter((one) => one.matches(first))) : undefined;
     return {
-      root_site: root.site,
       root_is_class: Boolean(root.element?.type?.prototype?.isReactComponent),
       is_root: wrapper === root.wrapper,
       is_shallow: isShallow(root.wrapper),

@@ -4,7 +4,7 @@ import { count, data, main, make, money } from "./page.js";
 /**
  * @typedef {{input_tokens: number, output_tokens: number, cost_usd: number | null}} Usage
  * @typedef {{name: string, runs: number, accepted: number, interval: number[], usage: Usage,
- *   unsolvable: {runs: number}}} Variant
+ *   metered: boolean, unsolvable: {runs: number}}} Variant
  * @typedef {{name: string, case: string, solvable: boolean, variant: string, status: string, gave_up: boolean,
  *   transcript: string}} Trial
  */
@@ -25,7 +25,7 @@ function shape(tag, attributes, ...children) {
 }
 
 function plot() {
-  const shown = variants.filter((variant) => variant.runs > 0);
+  const shown = variants.filter((variant) => variant.runs > 0 && variant.metered);
   const byMoney = shown.every(({ usage }) => usage.cost_usd !== null);
   const spent = (/** @type {Variant} */ { usage, runs, unsolvable }) =>
     (byMoney ? (usage.cost_usd ?? 0) : usage.input_tokens + usage.output_tokens) / (runs + unsolvable.runs);
@@ -42,15 +42,17 @@ function plot() {
       byMoney ? money(part * most) : Math.round(part * most).toLocaleString("en"),
     ),
   ]);
-  const points = shown.map((variant) => {
-    const [across, up] = [x(spent(variant)), y(variant.accepted / variant.runs)];
+  const places = shown.map((variant) => [x(spent(variant)), y(variant.accepted / variant.runs)]);
+  const points = shown.map((variant, index) => {
+    const [across, up] = places[index];
+    const labelsThere = places.slice(0, index).filter(([a, u]) => Math.hypot(a - across, u - up) < 12).length;
     return shape(
       "g",
       { class: "point" },
       shape("title", {}, variant.name),
       shape("line", { x1: across, x2: across, y1: y(variant.interval[0]), y2: y(variant.interval[1]) }),
       shape("circle", { cx: across, cy: up, r: 5 }),
-      shape("text", { x: across + 9, y: up + 4 }, `${variants.indexOf(variant) + 1}`),
+      shape("text", { x: across + 9 + 14 * labelsThere, y: up + 4 }, `${variants.indexOf(variant) + 1}`),
     );
   });
   const axis = byMoney ? "cost of a run" : "tokens of a run, since a price is not known";
@@ -93,6 +95,7 @@ function overview() {
     ...data.conclusions.map((/** @type {string} */ line) => make("p", line)),
     make("h2", "Accepted share, with its 95% interval, against cost"),
     plot(),
+    ...variants.filter(({ metered }) => !metered).map(({ name }) => make("p.dim", `${name} did not say what it used.`)),
     make("h2", "Figures"),
     table(data.rows),
     make("h2", "Cases and transcripts"),

@@ -59,9 +59,9 @@ module RegreenSpeedup
     end
 
     # Yields what the matcher is to be given.
-    def check(actual, matcher, negated)
+    def check(actual, matcher)
       frame = caller_locations.find { |location| Declarations.project_path(location.path) }
-      fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno, negated: negated,
+      fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno,
                  matcher: Values.class_of(matcher).to_s, seen: Values.summary(actual), stored: Values.stored?(actual) }
       @checks << fields.compact
       @queries.checking(@checks.last, actual) { yield(act?(actual, matcher) ? as_act(actual) : actual) }

@@ -172,8 +172,7 @@ module RegreenSpeedup
         example = Run.current.example
         return super unless example
 
-        negated = self == RSpec::Expectations::NegativeExpectationHandler
-        example.check(actual, matcher, negated) { |watched| super(watched, matcher, *rest, &block) }
+        example.check(actual, matcher) { |watched| super(watched, matcher, *rest, &block) }
       end
     end
 

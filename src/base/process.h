@@ -44,12 +44,13 @@ struct Watch {
 };
 
 struct Exit {
-  int status = 0;  // 128 + N after signal N, and 127 where there is no such program
+  int status = 0;  // 128 + N after signal N
   bool timed_out = false;
   std::string output;  // the start and end of stdout and stderr together
   Seconds time{};
 
   bool ok() const { return status == 0 && !timed_out; }
+  bool found_no_program() const { return status == 127; }
 };
 
 // A running program. It and all that it starts end with this object, or with this process.

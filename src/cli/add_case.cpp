@@ -49,7 +49,9 @@ Result<int> add_case(const Invocation& invocation) {
   if (is_folder(one.root)) return fail(Fault::usage, "{} is there already; rename it first", one.root.string());
   if (is_within(project.root, one.root.parent_path()))
     return fail(Fault::usage, "the suite needs a folder of its own, not one that holds the project");
-  one.arguments = without_flags(one.arguments, {"prompt", "protocol"});
+  one.arguments = without_flags(one.arguments, {"protocol"});
+  const fs::path way_up = project.root.lexically_relative(project.root / started.folder);
+  for (auto& word : one.arguments) word = replace_all(word, (project.root / "").string(), (way_up / "").string());
   if (has_a_task_for_each_file({.command = one.arguments.front()})) one.arguments = for_one_file(one.arguments, target);
 
   const auto secrets = eval::write_case(one, project, TRY(files_before(*journal, run)));

@@ -38,12 +38,19 @@ class Panel {
     if (!takes_the_address(own.model)) own.base_url.clear();
     const std::scoped_lock guard(mutex_);
     std::shared_ptr<Model>& model = models_[own.model];
-    if (!model || own.model.starts_with("replay/"))
-      model = TRY(model_for(own, [this](const std::string& text) { display_.notice(text); }));
+    if (model && !own.model.starts_with("replay/")) return model;
+    if (invocation_.eval.models.size() > 1 && has_listed_price(own)) own.price.clear();
+    model = TRY(model_for(own, [this](const std::string& text) { display_.notice(text); }));
     return model;
   }
 
  private:
+  static bool has_listed_price(Invocation own) {
+    own.price.clear();
+    const auto model = model_for(own, {});
+    return model && *model && (*model)->price(0).has_value();
+  }
+
   // One provider's key must not be sent to another's server.
   bool takes_the_address(const std::string& model) const {
     const std::string provider = model.substr(0, model.find('/') + 1);
@@ -63,9 +70,6 @@ class Panel {
 Result<std::vector<Variant>> variants_of(const Invocation& invocation) {
   eval::Axes axes{invocation.eval.models, invocation.eval.agents, invocation.eval.prompts, invocation.eval.protocols};
   if (axes.models.empty() && axes.agents.empty()) axes.models = {model_name(invocation)};
-  for (const auto& prompt : axes.prompts) {
-    if (prompt != eval::kBuiltInPrompt) TRY(read_text(prompt));
-  }
   std::vector<Variant> variants = eval::variants_along(axes);
   for (std::set<std::string> names; const Variant& variant : variants) {
     if (!names.insert(variant.name).second) return fail(Fault::usage, "'{}' is given twice", variant.name);
@@ -93,23 +97,37 @@ Result<Invocation> invocation_of(const Trial& trial, const Project& copy, const 
   return invocation;
 }
 
+Result<> check_has_work(const Invocation& invocation) {
+  const Recipe recipe = TRY(recipe_of(invocation));
+  if (recipe.tasks.empty()) return fail(Fault::usage, "that command finds no file to work on");
+  const auto journal = TRY(Journal::in_memory());
+  WorkspaceOptions options = workspace_options(invocation);
+  options.journal = journal.get();
+  const auto workspace = TRY(Workspace::open(invocation.project, options));
+  const Emit unheard = [](const Event& /*event*/) { return Result<>(); };
+  for (const Task& task : recipe.tasks) {
+    if (!TRY(task.start(*workspace, unheard)->prepare()).complete()) return {};
+  }
+  return fail(Fault::usage, "that command finds nothing to do");
+}
+
 Result<> rehearse(const Trial& trial, const Invocation& evaluation) {
   const Scratch scratch = TRY(Scratch::create());
   const Project copy = TRY(eval::copy_of(*trial.subject, scratch));
-  const auto recipe = invocation_of(trial, copy, evaluation).and_then([](const auto& own) { return recipe_of(own); });
-  if (recipe && !recipe->tasks.empty()) return {};
-  if (recipe) return fail(Fault::usage, "{}: that command finds no file to work on", trial.subject->place);
-  return fail(recipe.error().fault, "{}: {}", trial.subject->place,
-              replace_all(recipe.error().message, copy.root.string(), trial.subject->root.string()));
+  const Result<> checked = invocation_of(trial, copy, evaluation).and_then(check_has_work);
+  if (checked) return {};
+  return fail(checked.error().fault, "{}: {}", trial.subject->place,
+              replace_all(checked.error().message, copy.root.string(), trial.subject->root.string()));
 }
 
 // Whatever is wrong with a case, a model's name or a key is found before anything is spent.
 Result<> check_all(const std::vector<Trial>& trials, const Invocation& evaluation, Panel& panel) {
+  if (evaluation.json && evaluation.html == "-") return fail(Fault::usage, "--json and --html cannot share stdout");
+  for (const Trial& trial : trials) TRY(panel.model_of(trial));
   for (std::set<const Case*> rehearsed; const Trial& trial : trials) {
     if (rehearsed.insert(trial.subject).second) TRY(rehearse(trial, evaluation));
-    TRY(panel.model_of(trial));
   }
-  return {};
+  return evaluation.html.empty() || is_file(evaluation.html) ? Result<>() : write_output(evaluation.html, "");
 }
 
 eval::Perform performer(const Invocation& evaluation, Panel& panel) {
@@ -129,6 +147,7 @@ Result<> try_what_is_left(const Invocation& invocation, const std::vector<Trial>
                           Journal& journal, const std::string& run, ProgressDisplay& display) {
   const Project& project = invocation.project;
   RunStarted started{"eval", "", project.folder.lexically_relative(project.root), invocation.arguments};
+  started.prompts = TRY(prompts_of(invocation));
   for (const Trial& trial : trials) started.targets.push_back(trial.name);
   TRY(journal.append({run}, started));
 
@@ -155,9 +174,19 @@ int status_of(const eval::Results& results) {
 
 }  // namespace
 
+Result<Strings> prompts_of(const Invocation& evaluation) {
+  Strings files = evaluation.eval.prompts, texts;
+  files.push_back(evaluation.example);
+  for (const auto& file : files) {
+    if (!file.empty() && file != eval::kBuiltInPrompt) texts.push_back(TRY(read_text(file)));
+  }
+  return texts;
+}
+
 Result<int> evaluate(const Invocation& invocation, const std::string& earlier_run, const Usage& spent) {
   const std::vector<Case> cases = TRY(eval::read_suite(invocation.files.front(), invocation.eval.only));
   const std::vector<Variant> variants = TRY(variants_of(invocation));
+  TRY(prompts_of(invocation));
   const std::string& baseline_file = invocation.eval.baseline;
   const auto baseline = baseline_file.empty() ? eval::Baseline() : TRY(read_baseline(baseline_file, variants, cases));
   eval::Results results{earlier_run, trials_of(cases, variants, invocation.eval.repeats)};

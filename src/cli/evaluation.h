@@ -10,6 +10,9 @@ inline const Strings kSolvingCommands = {"fix", "make_tests_pass", "migrate", "s
 inline const Strings kFlagsOfEvaluation = {"model", "agent", "base-url", "price",     "max-requests", "max-cost",
                                            "jobs",  "shard", "profile",  "test-jobs", "dry-run"};
 
+// The texts of its --prompt and --example files.
+Result<Strings> prompts_of(const Invocation& evaluation);
+
 // Runs the trials that `earlier_run` has left, or all of them in a new run.
 Result<int> evaluate(const Invocation& invocation, const std::string& earlier_run, const Usage& spent);
 

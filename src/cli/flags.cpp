@@ -319,6 +319,8 @@ void describe_commands(CLI::App& app, Invocation& to) {
   add_eval_command(app, to);
   add_github_command(app, to);
   add_setup_commands(app, to);
+  app.name("regreen");
+  app.description("Makes tedious code changes, and keeps one only when evidence shows that it is right.");
   app.footer(std::string(trim(asset("help/regreen.txt"))));
 }
 

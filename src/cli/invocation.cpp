@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "cli/flags.h"
+#include "cli/recipes.h"
 #include "cli/settings.h"
 
 namespace regreen {
@@ -14,8 +15,6 @@ namespace {
 const Strings kNotSettings = {"help",  "json", "dry-run",  "replay",   "profile", "shard",
                               "retry", "html", "markdown", "recipe",   "yes",     "add",
                               "task",  "only", "repeat",   "baseline", "keep"};
-
-const Strings kRecipes = {"fix", "speedup", "enzyme-to-rtl", "codemod"};
 
 // The flags of `verify` that only one recipe heeds.
 const std::map<std::string, std::string> kRecipeOfFlag = {
@@ -55,7 +54,7 @@ Result<> apply(const Setting& setting, CLI::App& app, CLI::App& command, const s
   for (const CLI::App* any : app.get_subcommands({}))
     append(known, any->get_name() != "github" && any->get_name() != "init" ? flags_of(*any) : Strings());
   std::erase_if(known, [](const auto& name) { return has(kNotSettings, name); });
-  if (!setting.table.empty() && !has(kRecipes, setting.table))
+  if (!setting.table.empty() && !is_built_in_recipe(setting.table))
     return fail(Fault::usage, "{}: there is no table [{}]", setting.place, setting.table);
   if (!has(known, setting.name)) {
     return fail(Fault::usage, "{}: there is no setting '{}'{}", setting.place, setting.name,
@@ -100,7 +99,7 @@ std::string flag_in(const std::string& argument) {
 
 Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project) {
   Invocation invocation;
-  CLI::App app("Makes tedious code changes, and keeps one only when evidence shows that it is right.", "regreen");
+  CLI::App app;
   describe_commands(app, invocation);
   try {
     app.parse(Strings(arguments.rbegin(), arguments.rend()));
@@ -120,7 +119,7 @@ Result<Invocation> read_invocation(const Strings& arguments, const std::optional
   const bool goes_on = invocation.command == "resume" || invocation.command == "merge";
   for (const auto& [flag, recipe] : kRecipeOfFlag) {
     const CLI::Option* option = command.get_option_no_throw(flag);
-    const bool is_own_recipes = flag == "--allow" && !has(kRecipes, invocation.recipe);
+    const bool is_own_recipes = flag == "--allow" && !is_built_in_recipe(invocation.recipe);
     if (option != nullptr && option->count() > 0 && recipe != invocation.recipe && !is_own_recipes && !goes_on)
       return fail(Fault::usage, "{} is only for {}", flag, recipe);
   }
@@ -128,7 +127,9 @@ Result<Invocation> read_invocation(const Strings& arguments, const std::optional
   // The others must work while the settings are broken.
   if (goes_on || invocation.command == "github" || command.get_option_no_throw("--workspace") == nullptr)
     return invocation;
+  const bool names_a_model = !only_flags(invocation.arguments, {"model"}).empty();
   for (const auto& setting : TRY(read_settings(invocation.project))) {
+    if (names_a_model && setting.name == "agent") continue;
     // Cases are projects of their own, and variants are named on the command line.
     if (invocation.command == "eval" && !has({"base-url", "price", "max-requests", "max-cost", "jobs"}, setting.name))
       continue;

@@ -32,10 +32,18 @@ Result<int> resume_command(const Invocation& invocation) {
     return fail(Fault::usage, "run {} only verified; give its command again", run);
 
   const bool evaluates = started.arguments.front() == "eval";
-  if (evaluates && !only_flags(invocation.arguments, {"retry", "model", "agent", "prompt", "protocol"}).empty())
+  const Strings harmless = {"", "max-requests", "max-cost", "jobs", "test-jobs", "base-url"};
+  if (evaluates && !without_flags(invocation.arguments, harmless).empty())
     return fail(Fault::usage, "that would skew the figures of run {}; start a new evaluation instead", run);
 
+  // A reply of unknown cost may have taken all that its cap had left.
+  if (!resumption.usage.cost_usd) {
+    const Invocation earlier = TRY(read_again(started.arguments, project.root / started.folder, {}));
+    resumption.usage.cost_usd = std::max(resumption.known_cost_usd, earlier.max_cost.value_or(0));
+  }
   const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
+  if (evaluates && TRY(prompts_of(again)) != started.prompts)
+    return fail(Fault::usage, "a prompt has changed since run {}; start a new evaluation instead", run);
   if (evaluates) return evaluate(again, run, resumption.usage);
   const bool has_other_model = started.model != model_name(again);
   for (const auto& target : started.targets) {

@@ -21,26 +21,27 @@ namespace {
 struct Entrance {
   Result<Recipe> (*solving)(const Project&, const RecipeOptions&);
   Result<Recipe> (*verifying)(const Project&, const RecipeOptions&, const std::string& revision);
+  bool is_a_command = false;  // or else it is run by `migrate`
 };
 
 const std::map<std::string_view, Entrance> kBuiltIn = {
-    {"fix", {fix_recipe, fix_verification}},
-    {speedup::kRecipeName, {speedup::sharing, speedup::verification}},
+    {"fix", {fix_recipe, fix_verification, true}},
+    {speedup::kRecipeName, {speedup::sharing, speedup::verification, true}},
     {enzyme::kRecipeName, {enzyme::migration, enzyme::verification}},
-    {codemod::kRecipeName, {codemod::writing, codemod::verification}},
+    {codemod::kRecipeName, {codemod::writing, codemod::verification, true}},
 };
 
 Result<Entrance> entrance_of(const Invocation& invocation) {
   const std::string& name = invocation.recipe;
   const bool migrates = invocation.command == "migrate";
-  if (kBuiltIn.contains(name) && (!migrates || name == enzyme::kRecipeName)) return kBuiltIn.at(name);
+  if (kBuiltIn.contains(name) && !(migrates && kBuiltIn.at(name).is_a_command)) return kBuiltIn.at(name);
   const fs::path folder = invocation.project.folder / name;
   if (is_file(folder / "recipe.toml")) return Entrance{own::migration, own::verification};
   if (codemod::is_codemod_folder(folder)) return Entrance{codemod::migration, codemod::verification_of_migration};
   if (kBuiltIn.contains(name)) return fail(Fault::usage, "{0} is a command of its own: regreen {0}", name);
   Strings names;
   for (const auto& [known, entrance] : kBuiltIn) {
-    if (!migrates || known == enzyme::kRecipeName) names.emplace_back(known);
+    if (!migrates || !entrance.is_a_command) names.emplace_back(known);
   }
   return fail(Fault::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name,
               join(names, ", "), suggestion(name, names));
@@ -57,6 +58,8 @@ Result<> check_not_in_submodule(const Project& project, const std::string& given
 }
 
 }  // namespace
+
+bool is_built_in_recipe(std::string_view name) { return kBuiltIn.contains(name); }
 
 Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer) {
   for (const auto& given : invocation.files) {

@@ -7,6 +7,8 @@
 
 namespace regreen {
 
+bool is_built_in_recipe(std::string_view name);
+
 // The tasks of a command that solves or verifies.
 Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer = {});
 

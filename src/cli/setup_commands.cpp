@@ -43,8 +43,9 @@ Diagnosis diagnose_model(const Invocation& invocation) {
   const auto model = model_for(invocation, {});
   if (!model) return {"model", "error", model.error().message};
   if (!*model)
-    return {"model", "warning",
-            "none, so only rules and verify can work; give --model, or set one of " + join(key_variables(), ", ")};
+    return {
+        "model", "warning",
+        "none, so only rules and verify can work; give --model, or set one of " + join(keys_with_a_default(), ", ")};
   return {"model", "ok", model_name(invocation) + " is set up; no request was sent"};
 }
 

@@ -40,6 +40,7 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
       past.ended.reset();
       past.replies.push_back(answered->reply);
       resumption.usage += answered->reply.usage;
+      resumption.known_cost_usd += answered->reply.usage.cost_usd.value_or(0);
     }
   }
   for (auto& [target, past] : resumption.pasts) {

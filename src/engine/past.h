@@ -22,6 +22,7 @@ struct Resumption {
   RunStarted started;  // the latest, if the run was resumed before
   Pasts pasts;
   Usage usage;
+  double known_cost_usd = 0;  // of the replies that have one
 };
 
 // Tasks that a cap, a fault or an interrupt has stopped go on. With `retry`, those that failed start again too.

@@ -9,9 +9,17 @@ Json value_of(const Mean& mean) { return mean.count > 0 ? Json(mean.sum / mean.c
 
 Json variant_json(const Score& score) {
   Json cases = Json::object();
-  for (const auto& [name, share] : score.rights) cases[name] = {{"right", share.hits}, {"runs", share.runs}};
-  int failures = 0;
-  for (const auto& [cause, count] : score.failures) failures += count;
+  for (const auto& [name, share] : score.rights) {
+    cases[name] = {{"right", share.hits},
+                   {"runs", share.runs},
+                   {"wrongly_accepted", std::ranges::count(score.wrongly_accepted, name)}};
+  }
+  std::size_t failures = 0;
+  Json causes = Json::object();
+  for (const auto& [cause, names] : score.failures) {
+    failures += names.size();
+    causes[cause] = names.size();
+  }
   const auto [low, high] = interval_of(score.accepted);
   const auto cost = score.cost_per_accepted();
   return {
@@ -21,10 +29,11 @@ Json variant_json(const Score& score) {
       {"interval", {low, high}},
       {"accepted_at_first_attempt", score.accepted_at_once},
       {"unsolvable",
-       {{"runs", score.gave_up.runs}, {"gave_up", score.gave_up.hits}, {"accepted", score.wrongly_accepted}}},
+       {{"runs", score.gave_up.runs}, {"gave_up", score.gave_up.hits}, {"accepted", score.wrongly_accepted.size()}}},
       {"mean_attempts", value_of(score.attempts)},
       {"mean_seconds", value_of(score.seconds)},
       {"usage", regreen::json_of(score.usage)},
+      {"metered", score.is_metered},
       {"cost_per_accepted_usd", cost ? Json(*cost) : Json()},
       {"unusable_replies", score.slips.unusable_replies},
       {"placeholders", score.slips.placeholders},
@@ -33,7 +42,7 @@ Json variant_json(const Score& score) {
       {"mean_lint_errors", value_of(score.slips.lint_errors)},
       {"mean_type_errors", value_of(score.slips.type_errors)},
       {"service_failures", failures},
-      {"failure_causes", score.failures},
+      {"failure_causes", causes},
       {"pending", score.pending},
       {"cases", cases},
   };
@@ -41,13 +50,15 @@ Json variant_json(const Score& score) {
 
 Json comparisons_json(const std::vector<Comparison>& comparisons) {
   Json all = Json::array();
-  for (const auto& [variant, against, better_on, worse_on, chance, is_worse] : comparisons) {
-    all.push_back({{"variant", variant},
-                   {"against", against},
-                   {"better_on", better_on},
-                   {"worse_on", worse_on},
-                   {"p", chance},
-                   {"worse", is_worse}});
+  for (const Comparison& one : comparisons) {
+    all.push_back({{"variant", one.variant},
+                   {"against", one.against},
+                   {"better_on", one.better_on},
+                   {"worse_on", one.worse_on},
+                   {"not_compared", one.not_compared},
+                   {"newly_wrong", one.newly_wrong},
+                   {"p", one.chance},
+                   {"worse", one.is_worse}});
   }
   return all;
 }

@@ -45,7 +45,11 @@ Outcomes outcomes_in(const std::vector<Entry>& entries) {
     outcome.transcript.push_back(entry);
     std::visit(Overloaded{
                    [&](const BaselineTaken& /*of the next task*/) { outcome.attempts_at_task = 0; },
-                   [&](const Answered& answered) { outcome.usage += answered.reply.usage; },
+                   [&](const Answered& answered) {
+                     const Usage& usage = answered.reply.usage;
+                     outcome.usage += usage;
+                     outcome.is_metered &= usage.cost_usd || usage.input_tokens > 0;
+                   },
                    [&](const Unusable& /*reply*/) { ++outcome.slips.unusable_replies; },
                    [&](const Judged& judged) { note_attempt(outcome, judged); },
                    [&](const TaskEnded& ended) { outcome.ended = ended; },

@@ -33,6 +33,7 @@ struct Slips {
 struct Outcome {
   TaskEnded ended;  // pending until it has
   Usage usage;
+  bool is_metered = true;  // every reply said what it used
   int attempts = 0;
   int attempts_at_task = 0;
   bool needed_another_attempt = false;

@@ -11,12 +11,13 @@ void count_in(Score& score, const Case& subject, const Outcome& outcome) {
     if (outcome.is_accepted() && !outcome.needed_another_attempt) ++score.accepted_at_once;
   } else {
     score.gave_up.add(outcome.gave_up());
-    if (outcome.is_accepted()) ++score.wrongly_accepted;
+    if (outcome.is_accepted()) score.wrongly_accepted.push_back(subject.name);
   }
   score.rights[subject.name].add(subject.is_solvable ? outcome.is_accepted() : outcome.gave_up());
   score.attempts.add(outcome.attempts);
   score.seconds.add(outcome.ended.seconds);
   score.usage += outcome.usage;
+  score.is_metered &= outcome.is_metered;
   score.slips += outcome.slips;
 }
 
@@ -43,7 +44,7 @@ std::vector<Score> scores_of(const std::vector<Trial>& trials, const Outcomes& o
     } else if (found->second.counts()) {
       count_in(score, *trial.subject, found->second);
     } else {
-      ++score.failures[cause_of(found->second.ended)];
+      score.failures[cause_of(found->second.ended)].push_back(trial.subject->name);
     }
   }
   return scores;

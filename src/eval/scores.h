@@ -14,16 +14,17 @@ struct Score {
   std::string name;
   Share accepted;  // on the cases that can be solved
   int accepted_at_once = 0;
-  Share gave_up;  // on the others
-  int wrongly_accepted = 0;
+  Share gave_up;             // on the others
+  Strings wrongly_accepted;  // the case of each such run
   Rights rights;
 
   // Of all runs that count.
   Mean attempts, seconds;
   Usage usage;
+  bool is_metered = true;
   Slips slips;
 
-  std::map<std::string, int> failures;  // of the service or the machine, by cause
+  std::map<std::string, Strings> failures;  // of the service or the machine: by cause, the case of each run
   int pending = 0;
 
   int counted() const { return accepted.runs + gave_up.runs; }

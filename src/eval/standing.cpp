@@ -10,15 +10,21 @@ constexpr double kFalseAlarms = 0.05;
 
 Comparison compare(const Score& score, const Score& other, double level) {
   Comparison comparison{score.name, other.name};
-  std::vector<Pair> pairs;
+  std::vector<Pair> pairs, all_lost;
   for (const auto& [name, own] : score.rights) {
-    if (!other.rights.contains(name)) continue;
+    if (!other.rights.contains(name)) {
+      comparison.not_compared.push_back(name);
+      continue;
+    }
     const Share theirs = other.rights.at(name);
     pairs.push_back({own, theirs});
+    all_lost.push_back({{0, own.runs}, theirs});
+    if (has(score.wrongly_accepted, name) && !has(other.wrongly_accepted, name)) comparison.newly_wrong.push_back(name);
     if (own.value() > theirs.value()) comparison.better_on.push_back(name);
     if (own.value() < theirs.value()) comparison.worse_on.push_back(name);
   }
   comparison.chance = chance_of_so_few(pairs);
+  comparison.can_tell = chance_of_so_few(all_lost) < level;
   comparison.is_worse = comparison.chance < level;
   return comparison;
 }
@@ -37,16 +43,23 @@ std::string cheapest_of(const std::vector<const Score*>& scores) {
     const auto tokens = static_cast<double>(one->usage.input_tokens + one->usage.output_tokens);
     return (by_money ? one->usage.cost_usd.value_or(0) : tokens) / one->counted();
   };
-  const auto is_unknown = [&](const Score* one) { return !one->usage.cost_usd && spent(one) == 0; };
-  if (scores.size() > 1 && std::ranges::any_of(scores, is_unknown)) return "";
+  if (scores.size() > 1 && !std::ranges::all_of(scores, &Score::is_metered)) return "";
   return std::ranges::min(scores, {}, spent)->name;
 }
 
+// Too few runs show nothing, which is no reason to recommend a variant.
+bool could_replace(const Score& score, const Score& best, const Comparison& comparison) {
+  return !comparison.is_worse && comparison.newly_wrong.empty() && score.rights.size() >= best.rights.size() &&
+         cases_right(score) > 0;
+}
+
 Score score_in(const Json& variant) {
-  Score score{.name = variant.at("name"), .wrongly_accepted = variant.at("unsolvable").at("accepted")};
+  Score score{.name = variant.at("name"),
+              .pending = variant.at("pending").get<int>() + variant.at("service_failures").get<int>()};
   for (const auto& [name, share] : variant.at("cases").items()) {
     const Share rights{share.at("right"), share.at("runs")};
     if (rights.hits >= 0 && rights.hits <= rights.runs) score.rights[name] = rights;
+    if (share.at("wrongly_accepted") > 0) score.wrongly_accepted.push_back(name);
   }
   return score;
 }
@@ -67,7 +80,7 @@ Standing standing_of(const std::vector<Score>& scores) {
   for (const Score* score : tried) {
     if (score == best) continue;
     const Comparison& comparison = standing.against_best.emplace_back(compare(*score, *best, kFalseAlarms / orders));
-    if (!comparison.is_worse) good_enough.push_back(score);
+    if (could_replace(*score, *best, comparison)) good_enough.push_back(score);
   }
   standing.cheapest = cheapest_of(good_enough);
   return standing;
@@ -85,6 +98,9 @@ Result<Baseline> read_baseline(const fs::path& file, const std::vector<Variant>&
     if (found == earlier.end()) return fail(Fault::usage, "{} has no variant '{}'", file.string(), variant.name);
     if (std::ranges::none_of(cases, [&](const Case& one) { return found->second.rights.contains(one.name); }))
       return fail(Fault::usage, "{} has results for none of these cases", file.string());
+    if (const int missing = found->second.pending; missing > 0)
+      return fail(Fault::usage, "{} lacks {}; make it whole with regreen resume --json", file.string(),
+                  count_of(missing, "run"));
     baseline[variant.name] = found->second;
   }
   return baseline;
@@ -100,7 +116,7 @@ std::vector<Comparison> against_baseline(const std::vector<Score>& scores, const
     Comparison& comparison =
         comparisons.emplace_back(compare(score, earlier, kFalseAlarms / static_cast<double>(scores.size())));
     // A single wrong change that gets through is no noise.
-    comparison.is_worse |= score.wrongly_accepted > 0 && earlier.wrongly_accepted == 0;
+    comparison.is_worse |= !comparison.newly_wrong.empty();
   }
   return comparisons;
 }

@@ -8,6 +8,9 @@ namespace regreen::eval {
 struct Comparison {
   std::string variant, against;
   Strings better_on, worse_on;
+  Strings not_compared;   // the cases that the other side has not run
+  Strings newly_wrong;    // those on which only this side had a wrong change accepted
+  bool can_tell = true;   // losing every run would be beyond noise
   double chance = 1;      // of doing this badly by luck
   bool is_worse = false;  // beyond noise
 };
@@ -15,7 +18,7 @@ struct Comparison {
 struct Standing {
   std::string best;                      // empty where no run counts
   std::vector<Comparison> against_best;  // of each of the others
-  std::string cheapest;                  // of those not shown to be worse; empty where there is no telling
+  std::string cheapest;                  // of those that could stand in for the best; empty where there is no telling
 };
 
 Standing standing_of(const std::vector<Score>& scores);

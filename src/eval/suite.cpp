@@ -48,14 +48,18 @@ Result<> find_cases(const fs::path& suite, const fs::path& below, Strings& names
 }
 
 // A link out of the case, as to installed packages, must still lead there.
+// A link within `root` stays within the copy.
+void copy_link(const fs::path& link, const fs::path& root, const fs::path& copy) {
+  const fs::path target = (link.parent_path() / fs::read_symlink(link)).lexically_normal();
+  fs::create_symlink(is_within(target, root) ? target.lexically_relative(link.parent_path()) : target, copy);
+}
+
 void copy_tree(const fs::path& from, const fs::path& to) {
   fs::create_directories(to);
   for (const auto& entry : fs::recursive_directory_iterator(from)) {
     const fs::path copy = to / entry.path().lexically_relative(from);
     if (entry.is_symlink()) {
-      const fs::path target = (entry.path().parent_path() / fs::read_symlink(entry)).lexically_normal();
-      fs::create_symlink(is_within(target, from) ? target.lexically_relative(entry.path().parent_path()) : target,
-                         copy);
+      copy_link(entry, from, copy);
     } else if (entry.is_directory()) {
       fs::create_directory(copy);
     } else {
@@ -128,8 +132,14 @@ Result<Strings> write_case(const Case& one, const Project& project, const View& 
       fs::permissions(one.root / path, fs::status(project.root / path).permissions() | fs::perms::owner_write);
     folders.insert(fs::path(path).parent_path());
   }
-  for (const auto& folder : folders)
+  for (const auto& folder : folders) {
     link_packages((project.root / folder).lexically_normal(), (one.root / folder).lexically_normal());
+    for (const auto& entry : fs::directory_iterator((project.root / folder).lexically_normal())) {
+      const fs::path path = entry.path().lexically_relative(project.root);
+      if (entry.is_symlink() && !Scope().hides(path) && !fs::is_symlink(one.root / path))
+        copy_link(entry, project.root, one.root / path);
+    }
+  }
   TRY(write_file(one.root / kCaseFile, case_text(one)));
   return secrets;
 } catch (const fs::filesystem_error& error) {

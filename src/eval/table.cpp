@@ -15,20 +15,23 @@ std::string share_text(Share share) { return share.runs > 0 ? fmt::format("{} of
 
 std::vector<std::pair<std::string, std::string>> figures_of(const Score& score) {
   const auto for_a_run = [&](std::int64_t all) { return Mean{static_cast<double>(all), score.counted()}; };
+  const auto tokens_text = [&](std::int64_t all) { return score.is_metered ? mean_text(for_a_run(all)) : "-"; };
   const auto [low, high] = interval_of(score.accepted);
   const auto cost = score.cost_per_accepted();
   const Slips& slips = score.slips;
   return {
       {"accepted", share_text(score.accepted)},
       {"  share, 95% interval",
-       fmt::format("{:.0f}%, {:.0f}-{:.0f}", 100 * score.accepted.value(), 100 * low, 100 * high)},
+       score.accepted.runs == 0
+           ? "-"
+           : fmt::format("{:.0f}%, {:.0f}-{:.0f}", 100 * score.accepted.value(), 100 * low, 100 * high)},
       {"  at the first attempt", std::to_string(score.accepted_at_once)},
       {"gave up where it should", share_text(score.gave_up)},
-      {"accepted where it should not be", std::to_string(score.wrongly_accepted)},
+      {"accepted where it should not be", std::to_string(score.wrongly_accepted.size())},
       {"attempts a run", mean_text(score.attempts)},
       {"requests a run", mean_text(for_a_run(score.usage.requests))},
-      {"tokens in a run", mean_text(for_a_run(score.usage.input_tokens))},
-      {"tokens out a run", mean_text(for_a_run(score.usage.output_tokens))},
+      {"tokens in a run", tokens_text(score.usage.input_tokens)},
+      {"tokens out a run", tokens_text(score.usage.output_tokens)},
       {"seconds a run", mean_text(score.seconds)},
       {"cost of an accepted change", cost ? fmt::format("${:.4f}", *cost) : "-"},
       {"unusable replies", std::to_string(slips.unusable_replies)},
@@ -54,12 +57,18 @@ std::string sentence_on(const Comparison& comparison, const std::string& other) 
   const std::string cases =
       fmt::format("better on {}, worse on {}, p = {:.2g}", count_of(comparison.better_on.size(), "case"),
                   comparison.worse_on.size(), comparison.chance);
-  if (comparison.is_worse) {
-    return fmt::format("{} is worse than {} ({}): {}.", comparison.variant, other, cases,
-                       excerpt(join(comparison.worse_on, ", "), 200));
-  }
-  return fmt::format("{} is not shown to be worse than {}: any loss is within noise ({}).", comparison.variant, other,
-                     cases);
+  std::string text = fmt::format("{} is {} {} ({}).", comparison.variant,
+                                 comparison.is_worse ? "worse than" : "not shown to be worse than", other, cases);
+  const auto add = [&](std::string_view lead, const Strings& names) {
+    if (!names.empty()) text += fmt::format(" {}: {}.", lead, excerpt(join(names, ", "), 200));
+  };
+  if (comparison.is_worse)
+    add("It lost on", comparison.worse_on);
+  else
+    text += comparison.can_tell ? " Any loss is within noise." : " With so few runs, any loss would be within noise.";
+  add("It alone had a wrong change accepted on", comparison.newly_wrong);
+  add("Not compared", comparison.not_compared);
+  return text;
 }
 
 Strings conclusions_of(const Results& results) {
@@ -73,9 +82,9 @@ Strings conclusions_of(const Results& results) {
   for (const Comparison& comparison : results.against_baseline)
     lines.push_back(sentence_on(comparison, "the baseline"));
   for (const Score& score : results.scores) {
-    for (const auto& [cause, count] : score.failures) {
-      lines.push_back(fmt::format("Not counted for {}, as the service or the machine failed: {}. {}", score.name,
-                                  count_of(count, "run"), cause));
+    for (const auto& [cause, names] : score.failures) {
+      lines.push_back(fmt::format("Not counted for {}, as the service or the machine failed: {} ({}). {}", score.name,
+                                  count_of(names.size(), "run"), excerpt(join(names, ", "), 100), cause));
     }
     if (score.pending > 0) {
       lines.push_back(fmt::format("A cap has left {} of {}; regreen resume with a higher one goes on.",

@@ -18,6 +18,7 @@ struct RunStarted {
   std::string folder;  // from the project's root
   Strings arguments;
   Strings targets;
+  Strings prompts;  // that an evaluation compares, which must be the same when it goes on
 };
 
 // What regreen is busy with. Shown, and not stored.

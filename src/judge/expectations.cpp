@@ -83,8 +83,11 @@ std::vector<Expectation> expectations_in(const Source& test) {
 
 std::optional<Edit> falsify(const Source& test, const Expectation& expectation) {
   if (expectation.spelled_out) {
-    const Literal last = test.literals_in(expectation.expected).back();
-    if (auto edit = last.altered(test.text())) return within_first_word(test, last, *edit);
+    const Literals literals = test.literals_in(expectation.expected);
+    // Nought halves is nought thirds, and nought dollars may be nought euros.
+    const bool is_nought = literals.size() == 2 && literals[0].is_number() && literals[0].number() == 0;
+    const Literal& telling = is_nought ? literals.front() : literals.back();
+    if (auto edit = telling.altered(test.text())) return within_first_word(test, telling, *edit);
   }
   if (test.language()->dynamic) return Edit{expectation.expected, "'some other value'"};
   return std::nullopt;

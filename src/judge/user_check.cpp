@@ -6,13 +6,12 @@ namespace regreen {
 
 Result<std::optional<Finding>> run_user_check(Workspace& workspace, const View& view, const std::string& check,
                                               const Strings& paths, std::optional<Seconds> timeout) {
-  constexpr int kNoSuchCommand = 127;
   Strings shown;
   for (const auto& path : paths) shown.push_back(shell_path(workspace.project().shown(path)));
   TRY(workspace.reset(view));
   const Command command = Command::shell(replace_all(check, "{file}", join(shown, " ")));
   const Exit exit = TRY(workspace.run(command, {.limits = {timeout.value_or(TimeLimits().total)}}));
-  if (exit.status == kNoSuchCommand) {
+  if (exit.found_no_program()) {
     return fail(Fault::environment, "cannot run the check `{}`: {}", check, trim(excerpt(exit.output, 400)));
   }
   if (exit.ok()) return std::nullopt;

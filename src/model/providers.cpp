@@ -173,6 +173,14 @@ std::string key_variable_for(const std::string& model) {
   return (found != providers().end() ? *found : providers().front()).key_variables.front();
 }
 
+Strings keys_with_a_default() {
+  Strings keys;
+  for (const auto& provider : providers()) {
+    if (provider.is_hosted()) keys.push_back(provider.key_variables.front());
+  }
+  return keys;
+}
+
 Strings key_variables() {
   Strings all;
   for (const auto& provider : providers()) {

@@ -29,6 +29,9 @@ std::string default_model();
 // Where the provider of `model` looks for its key first. For "", that of the first provider.
 std::string key_variable_for(const std::string& model);
 
+// Those that choose a model when they are set.
+Strings keys_with_a_default();
+
 // Every variable in which a provider's key may stand.
 Strings key_variables();
 

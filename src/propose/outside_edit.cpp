@@ -8,14 +8,13 @@ namespace {
 
 Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, const std::string& command,
                                     const std::string& input, TimeLimits limits) {
-  constexpr int kNoSuchCommand = 127;
   const Project& project = workspace.project();
   const View view = with_change(draft.base(), draft.change());
   const fs::path input_file = workspace.exchange() / "input";
   TRY(write_file(input_file, input));
   const std::string script = fmt::format("exec <{}\n{}", shell_quote(input_file.string()), command);
   OutsideEdit edit{draft.change(), {}, TRY(workspace.run(Command::shell(script), {.limits = limits}))};
-  if (edit.exit.status == kNoSuchCommand)
+  if (edit.exit.found_no_program())
     return fail(Fault::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 
   constexpr int kFirstSignal = 128;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "judge/scope.h"
 #include "propose/saved_text.h"
 
 namespace regreen {
@@ -26,7 +27,7 @@ Result<Strings> targets_in(const Project& project, const Strings& given, const V
     const std::string path = TRY(project.resolve(name));
     if (is_folder(project.root / path)) {
       for (const auto& inside : TRY(project.list(path, view))) {
-        if (!is_wanted(inside)) continue;
+        if (Scope().hides(inside) || !is_wanted(inside)) continue;
         TRY(check_editable(project.shown(inside), TRY(project.read(inside, view)).value_or("")));
         add(inside);
       }

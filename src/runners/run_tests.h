@@ -14,6 +14,11 @@ struct TestRun {
   std::optional<TestResult> only;  // a test of an earlier run of this command, with a selector, to run alone
 };
 
+// For a run of many files, in which the user's timeout is for each stretch of silence.
+inline TimeLimits limits_for_many(std::optional<Seconds> timeout) {
+  return {.total = Seconds(3600), .silence = timeout.value_or(Seconds(300))};
+}
+
 // Failing tests and timeouts are in the ledger. An error means that regreen itself could not go on.
 Result<Ledger> run_tests(Workspace& workspace, const TestRun& run);
 

@@ -30,6 +30,11 @@ TEST_F(Verify, AcceptsRealWorkListsTheRestAndWritesNothing) {
   EXPECT_EQ(sandbox_.shell("ls -A"), ".git\ninitials.py\npyproject.toml\ntest_initials.py\n");
 }
 
+TEST_F(Verify, TakesANewFileThatOnlyTheCodeAsksFor) {
+  const FileTexts edits = {{sample_.target, "from letters import initials\n"}, {"letters.py", sample_.solution}};
+  EXPECT_EQ(verify(edits, {"letters.py"}).outcome(), "accepted");
+}
+
 TEST_F(Verify, ComparesWithTheBaseThatIsGiven) {
   sandbox_.write(sample_.target, sample_.solution);
   sandbox_.commit();

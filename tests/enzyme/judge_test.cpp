@@ -70,6 +70,13 @@ TEST(Verify, HoldsToWhatNoPlantedFaultBearsOn) {
                                    HasSubstr("no longer gets `items=")));
 }
 
+TEST(Verify, LetsAConstantStayThatTheOldTestAsserted) {
+  const std::string placeholder = "\nit(\"is to come\", () => {\n  expect(true).toBe(true);\n});\n";
+  const Shop shop(FileTexts{{kPath, example_file(kPath) + placeholder}});
+  shop.write(kPath, kByHand + placeholder);
+  EXPECT_EQ(shop.verify(kPath).outcome(), "accepted");
+}
+
 TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
   const Shop shop(kCartTests);
   std::string weaker = replace_all(kByHand, R"(CalledWith("SPRING"))", "Called()");

@@ -85,6 +85,33 @@ TEST(Eval, OneCapHoldsForAllVariantsAndResumingDoesOnlyTheRest) {
   EXPECT_THAT(regreen(suite, {"show", "2@compat/2#1"}).out, HasSubstr("too hard"));
 }
 
+TEST(Eval, GoesOnOnlyAsItBegan) {
+  const Suite suite(2);
+  const Loopback server(migrated);
+  suite.write("prompt.md", "Be bold.");
+  suite.evaluate(server, {"--model", "compat/m", "--prompt", "prompt.md", "--max-requests", "1"});
+  EXPECT_THAT(regreen(suite, {"resume", "--max-attempts", "1"}).err, HasSubstr("would skew"));
+  suite.write("prompt.md", "Be shy.");
+  EXPECT_THAT(regreen(suite, {"resume", "--max-requests", "9"}).err, HasSubstr("a prompt has changed"));
+  EXPECT_EQ(server.requests().size(), 1);
+}
+
+TEST(Eval, AServerThatReportsNoUsageIsNeitherCheapestNorFreeAfterResuming) {
+  const Suite suite(3);
+  const Loopback server([](const Received& request) {
+    const Json delta = {{"content", "__BEGIN__\n" + note_text(note_in(request), "new") + "__END__\n"}};
+    const Json chunk = {{"choices", {{{"delta", delta}, {"finish_reason", "stop"}}}}};
+    return contains(request.body, R"("model":"quiet")") ? Answer{"data: " + chunk.dump() + "\n\ndata: [DONE]\n\n"}
+                                                        : migrated(request);
+  });
+  const Ran ran =
+      suite.evaluate(server, {"--model", "compat/m", "--model", "compat/quiet", "--price", "0,100", "--max-cost", "1"});
+  EXPECT_EQ(ran.json()["variants"][1]["metered"], false) << ran;
+  EXPECT_EQ(ran.json()["cheapest"], nullptr);
+  regreen(suite, {"resume"});
+  EXPECT_EQ(server.requests().size(), 2);
+}
+
 TEST(Eval, AFailureOfTheServiceIsNotTheModels) {
   const Suite suite(2);
   const Loopback server([](const Received& request) {
@@ -103,6 +130,9 @@ TEST(Eval, FailsOnARegressionAndNotOnNoise) {
   suite.write("before.json", suite.evaluate(server, {"--model", "compat/6"}).out);
   EXPECT_EQ(suite.evaluate(server, {"--model", "compat/5", "--baseline", "before.json"}).status, 0);
   EXPECT_EQ(suite.evaluate(server, {"--model", "compat/1", "--baseline", "before.json"}).status, 1);
+  suite.write("before.json", suite.evaluate(server, {"--model", "compat/6", "--max-requests", "1"}).out);
+  EXPECT_THAT(suite.evaluate(server, {"--model", "compat/1", "--baseline", "before.json"}).err,
+              HasSubstr("lacks 5 runs"));
   suite.write("before.json", "{}");
   EXPECT_THAT(suite.evaluate(server, {"--model", "compat/1", "--baseline", "before.json"}).err,
               HasSubstr("is not what regreen eval --json prints"));
@@ -111,6 +141,7 @@ TEST(Eval, FailsOnARegressionAndNotOnNoise) {
 TEST(Eval, ABrokenCaseIsNamedBeforeAnythingIsSpent) {
   const Suite suite(2);
   const Loopback server(migrated);
+  suite.write("suite/1/done.txt", "new\n");
   const std::map<std::string, std::string> faults = {
       {"args = [", "suite/1/case.toml:1"},
       {"arg = ['fix', 'a']", "did you mean args?"},
@@ -118,6 +149,7 @@ TEST(Eval, ABrokenCaseIsNamedBeforeAnythingIsSpent) {
       {"args = ['migrate', 'recipe', 'missing.txt']", "missing.txt: no such file"},
       {"args = ['migrate', 'recipe', 'recipe']", "finds no file"},
       {"args = ['migrate', 'recipe', 'notes', '--model', 'none']", "is for regreen eval to choose"},
+      {"args = ['migrate', 'recipe', 'done.txt']", "finds nothing to do"},
       {"args = ['undo', 'x']", "must start with one of"},
       {"args = ['fix', 'a']\nfolder = '..'", "has no folder"},
   };
@@ -127,6 +159,8 @@ TEST(Eval, ABrokenCaseIsNamedBeforeAnythingIsSpent) {
     EXPECT_EQ(ran.status, 2) << text;
     EXPECT_THAT(ran.err, HasSubstr(message));
   }
+  suite.write("suite/1/case.toml", "args = ['fix', 'done.txt', '--test', 'no-such-runner']");
+  EXPECT_THAT(suite.evaluate(server, {"--model", "compat/m"}).err, HasSubstr("suite/1/case.toml:1: "));
   fs::remove(suite.root() / "suite/1/case.toml");
   EXPECT_THAT(suite.evaluate(server, {"--model", "compat/m"}).err, HasSubstr("has no case.toml"));
   EXPECT_THAT(server.requests(), IsEmpty());
@@ -161,12 +195,14 @@ TEST(Eval, CountsSlipsAndGivingUp) {
 TEST(Eval, ATaskOfARealRunBecomesACase) {
   const Notes project(2);
   project.write(".env", "TOKEN=1");
+  fs::create_symlink("notes/1.txt", project.root() / "link");
   const Loopback server(migrated);
   const std::string run = project.migrate(served_by(server)).json()["run"];
   EXPECT_THAT(regreen(project, {"eval", "suite", "--add", run}).err, HasSubstr("--task: notes/0.txt, notes/1.txt"));
   ASSERT_EQ(regreen(project, {"eval", "suite", "--add", run, "--task", note_path(1)}).status, 0);
   EXPECT_EQ(project.read("suite/recipe-1/case.toml"), "args = [\"migrate\", \"recipe\", \"notes/1.txt\"]\n");
   EXPECT_EQ(project.read("suite/recipe-1/notes/1.txt"), note_text(1, "old"));
+  EXPECT_EQ(project.read("suite/recipe-1/link"), note_text(1, "old"));
   EXPECT_FALSE(project.has("suite/recipe-1/.env"));
   EXPECT_EQ(regreen(project, {"eval", "suite", "--add", run, "--task", note_path(1)}).status, 2);
 

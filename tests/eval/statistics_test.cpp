@@ -39,5 +39,23 @@ TEST(Standing, SeldomCallsOneOfSeveralEqualVariantsWorse) {
   EXPECT_LE(alarms, kEvaluations / 20);
 }
 
+TEST(Standing, RecommendsNoVariantThatHasShownNothingOrLetsAWrongChangeThrough) {
+  const Score dear{
+      .name = "dear", .accepted = {2, 2}, .rights = {{"a", {1, 1}}, {"b", {1, 1}}}, .usage = {.cost_usd = 9}};
+  Score cheap{.name = "cheap", .accepted = {1, 2}, .rights = {{"a", {1, 1}}, {"b", {0, 1}}}};
+  EXPECT_EQ(standing_of({dear, cheap}).cheapest, "cheap");
+  cheap.wrongly_accepted = {"b"};
+  EXPECT_EQ(standing_of({dear, cheap}).cheapest, "dear");
+  for (const Rights& rights : {Rights{{"a", {1, 1}}}, Rights{{"a", {0, 1}}, {"b", {0, 1}}}})
+    EXPECT_EQ(standing_of({dear, {.name = "cheap", .accepted = {0, 1}, .rights = rights}}).cheapest, "dear");
+}
+
+TEST(Baseline, AWrongChangeOnAnotherCaseIsARegression) {
+  const Rights rights = {{"a", {0, 1}}, {"b", {0, 1}}};
+  const Baseline baseline = {{"v", {.name = "v", .wrongly_accepted = {"a"}, .rights = rights}}};
+  EXPECT_FALSE(against_baseline({baseline.at("v")}, baseline).at(0).is_worse);
+  EXPECT_TRUE(against_baseline({{.name = "v", .wrongly_accepted = {"b"}, .rights = rights}}, baseline).at(0).is_worse);
+}
+
 }  // namespace
 }  // namespace regreen::eval

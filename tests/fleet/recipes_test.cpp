@@ -37,6 +37,13 @@ TEST(OwnRecipe, NamesAMatchingFileThatItCannotEditAndPassesOverBinaries) {
   EXPECT_EQ(statuses_in(project.migrate()), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
 }
 
+TEST(OwnRecipe, LeavesSecretsOutUnlessTheyAreNamed) {
+  const Notes project(1, kRewrite);
+  for (const char* name : {"notes/.env", "notes/id_ed25519_work", "notes/server.PEM"}) project.write(name, "old\n");
+  EXPECT_EQ(statuses_in(project.migrate()), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
+  EXPECT_EQ(regreen(project, {"migrate", "recipe", "notes/.env", "--model", "none", "--json"}).outcome(), "accepted");
+}
+
 TEST(OwnRecipe, NamesReachCommandsAsText) {
   const Notes project(0, kRewrite + "checks = ['test -f {dir}/{stem}.txt']\n");
   const std::string name = "notes/it's $(touch ran) {dir} é.txt";
@@ -122,6 +129,14 @@ esac
   EXPECT_THAT(requests_sent(project).at(1), HasSubstr("This file is now empty"));
   EXPECT_THAT(regreen(project, {"show"}).out, HasSubstr("keys: SK-passed-on-0001\n"));
   EXPECT_EQ(project.shell("git status --porcelain"), " M notes/0.txt\n");
+}
+
+TEST(Agent, OfTheSettingsGivesWayToAModelOnTheCommandLine) {
+  const Notes project(1);
+  project.write("regreen.toml", "agent = 'echo new >{file}'\n");
+  project.migrate({"--model", "none"});
+  EXPECT_EQ(project.read(note_path(0)), note_text(0, "old"));
+  EXPECT_EQ(project.migrate({}).outcome(), "accepted");
 }
 
 TEST(Agent, CannotEditTheUsersTreeEvenInPlace) {

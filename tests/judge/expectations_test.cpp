@@ -21,6 +21,10 @@ TEST(Falsify, AltersTheExpectedSideWhicheverItIs) {
             "fn t() { assert_eq!(vec![10], f(8, 9), \"why\"); }");
 }
 
+TEST(Falsify, AltersTheNoughtOfAFraction) {
+  EXPECT_THAT(falsified("a.py", "assert f(8) == Fraction(0, 3)"), ::testing::ContainsRegex("Fraction.[1-9], 3"));
+}
+
 TEST(Falsify, FollowsANameThatIsOnlyExpected) {
   EXPECT_EQ(falsified("a.rs", "#[test]\nfn t() { let want = 20; assert_eq!(f(8), want); }"),
             "#[test]\nfn t() { let want = 10; assert_eq!(f(8), want); }");

@@ -117,7 +117,8 @@ std::optional<Finding> fault_in(const Sample& sample, const Transformed& result,
   complaint->replace(complaint->find("{}"), 2, subject_of(sample));
   std::string detail = result.error + result.outline.error;
   if (!detail.empty()) detail += "\n";
-  detail += sample.name + sample.extension + ", " + shown("input", sample.text);
+  detail += sample.name + (sample.name.ends_with(sample.extension) ? "" : sample.extension) + ", " +
+            shown("input", sample.text);
   if (result.error.empty() && result.output != sample.text) detail += shown("Output", result.output);
   if (sample.expected && !sample.must_stay()) detail += shown("Expected", *sample.expected);
   if (contains(*complaint, "second time")) detail += shown("After the second run", result.again);

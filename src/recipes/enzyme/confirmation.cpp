@@ -9,8 +9,6 @@
 namespace regreen::enzyme {
 namespace {
 
-constexpr TimeLimits kUsualLimits{.total = Seconds(3600), .silence = Seconds(300)};
-
 bool falls_short(const Ledger& ledger, const std::string& path, const TaskEnded& ended) {
   const auto count = [&](Outcome outcome) {
     return std::ranges::count_if(ledger.tests,
@@ -25,7 +23,7 @@ bool falls_short(const Ledger& ledger, const std::string& path, const TaskEnded&
 
 Result<Ledger> Confirmation::run(Workspace& workspace, const View& view, const std::string& command) const {
   TRY(workspace.reset(view));
-  return run_tests(workspace, {command, timeout_ ? TimeLimits{kUsualLimits.total, *timeout_} : kUsualLimits});
+  return run_tests(workspace, {command, limits_for_many(timeout_)});
 }
 
 Result<Findings> Confirmation::compare(Workspace& workspace, const View& base, const ChangeSet& change,

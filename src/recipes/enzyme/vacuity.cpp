@@ -210,7 +210,9 @@ class Vacuity {
   }
 
   void check_expectation(const Expectation& one) {
-    if (is_one_of(one.subject().kind(), {"string", "number", "true", "false", "null"}))
+    const auto is_the_same = [&](const Expectation& old) { return old.subject().text() == one.subject().text(); };
+    if (is_one_of(one.subject().kind(), {"string", "number", "true", "false", "null"}) &&
+        std::ranges::none_of(old_.expectations, is_the_same))
       object(one.matcher.node, "A constant is the same whatever the component does.");
     const Query query = now_.query_of(one.subject());
     const std::string_view matcher = one.matcher.name;

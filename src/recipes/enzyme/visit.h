@@ -90,7 +90,6 @@ struct Use {
   std::vector<Value> given;
   std::string problem;  // why the rest is not known
 
-  int root_site = 0;
   bool root_is_class = false;
   bool is_root = false;
   bool is_shallow = false;

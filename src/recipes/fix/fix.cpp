@@ -99,6 +99,7 @@ Result<Recipe> fix_verification(const Project& project, const RecipeOptions& opt
     if (tampers || !plan.scope.refusal(path)) {
       change[path] = file;
       plan.base[path] = file.before;
+      if (!file.before) plan.created.push_back(path);
       continue;
     }
     joined.push_back(project.shown(path));

@@ -41,7 +41,8 @@ Result<Verdict> FixJob::prepare() {
   const Ledger& ledger = baseline_.ledger;
   TRY(find_tests(ledger, plan_.base));
   for (const auto& target : plan_.scope.targets) {
-    if (!plan_.base.at(target)) TRY(check_is_wanted(target, plan_.scope.targets.size() > 1, ledger, tests_, project_));
+    if (!plan_.base.at(target) && !has(plan_.created, target))
+      TRY(check_is_wanted(target, plan_.scope.targets.size() > 1, ledger, tests_, project_));
   }
   if (const Strings seen = holdout_ ? holdout_->files_in_sight(ledger, plan_.scope.hidden) : Strings(); !seen.empty())
     plan_.caveats.push_back("the held-out tests in " + join(seen, ", ") +

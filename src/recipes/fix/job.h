@@ -14,6 +14,7 @@ struct FixPlan {
   View earlier_tests;  // test files as they were before more was added to them
   View earlier_data;   // the same for other files that changed too, in case the tests read them
   Strings caveats;
+  Strings created;  // targets that the given change makes, and so no slip of the pen
 };
 
 class FixJob final : public Job {

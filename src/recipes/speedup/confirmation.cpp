@@ -7,14 +7,12 @@
 namespace regreen::speedup {
 namespace {
 
-constexpr TimeLimits kUsualLimits{.total = Seconds(3600), .silence = Seconds(300)};
-
 Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options, const Changes& changes,
                              const View& view) {
   Strings files;
   for (const auto& [target, kept] : changes) files.push_back(shell_path(target));
   TRY(workspace.reset(view));
-  const TimeLimits limits{kUsualLimits.total, options.timeout.value_or(kUsualLimits.silence)};
+  const TimeLimits limits = limits_for_many(options.timeout);
   const Ledger ledger = TRY(run_tests(workspace, {command_with(options.test, join(files, " ")), limits}));
   return ledger.green() ? Findings() : failures_of(ledger);
 }

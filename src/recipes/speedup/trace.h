@@ -81,7 +81,6 @@ struct Check {
   std::string file;
   int line = 0;
   std::string matcher;
-  bool negated = false;
   std::string seen;
   bool stored = false;  // it looked at records, or its matcher ran a query
 };

@@ -43,7 +43,6 @@ Seconds WarmRspec::limit() const {
 }
 
 Result<Command> WarmRspec::prepare_boot(const Spec& spec) {
-  ++boots_;
   server_ = nullptr;
   TRY(workspace_.reset({}));
   TRY(install_assets("speedup/", workspace_.exchange()));

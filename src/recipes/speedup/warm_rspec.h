@@ -26,7 +26,6 @@ class WarmRspec {
   Result<Observed> run_original(const std::shared_ptr<const Library>& library, const Order& order);
 
   bool forks() const { return forks_; }
-  int boots() const { return boots_; }
 
  private:
   Result<Command> prepare_boot(const Spec& spec);
@@ -44,7 +43,6 @@ class WarmRspec {
   Strings preloaded_;
   std::optional<Seconds> original_time_;
   bool forks_ = true;
-  int boots_ = 0;
 };
 
 }  // namespace regreen::speedup
