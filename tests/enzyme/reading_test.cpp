@@ -42,8 +42,7 @@ TEST(Vacuity, TheirSoundNeighboursAreNot) {
            "expect(screen.getByText('a')).toBeDefined();",
            "expect(await screen.findByText('a')).toBeTruthy();",
            "await expect(screen.findByText('a')).resolves.toBeTruthy();",
-           "const a = screen.queryAllByRole('row'); expect(a).toHaveLength(2); a.forEach((r) => "
-           "expect(r).toBeVisible());",
+           "const a = queryAllByRole('row'); expect(a).toHaveLength(2); a.forEach((r) => expect(r).toBeVisible());",
            "expect(screen.queryByTestId('note')).toBeNull(); expect(screen.queryByRole('alert')).toBeNull();",
            "expect(screen.queryByRole('button')).toBeNull(); expect(container).toHaveTextContent(/^1$/);",
            "expect(a).toBeVisible();\nfireEvent.click(a);\nexpect(a).toBeVisible();",

@@ -22,7 +22,8 @@ TEST(Falsify, AltersTheExpectedSideWhicheverItIs) {
 }
 
 TEST(Falsify, AltersTheNoughtOfAFraction) {
-  EXPECT_THAT(falsified("a.py", "assert f(8) == Fraction(0, 3)"), ::testing::ContainsRegex("Fraction.[1-9], 3"));
+  EXPECT_THAT(falsified("A.java", "class A { void t() { assertThat(f(8)).isEqualTo(new Rational(0, 3)); } }"),
+              ::testing::ContainsRegex("Rational.[1-9], 3"));
 }
 
 TEST(Falsify, FollowsANameThatIsOnlyExpected) {

@@ -100,7 +100,7 @@ TEST_F(Repository, OddNamesInALocaleOfC) {
   for (const std::string name : {"two words.py", "it's \"so\" $HOME.py", "prénom.py", "-dash.py"}) {
     SCOPED_TRACE(name);
     const std::string folder = "in " + name;
-    sandbox_.write(folder + "/" + name, initials().files.at("initials.py"));
+    sandbox_.write(fmt::format("{}/{}", folder, name), initials().files.at("initials.py"));
     sandbox_.write(folder + "/test_it.py",
                    "import glob, runpy\n"
                    "initials = runpy.run_path(min(set(glob.glob('*.py')) - {'test_it.py'}))['initials']\n"

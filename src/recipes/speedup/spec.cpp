@@ -114,7 +114,7 @@ Strings Spec::preloads(const fs::path& root) const {
 }
 
 Library::Library(Project project, const std::string& path, const std::string& text)
-    : project_(std::move(project)), target_(&specs_.try_emplace(path, path, std::move(text)).first->second) {}
+    : project_(std::move(project)), target_(&specs_.try_emplace(path, path, text).first->second) {}
 
 const Spec& Library::operator[](const std::string& path) const {
   if (const auto known = specs_.find(path); known != specs_.end()) return known->second;
