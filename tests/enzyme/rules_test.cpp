@@ -43,6 +43,23 @@ void expect_all(const std::string& text, const Strings& parts) {
   for (const auto& part : parts) EXPECT_THAT(text, HasSubstr(part));
 }
 
+TEST(Rules, APropInCentsIsAssertedByTheAmountShown) {
+  const Shop shop({{"src/Fee.jsx", R"(import React from "react";
+export const Amount = ({ cents }) => <b>{`$${(cents / 100).toFixed(2)}`}</b>;
+export const Fee = ({ letters }) => <p>Fee: <Amount cents={letters * 35} /></p>;
+)"},
+                   {"src/Fee.test.jsx", R"(import React from "react";
+import { shallow } from "enzyme";
+import { Amount, Fee } from "./Fee";
+it("charges by the letter", () => {
+  expect(shallow(<Fee letters={2} />).find(Amount).prop("cents")).toBe(70);
+});
+)"}});
+  const Ran ran = shop.migrate();
+  EXPECT_EQ(ran.status, 0) << ran;
+  EXPECT_THAT(shop.read("src/Fee.test.jsx"), HasSubstr(R"(0\.70$/)"));
+}
+
 TEST(Rules, TheExampleComesOutAsAPersonWouldWriteIt) {
   const Shop shop({{"src/Cart.test.jsx", example_file("src/Cart.test.jsx")},
                    {"src/Confirm.test.jsx", example_file("src/Confirm.test.jsx")}});

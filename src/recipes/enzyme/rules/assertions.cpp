@@ -37,10 +37,14 @@ std::optional<std::string> exactly(const std::string& text) {
   return fmt::format("toHaveTextContent(/^{}$/)", js::regex_escaped(text));
 }
 
-// With its sign and its point, and without a currency or the marks between thousands.
-std::string number_in(std::string text) {
+// Whatever the currency and the marks between thousands, as it is or as hundredths: 250 as 2.50.
+bool shows_number(std::string text, const std::string& number) {
+  static const RE2 hundredths(R"(\.(\d\d)$)");
+  static const RE2 leading_zeros(R"(^(-?)0+(\d))");
   std::erase_if(text, [](char letter) { return !contains("-.0123456789", {&letter, 1}); });
-  return text;
+  if (text == number || !RE2::Replace(&text, hundredths, R"(\1)")) return text == number;
+  RE2::Replace(&text, leading_zeros, R"(\1\2)");
+  return text == number;
 }
 
 }  // namespace
@@ -175,7 +179,7 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
     // A child's prop that its text plainly shows is asserted by that text.
     const bool shows_it = shown != nullptr && is_equality(expectation) && holds && setting_.is_steady(shown->content) &&
                           task_.manner == Manner::idiomatic &&
-                          (value.type == "number" ? number_in(shown->content) == number_in(value.text)
+                          (value.type == "number" ? shows_number(shown->content, value.text)
                                                   : value.type == "string" && shown->content == value.text);
     const auto matcher = shows_it && !shown->content.empty() ? exactly(shown->content) : std::nullopt;
     return matcher ? says(element(Purpose::text), true, *matcher) : Text();
