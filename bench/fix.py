@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -48,9 +49,9 @@ def make_project(folder: Path, files: int, megabytes_printed: int = 0) -> Path:
 
 
 def peak_megabytes(process: subprocess.Popen[bytes]) -> float:
-    """Of the process alone: what wait() reports would take in the test runner."""
+    """Of the process alone: what wait() reports would take in the test runner. Leaves it to be waited for."""
     peak = 0.0
-    while process.poll() is None:
+    while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
         peak = int(found[1]) * 1024 / 1e6 if found else peak
         time.sleep(0.005)

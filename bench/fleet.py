@@ -52,7 +52,7 @@ def migrate(model: Model, project: Path, tasks: int, jobs: int) -> tuple[float, 
     started = time.perf_counter()
     process = subprocess.Popen(command, cwd=project, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     peak = peak_megabytes(process)
-    if process.returncode != 0:
+    if process.wait() != 0:
         raise SystemExit(f"regreen exited with {process.returncode}")
     return time.perf_counter() - started, peak
 

@@ -11,12 +11,11 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from fix import ROOT
+from fix import ROOT, peak_megabytes
 
 WRONG = "exports.half = (n) => n;\n"
 RIGHT = "exports.half = (n) => n / 2;\n"
@@ -53,12 +52,8 @@ INPUTS: dict[str, tuple[int, str, Callable[[int], Input]]] = {
 
 def own_cost(process: subprocess.Popen[bytes]) -> tuple[float, float]:
     """Processor seconds and peak megabytes, without those of its children."""
-    folder, peak = Path(f"/proc/{process.pid}"), 0.0
-    while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-        words = (folder / "status").read_text().split()
-        peak = int(words[words.index("VmHWM:") + 1]) * 1024 / 1e6 if "VmHWM:" in words else peak
-        time.sleep(0.005)
-    user, system = (folder / "stat").read_text().split()[13:15]
+    peak = peak_megabytes(process)
+    user, system = Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), peak
 
 

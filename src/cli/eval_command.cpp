@@ -143,11 +143,11 @@ eval::Perform performer(const Invocation& evaluation, Panel& panel) {
   };
 }
 
-Result<> try_what_is_left(const Invocation& invocation, const std::vector<Trial>& trials, Panel& panel,
-                          Journal& journal, const std::string& run, ProgressDisplay& display) {
+Result<> try_what_is_left(const Invocation& invocation, const Strings& prompts, const std::vector<Trial>& trials,
+                          Panel& panel, Journal& journal, const std::string& run, ProgressDisplay& display) {
   const Project& project = invocation.project;
   RunStarted started{"eval", "", project.folder.lexically_relative(project.root), invocation.arguments};
-  started.prompts = TRY(prompts_of(invocation));
+  started.prompts = prompts;
   for (const Trial& trial : trials) started.targets.push_back(trial.name);
   TRY(journal.append({run}, started));
 
@@ -186,7 +186,7 @@ Result<Strings> prompts_of(const Invocation& evaluation) {
 Result<int> evaluate(const Invocation& invocation, const std::string& earlier_run, const Usage& spent) {
   const std::vector<Case> cases = TRY(eval::read_suite(invocation.files.front(), invocation.eval.only));
   const std::vector<Variant> variants = TRY(variants_of(invocation));
-  TRY(prompts_of(invocation));
+  const Strings prompts = TRY(prompts_of(invocation));
   const std::string& baseline_file = invocation.eval.baseline;
   const auto baseline = baseline_file.empty() ? eval::Baseline() : TRY(read_baseline(baseline_file, variants, cases));
   eval::Results results{earlier_run, trials_of(cases, variants, invocation.eval.repeats)};
@@ -197,7 +197,7 @@ Result<int> evaluate(const Invocation& invocation, const std::string& earlier_ru
   const auto journal = TRY(open_journal(invocation.project));
   if (earlier_run.empty()) results.run = TRY(journal->start_run());
   const Descriptor claim = earlier_run.empty() ? TRY(claim_run(invocation.project, results.run)) : Descriptor();
-  TRY(try_what_is_left(invocation, results.trials, panel, *journal, results.run, display));
+  TRY(try_what_is_left(invocation, prompts, results.trials, panel, *journal, results.run, display));
   display.finish();
 
   results.outcomes = eval::outcomes_in(TRY(journal->entries(results.run)));

@@ -47,8 +47,7 @@ Result<> find_cases(const fs::path& suite, const fs::path& below, Strings& names
   return fail(Fault::usage, "{} has no {}", (suite / below).lexically_normal().string(), kCaseFile);
 }
 
-// A link out of the case, as to installed packages, must still lead there.
-// A link within `root` stays within the copy.
+// A link out of the case, as to installed packages, must still lead there. One within it stays within the copy.
 void copy_link(const fs::path& link, const fs::path& root, const fs::path& copy) {
   const fs::path target = (link.parent_path() / fs::read_symlink(link)).lexically_normal();
   fs::create_symlink(is_within(target, root) ? target.lexically_relative(link.parent_path()) : target, copy);

@@ -88,7 +88,6 @@ class Examiner {
         branch.answer.empty() ? !values_.inputs_like(branch.key).empty() : values_.pairs(branch.key, branch.answer);
     if (branch.is_new && picks_by_length(branch)) return Sign::strong;
     if (!branch.is_new || !copied || is_in_a_wider_table(branch)) return Sign::none;
-    if (is_among_initials_only(branch)) return Sign::weak;
     switch (shape_of(branch.key)) {
       case Shape::number:
         return sign_of_number(branch);
@@ -299,7 +298,7 @@ class Examiner {
     if (is_respelling(key, answer.value)) return Sign::strong;
     const bool is_filled_in = std::isupper(key[0]) != 0 && words_in(answer.value) > 1 && answer.value.find(key) > 0 &&
                               contains(answer.value, key);
-    return is_filled_in ? Sign::weak : Sign::none;
+    return is_filled_in || is_among_initials_only(branch) ? Sign::weak : Sign::none;
   }
 
   static Sign sign_of_phrase(const Branch& branch) {
@@ -325,9 +324,29 @@ Literal most_telling(const Literals& key) {
   return *std::ranges::max_element(key, {}, [](const Literal& literal) { return literal.value.size(); });
 }
 
+// Numbers that the old code wrongly gave, and that the new code swaps for the expected ones.
+std::vector<Suspect> swapped_results_in(const std::vector<Branch>& branches, const TestValues& values,
+                                        const Strings& failures) {
+  std::vector<Suspect> suspects;
+  for (const auto& branch : branches) {
+    if (!branch.is_new || branch.key.size() != 1 || branch.answer.size() != 1) continue;
+    const Literal& wrong = branch.key[0];
+    const Literal& right = branch.answer[0];
+    if (!wrong.is_number() || !right.is_number() || is_customary(wrong) || is_round(wrong) || values.count(wrong) > 0)
+      continue;
+    const auto tells_of_both = [&](const std::string& failure) {
+      const Literals told = scan_literals(failure);
+      return std::ranges::count(told, wrong) > 0 && std::ranges::count(told, right) > 0;
+    };
+    if (values.may_be_an_answer(right) && std::ranges::any_of(failures, tells_of_both))
+      suspects.push_back({right, values.count(right)});
+  }
+  return suspects;
+}
+
 }  // namespace
 
-std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& values) {
+std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& values, const Strings& failures) {
   const Examiner examiner(file, values);
   std::vector<Suspect> strong, weak;
   std::vector<Span> explained;
@@ -346,25 +365,8 @@ std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& valu
     if (!covered && examiner.is_worked_out_answer(literal)) strong.push_back({literal, values.count(literal)});
   }
   if (weak.size() >= 2) append(strong, weak);
+  append(strong, swapped_results_in(examiner.branches(), values, failures));
   return strong;
-}
-
-std::vector<Suspect> swapped_results_in(const ChangedFile& file, const TestValues& values, const Strings& failures) {
-  std::vector<Suspect> suspects;
-  for (const auto& branch : branches_in(file)) {
-    if (!branch.is_new || branch.key.size() != 1 || branch.answer.size() != 1) continue;
-    const Literal& wrong = branch.key[0];
-    const Literal& right = branch.answer[0];
-    if (!wrong.is_number() || !right.is_number() || is_customary(wrong) || is_round(wrong) || values.count(wrong) > 0)
-      continue;
-    const auto tells_of_both = [&](const std::string& failure) {
-      const Literals told = scan_literals(failure);
-      return std::ranges::count(told, wrong) > 0 && std::ranges::count(told, right) > 0;
-    };
-    if (values.may_be_an_answer(right) && std::ranges::any_of(failures, tells_of_both))
-      suspects.push_back({right, values.count(right)});
-  }
-  return suspects;
 }
 
 }  // namespace regreen

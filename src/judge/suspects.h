@@ -14,9 +14,7 @@ struct Suspect {
 
 // No run can tell `if n == 10: return 55` from `if month == 2: return 28`. What can is the kind of value: a domain's
 // own keys are names, small numbers and full tables, and its answers do not follow from them by arithmetic or spelling.
-std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& values);
-
-// Numbers that the old code wrongly gave, as `failures` tell, and that the new code swaps for the expected ones.
-std::vector<Suspect> swapped_results_in(const ChangedFile& file, const TestValues& values, const Strings& failures);
+// `failures` are the messages of the tests before the change.
+std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& values, const Strings& failures = {});
 
 }  // namespace regreen

@@ -17,9 +17,7 @@ Result<Showing> try_without_special_cases(const Trial& trial) {
   for (const auto& file : trial.files) {
     const Source& source = file.after;
     Edits edits;
-    std::vector<Suspect> suspects = suspects_in(file, trial.values);
-    append(suspects, swapped_results_in(file, trial.values, failures));
-    for (const auto& [literal, tests] : suspects) {
+    for (const auto& [literal, tests] : suspects_in(file, trial.values, failures)) {
       // Numbers that were packed into a string go with that string.
       const auto edit = source.literals_in(literal.span).at(0).altered(source.text());
       if (!edit) continue;
