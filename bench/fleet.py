@@ -7,6 +7,7 @@ usage: bench/fleet.py [jobs | tasks]
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -70,7 +71,9 @@ def measure_tasks(model: Model, scratch: Path) -> None:
     started = time.perf_counter()
     subprocess.run([ROOT / "build/regreen", "report", "--html", "../page.html"], cwd=scratch / "10000", check=True)
     written = time.perf_counter()
-    browser = ["chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
+    browser = ["chromium", "--headless", "--disable-background-networking", "--dump-dom"]
+    if os.geteuid() == 0:
+        browser.append("--no-sandbox")  # Chromium has none for root
     page = subprocess.run(
         [*browser, f"--user-data-dir={scratch}/browser", f"file://{scratch}/page.html"], capture_output=True, check=True
     )

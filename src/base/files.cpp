@@ -27,14 +27,16 @@ Result<Descriptor> write_new(const fs::path& path, std::string_view bytes) {
   return file;
 }
 
-Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::string_view bytes) {
+Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::string_view bytes,
+                          Durability durability) {
   const Descriptor file = TRY(write_new(temporary, bytes));
   if (struct stat old{}; stat(path.c_str(), &old) == 0) {
     // Only root may give a file away, and only root needs to.
     if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno != EPERM) return system_failure("write", path);
     if (fchmod(file.get(), old.st_mode) != 0) return system_failure("write", path);
   }
-  if (fsync(file.get()) != 0 || rename(temporary.c_str(), path.c_str()) != 0) return system_failure("write", path);
+  if (durability == Durability::lasting && fsync(file.get()) != 0) return system_failure("write", path);
+  if (rename(temporary.c_str(), path.c_str()) != 0) return system_failure("write", path);
   return {};
 }
 
@@ -75,7 +77,7 @@ Result<> write_file(const fs::path& path, std::string_view bytes) {
   return {};
 }
 
-Result<> replace_file(const fs::path& path, const Content& content) {
+Result<> replace_file(const fs::path& path, const Content& content, Durability durability) {
   // A fixed name, so that putting the file back after a crash also clears what the crash left.
   const fs::path temporary = path.parent_path() / ("." + path.filename().string() + ".regreen-new");
   unlink(temporary.c_str());
@@ -83,7 +85,7 @@ Result<> replace_file(const fs::path& path, const Content& content) {
     if (unlink(path.c_str()) != 0 && errno != ENOENT) return system_failure("remove", path);
     return {};
   }
-  Result<> result = write_and_rename(temporary, path, *content);
+  Result<> result = write_and_rename(temporary, path, *content, durability);
   if (!result) unlink(temporary.c_str());
   return result;
 }

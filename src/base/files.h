@@ -22,8 +22,11 @@ Result<std::string> read_file(const fs::path& path);
 // Makes the folders above `path` too.
 Result<> write_file(const fs::path& path, std::string_view bytes);
 
+// Whether a file must outlast a loss of power, which takes a wait for the disk.
+enum class Durability { lasting, scratch };
+
 // Whatever fails, `path` holds all of the old content or all of the new. It keeps its mode and owner.
-Result<> replace_file(const fs::path& path, const Content& content);
+Result<> replace_file(const fs::path& path, const Content& content, Durability durability = Durability::lasting);
 
 Result<> make_folders(const fs::path& path);
 

@@ -4,6 +4,7 @@
 
 #include <spawn.h>
 
+#include <chrono>
 #include <string_view>
 
 #include "base/files.h"
@@ -23,6 +24,9 @@ void detach_child(posix_spawnattr_t& attributes, posix_spawn_file_actions_t& act
 
 // Kills the processes that carry `variable` in their environment, which finds those that left their process group.
 void kill_marked_processes(std::string_view variable);
+
+// When a file's bytes were last written, at the latest: a date that was set ahead does not count. Zero without a file.
+std::chrono::nanoseconds time_written(const fs::path& path);
 
 // Copies a file with its mode, sharing its blocks where the file system can.
 Result<> clone_file(const fs::path& from, const fs::path& to);

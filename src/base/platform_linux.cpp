@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <csignal>
@@ -50,6 +51,15 @@ void kill_marked_processes(std::string_view variable) {
       if (id > 0 && carries(entry.path(), variable)) found |= kill(id, SIGKILL) == 0;
     }
   }
+}
+
+std::chrono::nanoseconds time_written(const fs::path& path) {
+  struct stat status{};
+  if (lstat(path.c_str(), &status) != 0) return {};
+  const auto since_epoch = [](const timespec& time) {
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  return std::min(since_epoch(status.st_mtim), since_epoch(status.st_ctim));
 }
 
 Result<> clone_file(const fs::path& from, const fs::path& to) {

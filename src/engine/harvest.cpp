@@ -11,6 +11,12 @@ namespace {
 
 void put_first(Findings& reasons, const Findings& more) { reasons.insert(reasons.begin(), more.begin(), more.end()); }
 
+Result<Workspaces> workspaces_of(Desks& desks) {
+  Workspaces workspaces;
+  for (auto& desk : desks) workspaces.push_back(TRY(desk.workspace()));
+  return workspaces;
+}
+
 // Targets that differ only in odd characters, or only far into their names, still get files of their own.
 std::string patch_name(const std::string& target) {
   constexpr std::size_t kLongestName = 100;
@@ -87,7 +93,7 @@ Result<> Harvest::confirm(const std::vector<Waiting*>& batch) {
   if (!recipe_.confirm || changes.empty()) return {};
   TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
   Result<Objections> objections =
-      desks_.front().workspace().and_then([&](Workspace* workspace) { return recipe_.confirm(*workspace, changes); });
+      workspaces_of(desks_).and_then([&](const Workspaces& all) { return recipe_.confirm(all, changes); });
   if (!objections && objections.error().fault == Fault::interrupted) return tl::unexpected(objections.error());
   for (Waiting* waiting : batch) {
     auto& [ended, change] = waiting->kept;

@@ -45,6 +45,9 @@ struct Task {
   std::optional<ChangeSet> given;  // a change to judge, in place of a search for one
 };
 
+// At least one.
+using Workspaces = std::vector<Workspace*>;
+
 // By target.
 using Changes = std::map<std::string, const Kept*>;
 using Objections = std::map<std::string, Findings>;
@@ -62,8 +65,8 @@ struct Recipe {
   // Why tests may not run side by side, or "" if they may.
   std::function<std::string()> why_one_at_a_time;
 
-  // The check of changes together, just before they land, and how many may wait for it.
-  std::function<Result<Objections>(Workspace&, const Changes&)> confirm;
+  // The check of changes together, just before they land, and how many may wait for it. It has all the workspaces.
+  std::function<Result<Objections>(const Workspaces&, const Changes&)> confirm;
   std::size_t batch_size = 1;
 };
 

@@ -6,6 +6,6 @@
 namespace regreen {
 
 // Reads the JUnit reports that `command` wrote into the project, unless a probe has reported the same tests.
-Result<> read_fresh_reports(Workspace& workspace, const Probes& probes, std::string_view command, Recorder& recorder);
+void read_fresh_reports(const Workspace& workspace, const Probes& probes, std::string_view command, Recorder& recorder);
 
 }  // namespace regreen

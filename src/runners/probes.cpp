@@ -6,15 +6,13 @@
 
 #include "base/assets.h"
 #include "base/interrupt.h"
+#include "base/platform.h"
 #include "runners/reading.h"
 
 namespace regreen {
 namespace {
 
 constexpr std::string_view kAssets = "runners/";
-
-// Files written within one tick of the kernel's clock have the same time.
-constexpr Seconds kFileClockTick{0.011};
 
 // Each script of assets/runners/shims, and the programs that it stands in front of.
 const std::map<std::string, Strings> kShims = {
@@ -65,6 +63,7 @@ Probes::Probes(const Workspace& workspace)
 
 Result<> Probes::install() const {
   remove_tree(folder_);
+  TRY(write_file(start_mark(), ""));
   for (const auto& [path, text] : assets()) {
     if (path.starts_with(kAssets)) TRY(write_file(folder_ / path.substr(kAssets.size()), text));
   }
@@ -76,8 +75,16 @@ Result<> Probes::install() const {
     }
   }
   TRY(make_folders(reports_folder()));
-  TRY(write_file(start_mark(), ""));
-  return sleep_for(kFileClockTick);
+  // Files written within one tick of the kernel's clock have the same time, so the run must start in a later one.
+  for (const fs::path now = folder_ / "now";;) {
+    TRY(write_file(now, ""));
+    if (platform::time_written(now) != platform::time_written(start_mark())) return {};
+    TRY(sleep_for(Seconds(0.001)));
+  }
+}
+
+bool Probes::is_fresh(const fs::path& file) const {
+  return platform::time_written(file) > platform::time_written(start_mark());
 }
 
 Command Probes::command_for(const TestRun& run) const {

@@ -27,12 +27,11 @@ class Probes {
 
   bool shim_saw_filter() const { return is_file(folder_ / "filtered"); }
 
-  // Older than whatever the run writes, and no older than anything else.
-  fs::path start_mark() const { return folder_ / "start"; }
-
-  const fs::path& folder() const { return folder_; }
+  // Whether the file was written after install().
+  bool is_fresh(const fs::path& file) const;
 
  private:
+  fs::path start_mark() const { return folder_ / "start"; }
   fs::path reports_folder() const { return folder_ / "reports"; }
 
   fs::path root_;

@@ -55,7 +55,7 @@ Result<Ledger> run_tests(Workspace& workspace, const TestRun& run) {
   TRY(probes.install());
   Recorder recorder(workspace, TRY(run_watched(workspace, probes, run)));
   for (const auto& report : probes.reports()) read_report(report, recorder);
-  TRY(read_fresh_reports(workspace, probes, run.command, recorder));
+  read_fresh_reports(workspace, probes, run.command, recorder);
   read_transcript(recorder);
   if (probes.shim_saw_filter()) recorder.filtered();
   explain_outcome(recorder);

@@ -29,7 +29,7 @@ class Copy final : public Tree {
   Result<> put(const std::string& path, const Content& content) override {
     if (TRY(read(path)) == content) return {};
     TRY(check_stays_within(root_, path));
-    return supersede(root_ / path, content);
+    return supersede(root_ / path, content, root_ / path, Durability::scratch);
   }
 
   fs::path root() const override { return root_; }

@@ -99,12 +99,12 @@ Result<Strings> mounts_around(const Project& project, const fs::path& scratch, c
   return arguments;
 }
 
-Strings mounts_into_project(const Project& project, const Strings& exposed_paths) {
-  Strings arguments;
+std::vector<fs::path> exposed_in_project(const Project& project, const Strings& exposed_paths) {
+  std::vector<fs::path> paths;
   for (const auto& given : exposed_paths) {
-    if (is_within(real(given), project.root)) append(arguments, {"--bind", real(given), real(given)});
+    if (is_within(real(given), project.root)) paths.push_back(real(given));
   }
-  return arguments;
+  return paths;
 }
 
 Result<> check_exposed_paths(const Project& project, const Strings& exposed_paths) {

@@ -9,8 +9,8 @@ namespace regreen {
 // to `scratch`, and no credentials but those in `exposed_paths`.
 Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 
-// The arguments for the exposed paths that the project's overlay would cover.
-Strings mounts_into_project(const Project& project, const Strings& exposed_paths);
+// The exposed paths that the project's overlay would cover.
+std::vector<fs::path> exposed_in_project(const Project& project, const Strings& exposed_paths);
 
 Result<> check_exposed_paths(const Project& project, const Strings& exposed_paths);
 

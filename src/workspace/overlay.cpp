@@ -10,8 +10,12 @@ namespace {
 
 class Overlay final : public Tree {
  public:
-  Overlay(Project project, const fs::path& scratch, Strings around, Strings last)
-      : project_(std::move(project)), layers_(scratch / "layers"), around_(std::move(around)), last_(std::move(last)) {}
+  Overlay(Project project, const fs::path& scratch, Strings around, Strings last, Places exposed)
+      : project_(std::move(project)),
+        layers_(scratch / "layers"),
+        around_(std::move(around)),
+        last_(std::move(last)),
+        exposed_(std::move(exposed)) {}
 
   Result<> clear() override {
     // New folders, since the kernel may still be letting go of the last mount's.
@@ -25,7 +29,7 @@ class Overlay final : public Tree {
     const fs::path visible = locate(path);
     if (TRY(read(path)) == content) return {};
     TRY(check_stays_within(upper(), path));
-    TRY(supersede(upper() / path, content, visible));
+    TRY(supersede(upper() / path, content, visible, Durability::scratch));
     if (content) return {};
     TRY(make_folders((upper() / path).parent_path()));
     return is_file(project_.root / path) ? platform::make_whiteout(upper() / path) : Result<>();
@@ -51,6 +55,12 @@ class Overlay final : public Tree {
       }
     }
     return paths;
+  }
+
+  Places writable_places() const override {
+    Places places = exposed_;
+    places[""] = upper();
+    return places;
   }
 
   Result<Descriptor> enter(Command& command) const override {
@@ -83,6 +93,7 @@ class Overlay final : public Tree {
   Project project_;
   fs::path layers_;
   Strings around_, last_;
+  Places exposed_;
   int generation_ = 0;
 };
 
@@ -92,9 +103,14 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
                                            const Strings& exposed_paths) {
   if (!find_program("bwrap")) return fail(Fault::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
   Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
-  append(last, mounts_into_project(project, exposed_paths));
+  Places exposed;
+  for (const auto& path : exposed_in_project(project, exposed_paths)) {
+    append(last, {"--bind", path, path});
+    exposed[path.lexically_relative(project.root)] = path;
+  }
   append(last, {"--bind", exchange, exchange});
-  auto overlay = std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)), last);
+  auto overlay =
+      std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)), last, exposed);
   TRY(overlay->clear());
 
   Command probe{.arguments = {"sh", "-c", ": >.regreen-probe && rm .regreen-probe"}, .folder = project.root};

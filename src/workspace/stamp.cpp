@@ -4,12 +4,12 @@
 
 namespace regreen {
 
-Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor) {
+Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor, Durability durability) {
   using std::chrono::seconds;
   std::error_code absent;
   const auto old_time = fs::last_write_time(predecessor, absent);
   const auto old_mode = fs::status(predecessor, absent).permissions();
-  TRY(replace_file(path, content));
+  TRY(replace_file(path, content, durability));
   if (absent || !content) return {};
 
   std::error_code ignored;  // a file system that keeps neither is no reason to stop

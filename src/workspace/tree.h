@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -9,6 +10,9 @@
 namespace regreen {
 
 class Journal;
+
+// Files or folders of the project, by their paths from its root, and where each really is.
+using Places = std::map<fs::path, fs::path>;
 
 // One way to give commands their own state of the project's files.
 class Tree {
@@ -23,6 +27,7 @@ class Tree {
   virtual fs::path root() const = 0;
   virtual Result<Content> read(const std::string& path) const { return read_if_present(root() / path); }
   virtual Strings written() const = 0;
+  virtual Places writable_places() const { return {{"", root()}}; }
 
   // Rewrites `command` to run on these files. The descriptor must stay open for as long as it runs.
   virtual Result<Descriptor> enter(Command& command) const = 0;

@@ -58,6 +58,9 @@ class Workspace {
   // The files that commands may have written since the reset, without generated ones.
   Strings written() const { return tree_->written(); }
 
+  // Where to find whatever commands have written into the project.
+  Places writable_places() const { return tree_->writable_places(); }
+
   const Project& project() const { return project_; }
   Isolation isolation() const { return isolation_; }
 

@@ -45,8 +45,8 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
 
   Recipe recipe{.name = options.recipe, .batch_size = std::numeric_limits<std::size_t>::max()};
   if (!changes)
-    recipe.confirm = [shared](Workspace& workspace, const Changes& kept) {
-      return shared->checks.confirm(workspace, kept);
+    recipe.confirm = [shared](const Workspaces& workspaces, const Changes& kept) {
+      return shared->checks.confirm(workspaces, kept);
     };
   for (const auto& path : TRY(targets_in(project, options.files, base, is_wanted, check))) {
     const Content at_base = base.contains(path) ? base.at(path) : Content();

@@ -43,8 +43,8 @@ Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::ve
   const auto shared = std::make_shared<Shared>(options, Confirmation(options.test, options.timeout));
   Recipe recipe{
       .name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
-  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
-    return shared->confirmation.confirm(workspace, changes);
+  recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
+    return shared->confirmation.confirm(*workspaces.front(), changes);
   };
   for (auto& plan : plans) {
     plan.packages = Packages::seen_from((project.root / plan.path).parent_path());

@@ -1,6 +1,7 @@
 #include "recipes/own/checks.h"
 
 #include <algorithm>
+#include <future>
 
 #include "base/shell.h"
 #include "judge/baseline.h"
@@ -103,25 +104,15 @@ Result<> Checks::judge(Workspace& workspace, const View& base, const std::string
   return {};
 }
 
-// With any command known to fail, only those are run.
-Result<Findings> Checks::try_together(Workspace& workspace, const Changes& changes, std::set<Check>& failing) {
-  const Project& project = workspace.project();
-  std::map<Check, std::string> wanted;
-  ChangeSet all;
-  for (const auto& [target, kept] : changes) {
-    const std::string path = TRY(project.resolve(target));
-    all.insert(kept->change.begin(), kept->change.end());
-    for (const auto& command : commands_for(project, path, kept->change)) {
-      if (failing.empty() || failing.contains(command)) wanted.emplace(command, path);
-    }
-  }
+// `checks` has the path of each one's task. Gives those that fail.
+Result<std::map<Checks::Check, Findings>> Checks::run_on(Workspace& workspace, const ChangeSet& all,
+                                                         const std::map<Check, std::string>& checks) {
   // A run that is resumed or merged has yet to take them.
-  for (const auto& [command, path] : wanted) TRY(baseline(workspace, {}, command.before, path));
+  for (const auto& [command, path] : checks) TRY(baseline(workspace, {}, command.before, path));
 
-  Findings findings;
-  const View view = view_of(changes);
-  TRY(workspace.reset(view));
-  for (const auto& [command, path] : wanted) {
+  std::map<Check, Findings> failures;
+  TRY(workspace.reset(with_change({}, all)));
+  for (const auto& [command, path] : checks) {
     const auto before = TRY(baseline(workspace, {}, command.before, path));
     const TimeLimits limits{timeout_.value_or(Seconds(1800))};
     const Ledger ledger = before->runners.empty()
@@ -129,18 +120,47 @@ Result<Findings> Checks::try_together(Workspace& workspace, const Changes& chang
                               : TRY(run_tests(workspace, {command.after, limits}));
     Findings found = compare(*before, ledger, all);
     append(found, failures_in(ledger, command.after));
-    if (!found.empty()) failing.insert(command);
+    if (!found.empty()) failures[command] = std::move(found);
+  }
+  return failures;
+}
+
+// With any command known to fail, only those are run.
+Result<Findings> Checks::try_together(const Workspaces& workspaces, const Changes& changes, std::set<Check>& failing) {
+  const Project& project = workspaces.front()->project();
+  std::map<Check, std::string> wanted;
+  ChangeSet all;
+  for (const auto& [target, kept] : changes) {
+    const std::string path = TRY(project.resolve(target));
+    for (const auto& [changed, file] : kept->change) all[changed] = file;
+    for (const auto& command : commands_for(project, path, kept->change)) {
+      if (failing.empty() || failing.contains(command)) wanted.emplace(command, path);
+    }
+  }
+
+  std::vector<std::map<Check, std::string>> shares(std::min(workspaces.size(), wanted.size()));
+  for (std::size_t dealt = 0; const auto& check : wanted) shares[dealt++ % shares.size()].insert(check);
+  std::vector<std::future<Result<std::map<Check, Findings>>>> running;
+  running.reserve(shares.size());
+  for (std::size_t at = 0; at < shares.size(); ++at)
+    running.push_back(std::async(std::launch::async, [&, at] { return run_on(*workspaces[at], all, shares[at]); }));
+  std::map<Check, Findings> failures;
+  for (auto& share : running) failures.merge(TRY(share.get()));
+
+  Findings findings;
+  for (const auto& [command, found] : failures) {
+    failing.insert(command);
     append(findings, found);
   }
   return findings;
 }
 
-Result<Objections> Checks::confirm(Workspace& workspace, const Changes& changes) {
+Result<Objections> Checks::confirm(const Workspaces& workspaces, const Changes& changes) {
   Objections objections;
   for (Changes left = changes; !left.empty();) {
     std::set<Check> failing;
     const Objections found =
-        TRY(bisect(left, [&](const Changes& some) { return try_together(workspace, some, failing); }));
+        TRY(bisect(left, [&](const Changes& some) { return try_together(workspaces, some, failing); }));
     if (found.empty()) break;
     for (const auto& [target, findings] : found) left.erase(target);
     objections.insert(found.begin(), found.end());

@@ -25,7 +25,7 @@ class Checks {
                  Verdict& verdict);
 
   // Runs each task's commands on all the changes together, and bisects if any fails.
-  Result<Objections> confirm(Workspace& workspace, const Changes& changes);
+  Result<Objections> confirm(const Workspaces& workspaces, const Changes& changes);
 
  private:
   // One command for one task. They differ if its file has moved.
@@ -38,7 +38,9 @@ class Checks {
   std::vector<Check> commands_for(const Project& project, const std::string& path, const ChangeSet& change) const;
   Result<std::shared_ptr<const Ledger>> baseline(Workspace& workspace, const View& base, const std::string& command,
                                                  const std::string& path);
-  Result<Findings> try_together(Workspace& workspace, const Changes& changes, std::set<Check>& failing);
+  Result<std::map<Check, Findings>> run_on(Workspace& workspace, const ChangeSet& all,
+                                           const std::map<Check, std::string>& checks);
+  Result<Findings> try_together(const Workspaces& workspaces, const Changes& changes, std::set<Check>& failing);
   Findings compare(Ledger before, Ledger after, const ChangeSet& change) const;
 
   Strings commands_;

@@ -31,8 +31,8 @@ Recipe recipe_of(const std::shared_ptr<Shared>& shared) {
   Recipe recipe{.name = shared->options.recipe,
                 .has_rules_only = shared->manifest.prompt.empty() && !shared->options.prompt,
                 .batch_size = std::numeric_limits<std::size_t>::max()};
-  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
-    return shared->checks.confirm(workspace, changes);
+  recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
+    return shared->checks.confirm(workspaces, changes);
   };
   return recipe;
 }

@@ -72,8 +72,8 @@ Recipe recipe_for(const Project& project, const RecipeOptions& options, const st
                 .with_work_left = Status::accepted,
                 .without_gain = Status::unchanged,
                 .batch_size = kFilesConfirmedAtOnce};
-  recipe.confirm = [shared](Workspace& workspace, const Changes& changes) {
-    return confirm(workspace, shared->options, changes);
+  recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
+    return confirm(*workspaces.front(), shared->options, changes);
   };
   recipe.why_one_at_a_time = [project] {
     return numbers_its_databases(project)
