@@ -2,11 +2,13 @@
 
 namespace regreen {
 
-Bench::Bench(const FileTexts& files, Isolation isolation) : sandbox_(files) {
+Bench::Bench(const FileTexts& files, Isolation isolation, const Strings& exposed) : sandbox_(files) {
   if (files.contains("package.json")) sandbox_.link_node_modules();
   const Project project = must(Project::find(sandbox_.root()));
   if (isolation == Isolation::in_place) journal_ = must(Journal::open(project.state_folder()));
-  workspace_ = must(Workspace::open(project, {.isolation = isolation, .journal = journal_.get()}));
+  WorkspaceOptions options{.isolation = isolation, .journal = journal_.get()};
+  for (const auto& path : exposed) options.exposed_paths.push_back(sandbox_.root() / path);
+  workspace_ = must(Workspace::open(project, options));
   must(workspace_->reset({}));
 }
 

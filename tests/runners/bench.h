@@ -13,7 +13,7 @@ using ::testing::UnorderedElementsAre;
 // A small project in a workspace, where real runners run.
 class Bench {
  public:
-  explicit Bench(const FileTexts& files, Isolation isolation = Isolation::automatic);
+  explicit Bench(const FileTexts& files, Isolation isolation = Isolation::automatic, const Strings& exposed = {});
   Bench(std::initializer_list<FileTexts::value_type> files) : Bench(FileTexts(files)) {}
 
   Ledger run(const std::string& command);

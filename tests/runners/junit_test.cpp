@@ -23,6 +23,12 @@ TEST(Junit, ReadsAFreshReportAndNeverAStaleOne) {
   }
 }
 
+TEST(Junit, FindsAReportInAFolderThatIsExposed) {
+  Bench bench({{"sample.txt", kReport}, {"reports/old.xml", kReport}}, Isolation::automatic, {"reports"});
+  EXPECT_THAT(bench.run("cat sample.txt >reports/out.xml").tests, SizeIs(3));
+  EXPECT_THAT(bench.run("true").runners, IsEmpty());
+}
+
 TEST(Junit, HalfAReportIsNeverGreen) {
   EXPECT_THAT(entries(Bench({{"sample.txt", kReport}}).run("head -c 170 sample.txt >junit.xml")), ElementsAre("error"));
 }
