@@ -32,6 +32,40 @@ Result<> write_program(const fs::path& path, std::string_view text) {
   return {};
 }
 
+// Each file's text.
+using Layout = std::map<fs::path, std::string_view>;
+
+Layout layout_in(const fs::path& folder) {
+  Layout layout;
+  for (const auto& [path, text] : assets()) {
+    if (path.starts_with(kAssets)) layout[folder / path.substr(kAssets.size())] = text;
+  }
+  for (const auto& [shim, programs] : kShims) {
+    const std::string_view script = asset(fmt::format("{}shims/{}.sh", kAssets, shim));
+    for (const auto& program : programs) {
+      // A program that is not installed must not seem to be.
+      if (find_program(program)) layout[folder / "shims" / shim / program] = script;
+    }
+  }
+  return layout;
+}
+
+// Takes out of `missing` what is there as it was written. Anything else is removed, since it is a test's doing.
+void keep_intact(const fs::path& path, Layout& missing) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  const auto next = missing.lower_bound(path);
+  const bool is_wanted = next != missing.end() && is_within(next->first, path) &&
+                         (status.permissions() & fs::perms::owner_all) == fs::perms::owner_all;
+  if (is_wanted && next->first != path && fs::is_directory(status)) {
+    for (const auto& entry : fs::directory_iterator(path, ignored)) keep_intact(entry, missing);
+  } else if (is_wanted && next->first == path && fs::is_regular_file(status) && read_file(path) == next->second) {
+    missing.erase(next);
+  } else {
+    remove_tree(path);
+  }
+}
+
 // Puts `value` before whatever the variable holds already.
 void prepend(Environment& environment, const std::string& name, const std::string& value, char separator) {
   const std::string before = environment.contains(name) ? *environment[name] : environment_variable(name);
@@ -62,18 +96,11 @@ Probes::Probes(const Workspace& workspace)
     : root_(workspace.root()), folder_(workspace.exchange() / "regreen-probes") {}
 
 Result<> Probes::install() const {
-  remove_tree(folder_);
+  // Writing them all for each run would take longer than a quick check does.
+  Layout missing = layout_in(folder_);
+  keep_intact(folder_, missing);
   TRY(write_file(start_mark(), ""));
-  for (const auto& [path, text] : assets()) {
-    if (path.starts_with(kAssets)) TRY(write_file(folder_ / path.substr(kAssets.size()), text));
-  }
-  for (const auto& [shim, programs] : kShims) {
-    const std::string_view script = asset(fmt::format("{}shims/{}.sh", kAssets, shim));
-    for (const auto& program : programs) {
-      // A program that is not installed must not seem to be.
-      if (find_program(program)) TRY(write_program(folder_ / "shims" / shim / program, script));
-    }
-  }
+  for (const auto& [path, text] : missing) TRY(write_program(path, text));
   TRY(make_folders(reports_folder()));
   // Files written within one tick of the kernel's clock have the same time, so the run must start in a later one.
   for (const fs::path now = folder_ / "now";;) {

@@ -7,13 +7,12 @@
 
 namespace regreen {
 
-// The files of assets/runners, laid out for one run, and the reports that they write. Gone with this object.
+// The files of assets/runners, laid out in a workspace, and the reports that they write.
 class Probes {
  public:
   explicit Probes(const Workspace& workspace);
-  Probes(const Probes&) = delete;
-  ~Probes() { remove_tree(folder_); }
 
+  // Before each run. No file of an earlier one is left, and none that it altered.
   Result<> install() const;
 
   // The user's command, in an environment that asks every known runner for a report.

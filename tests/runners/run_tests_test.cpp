@@ -35,6 +35,15 @@ TEST_P(InEachWorkspace, AFreshReportIsFound) {
 INSTANTIATE_TEST_SUITE_P(, InEachWorkspace, ::testing::Values(Isolation::overlay, Isolation::copy, Isolation::in_place),
                          [](const auto& each) { return replace_all(name_of(each.param), "-", "_"); });
 
+TEST(RunTests, WhatOneRunDoesToTheProbesIsGoneInTheNext) {
+  Bench bench({{"test_a.py", "def test_a(): assert False\n"}});
+  for (const std::string harm : {"for f in python/*.py; do echo >$f; done", "echo 'exit()' >python/pytest.py",
+                                 "chmod 0 python", "rm -r python && ln -s /nowhere python"}) {
+    EXPECT_TRUE(bench.run("cd \"$REGREEN_REPORTS/..\" && " + harm).exit.ok()) << harm;
+    EXPECT_THAT(entries(bench.run("pytest")), ElementsAre("failed test_a.py::test_a")) << harm;
+  }
+}
+
 TEST(RunTests, AnUnknownRunnerGoesByItsExitStatus) {
   Bench bench(
       {{"check.sh", "echo 'invalid option: -x'; echo 'tool.py: error: unrecognized arguments'; no-such-helper\n"}});
