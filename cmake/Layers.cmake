@@ -1,4 +1,8 @@
 set(REGREEN_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # libstdc++ 12 calls a deprecated function in its own stable_sort.
+  list(APPEND REGREEN_WARNINGS -Wno-deprecated-declarations)
+endif()
 
 # Builds src/NAME as a library, and fails the build where it includes a layer that it does not use.
 function(add_layer name)
@@ -25,7 +29,7 @@ function(add_layer name)
 
   add_library(${name} STATIC ${sources} ${name}.includes)
   set_target_properties(${name} PROPERTIES VISIBLE_LAYERS "${visible}" LINKER_LANGUAGE CXX)
-  # For the lint preset.
+  # For the presets that inherit from unity.
   set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)
