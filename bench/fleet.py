@@ -60,8 +60,18 @@ def migrate(model: Model, project: Path, tasks: int, jobs: int) -> tuple[float, 
 
 def measure_jobs(model: Model, scratch: Path) -> None:
     model.seconds_a_reply = 1
-    one, many = (migrate(model, scratch / f"jobs-{jobs}", 128, jobs)[0] for jobs in (1, 32))
-    print(f"128 tasks with 32 jobs against 1: {one / many:.1f} times as fast", flush=True)
+    one, many = (migrate(model, scratch / f"jobs-{jobs}", 320, jobs)[0] for jobs in (1, 32))
+    print(f"320 tasks with 32 jobs against 1: {one / many:.1f} times as fast", flush=True)
+
+
+def open_page(page: Path) -> tuple[float, bytes]:
+    """Gives the seconds, with the browser's own start, and what the page made of itself."""
+    browser = ["chromium", "--headless", "--disable-background-networking", f"--user-data-dir={page.parent}/browser"]
+    if os.geteuid() == 0:
+        browser.append("--no-sandbox")  # Chromium has none for root
+    started = time.perf_counter()
+    shown = subprocess.run([*browser, "--dump-dom", page.as_uri()], capture_output=True, check=True)
+    return time.perf_counter() - started, shown.stdout
 
 
 def measure_tasks(model: Model, scratch: Path) -> None:
@@ -70,17 +80,13 @@ def measure_tasks(model: Model, scratch: Path) -> None:
     print(f"10,000 tasks against 1,000: {many / few:.1f} times as long, in {peak:.0f} MB", flush=True)
     started = time.perf_counter()
     subprocess.run([ROOT / "build/regreen", "report", "--html", "../page.html"], cwd=scratch / "10000", check=True)
-    written = time.perf_counter()
-    browser = ["chromium", "--headless", "--disable-background-networking", "--dump-dom"]
-    if os.geteuid() == 0:
-        browser.append("--no-sandbox")  # Chromium has none for root
-    page = subprocess.run(
-        [*browser, f"--user-data-dir={scratch}/browser", f"file://{scratch}/page.html"], capture_output=True, check=True
-    )
-    if b"10,000 of 10,000 tasks" not in page.stdout:
+    written = time.perf_counter() - started
+    (scratch / "empty.html").touch()
+    open_page(scratch / "empty.html")  # The first start also makes a profile.
+    (empty, _), (opened, shown) = (open_page(scratch / name) for name in ("empty.html", "page.html"))
+    if b"10,000 of 10,000 tasks" not in shown:
         raise SystemExit("the page did not build itself")
-    opened = time.perf_counter() - written
-    print(f"their report: written in {written - started:.1f} s, and opened in {opened:.1f} s with Chromium's own start")
+    print(f"their report: written in {written:.1f} s, and opened in {opened:.1f} s; an empty page in {empty:.1f} s")
 
 
 def main() -> None:

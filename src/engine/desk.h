@@ -29,11 +29,20 @@ class Desk {
     return result;
   }
 
+  // Only one of these stands in line at a time. So a task on its way to the model overtakes the attempts that wait to
+  // be judged, and its request runs while they are.
+  template <class Work>
+  auto with_patient_turn(const Emit& emit, Work work) -> decltype(work()) {
+    const std::scoped_lock guard(waiting_room_);
+    return with_turn(emit, work);
+  }
+
  private:
   const Project& project_;
   WorkspaceOptions options_;
   std::mutex own_mutex_;
   std::mutex& mutex_;
+  std::mutex waiting_room_;
   std::unique_ptr<Workspace> workspace_;
 };
 

@@ -26,7 +26,7 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   if (change == best_.change && !is_stale) {
     last_ = best_;
   } else if (change != last_.change || is_stale) {
-    Verdict verdict = TRY(desk_.with_turn(emit_, [&] { return job_.judge(change); }));
+    Verdict verdict = TRY(desk_.with_patient_turn(emit_, [&] { return job_.judge(change); }));
     const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
     last_ = {finished, std::move(verdict), TRY(unified_diff(finished))};
   }
