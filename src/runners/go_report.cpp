@@ -28,19 +28,12 @@ class GoReport {
  public:
   explicit GoReport(Recorder& recorder) : recorder_(recorder) {}
 
-  void take(const Json& event) {
-    const std::string action = text_at(event, "Action");
-    if (action == "folder") {
-      folder_ = text_at(event, "Dir");
-    } else if (action == "module") {
-      modules_[text_at(event, "Path")] = text_at(event, "Dir");
-    } else if (action == "build-output") {
-      builds_.try_emplace(text_at(event, "ImportPath"), kOutputKept).first->second.append(text_at(event, "Output"));
-    } else if (const std::string path = text_at(event, "Package"); !path.empty()) {
-      const auto [entry, is_new] = packages_.try_emplace(path);
-      if (is_new) entry->second.files = files_of_tests_in(path);
-      event.contains("Test") ? take_for_test(action, event, entry->second) : take_for_package(action, event);
-    }
+  void take_line(std::string_view line) {
+    static const RE2 unbuilt(R"(FAIL\t(\S+) \[\w+ failed\]\s*)");  // no event, before Go 1.20
+    std::string path;
+    if (!RE2::FullMatch(line, unbuilt, &path)) return take(parse_json(line));
+    take({{"Action", "output"}, {"Package", path}, {"Output", line}});
+    take({{"Action", "fail"}, {"Package", path}});
   }
 
   void finish() {
@@ -63,6 +56,21 @@ class GoReport {
     bool has_failed_test = false;
     bool reached_its_end = false;
   };
+
+  void take(const Json& event) {
+    const std::string action = text_at(event, "Action");
+    if (action == "folder") {
+      folder_ = text_at(event, "Dir");
+    } else if (action == "module") {
+      modules_[text_at(event, "Path")] = text_at(event, "Dir");
+    } else if (action == "build-output") {
+      builds_.try_emplace(text_at(event, "ImportPath"), kOutputKept).first->second.append(text_at(event, "Output"));
+    } else if (const std::string path = text_at(event, "Package"); !path.empty()) {
+      const auto [entry, is_new] = packages_.try_emplace(path);
+      if (is_new) entry->second.files = files_of_tests_in(path);
+      event.contains("Test") ? take_for_test(action, event, entry->second) : take_for_package(action, event);
+    }
+  }
 
   void take_for_test(const std::string& action, const Json& event, Package& package) {
     const std::string title = text_at(event, "Test");
@@ -100,8 +108,10 @@ class GoReport {
     const std::string path = text_at(event, "Package");
     Package& package = packages_[path];
     if (action == "output") {
-      package.output.append(text_at(event, "Output"));
-      package.reached_its_end |= text_at(event, "Output").ends_with("PASS\n");
+      const std::string text = text_at(event, "Output");
+      package.output.append(text);
+      package.reached_its_end |= text.ends_with("PASS\n");
+      if (text == "FAIL\n") end_announced_passes(package);
     }
     if (action != "pass" && action != "fail" && action != "skip") return;
 
@@ -116,6 +126,15 @@ class GoReport {
       report_broken(package, text_at(event, "FailedBuild"));
     }
     packages_.erase(path);
+  }
+
+  // Before Go 1.20, a test whose output has no final newline gets no event for its end.
+  void end_announced_passes(Package& package) {
+    std::erase_if(package.running, [&](const auto& titled) {
+      const Running& lost = titled.second;
+      if (lost.announced_a_pass) recorder_.end(lost.key, lost.test);
+      return lost.announced_a_pass;
+    });
   }
 
   void abandon_tests(Package& package) {
@@ -173,7 +192,7 @@ class GoReport {
 void read_go(const fs::path& report, Recorder& recorder) {
   recorder.start("go");
   GoReport reader(recorder);
-  for_each_line(report, [&](std::string_view line) { reader.take(parse_json(line)); });
+  for_each_line(report, [&](std::string_view line) { reader.take_line(line); });
   reader.finish();
 }
 

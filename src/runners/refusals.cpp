@@ -57,7 +57,7 @@ constexpr Refusal kRefusals[] = {
      R"(no such file or directory|does not contain main module))",
      kPath},
     {R"(missing go\.sum entry|^go: updates to go\.mod needed)", "run `go mod tidy`"},
-    {R"(^error: (unexpected argument (.*\n){1,6}Usage: cargo|Unrecognized option|)"
+    {R"(^error: ((unexpected|Found) argument (.*\n){1,6}(Usage: |USAGE:\n +)cargo|Unrecognized option|)"
      R"(no such command|no test target named))",
      kFlags},
     {R"(^error: could not find `Cargo\.toml`|there is no POM in this directory)", kPath},

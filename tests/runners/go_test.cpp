@@ -74,8 +74,10 @@ TEST_F(Go, LeavingEarlyIsNeverGreen) {
 TEST_F(Go, AHangNamesItsTest) {
   implement("func Sum(a, b int) int { for a > 1 {}; return 1 }\n");
   ASSERT_TRUE(bench_.run("go test -run Prints ./...").green());  // so that building is not taken for silence
+  const bool withholds_subtests = contains(bench_.run("go version").exit.output, "go1.19");
   EXPECT_THAT(entries(bench_.run_until_silent("go test ./...")),
-              ElementsAre("failed shop/sum.TestAdds", "passed shop/sum.TestAdds/zero_(0)",
+              ElementsAre("failed shop/sum.TestAdds",
+                          (withholds_subtests ? "failed" : "passed") + std::string(" shop/sum.TestAdds/zero_(0)"),
                           "failed shop/sum.TestAdds/two", "error"));
 }
 
