@@ -58,10 +58,9 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
     return fail(Fault::usage,
                 "--max-cost cannot hold, since an agent's spending is not known; --max-requests caps its runs");
   if (name == "none" || !invocation.agent.empty()) return nullptr;
-  auto model = TRY(open_model({.name = name,
-                               .base_url = invocation.base_url,
-                               .price = TRY(given_price(invocation.price)),
-                               .on_notice = std::move(on_notice)}));
+  const auto price = TRY(given_price(invocation.price));
+  auto model = TRY(
+      open_model({.name = name, .base_url = invocation.base_url, .price = price, .on_notice = std::move(on_notice)}));
   if (invocation.max_cost && !model->price(0)) {
     return fail(Fault::usage,
                 "--max-cost cannot hold, since the price of {} is not known; give --price, or use --max-requests",
@@ -77,16 +76,19 @@ Result<std::string> test_command(const Invocation& invocation) {
 }
 
 Result<RecipeOptions> recipe_options(const Invocation& invocation) {
+  const std::string test = invocation.recipe == "fix" ? TRY(test_command(invocation)) : invocation.test;
+  const auto prompt = TRY(text_from(invocation.project, invocation.prompt));
+  const auto example = TRY(text_from(invocation.project, invocation.example));
   return RecipeOptions{
       .recipe = invocation.recipe,
       .files = invocation.files,
       .allow = invocation.allow,
-      .test = invocation.recipe == "fix" ? TRY(test_command(invocation)) : invocation.test,
+      .test = test,
       .holdout = invocation.holdout,
       .checks = invocation.checks,
       .timeout = invocation.timeout ? std::optional(Seconds(*invocation.timeout)) : std::nullopt,
-      .prompt = TRY(text_from(invocation.project, invocation.prompt)),
-      .example = TRY(text_from(invocation.project, invocation.example)),
+      .prompt = prompt,
+      .example = example,
       .no_source_edits = invocation.no_source_edits,
       .corpus = invocation.corpus,
       .skips_review = invocation.yes,

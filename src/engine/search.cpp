@@ -28,7 +28,8 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   } else if (change != last_.change || is_stale) {
     Verdict verdict = TRY(desk_.with_patient_turn(emit_, [&] { return job_.judge(change); }));
     const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
-    last_ = {finished, std::move(verdict), TRY(unified_diff(finished))};
+    const std::string diff = TRY(unified_diff(finished));
+    last_ = {finished, std::move(verdict), diff};
   }
   const Verdict& verdict = last_.verdict;
   if (verdict.complete() || (verdict.sound() && verdict.score > best_.verdict.score)) {

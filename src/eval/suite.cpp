@@ -18,12 +18,9 @@ Result<Case> read_case(const fs::path& root, const std::string& name) {
   const std::string expected = TRY(toml.text("expect"));
   if (!has({"", "accepted", "rejected"}, expected))
     return fail(Fault::usage, R"({}: expect must be "accepted" or "rejected")", toml.place("expect"));
-  Case one{name,
-           fs::canonical(root),
-           TRY(toml.list("args")),
-           TRY(toml.text("folder")),
-           expected != "rejected",
-           toml.place("args")};
+  const Strings arguments = TRY(toml.list("args"));
+  const std::string folder = TRY(toml.text("folder"));
+  Case one{name, fs::canonical(root), arguments, folder, expected != "rejected", toml.place("args")};
   if (!is_folder(root / one.folder) || !is_within(fs::canonical(root / one.folder), one.root))
     return fail(Fault::usage, "{}: the case has no folder '{}'", toml.place("folder"), one.folder);
   if (one.arguments.size() < 2)

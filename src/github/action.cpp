@@ -19,9 +19,10 @@ Result<Summary> verify_pull_request(const Project& project, const Server& server
   std::string base = text_at(event.payload, "/pull_request/base/ref");
   if (base.empty()) base = inputs.base_branch.empty() ? "main" : inputs.base_branch;
   const Strings paths = split(inputs.paths, '\n');
+  const std::string fork_point = TRY(checkout->fork_point("refs/heads/" + base));
   Summary summary = TRY(perform({.recipe = inputs.recipe.empty() ? "speedup" : inputs.recipe,
                                  .paths = paths.empty() ? Strings{"."} : paths,
-                                 .base = TRY(checkout->fork_point("refs/heads/" + base))}));
+                                 .base = fork_point}));
   annotate(summary, project);
   return summary;
 }

@@ -43,8 +43,8 @@ Result<Server> server_from_environment() {
 
 Result<WorkflowEvent> event_from_environment() {
   const std::string path = environment_variable("GITHUB_EVENT_PATH");
-  WorkflowEvent event{environment_variable("GITHUB_EVENT_NAME"),
-                      path.empty() ? Json::object() : parse_json(TRY(read_file(path)))};
+  Json payload = path.empty() ? Json::object() : parse_json(TRY(read_file(path)));
+  WorkflowEvent event{environment_variable("GITHUB_EVENT_NAME"), std::move(payload)};
   if (!event.payload.is_object()) return fail(Fault::usage, "GITHUB_EVENT_PATH names no JSON object");
   return event;
 }

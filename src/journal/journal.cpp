@@ -81,7 +81,8 @@ Result<std::vector<Entry>> Journal::entries(const std::string& run, const String
   for (const auto& row : TRY(query(
            "SELECT target, kind, data FROM events WHERE run = ?1 AND (?2 = '' OR instr(?2, kind)) ORDER BY number",
            {run, join(kinds, " ")}))) {
-    entries.push_back({*row[0], TRY(decode({*row[1], *row[2]}))});
+    Event event = TRY(decode({*row[1], *row[2]}));
+    entries.push_back({*row[0], std::move(event)});
   }
   return entries;
 }

@@ -13,7 +13,8 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
   const fs::path input_file = workspace.exchange() / "input";
   TRY(write_file(input_file, input));
   const std::string script = fmt::format("exec <{}\n{}", shell_quote(input_file.string()), command);
-  OutsideEdit edit{draft.change(), {}, TRY(workspace.run(Command::shell(script), {.limits = limits}))};
+  Exit exit = TRY(workspace.run(Command::shell(script), {.limits = limits}));
+  OutsideEdit edit{draft.change(), {}, std::move(exit)};
   if (edit.exit.found_no_program())
     return fail(Fault::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 

@@ -99,11 +99,15 @@ TEST(RunTests, MemoryStaysBoundedUnderAFlood) {
       {{"test_a.py", "import os\ndef test_a():\n    for _ in range(1000): os.write(1, b'x' * 1_000_000)\n"},
        {"report.sh", R"(printf '<testsuite><testcase name="a"><failure>'; head -c 100000000 /dev/zero | tr '\0' x
 echo 'the assertion</failure></testcase></testsuite>')"}});
+  const auto peak_megabytes = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss >> 10;
+  };
+  const auto at_rest = peak_megabytes();
   EXPECT_TRUE(bench.run("pytest -s").green());
   EXPECT_THAT(test_named(bench.run("sh report.sh >junit.xml"), "a").message, testing::EndsWith("the assertion"));
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  EXPECT_LT(usage.ru_maxrss, 50 << 10);
+  EXPECT_LT(peak_megabytes() - at_rest, 35);
 }
 
 TEST(UsualTestCommand, FollowsFromTheProjectsFiles) {

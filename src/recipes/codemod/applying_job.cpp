@@ -101,9 +101,10 @@ Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
   Findings left = leftovers_in(text);
   const Transformed again = TRY(transform(text));
   if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() &&
-      again.outline.shape != after.shape)
-    left.push_back({"leftover", "The codemod would still change this file.", path_, 0,
-                    TRY(unified_diff({{path_, {text, again.output}}}))});
+      again.outline.shape != after.shape) {
+    const std::string diff = TRY(unified_diff({{path_, {text, again.output}}}));
+    left.push_back({"leftover", "The codemod would still change this file.", path_, 0, diff});
+  }
   verdict.evidence.emplace_back("it parses, and keeps its bindings and comments");
   TRY(shared_.checks.judge(workspace_, {{path_, saved_}}, path_, change, verdict));
   verdict.score += 1.0 / static_cast<double>(left.size() + 1);
@@ -115,7 +116,8 @@ std::unique_ptr<Proposer> ApplyingJob::rules() {
   return propose_once(
       [this]() -> Result<std::optional<ChangeSet>> {
         if (!transformed_.error.empty() || transformed_.output == as_shown(*saved_)) return std::nullopt;
-        return ChangeSet{{path_, {saved_, TRY(as_saved(transformed_.output, *saved_))}}};
+        const std::string after = TRY(as_saved(transformed_.output, *saved_));
+        return ChangeSet{{path_, {saved_, after}}};
       },
       [] { return Finding{"codemod", "The codemod does not change this file."}; });
 }

@@ -24,12 +24,9 @@ Result<> read_example(const Project& project, Folder& folder) {
     return fail(Fault::usage, "{} has no example-input.ts, .tsx, .js or .jsx", project.shown(folder.path));
   const std::string input = folder.inside("example-input" + extension);
   folder.output_path = folder.inside("example-output" + extension);
-  folder.example = {Origin::example,
-                    "example",
-                    extension,
-                    TRY(read_text(project.folder / project.shown(input))),
-                    TRY(read_text(project.folder / project.shown(folder.output_path))),
-                    input};
+  const std::string before = TRY(read_text(project.folder / project.shown(input)));
+  const std::string after = TRY(read_text(project.folder / project.shown(folder.output_path)));
+  folder.example = {Origin::example, "example", extension, before, after, input};
   return {};
 }
 

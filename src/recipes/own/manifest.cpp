@@ -12,14 +12,15 @@ Result<Manifest> read_manifest(const fs::path& folder) {
   const auto beside = [&](const char* name) -> Result<std::string> {
     return is_file(folder / name) ? TRY(read_text(folder / name)) : "";
   };
-  Manifest manifest{.files = TRY(toml.list("files")),
-                    .prompt = TRY(toml.text("prompt")),
-                    .example = TRY(beside("example.diff")),
-                    .rewrite = TRY(toml.text("rewrite")),
-                    .checks = TRY(toml.list("checks")),
-                    .allow = TRY(toml.list("allow")),
-                    .may_remove = TRY(toml.flag("may-remove")),
-                    .may_rename_tests = TRY(toml.flag("may-rename-tests"))};
+  Manifest manifest;
+  manifest.files = TRY(toml.list("files"));
+  manifest.prompt = TRY(toml.text("prompt"));
+  manifest.example = TRY(beside("example.diff"));
+  manifest.rewrite = TRY(toml.text("rewrite"));
+  manifest.checks = TRY(toml.list("checks"));
+  manifest.allow = TRY(toml.list("allow"));
+  manifest.may_remove = TRY(toml.flag("may-remove"));
+  manifest.may_rename_tests = TRY(toml.flag("may-rename-tests"));
   if (manifest.prompt.empty()) manifest.prompt = TRY(beside("prompt.md"));
   if (const std::string match = TRY(toml.text("match")); !match.empty()) {
     manifest.match = std::make_shared<const RE2>("(?m)" + match, RE2::Quiet);

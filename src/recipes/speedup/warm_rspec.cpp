@@ -23,7 +23,8 @@ Result<Observed> WarmRspec::run(std::shared_ptr<const Library> library, const Or
   const Spec& spec = library->target();
   const auto reply = forks_ ? run_in_fork(spec, order) : run_alone(spec, order);
   if (!reply && reply.error().fault != Fault::environment) return tl::unexpected(reply.error());
-  return Observed{std::move(library), reply ? TRY(read_trace(*reply)) : Trace{.error = reply.error().message}};
+  Trace trace = reply ? TRY(read_trace(*reply)) : Trace{.error = reply.error().message};
+  return Observed{std::move(library), std::move(trace)};
 }
 
 Result<Observed> WarmRspec::run_original(const std::shared_ptr<const Library>& library, const Order& order) {

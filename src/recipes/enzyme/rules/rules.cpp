@@ -68,7 +68,9 @@ class Rules final : public Proposer {
     ChangeSet change;
     for (const auto& [path, text] : texts) {
       const Content bytes = before_.reader()(path);
-      if (text != as_shown(*bytes)) change[path] = {bytes, TRY(as_saved(text, *bytes))};
+      if (text == as_shown(*bytes)) continue;
+      const std::string after = TRY(as_saved(text, *bytes));
+      change[path] = {bytes, after};
     }
     return change;
   }

@@ -137,7 +137,8 @@ std::unique_ptr<Proposer> make_rules(Examiner& examiner, std::string saved, Emit
                      emit = std::move(emit)]() -> Result<std::optional<ChangeSet>> {
     const std::optional<std::string> text = TRY(search(examiner, emit));
     if (!text) return std::nullopt;
-    return ChangeSet{{examiner.original().library->target().source().path(), {saved, TRY(as_saved(*text, saved))}}};
+    const std::string after = TRY(as_saved(*text, saved));
+    return ChangeSet{{examiner.original().library->target().source().path(), {saved, after}}};
   };
   return propose_once(make, [] { return Finding{"rules", "The rules find nothing that is safe to share."}; });
 }
