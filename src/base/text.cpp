@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <fmt/core.h>
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,18 @@
 #include <utility>
 
 namespace regreen {
+
+bool has_word(std::string_view text, std::string_view word) {
+  if (word.empty()) return false;
+  const auto is_letter = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if (!(is_letter(at) && is_letter(at - 1)) && !(is_letter(end - 1) && is_letter(end))) return true;
+  }
+  return false;
+}
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";

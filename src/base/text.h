@@ -14,6 +14,9 @@ using Strings = std::vector<std::string>;
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+// Whether `word` is in the text other than as part of a longer name.
+bool has_word(std::string_view text, std::string_view word);
+
 inline bool has(const Strings& all, std::string_view one) { return std::ranges::find(all, one) != all.end(); }
 
 template <class T>

@@ -10,10 +10,6 @@
 namespace regreen {
 namespace {
 
-bool has_word(std::string_view text, std::string_view word) {
-  return !word.empty() && RE2::PartialMatch(text, fmt::format(R"((^|\W){}(\W|$))", RE2::QuoteMeta(word)));
-}
-
 // The list that `answer` is an item of.
 Node list_around(const Source& source, const Literal& answer) {
   static const RE2 list(R"(list|tuple|.*array.*|literal_value|token_tree|initializer_list|argument_list|arguments)");

@@ -13,6 +13,13 @@ TEST(Text, LinesAddUpToTheText) {
   EXPECT_THAT(lines_of(""), IsEmpty());
 }
 
+TEST(Text, AWordIsNoPartOfALongerName) {
+  EXPECT_TRUE(has_word("logger_2.log", "log"));
+  EXPECT_TRUE(has_word("from'./log'", "'./log'"));
+  EXPECT_FALSE(has_word("logger catalog log_2", "log"));
+  EXPECT_FALSE(has_word("log", ""));
+}
+
 TEST(Text, NearestFindsOnlyASlip) {
   EXPECT_EQ(nearest("speedpu", {"fix", "speedup"}), "speedup");
   EXPECT_EQ(nearest("teleport", {"fix", "speedup"}), "");

@@ -61,17 +61,6 @@ std::optional<Sample> sample_of(Origin origin, const Project& project, const std
 
 }  // namespace
 
-bool has_word(std::string_view text, std::string_view word) {
-  const auto is_letter = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-  };
-  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if (!(is_letter(at) && is_letter(at - 1)) && !(is_letter(end - 1) && is_letter(end))) return true;
-  }
-  return false;
-}
-
 Footprint::Footprint(const Sample& example) {
   const Source input("input" + example.extension, example.text);
   const Source output("output" + example.extension, example.expected.value_or(""));

@@ -24,7 +24,4 @@ class Footprint {
   Strings words_;
 };
 
-// Whether `word` is in the code as a whole name or string.
-bool has_word(std::string_view text, std::string_view word);
-
 }  // namespace regreen::codemod

@@ -61,15 +61,6 @@ void compare_values(const Comparison& c) {
   }
 }
 
-bool has_rewritten_let(const Comparison& c) {
-  return std::ranges::any_of(c.was.used_lets(), [&](const Step* old) {
-    const Step* next = c.now.counterpart(*old, c.was);
-    const Part* before = c.was.part_of(*old);
-    const Part* after = next != nullptr ? c.now.part_of(*next) : nullptr;
-    return before != nullptr && after != nullptr && before->body != after->body;
-  });
-}
-
 // Gives each wanted row one of its own among those that fit it, moving earlier ones aside where that helps.
 bool find_place(std::size_t wanted, const std::vector<std::vector<std::size_t>>& fits,
                 std::map<std::size_t, std::size_t>& taken, std::set<std::size_t>& tried) {
@@ -85,7 +76,8 @@ bool find_place(std::size_t wanted, const std::vector<std::vector<std::size_t>>&
 void compare_rows(const Comparison& c) {
   const auto& before = c.was.example().rows;
   const auto& after = c.now.example().rows;
-  const bool all_count = has_rewritten_let(c);
+  const bool all_count =
+      std::ranges::any_of(c.was.used_lets(), [&](const Step* old) { return c.rewritten(*old) != nullptr; });
   std::vector<std::vector<std::size_t>> fits;
   std::map<std::size_t, std::size_t> taken;
   for (const auto& row : before) {

@@ -49,11 +49,9 @@ bool keeps_its_relations(const Comparison& c, const Step& old, const Step& next)
 
 void compare_lets(const Comparison& c) {
   for (const Step* old : c.was.used_lets()) {
-    const Step* next = c.now.counterpart(*old, c.was);
-    const Part* before = c.was.part_of(*old);
-    const Part* after = next != nullptr ? c.now.part_of(*next) : nullptr;
-    if (before == nullptr || after == nullptr || before->body == after->body) continue;
-    if (is_same_factory(*before, *after) && keeps_its_relations(c, *old, *next)) continue;
+    const Step* next = c.rewritten(*old);
+    if (next == nullptr) continue;
+    if (is_same_factory(*c.was.part_of(*old), *c.now.part_of(*next)) && keeps_its_relations(c, *old, *next)) continue;
     c.complain("same-setup",
                fmt::format("now gets `{}` from other code: {}. Give it what it had.", old->name, c.label(*next)));
   }

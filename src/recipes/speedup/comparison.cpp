@@ -19,4 +19,11 @@ std::string Comparison::label(const Step& step) const {
   return fmt::format("{} of line {}", part != nullptr ? part->label() : "the set-up", step.line);
 }
 
+const Step* Comparison::rewritten(const Step& old) const {
+  const Step* next = now.counterpart(old, was);
+  const Part* before = was.part_of(old);
+  const Part* after = next != nullptr ? now.part_of(*next) : nullptr;
+  return before != nullptr && after != nullptr && before->body != after->body ? next : nullptr;
+}
+
 }  // namespace regreen::speedup

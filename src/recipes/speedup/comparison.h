@@ -36,6 +36,9 @@ struct Comparison {
 
   // Of a step of the changed spec.
   std::string label(const Step& step) const;
+
+  // What stands for a let of the original, if that has another body.
+  const Step* rewritten(const Step& old) const;
 };
 
 // The same lets and hooks, and no trap in those that are now shared.
