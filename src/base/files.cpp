@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/interrupt.h"
+#include "base/text.h"
 
 namespace regreen {
 namespace {
@@ -78,8 +79,10 @@ Result<> write_file(const fs::path& path, std::string_view bytes) {
 }
 
 Result<> replace_file(const fs::path& path, const Content& content, Durability durability) {
-  // A fixed name, so that putting the file back after a crash also clears what the crash left.
-  const fs::path temporary = path.parent_path() / ("." + path.filename().string() + ".regreen-new");
+  // A fixed name, so that putting the file back after a crash also clears what the crash left. The file's own may be
+  // too long to add to.
+  const fs::path temporary =
+      path.parent_path() / fmt::format(".regreen-new-{:x}", stable_hash(path.filename().string()));
   unlink(temporary.c_str());
   if (!content) {
     if (unlink(path.c_str()) != 0 && errno != ENOENT) return system_failure("remove", path);

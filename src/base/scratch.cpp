@@ -2,12 +2,13 @@
 
 #include <cstdlib>
 
+#include "base/platform.h"
+
 namespace regreen {
 namespace {
 
 constexpr std::string_view kPrefix = "regreen-scratch-";
-// Written once the folder is locked, so that a sweep never takes one that is still being made.
-constexpr std::string_view kClaim = ".claimed";
+constexpr std::string_view kRandomPart = "XXXXXX";
 
 Result<fs::path> temporary_folder() {
   std::error_code error;
@@ -16,24 +17,44 @@ Result<fs::path> temporary_folder() {
   return fs::canonical(named, error);
 }
 
+// As mkdtemp leaves one.
+bool is_scratch(const fs::path& path) {
+  const std::string name = path.filename();
+  if (!name.starts_with(kPrefix) || name.size() != kPrefix.size() + kRandomPart.size()) return false;
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  return fs::is_directory(status) && (status.permissions() & fs::perms::all) == fs::perms::owner_all;
+}
+
+std::string marker_of(const fs::path& folder) {
+  return "REGREEN_SCRATCH_" + folder.filename().string().substr(kPrefix.size());
+}
+
 }  // namespace
 
 Result<Scratch> Scratch::create() {
-  std::string name = (TRY(temporary_folder()) / kPrefix).string() + "XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);
-  Scratch scratch(name, TRY(lock(name, Sharing::exclusive)));
-  TRY(write_file(scratch.path() / kClaim, ""));
-  return scratch;
+  while (true) {
+    std::string name = (TRY(temporary_folder()) / kPrefix).string().append(kRandomPart);
+    if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);
+    Result<Descriptor> in_use = lock(name, Sharing::exclusive);
+    // Until it was locked, another process's sweep could take it.
+    if (is_folder(name)) return Scratch(name, TRY(std::move(in_use)));
+  }
 }
 
 void Scratch::sweep() {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(temporary_folder().value_or(""), ignored)) {
     const fs::path& path = entry.path();
-    if (!path.filename().string().starts_with(kPrefix) || !is_file(path / kClaim)) continue;
-    if (const Descriptor abandoned = lock_if_free(path, Sharing::exclusive)) remove_tree(path);
+    if (!is_scratch(path)) continue;
+    const Descriptor abandoned = lock_if_free(path, Sharing::exclusive);
+    if (!abandoned) continue;
+    platform::kill_marked_processes(marker_of(path));
+    remove_tree(path);
   }
 }
+
+std::string Scratch::marker() const { return marker_of(path_); }
 
 Scratch::~Scratch() {
   if (in_use_) remove_tree(path_);

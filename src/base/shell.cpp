@@ -56,7 +56,7 @@ bool glob_matches(std::string_view glob, std::string_view path) {
       pattern += meaning;
       return true;
     };
-    if (take("**/", "(?:.*/)?") || take("**", ".*") || take("*", "[^/]*") || take("?", "[^/]")) continue;
+    if (take("**/", "(?:.*/)?") || take("**", ".*") || take("*", "[^/]*") || take("?", R"([^/][\x80-\xBF]*)")) continue;
     if (take("{", "(?:")) {
       ++open_braces;
     } else if (open_braces > 0 && take("}", ")")) {
@@ -65,7 +65,10 @@ bool glob_matches(std::string_view glob, std::string_view path) {
       take(glob.substr(0, 1), RE2::QuoteMeta(glob.substr(0, 1)));
     }
   }
-  return RE2::FullMatch(path, RE2(pattern, RE2::Quiet));
+  RE2::Options as_bytes(RE2::Latin1);  // a name need not be UTF-8
+  as_bytes.set_log_errors(false);
+  as_bytes.set_dot_nl(true);
+  return RE2::FullMatch(path, RE2(pattern, as_bytes));
 }
 
 }  // namespace regreen

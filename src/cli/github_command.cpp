@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "cli/commands.h"
+#include "cli/recipes.h"
 #include "cli/shards.h"
 #include "cli/wiring.h"
 #include "github/action.h"
@@ -16,8 +17,7 @@ const Strings kFlagsOfTheAction = {
     "commit", "shards",  "test-command", "example-patch-path", "custom-prompt-path"};
 
 Strings command_for(const github::Work& work) {
-  if (!work.base.empty()) return {"verify", work.recipe};
-  return has({"fix", "speedup", "codemod"}, work.recipe) ? Strings{work.recipe} : Strings{"migrate", work.recipe};
+  return work.base.empty() ? solving_command(work.recipe) : Strings{"verify", work.recipe};
 }
 
 Strings flags_for(const Invocation& invocation, const github::Work& work) {
@@ -86,8 +86,10 @@ Result<int> github_command(const Invocation& invocation) {
       ((is_shard || invocation.github.mode == "merge") && invocation.results.empty()))
     return fail(Fault::usage, "--mode shard goes with --shard and --results, and --mode merge with --results");
   register_secret(key_of_action(invocation));
-  const Summary summary = TRY(github::act(invocation.project, invocation.github,
-                                          [&](const github::Work& work) { return perform(invocation, work); }));
+  github::Inputs inputs = invocation.github;
+  inputs.is_built_in = is_built_in_recipe;
+  const Summary summary =
+      TRY(github::act(invocation.project, inputs, [&](const github::Work& work) { return perform(invocation, work); }));
   const int status = summary.run.empty() && !invocation.json ? 0 : conclude(invocation, summary);
   // A shard's failures are for the job that merges to report.
   return is_shard ? 0 : status;

@@ -61,7 +61,12 @@ Result<> check_not_in_submodule(const Project& project, const std::string& given
 
 bool is_built_in_recipe(std::string_view name) { return kBuiltIn.contains(name); }
 
-Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer) {
+Strings solving_command(const std::string& recipe) {
+  return kBuiltIn.contains(recipe) && kBuiltIn.at(recipe).is_a_command ? Strings{recipe} : Strings{"migrate", recipe};
+}
+
+Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer, const Notify& notify) {
+  TRY(invocation.project.check_repository());
   for (const auto& given : invocation.files) {
     if (invocation.command == "verify" || is_folder(invocation.project.folder / given))
       TRY(check_not_in_submodule(invocation.project, given));
@@ -69,6 +74,7 @@ Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer)
   const Entrance entrance = TRY(entrance_of(invocation));
   RecipeOptions options = TRY(recipe_options(invocation));
   options.reviewer = reviewer;
+  options.notify = notify;
   if (invocation.command == "verify") return entrance.verifying(invocation.project, options, invocation.base);
   return entrance.solving(invocation.project, options);
 }

@@ -9,8 +9,11 @@ namespace regreen {
 
 bool is_built_in_recipe(std::string_view name);
 
+// The words that a command line for the recipe starts with.
+Strings solving_command(const std::string& recipe);
+
 // The tasks of a command that solves or verifies.
-Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer = {});
+Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer = {}, const Notify& notify = {});
 
 bool has_a_task_for_each_file(const Invocation& invocation);
 

@@ -15,7 +15,7 @@ namespace regreen {
 namespace {
 
 Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional<Inheritance>& inheritance,
-                                      const Reviewer& reviewer) {
+                                      const Reviewer& reviewer, const Notify& notify) {
   if (inheritance && has_a_task_for_each_file(invocation)) {
     invocation.files.clear();
     for (const auto& [target, past] : inheritance->pasts) {
@@ -23,7 +23,7 @@ Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional
     }
     if (invocation.files.empty()) return Recipe{.name = invocation.recipe};
   }
-  Recipe recipe = TRY(recipe_of(invocation, reviewer));
+  Recipe recipe = TRY(recipe_of(invocation, reviewer, notify));
   if (const auto shard = TRY(shard_of(invocation)))
     std::erase_if(recipe.tasks,
                   [&](const Task& task) { return !shard->holds(invocation.project.from_root(task.target)); });
@@ -77,8 +77,8 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   const bool verifies = invocation.command == "verify";
   const Inheritance inherited = session.inheritance.value_or(Inheritance());
   ProgressDisplay display;
-  const auto model =
-      verifies ? nullptr : TRY(model_for(invocation, [&](const std::string& text) { display.notice(text); }));
+  const Notify notify = [&](const std::string& text) { display.notice(text); };
+  const auto model = verifies ? nullptr : TRY(model_for(invocation, notify));
   Purse purse({invocation.max_requests, invocation.max_cost}, inherited.spent);
   Budget budget(model.get(), purse);
 
@@ -87,7 +87,7 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
                      ? TRY(verifies ? journal_for_reading(invocation) : open_journal(project))
                      : nullptr;
   Recipe recipe =
-      TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display)));
+      TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display), notify));
   if (session.leaves_out) std::erase_if(recipe.tasks, session.leaves_out);
   if (!journal) journal = TRY(open_journal(project));
 

@@ -20,9 +20,10 @@ struct Diagnosis {
   std::string message;
 };
 
-Diagnosis diagnose_git() {
+Diagnosis diagnose_git(const Project& project) {
   const auto version = output_of({{"git", "--version"}});
   if (!version) return {"git", "error", "not found; regreen needs it for diffs, also outside a repository"};
+  if (const Result<> read = project.check_repository(); !read) return {"git", "error", read.error().message};
   return {"git", "ok", std::string(trim(*version))};
 }
 
@@ -101,7 +102,7 @@ Result<int> doctor_command(const Invocation& invocation) {
   const auto settings = settings_file(invocation.project);
   const std::vector<Diagnosis> all = {
       {"settings", "ok", settings ? settings->string() : "none; regreen init writes them"},
-      diagnose_git(),
+      diagnose_git(invocation.project),
       diagnose_isolation(invocation),
       diagnose_model(invocation),
       diagnose_tests(invocation),

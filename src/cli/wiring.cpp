@@ -116,7 +116,7 @@ Result<std::unique_ptr<Journal>> existing_journal(const Project& project) {
 Result<std::string> run_named(Journal& journal, const std::string& given) {
   constexpr std::size_t kMostListed = 5;
   Strings runs = TRY(journal.runs());
-  if (runs.empty()) return fail(Fault::usage, "regreen has not run in this project yet");
+  if (runs.empty()) return fail(Fault::usage, "this project's journal holds no run");
   if (given.empty() || has(runs, given)) return given.empty() ? runs.front() : given;
   runs.resize(std::min(runs.size(), kMostListed));
   return fail(Fault::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));

@@ -139,8 +139,7 @@ Result<> Engagement::recall_commission() {
     if (!inputs_.paths.empty()) first_.paths.clear();
     for (const auto& path : split(inputs_.paths, '\n')) first_.paths.push_back(TRY(checked_path(trim(path), project_)));
   }
-  if (!has({"fix", "speedup", "enzyme-to-rtl", "codemod"}, first_.recipe))
-    first_.recipe = TRY(checked_path(first_.recipe, project_));
+  if (!inputs_.is_built_in(first_.recipe)) first_.recipe = TRY(checked_path(first_.recipe, project_));
 
   commission_ = first_;
   const std::int64_t pull = trigger_.conversation != trigger_.issue

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace regreen::github {
 
@@ -14,6 +15,7 @@ struct Inputs {
   std::string recipe;
   std::string commit;
   int shards = 1;
+  bool (*is_built_in)(std::string_view recipe) = nullptr;  // any other recipe is a folder
 };
 
 }  // namespace regreen::github

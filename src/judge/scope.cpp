@@ -15,8 +15,10 @@ bool Scope::is_target(const std::string& path) const { return has(targets, path)
 bool Scope::is_test(const std::string& path) const { return has(tests, path) || is_test_file(path); }
 
 bool Scope::hides(const std::string& path) const {
-  static const RE2 secret(R"((?i)(^|/)(\.env(\.[^/]*)?|\.envrc|\.netrc|\.npmrc|\.pypirc)"
-                          R"(|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|[^/]*\.(pem|key|p12|pfx))$)");
+  // As bytes, since a name need not be UTF-8.
+  static const RE2 secret(R"((?i)(^|/)(\.env\.[^/]*|\.envrc|\.netrc|\.npmrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)[^/]*)"
+                          R"(|[^/]*\.(env|pem|key|p12|pfx))(\.bak|\.old|\.orig|~)?$)",
+                          RE2::Latin1);
   if (is_target(path)) return false;
   return has(hidden, path) || (RE2::PartialMatch(path, secret) && !path.ends_with(".example"));
 }

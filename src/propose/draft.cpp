@@ -20,7 +20,7 @@ Result<std::string> Draft::read(std::string_view given) const {
 
 Result<std::string> Draft::peek(std::string_view given) const {
   const std::string path = TRY(project_.resolve(given));
-  const Content content = scope_.hides(path) ? Content() : TRY(bytes(path));
+  const Content content = is_hidden(given, path) ? Content() : TRY(bytes(path));
   if (!content) return fail(Fault::usage, "{}: no such file", given);
   TRY(check_editable(given, *content));
   return as_shown(*content);
@@ -54,6 +54,7 @@ Result<> Draft::move(std::string_view given, std::string_view to) {
 Result<Strings> Draft::list(std::string_view given) const {
   Strings shown;
   const std::string path = TRY(project_.resolve(given));
+  if (is_file(project_.root / path) && is_hidden(given, path)) return shown;
   // A file that git ignores is still there when it is asked for by name.
   const Strings paths =
       is_file(project_.root / path) ? Strings{path} : TRY(project_.list(path, with_change(*base_, change_)));
@@ -76,6 +77,11 @@ Result<std::string> Draft::editable(std::string_view given) const {
       return fail(Fault::usage, "{} is a file, not a folder", project_.shown(folder));
   }
   return path;
+}
+
+// A link's name may tell that a file holds secrets where its own does not.
+bool Draft::is_hidden(std::string_view given, const std::string& path) const {
+  return scope_.hides(path) || (!scope_.is_target(path) && scope_.hides(project_.from_root(std::string(given))));
 }
 
 Result<Content> Draft::bytes(const std::string& path) const {

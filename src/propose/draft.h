@@ -42,6 +42,7 @@ class Draft {
   Draft with(ChangeSet change) const;
 
  private:
+  bool is_hidden(std::string_view given, const std::string& path) const;
   Result<Content> bytes(const std::string& path) const;
   Result<> put(const std::string& path, Content content);
 

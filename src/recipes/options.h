@@ -14,6 +14,8 @@ namespace regreen {
 // Writes a new file, and lets a person edit it. Gives nothing, and writes nothing, if they would rather stop.
 using Reviewer = std::function<Result<Content>(const std::string& name, const std::string& text)>;
 
+using Notify = std::function<void(const std::string& text)>;
+
 // What a user tells a recipe.
 struct RecipeOptions {
   std::string recipe;
@@ -29,6 +31,7 @@ struct RecipeOptions {
   Strings corpus;
   bool skips_review = false;
   Reviewer reviewer;  // empty where there is no person to ask
+  Notify notify;      // empty where there is no one to tell
 };
 
 // A prompt or the like, however it was saved. Fails for one that is empty or no text.

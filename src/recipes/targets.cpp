@@ -6,40 +6,102 @@
 #include "propose/saved_text.h"
 
 namespace regreen {
+namespace {
 
-Content searchable_text(const Project& project, const std::string& path, const View& view) {
-  Content bytes = project.holds_directly(path) ? project.read(path, view).value_or(Content()) : Content();
+// None for a binary. Of UTF-16 it gives the ASCII, so that such a file is refused by name and not passed over.
+Content searchable_text(const std::string& bytes) {
   constexpr std::string_view kNul{"\0", 1};
-  if (!bytes || !contains(*bytes, kNul)) return bytes;
-  const bool is_utf16 = bytes->starts_with("\xFF\xFE") || bytes->starts_with("\xFE\xFF");
-  return is_utf16 ? Content(replace_all(bytes->substr(2), kNul, "")) : Content();
+  if (!contains(bytes, kNul)) return bytes;
+  const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  return is_utf16 ? Content(replace_all(bytes.substr(2), kNul, "")) : Content();
 }
 
-Result<Strings> targets_in(const Project& project, const Strings& given, const View& view,
-                           const std::function<bool(const std::string& path)>& is_wanted,
-                           const std::function<Result<>(const std::string& name, const std::string& text)>& check) {
-  Strings paths;
-  std::set<std::string> seen;
-  const auto add = [&](const std::string& path) {
-    if (seen.insert(path).second) paths.push_back(path);
-  };
-  for (const auto& name : given) {
-    const std::string path = TRY(project.resolve(name));
-    if (is_folder(project.root / path)) {
-      for (const auto& inside : TRY(project.list(path, view))) {
-        if (Scope().hides(inside) || !is_wanted(inside)) continue;
-        TRY(check_editable(project.shown(inside), TRY(project.read(inside, view)).value_or("")));
-        add(inside);
-      }
-      continue;
-    }
-    const auto text = project.read(path, view);
+class Finder {
+ public:
+  Finder(const Project& project, const View& view, const TargetRules& rules)
+      : project_(project), view_(view), rules_(rules) {}
+
+  Result<> add(const std::string& name) {
+    const std::string path = TRY(project_.resolve(name));
+    if (is_folder(project_.root / path)) return add_folder(path);
+    const auto text = project_.read(path, view_);
     if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
     TRY(check_editable(name, **text));
-    TRY(check(name, **text));
-    add(path);
+    TRY(rules_.check(name, **text));
+    take(path);
+    return {};
   }
-  return paths;
+
+  const Strings& targets() const { return targets_; }
+
+  // Why each thing was passed over that may hold work.
+  Strings omissions() const {
+    Strings lines = unreadable_;
+    for (const auto& folder : folders_) {
+      const Strings entries = project_.entries(folder);
+      if (std::error_code closed; entries.empty() && !fs::is_empty(project_.root / folder, closed))
+        lines.push_back(project_.shown(folder) + " has no file that git does not ignore; name the files themselves");
+      for (const auto& path : entries) {
+        if (auto line = why_not_entered(path)) lines.push_back(std::move(*line));
+      }
+    }
+    return lines;
+  }
+
+ private:
+  Result<> add_folder(const std::string& folder) {
+    folders_.push_back(folder);
+    for (const auto& path : TRY(project_.list(folder, view_))) {
+      if (!may_be_target(path) || !project_.holds_directly(path)) continue;
+      const Result<Content> bytes = project_.read(path, view_);
+      if (!bytes) unreadable_.push_back(bytes.error().message);
+      const Content text = bytes && *bytes ? searchable_text(**bytes) : Content();
+      if (!text || !rules_.fits_by_text(path, *text)) continue;
+      TRY(check_editable(project_.shown(path), **bytes));
+      take(path);
+    }
+    return {};
+  }
+
+  void take(const std::string& path) {
+    if (taken_.insert(path).second) targets_.push_back(path);
+  }
+
+  bool may_be_target(const std::string& path) const { return !Scope().hides(path) && rules_.fits_by_name(path); }
+
+  bool was_searched(const std::string& path) const {
+    const auto holds_it = [&](const std::string& folder) { return folder == "." || is_within(path, folder); };
+    return taken_.contains(path) || std::ranges::any_of(folders_, holds_it);
+  }
+
+  std::optional<std::string> why_not_entered(const std::string& path) const {
+    const fs::path place = project_.root / path;
+    std::error_code ignored;
+    if (is_generated(path + "/") || !(is_folder(place) || may_be_target(path))) return std::nullopt;
+    if (fs::is_symlink(place, ignored)) {
+      const auto real = project_.real_path(path);
+      if (real && was_searched(*real)) return std::nullopt;
+      return project_.shown(path) + (real ? " is a link; name it to follow it" : " is a link out of the project");
+    }
+    if (path == "." || !fs::exists(place / ".git", ignored)) return std::nullopt;
+    return project_.shown(path) + " is a submodule or another repository; run regreen from within it";
+  }
+
+  const Project& project_;
+  const View& view_;
+  const TargetRules& rules_;
+  Strings targets_, folders_, unreadable_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace
+
+Result<Strings> targets_in(const Project& project, const RecipeOptions& options, const View& view,
+                           const TargetRules& rules) {
+  Finder finder(project, view, rules);
+  for (const auto& name : options.files) TRY(finder.add(name));
+  for (const auto& line : options.notify ? finder.omissions() : Strings()) options.notify("Passed over: " + line);
+  return finder.targets();
 }
 
 }  // namespace regreen

@@ -49,7 +49,8 @@ void read_events(const fs::path& report, Recorder& recorder) {
       damaged = true;
     }
   });
-  if (damaged || !finished) recorder.cut_short();
+  if (!finished) return recorder.cut_short();
+  if (damaged) recorder.error("", "a line of the runner's report is damaged, or over the limit of 2 MB");
 }
 
 }  // namespace regreen

@@ -87,7 +87,8 @@ void read_junit(const fs::path& report, const std::string& runner, const fs::pat
   // --gtest_list_tests, which CMake runs after a build, writes a report too, with no counts of failures.
   if (runner == "gtest" && text && contains(*text, "</testsuites>") && !contains(*text, " failures=")) return;
   recorder.start(runner);
-  if (!text) return recorder.error("", fmt::format("the report of {} is too large; run fewer tests", runner));
+  if (!text)
+    return recorder.error("", fmt::format("the report of {} is over the limit of 12 MB; run fewer tests", runner));
   pugi::xml_document document;
   if (!document.load_buffer_inplace(text->data(), text->size(), pugi::parse_default, pugi::encoding_utf8)) {
     return recorder.cut_short();

@@ -17,12 +17,19 @@ const Strings kPathVariables = {"PATH",     "PYTHONPATH",  "NODE_PATH",     "RUB
 
 class Copy final : public Tree {
  public:
-  Copy(Project project, const fs::path& scratch)
-      : project_(std::move(project)), root_(scratch / "copy" / project_.root.filename()) {}
+  Copy(Project project, fs::path root) : project_(std::move(project)), root_(std::move(root)) {}
+
+  // The tests of a worktree or a submodule would otherwise reach the user's own index and branches.
+  void bring_repository(const Project::GitFolders& git, const fs::path& to) {
+    repository_ = std::make_unique<Copy>(Project{git.common, git.common}, to);
+    git_file_ = fmt::format("gitdir: {}\n", (to / git.own.lexically_relative(git.common)).string());
+  }
 
   Result<> clear() override {
+    if (repository_) TRY(repository_->clear());
     const Descriptor no_landing = TRY(lock(project_.root, Sharing::shared));
     TRY(make_folders(root_));
+    if (repository_) TRY(replace_file(root_ / ".git", git_file_, Durability::scratch));
     return for_each_difference("", [&](const fs::path& path) { return copy_afresh(path); });
   }
 
@@ -105,6 +112,7 @@ class Copy final : public Tree {
       }
     }
     paths.erase(".regreen");
+    if (repository_) paths.erase(".git");
     for (const auto& path : paths) {
       if (!same(path)) TRY(visit(path));
       if (is_folder(project_.root / path) || is_folder(root_ / path)) TRY(for_each_difference(path, visit));
@@ -133,12 +141,21 @@ class Copy final : public Tree {
 
   Project project_;
   fs::path root_;
+  std::unique_ptr<Copy> repository_;
+  std::string git_file_;
 };
 
 }  // namespace
 
 std::unique_ptr<Tree> open_copy(const Project& project, const fs::path& scratch) {
-  return std::make_unique<Copy>(project, scratch);
+  const auto git = project.git_folders_elsewhere();
+  // A submodule's repository names its tree by a relative path, so the copies lie to each other as the originals do.
+  fs::path above = project.root.parent_path();
+  while (git && !is_within(git->common, above)) above = above.parent_path();
+  const auto place_of = [&](const fs::path& path) { return scratch / "copy" / path.lexically_relative(above); };
+  auto copy = std::make_unique<Copy>(project, place_of(project.root));
+  if (git) copy->bring_repository(*git, place_of(git->common));
+  return copy;
 }
 
 }  // namespace regreen

@@ -84,6 +84,8 @@ Result<Strings> throw_away_layers(const Project& project, const fs::path& scratc
     TRY(make_folders(work));
     append(arguments, {"--overlay", upper, work, folder});
   }
+  if (const auto git = project.git_folders_elsewhere(); git && !is_within(git->common, project.root))
+    append(arguments, {"--overlay-src", git->common, "--tmp-overlay", git->common});
   return arguments;
 }
 

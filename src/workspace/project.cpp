@@ -35,7 +35,7 @@ Strings walk(const fs::path& root, const std::string& below) {
     const std::string path = entry->path().lexically_normal().lexically_relative(root);
     if (is_generated(path + "/")) {
       entry.disable_recursion_pending();
-    } else {
+    } else if (std::error_code ignored; !fs::is_directory(entry->symlink_status(ignored))) {
       paths.push_back(path);
     }
   }
@@ -91,12 +91,8 @@ Result<Content> Project::read(const std::string& path, const View& view) const {
 }
 
 Result<Strings> Project::list(const std::string& below, const View& view) const {
-  const auto known = output_of({
-      .arguments = {"git", "--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", below},
-      .folder = root,
-  });
   std::set<std::string> paths;
-  for (auto& path : known ? split(*known, '\0') : walk(root, below)) {
+  for (auto& path : entries(below)) {
     std::error_code ignored;
     if (!is_generated(path) && fs::is_regular_file(fs::symlink_status(root / path, ignored))) paths.insert(path);
   }
@@ -105,6 +101,29 @@ Result<Strings> Project::list(const std::string& below, const View& view) const 
     if (content && (below == "." || is_within(path, below))) paths.insert(path);
   }
   return Strings(paths.begin(), paths.end());
+}
+
+Strings Project::entries(const std::string& below) const {
+  const auto known = output_of({
+      .arguments = {"git", "--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", below},
+      .folder = root,
+  });
+  return known ? split(*known, '\0') : walk(root, below);
+}
+
+Result<> Project::check_repository() const {
+  if (!is_file(root / ".git") && !is_folder(root / ".git")) return {};
+  TRY(output_of({.arguments = {"git", "rev-parse", "--git-dir"}, .folder = root}));
+  return {};
+}
+
+std::optional<Project::GitFolders> Project::git_folders_elsewhere() const {
+  if (!is_file(root / ".git")) return std::nullopt;
+  const Command asking{.arguments = {"git", "rev-parse", "--git-dir", "--git-common-dir"}, .folder = root};
+  const Strings lines = split(output_of(asking).value_or(""), '\n');
+  if (lines.size() != 2) return std::nullopt;
+  std::error_code ignored;
+  return GitFolders{fs::weakly_canonical(root / lines[0], ignored), fs::weakly_canonical(root / lines[1], ignored)};
 }
 
 bool is_generated(std::string_view path) {

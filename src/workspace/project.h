@@ -44,6 +44,19 @@ struct Project {
 
   // The files under `below` that git would not ignore, sorted. It takes time in a large tree.
   Result<Strings> list(const std::string& below, const View& view) const;
+
+  // What list() chooses from: links, submodules and generated files too.
+  Strings entries(const std::string& below) const;
+
+  // Fails if there is a repository that git will not read, since what it ignores would then not be known.
+  Result<> check_repository() const;
+
+  // Where a worktree or a submodule keeps what a plain repository has in .git.
+  struct GitFolders {
+    fs::path own;
+    fs::path common;  // holds `own`, or is the same
+  };
+  std::optional<GitFolders> git_folders_elsewhere() const;
 };
 
 // Whether `path` lies where package managers, builds and test runs put their files.

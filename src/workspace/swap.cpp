@@ -9,9 +9,11 @@
 namespace regreen {
 namespace {
 
-Result<std::string> rescue(const Project& project, const std::string& path, const std::string& bytes) {
+Result<std::string> rescue(const Project& project, const fs::path& path, const std::string& bytes) {
+  constexpr std::size_t kLongestName = 240;  // leaves room for the number
+  const fs::path folder = project.state_folder() / "rescued" / path.parent_path();
   for (int number = 1;; ++number) {
-    const fs::path saved = project.state_folder() / "rescued" / fmt::format("{}.{}", path, number);
+    const fs::path saved = folder / fmt::format("{}.{}", path.filename().string().substr(0, kLongestName), number);
     if (is_file(saved)) continue;
     TRY(write_file(saved, bytes));
     return project.shown(saved);
@@ -26,7 +28,9 @@ std::string nearest_folder(const Project& project, const fs::path& path) {
 
 // The journal has an original's bytes. Its mode, owner and other names live on in a hard link here.
 fs::path kept_folder(const Project& project) { return project.state_folder() / "originals"; }
-fs::path kept_path(const Project& project, const std::string& path) { return kept_folder(project) / (path + ".kept"); }
+fs::path kept_path(const Project& project, const std::string& path) {
+  return kept_folder(project) / fmt::format("{:x}", stable_hash(path));
+}
 
 Result<> keep_original(const Project& project, const std::string& path) {
   const fs::path kept = kept_path(project, path);
@@ -101,8 +105,11 @@ Result<Strings> swap_back(const Project& project, Journal& journal, Altered alte
       continue;
     }
     if (!ours && now) notices.push_back(TRY(account_of_clash(project, path, now, altered)));
-    if (replaced || now != original) TRY(restore(project, path, original));
-    if (now != original) restored.push_back(project.shown(path));
+    // A folder that refused the candidate refuses this too, and must not keep the journal from being cleared.
+    if (replaced && now == original) std::ignore = restore(project, path, original);
+    if (now == original) continue;
+    TRY(restore(project, path, original));
+    restored.push_back(project.shown(path));
   }
   for (const auto& [path, swaps] : by_path) remove_empty_folders(project, path, swaps.front().existing_folder);
   if (!by_path.empty()) TRY(journal.clear_swaps());

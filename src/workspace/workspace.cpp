@@ -13,6 +13,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const
   TRY(check_exposed_paths(project, options.exposed_paths));
   std::unique_ptr<Workspace> workspace(new Workspace(project, TRY(Scratch::create())));
   for (const auto& name : options.hidden_variables) workspace->environment_[name] = std::nullopt;
+  workspace->environment_[workspace->scratch_.marker()] = "1";
   // As parallel_tests sets it, for projects that name their databases by it.
   if (options.number > 0)
     workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";

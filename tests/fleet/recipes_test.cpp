@@ -37,9 +37,43 @@ TEST(OwnRecipe, NamesAMatchingFileThatItCannotEditAndPassesOverBinaries) {
   EXPECT_EQ(statuses_in(project.migrate()), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
 }
 
+TEST(OwnRecipe, SaysWhatItPassesOverInAFolder) {
+  const Notes project(1, kRewrite);
+  project.write("shared/a.txt", "old\n");
+  project.write("notes/lib/a.txt", "old\n");
+  project.write("notes/large", "old\n");
+  fs::resize_file(project.root() / "notes/large", 17 << 20);
+  project.shell(
+      "git init -q notes/lib; cd notes; ln -s ../shared/a.txt ../shared .; ln -s 0.txt alias; ln -s ../.. up");
+  const Ran ran = project.migrate();
+  EXPECT_EQ(statuses_in(ran), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
+  for (const char* line : {"notes/large is over the limit", "notes/a.txt is a link;", "notes/shared is a link;",
+                           "notes/up is a link out", "notes/lib/ is a submodule"})
+    EXPECT_THAT(ran.err, HasSubstr(line));
+  EXPECT_THAT(ran.err, Not(HasSubstr("alias")));
+
+  project.write(".gitignore", "shared\n");
+  EXPECT_THAT(regreen(project, {"migrate", "recipe", "shared", "--model", "none"}).err,
+              HasSubstr("shared has no file that git does not ignore"));
+}
+
+TEST(OwnRecipe, TakesAnyNameThatTheFileSystemDoes) {
+  for (const char* workspace : {"overlay", "copy", "in-place"}) {
+    const Notes project(0, kRewrite);
+    const Strings names = {"notes/caf\xE9", "notes/" + std::string(255, 'n')};
+    for (const auto& name : names) project.write(name, "old\n");
+    const Ran ran = project.migrate({"--model", "none", "--workspace", workspace});
+    for (const auto& name : names) EXPECT_EQ(project.read(name), "new\n") << ran;
+    EXPECT_EQ(regreen(project, {"undo"}).status, 0);
+    for (const auto& name : names) EXPECT_EQ(project.read(name), "old\n");
+  }
+}
+
 TEST(OwnRecipe, LeavesSecretsOutUnlessTheyAreNamed) {
   const Notes project(1, kRewrite);
-  for (const char* name : {"notes/.env", "notes/id_ed25519_work", "notes/server.PEM"}) project.write(name, "old\n");
+  for (const char* name : {"notes/.env", "notes/id_ed25519_work", "notes/server.PEM", "notes/id_rsa.bak",
+                           "notes/dev.env", "notes/caf\xE9.key.old"})
+    project.write(name, "old\n");
   EXPECT_EQ(statuses_in(project.migrate()), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
   EXPECT_EQ(regreen(project, {"migrate", "recipe", "notes/.env", "--model", "none", "--json"}).outcome(), "accepted");
 }

@@ -1,5 +1,5 @@
 // Preloaded into regreen, this makes its Nth change to the files under a folder go wrong.
-// INJECT is "KIND N FOLDER". Once the fault has struck, there is a file FOLDER.struck.
+// INJECT is "KIND N FOLDER". Once the fault has struck, there is a file FOLDER/struck.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -39,7 +39,7 @@ bool goes_wrong(Step step, const std::string& path) {
   if (!counts || !path.starts_with(plan.folder + "/")) return false;
   const int number = ++steps;
   if (number < plan.at || (number > plan.at && plan.kind != "full")) return false;
-  std::ofstream(plan.folder + ".struck").close();
+  std::ofstream(plan.folder + "/struck").close();
   if (plan.kind == "kill") std::raise(SIGKILL);
   errno = plan.kind == "full" ? ENOSPC : EIO;
   return true;

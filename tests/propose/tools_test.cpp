@@ -95,7 +95,9 @@ TEST_F(Tools, ReadingSeesTheDraftAndNeitherSecretsNorTheOutside) {
   use("write_file", {{"path", "lib/c.py"}, {"content", "y = 3\n"}});
   EXPECT_EQ(use("search", {{"pattern", "^y"}}), "b.py:1: y = 1\nlib/c.py:1: y = 3");
   EXPECT_EQ(use("see_file", {{"path", "b.py"}, {"start_line", "2"}}), "b.py, lines 2 to 2 of 2:\nz = 2\n");
-  for (const char* path : {".env", "link", "../outside", ".git/config"}) {
+  fs::create_symlink("b.py", sandbox_.root() / ".env.local");
+  EXPECT_EQ(use("search", {{"pattern", "^y"}, {"path", ".env.local"}}), "Nothing matches.");
+  for (const char* path : {".env", ".env.local", "link", "../outside", ".git/config"}) {
     EXPECT_THAT(use("see_file", {{"path", path}}), HasSubstr("Refused")) << path;
   }
 }

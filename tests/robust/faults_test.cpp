@@ -29,9 +29,10 @@ class Subject : public Sandbox {
   Ran run(const Strings& arguments, const std::string& fault = "") const {
     Command command = regreen_command(*this, arguments, {{"TMPDIR", temporary()}});
     if (!fault.empty()) {
-      command.arguments.insert(command.arguments.begin(), {"env", std::string("LD_PRELOAD=") + REGREEN_INJECTOR,
-                                                           "ASAN_OPTIONS=verify_asan_link_order=0",
-                                                           fmt::format("INJECT={} {}", fault, root().string())});
+      command.arguments.insert(
+          command.arguments.begin(),
+          {"env", std::string("LD_PRELOAD=") + REGREEN_INJECTOR, "ASAN_OPTIONS=verify_asan_link_order=0",
+           fmt::format("INJECT={} {}", fault, root().parent_path().string())});
     }
     return finish(*must(Process::start(command, Process::Streams::interactive)));
   }
@@ -40,7 +41,7 @@ class Subject : public Sandbox {
     return run({"migrate", ".", "a.sh", "--model", "none", "--workspace", workspace_}, fault);
   }
 
-  bool was_struck() const { return is_file(root().string() + ".struck"); }
+  bool was_struck() const { return has("../struck"); }
 
   // Names, modes and contents. Empty folders hold nothing of anyone's.
   std::string files() const {
@@ -115,6 +116,21 @@ TEST_P(Faults, InAnUndoLeaveTheChangeWholeOrAbsent) {
     return subject.run({"undo"}, fault);
   };
   at_each_step(strike, before_);
+}
+
+TEST(Recovery, EndsADaemonThatTheTestsOfAKilledRunStarted) {
+  for (const char* workspace : {"copy", "in-place"}) {
+    const Sandbox sandbox(initials().files);
+    const fs::path held = sandbox.root().parent_path() / "held";
+    const Environment environment = {{"TMPDIR", held.parent_path()}, {"HELD", held}};
+    // The shell's parent is regreen.
+    const char* const daemon = R"(setsid flock "$HELD" sh -c "kill -KILL $PPID; sleep 900" & sleep 900)";
+    const Ran ran = regreen(
+        sandbox, initials().arguments({"--model", "none", "--workspace", workspace, "--test", daemon}), environment);
+    ASSERT_EQ(ran.status, 128 + SIGKILL) << ran;
+    regreen(sandbox, {"report"}, environment);
+    EXPECT_TRUE(must(run({{"flock", "--timeout", "60", held, "true"}})).ok());
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Faults,

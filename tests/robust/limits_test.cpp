@@ -56,6 +56,21 @@ TEST_F(Limits, AReplyThatNeverEnds) {
   EXPECT_THAT(ran.err, HasSubstr(" MB"));
 }
 
+TEST_F(Limits, ReportsThatAreTooLarge) {
+  const std::map<std::string, std::string> writers = {
+      {"2 MB", R"({ printf '{"event": "start", "runner": "x"}\n{"event": "error", "message": "'
+                    head -c 500000000 /dev/zero; printf '"}\n{"event": "finish"}\n'; } >"$REGREEN_REPORTS/0.events")"},
+      {"12 MB", R"({ echo '<testsuite>'; yes '<testcase name="a"/>' | head -c 500000000; } >junit.xml)"},
+  };
+  for (const auto& [limit, writer] : writers) {
+    Strings flags = replaying(sandbox_, {writes("initials.py", initials().solution)});
+    append(flags, {"--test", writer});
+    const Ran ran = capped(flags);
+    EXPECT_NE(ran.status, 0);
+    EXPECT_THAT(ran.out + ran.err, HasSubstr("over the limit of " + limit));
+  }
+}
+
 TEST_F(Limits, TestOutputLargerThanAllMemory) {
   Strings flags = replaying(sandbox_, {writes("initials.py", initials().solution)});
   append(flags, {"--test", "head -c 500000000 /dev/zero; grep -q upper initials.py && python3 initials.py"});

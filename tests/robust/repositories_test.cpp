@@ -71,6 +71,33 @@ TEST_F(Repository, ASubmoduleFromWithinAndFromAbove) {
   EXPECT_THAT(verified.err, HasSubstr("submodule"));
 }
 
+TEST_F(Repository, TestsThatUseGitLeaveThatOfAWorktreeOrASubmoduleAlone) {
+  sandbox_.write(
+      "conftest.py",
+      "import os\nopen('run.snap', 'w').write('x')\n"
+      "assert os.system('git add run.snap && git branch -f made && git ls-files --error-unmatch run.snap') == 0\n");
+  sandbox_.commit();
+  sandbox_.shell("git worktree add -q ../linked");
+  sandbox_.shell(fmt::format("git init -q ../outer && cd ../outer && {} submodule -q add ../project lib", kGit));
+  for (const char* folder : {"../linked", "../outer/lib"}) {
+    for (const char* workspace : {"overlay", "copy"}) {
+      SCOPED_TRACE(fmt::format("{} in {}", folder, workspace));
+      expect_the_usual(folder, "initials.py", {"--workspace", workspace});
+      EXPECT_EQ(sandbox_.shell(fmt::format("cd {} && git status --porcelain && git branch --list made", folder)), "");
+    }
+  }
+}
+
+TEST_F(Repository, ThatGitWillNotReadIsRefusedInGitsWords) {
+  sandbox_.commit();
+  const Environment foreign = {
+      {"GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"}, {"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}};
+  const Ran ran = fix(".", "initials.py", {}, foreign);
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.err, HasSubstr("safe.directory"));
+  EXPECT_THAT(in(".", {"doctor"}, foreign).out, HasSubstr("safe.directory"));
+}
+
 TEST_F(Repository, StagedChangesStayStaged) {
   sandbox_.commit();
   sandbox_.shell("echo '# staged' >>initials.py && git add initials.py && echo '# not staged' >>initials.py");

@@ -55,6 +55,13 @@ TEST_F(Lands, NothingIfOneWriteFails) {
   EXPECT_EQ(tree(), before_);
 }
 
+TEST_F(Lands, NothingInAFolderThatTakesNoWritesAndLeavesNothingToRecover) {
+  // Permissions would not stop root, but a folder in the temporary file's place does.
+  must(make_folders(sandbox_.root() / fmt::format(".regreen-new-{:x}", stable_hash("a b.txt"))));
+  EXPECT_FALSE(land(project_, *journal_, task_, change_));
+  EXPECT_THAT(must(journal_->swaps()), IsEmpty());
+}
+
 TEST_F(Lands, AsItsPatchDoes) {
   sandbox_.write("../change.patch", must(unified_diff(change_)));
   sandbox_.shell("git apply --whitespace=nowarn ../change.patch");

@@ -34,10 +34,11 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
   const auto shared = std::make_shared<Shared>(TRY(read_with_codemod(project, options.recipe)), options);
   const View base = before(changes.value_or(ChangeSet()));
   const Footprint footprint(shared->folder.example);
-  const auto is_wanted = [&](const std::string& path) {
-    if (!is_script(path) || is_within(path, shared->folder.path)) return false;
-    const Content text = searchable_text(project, path, base);
-    return text && (footprint.words().empty() || footprint.shared_with(*text) > 0);
+  const auto is_code = [&](const std::string& path) {
+    return is_script(path) && !is_within(path, shared->folder.path);
+  };
+  const auto is_concerned = [&](const std::string& /*path*/, const std::string& text) {
+    return footprint.words().empty() || footprint.shared_with(text) > 0;
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
     return is_script(name) ? Result<>() : fail(Fault::usage, "{} is no JavaScript or TypeScript", name);
@@ -48,7 +49,7 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
     recipe.confirm = [shared](const Workspaces& workspaces, const Changes& kept) {
       return shared->checks.confirm(workspaces, kept);
     };
-  for (const auto& path : TRY(targets_in(project, options.files, base, is_wanted, check))) {
+  for (const auto& path : TRY(targets_in(project, options, base, {is_code, is_concerned, check}))) {
     const Content at_base = base.contains(path) ? base.at(path) : Content();
     recipe.tasks.push_back({project.shown(path), [=](Workspace& workspace, const Emit& /*emit*/) {
                               return std::make_unique<ApplyingJob>(path, at_base, *shared, workspace);

@@ -18,9 +18,8 @@ constexpr std::size_t kFilesConfirmedAtOnce = 25;
 
 bool is_script(const std::string& path) { return RE2::PartialMatch(path, R"(\.[cm]?[jt]sx?$)"); }
 
-bool has_enzyme_tests(const Project& project, const std::string& path, const View& view) {
+bool has_enzyme_tests(const Project& project, const std::string& path, const std::string& text, const View& view) {
   const Reader read = [&](const std::string& file) { return project.read(file, view).value_or(Content()); };
-  const std::string text = is_script(path) ? read(path).value_or("") : "";
   if (!RE2::PartialMatch(text, R"(\b(it|test)[.(])")) return false;
   const Script script(path, as_shown(text), read);
   const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
@@ -29,13 +28,15 @@ bool has_enzyme_tests(const Project& project, const std::string& path, const Vie
           std::ranges::any_of(script.cases(), [&](const Case& test) { return script.uses_enzyme(test); }));
 }
 
-Result<Strings> tests_in(const Project& project, const Strings& given, const View& view) {
+Result<Strings> tests_in(const Project& project, const RecipeOptions& options, const View& view) {
   const auto check = [](const std::string& name, const std::string& text) -> Result<> {
     if (is_script(name) && !Script(name, as_shown(text)).cases().empty()) return {};
     return fail(Fault::usage, "{} has no Jest tests", name);
   };
-  const auto is_wanted = [&](const std::string& path) { return has_enzyme_tests(project, path, view); };
-  return targets_in(project, given, view, is_wanted, check);
+  const auto is_wanted = [&](const auto& path, const auto& text) {
+    return has_enzyme_tests(project, path, text, view);
+  };
+  return targets_in(project, options, view, {is_script, is_wanted, check});
 }
 
 Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
@@ -60,14 +61,14 @@ Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::ve
 
 Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
   std::vector<Plan> plans;
-  for (const auto& path : TRY(tests_in(project, options.files, {}))) plans.push_back({path});
+  for (const auto& path : TRY(tests_in(project, options, {}))) plans.push_back({path});
   return recipe_for(project, options, plans);
 }
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const ChangeSet all = TRY(changes_since(project, revision));
   const View base = before(all);
-  const Strings targets = TRY(tests_in(project, options.files, base));
+  const Strings targets = TRY(tests_in(project, options, base));
 
   std::vector<Plan> plans;
   std::vector<ChangeSet> changes;

@@ -17,13 +17,13 @@ Result<Strings> files_for(const Shared& shared, const Project& project, const Vi
   const Manifest& manifest = shared.manifest;
   Strings globs;
   for (const auto& glob : manifest.files) globs.push_back(project.from_root(glob));
-  const auto is_wanted = [&](const std::string& path) {
-    if (std::ranges::none_of(globs, [&](const auto& glob) { return glob_matches(glob, path); })) return false;
-    const Content text = searchable_text(project, path, view);
-    return text && (!manifest.match || RE2::PartialMatch(as_shown(*text), *manifest.match));
+  const auto fits_a_glob = [&](const std::string& path) {
+    return std::ranges::any_of(globs, [&](const auto& glob) { return glob_matches(glob, path); });
   };
-  return targets_in(project, shared.options.files, view, is_wanted,
-                    [](const auto&, const auto&) { return Result<>(); });
+  const auto matches = [&](const std::string& /*path*/, const std::string& text) {
+    return !manifest.match || RE2::PartialMatch(as_shown(text), *manifest.match);
+  };
+  return targets_in(project, shared.options, view, {fits_a_glob, matches});
 }
 
 Recipe recipe_of(const std::shared_ptr<Shared>& shared) {

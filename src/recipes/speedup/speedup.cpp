@@ -20,13 +20,13 @@ constexpr std::size_t kFilesConfirmedAtOnce = 10;
 
 bool is_spec(const std::string& path) { return path.ends_with("_spec.rb"); }
 
-Result<Strings> specs_in(const Project& project, const Strings& given, const View& view) {
+Result<Strings> specs_in(const Project& project, const RecipeOptions& options, const View& view) {
   const auto check = [](const std::string& name, const std::string& text) -> Result<> {
     if (!Spec(name, as_shown(text)).parts().empty()) return {};
     return fail(Fault::usage, "{} has no RSpec examples", name);
   };
-  Strings paths = TRY(targets_in(project, given, view, is_spec, check));
-  if (paths.empty()) return fail(Fault::usage, "there is no *_spec.rb in {}", join(given, " or "));
+  Strings paths = TRY(targets_in(project, options, view, {.fits_by_name = is_spec, .check = check}));
+  if (paths.empty()) return fail(Fault::usage, "there is no *_spec.rb in {}", join(options.files, " or "));
   return paths;
 }
 
@@ -124,14 +124,14 @@ Target with_other_changes(const Project& project, const ChangeSet& all, const St
 
 Result<Recipe> sharing(const Project& project, const RecipeOptions& options) {
   std::vector<Target> targets;
-  for (const auto& path : TRY(specs_in(project, options.files, {}))) targets.push_back({path});
+  for (const auto& path : TRY(specs_in(project, options, {}))) targets.push_back({path});
   return recipe_for(project, options, targets);
 }
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const ChangeSet all = TRY(changes_since(project, revision));
   const View base = before(all);
-  const Strings specs = TRY(specs_in(project, options.files, base));
+  const Strings specs = TRY(specs_in(project, options, base));
   std::vector<Target> targets;
   for (const auto& path : specs) {
     if (!all.contains(path)) continue;
@@ -147,7 +147,7 @@ Result<Recipe> verification(const Project& project, const RecipeOptions& options
 Result<Ranking> rank(Workspace& workspace, const RecipeOptions& options, const Emit& emit) {
   const Project& project = workspace.project();
   WarmRspec rspec(workspace, with_command(project, options).test, options.timeout);
-  return rank_with(rspec, project, TRY(specs_in(project, options.files, {})), emit);
+  return rank_with(rspec, project, TRY(specs_in(project, options, {})), emit);
 }
 
 }  // namespace regreen::speedup
