@@ -1,4 +1,5 @@
 #include <csignal>
+#include <future>
 #include <random>
 
 #include "base/interrupt.h"
@@ -100,13 +101,13 @@ TEST(Resume, PlaysNoReplyBackOntoAFileThatWasEditedSince) {
 
 TEST(Resume, LeavesARunToTheProcessThatHasIt) {
   const Notes project(1);
-  Ran second;
+  std::promise<Ran> second;
   const Loopback server([&](const Received& request) {
-    second = regreen(project, {"resume"});
+    second.set_value(regreen(project, {"resume"}));
     return migrated(request);
   });
-  EXPECT_EQ(project.migrate(served_by(server)).outcome(), "accepted");
-  EXPECT_THAT(second.err, HasSubstr("still being carried out"));
+  ASSERT_EQ(project.migrate(served_by(server)).outcome(), "accepted");
+  EXPECT_THAT(second.get_future().get().err, HasSubstr("still being carried out"));
 }
 
 class Shards : public ::testing::Test {
