@@ -16,9 +16,10 @@ namespace {
 
 constexpr off_t kLargestFile = 16 << 20;
 
-Result<Descriptor> write_new(const fs::path& path, std::string_view bytes) {
-  TRY(make_folders(path.parent_path()));
-  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+// `place` stands in for `path`, which is the name that an error gives.
+Result<Descriptor> write_new(const fs::path& path, const fs::path& place, std::string_view bytes) {
+  TRY(make_folders(place.parent_path()));
+  Descriptor file(open(place.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file) return system_failure("write", path);
   while (!bytes.empty()) {
     const ssize_t written = write(file.get(), bytes.data(), bytes.size());
@@ -30,7 +31,7 @@ Result<Descriptor> write_new(const fs::path& path, std::string_view bytes) {
 
 Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::string_view bytes,
                           Durability durability) {
-  const Descriptor file = TRY(write_new(temporary, bytes));
+  const Descriptor file = TRY(write_new(path, temporary, bytes));
   if (struct stat old{}; stat(path.c_str(), &old) == 0) {
     // Only root may give a file away, and only root needs to.
     if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno != EPERM) return system_failure("write", path);
@@ -74,7 +75,7 @@ Result<std::string> read_file(const fs::path& path) {
 }
 
 Result<> write_file(const fs::path& path, std::string_view bytes) {
-  TRY(write_new(path, bytes));
+  TRY(write_new(path, path, bytes));
   return {};
 }
 

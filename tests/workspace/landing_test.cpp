@@ -58,7 +58,7 @@ TEST_F(Lands, NothingIfOneWriteFails) {
 TEST_F(Lands, NothingInAFolderThatTakesNoWritesAndLeavesNothingToRecover) {
   // Permissions would not stop root, but a folder in the temporary file's place does.
   must(make_folders(sandbox_.root() / fmt::format(".regreen-new-{:x}", stable_hash("a b.txt"))));
-  EXPECT_FALSE(land(project_, *journal_, task_, change_));
+  EXPECT_THAT(error_of(land(project_, *journal_, task_, change_)).message, HasSubstr("a b.txt"));
   EXPECT_THAT(must(journal_->swaps()), IsEmpty());
 }
 
