@@ -40,6 +40,7 @@ add_tests(codemod test_program)
 add_tests(fleet test_program PkgConfig::httplib)
 add_tests(eval test_program eval PkgConfig::httplib)
 add_tests(github test_program)
+add_tests(safety test_program propose)
 
 add_library(injector MODULE inject/inject.cpp)
 target_compile_options(injector PRIVATE -fno-sanitize=all)

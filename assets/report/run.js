@@ -16,7 +16,7 @@ const MEASURES = { milliseconds: "time, ms", creates: "creates", sql: "SQL" };
 /** @type {Task[]} */
 const tasks = data.tasks;
 /** @type {{message: string, targets: string[]}[]} */
-const causes = data.causes;
+const causes = [...data.causes, ...data.caveats];
 const counts = STATUSES.map((status) => ({ status, number: tasks.filter((task) => task.status === status).length }));
 const present = counts.filter(({ number }) => number > 0);
 
@@ -128,6 +128,11 @@ function choose(name, value) {
   location.replace(`#${wanted}`);
 }
 
+/** @param {string} heading @param {HTMLElement[]} buttons */
+function section(heading, buttons) {
+  return buttons.length > 0 ? [make("h2", heading), ...buttons.slice(0, 12)] : [];
+}
+
 function totals() {
   const tile = (/** @type {string} */ kind, /** @type {string} */ value, /** @type {string} */ label) =>
     make("div", make(kind, value), make("span.dim", label));
@@ -158,7 +163,8 @@ main.replaceChildren(
   make("div.dim", `Run ${data.run}, model: ${data.model}`),
   ...totals(),
   ...(together ? [make("h2", "Before and after, in the files that changed"), together] : []),
-  ...(causes.length > 0 ? [make("h2", "What is left, by cause"), ...causeButtons.slice(0, 12)] : []),
+  ...section("What is left, by cause", causeButtons.slice(0, data.causes.length)),
+  ...section("Caveats", causeButtons.slice(data.causes.length)),
   make("h2", "Tasks"),
   make("div.filters", search, status, shown),
   list,

@@ -17,9 +17,9 @@ namespace {
 constexpr off_t kLargestFile = 16 << 20;
 
 // `place` stands in for `path`, which is the name that an error gives.
-Result<Descriptor> write_new(const fs::path& path, const fs::path& place, std::string_view bytes) {
+Result<Descriptor> write_new(const fs::path& path, const fs::path& place, std::string_view bytes, mode_t mode = 0666) {
   TRY(make_folders(place.parent_path()));
-  Descriptor file(open(place.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  Descriptor file(open(place.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
   if (!file) return system_failure("write", path);
   while (!bytes.empty()) {
     const ssize_t written = write(file.get(), bytes.data(), bytes.size());
@@ -30,13 +30,16 @@ Result<Descriptor> write_new(const fs::path& path, const fs::path& place, std::s
 }
 
 Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::string_view bytes,
-                          Durability durability) {
-  const Descriptor file = TRY(write_new(path, temporary, bytes));
-  if (struct stat old{}; stat(path.c_str(), &old) == 0) {
-    // Only root may give a file away, and only root needs to.
-    if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno != EPERM) return system_failure("write", path);
-    if (fchmod(file.get(), old.st_mode) != 0) return system_failure("write", path);
-  }
+                          Durability durability, Mode mode) {
+  if (!mode) mode = mode_of(path);
+  // A private file must not be readable by others while it is written.
+  const Descriptor file = TRY(write_new(path, temporary, bytes, mode ? 0600 : 0666));
+  // Only root may give a file away, and only root needs to.
+  if (struct stat old{};
+      stat(path.c_str(), &old) == 0 && fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno != EPERM)
+    return system_failure("write", path);
+  if (mode && fchmod(file.get(), static_cast<mode_t>(*mode)) != 0 && errno != EPERM)
+    return system_failure("write", path);
   if (durability == Durability::lasting && fsync(file.get()) != 0) return system_failure("write", path);
   if (rename(temporary.c_str(), path.c_str()) != 0) return system_failure("write", path);
   return {};
@@ -79,7 +82,13 @@ Result<> write_file(const fs::path& path, std::string_view bytes) {
   return {};
 }
 
-Result<> replace_file(const fs::path& path, const Content& content, Durability durability) {
+Mode mode_of(const fs::path& path) {
+  std::error_code absent;
+  const fs::perms permissions = fs::status(path, absent).permissions();
+  return absent ? Mode() : permissions;
+}
+
+Result<> replace_file(const fs::path& path, const Content& content, Durability durability, Mode mode) {
   // A fixed name, so that putting the file back after a crash also clears what the crash left. The file's own may be
   // too long to add to.
   const fs::path temporary =
@@ -89,7 +98,7 @@ Result<> replace_file(const fs::path& path, const Content& content, Durability d
     if (unlink(path.c_str()) != 0 && errno != ENOENT) return system_failure("remove", path);
     return {};
   }
-  Result<> result = write_and_rename(temporary, path, *content, durability);
+  Result<> result = write_and_rename(temporary, path, *content, durability, mode);
   if (!result) unlink(temporary.c_str());
   return result;
 }
@@ -97,8 +106,9 @@ Result<> replace_file(const fs::path& path, const Content& content, Durability d
 Result<> make_folders(const fs::path& path) {
   std::error_code error;
   if (!path.empty()) fs::create_directories(path, error);
-  if (error) return fail(Fault::environment, "cannot create {}: {}", path.string(), error.message());
-  return {};
+  if (!error) return {};
+  errno = error.value();
+  return system_failure("create", path);
 }
 
 void remove_tree(const fs::path& path) {
@@ -120,13 +130,31 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
+fs::path canonical_path(const fs::path& path) {
+  std::error_code absent;
+  return path.empty() ? path : fs::canonical(path, absent);
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
   const auto rest = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first;
   return rest == folder.end() || rest->empty();
 }
 
+fs::path temporary_folder() {
+  std::error_code unusable;
+  return canonical_path(fs::temp_directory_path(unusable));
+}
+
+std::string temporary_folder_is_full() {
+  return fmt::format("the temporary folder {} is full: free some space, or point TMPDIR at another disk",
+                     temporary_folder().string());
+}
+
 tl::unexpected<Error> system_failure(std::string_view action, const fs::path& path) {
-  const std::string cause = std::generic_category().message(errno);
+  const int number = errno;
+  std::string cause = std::generic_category().message(number);
+  if ((number == ENOSPC || number == EDQUOT) && is_within(path, temporary_folder()))
+    cause += "; " + temporary_folder_is_full();
   return fail(Fault::environment, "cannot {} {}: {}", action, path.string(), cause);
 }
 

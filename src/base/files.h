@@ -25,8 +25,15 @@ Result<> write_file(const fs::path& path, std::string_view bytes);
 // Whether a file must outlast a loss of power, which takes a wait for the disk.
 enum class Durability { lasting, scratch };
 
-// Whatever fails, `path` holds all of the old content or all of the new. It keeps its mode and owner.
-Result<> replace_file(const fs::path& path, const Content& content, Durability durability = Durability::lasting);
+using Mode = std::optional<fs::perms>;
+
+// Nothing where there is no file.
+Mode mode_of(const fs::path& path);
+
+// Whatever fails, `path` holds all of the old content or all of the new. The file keeps its owner, and its mode
+// unless another is given.
+Result<> replace_file(const fs::path& path, const Content& content, Durability durability = Durability::lasting,
+                      Mode mode = {});
 
 Result<> make_folders(const fs::path& path);
 
@@ -37,8 +44,17 @@ void remove_tree(const fs::path& path);
 bool is_file(const fs::path& path);
 bool is_folder(const fs::path& path);
 
+// With links followed. Empty where there is no such file.
+fs::path canonical_path(const fs::path& path);
+
 // Whether `path` is `folder` or lies below it, going by the names alone.
 bool is_within(const fs::path& path, const fs::path& folder);
+
+// Empty if TMPDIR names no folder.
+fs::path temporary_folder();
+
+// The cause and the remedy, for a message.
+std::string temporary_folder_is_full();
 
 // An error for the failed system call that left its cause in errno.
 tl::unexpected<Error> system_failure(std::string_view action, const fs::path& path);

@@ -3,10 +3,14 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 
+#include <mntent.h>
+#include <sys/inotify.h>
+#include <sys/sendfile.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <csignal>
+#include <cstring>
 #include <fstream>
 
 #include "base/platform.h"
@@ -69,9 +73,10 @@ Result<> clone_file(const fs::path& from, const fs::path& to) {
   const Descriptor copy(open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!copy) return system_failure("write", to);
   if (ioctl(copy.get(), FICLONE, source.get()) != 0) {
-    std::error_code error;
-    fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
-    if (error) return fail(Fault::environment, "cannot copy {}: {}", from.string(), error.message());
+    // std::filesystem::copy_file would report a full disk as an input/output error.
+    while (const ssize_t count = sendfile(copy.get(), source.get(), nullptr, 1 << 30)) {
+      if (count < 0) return system_failure("write", to);
+    }
   }
   if (fchmod(copy.get(), status.st_mode) != 0) return system_failure("write", to);
   return {};
@@ -80,6 +85,45 @@ Result<> clone_file(const fs::path& from, const fs::path& to) {
 Result<> make_whiteout(const fs::path& path) {
   if (mknod(path.c_str(), S_IFCHR, 0) != 0) return system_failure("hide", path);
   return {};
+}
+
+std::vector<fs::path> mount_points_below(const fs::path& folder) {
+  std::vector<fs::path> points;
+  FILE* table = setmntent("/proc/self/mounts", "re");
+  if (table == nullptr) return points;
+  std::vector<char> line(64 << 10);
+  for (mntent entry{}; getmntent_r(table, &entry, line.data(), static_cast<int>(line.size())) != nullptr;) {
+    if (entry.mnt_dir != folder && is_within(entry.mnt_dir, folder)) points.emplace_back(entry.mnt_dir);
+  }
+  endmntent(table);
+  return points;
+}
+
+FolderWatcher::FolderWatcher() : events_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
+
+void FolderWatcher::watch(const fs::path& folder, const fs::path& name) {
+  constexpr std::uint32_t kChanges = IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE;
+  if (!events_) return;
+  const int id = inotify_add_watch(events_.get(), folder.c_str(), kChanges | IN_ONLYDIR | IN_DONT_FOLLOW);
+  if (id >= 0) names_[id] = name;
+  // Closing hands the user's whole quota of watches back to their other programs.
+  if (id < 0 && (errno == ENOSPC || errno == ENOMEM)) events_.close();
+}
+
+bool FolderWatcher::collect(std::set<fs::path>& changed) {
+  bool is_complete = static_cast<bool>(events_);
+  std::array<char, 64 << 10> buffer;
+  for (ssize_t size = 0; (size = read(events_.get(), buffer.data(), buffer.size())) > 0;) {
+    for (const char* at = buffer.data(); at < buffer.data() + size;) {
+      inotify_event event;
+      std::memcpy(&event, at, sizeof event);
+      if ((event.mask & IN_Q_OVERFLOW) != 0) is_complete = false;
+      if (event.len > 0 && names_.contains(event.wd)) changed.insert(names_[event.wd] / (at + sizeof event));
+      if ((event.mask & IN_IGNORED) != 0) names_.erase(event.wd);
+      at += sizeof event + event.len;
+    }
+  }
+  return is_complete;
 }
 
 }  // namespace regreen::platform

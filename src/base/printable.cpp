@@ -6,16 +6,13 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace regreen {
 namespace {
 
-// Local servers take any word as a key, and masking a word such as "ollama" would mangle ordinary text.
-constexpr std::size_t kShortestSecret = 8;
 constexpr std::size_t kLongestLine = 600;
-
-Strings secrets;
 
 std::string without_middle(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return std::string(text);
@@ -29,16 +26,6 @@ std::string without_middle(std::string_view text, std::size_t limit) {
 }
 
 }  // namespace
-
-void register_secret(std::string_view value) {
-  if (trim(value).size() >= kShortestSecret) secrets.emplace_back(trim(value));
-}
-
-std::string redact(std::string_view text) {
-  std::string result(text);
-  for (const auto& secret : secrets) result = replace_all(result, secret, "[hidden]");
-  return result;
-}
 
 std::string printable(std::string_view bytes) {
   static const RE2 control(R"(\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*\x07|[\x00-\x08\x0b-\x1f\x7f-\x{9f}])");

@@ -6,11 +6,6 @@
 
 namespace regreen {
 
-// From now on `value` is masked by redact() and printable(). Call it before any thread starts.
-void register_secret(std::string_view value);
-
-std::string redact(std::string_view text);
-
 // Any bytes as text that is safe in a terminal, a prompt or a log: valid UTF-8 with no secret, no escape sequence
 // and no control character but tab and line feed.
 std::string printable(std::string_view bytes);

@@ -28,9 +28,8 @@ constexpr const char* kLauncher = R"(( (read _ <&3; kill -KILL 0) >/dev/null 2>&
 
 Strings environment_with(const Environment& changes) {
   Strings entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (!changes.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
+  for (const auto& [name, value] : environment_variables()) {
+    if (!changes.contains(name)) entries.push_back(fmt::format("{}={}", name, value));
   }
   for (const auto& [name, value] : changes) {
     if (value) entries.push_back(name + "=" + *value);
@@ -82,6 +81,16 @@ std::string environment_variable(const std::string& name) {
   return value != nullptr ? value : "";
 }
 
+std::map<std::string, std::string> environment_variables() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
 std::optional<fs::path> find_program(std::string_view program) {
   for (const auto& folder : split(environment_variable("PATH"), ':')) {
     fs::path path = fs::path(folder) / program;
@@ -104,8 +113,11 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, Streams 
   std::unique_ptr<Process> process(new Process);
   process->marker_ = fmt::format("REGREEN_CHILD_{}_{}", getpid(), ++serial);
   const int error_stream = interactive ? errors.write.get() : output.write.get();
+  const auto start = [&] {
+    return spawn(command, process->marker_, {input.read.get(), output.write.get(), error_stream, lifeline.read.get()});
+  };
   process->id_ =
-      TRY(spawn(command, process->marker_, {input.read.get(), output.write.get(), error_stream, lifeline.read.get()}));
+      TRY(command.access_rules != nullptr ? platform::start_restricted(*command.access_rules, start) : start());
   process->input_ = std::move(input.write);
   process->output_ = std::move(output.read);
   process->error_output_ = std::move(errors.read);

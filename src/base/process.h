@@ -21,13 +21,17 @@ using Environment = std::map<std::string, std::optional<std::string>>;
 // The variable's value, or "" where it is not set.
 std::string environment_variable(const std::string& name);
 
+// All of this process's environment.
+std::map<std::string, std::string> environment_variables();
+
 // Where PATH finds `program`.
 std::optional<fs::path> find_program(std::string_view program);
 
 struct Command {
   Strings arguments;
   Environment environment;
-  fs::path folder;  // empty for the current one
+  fs::path folder;                           // empty for the current one
+  const Descriptor* access_rules = nullptr;  // from platform::make_access_rules
 
   static Command shell(std::string text) { return {{"sh", "-c", std::move(text)}}; }
 };

@@ -10,13 +10,6 @@ namespace {
 constexpr std::string_view kPrefix = "regreen-scratch-";
 constexpr std::string_view kRandomPart = "XXXXXX";
 
-Result<fs::path> temporary_folder() {
-  std::error_code error;
-  const fs::path named = fs::temp_directory_path(error);
-  if (error) return fail(Fault::environment, "TMPDIR is not a usable folder: {}", error.message());
-  return fs::canonical(named, error);
-}
-
 // As mkdtemp leaves one.
 bool is_scratch(const fs::path& path) {
   const std::string name = path.filename();
@@ -33,8 +26,9 @@ std::string marker_of(const fs::path& folder) {
 }  // namespace
 
 Result<Scratch> Scratch::create() {
+  if (temporary_folder().empty()) return fail(Fault::environment, "TMPDIR is not a usable folder");
   while (true) {
-    std::string name = (TRY(temporary_folder()) / kPrefix).string().append(kRandomPart);
+    std::string name = (temporary_folder() / kPrefix).string().append(kRandomPart);
     if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);
     Result<Descriptor> in_use = lock(name, Sharing::exclusive);
     // Until it was locked, another process's sweep could take it.
@@ -44,7 +38,7 @@ Result<Scratch> Scratch::create() {
 
 void Scratch::sweep() {
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(temporary_folder().value_or(""), ignored)) {
+  for (const auto& entry : fs::directory_iterator(temporary_folder(), ignored)) {
     const fs::path& path = entry.path();
     if (!is_scratch(path)) continue;
     const Descriptor abandoned = lock_if_free(path, Sharing::exclusive);

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "base/assets.h"
+#include "base/secrets.h"
 #include "cli/commands.h"
 #include "cli/recipes.h"
 #include "cli/shards.h"

@@ -52,7 +52,7 @@ Result<> check_not_in_submodule(const Project& project, const std::string& given
   const fs::path place = project.folder / given;
   const auto owner = Project::find(is_folder(place) ? place : place.parent_path());
   if (!owner || owner->root == project.root || !is_within(owner->root, project.root)) return {};
-  if (!is_file(owner->root / ".git") && !is_folder(owner->root / ".git")) return {};
+  if (!is_repository(owner->root)) return {};
   return fail(Fault::usage, "{} is in a submodule or another repository; run regreen from within {}", given,
               project.shown(owner->root));
 }

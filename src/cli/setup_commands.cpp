@@ -31,13 +31,22 @@ Diagnosis diagnose_isolation(const Invocation& invocation) {
   WorkspaceOptions options = workspace_options(invocation);
   if (options.isolation == Isolation::in_place)
     return {"isolation", "warning", "in-place: changes are tried in your own tree"};
-  const bool chosen = options.isolation != Isolation::automatic;
-  if (!chosen) options.isolation = Isolation::overlay;
-  const auto workspace = Workspace::open(invocation.project, options);
-  if (workspace) return {"isolation", "ok", std::string(name_of(options.isolation))};
-  if (chosen || workspace.error().fault == Fault::usage) return {"isolation", "error", workspace.error().message};
-  return {"isolation", "warning",
-          "copy, which is slower and hides no files from tests, because " + workspace.error().message};
+  const auto opened = Workspace::open(invocation.project, options);
+  if (!opened) return {"isolation", "error", opened.error().message};
+  const Workspace& workspace = **opened;
+  if (workspace.isolation() == Isolation::overlay) return {"isolation", "ok", "overlay"};
+  const bool is_confined = !workspace.confinement().empty();
+  std::string message = is_confined ? fmt::format("copy, confined by {}", workspace.confinement())
+                                    : "copy, from which tests can write anywhere";
+  if (!workspace.why_no_overlay().empty()) message += "; slower than an overlay, but " + workspace.why_no_overlay();
+  return {"isolation", is_confined && workspace.why_no_overlay().empty() ? "ok" : "warning", message};
+}
+
+Diagnosis diagnose_journal(const Project& project) {
+  if (!Journal::exists(project.state_folder())) return {"journal", "ok", "none yet"};
+  const Result<> intact =
+      Journal::open(project.state_folder()).and_then([](const auto& journal) { return journal->check_integrity(); });
+  return {"journal", intact ? "ok" : "error", intact ? "intact" : intact.error().message};
 }
 
 Diagnosis diagnose_model(const Invocation& invocation) {
@@ -106,6 +115,7 @@ Result<int> doctor_command(const Invocation& invocation) {
       diagnose_isolation(invocation),
       diagnose_model(invocation),
       diagnose_tests(invocation),
+      diagnose_journal(invocation.project),
   };
   const Style style = Style::of(STDOUT_FILENO);
   Json checks = Json::array();

@@ -41,6 +41,8 @@ WorkspaceOptions workspace_options(const Invocation& invocation) {
   append(options.hidden_variables,
          {"GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"});
   std::erase_if(options.hidden_variables, [&](const auto& name) { return has(invocation.pass_env, name); });
+  options.runs_model_code = invocation.command != "verify" && !invocation.profile &&
+                            (model_name(invocation) != "none" || !invocation.agent.empty());
   for (const Isolation isolation : {Isolation::overlay, Isolation::copy, Isolation::in_place}) {
     if (name_of(isolation) == invocation.workspace) options.isolation = isolation;
   }

@@ -4,12 +4,20 @@
 
 #include <algorithm>
 
+#include "judge/still_used.h"
 #include "workspace/landing.h"
 
 namespace regreen {
 namespace {
 
 void put_first(Findings& reasons, const Findings& more) { reasons.insert(reasons.begin(), more.begin(), more.end()); }
+
+void withdraw(Kept& kept, Status status, const Findings& reasons) {
+  put_first(kept.ended.reasons, reasons);
+  kept.ended.status = status;
+  kept.ended.evidence.clear();
+  kept.change.clear();
+}
 
 Result<Workspaces> workspaces_of(Desks& desks) {
   Workspaces workspaces;
@@ -31,6 +39,7 @@ std::string patch_name(const std::string& target) {
 
 Result<std::vector<Assignment>> Harvest::add(const Task& task, Kept kept) {
   Waiting waiting{&task, std::move(kept)};
+  refuse_if_branch_changed(waiting.kept);
   if (waiting.kept.change.empty()) return settle(waiting).map([] { return std::vector<Assignment>(); });
   const std::scoped_lock guard(mutex_);
   // A file that two tasks edit is one that later tasks will edit too, so they had better start from it.
@@ -49,7 +58,7 @@ Result<std::vector<Assignment>> Harvest::finish() {
 
 bool Harvest::is_overtaken(const ChangeSet& change) const {
   return std::ranges::any_of(change, [&](const auto& file) {
-    return landed_.contains(file.first) && project_.read(file.first, {}).value_or(Content()) != file.second.before;
+    return landed_.contains(file.first) && !project_.holds(file.first, file.second.before);
   });
 }
 
@@ -62,6 +71,7 @@ Result<std::vector<Assignment>> Harvest::bring_in() {
   std::vector<std::size_t> apart;
   std::set<std::string> claimed;
   for (auto& waiting : std::exchange(waiting_, {})) {
+    refuse_if_branch_changed(waiting.kept);
     const ChangeSet& change = waiting.kept.change;
     const bool overlaps = is_overtaken(change) ||
                           std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
@@ -87,23 +97,53 @@ Result<std::vector<Assignment>> Harvest::bring_in() {
   return again;
 }
 
+void Harvest::refuse_if_branch_changed(Kept& kept) const {
+  const auto replacement = branch_.replacement();
+  if (!replacement || kept.ended.status == Status::conflict) return;
+  withdraw(kept, Status::conflict, {{"conflict", *replacement + ". Switch back, and give `regreen resume --retry`."}});
+}
+
 Result<> Harvest::confirm(const std::vector<Waiting*>& batch) {
+  TRY(reject_removals_in_use(batch));
+  do {
+    TRY(confirm_by_recipe(batch));
+  } while (TRY(reject_removals_in_use(batch)));
+  return {};
+}
+
+// A change was excused the uses in other tasks' files. A task that has failed leaves its uses in place.
+Result<bool> Harvest::reject_removals_in_use(const std::vector<Waiting*>& batch) const {
+  if (recipe_.landing_together.size() < 2) return false;
+  View view;
+  for (const Waiting* waiting : batch) view = with_change(std::move(view), waiting->kept.change);
+  bool rejected = false;
+  for (Waiting* waiting : batch) {
+    Findings findings = TRY(check_removals_unused(project_, waiting->kept.change, view, recipe_.in_other_shards));
+    if (findings.empty()) continue;
+    for (auto& finding : findings) finding.path = project_.shown(finding.path);
+    withdraw(waiting->kept, Status::rejected, findings);
+    rejected = true;
+  }
+  if (rejected) TRY(reject_removals_in_use(batch));
+  return rejected;
+}
+
+Result<> Harvest::confirm_by_recipe(const std::vector<Waiting*>& batch) {
   Changes changes;
-  for (const Waiting* waiting : batch) changes[waiting->task->target] = &waiting->kept;
+  for (const Waiting* waiting : batch) {
+    if (!waiting->kept.change.empty()) changes[waiting->task->target] = &waiting->kept;
+  }
   if (!recipe_.confirm || changes.empty()) return {};
   TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
   Result<Objections> objections =
       workspaces_of(desks_).and_then([&](const Workspaces& all) { return recipe_.confirm(all, changes); });
   if (!objections && objections.error().fault == Fault::interrupted) return tl::unexpected(objections.error());
   for (Waiting* waiting : batch) {
-    auto& [ended, change] = waiting->kept;
+    if (waiting->kept.change.empty()) continue;
     Findings findings = objections ? (*objections)[waiting->task->target] : ended_by(objections.error()).reasons;
     if (findings.empty()) continue;
     for (auto& finding : findings) finding.path = project_.shown(finding.path);
-    put_first(ended.reasons, findings);
-    ended.status = objections ? Status::rejected : Status::error;
-    ended.evidence.clear();
-    change.clear();
+    withdraw(waiting->kept, objections ? Status::rejected : Status::error, findings);
   }
   return {};
 }
@@ -112,6 +152,8 @@ Result<> Harvest::land_all(std::vector<Waiting>& batch) {
   for (auto& [task, kept] : batch) {
     auto& [ended, change] = kept;
     if (change.empty() || options_.dry_run || task->given) continue;
+    refuse_if_branch_changed(kept);
+    if (change.empty()) continue;
     const Result<Strings> stale = land(project_, journal_, {run_, task->target}, change);
     if (!stale && stale.error().fault == Fault::interrupted) return tl::unexpected(stale.error());
     ended.landed = stale && stale->empty();
@@ -131,6 +173,7 @@ Result<> Harvest::settle(Waiting& waiting) const {
   TaskEnded& ended = waiting.kept.ended;
   if (!ended.landed && !ended.diff.empty() && !waiting.task->given) {
     const fs::path file = project_.state_folder() / "runs" / run_ / patch_name(waiting.task->target);
+    TRY(Journal::prepare_folder(project_.state_folder()));  // it may have been removed meanwhile
     TRY(write_file(file, ended.diff));
     ended.patch = project_.shown(file);
   }

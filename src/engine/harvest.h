@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/solver.h"
+#include "workspace/branch.h"
 
 namespace regreen {
 
@@ -19,11 +20,15 @@ class Harvest {
         recipe_(recipe),
         options_(options),
         desks_(desks),
-        emitter_(std::move(emitter)) {}
+        emitter_(std::move(emitter)),
+        branch_(Branch::current(project)) {}
 
   // Each gives the tasks that must be judged again, since another has changed one of their files.
   Result<std::vector<Assignment>> add(const Task& task, Kept kept);
   Result<std::vector<Assignment>> finish();
+
+  // Where the run began. Nothing is judged or landed on another.
+  const Branch& branch() const { return branch_; }
 
  private:
   struct Waiting {
@@ -34,6 +39,9 @@ class Harvest {
   Result<std::vector<Assignment>> bring_in();
   bool is_overtaken(const ChangeSet& change) const;
   Result<> confirm(const std::vector<Waiting*>& batch);
+  Result<> confirm_by_recipe(const std::vector<Waiting*>& batch);
+  Result<bool> reject_removals_in_use(const std::vector<Waiting*>& batch) const;
+  void refuse_if_branch_changed(Kept& kept) const;
   Result<> land_all(std::vector<Waiting>& batch);
   Result<> settle(Waiting& waiting) const;
 
@@ -44,6 +52,7 @@ class Harvest {
   const RunOptions& options_;
   Desks& desks_;
   Emitter emitter_;
+  Branch branch_;
   std::mutex mutex_;
   std::vector<Waiting> waiting_;
   std::set<std::string> changed_, landed_;  // paths

@@ -2,8 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
+#include "judge/unrelated_removals.h"
 #include "propose/conversation.h"
 #include "workspace/workspace.h"
 
@@ -37,6 +39,9 @@ class Job {
   // These are for after prepare(). A recipe need have no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual Briefing briefing() = 0;
+
+  // What gives a model reason to remove a definition, beyond the findings of prepare().
+  virtual Result<TaskSubject> subject() const { return TaskSubject(); }
 };
 
 struct Task {
@@ -58,6 +63,10 @@ struct Recipe {
   Status with_work_left = Status::rejected;  // what becomes of a sound change that does only a part
   Status without_gain = Status::rejected;    // and of a task for which none is found
   bool has_rules_only = false;
+
+  // The paths of files whose tasks land together. One of them may remove what another has yet to stop using.
+  std::set<std::string> landing_together;
+  std::set<std::string> in_other_shards;  // those of them that another machine works on
 
   // The targets that should go first, in order.
   std::function<Result<Strings>(Workspace&, const Strings& targets, const Emit&)> rank;

@@ -10,9 +10,7 @@ namespace {
 
 // A run may die between landing a change and noting that its task has ended.
 bool is_in_place(const Past& past, const Project& project) {
-  const auto holds_it = [&](const auto& file) {
-    return project.read(file.first, {}).value_or(Content()) == file.second.after;
-  };
+  const auto holds_it = [&](const auto& file) { return project.holds(file.first, file.second.after); };
   return past.kept && std::ranges::all_of(past.kept->change, holds_it);
 }
 

@@ -8,8 +8,13 @@ namespace regreen {
 // The search for one task's change. What it has found is still there after a step fails.
 class Search {
  public:
-  Search(Job& job, Desk& desk, const Project& project, Emit emit)
-      : job_(job), desk_(desk), project_(project), emit_(std::move(emit)) {}
+  Search(Job& job, Desk& desk, const Project& project, const Recipe& recipe, std::string extra_instructions, Emit emit)
+      : job_(job),
+        desk_(desk),
+        project_(project),
+        recipe_(recipe),
+        extra_instructions_(std::move(extra_instructions)),
+        emit_(std::move(emit)) {}
 
   Result<> prepare();
 
@@ -30,13 +35,18 @@ class Search {
   Findings shown(Findings findings) const;
 
  private:
+  Result<Verdict> judge(const ChangeSet& change, std::string_view by);
+
   Job& job_;
   Desk& desk_;
   const Project& project_;
+  const Recipe& recipe_;
+  std::string extra_instructions_;
   Emit emit_;
   Verdict baseline_;
   Attempt best_, last_;
   std::string best_by_;
+  ChangeSet by_rules_;
   int attempts_ = 0;
   int standard_ = 0;  // the job's, at the last verdict
 };

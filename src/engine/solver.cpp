@@ -30,7 +30,7 @@ class Solver::Work {
         workspace_(workspace),
         emit_([this, emit](const Event& event) { return is_news(event) ? emit(event) : Result<>(); }),
         job_(assignment.task->start(workspace, emit_)),
-        search_(*job_, desk, solver.project_, emit_) {
+        search_(*job_, desk, solver.project_, solver.recipe_, options_.wishes, emit_) {
     if (options_.budget != nullptr && options_.budget->has_model())
       model_.emplace(*options_.budget, assignment.replies);
   }

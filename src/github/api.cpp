@@ -7,6 +7,7 @@
 
 #include "base/interrupt.h"
 #include "base/printable.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace regreen::github {
@@ -58,7 +59,7 @@ Result<HttpResponse> Api::send(const std::string& method, const std::string& url
                                         {"Content-Type", "application/json"},
                                         {"X-GitHub-Api-Version", "2022-11-28"},
                                         {"User-Agent", "regreen"}},
-                            .body = body.is_null() ? "" : redact(to_text(body)),
+                            .body = body.is_null() ? "" : to_text(redact_json(body)),
                             .stall_limit = Seconds(30)};
   for (int tries = 1;; ++tries) {
     const auto response = send_http(request);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/process.h"
+#include "base/secrets.h"
 
 namespace regreen::github {
 namespace {
@@ -133,8 +134,8 @@ Result<Strings> Checkout::targets() const {
 
 Result<> Checkout::commit_with_note(const std::string& subject, const Strings& paths, Json note) {
   note["branch"] = branch_;
-  const std::string message =
-      fmt::format("{}\n\n{}{}", replace_all(excerpt(subject, 200), "#", "_"), kTrailer, inert(redact(to_text(note))));
+  const std::string message = fmt::format("{}\n\n{}{}", replace_all(excerpt(subject, 200), "#", "_"), kTrailer,
+                                          inert(to_text(redact_json(note))));
   Strings arguments = {"commit", "-q", "--allow-empty", "--only", "-m", message, "--"};
   append(arguments, paths);
   TRY(git(arguments));

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/process.h"
+#include "base/secrets.h"
 
 namespace regreen::github {
 namespace {

@@ -26,11 +26,21 @@ class Database {
 
   Result<> transaction(const std::function<Result<>()>& body);
 
+  Result<> check_integrity();
+
+  // Writes to a file that has been removed succeed, and are lost.
+  Result<> check_still_there() const;
+
  private:
   tl::unexpected<Error> failure() const;
 
   fs::path path_;
   std::shared_ptr<sqlite3> connection_;
 };
+
+// What the user can do about a journal that cannot be read.
+constexpr std::string_view kDamagedJournalRemedy =
+    "Move .regreen/journal.db* away to start a new journal. Your files stay as they are; earlier runs can then "
+    "no longer be shown, resumed or undone";
 
 }  // namespace regreen

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/printable.h"
+#include "base/secrets.h"
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -95,14 +96,14 @@ Result<Event> decode_as(std::string_view kind, const Json& data) {
 
 EncodedEvent encode(const Event& event) {
   const Json data = std::visit([](const auto& alternative) { return Json(alternative); }, event);
-  return {std::string(kKinds.at(event.index())), redact(to_text(data))};
+  return {std::string(kKinds.at(event.index())), to_text(redact_json(data))};
 }
 
 Result<Event> decode(const EncodedEvent& encoded) {
   try {
     return decode_as(encoded.kind, Json::parse(encoded.data));
   } catch (const std::exception& error) {
-    return fail(Fault::environment, "the journal holds a damaged event: {}", error.what());
+    return fail(Fault::environment, "a stored event is damaged: {}", error.what());
   }
 }
 

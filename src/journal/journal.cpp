@@ -1,12 +1,14 @@
 #include "journal/journal.h"
 
+#include <sys/stat.h>
+
 #include "base/assets.h"
 #include "journal/encoding.h"
 
 namespace regreen {
 namespace {
 
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
 constexpr std::string_view kFileName = "journal.db";
 
 Result<int> format_of(Database& database, const fs::path& file) {
@@ -28,8 +30,21 @@ Result<> migrate(Database& database, const fs::path& file) {
 
 }  // namespace
 
-Result<std::unique_ptr<Journal>> Journal::open(const fs::path& folder) {
+Result<> Journal::prepare_folder(const fs::path& folder) {
+  TRY(make_folders(folder));
+  // EPERM is for a file system without modes, or for another user's folder.
+  if (chmod(folder.c_str(), S_IRWXU) != 0 && errno != EPERM) return system_failure("protect", folder);
   if (TRY(read_if_present(folder / ".gitignore")).value_or("").empty()) TRY(write_file(folder / ".gitignore", "*\n"));
+  return {};
+}
+
+Result<> Journal::check_integrity() {
+  const std::scoped_lock guard(mutex_);
+  return database_.check_integrity();
+}
+
+Result<std::unique_ptr<Journal>> Journal::open(const fs::path& folder) {
+  TRY(prepare_folder(folder));
   // SQLite does not wait for its turn when two processes switch a new file to WAL at once.
   const Descriptor alone = TRY(lock(folder, Sharing::exclusive));
   return open_file(folder / kFileName);
@@ -81,13 +96,15 @@ Result<std::vector<Entry>> Journal::entries(const std::string& run, const String
   for (const auto& row : TRY(query(
            "SELECT target, kind, data FROM events WHERE run = ?1 AND (?2 = '' OR instr(?2, kind)) ORDER BY number",
            {run, join(kinds, " ")}))) {
-    Event event = TRY(decode({*row[1], *row[2]}));
-    entries.push_back({*row[0], std::move(event)});
+    Result<Event> event = decode({*row[1], *row[2]});
+    if (!event) return fail(Fault::environment, "{}. {}", event.error().message, kDamagedJournalRemedy);
+    entries.push_back({*row[0], std::move(*event)});
   }
   return entries;
 }
 
 Result<> Journal::add_swap(const Swap& swap) {
+  TRY(database_.check_still_there());
   return durably([&] {
     return write(
         "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
@@ -107,15 +124,19 @@ Result<> Journal::clear_swaps() {
   return settle_swaps([] { return Result<>(); });
 }
 
-Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change) {
+Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change,
+                                 const std::map<std::string, fs::perms>& removed_modes) {
   return settle_swaps([&]() -> Result<> {
+    TRY(database_.check_still_there());
     const auto added =
         TRY(query("INSERT INTO landings (run, target) VALUES (?, ?) RETURNING number", {task.run, task.target}));
     for (const auto& [path, file] : change) {
+      const Content mode =
+          removed_modes.contains(path) ? std::to_string(static_cast<int>(removed_modes.at(path))) : Content();
       TRY(
           write("INSERT INTO landed_files VALUES (?1, ?2, CAST(?3 AS BLOB), CAST(?4 AS BLOB), "
-                "(SELECT existing_folder FROM swaps WHERE path = ?2))",
-                {added.at(0).at(0), path, file.before, file.after}));
+                "(SELECT existing_folder FROM swaps WHERE path = ?2), ?5)",
+                {added.at(0).at(0), path, file.before, file.after, mode}));
     }
     return {};
   });
@@ -127,7 +148,7 @@ Result<> Journal::record_undoing(const std::string& landing) {
 
 Result<std::vector<Landing>> Journal::landings(const std::string& run) {
   const auto rows =
-      TRY(query("SELECT number, path, before, after, existing_folder FROM landings "
+      TRY(query("SELECT number, path, before, after, existing_folder, mode FROM landings "
                 "JOIN landed_files ON landing = number "
                 "WHERE run = ? AND NOT undone ORDER BY number DESC",
                 {run}));
@@ -136,6 +157,7 @@ Result<std::vector<Landing>> Journal::landings(const std::string& run) {
     if (landings.empty() || landings.back().id != row[0]) landings.push_back({*row[0]});
     landings.back().change[*row[1]] = {row[2], row[3]};
     if (row[4]) landings.back().existing_folders[*row[1]] = *row[4];
+    if (row[5]) landings.back().removed_modes[*row[1]] = static_cast<fs::perms>(std::stoi(*row[5]));
   }
   return landings;
 }

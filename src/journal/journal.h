@@ -27,6 +27,7 @@ struct Landing {
   std::string id;
   ChangeSet change;
   std::map<std::string, std::string> existing_folders;  // by path, as in a Swap
+  std::map<std::string, fs::perms> removed_modes;
 };
 
 // All that regreen stores about a project. Threads and processes may share it.
@@ -36,6 +37,12 @@ class Journal {
   static Result<std::unique_ptr<Journal>> open(const fs::path& folder);
   static Result<std::unique_ptr<Journal>> in_memory();
   static bool exists(const fs::path& folder);
+
+  // Makes the journal's folder private to its owner, and ignored by git.
+  static Result<> prepare_folder(const fs::path& folder);
+
+  // Reads every page, and fails with the remedy if any is damaged.
+  Result<> check_integrity();
 
   Result<std::string> start_run();
   Result<Strings> runs();  // the latest first
@@ -53,7 +60,8 @@ class Journal {
   Result<> clear_swaps();
 
   // Each makes the swaps final.
-  Result<> record_landing(const TaskKey& task, const ChangeSet& change);
+  Result<> record_landing(const TaskKey& task, const ChangeSet& change,
+                          const std::map<std::string, fs::perms>& removed_modes);
   Result<> record_undoing(const std::string& landing);
 
   // Those not undone, the latest first.

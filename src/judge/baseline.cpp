@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "judge/outcomes.h"
+#include "judge/workspace_failures.h"
 
 namespace regreen {
 namespace {
@@ -94,6 +95,7 @@ Result<Baseline> take_baseline(Bench& bench, const View& view, const Strings& ta
   Baseline baseline{TRY(bench.run(view))};
   baseline.written = bench.workspace().written();
   const Ledger& first = baseline.ledger;
+  TRY(check_not_caused_by_workspace(first, bench.workspace()));
   if (const auto cause = broken_environment(first, bench.workspace().project(), view, targets)) {
     return fail(Fault::environment, "{}", trim(*cause));
   }

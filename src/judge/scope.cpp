@@ -1,12 +1,11 @@
 #include "judge/scope.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/files.h"
 #include "base/shell.h"
 #include "judge/file_roles.h"
+#include "workspace/credentials.h"
 
 namespace regreen {
 
@@ -15,12 +14,7 @@ bool Scope::is_target(const std::string& path) const { return has(targets, path)
 bool Scope::is_test(const std::string& path) const { return has(tests, path) || is_test_file(path); }
 
 bool Scope::hides(const std::string& path) const {
-  // As bytes, since a name need not be UTF-8.
-  static const RE2 secret(R"((?i)(^|/)(\.env\.[^/]*|\.envrc|\.netrc|\.npmrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)[^/]*)"
-                          R"(|[^/]*\.(env|pem|key|p12|pfx))(\.bak|\.old|\.orig|~)?$)",
-                          RE2::Latin1);
-  if (is_target(path)) return false;
-  return has(hidden, path) || (RE2::PartialMatch(path, secret) && !path.ends_with(".example"));
+  return !is_target(path) && (has(hidden, path) || has_secret_name(path));
 }
 
 std::optional<std::string> Scope::refusal(const std::string& path) const {

@@ -42,7 +42,7 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
   discarded_ = edit.discarded;
   if (edit.change != from.change || !discarded_.empty()) return edit.change;
   if (!edit.exit.ok()) {
-    return fail(Fault::environment, "the agent {} and changed nothing:\n{}",
+    return fail(Fault::environment, "the agent {}, so its edits were discarded:\n{}",
                 edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status),
                 excerpt(edit.exit.output, 1500));
   }

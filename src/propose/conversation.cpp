@@ -124,6 +124,8 @@ Result<> Conversation::start(const Attempt& best) {
 
 Result<Reply> Conversation::ask() {
   UserTurn turn = std::exchange(thread_->unsent, {});
+  thread_->seen.add(turn.text);
+  for (const auto& result : turn.results) thread_->seen.add(result.text);
   if (options_.protocol == Protocol::text && !thread_->request.turns.empty()) {
     std::string observation = "Observation: ";
     for (const auto& result : turn.results) observation += result.text + "\n";
@@ -160,7 +162,7 @@ void Conversation::act_on(const Reply& reply) {
   }
 
   const ChangeSet before = draft_.change();
-  Turn turn = use_tools(draft_, *calls);
+  Turn turn = use_tools(draft_, thread_->seen, *calls);
   const bool all_failed = std::ranges::all_of(turn.results, &ToolResult::failed);
   thread_->unsent.results = std::move(turn.results);
   thread_->unusable_replies = all_failed ? thread_->unusable_replies + 1 : 0;

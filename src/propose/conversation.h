@@ -6,6 +6,7 @@
 #include "model/model.h"
 #include "propose/draft.h"
 #include "propose/proposer.h"
+#include "propose/seen_lines.h"
 
 namespace regreen {
 
@@ -45,6 +46,7 @@ class Conversation final : public Proposer {
   struct Thread {
     Request request;
     UserTurn unsent;
+    SeenLines seen;
     Findings findings;  // on the draft as it stands
     std::string report;
     std::size_t length = 0;

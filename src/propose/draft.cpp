@@ -21,10 +21,12 @@ Result<std::string> Draft::read(std::string_view given) const {
 Result<std::string> Draft::peek(std::string_view given) const {
   const std::string path = TRY(project_.resolve(given));
   const Content content = is_hidden(given, path) ? Content() : TRY(bytes(path));
-  if (!content) return fail(Fault::usage, "{}: no such file", given);
+  if (!content) return fail(Fault::usage, "{}: no such file, or not one that may be shown", given);
   TRY(check_editable(given, *content));
   return as_shown(*content);
 }
+
+Result<bool> Draft::exists(std::string_view given) const { return TRY(bytes(TRY(editable(given)))).has_value(); }
 
 Result<> Draft::write(std::string_view given, std::string_view text) {
   const std::string path = TRY(editable(given));
@@ -55,25 +57,28 @@ Result<Strings> Draft::list(std::string_view given) const {
   Strings shown;
   const std::string path = TRY(project_.resolve(given));
   if (is_file(project_.root / path) && is_hidden(given, path)) return shown;
-  // A file that git ignores is still there when it is asked for by name.
-  const Strings paths =
-      is_file(project_.root / path) ? Strings{path} : TRY(project_.list(path, with_change(*base_, change_)));
+  // An installed package's file is still there when it is asked for by name.
+  if (is_file(project_.root / path)) return Strings{project_.shown(path)};
+  const Strings paths = TRY(project_.list(path, with_change({}, change_)));
+  visibility_->note_not_ignored(paths);
   for (const auto& found : paths) {
-    if (!scope_.hides(found)) shown.push_back(project_.shown(found));
+    if (!visibility_->hides(found)) shown.push_back(project_.shown(found));
   }
   return shown;
 }
 
 Result<std::string> Draft::editable(std::string_view given) const {
   std::string path = TRY(project_.resolve(given));
-  if (const auto refusal = scope_.refusal(path)) {
+  const auto refusal =
+      is_hidden(given, path) ? scope_.refusal(path).value_or("may not be shown or edited") : scope_.refusal(path);
+  if (refusal) {
     Strings others;
     for (const auto& other : scope_.targets) others.push_back(project_.shown(other));
     for (const auto& glob : scope_.allowed) others.push_back(project_.shown(glob));
     return fail(Fault::usage, "{} {}. You may edit: {}", given, *refusal, join(others, ", "));
   }
   for (fs::path folder = fs::path(path).parent_path(); !folder.empty(); folder = folder.parent_path()) {
-    if (bytes(folder).value_or(Content()))
+    if (change_.contains(folder) ? change_.at(folder).after.has_value() : is_file(project_.root / folder))
       return fail(Fault::usage, "{} is a file, not a folder", project_.shown(folder));
   }
   return path;
@@ -81,7 +86,7 @@ Result<std::string> Draft::editable(std::string_view given) const {
 
 // A link's name may tell that a file holds secrets where its own does not.
 bool Draft::is_hidden(std::string_view given, const std::string& path) const {
-  return scope_.hides(path) || (!scope_.is_target(path) && scope_.hides(project_.from_root(std::string(given))));
+  return visibility_->hides(path) || (!scope_.is_target(path) && scope_.hides(project_.from_root(std::string(given))));
 }
 
 Result<Content> Draft::bytes(const std::string& path) const {

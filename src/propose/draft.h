@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "judge/scope.h"
+#include "propose/visibility.h"
 #include "workspace/project.h"
 
 namespace regreen {
@@ -16,13 +17,16 @@ class Draft {
       : project_(std::move(project)),
         base_(std::make_shared<View>(std::move(base))),
         scope_(std::move(scope)),
-        change_(std::move(change)) {}
+        change_(std::move(change)),
+        visibility_(std::make_shared<Visibility>(project_, scope_)) {}
 
   // A file that may be edited stays as it was first read, so that what the user does to it meanwhile is a conflict.
   Result<std::string> read(std::string_view given) const;
 
   // For text that the model is not shown whole.
   Result<std::string> peek(std::string_view given) const;
+
+  Result<bool> exists(std::string_view given) const;
 
   Result<> write(std::string_view given, std::string_view text);
   Result<> remove(std::string_view given);
@@ -50,6 +54,7 @@ class Draft {
   std::shared_ptr<View> base_;  // grows as files are read, also in a turn that is taken back
   Scope scope_;
   ChangeSet change_;
+  std::shared_ptr<Visibility> visibility_;
   fs::file_time_type began_ = fs::file_time_type::clock::now();
 };
 

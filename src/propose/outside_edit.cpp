@@ -18,8 +18,7 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
   if (edit.exit.found_no_program())
     return fail(Fault::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 
-  constexpr int kFirstSignal = 128;
-  if (edit.exit.timed_out || edit.exit.status > kFirstSignal) return edit;  // it may have left anything half done
+  if (!edit.exit.ok()) return edit;  // it may have left anything half done
 
   Strings paths = workspace.written();
   append(paths, draft.scope().targets);
@@ -27,11 +26,13 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
   for (const auto& path : paths) {
     const Result<Content> before = project.read(path, draft.base());
     const Result<Content> after = workspace.read(path);
-    if (!before || !after || *after == project.read(path, view).value_or(Content())) continue;
-    if (draft.scope().refusal(path) || !check_editable(path, after->value_or(""))) {
+    const Result<Content> given = project.read(path, view);
+    if (after && given ? *after == *given : !after && !given) continue;
+    if (!before || !after || draft.scope().refusal(path) || !check_editable(path, after->value_or(""))) {
       // Logs and histories of its own are not worth a word.
       const bool is_hidden = path.starts_with('.') || contains(path, "/.") || path.ends_with(".log");
-      if (*before ? has(TRY(project.list(path, {})), path) : !is_hidden) edit.discarded.push_back(project.shown(path));
+      if (!before || *before ? has(TRY(project.list(path, {})), path) : !is_hidden)
+        edit.discarded.push_back(project.shown(path));
     } else if (*after == *before) {
       edit.change.erase(path);
     } else {

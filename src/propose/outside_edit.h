@@ -12,7 +12,7 @@ struct OutsideEdit {
 };
 
 // Runs a shell command on the draft, with `input` on its stdin and without the files that the scope hides.
-// Fails if there is no such program.
+// A command that fails has edited nothing. Fails if there is no such program.
 Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
                                     const std::string& input, TimeLimits limits);
 

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "base/json.h"
+#include "base/line_pairs.h"
 #include "base/printable.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -53,7 +55,7 @@ class Encoder {
   explicit Encoder(std::string_view original) {
     static const RE2 declaration(R"(\A(?:.*\n)?\s*(?:#|<\?xml).*coding[:=] *["']?([\w-]+))");
     const std::string shown = shown_text(original);
-    for (const std::string stand_in : {"\uFFFD", "[hidden]"}) {
+    for (const auto& stand_in : Strings{"\uFFFD", std::string(kMask)}) {
       const bool only_its_own =
           contains(original, stand_in) && occurrences(shown, stand_in) == occurrences(original, stand_in);
       if (!only_its_own) lossy_.push_back(stand_in);
@@ -106,26 +108,30 @@ Result<std::string> as_saved(std::string_view text, std::string_view original) {
   const auto old_lines = lines_of(without_mark(original));
   const auto crlf_lines = static_cast<std::size_t>(std::ranges::count(old_lines, "\r\n", ending_of));
   const std::string_view usual_ending = crlf_lines > 0 && 2 * crlf_lines + 1 >= old_lines.size() ? "\r\n" : "\n";
+  Strings shown;
   std::map<std::string, std::vector<std::size_t>, std::less<>> shown_at;
-  for (std::size_t i = 0; i < old_lines.size(); ++i) shown_at[shown_text(body_of(old_lines[i]))].push_back(i);
+  for (const auto line : old_lines) {
+    shown.push_back(shown_text(body_of(line)));
+    shown_at[shown.back()].push_back(shown.size() - 1);
+  }
+  const auto new_lines = lines_of(without_mark(text));
+  const std::vector<std::string_view> old_bodies(shown.begin(), shown.end());
+  std::vector<std::string_view> new_bodies;
+  for (const auto line : new_lines) new_bodies.push_back(body_of(line));
+  const auto pairs = pair_lines(old_bodies, new_bodies);
 
   std::string saved(original.starts_with(kByteOrderMark) ? kByteOrderMark : "");
   const Encoder encoder(original);
-  std::size_t next = 0;
-  for (const auto line : lines_of(without_mark(text))) {
-    std::string body(body_of(line));
-    std::string_view ending = usual_ending;
-    if (const auto known = shown_at.find(body); known != shown_at.end()) {
-      // Lines that look alike may differ in their bytes, so take them in order.
-      const auto later = std::ranges::lower_bound(known->second, next);
-      const std::size_t index = later != known->second.end() ? *later : known->second.back();
-      if (!trim(body).empty() || index == next) next = index + 1;
-      body = body_of(old_lines[index]);
-      if (!ending_of(old_lines[index]).empty()) ending = ending_of(old_lines[index]);
+  for (std::size_t i = 0; i < new_lines.size(); ++i) {
+    if (const auto known = shown_at.find(new_bodies[i]); known != shown_at.end()) {
+      // Lines that look alike may differ in their bytes, so take the nearest.
+      const auto later = std::ranges::lower_bound(known->second, *pairs[i]);
+      saved += body_of(old_lines[later != known->second.end() ? *later : known->second.back()]);
     } else {
-      body = TRY(encoder.bytes_of(body));
+      saved += TRY(encoder.bytes_of(new_bodies[i]));
     }
-    saved.append(body).append(ending_of(line).empty() ? "" : ending);
+    const std::string_view own_ending = pairs[i] ? ending_of(old_lines[*pairs[i]]) : "";
+    if (!ending_of(new_lines[i]).empty()) saved += own_ending.empty() ? usual_ending : own_ending;
   }
   return saved;
 }

@@ -91,7 +91,7 @@ Result<> check_is_whole(const Source& original, const Source& block) {
   constexpr std::size_t kFewLines = 6;
   Strings lost;
   for (const auto& removal : removals_between(original, block)) {
-    if (!removal.was_used_within) lost.push_back(removal.label);
+    if (uses_within(original, removal).empty()) lost.push_back(removal.label);
   }
   const std::size_t lines = lines_of(original.text()).size();
   if (original.language() == nullptr && lines > kFewLines && 2 * lines_of(block.text()).size() < lines)

@@ -97,18 +97,26 @@ Result<std::string> refactored(const Source& source, const Arguments& arguments)
   return fail(Fault::usage, "`operation` must be add_import, remove_import, rename_local or replace_function");
 }
 
-Result<> edit(Draft& draft, const std::string& tool, const Arguments& arguments) {
+Result<> edit(Draft& draft, SeenLines& seen, const std::string& tool, const Arguments& arguments) {
   const std::string path = TRY(arguments.text("path"));
-  TRY(draft.editable(path));
-  if (tool == "write_file") return draft.write(path, TRY(arguments.text("content")));
-  if (tool == "delete_file") return draft.remove(path);
   if (tool == "move_file") return draft.move(path, TRY(arguments.text("to")));
-  const std::string text = TRY(draft.read(path));
-  if (tool == "refactor") return draft.write(path, TRY(refactored(Source(path, text), arguments)));
-  return draft.write(path, TRY(replace_once(text, TRY(arguments.text("old")), TRY(arguments.text("new")))));
+  const bool creates = tool == "write_file" && !TRY(draft.exists(path));
+  TRY(draft.editable(path));
+  const std::string before = creates ? "" : TRY(tool == "write_file" ? draft.peek(path) : draft.read(path));
+  std::string after;
+  if (tool == "write_file") after = TRY(arguments.text("content"));
+  if (tool == "refactor") after = TRY(refactored(Source(path, before), arguments));
+  if (tool == "modify_code") after = TRY(replace_once(before, TRY(arguments.text("old")), TRY(arguments.text("new"))));
+  // The others replace only what the model quotes or names.
+  if (tool == "write_file" || tool == "delete_file" || arguments.text("operation") == "replace_function") {
+    TRY(seen.check_replacement(path, before, after));
+  } else {
+    seen.add_new_lines(before, after);
+  }
+  return tool == "delete_file" ? draft.remove(path) : draft.write(path, after);
 }
 
-Result<std::string> use_tool(Draft& draft, const ToolCall& call, Turn& turn) {
+Result<std::string> use_tool(Draft& draft, SeenLines& seen, const ToolCall& call, Turn& turn) {
   Strings known;
   for (const auto& tool : tools_for(draft.scope())) known.push_back(tool.name);
   if (!has(known, call.name))
@@ -121,7 +129,7 @@ Result<std::string> use_tool(Draft& draft, const ToolCall& call, Turn& turn) {
   if (call.name == "see_file") return see_file(draft, arguments);
   if (call.name == "search") return search(draft, arguments);
   if (call.name == "give_up") return *(turn.gave_up = arguments.text("reason").value_or("no reason given"));
-  TRY(edit(draft, call.name, arguments));
+  TRY(edit(draft, seen, call.name, arguments));
   return "Done.";
 }
 
@@ -137,7 +145,7 @@ std::vector<ToolSpec> tools_for(const Scope& scope) {
   return tools;
 }
 
-Turn use_tools(Draft& draft, const std::vector<ToolCall>& calls) {
+Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls) {
   Turn turn;
   Draft edited = draft;
   std::vector<std::size_t> edits_made;
@@ -146,7 +154,7 @@ Turn use_tools(Draft& draft, const std::vector<ToolCall>& calls) {
   for (const auto& call : calls) {
     const bool edits = has(kEditingTools, call.name);
     Result<std::string> result = fail(Fault::usage, "too much was asked for at once; ask for this again");
-    if (edits || length < kLongestTurn) result = use_tool(edited, call, turn);
+    if (edits || length < kLongestTurn) result = use_tool(edited, seen, call, turn);
     if (edits && result) edits_made.push_back(turn.results.size());
     an_edit_failed |= edits && !result;
     turn.results.push_back({call.id, result ? *result : "Refused: " + excerpt(result.error().message, 3000), !result});

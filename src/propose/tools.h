@@ -6,6 +6,7 @@
 
 #include "model/model.h"
 #include "propose/draft.h"
+#include "propose/seen_lines.h"
 
 namespace regreen {
 
@@ -20,6 +21,6 @@ struct Turn {
 };
 
 // Carries out the calls of one reply. Its edits are all made, or none is.
-Turn use_tools(Draft& draft, const std::vector<ToolCall>& calls);
+Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls);
 
 }  // namespace regreen

@@ -2,18 +2,16 @@
 
 #include <set>
 
-#include "judge/scope.h"
 #include "propose/saved_text.h"
+#include "workspace/credentials.h"
 
 namespace regreen {
 namespace {
 
-// None for a binary. Of UTF-16 it gives the ASCII, so that such a file is refused by name and not passed over.
-Content searchable_text(const std::string& bytes) {
-  constexpr std::string_view kNul{"\0", 1};
-  if (!contains(bytes, kNul)) return bytes;
-  const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  return is_utf16 ? Content(replace_all(bytes.substr(2), kNul, "")) : Content();
+// Of UTF-16 it gives the ASCII, so that such a file is named and not passed over in silence.
+std::string searchable_text(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes.remove_prefix(2);
+  return replace_all(bytes, {"\0", 1}, "");
 }
 
 class Finder {
@@ -36,7 +34,7 @@ class Finder {
 
   // Why each thing was passed over that may hold work.
   Strings omissions() const {
-    Strings lines = unreadable_;
+    Strings lines = skipped_;
     for (const auto& folder : folders_) {
       const Strings entries = project_.entries(folder);
       if (std::error_code closed; entries.empty() && !fs::is_empty(project_.root / folder, closed))
@@ -44,6 +42,7 @@ class Finder {
       for (const auto& path : entries) {
         if (auto line = why_not_entered(path)) lines.push_back(std::move(*line));
       }
+      append(lines, tracked_but_skipped(folder));
     }
     return lines;
   }
@@ -52,12 +51,16 @@ class Finder {
   Result<> add_folder(const std::string& folder) {
     folders_.push_back(folder);
     for (const auto& path : TRY(project_.list(folder, view_))) {
-      if (!may_be_target(path) || !project_.holds_directly(path)) continue;
+      if (!rules_.fits_by_name(path) || !project_.holds_directly(path)) continue;
       const Result<Content> bytes = project_.read(path, view_);
-      if (!bytes) unreadable_.push_back(bytes.error().message);
-      const Content text = bytes && *bytes ? searchable_text(**bytes) : Content();
-      if (!text || !rules_.fits_by_text(path, *text)) continue;
-      TRY(check_editable(project_.shown(path), **bytes));
+      if (!bytes) skipped_.push_back(bytes.error().message);
+      if (!bytes || !*bytes || !rules_.fits_by_text(path, searchable_text(**bytes))) continue;
+      const Result<> editable = check_editable(project_.shown(path), **bytes);
+      if (!editable || has_secret_name(path)) {
+        skipped_.push_back(editable ? project_.shown(path) + " may hold secrets; name it to include it"
+                                    : editable.error().message);
+        continue;
+      }
       take(path);
     }
     return {};
@@ -67,7 +70,24 @@ class Finder {
     if (taken_.insert(path).second) targets_.push_back(path);
   }
 
-  bool may_be_target(const std::string& path) const { return !Scope().hides(path) && rules_.fits_by_name(path); }
+  Strings tracked_but_skipped(const std::string& folder) const {
+    Strings lines;
+    // Each entry is a letter, a space and a path.
+    for (const auto& entry :
+         split(project_.git({"--literal-pathspecs", "ls-files", "-zt", "--", folder}).value_or(""), '\0')) {
+      const std::string path = entry.substr(2);
+      const bool is_sparse = entry.starts_with('S') && !is_file(project_.root / path);
+      if (!(is_sparse || is_generated(path)) || taken_.contains(path) || !rules_.fits_by_name(path)) continue;
+      const Result<std::string> bytes = is_sparse ? Result<std::string>("") : read_file(project_.root / path);
+      if (is_sparse) {
+        lines.push_back(project_.shown(path) + " is outside the sparse checkout");
+      } else if (!bytes || rules_.fits_by_text(path, searchable_text(*bytes))) {
+        lines.push_back(project_.shown(path) +
+                        " is in a folder for installed or generated files; name it to include it");
+      }
+    }
+    return lines;
+  }
 
   bool was_searched(const std::string& path) const {
     const auto holds_it = [&](const std::string& folder) { return folder == "." || is_within(path, folder); };
@@ -77,20 +97,20 @@ class Finder {
   std::optional<std::string> why_not_entered(const std::string& path) const {
     const fs::path place = project_.root / path;
     std::error_code ignored;
-    if (is_generated(path + "/") || !(is_folder(place) || may_be_target(path))) return std::nullopt;
+    if (is_generated(path + "/") || !(is_folder(place) || rules_.fits_by_name(path))) return std::nullopt;
     if (fs::is_symlink(place, ignored)) {
       const auto real = project_.real_path(path);
       if (real && was_searched(*real)) return std::nullopt;
       return project_.shown(path) + (real ? " is a link; name it to follow it" : " is a link out of the project");
     }
-    if (path == "." || !fs::exists(place / ".git", ignored)) return std::nullopt;
+    if (path == "." || !is_repository(place)) return std::nullopt;
     return project_.shown(path) + " is a submodule or another repository; run regreen from within it";
   }
 
   const Project& project_;
   const View& view_;
   const TargetRules& rules_;
-  Strings targets_, folders_, unreadable_;
+  Strings targets_, folders_, skipped_;
   std::set<std::string> taken_;
 };
 

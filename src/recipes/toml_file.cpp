@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 
+#include <re2/re2.h>
 #include <algorithm>
 
 #include "recipes/options.h"
@@ -23,6 +24,15 @@ Key::Kind kind_of(const toml::node& value) {
   if (value.is_array()) return Key::Kind::list;
   if (value.is_boolean()) return Key::Kind::flag;
   return value.is_number() ? Key::Kind::number : Key::Kind::text;
+}
+
+// The parser limits nested values, but overflows the stack on keys such as a.a.a.a.
+bool has_too_many_dotted_keys(std::string text) {
+  constexpr std::ptrdiff_t kMostDots = 256;
+  static const RE2 string_or_comment(
+      R"re("""(?:[^\\]|\\[\s\S])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)re", RE2::Latin1);
+  RE2::GlobalReplace(&text, string_or_comment, "");
+  return std::ranges::count(text, '.') > kMostDots;
 }
 
 Result<> collect(const toml::table& table, const std::string& table_name, const fs::path& file,
@@ -51,6 +61,7 @@ Result<TomlFile> TomlFile::read(const fs::path& path) {
   const auto text = read_file(file);
   if (!text) return fail(Fault::usage, "{}", text.error().message);
   if (contains(*text, {"\0", 1})) return fail(Fault::usage, "{} is binary or UTF-16; save it as UTF-8", file.string());
+  if (has_too_many_dotted_keys(*text)) return fail(Fault::usage, "{}: its dotted keys nest too deeply", file.string());
   TomlFile parsed;
   parsed.file_ = file;
   try {

@@ -4,6 +4,7 @@
 
 #include "base/assets.h"
 #include "base/printable.h"
+#include "base/secrets.h"
 #include "report/json_report.h"
 
 namespace regreen {
@@ -14,7 +15,7 @@ std::string html_page(std::string_view name, const Json& data) {
   const std::string_view after_import = own.substr(own.find('\n', own.find("\nimport ") + 1));
   return fill(asset("report/page.html"), {{"style", std::string(asset("report/page.css"))},
                                           // Without a "<", nothing in the data can end its element.
-                                          {"data", replace_all(redact(to_text(data)), "<", R"(\u003c)")},
+                                          {"data", replace_all(to_text(redact_json(data)), "<", R"(\u003c)")},
                                           {"script", fmt::format("{}{}", asset("report/page.js"), after_import)}});
 }
 

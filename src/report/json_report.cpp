@@ -1,6 +1,7 @@
 #include "report/json_report.h"
 
 #include "base/printable.h"
+#include "base/secrets.h"
 #include "journal/encoding.h"
 
 namespace regreen {
@@ -46,7 +47,7 @@ Json json_of(const Summary::Task& task) {
 std::string json_document(Json fields) {
   fields["format"] = kJsonFormat;
   // The same text to a parser, and no command to a workflow's runner.
-  return replace_all(redact(to_text(fields, 2)), "##[", R"(#\u0023[)") + "\n";
+  return replace_all(to_text(redact_json(std::move(fields)), 2), "##[", R"(#\u0023[)") + "\n";
 }
 
 Json json_of(const Summary& summary) {
@@ -55,8 +56,11 @@ Json json_of(const Summary& summary) {
   Json causes = Json::array();
   for (const auto& [check, message, targets] : causes_in(summary))
     causes.push_back({{"check", check}, {"message", message}, {"targets", targets}});
-  return {{"run", summary.run}, {"recipe", summary.recipe}, {"model", summary.model},
-          {"tasks", tasks},     {"causes", causes},         {"usage", json_of(summary.usage)}};
+  Json caveats = Json::array();
+  for (const auto& caveat : caveats_in(summary))
+    caveats.push_back({{"message", caveat.message}, {"targets", caveat.targets}});
+  return {{"caveats", caveats}, {"run", summary.run}, {"recipe", summary.recipe},       {"model", summary.model},
+          {"tasks", tasks},     {"causes", causes},   {"usage", json_of(summary.usage)}};
 }
 
 Json json_of(const Usage& usage) {

@@ -23,6 +23,16 @@ std::string escaped(std::string text) {
   return text;
 }
 
+std::string groups_markdown(std::string_view heading, const std::vector<Cause>& groups) {
+  if (groups.empty()) return "";
+  std::string text = fmt::format("{}:\n", heading);
+  for (const auto& group : groups | std::views::take(kMostListed))
+    text += fmt::format("- {}, such as {}: {}\n", count_of(group.targets.size(), "file"),
+                        markdown_code(group.targets.front()), markdown_text(group.message));
+  if (groups.size() > kMostListed) text += fmt::format("- and {} more kinds\n", groups.size() - kMostListed);
+  return text + "\n";
+}
+
 }  // namespace
 
 std::string markdown_code(std::string_view text) {
@@ -77,12 +87,9 @@ std::string markdown_of(const Summary& summary, std::size_t room) {
   std::string text = fmt::format("### regreen {}: {}\n\n", markdown_code(summary.recipe),
                                  summary.tasks.empty() ? "nothing to do" : text_of(summary.statuses()));
   if (summary.usage.requests > 0) text += markdown_text(text_of(summary.usage)) + "\n\n";
-  const auto causes = summary.tasks.size() > 1 ? causes_in(summary) : std::vector<Cause>();
-  if (!causes.empty()) text += "What is left, by cause:\n";
-  for (const auto& cause : causes | std::views::take(kMostListed))
-    text += fmt::format("- {}, such as {}: {}\n", count_of(cause.targets.size(), "file"),
-                        markdown_code(cause.targets.front()), markdown_text(cause.message));
-  if (!causes.empty()) text += "\n";
+  if (summary.tasks.size() > 1)
+    text +=
+        groups_markdown("What is left, by cause", causes_in(summary)) + groups_markdown("Caveats", caveats_in(summary));
 
   std::vector<const Summary::Task*> tasks;
   for (const auto& task : summary.tasks) tasks.push_back(&task);

@@ -33,6 +33,25 @@ std::string error_in(const std::string& detail) {
   return RE2::PartialMatch(detail, R"((\b\w*(?:Error|Exception)\b[^\n]*|\berror\b[^\n]*))", &error) ? error : "";
 }
 
+class Grouping {
+ public:
+  void add(const std::string& check, const std::string& gist, const std::string& message, const std::string& target) {
+    const auto [place, is_new] = places_.emplace(check + pattern_of(gist), groups_.size());
+    if (is_new) groups_.push_back({check, excerpt(trim(message), 300)});
+    Strings& targets = groups_[place->second].targets;
+    if (targets.empty() || targets.back() != target) targets.push_back(target);
+  }
+
+  std::vector<Cause> most_common_first() {
+    std::ranges::stable_sort(groups_, std::greater(), [](const Cause& cause) { return cause.targets.size(); });
+    return groups_;
+  }
+
+ private:
+  std::vector<Cause> groups_;
+  std::map<std::string, std::size_t> places_;
+};
+
 }  // namespace
 
 void Summary::add(const Entry& entry) {
@@ -82,21 +101,26 @@ int Summary::exit_status() const {
 bool has_failed(Status status) { return status != Status::accepted && status != Status::unchanged; }
 
 std::vector<Cause> causes_in(const Summary& summary) {
-  std::vector<Cause> causes;
-  std::map<std::string, std::size_t> places;
+  Grouping causes;
   for (const auto& task : summary.tasks) {
     if (!has_failed(task.result.status)) continue;
     const Finding* found = main_reason(task.result.reasons);
     const Finding reason = found != nullptr ? *found : Finding{"pending", "The run did not get as far."};
     const std::string first_line = reason.message.substr(0, reason.message.find('\n'));
     const std::string error = error_in(reason.detail);
-    const auto [place, is_new] =
-        places.emplace(reason.check + pattern_of(error.empty() ? first_line : error), causes.size());
-    if (is_new) causes.push_back({reason.check, excerpt(trim(fmt::format("{} {}", first_line, error)), 300)});
-    causes[place->second].targets.push_back(task.target);
+    causes.add(reason.check, error.empty() ? first_line : error, fmt::format("{} {}", first_line, error), task.target);
   }
-  std::ranges::stable_sort(causes, std::greater(), [](const Cause& cause) { return cause.targets.size(); });
-  return causes;
+  return causes.most_common_first();
+}
+
+std::vector<Cause> caveats_in(const Summary& summary) {
+  Grouping caveats;
+  for (const auto& task : summary.tasks) {
+    // What follows a colon is the detail of one file.
+    for (const auto& caveat : task.result.caveats)
+      caveats.add("", caveat.substr(0, caveat.find(": ")), caveat, task.target);
+  }
+  return caveats.most_common_first();
 }
 
 std::string text_of(const Tally& tally) {

@@ -42,6 +42,9 @@ struct Cause {
 // The most common first.
 std::vector<Cause> causes_in(const Summary& summary);
 
+// The same for caveats, which have no check.
+std::vector<Cause> caveats_in(const Summary& summary);
+
 std::string text_of(const Tally& tally);
 std::string text_of(const Usage& usage);
 

@@ -68,15 +68,26 @@ std::string task_text(const std::string& target, const TaskEnded& result, const 
   return text;
 }
 
+std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
+  constexpr std::size_t kMostGroups = 8;
+  std::string text;
+  for (const auto& group : groups | std::views::take(kMostGroups))
+    text += style(fmt::format("{:5}  {} ", group.targets.size(), group.message)) +
+            style("(" + group.targets.front() + ")", Ink::dim) + "\n";
+  if (groups.size() > kMostGroups) text += fmt::format("       and {} more kinds\n", groups.size() - kMostGroups);
+  return text;
+}
+
 std::string totals_text(const Summary& summary, const Style& style) {
-  constexpr int kMostCauses = 8;
   const auto statuses = summary.statuses();
-  std::string text =
-      style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Ink::bold) + "\n";
   const std::vector<Cause> causes = causes_in(summary);
-  for (const auto& cause : causes | std::views::take(kMostCauses))
-    text += style(fmt::format("{:5}  {} ", cause.targets.size(), cause.message)) +
-            style("(" + cause.targets.front() + ")", Ink::dim) + "\n";
+  std::string text =
+      style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Ink::bold) + "\n" +
+      groups_text(causes, style);
+  const auto has_caveat = [](const Summary::Task& task) { return !task.result.caveats.empty(); };
+  if (const auto count = std::ranges::count_if(summary.tasks, has_caveat); count > 0)
+    text +=
+        style(count_of(count, "file") + " with caveats", Ink::yellow) + "\n" + groups_text(caveats_in(summary), style);
   if (causes.empty()) return text;
   const bool is_unfinished = statuses.contains(Status::pending) || statuses.contains(Status::error);
   return text + style(is_unfinished ? "`regreen resume` goes on with these.\n"

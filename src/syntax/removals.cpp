@@ -1,34 +1,34 @@
 #include "syntax/removals.h"
 
-#include <re2/re2.h>
+#include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
+#include <set>
 
 namespace regreen {
 namespace {
 
-// Labels by name.
-std::map<std::string, std::string> definitions_in(const Source& source) {
-  static const RE2 type(R"(class|module|(class|enum|interface|record|type_alias)_(definition|declaration)|)"
-                        R"((struct|enum|trait|type)_item|type_spec|(class|struct|enum)_specifier)");
-  std::map<std::string, std::string> found;
-  for (const auto& function : source.find("function")) found.emplace(name_in(function), name_in(function) + "()");
-  for (const auto& binding : source.find("binding")) {
-    const Span span = binding.node.span();
-    const bool at_the_margin = indentation_of(source.text(whole_lines(source.text(), span))).empty();
-    if (at_the_margin && source.enclosing("function", span) == nullptr && source.enclosing("import", span) == nullptr)
-      found.emplace(name_in(binding), name_in(binding));
-  }
-  source.root().walk([&](const Node& node) {
-    const std::string_view name = node.named() && RE2::FullMatch(node.kind(), type) ? node.field("name").text() : "";
-    if (!name.empty()) found.emplace(name, name);
-    return true;
-  });
-  return found;
+using Key = std::pair<std::string, std::string>;  // a name, and its owner's
+
+Key key_of(const Definition& definition) { return {definition.name, std::string(definition.owner_name())}; }
+
+// Other than by a definition of its own: by an import, a destructuring or an assignment in a block.
+bool binds(const Source& source, const Definition& definition) {
+  const auto is_binding = [&](const Node& mention) {
+    const std::string_view kind = mention.parent().kind();
+    if (definition.owner)
+      return kind.ends_with("field_definition") || mention.parent().parent().field("left") == mention.parent();
+    if (source.enclosing("import", mention.span()) != nullptr) return true;
+    return source.enclosing("function", mention.span()) == nullptr &&
+           (kind == "export_specifier" || contains(kind, "pattern") || kind == "generator_function_declaration" ||
+            mention.parent().field("left") == mention ||
+            (kind == "variable_declarator" && mention.parent().field("name") == mention));
+  };
+  // Ruby's attr_reader, alias_method and delegate take symbols.
+  const bool is_symbol = source.language() != nullptr && source.language()->name == "ruby" && definition.owner &&
+                         has_word(source.text(), ":" + definition.name);
+  return is_symbol || std::ranges::any_of(mentions_of(definition.name, source), is_binding);
 }
 
-// Such as the one that makes a module a program.
 std::vector<Node> top_level_conditions(const Source& source) {
   std::vector<Node> found = source.root().named_children();
   std::erase_if(found, [](const Node& node) { return !has({"if", "if_modifier", "if_statement"}, node.kind()); });
@@ -37,17 +37,30 @@ std::vector<Node> top_level_conditions(const Source& source) {
 
 }  // namespace
 
-std::vector<Removal> removals_between(const Source& before, const Source& after) {
-  std::vector<Removal> removals;
-  const auto kept = definitions_in(after);
-  const std::vector<Node> tokens = before.root().tokens();
-  for (const auto& [name, label] : definitions_in(before)) {
-    if (!kept.contains(name)) removals.push_back({label, std::ranges::count(tokens, name, &Node::text) > 1});
+Definitions removals_between(const Source& before, const Source& after) {
+  const Definitions old_definitions = definitions_in(before);
+  std::set<Key> old_keys, kept;
+  for (const auto& definition : old_definitions) old_keys.insert(key_of(definition));
+  std::set<std::string> arrived;
+  for (const auto& definition : definitions_in(after)) {
+    kept.insert(key_of(definition));
+    if (!old_keys.contains(key_of(definition))) arrived.insert(definition.name);
   }
-  const std::vector<Node> conditions = top_level_conditions(before);
-  if (!conditions.empty() && top_level_conditions(after).empty())
-    removals.push_back({"`" + std::string(trim(lines_of(conditions.back().text()).at(0))) + "`", false});
-  return removals;
+  Definitions removed;
+  for (const auto& definition : old_definitions) {
+    if (kept.insert(key_of(definition)).second && !arrived.contains(definition.name) && !binds(after, definition))
+      removed.push_back(definition);
+  }
+  if (const auto conditions = top_level_conditions(before); !conditions.empty() && top_level_conditions(after).empty())
+    removed.push_back({"", fmt::format("`{}`", trim(lines_of(conditions.back().text()).at(0))), conditions.back()});
+  return removed;
+}
+
+std::vector<Node> uses_within(const Source& source, const Definition& definition) {
+  if (definition.name.empty()) return {};
+  std::vector<Node> uses = mentions_of(definition.name, source);
+  std::erase_if(uses, [&](const Node& use) { return definition.node.holds(use); });
+  return uses;
 }
 
 }  // namespace regreen

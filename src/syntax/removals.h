@@ -1,16 +1,14 @@
 #pragma once
 
-#include "base/text.h"
-#include "syntax/source.h"
+#include "syntax/definitions.h"
 
 namespace regreen {
 
-struct Removal {
-  std::string label;     // for people, such as "total()"
-  bool was_used_within;  // so it may have gone with the code that used it
-};
+// The definitions of `before` that `after` lacks. A name that `after` imports or has moved to another type is not
+// removed. The last top-level `if` block, such as the block that makes a module a program, counts, without a name.
+Definitions removals_between(const Source& before, const Source& after);
 
-// The functions, types, top-level values and top-level `if` blocks of `before` that `after` lacks.
-std::vector<Removal> removals_between(const Source& before, const Source& after);
+// The mentions of a definition's name outside the definition itself.
+std::vector<Node> uses_within(const Source& source, const Definition& definition);
 
 }  // namespace regreen

@@ -8,6 +8,8 @@
 namespace regreen {
 namespace {
 
+constexpr std::size_t kMostTokens = 500'000;
+
 std::shared_ptr<TSTree> parse_as(const Language& language, std::string_view text) {
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), language.grammar());
@@ -43,7 +45,20 @@ std::vector<const Match*> outer_matches(const Matches& matches) {
 
 }  // namespace
 
+bool Source::is_small_enough(std::string_view text) {
+  std::size_t tokens = 0;
+  bool in_word = false;
+  for (const unsigned char byte : text.size() > kMostTokens ? text : "") {
+    const bool is_letter = std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80;
+    if (std::isspace(byte) == 0 && !(is_letter && in_word)) ++tokens;
+    in_word = is_letter;
+  }
+  return tokens <= kMostTokens;
+}
+
 Source::Source(std::string path, std::string text) {
+  if (!is_small_enough(text))
+    throw std::range_error(fmt::format("{} is over the limit of {} words and symbols for a file", path, kMostTokens));
   const auto state = std::make_shared<State>(State{std::move(path), std::move(text)});
   state_ = state;
   parse(*state);

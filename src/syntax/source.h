@@ -13,8 +13,11 @@ namespace regreen {
 // A file with its syntax tree. Copies share the tree. Where no grammar fits, there is text and nothing matches.
 class Source {
  public:
-  // Throws std::range_error for code that nests beyond all reason.
+  // Throws std::range_error for text that is not small enough, or that nests beyond all reason.
   Source(std::string path, std::string text);
+
+  // A tree takes memory by the token, and tree-sitter aborts when there is no more.
+  static bool is_small_enough(std::string_view text);
 
   const std::string& path() const { return state_->path; }
   const std::string& text() const { return state_->text; }

@@ -22,8 +22,8 @@ class InPlace final : public Tree {
   }
 
   // Also journals a file that it need not change, so that it comes back if a command changes it.
-  Result<> put(const std::string& path, const Content& content) override {
-    return swap_in(project_, journal_, path, content);
+  Result<> put(const std::string& path, const Content& content, Mode mode) override {
+    return swap_in(project_, journal_, path, content, mode);
   }
 
   Result<Strings> release() override {

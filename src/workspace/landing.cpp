@@ -2,31 +2,28 @@
 
 #include <functional>
 
+#include "workspace/moves.h"
 #include "workspace/swap.h"
 
 namespace regreen {
 namespace {
 
-bool holds(const Project& project, const std::string& path, const Content& content) {
-  const auto now = project.read(path, {});
-  return project.holds_directly(path) && now && *now == content;
-}
-
 // `commit` must clear the swaps in the transaction that records the outcome.
-Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet& change,
+Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet& change, const Modes& modes,
                       const std::function<Result<>()>& commit) {
   const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
   TRY(swap_back(project, journal, Altered::keep));  // of a run that died since this one began
 
   Strings stale;
   for (const auto& [path, file] : change) {
-    if (!holds(project, path, file.before)) stale.push_back(path);
+    if (!project.holds(path, file.before)) stale.push_back(path);
   }
   if (!stale.empty()) return stale;
 
   Result<> done;
   for (auto file = change.begin(); done && file != change.end(); ++file) {
-    done = swap_in(project, journal, file->first, file->second.after);
+    const auto& [path, versions] = *file;
+    done = swap_in(project, journal, path, versions.after, modes.contains(path) ? modes.at(path) : Mode());
   }
   if (done) done = commit();
   if (!done) TRY(swap_back(project, journal, Altered::keep));
@@ -38,7 +35,12 @@ Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet&
 }  // namespace
 
 Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change) {
-  return apply(project, journal, change, [&] { return journal.record_landing(task, change); });
+  Modes of_removed;
+  for (const auto& [path, file] : change) {
+    if (const Mode mode = mode_of(project.root / path); mode && !file.after) of_removed[path] = *mode;
+  }
+  return apply(project, journal, change, modes_after_moves(project, change),
+               [&] { return journal.record_landing(task, change, of_removed); });
 }
 
 Strings surprises_of_landing(const Project& project, const Strings& paths) {
@@ -63,9 +65,10 @@ Result<Undone> undo(const Project& project, Journal& journal, const std::string&
   for (const auto& landing : TRY(journal.landings(run))) {
     ChangeSet reverse;
     for (const auto& [path, file] : landing.change) {
-      if (!holds(project, path, file.before)) reverse[path] = {file.after, file.before};
+      if (!project.holds(path, file.before)) reverse[path] = {file.after, file.before};
     }
-    const Strings stale = TRY(apply(project, journal, reverse, [&] { return journal.record_undoing(landing.id); }));
+    const Strings stale = TRY(
+        apply(project, journal, reverse, landing.removed_modes, [&] { return journal.record_undoing(landing.id); }));
     undone.changed_since.insert(undone.changed_since.end(), stale.begin(), stale.end());
     if (!stale.empty()) continue;
     for (const auto& [path, file] : reverse) undone.restored.push_back(path);

@@ -25,11 +25,11 @@ class Overlay final : public Tree {
     return make_folders(work());
   }
 
-  Result<> put(const std::string& path, const Content& content) override {
+  Result<> put(const std::string& path, const Content& content, Mode mode) override {
     const fs::path visible = locate(path);
     if (TRY(read(path)) == content) return {};
     TRY(check_stays_within(upper(), path));
-    TRY(supersede(upper() / path, content, visible, Durability::scratch));
+    TRY(supersede(upper() / path, content, visible, Durability::scratch, mode));
     if (content) return {};
     TRY(make_folders((upper() / path).parent_path()));
     return is_file(project_.root / path) ? platform::make_whiteout(upper() / path) : Result<>();
@@ -61,6 +61,12 @@ class Overlay final : public Tree {
     Places places = exposed_;
     places[""] = upper();
     return places;
+  }
+
+  Result<bool> lacks(const fs::path& path) const override {
+    Command probe{.arguments = {"test", "-e", path}, .folder = project_.root};
+    const Descriptor hold = TRY(enter(probe));
+    return !TRY(run(probe)).ok();
   }
 
   Result<Descriptor> enter(Command& command) const override {
@@ -102,6 +108,11 @@ class Overlay final : public Tree {
 Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::path& scratch, const fs::path& exchange,
                                            const Strings& exposed_paths) {
   if (!find_program("bwrap")) return fail(Fault::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
+  for (const auto& point : platform::mount_points_below(project.root)) {
+    const auto exposes_it = [&](const auto& given) { return is_within(point, canonical_path(given)); };
+    if (std::ranges::none_of(exposed_paths, exposes_it))
+      return fail(Fault::environment, "an overlay would not show what is mounted at {}", project.shown(point));
+  }
   Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
   Places exposed;
   for (const auto& path : exposed_in_project(project, exposed_paths)) {

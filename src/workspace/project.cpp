@@ -10,8 +10,10 @@ namespace regreen {
 namespace {
 
 std::optional<fs::path> nearest_with(fs::path folder, std::string_view name) {
-  for (std::error_code ignored; !fs::exists(folder / name, ignored); folder = folder.parent_path()) {
-    if (folder == folder.root_path()) return std::nullopt;
+  const fs::path home = home_folder();
+  for (std::error_code ignored; !fs::exists(folder / name, ignored);) {
+    if (folder == folder.root_path() || is_within(home, folder.parent_path())) return std::nullopt;
+    folder = folder.parent_path();
   }
   return folder;
 }
@@ -90,6 +92,11 @@ Result<Content> Project::read(const std::string& path, const View& view) const {
   return found != view.end() ? found->second : read_if_present(root / path);
 }
 
+bool Project::holds(const std::string& path, const Content& content) const {
+  const Result<Content> now = read(path, {});
+  return now && *now == content && holds_directly(path);
+}
+
 Result<Strings> Project::list(const std::string& below, const View& view) const {
   std::set<std::string> paths;
   for (auto& path : entries(below)) {
@@ -104,23 +111,38 @@ Result<Strings> Project::list(const std::string& below, const View& view) const 
 }
 
 Strings Project::entries(const std::string& below) const {
-  const auto known = output_of({
-      .arguments = {"git", "--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", below},
-      .folder = root,
-  });
+  const auto known = git({"--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", below});
   return known ? split(*known, '\0') : walk(root, below);
 }
 
+Result<std::string> Project::git(Strings arguments, int highest_good_status) const {
+  // Even `git diff` would otherwise write a refreshed index.
+  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-c", "diff.autoRefreshIndex=false"});
+  return output_of({std::move(arguments), {{"GIT_CEILING_DIRECTORIES", root.parent_path()}}, root},
+                   highest_good_status);
+}
+
+bool Project::is_ignored(const std::string& path) const {
+  fs::path asked = path;
+  for (fs::path above = asked; !above.empty();) {
+    above = above.parent_path();
+    if (!is_repository(root / above)) continue;
+    const fs::path top = above.empty() ? root : root / above;
+    const auto match = Project{top, top}.git({"check-ignore", "--", "." / (root / asked).lexically_relative(top)}, 1);
+    if (!match || !match->empty()) return true;
+    asked = above;
+  }
+  return false;
+}
+
 Result<> Project::check_repository() const {
-  if (!is_file(root / ".git") && !is_folder(root / ".git")) return {};
-  TRY(output_of({.arguments = {"git", "rev-parse", "--git-dir"}, .folder = root}));
+  if (is_repository(root)) TRY(git({"rev-parse", "--git-dir"}));
   return {};
 }
 
 std::optional<Project::GitFolders> Project::git_folders_elsewhere() const {
   if (!is_file(root / ".git")) return std::nullopt;
-  const Command asking{.arguments = {"git", "rev-parse", "--git-dir", "--git-common-dir"}, .folder = root};
-  const Strings lines = split(output_of(asking).value_or(""), '\n');
+  const Strings lines = split(git({"rev-parse", "--git-dir", "--git-common-dir"}).value_or(""), '\n');
   if (lines.size() != 2) return std::nullopt;
   std::error_code ignored;
   return GitFolders{fs::weakly_canonical(root / lines[0], ignored), fs::weakly_canonical(root / lines[1], ignored)};
@@ -132,5 +154,9 @@ bool is_generated(std::string_view path) {
       R"(\.gradle|vendor/bundle|target/(debug|release|classes|test-classes|generated-[a-z-]+))/)");
   return RE2::PartialMatch(path, folders);
 }
+
+bool is_repository(const fs::path& folder) { return is_file(folder / ".git") || is_folder(folder / ".git"); }
+
+fs::path home_folder() { return canonical_path(environment_variable("HOME")); }
 
 }  // namespace regreen

@@ -24,7 +24,8 @@ struct Project {
   fs::path root;
   fs::path folder;  // the current one, where commands run
 
-  // The root is the nearest folder with .git, or else with regreen.toml, or else `folder` itself.
+  // The root is the nearest folder with .git, or else with regreen.toml, or else `folder` itself. The search
+  // stops below the home folder, whose repository holds dotfiles and lies among credentials.
   static Result<Project> find(const fs::path& folder);
 
   fs::path state_folder() const { return root / ".regreen"; }
@@ -42,11 +43,20 @@ struct Project {
 
   Result<Content> read(const std::string& path, const View& view) const;
 
+  // Whether the user's tree is known to have exactly `content` at `path`, and not through a link.
+  bool holds(const std::string& path, const Content& content) const;
+
   // The files under `below` that git would not ignore, sorted. It takes time in a large tree.
   Result<Strings> list(const std::string& below, const View& view) const;
 
   // What list() chooses from: links, submodules and generated files too.
   Strings entries(const std::string& below) const;
+
+  // Runs git at the root, without writing to the repository and without looking for another above the root.
+  Result<std::string> git(Strings arguments, int highest_good_status = 0) const;
+
+  // Whether git ignores the file, in this repository or in another within it. True if git cannot tell.
+  bool is_ignored(const std::string& path) const;
 
   // Fails if there is a repository that git will not read, since what it ignores would then not be known.
   Result<> check_repository() const;
@@ -61,5 +71,11 @@ struct Project {
 
 // Whether `path` lies where package managers, builds and test runs put their files.
 bool is_generated(std::string_view path);
+
+// Whether `folder` is the top of a repository, a worktree or a submodule.
+bool is_repository(const fs::path& folder);
+
+// Empty if HOME names no folder.
+fs::path home_folder();
 
 }  // namespace regreen

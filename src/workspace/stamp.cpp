@@ -4,16 +4,15 @@
 
 namespace regreen {
 
-Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor, Durability durability) {
+Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor, Durability durability,
+                   Mode mode) {
   using std::chrono::seconds;
   std::error_code absent;
   const auto old_time = fs::last_write_time(predecessor, absent);
-  const auto old_mode = fs::status(predecessor, absent).permissions();
-  TRY(replace_file(path, content, durability));
+  TRY(replace_file(path, content, durability, mode ? mode : mode_of(predecessor)));
   if (absent || !content) return {};
 
-  std::error_code ignored;  // a file system that keeps neither is no reason to stop
-  fs::permissions(path, old_mode, ignored);
+  std::error_code ignored;  // a file system that keeps no dates is no reason to stop
   const fs::file_time_type earliest = std::chrono::floor<seconds>(old_time) + seconds(1);
   if (fs::last_write_time(path, ignored) < earliest) fs::last_write_time(path, earliest, ignored);
   return {};

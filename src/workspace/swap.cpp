@@ -48,12 +48,11 @@ Result<> restore(const Project& project, const std::string& path, const Content&
   const fs::path kept = kept_path(project, path);
   TRY(check_stays_within(project.root, path));
   // Also dates the file, and leaves it whole where the rename below fails.
-  TRY(supersede(file, original));
+  TRY(supersede(file, original, mode_of(kept)));
   if (!original || !is_file(kept)) return {};
   std::error_code ignored;
   const auto time = fs::last_write_time(file, ignored);
-  fs::permissions(file, fs::status(kept, ignored).permissions(), ignored);
-  if (read_if_present(kept).value_or(Content()) != original) return {};
+  if (read_file(kept) != *original) return {};
   fs::last_write_time(kept, time, ignored);
   fs::rename(kept, file, ignored);
   return {};
@@ -75,19 +74,15 @@ Result<std::string> account_of_clash(const Project& project, const std::string& 
 
 }  // namespace
 
-Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content) {
+Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content, Mode mode) {
   if (!project.holds_directly(path))
     return fail(Fault::environment, "cannot replace {}: it is reached through a link", project.shown(path));
   const Content found = TRY(project.read(path, {}));
   TRY(journal.add_swap({path, found, content, nearest_folder(project, path)}));
   if (found) TRY(keep_original(project, path));
   if (found == content) return {};
-  TRY(supersede(project.root / path, content));
-  // A file that comes back after a view without it.
-  std::error_code ignored;
-  if (const fs::path kept = kept_path(project, path); !found && is_file(kept))
-    fs::permissions(project.root / path, fs::status(kept, ignored).permissions(), ignored);
-  return {};
+  // The file may be coming back after a view without it.
+  return supersede(project.root / path, content, mode ? mode : mode_of(original_of(project, path)));
 }
 
 Result<Strings> swap_back(const Project& project, Journal& journal, Altered altered) {

@@ -7,7 +7,8 @@
 
 namespace regreen {
 
-Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content);
+// `mode` is for a new file.
+Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content, Mode mode);
 
 // What to do with a file that holds neither its original nor what was swapped in. The other version is saved.
 enum class Altered {

@@ -1,8 +1,34 @@
 #include "workspace/workspace.h"
 
+#include "workspace/credentials.h"
 #include "workspace/mounts.h"
+#include "workspace/moves.h"
+#include "workspace/swap.h"
 
 namespace regreen {
+
+namespace {
+
+// So that a script that `files` move can still be run.
+Modes modes_in(const Project& project, const View& files) {
+  ChangeSet change;
+  for (const auto& [path, content] : files) {
+    const fs::path original = original_of(project, path);
+    if (content && !is_file(original)) change[path].after = content;
+    if (const auto before = content ? Content() : read_if_present(original); before && *before)
+      change[path].before = *before;
+  }
+  return modes_after_moves(project, change);
+}
+
+bool is_full(const fs::path& folder) {
+  constexpr std::uintmax_t kLeastUsefulSpace = 64 << 10;
+  std::error_code unknown;
+  const fs::space_info space = fs::space(folder, unknown);
+  return !unknown && space.capacity > 0 && space.available < kLeastUsefulSpace;
+}
+
+}  // namespace
 
 std::string_view name_of(Isolation isolation) {
   constexpr std::array kNames = {"auto", "overlay", "copy", "in-place"};
@@ -11,41 +37,54 @@ std::string_view name_of(Isolation isolation) {
 
 Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const WorkspaceOptions& options) {
   TRY(check_exposed_paths(project, options.exposed_paths));
-  std::unique_ptr<Workspace> workspace(new Workspace(project, TRY(Scratch::create())));
+  Scratch scratch = TRY(Scratch::create());
+  std::unique_ptr<Workspace> workspace(new Workspace(project, options, std::move(scratch)));
   for (const auto& name : options.hidden_variables) workspace->environment_[name] = std::nullopt;
   workspace->environment_[workspace->scratch_.marker()] = "1";
   // As parallel_tests sets it, for projects that name their databases by it.
   if (options.number > 0)
     workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";
   TRY(make_folders(workspace->exchange()));
-  TRY(workspace->plant_tree(options));
+  TRY(workspace->open_tree());
   return workspace;
 }
 
-Result<> Workspace::plant_tree(const WorkspaceOptions& options) {
-  if (options.isolation == Isolation::in_place) {
+Result<> Workspace::open_tree() {
+  if (options_.isolation == Isolation::in_place) {
     isolation_ = Isolation::in_place;
-    tree_ = open_in_place(project_, *options.journal);
+    tree_ = open_in_place(project_, *options_.journal);
     return {};
   }
   if (is_within(scratch_.path(), project_.root)) {
     return fail(Fault::environment, "the temporary folder {} is inside the project; point TMPDIR outside it",
                 scratch_.path().parent_path().string());
   }
-  if (options.isolation != Isolation::copy) {
-    auto overlay = open_overlay(project_, scratch_.path(), exchange(), options.exposed_paths);
-    if (overlay || options.isolation == Isolation::overlay || overlay.error().fault == Fault::interrupted) {
-      isolation_ = Isolation::overlay;
-      tree_ = TRY(std::move(overlay));
-      return {};
-    }
-    // A copy protects less, so only a machine that has no overlays gets one unasked.
-    if (!options.exposed_paths.empty() && open_overlay(project_, scratch_.path(), exchange(), {})) {
-      return fail(Fault::usage, "--expose: {}", overlay.error().message);
-    }
+  if (options_.isolation == Isolation::copy) return open_confined_copy();
+  auto overlay = open_overlay(project_, scratch_.path(), exchange(), options_.exposed_paths);
+  if (overlay || options_.isolation == Isolation::overlay || overlay.error().fault == Fault::interrupted) {
+    isolation_ = Isolation::overlay;
+    confinement_ = "bubblewrap";
+    tree_ = TRY(std::move(overlay));
+    return {};
+  }
+  why_no_overlay_ = overlay.error().message;
+  if (!options_.exposed_paths.empty() && open_overlay(project_, scratch_.path(), exchange(), {}))
+    return fail(Fault::usage, "--expose: {}", why_no_overlay_);
+  return open_confined_copy();
+}
+
+Result<> Workspace::open_confined_copy() {
+  Confinement confinement = TRY(Confinement::open(project_, scratch_.path(), options_.exposed_paths));
+  if (confinement.refuses_every_write()) {
+    confinement_ = confinement.name();
+  } else if (options_.isolation == Isolation::automatic && options_.runs_model_code) {
+    return fail(Fault::usage,
+                "nothing on this machine can keep a model's code from writing outside its workspace. Install a "
+                "bubblewrap that works here, or use Linux 6.2 or later with Landlock. To run that code unconfined, "
+                "as in a container that holds nothing else, give --workspace copy");
   }
   isolation_ = Isolation::copy;
-  tree_ = open_copy(project_, scratch_.path());
+  tree_ = TRY(open_copy(project_, scratch_.path(), options_.exposed_paths, std::move(confinement)));
   return {};
 }
 
@@ -57,7 +96,9 @@ Result<> Workspace::reset(const View& view) {
 
 Result<> Workspace::amend(const View& files) {
   resident_.reset();
-  for (const auto& [path, content] : files) TRY(tree_->put(path, content));
+  const Modes modes = modes_in(project_, files);
+  for (const auto& [path, content] : files)
+    TRY(tree_->put(path, content, modes.contains(path) ? modes.at(path) : Mode()));
   return {};
 }
 
@@ -73,15 +114,40 @@ Result<> Workspace::lend(const View& view, const std::function<Result<>(Workspac
     return edit(*this);
   }
   notices_ = TRY(release());
-  if (!aside_) aside_ = TRY(open(project_, {}));
-  aside_->environment_ = environment_;
+  // Whoever chose to work in place needs no confinement.
+  if (!aside_) {
+    aside_ = TRY(open(project_, {.hidden_variables = options_.hidden_variables,
+                                 .exposed_paths = options_.exposed_paths,
+                                 .runs_model_code = false}));
+  }
   TRY(aside_->lend(view, edit));
   return reset(view);
 }
 
 Result<Exit> Workspace::run(const Command& command, const Watch& watch) {
   const Running running = TRY(start(command, Process::Streams::merged));
-  return running.process->wait(watch);
+  Exit exit = TRY(running.process->wait(watch));
+  // Such a failure says nothing about the code.
+  if (!exit.ok() && is_full(scratch_.path())) return fail(Fault::environment, "{}", temporary_folder_is_full());
+  return exit;
+}
+
+Result<bool> Workspace::hides(const fs::path& path) {
+  const fs::path real = canonical_path(path);
+  if (real.empty() || isolation_ == Isolation::in_place || is_within(real, project_.root) ||
+      is_within(real, scratch_.path()))
+    return false;
+  const auto holds_it = [&](const fs::path& secret) { return is_within(real, secret); };
+  if (std::ranges::any_of(home_credentials(project_, options_.exposed_paths), holds_it)) return true;
+  resident_.reset();
+  return tree_->lacks(path);
+}
+
+fs::path Workspace::user_path(const fs::path& path) const {
+  // A copy lies at the project's own path below another top.
+  const std::string copy = root(), name = path.lexically_normal();
+  const std::string top = copy.substr(0, copy.size() - project_.root.string().size());
+  return !top.empty() && is_within(name, top) ? name.substr(top.size()) : name;
 }
 
 Result<Process*> Workspace::resident(const Command& command) {

@@ -23,8 +23,9 @@ struct WorkspaceOptions {
   Isolation isolation = Isolation::automatic;
   Strings hidden_variables;
   Strings exposed_paths;
-  Journal* journal = nullptr;  // where in-place keeps the originals
-  int number = 0;              // from 1, where several are in use at once
+  Journal* journal = nullptr;   // where in-place keeps the originals
+  int number = 0;               // from 1, where several are in use at once
+  bool runs_model_code = true;  // then an automatic workspace must be confined
 };
 
 // Where one job at a time runs commands on a view of the project. Several may be open at once, except in-place.
@@ -61,6 +62,20 @@ class Workspace {
   // Where to find whatever commands have written into the project.
   Places writable_places() const { return tree_->writable_places(); }
 
+  // The user's name for what commands call by this absolute path.
+  fs::path user_path(const fs::path& path) const;
+
+  // Whether commands cannot reach this absolute path, although the user can.
+  Result<bool> hides(const fs::path& path);
+
+  const Strings& hidden_variables() const { return options_.hidden_variables; }
+
+  // What keeps commands from writing outside the workspace: "bubblewrap", "Landlock", or empty.
+  std::string_view confinement() const { return confinement_; }
+
+  // Why an automatic workspace is no overlay.
+  const std::string& why_no_overlay() const { return why_no_overlay_; }
+
   const Project& project() const { return project_; }
   Isolation isolation() const { return isolation_; }
 
@@ -71,7 +86,8 @@ class Workspace {
   fs::path exchange() const { return scratch_.path() / "exchange"; }
 
  private:
-  Workspace(Project project, Scratch scratch) : project_(std::move(project)), scratch_(std::move(scratch)) {}
+  Workspace(Project project, WorkspaceOptions options, Scratch scratch)
+      : project_(std::move(project)), options_(std::move(options)), scratch_(std::move(scratch)) {}
 
   struct Running {
     Descriptor hold;  // first, so that it outlasts the process
@@ -79,11 +95,15 @@ class Workspace {
     Strings arguments;
   };
 
-  Result<> plant_tree(const WorkspaceOptions& options);
+  Result<> open_tree();
+  Result<> open_confined_copy();
   Result<Running> start(Command command, Process::Streams streams);
 
   Project project_;
+  WorkspaceOptions options_;
   Scratch scratch_;
+  std::string_view confinement_;
+  std::string why_no_overlay_;
   Isolation isolation_ = Isolation::automatic;
   Environment environment_;
   std::unique_ptr<Tree> tree_;

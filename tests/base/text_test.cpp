@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/printable.h"
+#include "base/secrets.h"
 #include "base/shell.h"
 #include "support/sandbox.h"
 

@@ -52,7 +52,9 @@ void text_protocol(std::string_view reply) {
   const auto calls = calls_in_text(reply, draft);
   // Searching starts git, which would take all the time.
   if (!calls || contains(reply, "search") || contains(reply, "see_file")) return;
-  use_tools(draft, *calls);
+  SeenLines seen;
+  seen.add(draft.peek(draft.scope().targets.front()).value_or(""));
+  use_tools(draft, seen, *calls);
   for (const auto& [path, file] : draft.change()) require(path == "a.py", "only the target is edited");
 }
 

@@ -1,3 +1,4 @@
+#include "base/secrets.h"
 #include "service.h"
 
 namespace regreen {

@@ -12,7 +12,7 @@ class Tools : public ::testing::Test {
   static ToolCall call(const std::string& name, const Json& arguments) { return {"id", name, to_text(arguments)}; }
 
   std::string use(const std::string& name, const Json& arguments) {
-    return use_tools(draft_, {call(name, arguments)}).results.at(0).text;
+    return use_tools(draft_, seen_, {call(name, arguments)}).results.at(0).text;
   }
 
   // The file's bytes after the edit, or the refusal.
@@ -32,6 +32,7 @@ class Tools : public ::testing::Test {
                                                : calls->front().name + to_text(arguments);
   }
 
+  SeenLines seen_;
   Sandbox sandbox_{{{"a.py", "x = 1\n"}, {"b.py", "y = 1\nz = 2\n"}, {".env", "y = secret"}, {"../outside", "y"}}};
   Draft draft_{must(Project::find(sandbox_.root())), {}, {.targets = {"a.py"}, .allowed = {"lib/*"}}};
 };
@@ -83,8 +84,9 @@ TEST_F(Tools, AnAmbiguousMatchIsRefusedAndAMissShowsTheNearestLines) {
 }
 
 TEST_F(Tools, ATurnsEditsAreAllMadeOrNone) {
-  const Turn turn = use_tools(draft_, {call("write_file", {{"path", "a.py"}, {"content", "x = 2\n"}}),
-                                       call("write_file", {{"path", "b.py"}, {"content", ""}})});
+  const Turn turn = use_tools(draft_, seen_,
+                              {call("write_file", {{"path", "a.py"}, {"content", "x = 2\n"}}),
+                               call("write_file", {{"path", "b.py"}, {"content", ""}})});
   EXPECT_FALSE(turn.edited);
   EXPECT_THAT(turn.results.at(0).text, HasSubstr("Not made"));
   EXPECT_THAT(draft_.change(), IsEmpty());

@@ -110,6 +110,19 @@ TEST_P(Isolated, AbsolutePathsAndLinksLeadToTheView) {
   EXPECT_EQ(shell("cat link " + (sandbox_.root() / "a.txt").string()), "changedchanged");
 }
 
+TEST_P(Isolated, EachResetTakesInWhatChangedOnEitherSide) {
+  must(workspace_->reset({}));
+  for (const char* name : {"one", "two"}) {
+    shell(
+        "chmod 0 a.txt; mkdir -p made/deep; echo x >made/deep/file; mv made moved; echo y >>moved/deep/file; rm -r "
+        "lib");
+    sandbox_.write(fmt::format("lib/{}/c.txt", name), name);
+    must(workspace_->reset({}));
+    EXPECT_EQ(shell("find . -type f -perm -400 ! -path './.regreen/*' | sort | xargs cat"),
+              sandbox_.shell("find . -type f ! -path './.regreen/*' | sort | xargs cat"));
+  }
+}
+
 TEST_P(Isolated, TheJournalIsOutOfSight) {
   must(workspace_->reset({}));
   EXPECT_THAT(shell("ls .regreen"), Not(HasSubstr("journal.db")));

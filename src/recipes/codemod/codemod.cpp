@@ -54,6 +54,7 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
     recipe.tasks.push_back({project.shown(path), [=](Workspace& workspace, const Emit& /*emit*/) {
                               return std::make_unique<ApplyingJob>(path, at_base, *shared, workspace);
                             }});
+    if (!changes) recipe.landing_together.insert(path);
     if (changes) recipe.tasks.back().given = at_base ? ChangeSet{*changes->find(path)} : ChangeSet();
   }
   return recipe;

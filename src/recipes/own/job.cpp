@@ -16,6 +16,7 @@ namespace regreen::own {
 namespace {
 
 constexpr std::size_t kMostMatchesListed = 10;
+constexpr std::size_t kMostMatchesLocated = 2000;
 
 }  // namespace
 
@@ -53,21 +54,26 @@ Result<Verdict> MigrationJob::prepare() {
   const bool is_verification = !base_.empty();
   // Read once, so that what lands can be held against exactly what was judged.
   for (const auto& path : scope_.targets) base_.try_emplace(path, TRY(project_.read(path, {})));
-  Verdict verdict{.remaining = matches_in(path_, base_)};
+  Verdict verdict{.remaining = TRY(matches_in(path_, base_, kMostMatchesListed))};
   if (manifest_.match && verdict.complete() && !is_verification) return verdict;
   TRY(emit_(Progress{"running the checks"}));
   TRY(shared_.checks.take_baselines(workspace_, base_, path_, verdict));
   // With no pattern to say so, there is work unless a rewrite is all that the recipe has, and it finds none.
-  const bool is_done = manifest_.match || (manifest_.prompt.empty() && !TRY(rewrite()) && rewrite_failure_.empty());
+  const bool is_done = manifest_.match || (manifest_.prompt.empty() && !TRY(rewrite()) && !rewrite_failure_);
   if (!is_done && verdict.complete()) verdict.remaining = {{"recipe", "The file has not been migrated yet.", path_}};
   return verdict;
 }
 
-Findings MigrationJob::matches_in(const std::string& path, const View& view) const {
+Result<TaskSubject> MigrationJob::subject() const {
+  const std::string description = manifest_.prompt + "\n" + shared_.options.prompt.value_or("");
+  return TaskSubject{TRY(matches_in(path_, base_, kMostMatchesLocated)), description, manifest_.may_remove};
+}
+
+Result<Findings> MigrationJob::matches_in(const std::string& path, const View& view, std::size_t most) const {
   Findings findings;
-  const std::string text = manifest_.match ? as_shown(project_.read(path, view).value_or(Content()).value_or("")) : "";
+  const std::string text = manifest_.match ? as_shown(TRY(project_.read(path, view)).value_or("")) : "";
   re2::StringPiece found;
-  for (std::size_t from = 0; manifest_.match && findings.size() < kMostMatchesListed && from < text.size() &&
+  for (std::size_t from = 0; manifest_.match && findings.size() < most && from < text.size() &&
                              manifest_.match->Match(text, from, text.size(), RE2::UNANCHORED, &found, 1);) {
     const auto at = static_cast<std::size_t>(found.data() - text.data());
     findings.push_back({"match", fmt::format("`{}` is still there.", excerpt(trim({found.data(), found.size()}), 100)),
@@ -79,9 +85,10 @@ Findings MigrationJob::matches_in(const std::string& path, const View& view) con
 
 Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   Verdict verdict;
+  if (rewrite_failure_) verdict.caveats.emplace_back("the rewrite command failed on this file");
   verdict.objections = read(change, verdict);
   if (!verdict.sound()) return verdict;
-  const Findings matches = matches_in(new_place_of(path_, change), with_change(base_, change));
+  const Findings matches = TRY(matches_in(new_place_of(path_, change), with_change(base_, change), kMostMatchesListed));
   TRY(emit_(Progress{"running the checks on the change"}));
   TRY(shared_.checks.judge(workspace_, base_, path_, change, verdict));
   if (verdict.evidence.empty() && verdict.complete())
@@ -115,12 +122,9 @@ Findings MigrationJob::read(const ChangeSet& change, Verdict& verdict) const {
     if (is_gone && scope_.is_target(path) && file.before && file.after && new_place_of(path_, change) == path_)
       findings.push_back({"scope", "This file was there already, so nothing may be moved onto it.", path});
   }
-  if (!rewrite_failure_.empty())
-    verdict.caveats.push_back("the rewrite command failed: " + excerpt(replace_all(rewrite_failure_, "\n", " "), 300));
   append(findings, check_scope(followed, files, scope_));
   append(findings, check_harness(code, {}));
-  if (!project_.read(new_place_of(path_, change), with_change(base_, change)).value_or(Content()))
-    verdict.caveats.emplace_back("the change deletes the file");
+  if (is_gone && new_place_of(path_, change) == path_) verdict.caveats.emplace_back("the change deletes the file");
   return findings;
 }
 
@@ -129,9 +133,11 @@ Result<std::optional<ChangeSet>> MigrationJob::rewrite() {
   const std::string command = filled_in(manifest_.rewrite, project_.shown(path_), Quoting::for_shell);
   const TimeLimits limits{shared_.options.timeout.value_or(TimeLimits().total)};
   const OutsideEdit edit = TRY(edit_by_command(workspace_, Draft(project_, base_, scope_), command, "", limits));
-  // Linters that mend what they can exit with a failure for the rest, so what it did is judged all the same.
-  if (!edit.exit.ok())
-    rewrite_failure_ = fmt::format("It exited with {}.\n{}", edit.exit.status, excerpt(edit.exit.output, 1500));
+  if (!edit.exit.ok()) {
+    const std::string how = edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status);
+    rewrite_failure_ = {"rewrite", fmt::format("The rewrite command {}, so its edits were discarded.", how), "", 0,
+                        excerpt(edit.exit.output, 1500)};
+  }
   if (!edit.discarded.empty())
     TRY(emit_(Notice{
         fmt::format("The rewrite command also changed {}, which `allow` does not name.", join(edit.discarded, ", "))}));
@@ -142,7 +148,7 @@ std::unique_ptr<Proposer> MigrationJob::rules() {
   if (manifest_.rewrite.empty()) return nullptr;
   return propose_once(
       [this] { return rewrite(); },
-      [this] { return Finding{"rewrite", "The rewrite command changed nothing.", "", 0, rewrite_failure_}; });
+      [this] { return rewrite_failure_.value_or(Finding{"rewrite", "The rewrite command changed nothing."}); });
 }
 
 Briefing MigrationJob::briefing() {

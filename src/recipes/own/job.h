@@ -24,10 +24,11 @@ class MigrationJob final : public Job {
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
   Briefing briefing() override;
+  Result<TaskSubject> subject() const override;
 
  private:
   Findings read(const ChangeSet& change, Verdict& verdict) const;
-  Findings matches_in(const std::string& path, const View& view) const;
+  Result<Findings> matches_in(const std::string& path, const View& view, std::size_t most) const;
   Result<std::optional<ChangeSet>> rewrite();
   Result<std::string> opening(const Draft& draft, const Findings& findings, std::size_t room) const;
 
@@ -39,7 +40,7 @@ class MigrationJob final : public Job {
   const Project& project_;
   Emit emit_;
   Scope scope_;
-  std::string rewrite_failure_;
+  std::optional<Finding> rewrite_failure_;
 };
 
 // The file, and what else the recipe and --allow let its task edit.

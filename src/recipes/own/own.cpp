@@ -49,8 +49,10 @@ Task task_for(const Project& project, const std::shared_ptr<Shared>& shared, con
 Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
   const auto shared = std::make_shared<Shared>(TRY(read_manifest(project.folder / options.recipe)), options);
   Recipe recipe = recipe_of(shared);
-  for (const auto& path : TRY(files_for(*shared, project, {})))
+  for (const auto& path : TRY(files_for(*shared, project, {}))) {
     recipe.tasks.push_back(task_for(project, shared, path, {}));
+    recipe.landing_together.insert(path);
+  }
   return recipe;
 }
 

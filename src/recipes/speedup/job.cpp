@@ -142,8 +142,8 @@ Result<std::string> SpeedupJob::opening(const Draft& draft, const Findings& find
   for (const auto& expense : profile_.expenses) {
     if (expense.path == target_.path || has(others, expense.path)) continue;
     others.push_back(expense.path);
-    text += file_section(project_.shown(expense.path) + " (may not be edited)",
-                         (*original_.library)[expense.path].source().text(), room / 16);
+    if (const auto other = draft.peek(project_.shown(expense.path)))
+      text += file_section(project_.shown(expense.path) + " (may not be edited)", *other, room / 16);
   }
   if (!original_.trace.has_recipe)
     text +=

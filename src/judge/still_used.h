@@ -1,0 +1,14 @@
+#pragma once
+
+#include <set>
+
+#include "workspace/project.h"
+
+namespace regreen {
+
+// A finding for each definition or module that `change` removes and that another file still uses. The other files
+// are read from `view`. Those at the paths in `excused` are not asked.
+Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const View& view,
+                                       const std::set<std::string>& excused);
+
+}  // namespace regreen

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+
+#include "base/result.h"
+#include "base/text.h"
+
+namespace regreen {
+
+// The lines that a model has been sent, or has written, in one conversation.
+class SeenLines {
+ public:
+  void add(std::string_view text);
+
+  // Fails if `after` drops or alters a line of `before` that the model has not seen. Otherwise notes the new lines.
+  Result<> check_replacement(std::string_view path, std::string_view before, std::string_view after);
+
+  // For an edit that quotes what it replaces.
+  void add_new_lines(std::string_view before, std::string_view after);
+
+ private:
+  std::map<std::string, int, std::less<>> counts_;
+};
+
+}  // namespace regreen

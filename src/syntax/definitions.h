@@ -1,0 +1,28 @@
+#pragma once
+
+#include "syntax/source.h"
+
+namespace regreen {
+
+// A function, method, type or top-level value: what other code can refer to by name.
+struct Definition {
+  std::string name;
+  std::string label;  // for people, such as "total()"
+  Node node;
+  Node owner;  // the type or other named block that it is a member of, if any
+
+  std::string_view owner_name() const;
+};
+
+using Definitions = std::vector<Definition>;
+
+// Those within a function are local, and left out.
+Definitions definitions_in(const Source& source);
+
+// The names that a JavaScript or TypeScript file offers to others. Nothing for another language.
+std::optional<Strings> exported_names(const Source& source);
+
+// The tokens that spell `name` in code, also within the interpolations of a string.
+std::vector<Node> mentions_of(std::string_view name, const Source& source);
+
+}  // namespace regreen

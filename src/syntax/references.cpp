@@ -1,0 +1,171 @@
+#include "syntax/references.h"
+
+#include <re2/re2.h>
+
+#include <filesystem>
+
+namespace regreen {
+namespace {
+
+using Path = std::filesystem::path;
+
+struct Import {
+  Node statement;
+  std::string module;  // with slashes, and from the project's root if it was relative
+  bool is_exact = false;
+};
+
+Path without_index(const Path& path) {
+  const Path stem = path.parent_path() / path.stem();
+  return stem.filename() == "index" || stem.filename() == "__init__" ? stem.parent_path() : stem;
+}
+
+Import javascript_import(const Node& statement, const Node& quoted, const Path& folder) {
+  static const RE2 extension(R"((/index)?(\.[cm]?[jt]sx?)?/?$)");
+  static const RE2 alias(R"(^[@~#$]\w*/)");
+  std::string module(quoted.text().substr(1, quoted.text().size() - 2));
+  const bool is_relative = module.starts_with('.');
+  if (is_relative) module = (folder / module).lexically_normal();
+  RE2::Replace(&module, extension, "");
+  RE2::Replace(&module, alias, "");
+  return {statement, module == "." || module == "index" ? "" : module, is_relative};
+}
+
+Import python_import(const Node& statement, std::string_view dotted, Path folder) {
+  const std::size_t dots = std::min(dotted.find_first_not_of('.'), dotted.size());
+  const std::string module = replace_all(dotted.substr(dots), ".", "/");
+  for (std::size_t up = 1; up < dots; ++up) folder = folder.parent_path();
+  return {statement, dots == 0 ? module : (module.empty() ? folder : folder / module).string(), dots > 0};
+}
+
+std::vector<Import> imports_in(const Source& source) {
+  const Path folder = Path(source.path()).parent_path();
+  std::vector<Import> imports;
+  source.root().walk([&](const Node& node) {
+    const std::string_view callee = node.field("function").text();
+    if (node.field("source").kind() == "string")
+      imports.push_back(javascript_import(node, node.field("source"), folder));
+    if (const auto arguments = node.field("arguments").named_children();
+        (callee == "require" || callee == "import") && !arguments.empty() && arguments[0].kind() == "string") {
+      Node statement = node.parent().kind() == "await_expression" ? node.parent().parent() : node.parent();
+      if (statement.kind() == "member_expression") statement = statement.parent();
+      imports.push_back(javascript_import(statement, arguments[0], folder));
+    }
+    return true;
+  });
+  if (source.language()->name != "python") return imports;
+  for (const auto& import : source.find("import"))
+    imports.push_back(python_import(import.node, import["module"].text(), folder));
+  return imports;
+}
+
+bool leads_to(const Import& import, const std::string& path) {
+  const std::string module = without_index(path);
+  return module == import.module || (!import.is_exact && module.ends_with("/" + import.module));
+}
+
+// `from shop import cart` imports the module shop/cart.
+bool imports_as_member(const Import& import, const std::string& path) {
+  const std::string name = module_name(path);
+  return import.statement.kind() == "import_from_statement" && has_word(import.statement.text(), name) &&
+         leads_to({{}, (Path(import.module) / name).string(), import.is_exact}, path);
+}
+
+// The object or scope before a name, as `cart` is in `cart.total` and `cart::total`.
+Node qualifier_of(const Node& mention) {
+  const Node parent = mention.parent();
+  for (const char* part :
+       {"object", "receiver", "operand", "scope", "path", "package", "module", "value", "argument"}) {
+    const Node qualifier = parent.field(part);
+    if (qualifier && qualifier.span().end < mention.span().begin) return qualifier;
+  }
+  return {};
+}
+
+// As opposed to a part of the module's path, or a name of the importer's choice, as in `import Cart from`.
+bool is_imported_name(const Node& mention, const Node& statement) {
+  const Node parent = mention.parent();
+  if (parent.kind() == "dotted_name")
+    return statement.kind() == "import_from_statement" && !statement.field("module_name").holds(mention);
+  return !has({"import_clause", "namespace_import", "variable_declarator"}, parent.kind()) &&
+         parent.field("alias") != mention && parent.field("value") != mention;
+}
+
+Node use_through_imports(const Definition& definition, const Strings& providers, const Source& user) {
+  const std::vector<Node> mentions = mentions_of(definition.name, user);
+  for (const auto& import : imports_in(user)) {
+    const auto is_provider = [&](auto test) {
+      return std::ranges::any_of(providers, [&](const auto& path) { return test(import, path); });
+    };
+    const bool is_direct = is_provider(leads_to);
+    if (!is_direct && !is_provider(imports_as_member)) continue;
+    const std::string_view statement = import.statement.text();
+    const bool takes_all = is_direct && import.statement.kind() == "import_from_statement" && contains(statement, "*");
+    for (const auto& mention : mentions) {
+      const Node qualifier = qualifier_of(mention);
+      if (import.statement.holds(mention)) {
+        if (is_direct && is_imported_name(mention, import.statement)) return mention;
+      } else if (qualifier ? has_word(statement, qualifier.text()) : takes_all) {
+        return mention;
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+bool has_modules(const Language* language) {
+  return language != nullptr && (language->name == "python" || language->queries == "javascript.scm");
+}
+
+std::string module_name(const std::string& path) { return without_index(path).filename(); }
+
+Node import_of(const std::string& path, const Source& user) {
+  for (const auto& import : has_modules(user.language()) ? imports_in(user) : std::vector<Import>()) {
+    if (leads_to(import, path) || imports_as_member(import, path)) return import.statement;
+  }
+  return {};
+}
+
+bool reexports_all(const std::string& path, const Source& user) {
+  static const RE2 all(R"(export\s*\*\s*from|from\s+\S+\s+import\s+\*|module\.exports\s*=\s*require|\.\.\.require)");
+  if (!has_modules(user.language()) || !RE2::PartialMatch(user.text(), all)) return false;
+  return std::ranges::any_of(imports_in(user), [&](const Import& import) {
+    return leads_to(import, path) && RE2::PartialMatch(import.statement.text(), all);
+  });
+}
+
+Node use_of(const Definition& definition, const Strings& providers, bool is_unique, const Source& user) {
+  if (has_modules(user.language()) && !definition.owner) return use_through_imports(definition, providers, user);
+  if (std::ranges::count(definitions_in(user), definition.name, &Definition::name) > 0) return {};
+
+  // Without types, a name alone may mean any definition, so the file must also know of this one's type or module.
+  const Path provider = providers.front();
+  const bool is_same_package =
+      user.language()->name == "go" && provider.parent_path() == Path(user.path()).parent_path();
+  const bool knows_owner =
+      has_word(user.text(), trim(replace_all(definition.owner_name(), "*", ""))) ||
+      (!definition.owner && (is_same_package || has_word(user.text(), provider.stem().string()))) ||
+      import_of(provider, user);
+  if (!is_unique && !knows_owner) return {};
+  for (const auto& mention : mentions_of(definition.name, user)) {
+    const Node qualifier = qualifier_of(mention);
+    const Match* function = user.enclosing("function", mention.span());
+    const auto declares_it = [&](const Match& local) {
+      return local.node.text() == definition.name && function->node.holds(local.node);
+    };
+    if (!qualifier && function != nullptr && std::ranges::any_of(user.find("local"), declares_it)) continue;
+    if (!qualifier && has_modules(user.language())) continue;
+    // A member of something that comes from elsewhere, such as ReactDOM.render or strings.Split.
+    const auto brings_qualifier = [&](const Match& import) {
+      const std::string_view statement = import.node.text();
+      return has_word(statement, qualifier.text()) && !has_word(statement, module_name(provider)) &&
+             !has_word(statement, provider.parent_path().filename().string());
+    };
+    if (!std::ranges::any_of(user.find("import"), brings_qualifier)) return mention;
+  }
+  return {};
+}
+
+}  // namespace regreen

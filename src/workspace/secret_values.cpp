@@ -1,0 +1,113 @@
+#include "workspace/secret_values.h"
+
+#include <re2/re2.h>
+
+#include <set>
+
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/secrets.h"
+#include "workspace/credentials.h"
+
+namespace regreen {
+namespace {
+
+// "AWS_SECRET_ACCESS_KEY", "authToken" or "PGPASSWORD", but not "KEYBOARD" or "TOKENIZERS_PARALLELISM".
+bool is_named_like_a_secret(std::string name) {
+  static const RE2 word_start("([a-z])([A-Z])");
+  static const RE2 secret(
+      R"((?i)(^|[^a-z])(keys?|pass|pat|auth|authorization|dsn|salt|cookie|webhook)([^a-z]|$)|)"
+      R"((secrets?|token|passw(or)?d|passphrase|credentials?|(api|access|secret)key|.pwd)([^a-z]|$))",
+      RE2::Latin1);
+  RE2::GlobalReplace(&name, word_start, R"(\1_\2)");
+  return name != "OLDPWD" && RE2::PartialMatch(name, secret);
+}
+
+class SecretValues {
+ public:
+  explicit SecretValues(const Project& project) : project_(project) {}
+
+  // With `is_confidential`, the value counts whatever its name.
+  void add(const std::string& name, std::string_view value, bool is_confidential) {
+    static const RE2 url(R"(\w://[^\s/:@]*:([^\s/]+)@)", RE2::Latin1);
+    static const RE2 words(R"([A-Za-z._ -]+)");
+    if (std::string password; RE2::PartialMatch(value, url, &password)) add("password", password, true);
+    std::error_code absent;
+    if (!is_maskable(value) || fs::exists(project_.root / value, absent)) return;
+    const bool is_named = is_named_like_a_secret(name);
+    if (contains(value, "\n") ? is_named : is_named && !RE2::FullMatch(value, words)) {
+      register_secret(value);
+    } else if ((is_named || is_confidential) && !contains(value, "\n")) {
+      unless_public_.emplace(value);
+    }
+  }
+
+  // Reads the settings of .env, YAML, TOML, INI and JSON files.
+  void add_file(const std::string& path, bool is_confidential) {
+    constexpr std::uintmax_t kLargestSettingsFile = 64 << 10;
+    static const RE2 quoted(R"re(([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))re", RE2::Latin1);
+    static const RE2 bare(R"re(^[^=:]*?([\w.-]+)\s*(?:=|:\s)\s*([^\s"'].*?)(?:\s+#.*)?$)re", RE2::Latin1);
+    // A key's own lines, or a line of .pgpass or .git-credentials.
+    static const RE2 opaque(R"([^\s#=\[{"-][^\s=]*=*"?)", RE2::Latin1);
+    if (std::error_code absent; fs::file_size(project_.root / path, absent) > kLargestSettingsFile) return;
+    const Result<std::string> text = read_file(project_.root / path);
+    if (!text || contains(*text, {"\0", 1})) return;
+    for (const auto whole : lines_of(*text)) {
+      const std::string_view line = trim(whole);
+      re2::StringPiece rest = line;
+      std::string name, value, single_quoted;
+      while (RE2::FindAndConsume(&rest, quoted, &name, &value, &single_quoted))
+        add(name, replace_all(value, R"(\n)", "\n") + single_quoted, is_confidential);
+      if (RE2::PartialMatch(line, bare, &name, &value)) add(name, value, is_confidential);
+      if (!is_confidential || !RE2::FullMatch(line, opaque) || line.ends_with(':')) continue;
+      add("", line, true);
+      if (path.ends_with(".pgpass")) add("password", line.substr(line.rfind(':') + 1), true);
+    }
+  }
+
+  // A value that the project's own code holds, such as "development", is no secret, and masking would mangle that code.
+  Result<> register_those_not_public(const Strings& secret_paths) {
+    if (unless_public_.empty()) return {};
+    const Scratch scratch = TRY(Scratch::create());
+    TRY(write_file(scratch.path() / "values", join({unless_public_.begin(), unless_public_.end()}, "\n")));
+    const Strings search = {"grep",
+                            "--no-color",
+                            "--no-line-number",
+                            "--no-column",
+                            "-IFoz",
+                            "-f",
+                            scratch.path() / "values",
+                            "--exclude-standard",
+                            is_repository(project_.root) ? "--untracked" : "--no-index"};
+    for (const auto& hit : split(project_.git(search, 1).value_or(""), '\n')) {
+      const std::size_t end = hit.find('\0');
+      if (!has(secret_paths, hit.substr(0, end))) unless_public_.erase(hit.substr(end + 1));
+    }
+    for (const auto& value : unless_public_) register_secret(value);
+    return {};
+  }
+
+ private:
+  const Project& project_;
+  std::set<std::string> unless_public_;
+};
+
+}  // namespace
+
+Result<> register_secrets_of(const Project& project) {
+  SecretValues values(project);
+  for (const auto& [name, value] : environment_variables()) values.add(name, value, false);
+  const Strings secret_paths = secret_files(project);
+  for (const auto& path : secret_paths) values.add_file(path, true);
+  static const RE2 confidential(R"((?i)(secret|credential|tfvars)[^/]*$)", RE2::Latin1);
+  // Logs, builds and generated code say "key" and "token" about other things.
+  static const RE2 settings(
+      R"((?i)(^|/)\.?[^./]*$|\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars)$|settings|config)", RE2::Latin1);
+  for (const auto& path : ignored_files(project)) {
+    const bool is_confidential = RE2::PartialMatch(path, confidential);
+    if (is_confidential || RE2::PartialMatch(path, settings)) values.add_file(path, is_confidential);
+  }
+  return values.register_those_not_public(secret_paths);
+}
+
+}  // namespace regreen

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "base/platform.h"
+#include "base/text.h"
+
+namespace regreen {
+
+// A copy of a folder. After the first sync(), the work grows with what has changed on either side, not with the folder.
+class SyncedFolder {
+ public:
+  // `skipped` are entries at the top that are neither copied nor removed.
+  SyncedFolder(fs::path original, fs::path copy, Strings skipped)
+      : original_(std::move(original)), copy_(std::move(copy)), skipped_(std::move(skipped)) {}
+
+  const fs::path& path() const { return copy_; }
+
+  // Makes the copy equal to the original.
+  Result<> sync();
+
+  // The files and folders that differ, each folder before what it holds.
+  std::vector<fs::path> differences();
+
+ private:
+  using Visit = std::function<Result<>(const fs::path&)>;
+
+  Result<> for_each_difference(const Visit& visit);
+  Result<> compare(const fs::path& path, const Visit& visit);
+  bool is_same(const fs::path& path) const;
+  fs::path link_target(const fs::path& path) const;
+  Result<> copy_afresh(const fs::path& path) const;
+
+  fs::path original_, copy_;
+  Strings skipped_;
+  platform::FolderWatcher original_watcher_, copy_watcher_;
+  std::set<fs::path> changed_ = {""};  // each stands for all that is below it too
+};
+
+}  // namespace regreen
