@@ -1,8 +1,10 @@
 #include "model/prices.h"
 
+#include <fmt/chrono.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <ctime>
 
 #include "base/assets.h"
 #include "base/text.h"
@@ -12,22 +14,30 @@ namespace regreen {
 namespace {
 
 // OpenRouter writes claude-opus-5-6 as anthropic/claude-opus-5.6.
-std::string plain_name(std::string_view model) {
-  static const RE2 vendor_or_date(R"(^.*/|-\d{4}-?\d\d-?\d\d$)");
-  std::string name(model);
-  RE2::GlobalReplace(&name, vendor_or_date, "");
-  return replace_all(name, ".", "-");
+std::string plain_name(std::string_view model) { return replace_all(model.substr(model.rfind('/') + 1), ".", "-"); }
+
+const WireJson* rows_of(std::string_view model) {
+  static const WireJson table = parse_wire(asset("prices.json"));
+  static const RE2 date(R"(-\d{4}-?\d\d-?\d\d$)");
+  std::string name = plain_name(model);
+  do {
+    for (const auto& [listed, rows] : table.items()) {
+      if (plain_name(listed) == name) return &rows;
+    }
+  } while (RE2::Replace(&name, date, ""));
+  return nullptr;
 }
 
 }  // namespace
 
-std::optional<Price> listed_price(std::string_view model, std::int64_t input_tokens) {
-  static const WireJson rows = parse_wire(asset("prices.json"));
-  const std::string name = plain_name(model);
+std::optional<Price> listed_price(std::string_view model, std::int64_t input_tokens, std::string day) {
+  const WireJson* rows = rows_of(model);
+  if (rows == nullptr) return std::nullopt;
+  if (day.empty()) day = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
   std::optional<Price> price;
-  // A model's rows are in rising order, so the last that applies is its price.
-  for (const WireView row : WireView(rows).items()) {
-    if (plain_name(row["model"].text()) != name || input_tokens <= row["above"].count().value_or(-1)) continue;
+  // Rows are in rising order of date and size, so the last that applies is the price.
+  for (const WireView row : WireView(*rows).items()) {
+    if (input_tokens <= row["above"].count().value_or(-1) || day < row["from"].text()) continue;
     const auto rate = [&](const char* kind) { return row[kind].number().value_or(*row["input"].number()); };
     price = {rate("input"), rate("cache_write"), rate("cache_read"), rate("output")};
   }

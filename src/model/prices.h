@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "model/model.h"
@@ -17,8 +18,9 @@ struct Consumption {
   std::optional<double> charged_usd;
 };
 
-// From assets/prices.json. A vendor before the name and a date after it are ignored.
-std::optional<Price> listed_price(std::string_view model, std::int64_t input_tokens);
+// From assets/prices.json. A vendor before the name is ignored, and so is a date after it that has no price of its own.
+// `day` is YYYY-MM-DD, or empty for today.
+std::optional<Price> listed_price(std::string_view model, std::int64_t input_tokens, std::string day = "");
 
 // The cost is unknown without a price, and where the service reported no tokens.
 Usage usage_of(const Consumption& consumption, const std::optional<Price>& price);
