@@ -1,6 +1,7 @@
 #include "base/http.h"
 
 #include <curl/curl.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 
 #include "base/interrupt.h"
 #include "base/printable.h"
+#include "base/process.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -84,6 +86,12 @@ class Transfer {
       set(CURLOPT_POSTFIELDS, request_.body.data());
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
     }
+    // The curl program reads these variables, but its library does not.
+    for (const auto& [variable, option] : {std::pair("SSL_CERT_DIR", CURLOPT_CAPATH),
+                                           {"SSL_CERT_FILE", CURLOPT_CAINFO},
+                                           {"CURL_CA_BUNDLE", CURLOPT_CAINFO}}) {
+      if (const std::string path = environment_variable(variable); !path.empty()) set(option, path.c_str());
+    }
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_QUICK_EXIT, 1L);  // an interrupt does not wait for a name to resolve
     set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
@@ -129,7 +137,10 @@ class Transfer {
   }
 
   tl::unexpected<HttpError> failure(std::string_view cause, bool passing) const {
-    return tl::unexpected(HttpError{{Fault::environment, fmt::format("{}: {}", host_, printable(cause))}, passing});
+    long request_size = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &request_size);
+    return tl::unexpected(
+        HttpError{{Fault::environment, fmt::format("{}: {}", host_, printable(cause))}, passing, request_size > 0});
   }
 
   const HttpRequest& request_;
@@ -188,6 +199,16 @@ Result<std::string> host_of(const std::string& url) {
   }
   const std::string port = part_of(parsed.get(), CURLUPART_PORT);
   return part_of(parsed.get(), CURLUPART_HOST) + (port.empty() ? "" : ":" + port);
+}
+
+bool is_local_address(const std::string& url) {
+  static const RE2 local(
+      R"(((127|10)\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+|0\.0\.0\.0)"
+      R"(|\[(::1?|(f[cd][0-9a-f]{2}|fe80):.*)\])"
+      R"(|[a-z][\w-]*|.*\.(localhost|local|lan|internal|home\.arpa))");
+  const Owned<CURLU, curl_url_cleanup> parsed(curl_url());
+  return curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) == CURLUE_OK &&
+         RE2::FullMatch(lowercase(part_of(parsed.get(), CURLUPART_HOST)), local);
 }
 
 }  // namespace regreen

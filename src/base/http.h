@@ -42,7 +42,8 @@ struct HttpResponse {
 };
 
 struct HttpError : Error {
-  bool passing = false;  // the same request may succeed later
+  bool passing = false;   // the same request may succeed later
+  bool was_sent = false;  // the server may have acted on the request
 };
 
 // Any status is a response. A redirect is not followed, so credentials reach no host but the one named.
@@ -50,5 +51,8 @@ tl::expected<HttpResponse, HttpError> send_http(const HttpRequest& request);
 
 // The host and port of an http or https address: the part that is fit for a message, as the rest may hold a password.
 Result<std::string> host_of(const std::string& url);
+
+// Whether the address is on this machine or a private network. No name is looked up.
+bool is_local_address(const std::string& url);
 
 }  // namespace regreen

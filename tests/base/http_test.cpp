@@ -85,6 +85,39 @@ TEST(Http, AHostIsNamedWithoutItsCredentials) {
   }
 }
 
+TEST(Http, LocalAddressesAreToldFromPublicOnes) {
+  for (const char* host :
+       {"localhost:1", "127.0.0.1", "[::1]:1", "10.1.2.3", "172.31.0.1", "192.168.0.9", "gpu", "a.local"})
+    EXPECT_TRUE(is_local_address(fmt::format("http://{}/v1", host))) << host;
+  for (const char* host : {"example.invalid", "127.0.0.1.example.invalid", "localhost@example.invalid", "192.0.2.1",
+                           "3221225985", "[2001:db8::1]"})
+    EXPECT_FALSE(is_local_address(fmt::format("http://{}/v1", host))) << host;
+}
+
+TEST(Http, TrustsTheCertificatesThatTheEnvironmentNames) {
+  const Sandbox sandbox;
+  sandbox.shell(
+      "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj "
+      "/CN=test "
+      "-addext subjectAltName=IP:127.0.0.1");
+  const std::string certificate = sandbox.root() / "cert.pem";
+  std::signal(SIGPIPE, SIG_IGN);
+  httplib::SSLServer server(certificate.c_str(), (sandbox.root() / "key.pem").c_str());
+  const HttpRequest request{.url = fmt::format("https://127.0.0.1:{}/", server.bind_to_any_port("127.0.0.1"))};
+  const std::jthread listener([&] { server.listen_after_bind(); });
+  while (!server.is_running()) std::this_thread::yield();
+  const Strings variables = {"SSL_CERT_FILE", "CURL_CA_BUNDLE"};
+  for (const auto& variable : variables) unsetenv(variable.c_str());
+  const auto refused = send_http(request);
+  EXPECT_TRUE(!refused && !refused.error().passing && !refused.error().was_sent);
+  for (const auto& variable : variables) {
+    setenv(variable.c_str(), certificate.c_str(), 1);
+    EXPECT_TRUE(send_http(request)) << variable;
+    unsetenv(variable.c_str());
+  }
+  server.stop();
+}
+
 TEST(Http, RetryAfterComesInThreeForms) {
   const auto wait = [](HttpHeaders headers) { return HttpResponse{.headers = std::move(headers)}.retry_after(); };
   EXPECT_EQ(wait({{"retry-after", "2"}}), Seconds(2));
