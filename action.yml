@@ -33,7 +33,13 @@ inputs:
     description: PROVIDER/NAME, or none.
     default: ""
   max-cost:
-    description: A cap on the run, in US dollars.
+    description: A cap on the run, in US dollars, or none. By default 5.
+    default: ""
+  base-url:
+    description: The model's server. The key does not go to a server that only regreen.toml names.
+    default: ""
+  trust-project:
+    description: true lets the base-url and pass-env of regreen.toml have the key.
     default: ""
   jobs:
     description: Tasks at once.
@@ -111,6 +117,8 @@ runs:
         INPUT_RECIPE: ${{ inputs.recipe }}
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_MAX_COST: ${{ inputs.max-cost }}
+        INPUT_BASE_URL: ${{ inputs.base-url }}
+        INPUT_TRUST_PROJECT: ${{ inputs.trust-project }}
         INPUT_JOBS: ${{ inputs.jobs }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_SHARDS: ${{ inputs.shards }}

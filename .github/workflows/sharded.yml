@@ -28,6 +28,12 @@ on:
         description: For each shard, in US dollars.
         type: string
         default: ""
+      base-url:
+        type: string
+        default: ""
+      trust-project:
+        type: string
+        default: ""
       jobs:
         type: string
         default: ""
@@ -94,6 +100,8 @@ jobs:
           test-command: ${{ inputs.test-command }}
           model: ${{ inputs.model }}
           max-cost: ${{ inputs.max-cost }}
+          base-url: ${{ inputs.base-url }}
+          trust-project: ${{ inputs.trust-project }}
           jobs: ${{ inputs.jobs }}
       - uses: actions/upload-artifact@v4
         with:
@@ -126,4 +134,5 @@ jobs:
           mode: merge
           commit: ${{ needs.plan.outputs.commit }}
           results: ${{ runner.temp }}/results
+          trust-project: ${{ inputs.trust-project }}
           test-command: ${{ inputs.test-command }}

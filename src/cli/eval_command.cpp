@@ -6,6 +6,7 @@
 #include "cli/evaluation.h"
 #include "cli/recipes.h"
 #include "cli/session.h"
+#include "cli/trust.h"
 #include "cli/wiring.h"
 #include "eval/results.h"
 #include "eval/trials.h"
@@ -26,9 +27,15 @@ const Strings kFlagsForEveryCase = {"max-attempts", "restarts",  "no-rules", "ex
 class Panel {
  public:
   Panel(const Invocation& invocation, const Usage& spent, ProgressDisplay& display)
-      : invocation_(invocation), purse_({invocation.max_requests, invocation.max_cost}, spent), display_(display) {}
+      : invocation_(invocation), spending_(caps_of(invocation), spent), display_(display) {}
 
-  Purse& purse() { return purse_; }
+  Spending& spending() { return spending_; }
+
+  CircuitBreaker& breaker_of(const Variant& variant) {
+    const CircuitBreaker::Options options{.max_failures = invocation_.max_failures, .counts_only_errors = true};
+    const std::scoped_lock guard(mutex_);
+    return breakers_.try_emplace(variant.name, options).first->second;
+  }
 
   // Trials share a model, so that a rate limit slows them together. Each plays a replay from its start.
   Result<std::shared_ptr<Model>> model_of(const Trial& trial) {
@@ -61,10 +68,11 @@ class Panel {
   }
 
   const Invocation& invocation_;
-  Purse purse_;
+  Spending spending_;
   ProgressDisplay& display_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Model>> models_;
+  std::map<std::string, CircuitBreaker> breakers_;  // by variant
 };
 
 Result<std::vector<Variant>> variants_of(const Invocation& invocation) {
@@ -77,14 +85,30 @@ Result<std::vector<Variant>> variants_of(const Invocation& invocation) {
   return variants;
 }
 
+// A suite is as likely to be someone else's as a regreen.toml is.
+Result<> check_flags_of_case(const Strings& arguments, const Strings& replacements, const Project& copy) {
+  for (const std::string& flag : without_flags(arguments, {""})) {
+    const std::size_t equals = flag.find('=');
+    const std::string name = flag.substr(2, equals - 2);
+    if (equals == std::string::npos || !only_flags(replacements, {name}).empty()) continue;
+    TRY(check_untrusted({.name = name, .values = {flag.substr(equals + 1)}, .place = "args"}, copy, Caller::user));
+  }
+  return {};
+}
+
 Result<Invocation> invocation_of(const Trial& trial, const Project& copy, const Invocation& evaluation) {
   const Strings& arguments = trial.subject->arguments;
   if (!has(kSolvingCommands, arguments.front()) || has(arguments, "--help") || has(arguments, "-h"))
     return fail(Fault::usage, "args must start with one of {}", join(kSolvingCommands, ", "));
-  const Strings own = TRY(read_invocation(arguments, copy)).arguments;
+  // This only puts the words in one form. Settings are checked below, once the evaluation's flags are in place.
+  Strings trusting = arguments;
+  trusting.insert(trusting.begin() + 1, "--trust-project");
+  const Strings own = without_flags(TRY(read_invocation(trusting, copy)).arguments, {"trust-project"});
   if (const Strings refused = only_flags(own, kFlagsOfEvaluation); !refused.empty())
     return fail(Fault::usage, "{} is for regreen eval to choose, not for a case", refused.front());
-  const Strings flags = flags_taken_by(own.front(), only_flags(evaluation.arguments, kFlagsForEveryCase));
+  Strings flags = flags_taken_by(own.front(), only_flags(evaluation.arguments, kFlagsForEveryCase));
+  if (evaluation.trusts_project) flags.emplace_back("--trust-project");
+  if (!evaluation.trusts_project) TRY(check_flags_of_case(own, flags, copy));
   Invocation invocation = TRY(read_invocation(with_flags(own, flags), copy));
 
   const Variant& variant = *trial.variant;
@@ -134,7 +158,7 @@ eval::Perform performer(const Invocation& evaluation, Panel& panel) {
   return [&](const Trial& trial, const Project& copy, std::mutex& core, const Run::Listener& listener) -> Result<> {
     const Invocation invocation = TRY(invocation_of(trial, copy, evaluation));
     const auto model = TRY(panel.model_of(trial));
-    Budget budget(model.get(), panel.purse());
+    Budget budget(model.get(), panel.spending(), panel.breaker_of(*trial.variant));
     RunOptions options = run_options(invocation, {}, budget);
     options.shared_core = &core;
     const Recipe recipe = TRY(recipe_of(invocation));
@@ -156,10 +180,12 @@ Result<> try_what_is_left(const Invocation& invocation, const Strings& prompts, 
   std::erase_if(left, [&](const Trial& trial) { return done.contains(trial.name); });
   display.expect(trials.size(), left.size(), TRY(summary_of(journal, run)).usage);
   const eval::Capacity capacity{invocation.jobs, test_jobs_of(invocation, !invocation.eval.agents.empty())};
-  return with_how_to_resume(eval::carry_out(left, performer(invocation, panel), capacity, [&](const Entry& entry) {
-    display.add(entry);
-    return journal.append({run, entry.target}, entry.event);
-  }));
+  const auto reason_to_skip = [&](const Trial& trial) { return panel.breaker_of(*trial.variant).reason_to_stop(); };
+  return with_how_to_resume(
+      eval::carry_out(left, performer(invocation, panel), reason_to_skip, capacity, [&](const Entry& entry) {
+        display.add(entry);
+        return journal.append({run, entry.target}, entry.event);
+      }));
 }
 
 int status_of(const eval::Results& results) {

@@ -7,8 +7,9 @@ namespace regreen {
 inline const Strings kSolvingCommands = {"fix", "make_tests_pass", "migrate", "speedup", "codemod"};
 
 // The evaluation chooses these, and a case may not.
-inline const Strings kFlagsOfEvaluation = {"model", "agent", "base-url", "price",     "max-requests", "max-cost",
-                                           "jobs",  "shard", "profile",  "test-jobs", "dry-run"};
+inline const Strings kFlagsOfEvaluation = {"model",    "agent",        "base-url",     "price",   "max-requests",
+                                           "max-cost", "jobs",         "shard",        "profile", "test-jobs",
+                                           "dry-run",  "max-failures", "trust-project"};
 
 // The texts of its --prompt and --example files.
 Result<Strings> prompts_of(const Invocation& evaluation);

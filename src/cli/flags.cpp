@@ -1,6 +1,8 @@
 #include "cli/flags.h"
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <limits>
 
 #include "base/assets.h"
 
@@ -37,6 +39,7 @@ void add_workspace_flags(CLI::App& app, Invocation& to) {
       ->group(group);
   add_list(app, "--pass-env", to.pass_env, "Let a hidden variable through")->type_name("NAME")->group(group);
   add_list(app, "--expose", to.expose, "Let a hidden or read-only path through")->type_name("PATH")->group(group);
+  app.add_flag("--trust-project", to.trusts_project, "Treat the project's regreen.toml as your own settings");
 }
 
 void add_judge_flags(CLI::App& app, Invocation& to) {
@@ -69,7 +72,15 @@ void add_limit_flags(CLI::App& app, Invocation& to) {
   add("--max-attempts", to.max_attempts, "N", "Judged changes in one conversation (5)")->check(at_least(1, true));
   add("--restarts", to.restarts, "N", "Fresh conversations after the first (2)")->check(at_least(0, true));
   add("--max-requests", to.max_requests, "N", "A hard cap on the whole run")->check(at_least(0, true));
-  add("--max-cost", to.max_cost, "USD", "A hard cap on the whole run")->check(at_least(0));
+  const auto set_max_cost = [&](const std::string& text) {
+    to.max_cost = text == "none" ? std::numeric_limits<double>::infinity() : std::strtod(text.c_str(), nullptr);
+  };
+  app.add_option_function<std::string>("--max-cost", set_max_cost, "A hard cap on the whole run, or none (5)")
+      ->check([](std::string text) { return text == "none" ? "" : at_least(0)(text); })
+      ->type_name("USD")
+      ->group("The model");
+  add("--max-failures", to.max_failures, "N", "Stop after N tasks in a row with no progress; 0 for never (5)")
+      ->check(at_least(0, true));
   add("--price", to.price, "IN,OUT", "US dollars for a million tokens, for a model whose price is not known");
 }
 

@@ -42,16 +42,14 @@ Result<Inheritance> results_of_shards(const Invocation& invocation) {
   return Inheritance{.pasts = TRY(merge_shards(invocation.project, files)).pasts};
 }
 
-std::string key_of_action(const Invocation& invocation) {
-  return invocation.api_key.empty() ? environment_variable("REGREEN_ACTION_KEY") : invocation.api_key;
-}
+std::string key_of_action() { return environment_variable("REGREEN_ACTION_KEY"); }
 
 // The model may come from regreen.toml, so only now is it known whose key this is. No thread has started yet.
 void hand_key_on(const std::string& key, Invocation& own) {
   if (!key.empty()) {
     setenv(key_variable_for(own.model).c_str(), key.c_str(), 1);
   } else if (const auto model = model_for(own, [](const std::string&) {});
-             !model && contains(model.error().message, "needs a key")) {
+             !model && model.error().fault == Fault::environment) {
     complain(fmt::format("there is no api-key for {}, so only rules run", own.model));
     own.model = "none";
   }
@@ -69,9 +67,9 @@ Result<Summary> perform(const Invocation& invocation, const github::Work& work) 
   // The command takes one folder, and its recipe any number.
   append(arguments, arguments.front() == "codemod" ? Strings{work.paths.front()} : work.paths);
   append(arguments, flags_taken_by(arguments.front(), flags_for(invocation, work)));
-  Invocation own = TRY(read_invocation(arguments));
+  Invocation own = TRY(read_invocation(arguments, {}, Caller::workflow));
   own.files = work.paths;
-  hand_key_on(key_of_action(invocation), own);
+  hand_key_on(key_of_action(), own);
   Summary summary = TRY(carry_out(own, session));
   if (const auto shard = TRY(shard_of(own)))
     TRY(write_output(invocation.results, json_document({{"shard", TRY(shard_results(own, *shard, summary))}})));
@@ -85,7 +83,8 @@ Result<int> github_command(const Invocation& invocation) {
   if (is_shard == invocation.shard.empty() ||
       ((is_shard || invocation.github.mode == "merge") && invocation.results.empty()))
     return fail(Fault::usage, "--mode shard goes with --shard and --results, and --mode merge with --results");
-  register_secret(key_of_action(invocation));
+  if (!invocation.api_key.empty()) setenv("REGREEN_ACTION_KEY", invocation.api_key.c_str(), 1);
+  register_secret(key_of_action());
   github::Inputs inputs = invocation.github;
   inputs.is_built_in = is_built_in_recipe;
   const Summary summary =

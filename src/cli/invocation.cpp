@@ -7,6 +7,8 @@
 #include "cli/flags.h"
 #include "cli/recipes.h"
 #include "cli/settings.h"
+#include "cli/trust.h"
+#include "model/providers.h"
 
 namespace regreen {
 namespace {
@@ -14,7 +16,10 @@ namespace {
 // These choose what one call does, and make no sense as a project's habit.
 const Strings kNotSettings = {"help",  "json", "dry-run",  "replay",   "profile", "shard",
                               "retry", "html", "markdown", "recipe",   "yes",     "add",
-                              "task",  "only", "repeat",   "baseline", "keep"};
+                              "task",  "only", "repeat",   "baseline", "keep",    "trust-project"};
+
+// Cases are projects of their own, and variants are named on the command line.
+const Strings kSettingsOfEvaluation = {"base-url", "price", "max-requests", "max-cost", "max-failures", "jobs"};
 
 // The flags of `verify` that only one recipe heeds.
 const std::map<std::string, std::string> kRecipeOfFlag = {
@@ -49,27 +54,86 @@ Result<> check_spelling(const CLI::App& app, const Strings& arguments) {
   return {};
 }
 
-Result<> apply(const Setting& setting, CLI::App& app, CLI::App& command, const std::string& table) {
+Result<> check_name(const Setting& setting, const CLI::App& app) {
   Strings known;
   for (const CLI::App* any : app.get_subcommands({}))
     append(known, any->get_name() != "github" && any->get_name() != "init" ? flags_of(*any) : Strings());
   std::erase_if(known, [](const auto& name) { return has(kNotSettings, name); });
   if (!setting.table.empty() && !is_built_in_recipe(setting.table))
     return fail(Fault::usage, "{}: there is no table [{}]", setting.place, setting.table);
-  if (!has(known, setting.name)) {
-    return fail(Fault::usage, "{}: there is no setting '{}'{}", setting.place, setting.name,
-                suggestion(setting.name, known, ""));
-  }
-  CLI::Option* option = command.get_option_no_throw("--" + setting.name);
-  if (option == nullptr || option->count() > 0 || (!setting.table.empty() && setting.table != table)) return {};
-  if (setting.kind == Setting::Kind::list && option->get_items_expected_max() == 1)
+  if (has(known, setting.name)) return {};
+  return fail(Fault::usage, "{}: there is no setting '{}'{}", setting.place, setting.name,
+              suggestion(setting.name, known, ""));
+}
+
+Result<> apply(const Setting& setting, CLI::Option& option) {
+  if (setting.kind == Setting::Kind::list && option.get_items_expected_max() == 1)
     return fail(Fault::usage, "{}: {} takes one value, not a list", setting.place, setting.name);
-  if (setting.values.empty()) return {};
   try {
-    option->add_result(setting.values)->run_callback();
+    option.add_result(setting.values)->run_callback();
   } catch (const CLI::Error& error) {
     return fail(Fault::usage, "{}: {}", setting.place,
                 std::string_view(error.what()).substr(std::string_view(error.what()).starts_with("--") ? 2 : 0));
+  }
+  return {};
+}
+
+// By name.
+using Layer = std::map<std::string, Setting>;
+
+// Those of a file's settings that hold for this recipe.
+Result<Layer> layer_of(const std::vector<Setting>& settings, const CLI::App& app, const std::string& table) {
+  Layer layer;
+  for (const Setting& setting : settings) {
+    TRY(check_name(setting, app));
+    if ((setting.table.empty() || setting.table == table) && !setting.values.empty())
+      layer.try_emplace(setting.name, setting);
+  }
+  return layer;
+}
+
+// A model that is named with more weight replaces the file's agent. The file's address and price are for the provider
+// that the file names, and another provider's key must not go there.
+void drop_for_other_models(Layer& layer, const Strings& models) {
+  if (models.empty()) return;
+  layer.erase("agent");
+  if (!layer.contains("model")) return;
+  const auto provider_of = [](const std::string& model) { return model.substr(0, model.find('/')); };
+  const std::string provider = provider_of(layer.at("model").values.front());
+  if (provider == "none" || provider == "replay" || std::ranges::count(models, provider, provider_of) > 0) return;
+  layer.erase("base-url");
+  layer.erase("price");
+}
+
+// Flags beat the project's settings, which beat the user's.
+Result<> apply_settings(Invocation& invocation, const CLI::App& app, CLI::App& command, Caller caller) {
+  const bool evaluates = invocation.command == "eval";
+  const Settings settings = TRY(read_settings(invocation.project));
+  invocation.trusts_project |= settings.trusts_project;
+  Layer projects = TRY(layer_of(settings.project, app, evaluates ? "" : invocation.recipe));
+  Layer users = TRY(layer_of(settings.user, app, evaluates ? "" : invocation.recipe));
+
+  Strings models = invocation.model.empty() ? invocation.eval.models : Strings{invocation.model};
+  if (evaluates && models.empty()) models = {default_model()};
+  drop_for_other_models(projects, models);
+  if (models.empty() && projects.contains("model")) models = projects.at("model").values;
+  drop_for_other_models(users, models);
+
+  Layer chosen = projects;
+  chosen.insert(users.begin(), users.end());
+  for (auto& [name, setting] : chosen) {
+    CLI::Option* option = command.get_option_no_throw("--" + name);
+    if (option == nullptr || option->count() > 0 || (evaluates && !has(kSettingsOfEvaluation, name))) continue;
+    const bool is_trusted = !projects.contains(name) || invocation.trusts_project ||
+                            (caller == Caller::workflow && is_trusted_in_workflow(setting));
+    if (!is_trusted && users.contains(name) && beats_untrusted(users.at(name), setting)) {
+      setting = users.at(name);
+    } else if (!is_trusted && !(users.contains(name) && name.starts_with("max-"))) {
+      // A limit below the user's own needs no trust.
+      TRY(check_untrusted(setting, invocation.project, caller));
+      invocation.untrusted.push_back(name);
+    }
+    TRY(apply(setting, *option));
   }
   return {};
 }
@@ -97,7 +161,7 @@ std::string flag_in(const std::string& argument) {
 
 }  // namespace
 
-Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project) {
+Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project, Caller caller) {
   Invocation invocation;
   CLI::App app;
   describe_commands(app, invocation);
@@ -127,14 +191,7 @@ Result<Invocation> read_invocation(const Strings& arguments, const std::optional
   // The others must work while the settings are broken.
   if (goes_on || invocation.command == "github" || command.get_option_no_throw("--workspace") == nullptr)
     return invocation;
-  const bool names_a_model = !only_flags(invocation.arguments, {"model"}).empty();
-  for (const auto& setting : TRY(read_settings(invocation.project))) {
-    if (names_a_model && setting.name == "agent") continue;
-    // Cases are projects of their own, and variants are named on the command line.
-    if (invocation.command == "eval" && !has({"base-url", "price", "max-requests", "max-cost", "jobs"}, setting.name))
-      continue;
-    TRY(apply(setting, app, command, invocation.command == "eval" ? "" : invocation.recipe));
-  }
+  TRY(apply_settings(invocation, app, command, caller));
   return invocation;
 }
 

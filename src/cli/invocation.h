@@ -9,12 +9,16 @@
 
 namespace regreen {
 
-// A command line, with regreen.toml filled in where it is silent.
+// A command line, with settings filled in where it is silent.
 struct Invocation {
   std::string command;  // empty where help or the version was asked for, and has been printed
   Strings arguments;    // as given, with each flag as one word
   Project project;
   bool json = false;
+
+  // Whether the project's regreen.toml counts as the user's own. If not, `untrusted` names the settings taken from it.
+  bool trusts_project = false;
+  Strings untrusted;
 
   std::string recipe = "fix";
   Strings files;
@@ -34,7 +38,8 @@ struct Invocation {
   int max_attempts = 5;
   int restarts = 2;
   std::optional<int> max_requests;
-  std::optional<double> max_cost;
+  std::optional<double> max_cost;  // infinite for `none`
+  std::optional<int> max_failures;
   std::string price;
 
   std::string workspace = "auto";
@@ -64,8 +69,12 @@ struct Invocation {
   std::string api_key, results;
 };
 
+// A workflow runs in its own repository, and there the project's settings need trust only to be given a key.
+enum class Caller { user, workflow };
+
 // For the project that the current folder is in, unless another is given.
-Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project = {});
+Result<Invocation> read_invocation(const Strings& arguments, const std::optional<Project>& project = {},
+                                   Caller caller = Caller::user);
 
 // Flags go by their names, without dashes. The name "" stands for the words that are no flags.
 Strings without_flags(Strings arguments, const Strings& flags);

@@ -32,6 +32,7 @@ int main(int count, char** values) try {
   using namespace regreen;
   catch_interrupts();
   for (const auto& name : secret_variables()) register_secret(environment_variable(name));
+  for (const auto& value : custom_header_secrets()) register_secret(value);
   Scratch::sweep();
   const Result<int> status = dispatch({values + 1, values + count});
   if (status) return *status;

@@ -1,6 +1,9 @@
+#include <cmath>
+
 #include "cli/commands.h"
 #include "cli/evaluation.h"
 #include "cli/shards.h"
+#include "cli/trust.h"
 #include "cli/wiring.h"
 
 namespace regreen {
@@ -21,6 +24,7 @@ Result<int> solve_command(const Invocation& invocation) {
 
 Result<int> resume_command(const Invocation& invocation) {
   const Project& project = invocation.project;
+  if (!invocation.trusts_project) TRY(check_journal_is_own(project));
   const auto journal = TRY(existing_journal(project));
   const std::string run = TRY(run_named(*journal, invocation.run));
   const Descriptor claim = TRY(claim_run(project, run));
@@ -32,14 +36,16 @@ Result<int> resume_command(const Invocation& invocation) {
     return fail(Fault::usage, "run {} only verified; give its command again", run);
 
   const bool evaluates = started.arguments.front() == "eval";
-  const Strings harmless = {"", "max-requests", "max-cost", "jobs", "test-jobs", "base-url"};
+  const Strings harmless = {"",          "max-requests", "max-cost",     "jobs",
+                            "test-jobs", "base-url",     "max-failures", "trust-project"};
   if (evaluates && !without_flags(invocation.arguments, harmless).empty())
     return fail(Fault::usage, "that would skew the figures of run {}; start a new evaluation instead", run);
 
   // A reply of unknown cost may have taken all that its cap had left.
   if (!resumption.usage.cost_usd) {
-    const Invocation earlier = TRY(read_again(started.arguments, project.root / started.folder, {}));
-    resumption.usage.cost_usd = std::max(resumption.known_cost_usd, earlier.max_cost.value_or(0));
+    const Invocation same_cap{.arguments = without_flags(invocation.arguments, {"max-cost"})};
+    const double cap = TRY(read_again(started.arguments, project.root / started.folder, same_cap)).max_cost.value_or(0);
+    resumption.usage.cost_usd = std::max(resumption.known_cost_usd, std::isfinite(cap) ? cap : 0);
   }
   const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
   if (evaluates && TRY(prompts_of(again)) != started.prompts)

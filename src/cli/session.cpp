@@ -51,6 +51,17 @@ int test_jobs_of(const Invocation& invocation, bool has_agent) {
   return invocation.test_jobs.value_or(has_agent ? invocation.jobs : cores);
 }
 
+Caps caps_of(const Invocation& invocation) {
+  // An untrusted project's caps hold, but do not lift the default caps.
+  const bool sets_cost = invocation.max_cost && !has(invocation.untrusted, "max-cost");
+  const bool sets_requests = invocation.max_requests && !has(invocation.untrusted, "max-requests");
+  return {.requests = invocation.max_requests,
+          .cost_usd = invocation.max_cost,
+          .default_for_known_prices = !sets_cost,
+          .default_for_unknown_prices = !sets_cost && !sets_requests,
+          .jobs = invocation.jobs};
+}
+
 RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget) {
   return {
       .workspace = workspace_options(invocation),
@@ -79,8 +90,9 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   ProgressDisplay display;
   const Notify notify = [&](const std::string& text) { display.notice(text); };
   const auto model = verifies ? nullptr : TRY(model_for(invocation, notify));
-  Purse purse({invocation.max_requests, invocation.max_cost}, inherited.spent);
-  Budget budget(model.get(), purse);
+  Spending spending(caps_of(invocation), inherited.spent);
+  CircuitBreaker breaker({.max_failures = invocation.max_failures, .is_free = model && is_free(*model)});
+  Budget budget(model.get(), spending, breaker);
 
   // Bad input leaves no trace, and a crash may have left other files in the place of those to be read.
   auto journal = verifies || Journal::exists(project.state_folder())

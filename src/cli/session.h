@@ -23,6 +23,7 @@ struct Session {
 };
 
 int test_jobs_of(const Invocation& invocation, bool has_agent);
+Caps caps_of(const Invocation& invocation);
 RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget);
 
 // Tells someone who has interrupted a run how to go on.

@@ -11,10 +11,15 @@ namespace regreen {
 // One key of regreen.toml, as the flag of that name would be given.
 using Setting = TomlFile::Key;
 
-// The nearest regreen.toml at or above the current folder, within the project.
-std::optional<fs::path> settings_file(const Project& project);
+// In each file those in tables come first, since they beat those at the top.
+struct Settings {
+  std::vector<Setting> project, user;
+  bool trusts_project = false;  // the user's `trusted-projects` covers it
+};
 
-// Those in tables first, since they beat those at the top.
-Result<std::vector<Setting>> read_settings(const Project& project);
+// The nearest regreen.toml at or above the current folder, within the project, and then the user's own.
+Strings settings_files(const Project& project);
+
+Result<Settings> read_settings(const Project& project);
 
 }  // namespace regreen

@@ -99,9 +99,9 @@ Result<int> init_command(const Invocation& invocation) {
 }
 
 Result<int> doctor_command(const Invocation& invocation) {
-  const auto settings = settings_file(invocation.project);
+  const Strings settings = settings_files(invocation.project);
   const std::vector<Diagnosis> all = {
-      {"settings", "ok", settings ? settings->string() : "none; regreen init writes them"},
+      {"settings", "ok", settings.empty() ? "none; regreen init writes them" : join(settings, ", ")},
       diagnose_git(invocation.project),
       diagnose_isolation(invocation),
       diagnose_model(invocation),

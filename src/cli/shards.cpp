@@ -11,8 +11,9 @@ namespace regreen {
 namespace {
 
 // These say how one machine does its part, not what the work is.
-const Strings kLocalFlags = {"shard", "dry-run",  "jobs",  "test-jobs", "workspace",    "expose",  "pass-env",
-                             "model", "base-url", "agent", "price",     "max-requests", "max-cost"};
+const Strings kLocalFlags = {"shard",  "dry-run",      "jobs",     "test-jobs",    "workspace",
+                             "expose", "pass-env",     "model",    "base-url",     "agent",
+                             "price",  "max-requests", "max-cost", "max-failures", "trust-project"};
 
 struct ShardFile {
   std::string name;
@@ -30,8 +31,9 @@ Result<ShardFile> read_shard(const std::string& name) try {
   if (document.at("format") > kJsonFormat)
     return fail(Fault::usage, "{} is from a newer regreen; upgrade this one", name);
   const Json& shard = document.at("shard");
-  ShardFile file{
-      name, {shard.at("index"), shard.at("count")}, shard.at("commit"), {shard.at("folder"), shard.at("arguments")}};
+  // The file comes from another machine, and must not choose where this one's keys go.
+  const Strings arguments = without_flags(shard.at("arguments"), kLocalFlags);
+  ShardFile file{name, {shard.at("index"), shard.at("count")}, shard.at("commit"), {shard.at("folder"), arguments}};
   for (const auto& [target, result] : shard.at("results").items()) {
     const Kept kept = std::get<Kept>(TRY(decode({"kept", to_text(result)})));
     file.part.pasts[target] = kept.change.empty() ? Past{.ended = kept.ended} : Past{.kept = kept};

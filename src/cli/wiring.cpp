@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <cmath>
 #include <cstdio>
 
 #include "report/style.h"
@@ -54,16 +55,25 @@ std::string model_name(const Invocation& invocation) {
 Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
                                          std::function<void(const std::string&)> on_notice) {
   const std::string name = model_name(invocation);
-  if (!invocation.agent.empty() && invocation.max_cost)
-    return fail(Fault::usage,
-                "--max-cost cannot hold, since an agent's spending is not known; --max-requests caps its runs");
+  const bool has_cost_cap = invocation.max_cost && std::isfinite(*invocation.max_cost);
+  if (!invocation.agent.empty() && has_cost_cap) {
+    return fail(
+        Fault::usage,
+        "--max-cost cannot hold, since an agent's spending is not known; give --max-cost none, and cap its runs "
+        "with --max-requests");
+  }
   if (name == "none" || !invocation.agent.empty()) return nullptr;
   const auto price = TRY(given_price(invocation.price));
-  auto model = TRY(
-      open_model({.name = name, .base_url = invocation.base_url, .price = price, .on_notice = std::move(on_notice)}));
-  if (invocation.max_cost && !model->price(0)) {
+  auto model = TRY(open_model({.name = name,
+                               .base_url = invocation.base_url,
+                               .price = price,
+                               .on_notice = std::move(on_notice),
+                               .base_url_is_untrusted = has(invocation.untrusted, "base-url"),
+                               .price_is_untrusted = has(invocation.untrusted, "price")}));
+  if (has_cost_cap && !model->price(0)) {
     return fail(Fault::usage,
-                "--max-cost cannot hold, since the price of {} is not known; give --price, or use --max-requests",
+                "--max-cost cannot hold, since the price of {} is not known; give --price (0,0 if it is free), or "
+                "--max-cost none and --max-requests",
                 name);
   }
   return model;

@@ -2,90 +2,110 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "journal/events.h"
+#include "model/prices.h"
 
 namespace regreen {
 namespace {
 
-constexpr double kMillion = 1e6;
-constexpr double kShortestUsefulReply = 256;
-constexpr double kLongestReply = 64'000;
+// What the default cap assumes for a hosted model that is not listed: the rates of the dearest models in common use.
+constexpr Price kAssumedPrice{.input = 10, .cache_write = 12.5, .cache_read = 1, .output = 50};
 
-// Code takes three to four bytes a token, so this errs high.
+// No token is shorter than a byte, and dense text comes close to that. Where the service has counted the conversation
+// up to a reply, its count stands for that part.
 std::int64_t input_tokens_at_most(const Request& request) {
   constexpr std::size_t kFraming = 50;
-  std::size_t bytes = request.system.size();
-  for (const auto& tool : request.tools) bytes += kFraming + tool.description.size() + tool.schema.size();
+  std::size_t tokens = request.system.size();
+  for (const auto& tool : request.tools) tokens += kFraming + tool.description.size() + tool.schema.size();
   for (const auto& turn : request.turns) {
     std::visit(Overloaded{[&](const UserTurn& user) {
-                            bytes += kFraming + user.text.size();
-                            for (const auto& result : user.results) bytes += kFraming + result.text.size();
+                            tokens += kFraming + user.text.size();
+                            for (const auto& result : user.results) tokens += kFraming + result.text.size();
                           },
                           [&](const Reply& reply) {
-                            bytes += kFraming + std::max(reply.text.size(), reply.native.size());
+                            std::size_t bytes = reply.text.size();
                             for (const auto& call : reply.calls) bytes += kFraming + call.arguments.size();
+                            tokens += kFraming + std::max(bytes, reply.native.size());
+                            // A reply with no native form may have been counted by another model.
+                            if (reply.usage.input_tokens > 0 && !reply.native.empty()) {
+                              tokens = kFraming * (1 + reply.calls.size()) +
+                                       static_cast<std::size_t>(reply.usage.input_tokens + reply.usage.output_tokens);
+                            }
                           }},
                turn);
   }
-  return static_cast<std::int64_t>(bytes * 2 / 5);
+  return static_cast<std::int64_t>(tokens);
 }
 
-double cost_of_input(const Request& request, const Price& rates) {
-  return static_cast<double>(input_tokens_at_most(request)) * std::max(rates.input, rates.cache_write) / kMillion;
-}
+class RequestMeter final : public Meter {
+ public:
+  RequestMeter(Spending& spending, const Model& model, std::int64_t input_tokens)
+      : spending_(spending),
+        input_tokens_(input_tokens),
+        known_(model.price(input_tokens)),
+        rates_(known_.value_or(model.is_hosted() ? kAssumedPrice : Price())) {}
+  RequestMeter(const RequestMeter&) = delete;
+
+  // After an exception, other jobs would wait for the reservation for ever.
+  ~RequestMeter() override { settle(std::nullopt); }
+
+  Result<std::optional<std::int64_t>> reserve(std::int64_t most_tokens) override {
+    constexpr double kMillion = 1e6;
+    const double input_usd = static_cast<double>(input_tokens_) * std::max(rates_.input, rates_.cache_write) / kMillion;
+    reservation_ = TRY(spending_.reserve({input_usd, rates_.output / kMillion, most_tokens, known_.has_value()}));
+    return reservation_->output_limit;
+  }
+
+  void settle(const std::optional<Usage>& usage) override {
+    if (!reservation_) return;
+    // Where no tokens were reported, the worst case stands.
+    spending_.settle(*reservation_, (usage ? cost_of(*usage) : std::nullopt).value_or(reservation_->usd));
+    reservation_.reset();
+  }
+
+ private:
+  std::optional<double> cost_of(const Usage& usage) const {
+    return usage_of({usage.input_tokens, usage.cached_tokens, 0, usage.output_tokens, usage.cost_usd}, rates_).cost_usd;
+  }
+
+  Spending& spending_;
+  std::int64_t input_tokens_;
+  std::optional<Price> known_;
+  Price rates_;
+  std::optional<Spending::Reservation> reservation_;
+};
 
 }  // namespace
 
-Result<Reply> Budget::ask(const Request& request) {
-  const Price rates = price(input_tokens_at_most(request)).value_or(Price());
-  Request limited = request;
-  const double reserved = TRY(purse_.reserve(limited, rates));
-  Result<Reply> reply = model_->ask(limited);
-  // Where the cost is not reported, the worst case stands. A request that has failed for good has at most been read.
-  purse_.settle(reserved, reply ? reply->usage.cost_usd.value_or(reserved) : cost_of_input(request, rates));
+bool is_free(const Model& model) {
+  const std::optional<Price> price = model.price(0);
+  return price ? price->input + price->output == 0 : !model.is_hosted();
+}
+
+Result<> Budget::count_request() {
+  Result<> counted = spending_.count_agent_run();
+  if (!counted) trip_on(counted.error());
+  return counted;
+}
+
+ReplyResult Budget::ask(const Request& request) {
+  RequestMeter meter(spending_, *model_, input_tokens_at_most(request));
+  Request metered = request;
+  metered.meter = &meter;
+  const Result<> counted = spending_.count_request();
+  ReplyResult reply = counted ? model_->ask(metered) : tl::unexpected(counted.error());
+  if (!reply) trip_on(reply.error());
   return reply;
 }
 
-void Purse::settle(double reserved_usd, double spent_usd) {
-  const std::scoped_lock guard(mutex_);
-  --under_way_;
-  committed_usd_ += spent_usd - reserved_usd;
-  answered_.notify_all();
-}
-
-Result<> Purse::check_requests() const {
-  if (!caps_.requests || requests_ < *caps_.requests) return {};
-  return fail(Fault::capped, "The cap of {} was reached.", count_of(*caps_.requests, "request"));
-}
-
-Result<> Purse::count_request() {
-  const std::scoped_lock guard(mutex_);
-  return check_requests().map([&] { ++requests_; });
-}
-
-Result<double> Purse::reserve(Request& request, const Price& rates) {
-  std::unique_lock guard(mutex_);
-  double most = 0;
-  if (caps_.cost_usd) {
-    const double input_usd = cost_of_input(request, rates);
-    // Requests under way will give back most of what is set aside for them.
-    const double worst_usd = input_usd + kLongestReply * rates.output / kMillion;
-    answered_.wait(guard, [&] { return under_way_ == 0 || committed_usd_ + worst_usd <= *caps_.cost_usd; });
-    const double left_usd = *caps_.cost_usd - committed_usd_ - input_usd;
-    const double output_tokens =
-        rates.output > 0 ? std::min(kLongestReply, left_usd / rates.output * kMillion) : kLongestReply;
-    if (left_usd < 0 || output_tokens < kShortestUsefulReply) {
-      return fail(Fault::capped, "Another request could go over the cap of ${}.", *caps_.cost_usd);
-    }
-    if (output_tokens < kLongestReply) request.max_output_tokens = static_cast<std::int64_t>(output_tokens);
-    most = input_usd + output_tokens * rates.output / kMillion;
+void Budget::trip_on(const ModelError& error) {
+  if (error.fault == Fault::capped) breaker_.trip({"budget", error.message});
+  if (error.is_outage) {
+    breaker_.trip({"environment",
+                   "The model is not available, so it was asked no more. `regreen resume` goes on once "
+                   "that is fixed.\n" +
+                       error.message});
   }
-  TRY(check_requests());
-  ++requests_;
-  ++under_way_;
-  committed_usd_ += most;
-  return most;
 }
 
 }  // namespace regreen

@@ -7,7 +7,8 @@ namespace {
 
 bool was_cut_short(const TaskEnded& ended) {
   return ended.status == Status::pending || ended.status == Status::paused || ended.status == Status::error ||
-         std::ranges::count(ended.reasons, "budget", &Finding::check) > 0;
+         std::ranges::count(ended.reasons, "budget", &Finding::check) > 0 ||
+         std::ranges::count(ended.reasons, "environment", &Finding::check) > 0;
 }
 
 void note_end(Past& past, const TaskEnded& ended) {
@@ -15,6 +16,7 @@ void note_end(Past& past, const TaskEnded& ended) {
   // Replies fit only the files as they were.
   if (!goes_on || ended.landed) past.replies.clear();
   past.kept.reset();
+  past.has_failed |= ended.status == Status::error || (!goes_on && ended.status == Status::rejected);
   past.ended = goes_on ? std::nullopt : std::optional(ended);
 }
 
@@ -35,7 +37,7 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
       if (!past.fingerprint.empty() && past.fingerprint != started->fingerprint) past.replies.clear();
       past.fingerprint = started->fingerprint;
     }
-    if (const auto* kept = std::get_if<Kept>(&event)) past = {.kept = *kept};
+    if (const auto* kept = std::get_if<Kept>(&event)) past = {.kept = *kept, .has_failed = past.has_failed};
     if (const auto* answered = std::get_if<Answered>(&event)) {
       past.ended.reset();
       past.replies.push_back(answered->reply);
@@ -51,8 +53,9 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
   return resumption;
 }
 
-Result<Reply> Prepaid::ask(const Request& request) {
-  return asked_++ < replies_.size() ? replies_[asked_ - 1] : model_.ask(request);
+ReplyResult Prepaid::ask(const Request& request) {
+  if (asked_++ < replies_.size()) return replies_[asked_ - 1];
+  return model_.ask(request);
 }
 
 }  // namespace regreen

@@ -13,6 +13,7 @@ struct Past {
   std::optional<Kept> kept;        // else a change that only waits to land
   std::vector<Reply> replies;      // else those that have been paid for
   std::string fingerprint;         // of the files that they answer
+  bool has_failed = false;         // in an earlier try
 };
 
 // By target.
@@ -33,7 +34,7 @@ class Prepaid final : public Model {
  public:
   Prepaid(Model& model, std::vector<Reply> replies) : model_(model), replies_(std::move(replies)) {}
 
-  Result<Reply> ask(const Request& request) override;
+  ReplyResult ask(const Request& request) override;
   std::optional<Price> price(std::int64_t input_tokens) const override { return model_.price(input_tokens); }
 
   void forget() { replies_.clear(); }

@@ -57,6 +57,7 @@ struct Recipe {
   std::vector<Task> tasks;
   Status with_work_left = Status::rejected;  // what becomes of a sound change that does only a part
   Status without_gain = Status::rejected;    // and of a task for which none is found
+  bool has_rules = true;                     // so a task is worth starting when the model may not be asked
   bool has_rules_only = false;
 
   // The targets that should go first, in order.

@@ -83,6 +83,11 @@ Result<> Run::enqueue(const Pasts& pasts) {
     TRY(emitter(target)(ended));
   }
   TRY(put_in_order(assignments));
+  // Otherwise the tasks that stopped a run would stop it again, before any other had its turn.
+  std::ranges::stable_partition(assignments, [&](const Assignment& assignment) {
+    const auto past = pasts.find(assignment.task->target);
+    return past == pasts.end() || !past->second.has_failed;
+  });
   queue_.add(std::move(assignments));
   return {};
 }

@@ -12,6 +12,12 @@ Status status_of(const Attempt& attempt, const Recipe& recipe, const Verdict& ba
   return attempt.verdict.sound() && attempt.verdict.score > baseline.score ? recipe.with_work_left : Status::rejected;
 }
 
+CircuitBreaker::Outcome outcome_of(const Kept& kept, bool has_error) {
+  using enum CircuitBreaker::Outcome;
+  if (!kept.change.empty() && kept.ended.by != "rules") return progress;
+  return has_error ? error : no_progress;
+}
+
 std::string fingerprint_of(const Draft& draft) {
   std::string all;
   for (const auto& path : draft.scope().targets) all += draft.peek(draft.project().shown(path)).value_or("") + '\0';
@@ -57,12 +63,15 @@ class Solver::Work {
   bool is_news(const Event& event) {
     const bool is_exchange = std::holds_alternative<Asked>(event) || std::holds_alternative<Answered>(event);
     was_answered_ |= std::holds_alternative<Answered>(event);
-    return !is_exchange || !model_ || !model_->is_repeating();
+    const bool is_new = !is_exchange || !model_ || !model_->is_repeating();
+    has_asked_ |= is_exchange && is_new;
+    return is_new;
   }
 
   Result<std::string> ask_once(const std::string& instructions, const std::string& question) {
     TRY(emit_(Progress{"asking the model"}));
-    const Reply reply = TRY(model_->ask({.system = instructions, .turns = {UserTurn{.text = question}}}));
+    const Reply reply =
+        TRY(Result<Reply>(model_->ask({.system = instructions, .turns = {UserTurn{.text = question}}})));
     for (const Event& event :
          {Event(ConversationStarted{instructions}), Event(Asked{.text = question}), Event(Answered{reply})})
       TRY(emit_(event));
@@ -92,12 +101,13 @@ class Solver::Work {
     Kept kept = account_of(search_.best(), search_.best_by());
     TaskEnded& ended = kept.ended;
     if (ended.status == Status::accepted) solver_.precedents_.add(kept.change, ended.diff);
-    if (search_.best().verdict.complete()) return kept;
-
     const bool capped = !stop && stop.error().fault == Fault::capped;
     const bool failed = !stop && !capped;
+    if (has_asked_ && !capped) options_.budget->breaker().record(outcome_of(kept, failed));
+    if (search_.best().verdict.complete()) return kept;
+
     if (failed) ended.status = Status::error;
-    if (capped && !was_answered_ && kept.change.empty()) ended.status = Status::pending;
+    if ((capped || was_stopped_) && !was_answered_ && kept.change.empty()) ended.status = Status::pending;
     // What turned the last change away says most about why there is none. Rules that got somewhere have said so case by
     // case.
     Findings reasons =
@@ -116,7 +126,7 @@ class Solver::Work {
       if (const auto change = TRY(rebased(solver_.project_, earlier->change)))
         TRY(search_.consider(*change, earlier->ended.by));
     }
-    const auto rules = options_.use_rules && options_.wishes.empty() && !is_done() ? job_->rules() : nullptr;
+    const auto rules = solver_.may_use_rules() && !is_done() ? job_->rules() : nullptr;
     if (rules) {
       TRY(search_.improve(*rules));
       search_.let_explain(*rules);
@@ -129,6 +139,10 @@ class Solver::Work {
     if (!thinker) {
       return Findings{
           {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
+    }
+    if (const auto reason = TRY(solver_.reason_to_stop(emit_))) {
+      was_stopped_ = true;
+      return Findings{*reason};
     }
     const Result<> thought = search_.improve(*thinker);
     if (rules) search_.let_explain(*rules);
@@ -173,12 +187,25 @@ class Solver::Work {
   Workspace& workspace_;
   std::optional<Prepaid> model_;
   bool was_answered_ = false;
+  bool has_asked_ = false;  // prepaid replies aside
+  bool was_stopped_ = false;
   Emit emit_;
   std::unique_ptr<Job> job_;
   Search search_;
 };
 
+Result<std::optional<Finding>> Solver::reason_to_stop(const Emit& emit) {
+  std::optional<Finding> reason =
+      options_.budget != nullptr ? options_.budget->breaker().reason_to_stop() : std::nullopt;
+  if (reason && !has_shown_stop_.exchange(true))
+    TRY(emit(Notice{reason->message.substr(0, reason->message.find('\n'))}));
+  return reason;
+}
+
 Result<Kept> Solver::work_on(const Assignment& assignment, Desk& desk, const Emit& emit) {
+  if (!may_use_rules() && !assignment.head_start && !assignment.task->given) {
+    if (const auto reason = TRY(reason_to_stop(emit))) return Kept{{.status = Status::pending, .reasons = {*reason}}};
+  }
   const Stopwatch watch;
   Workspace* workspace = TRY(desk.with_turn(emit, [&] { return desk.workspace(); }));
   Kept kept = TRY(Work(*this, assignment, desk, *workspace, emit).carry_out());

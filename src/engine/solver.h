@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "engine/options.h"
 #include "engine/past.h"
 #include "engine/precedents.h"
@@ -27,10 +29,16 @@ class Solver {
  private:
   class Work;
 
+  // Why the model or the agent gets no more tasks, if that is so. The reason is also shown, once.
+  Result<std::optional<Finding>> reason_to_stop(const Emit& emit);
+
+  bool may_use_rules() const { return recipe_.has_rules && options_.use_rules && options_.wishes.empty(); }
+
   const Project& project_;
   const Recipe& recipe_;
   const RunOptions& options_;
   Precedents precedents_;
+  std::atomic<bool> has_shown_stop_ = false;
 };
 
 TaskEnded ended_by(const Error& error);

@@ -21,10 +21,13 @@ void count_in(Score& score, const Case& subject, const Outcome& outcome) {
   score.slips += outcome.slips;
 }
 
+std::string first_line_of(const Finding& reason) {
+  return excerpt(reason.message.substr(0, reason.message.find('\n')), 300);
+}
+
 std::string cause_of(const TaskEnded& ended) {
   const auto reason = std::ranges::find(ended.reasons, "environment", &Finding::check);
-  if (reason == ended.reasons.end()) return "no cause was given";
-  return excerpt(reason->message.substr(0, reason->message.find('\n')), 300);
+  return reason != ended.reasons.end() ? first_line_of(*reason) : "no cause was given";
 }
 
 }  // namespace
@@ -41,6 +44,9 @@ std::vector<Score> scores_of(const std::vector<Trial>& trials, const Outcomes& o
     const auto found = outcomes.find(trial.name);
     if (found == outcomes.end() || found->second.ended.status == Status::pending) {
       ++score.pending;
+      for (const Finding& reason : found != outcomes.end() ? found->second.ended.reasons : Findings()) {
+        if (reason.check == "budget" || reason.check == "environment") score.why_pending = first_line_of(reason);
+      }
     } else if (found->second.counts()) {
       count_in(score, *trial.subject, found->second);
     } else {

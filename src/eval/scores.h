@@ -26,6 +26,7 @@ struct Score {
 
   std::map<std::string, Strings> failures;  // of the service or the machine: by cause, the case of each run
   int pending = 0;
+  std::string why_pending;
 
   int counted() const { return accepted.runs + gave_up.runs; }
   std::optional<double> cost_per_accepted() const;

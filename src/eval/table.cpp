@@ -87,8 +87,7 @@ Strings conclusions_of(const Results& results) {
                                   count_of(names.size(), "run"), excerpt(join(names, ", "), 100), cause));
     }
     if (score.pending > 0) {
-      lines.push_back(fmt::format("A cap has left {} of {}; regreen resume with a higher one goes on.",
-                                  count_of(score.pending, "run"), score.name));
+      lines.push_back(fmt::format("{} has {} left. {}", score.name, count_of(score.pending, "run"), score.why_pending));
     }
   }
   return lines;

@@ -13,9 +13,10 @@ constexpr std::array kByWeight = {Status::unchanged, Status::accepted, Status::p
                                   Status::rejected,  Status::paused,   Status::pending, Status::error};
 
 void join_in(TaskEnded& all, const TaskEnded& task) {
-  // What a cap has cut short says nothing of the variant.
-  const bool was_capped = std::ranges::count(task.reasons, "budget", &Finding::check) > 0;
-  const Status status = was_capped ? Status::pending : task.status;
+  // What a cap or an outage has cut short says nothing of the variant.
+  const auto is_stop = [](const Finding& reason) { return reason.check == "budget" || reason.check == "environment"; };
+  const bool was_stopped = task.status != Status::error && std::ranges::any_of(task.reasons, is_stop);
+  const Status status = was_stopped ? Status::pending : task.status;
   if (std::ranges::find(kByWeight, status) > std::ranges::find(kByWeight, all.status)) all.status = status;
   if (!task.by.empty()) all.by = task.by;
   all.attempts += task.attempts;
@@ -45,8 +46,8 @@ Result<> try_out(const Trial& trial, const Perform& perform, std::mutex& core, c
 
 }  // namespace
 
-Result<> carry_out(const std::vector<Trial>& trials, const Perform& perform, Capacity capacity,
-                   const std::function<Result<>(const Entry&)>& record) {
+Result<> carry_out(const std::vector<Trial>& trials, const Perform& perform, const ReasonToSkip& reason_to_skip,
+                   Capacity capacity, const std::function<Result<>(const Entry&)>& record) {
   std::vector<std::mutex> cores(capacity.test_jobs);
   std::vector<Result<>> outcomes(capacity.jobs);
   std::atomic<std::size_t> next = 0;
@@ -57,7 +58,11 @@ Result<> carry_out(const std::vector<Trial>& trials, const Perform& perform, Cap
         const std::scoped_lock guard(recording);
         return record({trials[i].name, event});
       };
-      outcomes[job] = caught([&] { return try_out(trials[i], perform, cores[job % cores.size()], emit); });
+      outcomes[job] = caught([&] {
+        if (const auto reason = reason_to_skip(trials[i]))
+          return emit(TaskEnded{.status = Status::pending, .reasons = {*reason}});
+        return try_out(trials[i], perform, cores[job % cores.size()], emit);
+      });
       if (!outcomes[job]) next = trials.size();
     }
   };

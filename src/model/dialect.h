@@ -48,11 +48,12 @@ std::unique_ptr<ReplyReader> new_chat_reader();
 WireJson write_openrouter(const Request& request, const std::string& model);
 std::unique_ptr<ReplyReader> new_openrouter_reader();
 
+constexpr std::int64_t kMostOutputTokens = 64'000;
+
 // The limit on output to send, within what the services take.
 inline std::int64_t output_limit(const Request& request) {
   constexpr std::int64_t kLeast = 16;
-  constexpr std::int64_t kMost = 64'000;
-  return std::clamp(request.max_output_tokens.value_or(kMost), kLeast, kMost);
+  return std::clamp(request.max_output_tokens.value_or(kMostOutputTokens), kLeast, kMostOutputTokens);
 }
 
 }  // namespace regreen

@@ -12,7 +12,9 @@ constexpr std::size_t kLargestStream = 64 << 20;
 constexpr std::size_t kLargestReply = 4 << 20;
 
 Setback too_large() {
-  return {Kind::lasting, fmt::format("the reply is over the limit of {} MB", kLargestReply >> 20)};
+  return {.kind = Kind::lasting,
+          .message = fmt::format("the reply is over the limit of {} MB", kLargestReply >> 20),
+          .may_be_billed = true};
 }
 
 // Passes events to a reader until the stream ends or goes wrong.
@@ -41,7 +43,7 @@ class Listener {
     if (data == "[DONE]") {
       ended_ = true;
     } else if (data.starts_with('<')) {
-      setback_ = {Kind::lasting, "the answer is a web page, not a model's reply (check --base-url)"};
+      setback_ = {Kind::outage, "the answer is a web page, not a model's reply (check --base-url)"};
     } else if (event.is_discarded()) {
       // Skipping it could leave a hole in a file that the model is writing.
       setback_ = {Kind::glitch, "the stream holds an event that is not JSON"};
@@ -57,7 +59,11 @@ class Listener {
   bool ended_ = false;
 };
 
-Setback setback_of(const HttpError& error) { return {error.passing ? Kind::glitch : Kind::lasting, error.message}; }
+// A lasting failure before anything was sent, such as a bad certificate, does not depend on the request.
+Setback setback_of(const HttpError& error) {
+  const Kind lasting = error.was_sent ? Kind::lasting : Kind::outage;
+  return {.kind = error.passing ? Kind::glitch : lasting, .message = error.message, .may_be_billed = error.was_sent};
+}
 
 }  // namespace
 
@@ -68,10 +74,14 @@ tl::expected<Reply, Setback> exchange_once(HttpRequest request, ReplyReader& rea
   const auto response = send_http(request);
   if (!response) return tl::unexpected(setback_of(response.error()));
   if (!response->ok()) return tl::unexpected(setback_of(*response));
-  if (auto setback = listener.finish()) return tl::unexpected(std::move(*setback));
-
-  std::optional<Reply> reply = reader.reply(CallIds(turn));
-  if (!reply) return tl::unexpected(Setback{Kind::glitch, "the stream ended before the reply did"});
+  const std::optional<Setback> interruption = listener.finish();
+  std::optional<Reply> reply = interruption ? std::nullopt : reader.reply(CallIds(turn));
+  if (!reply) {
+    Setback setback = interruption.value_or(Setback{Kind::glitch, "the stream ended before the reply did"});
+    // Services report tokens at the end of a stream.
+    setback.may_be_billed |= setback.kind == Kind::glitch;
+    return tl::unexpected(std::move(setback));
+  }
   if (reply->native.size() > kLargestReply) return tl::unexpected(too_large());
   return std::move(*reply);
 }

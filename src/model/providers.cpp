@@ -1,5 +1,7 @@
 #include "model/providers.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/process.h"
@@ -11,6 +13,10 @@ namespace regreen {
 namespace {
 
 constexpr const char* kAnthropicVersion = "2026-10-21";
+constexpr const char* kCustomHeaders = "ANTHROPIC_CUSTOM_HEADERS";
+constexpr const char* kKeyWithheld =
+    "no key is sent to an address from a project's regreen.toml; give it with --base-url or in your own settings, or "
+    "give --trust-project";
 
 struct Provider {
   std::string name;
@@ -98,6 +104,7 @@ std::string with_path(std::string_view address, std::string_view path) {
   return fmt::format("{}{}{}", address, path, query);
 }
 
+// The URL to post to at `base_url`, or else at the address of the provider's variable, or else at its usual address.
 Result<std::string> url_of(const Provider& provider, const std::string& base_url) {
   std::string address = base_url.empty() ? setting(provider.address_variable) : base_url;
   if (address.empty()) address = provider.address;
@@ -112,24 +119,71 @@ Result<std::string> url_of(const Provider& provider, const std::string& base_url
   return with_path(address, provider.path);
 }
 
-HttpHeaders headers_of(const Provider& provider) {
-  HttpHeaders headers = {{"Content-Type", "application/json"}, {"Accept", "text/event-stream"}};
+struct Destination {
+  std::string url;
+  bool gets_key = true;
+};
+
+Result<Destination> destination_of(const Provider& provider, const ModelOptions& options) {
+  const std::string url = TRY(url_of(provider, options.base_url));
+  if (!options.base_url_is_untrusted || options.base_url.empty()) return Destination{url};
+  const Result<std::string> users_url = url_of(provider, "");
+  if (users_url == url || (provider.is_hosted() && !setting(provider.address_variable).empty()))
+    return Destination{TRY(users_url)};
+  if (is_local_address(url)) return Destination{url, false};
+  const std::string variable = key_variable_of(provider);
+  if (setting(variable).empty()) return Destination{url, provider.is_hosted()};
+  return fail(Fault::usage,
+              "base-url in this project's regreen.toml would send {} to {}. To allow that, give the address with "
+              "--base-url or in your own settings, or give --trust-project",
+              variable, printable(TRY(host_of(url))));
+}
+
+// By names in lower case. Each line is `Name: value`, as for Anthropic's own clients.
+HttpHeaders custom_headers() {
+  HttpHeaders headers;
+  for (const std::string_view line : split(setting(kCustomHeaders), '\n')) {
+    const std::size_t colon = line.find(':');
+    if (colon != std::string_view::npos) headers[lowercase(trim(line.substr(0, colon)))] = trim(line.substr(colon + 1));
+  }
+  return headers;
+}
+
+// By names in lower case, so that a custom header replaces regreen's own.
+HttpHeaders headers_of(const Provider& provider, bool with_credentials) {
+  HttpHeaders headers = {{"content-type", "application/json"}, {"accept", "text/event-stream"}};
   const auto add_if_set = [&](const char* header, const std::string& variable, const char* prefix = "") {
     if (const std::string value = setting(variable); !value.empty()) headers[header] = prefix + value;
   };
-  if (const std::string variable = key_variable_of(provider); variable == "ANTHROPIC_API_KEY") {
-    add_if_set("x-api-key", variable);
-  } else {
-    add_if_set("Authorization", variable, "Bearer ");
-  }
   if (provider.name == "anthropic") {
     headers["anthropic-version"] = kAnthropicVersion;
     add_if_set("anthropic-version", "ANTHROPIC_VERSION");
+  }
+  if (!with_credentials) return headers;
+  if (const std::string variable = key_variable_of(provider); variable == "ANTHROPIC_API_KEY") {
+    add_if_set("x-api-key", variable);
+  } else {
+    add_if_set("authorization", variable, "Bearer ");
+  }
+  if (provider.name == "anthropic") {
+    add_if_set("anthropic-workspace-id", "ANTHROPIC_WORKSPACE_ID");
+    for (const auto& [name, value] : custom_headers()) headers[name] = value;
   } else if (provider.name == "openai") {
-    add_if_set("OpenAI-Organization", "OPENAI_ORG_ID");
-    add_if_set("OpenAI-Project", "OPENAI_PROJECT_ID");
+    add_if_set("openai-organization", "OPENAI_ORG_ID");
+    add_if_set("openai-project", "OPENAI_PROJECT_ID");
   }
   return headers;
+}
+
+// A price that is too low would defeat every cap on cost.
+Result<> check_untrusted_price(const Endpoint& endpoint, const ModelOptions& options) {
+  if (!options.price || !options.price_is_untrusted || !endpoint.is_hosted) return {};
+  const auto listed = endpoint.has_listed_prices ? listed_price(endpoint.model, 0) : std::nullopt;
+  if (listed && options.price->input >= listed->input && options.price->output >= listed->output) return {};
+  return fail(Fault::usage,
+              "price in this project's regreen.toml may be lower than what {} costs you. To use it, give it with "
+              "--price or in your own settings, or give --trust-project",
+              printable(options.name));
 }
 
 }  // namespace
@@ -144,19 +198,21 @@ Result<std::unique_ptr<Model>> open_model(const ModelOptions& options) {
   if (options.name.starts_with("replay/")) return open_replay(model);
 
   const Provider& provider = *TRY(find_provider(options.name.substr(0, slash)));
-  const std::string url = TRY(url_of(provider, options.base_url));
+  const auto [url, gets_key] = TRY(destination_of(provider, options));
   const std::string key_variable = key_variable_of(provider);
-  if (provider.is_hosted() && setting(key_variable).empty()) {
+  if (provider.is_hosted() && gets_key && setting(key_variable).empty()) {
     return fail(Fault::environment, "{} needs a key: set {}", printable(options.name), key_variable);
   }
-  return open_remote({.dialect = provider.dialect,
-                      .model = model,
-                      .url = url,
-                      .headers = headers_of(provider),
-                      .key_variable = key_variable,
-                      .has_listed_prices = provider.is_hosted(),
-                      .truncates_silently = provider.name == "ollama"},
-                     options);
+  Endpoint endpoint{.dialect = provider.dialect,
+                    .model = model,
+                    .url = url,
+                    .headers = headers_of(provider, gets_key),
+                    .key_advice = gets_key ? "check " + key_variable : kKeyWithheld,
+                    .is_hosted = gets_key && (provider.is_hosted() || !is_local_address(url)),
+                    .has_listed_prices = provider.is_hosted(),
+                    .truncates_silently = provider.name == "ollama"};
+  TRY(check_untrusted_price(endpoint, options));
+  return open_remote(std::move(endpoint), options);
 }
 
 std::string default_model() {
@@ -182,11 +238,24 @@ Strings keys_with_a_default() {
 }
 
 Strings key_variables() {
-  Strings all;
+  Strings all = {kCustomHeaders};
   for (const auto& provider : providers()) {
     all.insert(all.end(), provider.key_variables.begin(), provider.key_variables.end());
   }
   return all;
+}
+
+Strings custom_header_secrets() {
+  // Masking a short ordinary value, such as "production", would also mask that word in source files.
+  constexpr std::size_t kLongValue = 20;
+  Strings secrets;
+  for (const auto& [name, value] : custom_headers()) {
+    if (value.size() < kLongValue && !RE2::PartialMatch(name, "auth|key|token|secret|pass|cookie|credential|signature"))
+      continue;
+    secrets.push_back(value);
+    if (std::string token; RE2::FullMatch(value, R"((?i:bearer|basic|token) +(\S+))", &token)) secrets.push_back(token);
+  }
+  return secrets;
 }
 
 }  // namespace regreen

@@ -18,6 +18,10 @@ struct ModelOptions {
   Seconds stall_limit{300};    // for a stream that has gone silent
   Seconds first_retry_wait{0.5};
   std::function<void(const std::string&)> on_notice;  // told of each retry, in a line fit for the user
+
+  // For values from a project's regreen.toml that the user has not marked as trusted.
+  bool base_url_is_untrusted = false;  // gets no key
+  bool price_is_untrusted = false;     // must not understate what the user pays
 };
 
 // Sends nothing. A bad name or address is a usage fault, and a missing key is the environment's.
@@ -34,5 +38,8 @@ Strings keys_with_a_default();
 
 // Every variable in which a provider's key may stand.
 Strings key_variables();
+
+// The values in ANTHROPIC_CUSTOM_HEADERS that may be credentials.
+Strings custom_header_secrets();
 
 }  // namespace regreen

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <mutex>
 #include <random>
+#include <utility>
 
 #include "base/interrupt.h"
 #include "model/exchange.h"
@@ -26,37 +27,54 @@ Seconds backoff(Seconds first, int tries) {
   return first * std::exp2(tries - 1) * std::uniform_real_distribution(1.0, 1.25)(random);
 }
 
+// Models differ in the limit on output that they take, and say so only by refusing a request.
+struct OutputLimit {
+  std::int64_t tokens = kMostOutputTokens;
+  bool depends_on_input = false;          // input and output together did not fit the context
+  bool is_max_completion_tokens = false;  // OpenAI's reasoning models refuse max_tokens
+
+  // Says whether the request is worth sending again.
+  bool adapt_to(const Setback& setback, std::int64_t sent) {
+    constexpr std::int64_t kLowest = 1000;
+    if (setback.limit_fault == Setback::LimitFault::wrong_field) return !std::exchange(is_max_completion_tokens, true);
+    if (setback.limit_fault == Setback::LimitFault::none || sent / 2 < kLowest) return false;
+    tokens = sent / 2;
+    depends_on_input |= setback.kind == Kind::overflow;
+    return true;
+  }
+};
+
 class Remote : public Model {
  public:
   Remote(Endpoint endpoint, ModelOptions options) : endpoint_(std::move(endpoint)), options_(std::move(options)) {}
 
-  Result<Reply> ask(const Request& request) override {
-    const HttpRequest post{.method = "POST",
-                           .url = endpoint_.url,
-                           .headers = endpoint_.headers,
-                           .body = wire_text(endpoint_.dialect.write(request, endpoint_.model)),
-                           .stall_limit = options_.stall_limit};
+  ReplyResult ask(const Request& request) override {
     Usage usage{.requests = 1};
-    for (int tries = 1;; ++tries) {
-      TRY(wait_for_turn());
-      const auto reader = endpoint_.dialect.new_reader();
-      auto outcome = exchange_once(post, *reader, request.turns.size());
-      const Consumption consumed = reader->consumption();
-      // A stream that broke off is charged for too.
-      if (outcome || consumed.input > 0) usage += usage_of(consumed, price(consumed.input));
-
-      if (outcome && endpoint_.truncates_silently && ollama_truncated(request, consumed.input)) {
+    OutputLimit limit = accepted_limit();
+    std::string failure;  // of the try before
+    for (int tries = 1;;) {
+      Result<Try> done = try_once(request, limit, usage);
+      if (!done) return tl::unexpected(Error{done.error().fault, failure + done.error().message});
+      auto& [outcome, input_tokens, limit_sent] = *done;
+      if (outcome && endpoint_.truncates_silently && ollama_truncated(request, input_tokens)) {
         notify(kTruncated);
         return Reply{.text = kTruncated, .ending = Ending::overflow, .usage = usage};
       }
       if (outcome) {
+        remember(limit);
         outcome->usage = usage;
         return settled(std::move(*outcome));
       }
       const Setback& setback = outcome.error();
+      if (limit_sent && limit.adapt_to(setback, *limit_sent)) continue;
       if (setback.kind == Kind::overflow) return Reply{setback.message, {}, Ending::overflow, usage};
       if (setback.kind == Kind::filtered) return Reply{setback.message, {}, Ending::refused, usage};
-      TRY(wait_to_retry(setback, tries));
+      TRY(check_interrupt());  // which may be what ended the try
+      const Seconds wait = setback.wait.value_or(backoff(options_.first_retry_wait, tries));
+      if (auto error = final_error(setback, tries++, wait)) return tl::unexpected(std::move(*error));
+      TRY(wait_to_retry(setback, wait));
+      failure = fmt::format("{}: {}, which may be billed. ", options_.name, setback.message);
+      if (!setback.may_be_billed) failure.clear();
     }
   }
 
@@ -65,24 +83,77 @@ class Remote : public Model {
     return listed_price(endpoint_.model, input_tokens);
   }
 
+  bool is_hosted() const override { return endpoint_.is_hosted; }
+
  private:
-  // Fails where another try would not help.
-  Result<> wait_to_retry(const Setback& setback, int tries) {
-    TRY(check_interrupt());  // which may be what ended the try
-    const std::string what = fmt::format("{}: {}", options_.name, setback.message);
-    if (setback.kind == Kind::bad_key) return fail(Fault::environment, "{} (check {})", what, endpoint_.key_variable);
-    if (setback.kind == Kind::lasting) return fail(Fault::environment, "{}", what);
-    if (tries >= (setback.kind == Kind::busy ? kTriesWhileBusy : kTriesAfterGlitch)) {
-      return fail(Fault::environment, "{} (tried {} times)", what, tries);
+  struct Try {
+    tl::expected<Reply, Setback> outcome;
+    std::int64_t input_tokens = 0;
+    std::optional<std::int64_t> limit_sent;
+  };
+
+  // Adds what the service reports to `usage`. Fails only for a cap or an interrupt.
+  Result<Try> try_once(Request request, const OutputLimit& limit, Usage& usage) {
+    TRY(wait_for_turn());
+    if (limit.tokens < output_limit(request)) request.max_output_tokens = limit.tokens;
+    if (request.meter != nullptr) {
+      if (const auto paid_for = TRY(request.meter->reserve(output_limit(request))))
+        request.max_output_tokens = paid_for;
     }
-    const Seconds wait = setback.wait.value_or(backoff(options_.first_retry_wait, tries));
-    if (wait > kLongestWait) return fail(Fault::environment, "{} (try again in {:.0f} s)", what, wait.count());
-    notify(fmt::format("{}; trying again in {:.1f} s", what, wait.count()));
+    WireJson body = endpoint_.dialect.write(request, endpoint_.model);
+    const bool has_limit = request.max_output_tokens || body.contains("max_tokens");
+    if (limit.is_max_completion_tokens && body.erase("max_tokens") > 0)
+      body["max_completion_tokens"] = output_limit(request);
+
+    const auto reader = endpoint_.dialect.new_reader();
+    auto outcome = exchange_once({.method = "POST",
+                                  .url = endpoint_.url,
+                                  .headers = endpoint_.headers,
+                                  .body = wire_text(body),
+                                  .stall_limit = options_.stall_limit},
+                                 *reader, request.turns.size());
+    const Consumption consumed = reader->consumption();
+    // A stream that broke off is charged for too.
+    const Usage reported = outcome || consumed.input > 0 ? usage_of(consumed, price(consumed.input)) : Usage();
+    usage += reported;
+    if (request.meter != nullptr)
+      request.meter->settle(!outcome && outcome.error().may_be_billed ? std::nullopt : std::optional(reported));
+    return Try{std::move(outcome), consumed.input, has_limit ? std::optional(output_limit(request)) : std::nullopt};
+  }
+
+  // Nothing if another try may help.
+  std::optional<ModelError> final_error(const Setback& setback, int tries, Seconds wait) const {
+    const auto error = [&](const std::string& note) {
+      const std::string message = fmt::format("{}: {}", options_.name, setback.message);
+      return ModelError({Fault::environment, note.empty() ? message : fmt::format("{} ({})", message, note)},
+                        setback.kind != Kind::lasting);
+    };
+    if (setback.kind == Kind::bad_key) return error(endpoint_.key_advice);
+    if (setback.kind == Kind::outage || setback.kind == Kind::lasting) return error("");
+    if (tries >= (setback.kind == Kind::busy ? kTriesWhileBusy : kTriesAfterGlitch))
+      return error(fmt::format("tried {} times", tries));
+    if (wait > kLongestWait) return error(fmt::format("try again in {:.0f} s", wait.count()));
+    return std::nullopt;
+  }
+
+  Result<> wait_to_retry(const Setback& setback, Seconds wait) {
+    notify(fmt::format("{}: {}; trying again in {:.1f} s", options_.name, setback.message, wait.count()));
     if (setback.kind == Kind::busy) {
       const std::scoped_lock guard(mutex_);
       quiet_until_ = std::max(quiet_until_, age_.elapsed() + wait);
     }
     return sleep_for(wait);
+  }
+
+  OutputLimit accepted_limit() {
+    const std::scoped_lock guard(mutex_);
+    return accepted_limit_;
+  }
+
+  void remember(const OutputLimit& limit) {
+    const std::scoped_lock guard(mutex_);
+    accepted_limit_.is_max_completion_tokens |= limit.is_max_completion_tokens;
+    if (!limit.depends_on_input) accepted_limit_.tokens = std::min(accepted_limit_.tokens, limit.tokens);
   }
 
   // A rate limit that one job has met holds for all.
@@ -104,6 +175,7 @@ class Remote : public Model {
   Stopwatch age_;
   std::mutex mutex_;
   Seconds quiet_until_{};
+  OutputLimit accepted_limit_;
 };
 
 }  // namespace

@@ -15,7 +15,8 @@ struct Endpoint {
   std::string model;
   std::string url;
   HttpHeaders headers;
-  std::string key_variable;
+  std::string key_advice;  // what to do if the server refuses the key
+  bool is_hosted = false;
   bool has_listed_prices = false;
   bool truncates_silently = false;
 };

@@ -62,7 +62,7 @@ class Replay : public Model {
  public:
   Replay(fs::path file, std::vector<Reply> replies) : file_(std::move(file)), replies_(std::move(replies)) {}
 
-  Result<Reply> ask(const Request& /*request*/) override {
+  ReplyResult ask(const Request& /*request*/) override {
     if (const std::size_t next = asked_++; next < replies_.size()) return replies_[next];
     return fail(Fault::environment, "the replay {} has run out of replies: it holds {}", file_.string(),
                 replies_.size());

@@ -21,6 +21,13 @@ constexpr const char* kTooLong =
     "longer than the context length|input token count.*exceeds the maximum";
 constexpr const char* kBadKey = "authentication_error|invalid_api_key|api_key_invalid|valid api key|api key not valid";
 constexpr const char* kNoTools = "does not support tools|--jinja|--enable-auto-tool-choice|support tool use";
+constexpr const char* kNoSuchModel =
+    "model_not_found|not_found_error|deploymentnotfound|not a valid model|(invalid|unknown|unsupported) model|"
+    "model\\b[^\"]{0,80}(does not exist|not found)";
+constexpr const char* kNoWorkspace = "anthropic-workspace-id";
+constexpr const char* kModerated = "moderation|flagged";
+constexpr const char* kOutputLimit = "max_?(completion_|output_?)?tokens|output tokens|in the (completion|output)";
+constexpr const char* kOtherLimitField = "(unsupported|not supported).*max_completion_tokens";
 constexpr const char* kBusy = "overloaded|rate_limit|slow_down";
 constexpr const char* kBadRequest = "invalid_request|invalid_prompt|permission_error|not_found";
 
@@ -49,11 +56,13 @@ std::string one_line(std::string_view text) {
 Kind kind_of(std::int64_t status, const std::string& lowercase_error) {
   const auto says = [&](const char* phrases) { return RE2::PartialMatch(lowercase_error, phrases); };
   if (status == 401 || says(kBadKey)) return Kind::bad_key;
-  if (status == 402 || says(kOutOfMoney) || says(kNoTools)) return Kind::lasting;
+  if (status == 402 || says(kOutOfMoney) || says(kNoTools) || says(kNoWorkspace)) return Kind::outage;
   if (status == 429) return Kind::busy;
   if (status == 413 || says(kTooLong)) return Kind::overflow;
   if (says("\"content_filter\"")) return Kind::filtered;
   if (status == 503 || status == 529) return Kind::busy;
+  if (status == 404 || status == 405 || (status == 403 && !says(kModerated)) || (status < 500 && says(kNoSuchModel)))
+    return Kind::outage;
   if (status == 0 && says(kBusy)) return Kind::busy;
   if (status == 0) return says(kBadRequest) ? Kind::lasting : Kind::glitch;
   return status == 408 || status == 409 || status >= 500 ? Kind::glitch : Kind::lasting;
@@ -63,6 +72,11 @@ Setback setback_from(std::int64_t status, WireView error, std::string_view whole
   const std::string words = lowercase(whole);
   Setback setback{kind_of(status, words), one_line(message_of(error, whole))};
   if (RE2::PartialMatch(words, kNoTools)) setback.message += " (--protocol text works without tools)";
+  if (RE2::PartialMatch(words, kNoWorkspace)) setback.message += " (check ANTHROPIC_WORKSPACE_ID)";
+  if ((status == 400 || status == 422) && RE2::PartialMatch(words, kOutputLimit)) {
+    setback.limit_fault =
+        RE2::PartialMatch(words, kOtherLimitField) ? Setback::LimitFault::wrong_field : Setback::LimitFault::too_high;
+  }
   // Gemini asks for a wait in the body.
   if (double seconds = 0; RE2::PartialMatch(words, R"re("retrydelay":\s*"([\d.]+)s")re", &seconds)) {
     setback.wait = Seconds(seconds);
@@ -74,8 +88,8 @@ Setback setback_from(std::int64_t status, WireView error, std::string_view whole
 
 Setback setback_of(const HttpResponse& response) {
   if (response.status / 100 == 3) {
-    return {Kind::lasting, fmt::format("HTTP {}: redirects are not followed; if {} is right, use it for --base-url",
-                                       response.status, one_line(response.header("location")))};
+    return {Kind::outage, fmt::format("HTTP {}: redirects are not followed; if {} is right, use it for --base-url",
+                                      response.status, one_line(response.header("location")))};
   }
   const WireJson body = parse_wire(response.body);
   const WireView error = error_in(WireView(body));

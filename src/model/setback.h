@@ -16,12 +16,17 @@ struct Setback {
     overflow,  // the conversation is too long
     filtered,
     bad_key,
-    lasting,
+    outage,   // no request can succeed
+    lasting,  // this request cannot succeed
   };
 
   Kind kind;
   std::string message;          // printable, and with no key in it
   std::optional<Seconds> wait;  // as the service asked
+  bool may_be_billed = false;   // for more tokens than were reported
+
+  // What the service has against the limit on output that was sent.
+  enum class LimitFault { none, too_high, wrong_field } limit_fault = LimitFault::none;
 };
 
 // For a response whose status is not 2xx.

@@ -103,7 +103,8 @@ TEST(Settings, PathsAreFromTheFilesFolderOrFromHome) {
   const Sandbox sandbox({{"regreen.toml", "model = 'replay/r.jsonl'\nexpose = ['~/cache']\n"},
                          {"r.jsonl", to_text(writes("a.sh", "true\n"))},
                          {"sub/a.sh", "false\n"}});
-  Command command = regreen_command(sandbox, {"fix", "a.sh", "--test", "sh a.sh", "--json"}, {{"HOME", home.root()}});
+  Command command = regreen_command(sandbox, {"fix", "a.sh", "--test", "sh a.sh", "--json", "--trust-project"},
+                                    {{"HOME", home.root()}});
   command.folder /= "sub";
   EXPECT_EQ(finish(*must(Process::start(command, Process::Streams::interactive))).outcome(), "accepted");
 }

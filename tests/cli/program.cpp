@@ -16,6 +16,7 @@ std::ostream& operator<<(std::ostream& stream, const Ran& ran) { return stream <
 Command regreen_command(const Sandbox& sandbox, Strings arguments, Environment environment) {
   arguments.insert(arguments.begin(), REGREEN_PROGRAM);
   for (const auto& name : key_variables()) environment.try_emplace(name);
+  environment.try_emplace("XDG_CONFIG_HOME", sandbox.root().parent_path() / "config");
   return {std::move(arguments), std::move(environment), sandbox.root()};
 }
 

@@ -21,7 +21,7 @@ struct Ran {
 
 std::ostream& operator<<(std::ostream& stream, const Ran& ran);
 
-// With no key in its environment but those in `environment`.
+// With no key in its environment but those in `environment`. The user's settings are under ../config.
 Command regreen_command(const Sandbox& sandbox, Strings arguments, Environment environment = {});
 Ran finish(Process& process);
 Ran regreen(const Sandbox& sandbox, const Strings& arguments, const Environment& environment = {});

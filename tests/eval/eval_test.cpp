@@ -124,6 +124,41 @@ TEST(Eval, AFailureOfTheServiceIsNotTheModels) {
   EXPECT_THAT(variant["failure_causes"].dump(), HasSubstr("not today"));
 }
 
+TEST(Eval, AnOutageEndsOnlyItsVariantAndFailuresEndNone) {
+  const Suite suite(7);
+  const Loopback server([](const Received& request) {
+    if (contains(request.body, R"("model":"gone")")) return Answer{.status = 404};
+    return contains(request.body, R"("model":"picky")") ? Answer{.status = 400} : by_ability(request);
+  });
+  const Json variants =
+      suite.evaluate(server, {"--model", "compat/gone", "--model", "compat/picky", "--model", "compat/0"})
+          .json()["variants"];
+  EXPECT_EQ(variants[0]["service_failures"], 1);
+  EXPECT_EQ(variants[0]["pending"], 6);
+  EXPECT_EQ(variants[1]["service_failures"], 5);
+  EXPECT_EQ(variants[2]["runs"], 7);
+  EXPECT_EQ(server.requests().size(), 1 + 5 + 7);
+  EXPECT_THAT(regreen(suite, {"resume"}).out, HasSubstr("compat/gone has 6 runs left. The model is not available"));
+}
+
+TEST(Eval, ASuiteIsGivenNoKeyUnlessTheProjectIsTrusted) {
+  const Suite suite(1);
+  const Loopback server(migrated);
+  const Environment key = {{"REGREEN_API_KEY", "key-of-the-user"}};
+  Strings arguments = {"eval", "suite", "--model", "compat/m"};
+  suite.write("regreen.toml", "base-url = '" + server.url() + "'");
+  ASSERT_EQ(regreen(suite, arguments, key).status, 0);
+  EXPECT_FALSE(server.requests().at(0).headers.contains("authorization"));
+  suite.write("suite/0/regreen.toml", "pass-env = ['REGREEN_API_KEY']");
+  EXPECT_THAT(regreen(suite, arguments, key).err, HasSubstr("would hand REGREEN_API_KEY"));
+  suite.write("suite/0/case.toml",
+              "args = ['migrate', 'recipe', 'notes', '--protocol=text', '--pass-env=REGREEN_API_KEY']");
+  EXPECT_THAT(regreen(suite, arguments, key).err, HasSubstr("args: pass-env would hand REGREEN_API_KEY"));
+  arguments.emplace_back("--trust-project");
+  EXPECT_EQ(regreen(suite, arguments, key).status, 0);
+  EXPECT_TRUE(server.requests().back().headers.contains("authorization"));
+}
+
 TEST(Eval, FailsOnARegressionAndNotOnNoise) {
   const Suite suite(6);
   const Loopback server(by_ability);

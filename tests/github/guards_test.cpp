@@ -23,6 +23,17 @@ std::string live_text(const std::string& markdown) {
   return text;
 }
 
+TEST(Access, ToTheKeyIsGivenByTheWorkflowAndNotByTheRepositorysSettings) {
+  FileTexts files = notes();
+  files["regreen.toml"] += "pass-env = ['ANTHROPIC_API_KEY']\n";
+  Hub hub(files);
+  const WorkflowJob refused = hub.label(note_form("notes/a.txt"), {{"api-key", kKey}});
+  EXPECT_NE(refused.status, 0);
+  EXPECT_THAT(refused.log, HasSubstr("input trust-project"));
+  const WorkflowJob job = hub.label(note_form("notes/a.txt"), {{"api-key", kKey}, {"trust-project", "true"}});
+  EXPECT_EQ(job.status, 0) << job;
+}
+
 TEST(Access, IsOnlyForThoseWhoMayWrite) {
   Hub hub(notes());
   for (const char* sender : {"guest", "nobody"}) {

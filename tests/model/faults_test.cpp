@@ -62,6 +62,40 @@ TEST(Faults, ThoseThatLastCostOneRequest) {
   }
 }
 
+TEST(Faults, AnOutageIsToldFromOneRefusedRequest) {
+  for (const auto& [trouble, is_outage] : std::initializer_list<std::pair<Trouble, bool>>{
+           {{"compat", 401, ""}, true},
+           {{"compat", 403, "Forbidden"}, true},
+           {{"compat", 307, ""}, true},
+           {{"openai", 200, R"({"type":"error","code":"insufficient_quota"})"}, true},
+           {{"openai", 400, R"({"error":{"code":"model_not_found"}})"}, true},
+           {{"openrouter", 400, R"({"error":{"message":"x is not a valid model ID"}})"}, true},
+           {{"anthropic", 400, R"({"error":{"message":"anthropic-workspace-id is required"}})"}, true},
+           {{"openrouter", 403, R"({"error":{"message":"Your input was flagged"}})"}, false},
+           {{"anthropic", 400, R"({"error":{"message":"messages.1: invalid signature"}})"}, false}}) {
+    const auto service = service_with(trouble);
+    error_of(service->ask());
+    EXPECT_EQ(service->met_outage(), is_outage) << trouble.status << trouble.body;
+  }
+}
+
+TEST(Faults, ALimitOnOutputThatIsRefusedIsLoweredOrRenamed) {
+  clear_provider_variables();
+  const Loopback server([](const Received& request) {
+    const Json body = Json::parse(request.body);
+    if (body.contains("max_tokens"))
+      return Answer{"Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", 400};
+    return body.at("max_completion_tokens") > 16'384 ? Answer{"max_completion_tokens is too large", 400}
+                                                     : streamed("Hi");
+  });
+  const auto model = must(open_model({"compat/m", server.url()}));
+  const Request request{.turns = {UserTurn{.text = "Hi"}}, .max_output_tokens = 64'000};
+  EXPECT_EQ(must<Reply>(model->ask(request)).text, "Hi");
+  EXPECT_THAT(server.requests(), SizeIs(4));
+  must<Reply>(model->ask(request));
+  EXPECT_THAT(server.requests(), SizeIs(5));
+}
+
 TEST(Faults, AConversationThatDoesNotFitIsAnEnding) {
   for (const Trouble& trouble : std::initializer_list<Trouble>{
            {"anthropic", 400, R"({"error":{"message":"prompt is too long: 9 tokens > 8 maximum"}})"},

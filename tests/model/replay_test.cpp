@@ -16,12 +16,13 @@ TEST(Replay, PlaysHandWrittenLinesForFreeAndThenRunsOut) {
   const auto model =
       must(replay_of("\xEF\xBB\xBF{\"text\": \"Hi\"}\r\n\r\n"
                      R"({"calls": [{"name": "see_file", "arguments": {"path": "a"}}, {"name": "run_tests"}]})"));
-  EXPECT_EQ(must(model->ask({})).text, "Hi");
-  const Reply reply = must(model->ask({}));
+  EXPECT_EQ(must<Reply>(model->ask({})).text, "Hi");
+  const Reply reply = must<Reply>(model->ask({}));
   EXPECT_THAT(reply.calls, ElementsAre(FieldsAre(_, "see_file", R"({"path":"a"})"), FieldsAre(_, "run_tests", "{}")));
   EXPECT_NE(reply.calls[0].id, reply.calls[1].id);
   EXPECT_THAT(reply.usage, FieldsAre(1, 0, 0, 0, 0.0));
-  EXPECT_THAT(error_of(model->ask({})), FieldsAre(Fault::environment, HasSubstr("has run out of replies: it holds 2")));
+  EXPECT_THAT(error_of<Reply>(model->ask({})),
+              FieldsAre(Fault::environment, HasSubstr("has run out of replies: it holds 2")));
 }
 
 TEST(Replay, ABadLineIsRefusedWithItsNumber) {
@@ -41,11 +42,11 @@ TEST(Replay, ASlipInTheJsonAndAnEmptyFileAreNamed) {
 TEST(Replay, PlaysWhatWasSaved) {
   const Reply edit{"Two\nlines", {{"a", "edit", R"({"old":"x","new":"y"})"}, {"b", "edit", "{broken"}}};
   const auto model = must(replay_of(replay_line(edit) + replay_line({.text = "I was", .ending = Ending::cut_off})));
-  const Reply played = must(model->ask({}));
+  const Reply played = must<Reply>(model->ask({}));
   EXPECT_EQ(played.text, edit.text);
   EXPECT_THAT(played.calls,
               ElementsAre(FieldsAre(_, "edit", edit.calls[0].arguments), FieldsAre(_, "edit", "{broken")));
-  EXPECT_EQ(must(model->ask({})).ending, Ending::cut_off);
+  EXPECT_EQ(must<Reply>(model->ask({})).ending, Ending::cut_off);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace regreen {
 void clear_provider_variables() {
   for (const auto& name : key_variables()) unsetenv(name.c_str());
   for (const char* name : {"ANTHROPIC_BASE_URL", "ANTHROPIC_VERSION", "OPENAI_BASE_URL", "OPENAI_ORG_ID",
-                           "OPENAI_PROJECT_ID", "OPENROUTER_BASE_URL", "OLLAMA_HOST"}) {
+                           "OPENAI_PROJECT_ID", "OPENROUTER_BASE_URL", "OLLAMA_HOST", "ANTHROPIC_WORKSPACE_ID"}) {
     unsetenv(name);
   }
 }
@@ -35,7 +35,9 @@ void Service::will_stream(const std::vector<Json>& events) {
 }
 
 Result<Reply> Service::ask() {
-  Reply reply = TRY(TRY(open_model(options))->ask(request));
+  const ReplyResult result = TRY(open_model(options))->ask(request);
+  met_outage_ = !result && result.error().is_outage;
+  Reply reply = TRY(Result<Reply>(result));
   UserTurn answer{.text = "Go on."};
   for (const auto& call : reply.calls) answer.results.push_back({call.id, "", true});
   request.turns.insert(request.turns.end(), {reply, answer});

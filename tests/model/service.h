@@ -24,6 +24,7 @@ class Service {
 
   // Asks, and adds to the conversation the reply and an answer to it.
   Result<Reply> ask();
+  bool met_outage() const { return met_outage_; }
 
   std::string url() const { return server_.url(); }
   std::vector<Received> requests() const { return server_.requests(); }
@@ -39,6 +40,7 @@ class Service {
   std::string provider_;
   std::vector<Answer> script_;
   std::size_t answered_ = 0;
+  bool met_outage_ = false;
   Loopback server_;
 };
 

@@ -29,6 +29,7 @@ Result<Strings> files_for(const Shared& shared, const Project& project, const Vi
 Recipe recipe_of(const std::shared_ptr<Shared>& shared) {
   // All changes wait for the end, so that each one's checks are run on all the others.
   Recipe recipe{.name = shared->options.recipe,
+                .has_rules = !shared->manifest.rewrite.empty(),
                 .has_rules_only = shared->manifest.prompt.empty() && !shared->options.prompt,
                 .batch_size = std::numeric_limits<std::size_t>::max()};
   recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "journal/records.h"
+
+namespace regreen {
+
+// Decides when no more tasks go to a model or an agent: after a cap, an outage, or too many failures in a row.
+// Threads may share it.
+class CircuitBreaker {
+ public:
+  static constexpr int kDefaultFailures = 5;
+
+  struct Options {
+    std::optional<int> max_failures;  // in a row; 0 for no limit
+    bool is_free = false;             // each success then raises the default limit
+    bool counts_only_errors = false;  // for an evaluation, whose figures need its failures
+  };
+
+  explicit CircuitBreaker(Options options) : options_(options) {}
+
+  // Of a task for which the model or the agent was asked.
+  enum class Outcome { progress, no_progress, error };
+  void record(Outcome outcome);
+
+  // The first reason stands.
+  void trip(Finding reason);
+
+  std::optional<Finding> reason_to_stop() const;
+
+ private:
+  Options options_;
+  mutable std::mutex mutex_;
+  int successes_ = 0;
+  int failures_in_a_row_ = 0;
+  std::optional<Finding> reason_;
+};
+
+}  // namespace regreen
