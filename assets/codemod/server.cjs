@@ -1,7 +1,8 @@
 // Answers a request for each line on stdin, and keeps the parsers, the type checker and the linters loaded.
-// usage: node server.cjs CODEMOD_FILE
+// usage: node server.cjs CODEMOD_FILE REQUEST_FILE
 "use strict";
 
+const { readFileSync } = require("node:fs");
 const { createInterface } = require("node:readline");
 const { Worker } = require("node:worker_threads");
 const { outline } = require("./outline.cjs");
@@ -9,7 +10,7 @@ const { check } = require("./static_checks.cjs");
 
 /** @typedef {{path: string, text: string}} Sample */
 
-const file = process.argv[2];
+const [file, requestFile] = process.argv.slice(2);
 
 /** @type {Worker | undefined} */
 let worker;
@@ -67,8 +68,10 @@ function answer(request) {
 }
 
 (async () => {
-  for await (const line of createInterface({ input: process.stdin })) {
-    process.stdout.write(`\nregreen: ${JSON.stringify(await answer(JSON.parse(line)))}\n`);
+  const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+  while (!(await lines.next()).done) {
+    const request = JSON.parse(readFileSync(requestFile, "utf8"));
+    process.stdout.write(`\nregreen: ${JSON.stringify(await answer(request))}\n`);
   }
   process.exit();
 })();

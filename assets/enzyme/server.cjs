@@ -1,7 +1,8 @@
-// Keeps Jest warm. Once Jest has found its test files, it runs them on request: a JSON line in, a reply in a file.
+// Keeps Jest warm. Once Jest has found its test files, it runs them on request: one for each line on stdin. Requests
+// and replies are JSON files.
 "use strict";
 
-const { writeFileSync, writeSync } = require("node:fs");
+const { readFileSync, writeFileSync, writeSync } = require("node:fs");
 const Module = require("node:module");
 const { createInterface } = require("node:readline");
 const { getHeapStatistics } = require("node:v8");
@@ -44,8 +45,9 @@ async function serve(runner, runTests, tests, watcher) {
   // A planted fault may throw from anywhere.
   process.on("uncaughtException", () => {}).on("unhandledRejection", () => {});
   reply({ files: tests.map((test) => test.path) });
-  for await (const line of createInterface({ input: process.stdin })) {
-    const request = JSON.parse(line);
+  const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+  while (!(await lines.next()).done) {
+    const request = JSON.parse(readFileSync(String(process.env.REGREEN_REQUEST), "utf8"));
     try {
       if ("format" in request) {
         reply({ text: await format(request.file, request.original, request.format) });

@@ -52,6 +52,11 @@ class Workspace {
   Result<Process*> resident(const Command& command);
   bool has_resident() const { return resident_.has_value(); }
 
+  // Null unless `command` started the current resident process.
+  Process* find_resident(const Command& command) const {
+    return resident_ && resident_->arguments == command.arguments ? resident_->process.get() : nullptr;
+  }
+
   // A file as commands see it now.
   Result<Content> read(const std::string& path) const { return tree_->read(path); }
 

@@ -10,11 +10,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline, error, shape, comments,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transformed, error, output, again, outline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Application, error, results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Problem, tool, line, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checked, codemod, problems, skipped)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checked, codemod, problems, skipped, crashes)
 
 namespace {
 
-constexpr std::string_view kReply = "regreen: ";
+constexpr const char* kReply = "regreen: ";
 constexpr Seconds kLimitForOneFile{15};
 constexpr Seconds kLimitForTools{300};
 
@@ -33,19 +33,18 @@ Result<Value> read_as(const Result<std::string>& reply) try {
 
 }  // namespace
 
+WarmNode::WarmNode(Workspace& workspace, std::string codemod, std::optional<Seconds> timeout)
+    : workspace_(workspace), codemod_(std::move(codemod)), timeout_(timeout), server_(workspace, kReply) {}
+
 Result<std::string> WarmNode::exchange(const std::string& request, Seconds limit) {
-  Process* process = std::exchange(process_, nullptr);  // one that fails to answer is not asked again
-  if (process == nullptr || !workspace_.has_resident()) {
+  const fs::path folder = workspace_.exchange() / "codemod";
+  if (!server_.is_running()) {
     TRY(workspace_.reset({}));
     TRY(install_assets("codemod/", workspace_.exchange()));
-    process = TRY(
-        workspace_.resident({{"node", workspace_.exchange() / "codemod/server.cjs", workspace_.root() / codemod_}}));
+    TRY(server_.start({{"node", folder / "server.cjs", workspace_.root() / codemod_, folder / "request.json"}}));
   }
-  TRY(process->send(request + "\n"));
-  std::string line;
-  while (!line.starts_with(kReply)) line = TRY(process->read_line(limit));
-  process_ = process;
-  return line.substr(kReply.size());
+  TRY(write_file(folder / "request.json", request));
+  return server_.request(limit);
 }
 
 Result<> WarmNode::outline(Samples& samples) {

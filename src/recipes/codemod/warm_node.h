@@ -1,7 +1,7 @@
 #pragma once
 
 #include "recipes/codemod/sample.h"
-#include "workspace/workspace.h"
+#include "runners/probe_server.h"
 
 namespace regreen::codemod {
 
@@ -27,15 +27,15 @@ struct Problem {
 struct Checked {
   std::string codemod;  // with the tools' own fixes, if those were asked for
   std::vector<Problem> problems;
-  Strings skipped;  // why a tool did not run
+  Strings skipped;  // why a tool does not apply
+  Strings crashes;  // why a tool that applies did not finish
 };
 
 // One Node process with the project's jscodeshift, TypeScript, ESLint and Prettier loaded.
 class WarmNode {
  public:
   // `codemod` is its path from the project's root. It need not exist: its text is sent each time.
-  WarmNode(Workspace& workspace, std::string codemod, std::optional<Seconds> timeout)
-      : workspace_(workspace), codemod_(std::move(codemod)), timeout_(timeout) {}
+  WarmNode(Workspace& workspace, std::string codemod, std::optional<Seconds> timeout);
 
   // Fills in the samples' outlines.
   Result<> outline(Samples& samples);
@@ -50,7 +50,7 @@ class WarmNode {
   Workspace& workspace_;
   std::string codemod_;
   std::optional<Seconds> timeout_;
-  Process* process_ = nullptr;  // the workspace's, and good only while that has a resident
+  ProbeServer server_;
 };
 
 }  // namespace regreen::codemod

@@ -113,7 +113,8 @@ struct Page {
 };
 
 struct Visit {
-  std::string error;  // why the file did not run
+  std::string error;     // why the file did not run
+  bool crashed = false;  // Jest itself ended, or ran out of time
   std::vector<Ran> tests;
   std::vector<int> fired;  // by round, how often its fault took effect
   std::map<int, int> assertions;

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Visit, error, tests, fired, asse
 
 namespace {
 
-constexpr std::string_view kReady = "regreen: the reply is ready";
+constexpr const char* kReady = "regreen: the reply is ready";
 
 // The first visit compiles all that the file imports.
 constexpr Seconds kUsualLimit{300};
@@ -31,33 +31,39 @@ constexpr Seconds kMoreForEachRound{1};
 
 }  // namespace
 
+WarmJest::WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
+    : workspace_(workspace), command_(std::move(command)), timeout_(timeout), server_(workspace, kReady) {}
+
 Result<> WarmJest::start_if_needed() {
-  if (process_ != nullptr && workspace_.has_resident()) return {};
+  if (server_.is_running()) return {};
   TRY(workspace_.reset({}));
   sent_.clear();
   TRY(install_assets("enzyme/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
   Command command = probes_->command_for({command_with(command_, "")});
   command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/server.cjs";
+  command.environment["REGREEN_REQUEST"] = request_file();
   command.environment["REGREEN_REPLY"] = reply_file();
   command.environment.emplace("DEBUG_PRINT_LIMIT", "0");
-  process_ = TRY(workspace_.resident(command));
+  TRY(server_.start(command));
 
-  const auto reply = exchange("", timeout_.value_or(kUsualLimit));
+  const auto reply = server_.await_reply(timeout_.value_or(kUsualLimit));
   if (!reply && reply.error().fault == Fault::environment) {
     return fail(Fault::environment,
                 "`{}` did not start Jest with any tests, and Jest is the only runner that this migration supports.\n{}",
                 command_, excerpt(reply.error().message, 1500));
   }
-  test_files_ = parse_json(TRY(reply)).at("files").get<Strings>();
+  TRY(reply);
+  test_files_ = parse_json(TRY(read_file(reply_file()))).at("files").get<Strings>();
   return {};
 }
 
 Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit) {
-  Process& process = *std::exchange(process_, nullptr);  // one that fails to answer is not asked again
-  if (!request.empty()) TRY(process.send(request + "\n"));
-  while (TRY(process.read_line(limit)) != kReady) continue;
-  process_ = &process;
+  if (const auto written = write_file(request_file(), request); !written) {
+    TRY(server_.stop());  // it lacks the files that `sent_` now holds
+    return tl::unexpected(written.error());
+  }
+  TRY(server_.request(limit));
   return read_file(reply_file());
 }
 
@@ -83,9 +89,10 @@ Result<Visit> WarmJest::visit(const std::string& path, const View& stand_ins, co
   }
 
   const auto text = exchange(to_text(request), timeout_.value_or(kUsualLimit) + kMoreForEachRound * rounds.size());
-  if (!text && text.error().fault == Fault::environment) return Visit{.error = excerpt(text.error().message, 2000)};
+  if (!text && text.error().fault == Fault::environment)
+    return Visit{.error = excerpt(text.error().message, 2000), .crashed = true};
   const Json reply = parse_json(TRY(text));
-  if (reply.value("tired", false)) process_ = nullptr;
+  if (reply.value("tired", false)) TRY(server_.stop());
   Visit visit = reply.get<Visit>();
   std::erase_if(visit.loaded, [&](const std::string& file) { return !is_within(file, root); });
   for (auto& file : visit.loaded) file = fs::path(file).lexically_relative(root);

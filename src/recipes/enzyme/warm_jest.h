@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "recipes/enzyme/visit.h"
+#include "runners/probe_server.h"
 #include "runners/probes.h"
 
 namespace regreen::enzyme {
@@ -10,8 +11,7 @@ namespace regreen::enzyme {
 // The project's own Jest, started by the user's command and then kept running. Paths are from the project's root.
 class WarmJest {
  public:
-  WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
-      : workspace_(workspace), command_(std::move(command)), timeout_(timeout) {}
+  WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
   // Runs one test file, with `stand_ins` in place of the project's files. The tree stays as it is.
   Result<Visit> visit(const std::string& path, const View& stand_ins, const std::vector<Round>& rounds);
@@ -22,13 +22,14 @@ class WarmJest {
  private:
   Result<> start_if_needed();
   Result<std::string> exchange(const std::string& request, Seconds limit);
+  fs::path request_file() const { return workspace_.exchange() / "enzyme/request.json"; }
   fs::path reply_file() const { return workspace_.exchange() / "enzyme/reply.json"; }
 
   Workspace& workspace_;
   std::string command_;
   std::optional<Seconds> timeout_;
   std::optional<Probes> probes_;
-  Process* process_ = nullptr;  // the workspace's, and good only while that has a resident
+  ProbeServer server_;
   Strings test_files_;
   View sent_;
 };

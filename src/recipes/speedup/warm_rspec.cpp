@@ -6,18 +6,16 @@
 namespace regreen::speedup {
 namespace {
 
-constexpr std::string_view kReady = "regreen: the reply is ready";
+constexpr const char* kReady = "regreen: the reply is ready";
 
 constexpr Seconds kFirstLimit{1800};
 constexpr Seconds kLeastLimit{120};
 constexpr int kSlowdownAllowed = 5;
 
-Result<> await_readiness(Process& process, Seconds limit) {
-  while (TRY(process.read_line(limit)) != kReady) continue;
-  return {};
-}
-
 }  // namespace
+
+WarmRspec::WarmRspec(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
+    : workspace_(workspace), command_(std::move(command)), timeout_(timeout), server_(workspace, kReady) {}
 
 Result<Observed> WarmRspec::run(std::shared_ptr<const Library> library, const Order& order) {
   const Spec& spec = library->target();
@@ -44,7 +42,6 @@ Seconds WarmRspec::limit() const {
 }
 
 Result<Command> WarmRspec::prepare_boot(const Spec& spec) {
-  server_ = nullptr;
   TRY(workspace_.reset({}));
   TRY(install_assets("speedup/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
@@ -70,21 +67,18 @@ Result<> WarmRspec::send_request(const Spec& spec, const Order& order) const {
 Result<std::string> WarmRspec::run_in_fork(const Spec& spec, const Order& order) {
   TRY(send_request(spec, order));
   const Strings preloads = spec.preloads(workspace_.root());
-  Process* server = workspace_.has_resident() && preloads == preloaded_ ? server_ : nullptr;
-  if (server == nullptr) {
+  if (!server_.is_running() || preloads != preloaded_) {
     Command command = TRY(prepare_boot(spec));
     command.environment["REGREEN_FORKS"] = "1";
-    server = TRY(workspace_.resident(command));
+    TRY(server_.start(command));
     preloaded_ = preloads;
-    TRY(await_readiness(*server, timeout_.value_or(kFirstLimit)));
+    TRY(server_.await_reply(timeout_.value_or(kFirstLimit)));
   }
-  server_ = nullptr;  // one that fails to answer is not asked again
-  TRY(server->send("\n"));
-  TRY(await_readiness(*server, limit()));
-  server_ = server;
+  TRY(server_.request(limit()));
   if (const Content reply = TRY(read_if_present(folder() / "reply.json"))) return *reply;
+  const auto output = read_file(folder() / "output");
   return fail(Fault::environment, "RSpec ended without a report.\n{}",
-              excerpt(read_file(folder() / "output").value_or(""), 2000));
+              output ? excerpt(*output, 2000) : output.error().message);
 }
 
 Result<std::string> WarmRspec::run_alone(const Spec& spec, const Order& order) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "recipes/speedup/execution.h"
+#include "runners/probe_server.h"
 #include "runners/probes.h"
 
 namespace regreen::speedup {
@@ -16,8 +17,7 @@ struct Order {
 // The project's application, booted by the user's command, and forked for each run of a spec.
 class WarmRspec {
  public:
-  WarmRspec(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
-      : workspace_(workspace), command_(std::move(command)), timeout_(timeout) {}
+  WarmRspec(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
   // Runs a version of a spec in place of the tree's. What goes wrong in RSpec is the trace's error.
   Result<Observed> run(std::shared_ptr<const Library> library, const Order& order);
@@ -39,7 +39,7 @@ class WarmRspec {
   std::string command_;
   std::optional<Seconds> timeout_;
   std::optional<Probes> probes_;
-  Process* server_ = nullptr;  // the workspace's, and good only while that has a resident
+  ProbeServer server_;
   Strings preloaded_;
   std::optional<Seconds> original_time_;
   bool forks_ = true;
