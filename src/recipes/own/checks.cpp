@@ -48,19 +48,40 @@ std::vector<Checks::Check> Checks::commands_for(const Project& project, const st
   return commands;
 }
 
-Result<std::shared_ptr<const Ledger>> Checks::baseline(Workspace& workspace, const View& base,
+// Changes land only after confirm(), and before any other call.
+void Checks::forget_outdated_baselines(const Project& project) {
+  const std::scoped_lock guard(mutex_);
+  for (const auto& [path, content] : std::exchange(before_landing_, {})) {
+    if (const auto now = project.read(path, {}); !now || *now != content) baselines_.clear();
+  }
+}
+
+// Must come before any run, which in place would swap files of the tree.
+Checks::Base Checks::base_of(const Project& project, const View& view) {
+  forget_outdated_baselines(project);
+  View differences = view;
+  std::erase_if(differences, [&](const auto& file) {
+    const auto now = project.read(file.first, {});
+    return now && *now == file.second;
+  });
+  return {view, differences};
+}
+
+Result<std::shared_ptr<const Ledger>> Checks::baseline(Workspace& workspace, const Base& base,
                                                        const std::string& command, const std::string& path) {
-  if (const std::scoped_lock guard(mutex_); baselines_.contains(command)) return baselines_.at(command);
+  const std::pair key(command, base.differences);
+  if (const std::scoped_lock guard(mutex_); baselines_.contains(key)) return baselines_.at(key);
   Bench bench(workspace, command, timeout_);
-  Ledger ledger = TRY(take_baseline(bench, base, {path})).ledger;
+  Ledger ledger = TRY(take_baseline(bench, base.view, {path})).ledger;
   if (ledger.green()) ledger.exit.output.clear();
   const std::scoped_lock guard(mutex_);
-  return baselines_[command] = std::make_shared<const Ledger>(std::move(ledger));
+  return baselines_[key] = std::make_shared<const Ledger>(std::move(ledger));
 }
 
 Result<> Checks::take_baselines(Workspace& workspace, const View& base, const std::string& path, Verdict& verdict) {
+  const Base start = base_of(workspace.project(), base);
   for (const auto& command : commands_for(workspace.project(), path, {})) {
-    const auto ledger = TRY(baseline(workspace, base, command.before, path));
+    const auto ledger = TRY(baseline(workspace, start, command.before, path));
     add_tests(verdict, *ledger);
     append(verdict.remaining, failures_in(*ledger, command.before));
   }
@@ -84,8 +105,9 @@ Findings Checks::compare(Ledger before, Ledger after, const ChangeSet& change) c
 
 Result<> Checks::judge(Workspace& workspace, const View& base, const std::string& path, const ChangeSet& change,
                        Verdict& verdict) {
+  const Base start = base_of(workspace.project(), base);
   for (const auto& command : commands_for(workspace.project(), path, change)) {
-    const auto before = TRY(baseline(workspace, base, command.before, path));
+    const auto before = TRY(baseline(workspace, start, command.before, path));
     Bench bench(workspace, command.after, timeout_);
     bench.calibrate(*before);
     const Ledger ledger = TRY(bench.run(with_change(base, change)));
@@ -156,6 +178,9 @@ Result<Findings> Checks::try_together(const Workspaces& workspaces, const Change
 }
 
 Result<Objections> Checks::confirm(const Workspaces& workspaces, const Changes& changes) {
+  forget_outdated_baselines(workspaces.front()->project());
+  for (const std::scoped_lock guard(mutex_); const auto& [target, kept] : changes)
+    before_landing_.merge(before(kept->change));
   Objections objections;
   for (Changes left = changes; !left.empty();) {
     std::set<Check> failing;

@@ -35,8 +35,16 @@ class Checks {
     auto operator<=>(const Check&) const = default;
   };
 
+  // What a baseline runs on.
+  struct Base {
+    View view;
+    View differences;  // the part of `view` that is not as in the user's tree
+  };
+
   std::vector<Check> commands_for(const Project& project, const std::string& path, const ChangeSet& change) const;
-  Result<std::shared_ptr<const Ledger>> baseline(Workspace& workspace, const View& base, const std::string& command,
+  Base base_of(const Project& project, const View& view);
+  void forget_outdated_baselines(const Project& project);
+  Result<std::shared_ptr<const Ledger>> baseline(Workspace& workspace, const Base& base, const std::string& command,
                                                  const std::string& path);
   Result<std::map<Check, Findings>> run_on(Workspace& workspace, const ChangeSet& all,
                                            const std::map<Check, std::string>& checks);
@@ -47,7 +55,9 @@ class Checks {
   std::optional<Seconds> timeout_;
   bool may_rename_tests_;
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<const Ledger>> baselines_;  // by command
+  // By command, and by the files that differed from the user's tree in that run.
+  std::map<std::pair<std::string, View>, std::shared_ptr<const Ledger>> baselines_;
+  View before_landing_;  // the files that confirm() was last given, as they were
   std::atomic<bool> has_seen_canary_ = false;
 };
 
