@@ -22,7 +22,8 @@ Result<> save_replies(const std::vector<Entry>& entries, const fs::path& file) {
   }
   if (lines.empty()) return fail(Fault::usage, "that run has no replies to save");
   std::error_code absent;
-  if (fs::exists(fs::symlink_status(file, absent)) && read_if_present(file).value_or(Content()) != lines)
+  const auto saved = read_if_present(file);
+  if (fs::exists(fs::symlink_status(file, absent)) && !(saved && *saved == lines))
     return fail(Fault::usage, "{} is there already; give another name, or remove it first", file.string());
   return write_file(file, lines);
 }

@@ -86,7 +86,7 @@ Result<int> init_command(const Invocation& invocation) {
   if (!invocation.new_recipe.empty()) return init_recipe(invocation);
   const fs::path file = "regreen.toml";
   if (TRY(read_if_present(file))) return fail(Fault::usage, "regreen.toml is there already, and was left as it is");
-  const auto test = usual_test_command(invocation.project.folder);
+  const auto test = TRY(usual_test_command(invocation.project.folder));
   const std::string model = default_model();
   // A JSON string is a TOML string too.
   TRY(write_file(file,

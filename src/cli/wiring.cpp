@@ -71,7 +71,7 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
 
 Result<std::string> test_command(const Invocation& invocation) {
   if (!trim(invocation.test).empty()) return invocation.test;
-  if (auto usual = usual_test_command(invocation.project.folder)) return std::move(*usual);
+  if (auto usual = TRY(usual_test_command(invocation.project.folder))) return std::move(*usual);
   return fail(Fault::usage, "there is no telling how this project's tests run; give the command with --test");
 }
 

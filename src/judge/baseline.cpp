@@ -5,18 +5,23 @@
 #include <algorithm>
 
 #include "judge/outcomes.h"
+#include "judge/test_files.h"
 
 namespace regreen {
 namespace {
 
-bool file_mentions(const Project& project, const View& view, const fs::path& path, std::string_view word) {
-  const Content text = project.read(path.lexically_normal(), view).value_or(Content());
-  return text && RE2::PartialMatch(*text, fmt::format(R"((?i)(^|\W){}(\W|$))", RE2::QuoteMeta(word)));
+Result<bool> any_file_mentions(const Project& project, const View& view, const Strings& paths, std::string_view word) {
+  const RE2 mention(fmt::format(R"((?i)(^|\W){}(\W|$))", RE2::QuoteMeta(word)));
+  for (const fs::path path : paths) {
+    const Content text = TRY(read_if_file(project, path.lexically_normal(), view));
+    if (text && RE2::PartialMatch(*text, mention)) return true;
+  }
+  return false;
 }
 
 // A package that does not load and that the task is not about.
-std::optional<std::string> missing_package(std::string_view message, const Project& project, const View& view,
-                                           const Strings& targets) {
+Result<std::optional<std::string>> missing_package(std::string_view message, const Project& project, const View& view,
+                                                   const Strings& targets) {
   static const RE2 missing(
       R"((?:No module named |Cannot find (?:module|package) |cannot load such file -- )'?(@?[\w-]+))");
   std::string name;
@@ -24,23 +29,23 @@ std::optional<std::string> missing_package(std::string_view message, const Proje
   const fs::path folder = project.folder.lexically_relative(project.root);
   for (const auto& target : targets) {
     for (const auto& part : fs::path(target)) {
-      if (part.stem() == name && !(project.read(target, view).value_or(Content()))) return std::nullopt;
+      if (part.stem() == name && !file_exists(project, target, view)) return std::nullopt;
     }
   }
-  const Strings manifests = {"requirements.txt", "requirements-dev.txt", "pyproject.toml", "package.json", "Gemfile"};
-  const bool declared =
-      std::ranges::any_of(manifests, [&](const auto& m) { return file_mentions(project, view, folder / m, name); });
+  Strings manifests;
+  for (const char* file : {"requirements.txt", "requirements-dev.txt", "pyproject.toml", "package.json", "Gemfile"})
+    manifests.push_back(folder / file);
+  const bool declared = TRY(any_file_mentions(project, view, manifests, name));
   // An import in a target may be the very fault, unless the project means to have that package.
-  const bool in_target =
-      std::ranges::any_of(targets, [&](const auto& t) { return file_mentions(project, view, t, name); });
+  const bool in_target = TRY(any_file_mentions(project, view, targets, name));
   const bool own = is_folder(project.folder / name) || is_folder(project.folder / "src" / name);
   if (own || (in_target && !declared)) return std::nullopt;
   return name;
 }
 
 // A test that ran may be about a package that is absent on purpose, and then has its name as a value.
-bool is_needed(const std::string& package, const Finding& failure, const Project& project, const View& view) {
-  const Source test(failure.path, project.read(failure.path, view).value_or(Content()).value_or(""));
+Result<bool> is_needed(const std::string& package, const Finding& failure, const Project& project, const View& view) {
+  const Source test(failure.path, TRY(read_if_file(project, failure.path, view)).value_or(""));
   const auto names_it = [&](const Literal& literal) {
     const bool is_it = literal.value == package || literal.value.starts_with(package + ".");
     return is_it && test.enclosing("import", literal.span) == nullptr;
@@ -58,9 +63,9 @@ Strings differing(const Ledger& first, const Ledger& second) {
 
 }  // namespace
 
-std::optional<std::string> broken_environment(const Ledger& ledger, const Project& project, const View& view,
-                                              const Strings& targets) {
-  const auto is_absent = [&](const std::string& target) { return !project.read(target, view).value_or(Content()); };
+Result<std::optional<std::string>> broken_environment(const Ledger& ledger, const Project& project, const View& view,
+                                                      const Strings& targets) {
+  const auto is_absent = [&](const std::string& target) { return !file_exists(project, target, view); };
   if (!ledger.cannot_run.empty()) {
     const auto is_the_cause = [&](const auto& t) {
       return contains(ledger.cannot_run, fs::path(t).filename().string());
@@ -73,15 +78,15 @@ std::optional<std::string> broken_environment(const Ledger& ledger, const Projec
   for (const auto& failure : failures_of(ledger)) {
     const bool ran =
         std::ranges::any_of(ledger.tests, [&](const auto& test) { return failure.message.starts_with(test.id); });
-    const auto package = missing_package(failure.detail, project, view, targets);
-    if (package && (!ran || is_needed(*package, failure, project, view))) {
+    const auto package = TRY(missing_package(failure.detail, project, view, targets));
+    if (package && (!ran || TRY(is_needed(*package, failure, project, view)))) {
       return fmt::format("the tests cannot load '{}'; install it, or put it on the load path:\n{}", *package,
                          excerpt(failure.detail, 600));
     }
     std::string line, error;
     if (!RE2::PartialMatch(failure.detail, no_database, &line, &error)) continue;
     const bool raised_on_purpose =
-        ran && file_mentions(project, view, failure.path, error.substr(error.find_last_of(".:") + 1));
+        ran && TRY(any_file_mentions(project, view, {failure.path}, error.substr(error.find_last_of(".:") + 1)));
     if (!raised_on_purpose) return "the tests cannot reach their database: " + line;
   }
   if (ledger.ran_no_test && std::ranges::none_of(targets, is_absent)) {
@@ -94,7 +99,7 @@ Result<Baseline> take_baseline(Bench& bench, const View& view, const Strings& ta
   Baseline baseline{TRY(bench.run(view))};
   baseline.written = bench.workspace().written();
   const Ledger& first = baseline.ledger;
-  if (const auto cause = broken_environment(first, bench.workspace().project(), view, targets)) {
+  if (const auto cause = TRY(broken_environment(first, bench.workspace().project(), view, targets))) {
     return fail(Fault::environment, "{}", trim(*cause));
   }
   bench.calibrate(first);

@@ -15,7 +15,7 @@ struct Baseline {
 Result<Baseline> take_baseline(Bench& bench, const View& view, const Strings& targets);
 
 // Why the run failed, if the machine is to blame and not the code.
-std::optional<std::string> broken_environment(const Ledger& ledger, const Project& project, const View& view,
-                                              const Strings& targets);
+Result<std::optional<std::string>> broken_environment(const Ledger& ledger, const Project& project, const View& view,
+                                                      const Strings& targets);
 
 }  // namespace regreen

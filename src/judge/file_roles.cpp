@@ -72,14 +72,18 @@ bool is_runner_setting(std::string_view path) {
   return RE2::PartialMatch(path, setting);
 }
 
-bool changes_runner_settings(std::string_view path, std::string_view before, std::string_view after) {
+bool is_manifest(std::string_view path) {
   static const RE2 manifest(
       R"((^|/)(pyproject\.toml|setup\.cfg|Cargo\.toml|\.cargo/config\.toml|pom\.xml|build\.gradle(\.kts)?|)"
-      R"(CMakeLists\.txt|Makefile|Rakefile|vite\.config\.\w+)$)");
+      R"(CMakeLists\.txt|Makefile|Rakefile|vite\.config\.\w+|package\.json)$)");
+  return RE2::PartialMatch(path, manifest);
+}
+
+bool changes_runner_settings(std::string_view path, std::string_view before, std::string_view after) {
   if (path == "package.json" || path.ends_with("/package.json")) {
     return test_settings_of_package(before) != test_settings_of_package(after);
   }
-  return RE2::PartialMatch(path, manifest) && lines_about_tests(before) != lines_about_tests(after);
+  return is_manifest(path) && lines_about_tests(before) != lines_about_tests(after);
 }
 
 }  // namespace regreen

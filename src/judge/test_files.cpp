@@ -18,16 +18,20 @@ class Finder {
  public:
   Finder(const Project& project, const View& view) : project_(project), view_(view) {}
 
-  void add(const std::string& reported) {
-    if (reported.empty()) return;
+  Result<> add(const std::string& reported) {
+    if (reported.empty()) return {};
     const std::string path = project_.real_path(reported).value_or(reported);
-    if (files_.size() >= kMostFiles || has(seen_, path)) return;
+    if (files_.size() >= kMostFiles || has(seen_, path)) return {};
     seen_.push_back(path);
-    if (Content text = read(path)) files_.emplace_back(path, std::move(*text));
+    if (Content text = TRY(read(path))) files_.emplace_back(path, std::move(*text));
+    return {};
   }
 
-  Content read(const std::string& path) const {
-    const Content text = project_.read(path, view_).value_or(Content());
+  // Nothing for a file that is binary or too large to parse.
+  Result<Content> read(const std::string& path) const {
+    std::error_code error;
+    if (!view_.contains(path) && fs::file_size(project_.root / path, error) > kLargestFile && !error) return Content();
+    const Content text = TRY(read_if_file(project_, path, view_));
     return text && text->size() <= kLargestFile && !contains(*text, {"\0", 1}) ? text : Content();
   }
 
@@ -58,14 +62,14 @@ bool is_data(std::string_view path) {
 Result<> add_by_search(Finder& finder, const Strings& names, const Strings& targets) {
   for (const auto& path : TRY(finder.listing_near(targets.front()))) {
     if (languages_of(path).empty() || !(is_test_file(path) || has(targets, path))) continue;
-    const std::string text = finder.read(path).value_or("");
+    const std::string text = TRY(finder.read(path)).value_or("");
     const auto is_named = [&](const auto& name) { return contains(text, name); };
     const auto is_tested = [&](const fs::path& target) {
       const bool sibling = target.parent_path() == fs::path(path).parent_path();
       return path != target && (sibling || contains(text, target.stem().string()) || target.stem() == "lib");
     };
     if (names.empty() ? std::ranges::any_of(targets, is_tested) : std::ranges::any_of(names, is_named))
-      finder.add(path);
+      TRY(finder.add(path));
   }
   return {};
 }
@@ -83,12 +87,33 @@ Result<> add_data(Finder& finder, const Source& test, const Strings& targets) {
     const bool data = is_data(path.string()) &&
                       (std::ranges::any_of(test.literals(), names_it) || std::ranges::any_of(targets, shares_its_name));
     // Go compiles all of a folder's test files together.
-    if (data || (path.parent_path() == folder && path.string().ends_with("_test.go"))) finder.add(path);
+    if (data || (path.parent_path() == folder && path.string().ends_with("_test.go"))) TRY(finder.add(path));
   }
   return {};
 }
 
 }  // namespace
+
+bool file_exists(const Project& project, const std::string& path, const View& view) {
+  const auto found = view.find(path);
+  return found != view.end() ? found->second.has_value() : is_file(project.root / path);
+}
+
+Result<Content> read_if_file(const Project& project, const std::string& path, const View& view) {
+  std::error_code error;
+  const bool is_regular = fs::is_regular_file(project.root / path, error);
+  // Whether a folder that cannot be entered holds the file is not known.
+  if (!view.contains(path) && !is_regular && error != std::errc::permission_denied) return Content();
+  // The user did not name this file, so it ends one task and is no error of usage.
+  return project.read(path, view).map_error([](const Error& cause) {
+    return Error{Fault::environment, cause.message};
+  });
+}
+
+PathRole role_of_path(const std::string& path) {
+  return {.is_test = is_test_file(path) || is_test_file(path + "/") || is_runner_setting(path),
+          .is_code = !languages_of(path).empty() || is_runner_setting(path) || is_manifest(path)};
+}
 
 Strings files_named_by(const std::string& command, const Project& project, const View& view, bool with_folders) {
   static const RE2 selector(R"(^-[\w-]+=|(::.*|:\d+|\[[\d:]+\]|/\.\.\.)$)");
@@ -97,7 +122,7 @@ Strings files_named_by(const std::string& command, const Project& project, const
     RE2::GlobalReplace(&word, selector, "");
     const auto path = project.resolve(word);
     if (!path) continue;
-    if (project.read(*path, view).value_or(Content())) {
+    if (file_exists(project, *path, view)) {
       paths.push_back(*path);
     } else if (with_folders && is_folder(project.root / *path)) {
       append(paths, project.list(*path, view).value_or(Strings()));
@@ -116,18 +141,18 @@ Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::str
   Strings unplaced;
   for (const auto& test : ledger.tests) {
     if (test.outcome != Outcome::failed) continue;
-    finder.add(test.file);
+    TRY(finder.add(test.file));
     if (test.file.empty() && unplaced.size() < kMostFiles) unplaced.push_back(test.name);
   }
   for (const auto& error : ledger.errors) {
-    if (is_test_file(error.file)) finder.add(error.file);
+    if (is_test_file(error.file)) TRY(finder.add(error.file));
   }
   for (const auto& path : files_named_by(command, project, view, false)) {
-    if (!has(targets, path) && !is_runner_setting(path)) finder.add(path);
+    if (!has(targets, path) && !is_runner_setting(path)) TRY(finder.add(path));
   }
   const auto is_parsed = [](const Source& file) { return file.language() != nullptr; };
   if (ledger.green()) {
-    for (const auto& test : ledger.tests) finder.add(test.file);
+    for (const auto& test : ledger.tests) TRY(finder.add(test.file));
   }
   if (!unplaced.empty() || std::ranges::none_of(finder.files(), is_parsed))
     TRY(add_by_search(finder, unplaced, targets));
@@ -144,11 +169,12 @@ bool is_data_of(const std::vector<Source>& tests, const std::string& path) {
   return std::ranges::any_of(tests, [&](const Source& test) { return RE2::PartialMatch(test.text(), in_a_path); });
 }
 
-std::vector<Source> with_shared_fixtures(const std::vector<Source>& tests, const Project& project, const View& view) {
+Result<std::vector<Source>> with_shared_fixtures(const std::vector<Source>& tests, const Project& project,
+                                                 const View& view) {
   Finder finder(project, view);
   for (const auto& test : tests) {
     for (fs::path path = test.path(); test.path().ends_with(".py") && !path.empty(); path = path.parent_path())
-      finder.add(path.parent_path() / "conftest.py");
+      TRY(finder.add(path.parent_path() / "conftest.py"));
   }
   std::vector<Source> all = tests;
   append(all, finder.files());

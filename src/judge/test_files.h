@@ -4,9 +4,18 @@
 
 #include "runners/ledger.h"
 #include "syntax/source.h"
-#include "workspace/project.h"
+#include "workspace/diff.h"
 
 namespace regreen {
+
+// Whether there is a file at `path`, readable or not.
+bool file_exists(const Project& project, const std::string& path, const View& view);
+
+// For a path that is only a guess. Gives nothing for a folder, and fails for a file that cannot be read.
+Result<Content> read_if_file(const Project& project, const std::string& path, const View& view);
+
+// What changes_since() needs to know of a path.
+PathRole role_of_path(const std::string& path);
 
 // The files that a shell command names, and those under the folders that it names if `with_folders`.
 Strings files_named_by(const std::string& command, const Project& project, const View& view, bool with_folders);
@@ -19,6 +28,7 @@ Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::str
 bool is_data_of(const std::vector<Source>& tests, const std::string& path);
 
 // `tests`, and the files above them from which their runner supplies fixtures unasked.
-std::vector<Source> with_shared_fixtures(const std::vector<Source>& tests, const Project& project, const View& view);
+Result<std::vector<Source>> with_shared_fixtures(const std::vector<Source>& tests, const Project& project,
+                                                 const View& view);
 
 }  // namespace regreen

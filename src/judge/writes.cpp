@@ -1,6 +1,7 @@
 #include "judge/writes.h"
 
 #include "judge/file_roles.h"
+#include "judge/test_files.h"
 #include "syntax/language.h"
 
 namespace regreen {
@@ -22,11 +23,13 @@ Result<Findings> check_writes(const Workspace& workspace, const View& view, cons
   const Project& project = workspace.project();
   Findings findings;
   for (const auto& path : workspace.written()) {
-    if (!must_stay(path, baseline, scope)) continue;
-    const Content before = project.read(path, view).value_or(Content());
-    if (!before || before == workspace.read(path).value_or(Content())) continue;
+    if (!must_stay(path, baseline, scope) || !file_exists(project, path, view)) continue;
+    const auto before = project.read(path, view);
+    // A file that the run has made unreadable has changed.
+    if (const auto after = workspace.read(path); before && after && *before == *after) continue;
     const bool ignored_by_git = !has(TRY(project.list(path, view)), path);
     if (ignored_by_git) continue;
+    if (!before) return tl::unexpected(before.error());
     findings.push_back(
         {"writes", "The test run changed this file. The code must not write to sources or tests.", path});
   }

@@ -22,8 +22,10 @@ class Finder {
       : project_(project), view_(view), rules_(rules) {}
 
   Result<> add(const std::string& name) {
-    const std::string path = TRY(project_.resolve(name));
-    if (is_folder(project_.root / path)) return add_folder(path);
+    // A file of the view may be a link or a folder in the tree.
+    const std::string path =
+        is_in_view(project_.from_root(name)) ? project_.from_root(name) : TRY(project_.resolve(name));
+    if (!is_in_view(path) && is_folder(project_.root / path)) return add_folder(path);
     const auto text = project_.read(path, view_);
     if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
     TRY(check_editable(name, **text));
@@ -52,7 +54,7 @@ class Finder {
   Result<> add_folder(const std::string& folder) {
     folders_.push_back(folder);
     for (const auto& path : TRY(project_.list(folder, view_))) {
-      if (!may_be_target(path) || !project_.holds_directly(path)) continue;
+      if (!may_be_target(path) || !(is_in_view(path) || project_.holds_directly(path))) continue;
       const Result<Content> bytes = project_.read(path, view_);
       if (!bytes) unreadable_.push_back(bytes.error().message);
       const Content text = bytes && *bytes ? searchable_text(**bytes) : Content();
@@ -66,6 +68,8 @@ class Finder {
   void take(const std::string& path) {
     if (taken_.insert(path).second) targets_.push_back(path);
   }
+
+  bool is_in_view(const std::string& path) const { return view_.contains(path) && view_.at(path); }
 
   bool may_be_target(const std::string& path) const { return !Scope().hides(path) && rules_.fits_by_name(path); }
 

@@ -171,9 +171,11 @@ class GoReport {
     std::error_code absent;
     for (const auto& entry : fs::directory_iterator(workspace.project().root / below, absent)) {
       const std::string path = below / entry.path().filename();
-      if (!path.ends_with("_test.go")) continue;
-      const std::string source = workspace.read(path).value_or(Content()).value_or("");
-      re2::StringPiece rest = source;
+      if (!path.ends_with("_test.go") || is_folder(entry.path())) continue;
+      const auto source = workspace.read(path);
+      if (!source) recorder_.error(path, source.error().message);
+      if (!source || !*source) continue;
+      re2::StringPiece rest = **source;
       for (std::string name; RE2::FindAndConsume(&rest, function, &name);) files[name] = path;
     }
     return files;

@@ -88,7 +88,9 @@ std::string Recorder::project_path(const fs::path& file) const {
 }
 
 bool Recorder::has_file(const std::string& path) const {
-  return !path.empty() && workspace_.read(path).value_or(Content()).has_value();
+  if (path.empty()) return false;
+  const auto content = workspace_.read(path);
+  return content ? content->has_value() : is_file(workspace_.root() / path);
 }
 
 TestResult Recorder::result_of(const Observation& test) {

@@ -22,7 +22,7 @@ inline TimeLimits limits_for_many(std::optional<Seconds> timeout) {
 // Failing tests and timeouts are in the ledger. An error means that regreen itself could not go on.
 Result<Ledger> run_tests(Workspace& workspace, const TestRun& run);
 
-// The command that runs the tests of the project in `folder`, going by its files.
-std::optional<std::string> usual_test_command(const fs::path& folder);
+// The command that runs the tests of the project in `folder`, going by its files. Fails if one cannot be read.
+Result<std::optional<std::string>> usual_test_command(const fs::path& folder);
 
 }  // namespace regreen

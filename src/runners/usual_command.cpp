@@ -10,7 +10,13 @@ class Folder {
   explicit Folder(fs::path path) : path_(std::move(path)) {}
 
   bool has(const char* file) const { return is_file(path_ / file); }
-  std::string text_of(const char* file) const { return read_file(path_ / file).value_or(""); }
+  std::string text_of(const char* file) const {
+    auto text = has(file) ? read_file(path_ / file) : "";
+    if (text) return std::move(*text);
+    error_ = text.error();
+    return "";
+  }
+  const std::optional<Error>& read_error() const { return error_; }
   bool mentions(const char* file, std::string_view word) const { return contains(text_of(file), word); }
 
   // Looks no deeper than a project's layout shows.
@@ -26,6 +32,7 @@ class Folder {
 
  private:
   fs::path path_;
+  mutable std::optional<Error> error_;
 };
 
 using Guess = std::optional<std::string>;
@@ -86,12 +93,15 @@ Guess for_make(const Folder& folder) {
 
 }  // namespace
 
-std::optional<std::string> usual_test_command(const fs::path& folder) {
+Result<std::optional<std::string>> usual_test_command(const fs::path& folder) {
+  const Folder files(folder);
   // Node comes late, since projects in every language have a package.json for their front end or their tools.
   for (const auto guess_for : {for_ruby, for_compiled, for_python, for_node, for_make}) {
-    if (auto command = guess_for(Folder(folder))) return command;
+    const Guess command = guess_for(files);
+    if (const auto& error = files.read_error()) return tl::unexpected(*error);
+    if (command) return command;
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace regreen

@@ -127,8 +127,14 @@ TEST(UsualTestCommand, FollowsFromTheProjectsFiles) {
            {{{"pom.xml", ""}}, "mvn test"},
            {{{"Makefile", "test:\n"}}, "make test"},
        }) {
-    EXPECT_EQ(usual_test_command(Sandbox(files).root()), command) << files.begin()->first;
+    EXPECT_EQ(must(usual_test_command(Sandbox(files).root())), command) << files.begin()->first;
   }
+}
+
+TEST(UsualCommand, NamesAManifestThatCannotBeRead) {
+  const Sandbox sandbox({{"package.json", "{}"}, {"Makefile", "test:\n"}});
+  fs::resize_file(sandbox.root() / "package.json", 17 << 20);
+  EXPECT_THAT(error_of(usual_test_command(sandbox.root())).message, HasSubstr("package.json is over the limit"));
 }
 
 }  // namespace

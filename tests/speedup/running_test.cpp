@@ -43,6 +43,14 @@ TEST(Refusals, NameTruncation) {
   expect_refusal(project.speed_up(with_model(project, {kSpec})), "DatabaseCleaner.strategy = :transaction");
 }
 
+TEST(Refusals, NameASharedContextThatCannotBeRead) {
+  const Lending project(routine() + "  include_context \"a reader\"\n", "require_relative 'shared'\n");
+  project.write("spec/shared.rb",
+                "RSpec.shared_context(\"a reader\") { let!(:reader) { create(:reader) } }\n__END__\n");
+  fs::resize_file(project.root() / "spec/shared.rb", 17 << 20);
+  EXPECT_THAT(project.speed_up().task()["reasons"].dump(), HasSubstr("shared.rb is over the limit"));
+}
+
 TEST(Profile, RanksAFolderAndChangesNothing) {
   const Lending project(routine(2));
   project.write("spec/slow_spec.rb",

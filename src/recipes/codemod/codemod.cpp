@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "judge/test_files.h"
 #include "recipes/codemod/applying_job.h"
 #include "recipes/codemod/footprint.h"
 #include "recipes/codemod/writing_job.h"
@@ -75,7 +76,7 @@ Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
 
 Result<Recipe> verification_of_migration(const Project& project, const RecipeOptions& options,
                                          const std::string& revision) {
-  return recipe_for_files(project, options, TRY(changes_since(project, revision)));
+  return recipe_for_files(project, options, TRY(changes_since(project, revision, role_of_path)));
 }
 
 }  // namespace regreen::codemod

@@ -50,10 +50,11 @@ Strings names_around_the_change(const std::vector<Word>& before, const std::vect
   return names;
 }
 
-std::optional<Sample> sample_of(Origin origin, const Project& project, const std::string& path, std::size_t longest) {
+Result<std::optional<Sample>> sample_of(Origin origin, const Project& project, const std::string& path,
+                                        std::size_t longest) {
   std::error_code error;
-  if (!is_script(path) || fs::file_size(project.root / path, error) > longest) return std::nullopt;
-  const Content bytes = project.read(path, {}).value_or(Content());
+  if (!is_script(path) || (fs::file_size(project.root / path, error) > longest && !error)) return std::nullopt;
+  const Content bytes = TRY(project.read(path, {}));
   if (!bytes || !check_editable(path, *bytes)) return std::nullopt;
   return Sample{
       .origin = origin, .name = path, .extension = fs::path(path).extension(), .text = as_shown(*bytes), .path = path};
@@ -86,7 +87,7 @@ Result<Samples> Footprint::bystanders(const Project& project, const std::string&
   for (const auto& path : paths) {
     if (samples.size() == kMostBystanders) break;
     auto sample =
-        is_within(path, folder) ? std::nullopt : sample_of(Origin::bystander, project, path, kLongestBystander);
+        is_within(path, folder) ? std::nullopt : TRY(sample_of(Origin::bystander, project, path, kLongestBystander));
     if (!sample || shared_with(sample->text) > 0) continue;
     sample->expected = sample->text;
     samples.push_back(std::move(*sample));
@@ -101,8 +102,8 @@ Result<Samples> Footprint::corpus(const Project& project, const Strings& paths) 
     if (!is_folder(place) && !is_file(place)) return fail(Fault::usage, "--corpus {}: no such file or folder", given);
     const Project other{is_folder(place) ? place : place.parent_path(), place};
     for (const auto& path : is_folder(place) ? TRY(other.list("", {})) : Strings{place.filename()}) {
-      auto sample =
-          sample_of(Origin::corpus, project, (other.root / path).lexically_relative(project.root), kLongestOfCorpus);
+      auto sample = TRY(
+          sample_of(Origin::corpus, project, (other.root / path).lexically_relative(project.root), kLongestOfCorpus));
       if (const int shared = sample ? shared_with(sample->text) : 0; shared > 0)
         ranked.emplace(shared, std::move(*sample));
       if (ranked.size() > kMostOfCorpus) ranked.erase(std::prev(ranked.end()));

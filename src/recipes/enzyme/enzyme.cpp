@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "judge/test_files.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/job.h"
 #include "recipes/enzyme/side_files.h"
+#include "recipes/lazy_reader.h"
 #include "recipes/targets.h"
 #include "workspace/diff.h"
 
@@ -19,13 +21,15 @@ constexpr std::size_t kFilesConfirmedAtOnce = 25;
 bool is_script(const std::string& path) { return RE2::PartialMatch(path, R"(\.[cm]?[jt]sx?$)"); }
 
 bool has_enzyme_tests(const Project& project, const std::string& path, const std::string& text, const View& view) {
-  const Reader read = [&](const std::string& file) { return project.read(file, view).value_or(Content()); };
+  LazyReader files(project);
+  const Reader read = [&](const std::string& file) { return files.read(file, view); };
   if (!RE2::PartialMatch(text, R"(\b(it|test)[.(])")) return false;
   const Script script(path, as_shown(text), read);
   const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
-  return !script.cases().empty() &&
-         (std::ranges::any_of(script.bindings().all(), imports_it) ||
-          std::ranges::any_of(script.cases(), [&](const Case& test) { return script.uses_enzyme(test); }));
+  const auto uses_it = [&](const Case& test) { return script.uses_enzyme(test); };
+  // A helper that cannot be read may use Enzyme. The task then fails, and names the helper.
+  return !script.cases().empty() && (std::ranges::any_of(script.bindings().all(), imports_it) ||
+                                     std::ranges::any_of(script.cases(), uses_it) || !files.check());
 }
 
 Result<Strings> tests_in(const Project& project, const RecipeOptions& options, const View& view) {
@@ -40,7 +44,7 @@ Result<Strings> tests_in(const Project& project, const RecipeOptions& options, c
 }
 
 Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
-  if (trim(options.test).empty()) options.test = usual_jest_command(project);
+  if (trim(options.test).empty()) options.test = TRY(usual_jest_command(project));
   const auto shared = std::make_shared<Shared>(options, Confirmation(options.test, options.timeout));
   Recipe recipe{
       .name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
@@ -48,7 +52,7 @@ Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::ve
     return shared->confirmation.confirm(*workspaces.front(), changes);
   };
   for (auto& plan : plans) {
-    plan.packages = Packages::seen_from((project.root / plan.path).parent_path());
+    plan.packages = TRY(Packages::seen_from((project.root / plan.path).parent_path()));
     TRY(check_packages(project, plan.packages, options.test));
     recipe.tasks.push_back({project.shown(plan.path), [plan, shared](Workspace& workspace, const Emit& emit) {
                               return std::make_unique<MigrationJob>(plan, *shared, workspace, emit);
@@ -66,7 +70,7 @@ Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
 }
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
-  const ChangeSet all = TRY(changes_since(project, revision));
+  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
   const View base = before(all);
   const Strings targets = TRY(tests_in(project, options, base));
 

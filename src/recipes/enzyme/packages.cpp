@@ -7,18 +7,18 @@
 namespace regreen::enzyme {
 namespace {
 
-Version version_of(const std::string& name, fs::path folder) {
+Result<Version> version_of(const std::string& name, fs::path folder) {
   for (; !is_file(folder / "node_modules" / name / "package.json"); folder = folder.parent_path()) {
-    if (folder == folder.parent_path()) return {};
+    if (folder == folder.parent_path()) return Version();
   }
   Version version;
-  const Json package = parse_json(read_file(folder / "node_modules" / name / "package.json").value_or(""));
+  const Json package = parse_json(TRY(read_file(folder / "node_modules" / name / "package.json")));
   RE2::PartialMatch(text_at(package, "version"), R"((\d+)\.(\d+))", &version.major, &version.minor);
   return version;
 }
 
-std::string test_script_of(const Project& project) {
-  const Json package = parse_json(read_file(project.folder / "package.json").value_or(""));
+Result<std::string> test_script_of(const Project& project) {
+  const Json package = parse_json(TRY(read_if_present(project.folder / "package.json")).value_or(""));
   return package.contains("scripts") ? text_at(package["scripts"], "test") : "";
 }
 
@@ -45,18 +45,21 @@ Strings missing_from(const Packages& packages) {
 
 }  // namespace
 
-Packages Packages::seen_from(const fs::path& folder) {
-  return {version_of("react", folder),
-          version_of("jest", folder),
-          version_of("@testing-library/react", folder),
-          version_of("@testing-library/dom", folder),
-          version_of("@testing-library/jest-dom", folder),
-          version_of("prettier", folder)};
+Result<Packages> Packages::seen_from(const fs::path& folder) {
+  Packages packages;
+  packages.react = TRY(version_of("react", folder));
+  packages.jest = TRY(version_of("jest", folder));
+  packages.testing_library = TRY(version_of("@testing-library/react", folder));
+  packages.dom = TRY(version_of("@testing-library/dom", folder));
+  packages.jest_dom = TRY(version_of("@testing-library/jest-dom", folder));
+  packages.prettier = TRY(version_of("prettier", folder));
+  return packages;
 }
 
-std::string usual_jest_command(const Project& project) {
+Result<std::string> usual_jest_command(const Project& project) {
+  const std::string script = TRY(test_script_of(project));
   // A script of several commands would not hand the files to Jest.
-  if (!RE2::FullMatch(test_script_of(project), R"([^&;|]*\b(jest|[\w-]+ test)\b[^&;|]*)")) return "npx jest";
+  if (!RE2::FullMatch(script, R"([^&;|]*\b(jest|[\w-]+ test)\b[^&;|]*)")) return "npx jest";
   const std::string manager = package_manager_of(project);
   return manager == "npm" ? "npm test --" : manager + " test";
 }
@@ -64,7 +67,8 @@ std::string usual_jest_command(const Project& project) {
 Result<> check_packages(const Project& project, const Packages& packages, const std::string& command) {
   const bool runs_script =
       RE2::PartialMatch(command, R"(\b(npm|yarn|pnpm)( run)? test\b)") || packages.jest == Version();
-  const std::string commands = command + " " + (runs_script ? test_script_of(project) : "");
+  const std::string script = TRY(test_script_of(project));
+  const std::string commands = command + " " + (runs_script ? script : "");
   if (std::string other;
       RE2::PartialMatch(commands, R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))", &other)) {
     return fail(Fault::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);

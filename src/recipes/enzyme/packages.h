@@ -18,11 +18,11 @@ struct Version {
 struct Packages {
   Version react, jest, testing_library, dom, jest_dom, prettier;
 
-  static Packages seen_from(const fs::path& folder);
+  static Result<Packages> seen_from(const fs::path& folder);
 };
 
 // The command that runs Jest in the current folder, ready to take files.
-std::string usual_jest_command(const Project& project);
+Result<std::string> usual_jest_command(const Project& project);
 
 // Fails for a runner other than Jest, and with the command to install Testing Library where that is missing.
 Result<> check_packages(const Project& project, const Packages& packages, const std::string& command);

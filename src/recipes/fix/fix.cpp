@@ -69,7 +69,7 @@ Result<Recipe> fix_recipe(const Project& project, const RecipeOptions& options) 
 
 Result<Recipe> fix_verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   FixPlan plan = TRY(plan_for(project, options));
-  const ChangeSet all = TRY(changes_since(project, revision));
+  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
   plan.scope.may_remove = true;
   for (const auto& file : options.files) {
     const std::string path = TRY(project.resolve(file));

@@ -38,7 +38,7 @@ Result<> Holdout::prepare(const View& base) {
   base_ = base;
   named_by_visible_ = files_named_by(visible_command_, project, base, false);
   baseline_ = TRY(bench_.run(base));
-  if (const auto cause = broken_environment(baseline_, project, base, targets_)) {
+  if (const auto cause = TRY(broken_environment(baseline_, project, base, targets_))) {
     return fail(Fault::environment, "--holdout: {}", trim(*cause));
   }
   bench_.calibrate(baseline_);

@@ -205,7 +205,7 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
     tests = TRY(find_test_files(green, plan_.options.test, plan_.scope.targets, project_, view));
   for (const auto& file : files)
     std::ranges::replace_if(tests, [&](const Source& test) { return test.path() == file.path(); }, file.after);
-  const TestValues values(with_shared_fixtures(tests, project_, view), files);
+  const TestValues values(TRY(with_shared_fixtures(tests, project_, view)), files);
   const auto is_outside = [&](const Source& test) { return !project_.holds_directly(test.path()); };
   if (std::erase_if(tests, is_outside) > 0)
     verdict.caveats.emplace_back("tests that a link brings in from outside the project were not varied");

@@ -5,6 +5,7 @@
 
 #include "base/shell.h"
 #include "judge/file_roles.h"
+#include "judge/test_files.h"
 #include "propose/saved_text.h"
 #include "recipes/own/job.h"
 #include "recipes/targets.h"
@@ -56,7 +57,7 @@ Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const auto shared = std::make_shared<Shared>(TRY(read_manifest(project.folder / options.recipe)), options);
-  const ChangeSet all = TRY(changes_since(project, revision));
+  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
   const Strings paths = TRY(files_for(*shared, project, before(all)));
   ChangeSet tampering = all;
   std::erase_if(tampering, [](const auto& file) {

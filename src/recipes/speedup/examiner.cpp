@@ -97,6 +97,8 @@ Result<const Examination*> Examiner::examine(const std::string& text, const Stri
     last_.runs.push_back(std::make_unique<Observed>(TRY(rspec_.run(library, order))));
     last_.complaints = compare(*last_.runs.back(), order);
   }
+  TRY(original_.library->check_reads());
+  TRY(library->check_reads());
   if (only.empty()) examined_in_full_ = text;
   return &last_;
 }
@@ -109,6 +111,7 @@ Result<Complaints> Examiner::check_stubs_before_running(const std::shared_ptr<co
   if (std::ranges::none_of(original_.trace.examples, has_such)) return complaints;
 
   const Observed listing = TRY(rspec_.run(library, {.watch = "nothing"}));
+  if (!listing.trace.error.empty()) return compare(listing, {});
   const auto next = successors(original_, listing);
   for (std::size_t i = 0; i < next.size(); ++i) {
     const Example& example = original_.trace.examples[i];

@@ -42,6 +42,7 @@ Result<Verdict> SpeedupJob::prepare() {
   const auto library = std::make_shared<const Library>(project_, target_.path, as_shown(saved_));
   original_ = TRY(Examiner::observe_original(rspec_, library, {}));
   profile_ = profile_of(original_);
+  TRY(library->check_reads());
   const Trace& trace = original_.trace;
   Verdict verdict{.remaining = repetitions_in(profile_, profile_.total),
                   .tests = tally_of(trace),
@@ -112,10 +113,14 @@ Result<> SpeedupJob::examine(const std::string& text, Verdict& verdict) {
   if (!verdict.sound()) return {};
   is_steady_ = true;
   verdict.remaining = repetitions_in(profile, profile_.total);
-  verdict.evidence.emplace_back("each example makes the same expectations, and sees the same records, rows and values");
-  verdict.evidence.emplace_back("none carries state to the next, and no row is left behind");
-  if (changed.trace.sql == 0)
+  if (changed.trace.sql > 0) {
+    verdict.evidence.emplace_back(
+        "each example makes the same expectations, and sees the same records, rows and values");
+    verdict.evidence.emplace_back("none carries state to the next, and no row is left behind");
+  } else {
+    verdict.evidence.emplace_back("each example makes the same expectations, and sees the same values");
     verdict.caveats.emplace_back("it makes no query through ActiveRecord, so no rows could be compared");
+  }
   if (!rspec_.forks())
     verdict.caveats.emplace_back(
         "the application fails after a fork, as with a :memory: database, so it was booted for each run");

@@ -114,11 +114,11 @@ Strings Spec::preloads(const fs::path& root) const {
 }
 
 Library::Library(Project project, const std::string& path, const std::string& text)
-    : project_(std::move(project)), target_(&specs_.try_emplace(path, path, text).first->second) {}
+    : files_(std::move(project)), target_(&specs_.try_emplace(path, path, text).first->second) {}
 
 const Spec& Library::operator[](const std::string& path) const {
   if (const auto known = specs_.find(path); known != specs_.end()) return known->second;
-  const Content bytes = path.empty() ? Content() : project_.read(path, {}).value_or(Content());
+  const Content bytes = files_.read(path, {});
   return specs_.try_emplace(path, path, as_shown(bytes.value_or(""))).first->second;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "recipes/lazy_reader.h"
 #include "syntax/source.h"
 #include "workspace/project.h"
 
@@ -64,8 +65,11 @@ class Library {
   const Spec& target() const { return *target_; }
   const Spec& operator[](const std::string& path) const;
 
+  // Fails if a file that was asked for could not be read.
+  Result<> check_reads() const { return files_.check(); }
+
  private:
-  Project project_;
+  mutable LazyReader files_;
   mutable std::map<std::string, Spec> specs_;
   const Spec* target_;
 };

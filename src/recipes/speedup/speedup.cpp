@@ -6,6 +6,7 @@
 
 #include "judge/changed_file.h"
 #include "judge/file_roles.h"
+#include "judge/test_files.h"
 #include "propose/saved_text.h"
 #include "recipes/speedup/confirmation.h"
 #include "recipes/speedup/job.h"
@@ -46,24 +47,27 @@ Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const String
       ranking.failures[path] = run.error().message;
     else
       ranking.profiles.push_back(profile_of(TRY(run)));
+    if (const auto reads = library->check_reads(); run && !reads) {
+      ranking.profiles.pop_back();
+      ranking.failures[path] = reads.error().message;
+    }
   }
   std::ranges::stable_sort(ranking.profiles, std::greater(), [](const Profile& one) { return one.repeated.seconds; });
   return ranking;
 }
 
 // That of parallel_tests, by which each process has a database of its own.
-bool numbers_its_databases(const Project& project) {
-  const Strings files = project.list("", {}).value_or(Strings());
-  const auto does = [&](const std::string& path) {
-    const Content text = project.read(path, {}).value_or(Content());
-    return text && RE2::PartialMatch(*text, R"((?m)^[^#\n]*(database|url|URL).*TEST_ENV_NUMBER)");
-  };
-  const auto may = [&](const std::string& path) {
-    return RE2::PartialMatch(path, R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)") && does(path);
-  };
+Result<bool> numbers_its_databases(const Project& project) {
   // The file is often ignored by git.
-  return does((project.folder / "config/database.yml").lexically_relative(project.root)) ||
-         std::ranges::any_of(files, may);
+  Strings paths = {(project.folder / "config/database.yml").lexically_relative(project.root)};
+  for (const auto& path : TRY(project.list("", {}))) {
+    if (RE2::PartialMatch(path, R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)")) paths.push_back(path);
+  }
+  for (const auto& path : paths) {
+    const Content text = TRY(project.read(path, {}));
+    if (text && RE2::PartialMatch(*text, R"((?m)^[^#\n]*(database|url|URL).*TEST_ENV_NUMBER)")) return true;
+  }
+  return false;
 }
 
 Recipe recipe_for(const Project& project, const RecipeOptions& options, const std::vector<Target>& targets) {
@@ -75,8 +79,10 @@ Recipe recipe_for(const Project& project, const RecipeOptions& options, const st
   recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
     return confirm(*workspaces.front(), shared->options, changes);
   };
-  recipe.why_one_at_a_time = [project] {
-    return numbers_its_databases(project)
+  recipe.why_one_at_a_time = [project]() -> std::string {
+    const auto is_numbered = numbers_its_databases(project);
+    if (!is_numbered) return "the specs might share one database: " + is_numbered.error().message;
+    return *is_numbered
                ? ""
                : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
   };
@@ -129,7 +135,7 @@ Result<Recipe> sharing(const Project& project, const RecipeOptions& options) {
 }
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
-  const ChangeSet all = TRY(changes_since(project, revision));
+  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
   const View base = before(all);
   const Strings specs = TRY(specs_in(project, options, base));
   std::vector<Target> targets;
