@@ -145,6 +145,15 @@ it("ships no test ids", () => expect(renderToStaticMarkup(<Cart items={[]} />)).
   const Ran ran = shop.verify(kPath);
   EXPECT_THAT(reasons_of(ran.task()), ElementsAre(AllOf(StartsWith("ledger: "), HasSubstr("ships no test ids"))))
       << ran;
+  EXPECT_THAT(ran.task()["evidence"].dump(), Not(HasSubstr("the other tests")));
+}
+
+TEST(Verify, GivesNoEvidenceThatTestsPassBesideOneThatFails) {
+  const Shop shop(kCartTests);
+  shop.write(kPath, replace_all(kByHand, "toBe(\"Declined\")", "toBe(\"Accepted\")"));
+  const Ran ran = shop.verify(kPath);
+  EXPECT_EQ(ran.outcome(), "rejected by ledger") << ran;
+  EXPECT_THAT(ran.task()["evidence"].dump(), Not(HasSubstr("still passes")));
 }
 
 TEST(BadInput, IsRefusedBeforeAnyWork) {

@@ -35,7 +35,9 @@ Result<Findings> Confirmation::compare(Workspace& workspace, const View& base, c
                      excerpt(before.exit.output, 2000)}};
   }
   Findings findings = check_ledger(before, after, {});
-  if (findings.empty() && after.errors.size() > before.errors.size()) findings = failures_of(after);
+  // A run that was cut short says nothing of the tests that it did not reach, even if the run before it was too.
+  const bool is_cut_short = after.exit.timed_out || std::ranges::count(after.errors, "", &RunError::file) > 0;
+  if (findings.empty() && (is_cut_short || after.errors.size() > before.errors.size())) findings = failures_of(after);
   return findings;
 }
 

@@ -65,12 +65,11 @@ MigrationJob::MigrationJob(Plan plan, Shared& shared, Workspace& workspace, Emit
       workspace_(workspace),
       project_(workspace.project()),
       lab_(shared.labs.in(workspace, shared.options.test, shared.options.timeout)),
-      emit_(std::move(emit)) {}
+      emit_(std::move(emit)),
+      files_(project_) {}
 
 Reader MigrationJob::reader(const ChangeSet& change) const {
-  return [this, view = with_change(plan_.base, change)](const std::string& path) {
-    return project_.read(path, view).value_or(Content());
-  };
+  return [this, view = with_change(plan_.base, change)](const std::string& path) { return files_.read(path, view); };
 }
 
 Result<Verdict> MigrationJob::prepare() {
@@ -80,6 +79,7 @@ Result<Verdict> MigrationJob::prepare() {
   before_.emplace(plan_.path, as_shown(plan_.base.at(plan_.path).value_or("")), reader({}));
   Verdict verdict;
   account_for(*before_, verdict);
+  TRY(files_.check());
   if (verdict.complete() && !plan_.is_verification) return verdict;
 
   TRY(emit_(Progress{"recording what Enzyme does"}));
@@ -101,6 +101,7 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   Verdict verdict;
   verdict.objections = check_files(files, verdict);
   if (verdict.sound()) verdict.objections = check_cases_are_kept(after);
+  TRY(files_.check());
   if (!verdict.sound()) return verdict;
 
   account_for(after, verdict);
@@ -109,10 +110,11 @@ Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   for (const auto& file : files) {
     if (is_component(file.path())) components.push_back(file.path());
   }
+  TRY(files_.check());
   if (verdict.sound() && !components.empty()) {
     TRY(emit_(Progress{"running the other tests of the edited components"}));
     verdict.objections = TRY(shared_.confirmation.check_other_tests(workspace_, plan_.base, change, components));
-    verdict.evidence.push_back("the other tests of the edited components pass as before");
+    if (verdict.sound()) verdict.evidence.push_back("the other tests of the edited components pass as before");
   }
   const RecipeOptions& options = shared_.options;
   if (verdict.sound())
@@ -201,6 +203,7 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
   const std::vector<const Case*> next = successors(*before_, after);
   std::vector<Succession> comparable;
   Strings failed, skipped, silent;
+  bool still_passes = verdict.tests->passed >= tally_of(survey_).passed;
   for (const auto& old : before_->cases()) {
     const Case& now = *next[old.index];
     const std::vector<Ran> were = survey_.tests_of(0, old.index);
@@ -210,6 +213,7 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
         (migrated.change.contains(snapshot_path_of(plan_.path)) && contains(now.node().text(), "Snapshot"));
     Findings findings = changed ? check_vacuity(*before_, old, after, now, known) : Findings();
     if (count_with(are, "passed") < count_with(were, "passed")) {
+      still_passes = false;
       const auto failure = std::ranges::find(are, "failed", &Ran::status);
       findings.push_back({"ledger",
                           fmt::format("'{}' passed before, and now {}.", old.own_title(),
@@ -224,9 +228,12 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
       skipped.push_back(old.own_title());
     else
       comparable.push_back({&old, &now});
+    if (comparable.empty() || comparable.back().before != &old) check_assertion_count({&old, &now}, after, verdict);
     if (count_with(were, "passed") > 0 && !survey_.assertions.contains(old.index)) silent.push_back(old.own_title());
   }
-  if (verdict.sound() && verdict.tests->passed < tally_of(survey_).passed) {
+  if (still_passes) {
+    verdict.evidence.emplace_back("every test that passed before still passes");
+  } else if (verdict.sound()) {
     verdict.objections = {
         {"ledger", "Fewer tests pass than before. Keep those that helpers declare, too.", plan_.path}};
   }
@@ -257,25 +264,34 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
                        old->own_title(), count_of(comparison.lost.size(), "fault")),
            plan_.path, now->node().line(), join(diffs, "\n")});
     }
-    if (comparison.caught > 0) continue;
-    unproven.push_back(old->own_title());
-    if (assertions_of(migrated.script, *now) < assertions_of(*before_, *old)) {
+    if (!comparison.crash.empty()) {
       verdict.objections.push_back(
           {"parity",
-           fmt::format(
-               "'{}' has fewer assertions than before, and no planted fault shows that it is as strong. Keep each one.",
-               old->own_title()),
-           plan_.path, now->node().line()});
+           fmt::format("'{}' cannot be compared with its old form, since Jest crashed or timed out.", old->own_title()),
+           plan_.path, now->node().line(), comparison.crash});
     }
+    if (comparison.caught > 0 || !comparison.crash.empty()) continue;
+    unproven.push_back(old->own_title());
+    check_assertion_count(cases[i], migrated.script, verdict);
   }
   verdict.figures.insert({{"faults_planted", planted}, {"faults_caught", caught}, {"cases_unproven", unproven.size()}});
-  verdict.evidence.emplace_back("every test that passed before still passes");
   if (caught > 0 && verdict.sound())
     verdict.evidence.push_back(
         fmt::format("of {} planted, the old tests caught {}, and each one's successor catches the same",
                     count_of(planted, "fault"), caught));
   add_caveat(verdict, "unproven, since the old form caught no planted fault", unproven);
   return {};
+}
+
+// For a case that no planted fault says anything about.
+void MigrationJob::check_assertion_count(const Succession& pair, const Script& after, Verdict& verdict) const {
+  if (assertions_of(after, *pair.after) >= assertions_of(*before_, *pair.before)) return;
+  verdict.objections.push_back(
+      {"parity",
+       fmt::format(
+           "'{}' has fewer assertions than before, and no planted fault shows that it is as strong. Keep each one.",
+           pair.before->own_title()),
+       plan_.path, pair.after->node().line()});
 }
 
 void MigrationJob::account_for(const Script& now, Verdict& verdict) const {

@@ -6,6 +6,7 @@
 #include "recipes/enzyme/packages.h"
 #include "recipes/enzyme/parity.h"
 #include "recipes/enzyme/vacuity.h"
+#include "recipes/lazy_reader.h"
 #include "recipes/per_workspace.h"
 
 namespace regreen::enzyme {
@@ -41,6 +42,7 @@ class MigrationJob final : public Job {
   Vocabulary vocabulary(const ChangeSet& change) const;
   Result<> examine(const Specimen& migrated, Verdict& verdict);
   Result<> check_parity(const Specimen& migrated, const std::vector<Succession>& cases, Verdict& verdict);
+  void check_assertion_count(const Succession& pair, const Script& after, Verdict& verdict) const;
   void account_for(const Script& now, Verdict& verdict) const;
 
   Plan plan_;
@@ -49,6 +51,7 @@ class MigrationJob final : public Job {
   const Project& project_;
   Lab& lab_;
   Emit emit_;
+  mutable LazyReader files_;
   std::optional<Script> before_;
   Visit survey_;
   std::optional<Parity> parity_;

@@ -28,6 +28,9 @@ class Lab {
   WarmJest& jest() { return jest_; }
 
  private:
+  Result<> refresh(const View& base);
+  Result<> enable_harmless(const Specimen& specimen, const Strings& paths, Visit& survey);
+
   const Project& project_;
   WarmJest jest_;
   Switchboard switchboard_;

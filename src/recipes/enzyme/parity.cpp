@@ -10,9 +10,13 @@
 namespace regreen::enzyme {
 namespace {
 
-// A crash, or Enzyme's complaint that it found no node, is not the test's doing.
+// An environment for each fault is slow, so an old case gets only its likeliest faults that way.
+constexpr std::size_t kMostAlone = 5;
+
+// An exception, or Enzyme's complaint that it found no node, is not the test's doing. Waiting in vain for `done` is.
 bool failed_by_assertion(const Ran& test) {
-  static const RE2 assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b))");
+  static const RE2 assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b|)"
+                             R"(Exceeded timeout of|Async callback was not invoked))");
   return test.status == "failed" && RE2::PartialMatch(printable(test.message), assertion);
 }
 
@@ -36,27 +40,31 @@ Result<std::vector<Comparison>> Parity::compare(const Specimen& migrated, const 
 
   Plan plan, suspects;
   for (const auto& [before, after] : fresh) {
-    for (const auto& [bug, tests] : caught_[before->index]) plan[after->index].push_back(bug);
+    for (const auto& [bug, tests] : caught_[before->index].noticed) plan[after->index].push_back(bug);
   }
   Catches catches = TRY(try_out(migrated, plan));
   for (const auto& [before, after] : fresh) {
-    for (const auto& [bug, tests] : caught_[before->index]) {
-      if (!std::ranges::includes(catches[after->index][bug], tests)) suspects[before->index].push_back(bug);
+    Catch& now = catches[after->index];
+    for (const auto& [bug, tests] : caught_[before->index].noticed) {
+      const bool was_tried = now.crash.empty() || now.noticed.contains(bug) || now.missed.contains(bug);
+      if (was_tried && !std::ranges::includes(now.noticed[bug], tests)) suspects[before->index].push_back(bug);
     }
   }
-  // The old case may have failed on what another fault left behind, so a loss counts only if it shows again.
+  // The old case may have failed on what another fault left behind. Only a run that shows so takes a loss back.
   Catches again = TRY(try_out(original_, suspects));
   for (const auto& pair : fresh) {
     const int index = pair.before->index;
+    Catch& old = caught_[index];
     std::vector<Bug> lost;
     for (const auto& bug : suspects[index]) {
-      if (again[index].contains(bug)) {
-        lost.push_back(bug);
+      if (again[index].missed.contains(bug)) {
+        old.noticed.erase(bug);
       } else {
-        caught_[index].erase(bug);
+        lost.push_back(bug);
       }
     }
-    known_[key_of(pair)] = {planted_[index], caught_[index].size(), lost};
+    known_[key_of(pair)] = {planted_[index], old.noticed.size(), lost,
+                            old.crash.empty() ? catches[pair.after->index].crash : old.crash};
   }
 
   std::vector<Comparison> comparisons;
@@ -73,24 +81,32 @@ Result<> Parity::learn_what_was_caught(const std::vector<Succession>& cases) {
     planted_[before->index] = bugs.size();
     if (!bugs.empty()) plan[before->index] = bugs;
   }
-  caught_.merge(TRY(try_out(original_, plan)));
+  caught_.merge(TRY(try_out(original_, plan, kMostAlone)));
   return {};
 }
 
-Result<Parity::Catches> Parity::try_out(const Specimen& specimen, const Plan& plan) {
-  Catches catches = TRY(try_together(specimen, plan, false));
+Result<Parity::Catches> Parity::try_out(const Specimen& specimen, const Plan& plan, std::size_t most_alone) {
+  Catches catches;
+  const bool crashed_together = TRY(try_together(specimen, plan, false, catches));
   for (const auto& [index, bugs] : plan) {
     // It was upset by the rounds of other cases, or else it needs the cases before it.
-    if (!catches.contains(index) && plan.size() > 1) catches.merge(TRY(try_together(specimen, {{index, bugs}}, false)));
-    if (!catches.contains(index) && index > 0) catches.merge(TRY(try_together(specimen, {{index, bugs}}, true)));
-    if (!catches.contains(index)) catches.merge(TRY(try_one_by_one(specimen, index, bugs)));
+    bool crashed = false;
+    if (!catches.contains(index) && (plan.size() > 1 || crashed_together))
+      crashed = TRY(try_together(specimen, {{index, bugs}}, false, catches));
+    if (!catches.contains(index) && index > 0 && !crashed)
+      crashed = TRY(try_together(specimen, {{index, bugs}}, true, catches));
+    if (catches.contains(index)) continue;
+    // The fault that crashed Jest may be any of them.
+    const std::size_t count = crashed ? bugs.size() : std::min(bugs.size(), most_alone);
+    catches[index] = TRY(try_one_by_one(specimen, index, std::span(bugs).first(count)));
   }
   return catches;
 }
 
-// Leaves out each case that does not pass again once its faults are off.
-Result<Parity::Catches> Parity::try_together(const Specimen& specimen, const Plan& plan, bool with_earlier_cases) {
-  if (plan.empty()) return Catches();
+// Adds each case that passes again once its faults are off. Says whether Jest crashed or timed out.
+Result<bool> Parity::try_together(const Specimen& specimen, const Plan& plan, bool with_earlier_cases,
+                                  Catches& catches) {
+  if (plan.empty()) return false;
   std::vector<Round> rounds;
   for (const auto& [index, bugs] : plan) {
     for (const auto& bug : bugs) rounds.push_back({with_earlier_cases ? 0 : index, index, bug});
@@ -98,38 +114,43 @@ Result<Parity::Catches> Parity::try_together(const Specimen& specimen, const Pla
   }
   const Visit visit = TRY(lab_.run(specimen, rounds));
 
-  Catches catches;
-  std::map<Bug, std::set<std::size_t>> noticed;
+  Catch result;
   for (int number = 0; number < std::ssize(rounds); ++number) {
     const Round& round = rounds[number];
-    if (!round.fault) {
-      if (all_pass(visit.tests_of(number, round.last))) catches[round.last] = noticed;
-      noticed.clear();
-    } else if (const auto tests = noticing(specimen, visit, number, round.last); !tests.empty()) {
-      noticed[*round.fault] = tests;
+    if (round.fault) {
+      record(specimen, visit, number, round, result);
+      continue;
     }
+    if (all_pass(visit.tests_of(number, round.last))) catches[round.last] = result;
+    result = {};
   }
-  return catches;
+  return visit.crashed;
 }
 
-// For a case that cannot run twice in one environment. This is slow, so an old case gets only its likeliest faults.
-Result<Parity::Catches> Parity::try_one_by_one(const Specimen& specimen, int index, const std::vector<Bug>& bugs) {
-  constexpr std::size_t kMostAlone = 5;
-  Catches catches;
-  for (std::size_t i = 0; i < bugs.size() && (i < kMostAlone || &specimen != &original_); ++i) {
-    const auto tests = noticing(specimen, TRY(lab_.run(specimen, {{0, index, bugs[i]}})), 0, index);
-    if (!tests.empty()) catches[index][bugs[i]] = tests;
+// For a case that cannot run twice in one environment.
+Result<Parity::Catch> Parity::try_one_by_one(const Specimen& specimen, int index, std::span<const Bug> bugs) {
+  Catch result;
+  for (const auto& bug : bugs) {
+    const Round round{0, index, bug};
+    const Visit visit = TRY(lab_.run(specimen, {round}));
+    // A fault may throw while the file loads. Jest is to blame only if the file does not load without the fault either.
+    if (visit.crashed || (!visit.error.empty() && !TRY(lab_.run(specimen, {{0, index}})).error.empty())) {
+      result.crash = lab_.switchboard().diff_of(bug) + "\n" + excerpt(visit.error, 1000);
+      break;
+    }
+    record(specimen, visit, 0, round, result);
   }
-  return catches;
+  return result;
 }
 
-std::set<std::size_t> Parity::noticing(const Specimen& specimen, const Visit& visit, int round, int index) const {
-  std::set<std::size_t> found;
-  const std::vector<Ran> tests = visit.tests_of(round, index);
-  for (std::size_t test = 0; round < std::ssize(visit.fired) && visit.fired[round] > 0 && test < tests.size(); ++test) {
-    if (&specimen == &original_ ? failed_by_assertion(tests[test]) : tests[test].status == "failed") found.insert(test);
+void Parity::record(const Specimen& specimen, const Visit& visit, int number, const Round& round, Catch& result) const {
+  const std::vector<Ran> tests = visit.tests_of(number, round.last);
+  const bool has_fired = number < std::ssize(visit.fired) && visit.fired[number] > 0;
+  for (std::size_t test = 0; has_fired && test < tests.size(); ++test) {
+    if (&specimen == &original_ ? failed_by_assertion(tests[test]) : tests[test].status == "failed")
+      result.noticed[*round.fault].insert(test);
   }
-  return found;
+  if (!tests.empty() && !result.noticed.contains(*round.fault)) result.missed.insert(*round.fault);
 }
 
 }  // namespace regreen::enzyme

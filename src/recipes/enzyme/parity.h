@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "recipes/enzyme/lab.h"
 
 namespace regreen::enzyme {
@@ -13,6 +15,7 @@ struct Comparison {
   std::size_t planted = 0;
   std::size_t caught = 0;  // by the old case
   std::vector<Bug> lost;   // of those, the ones that its successor lets through
+  std::string crash;       // why Jest gave no result for some fault, which leaves the comparison inconclusive
 };
 
 // Holds each new case to the faults that its old form caught through its assertions.
@@ -25,14 +28,20 @@ class Parity {
   Result<std::vector<Comparison>> compare(const Specimen& migrated, const std::vector<Succession>& cases);
 
  private:
-  // By case: for each fault, which of the case's tests noticed it.
-  using Catches = std::map<int, std::map<Bug, std::set<std::size_t>>>;
+  // What became of the faults of one case. A fault in neither `noticed` nor `missed` gave no test result.
+  struct Catch {
+    std::map<Bug, std::set<std::size_t>> noticed;  // with the tests of the case that noticed each
+    std::set<Bug> missed;
+    std::string crash;
+  };
+  using Catches = std::map<int, Catch>;
   using Plan = std::map<int, std::vector<Bug>>;
 
-  Result<Catches> try_out(const Specimen& specimen, const Plan& plan);
-  Result<Catches> try_together(const Specimen& specimen, const Plan& plan, bool with_earlier_cases);
-  Result<Catches> try_one_by_one(const Specimen& specimen, int index, const std::vector<Bug>& bugs);
-  std::set<std::size_t> noticing(const Specimen& specimen, const Visit& visit, int round, int index) const;
+  // `most_alone` limits the faults of a case that needs an environment for each.
+  Result<Catches> try_out(const Specimen& specimen, const Plan& plan, std::size_t most_alone = SIZE_MAX);
+  Result<bool> try_together(const Specimen& specimen, const Plan& plan, bool with_earlier_cases, Catches& catches);
+  Result<Catch> try_one_by_one(const Specimen& specimen, int index, std::span<const Bug> bugs);
+  void record(const Specimen& specimen, const Visit& visit, int number, const Round& round, Catch& result) const;
   Result<> learn_what_was_caught(const std::vector<Succession>& cases);
 
   Lab& lab_;

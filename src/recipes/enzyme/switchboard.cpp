@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <span>
+
 #include "propose/saved_text.h"
 #include "recipes/enzyme/instrument_tests.h"
 
@@ -81,6 +83,16 @@ class Planter {
   int first_site_;
 };
 
+std::pair<std::string, std::vector<Switch>> instrument(const std::string& path, const std::string& text,
+                                                       int first_site) {
+  const Source source(path, as_shown(text));
+  // What the grammar does not follow might not survive the rewriting.
+  if (!source.root() || !source.root().errors().empty()) return {};
+  Planter planter(source, first_site);
+  std::string copy = planter.copy();
+  return {std::move(copy), planter.switches};
+}
+
 std::string on_one_line(std::string code) {
   constexpr std::size_t kLongest = 160;
   RE2::GlobalReplace(&code, R"(\s+)", " ");
@@ -91,22 +103,53 @@ std::string on_one_line(std::string code) {
 
 bool Switchboard::add(const std::string& path, const std::string& text) {
   if (knows(path)) return false;
-  File& file = files_[path] = {static_cast<int>(switches_.size())};
-  const Source source(path, as_shown(text));
-  // What the grammar does not follow might not survive the rewriting.
-  if (!source.root() || !source.root().errors().empty()) return false;
-  Planter planter(source, file.first_site);
-  const std::string copy = planter.copy();
-  if (!planter.switches.empty()) file.copy = copy;
-  append(switches_, planter.switches);
+  File& file = files_[path] = {static_cast<int>(switches_.size()), text};
+  const auto [copy, switches] = instrument(path, text, file.first_site);
+  file.sites = switches.size();
+  if (!switches.empty()) file.copy = copy;
+  append(switches_, switches);
   return file.copy.has_value();
+}
+
+Strings Switchboard::paths() const {
+  Strings paths;
+  for (const auto& [path, file] : files_) paths.push_back(path);
+  return paths;
+}
+
+void Switchboard::update(const std::string& path, const std::string& text) {
+  File& file = files_.at(path);
+  if (file.text == text) return;
+  const auto [copy, switches] = instrument(path, text, file.first_site);
+  const std::span known = std::span(switches_).subspan(file.first_site, file.sites);
+  // Tasks under way know the switches by number, and a new test id changes no number.
+  if (switches.empty() || !std::ranges::equal(switches, known, {}, &Switch::kind, &Switch::kind)) return forget(path);
+  std::ranges::copy(switches, known.begin());
+  file.text = text;
+  file.copy = copy;
+}
+
+void Switchboard::set_enabled(const Strings& paths, bool is_enabled) {
+  for (const auto& path : paths) {
+    if (knows(path)) files_.at(path).is_enabled = is_enabled;
+  }
+}
+
+bool Switchboard::is_enabled(const std::string& path) const {
+  const auto file = files_.find(path);
+  return file != files_.end() && file->second.copy && file->second.is_enabled;
+}
+
+bool Switchboard::is_live(int site) const {
+  const std::string& path = at(site).path;
+  return is_enabled(path) && site >= files_.at(path).first_site;
 }
 
 View Switchboard::copies(const ChangeSet& change) const {
   View view;
   for (const auto& [path, edited] : change) view[path] = edited.after;
   for (const auto& [path, file] : files_) {
-    if (!file.copy) continue;
+    if (!is_enabled(path)) continue;
     view[path] = view.contains(path) ? Planter(Source(path, as_shown(view[path].value_or(""))), file.first_site).copy()
                                      : file.copy;
   }

@@ -27,9 +27,18 @@ class Switchboard {
   // Says whether the file was new, and has any switch.
   bool add(const std::string& path, const std::string& text);
   bool knows(const std::string& path) const { return files_.contains(path); }
+  Strings paths() const;
 
-  // For a copy that does not behave as its original does.
-  void withdraw(const std::string& path) { files_[path].copy.reset(); }
+  // Follows an edit to a known file. Unless its switches stay the same, they are retired and the file is forgotten.
+  void update(const std::string& path, const std::string& text);
+  void forget(const std::string& path) { files_.erase(path); }
+
+  // A copy that does not behave as its original does is disabled.
+  void set_enabled(const Strings& paths, bool is_enabled);
+  bool is_enabled(const std::string& path) const;
+
+  // Whether the switch is in one of copies().
+  bool is_live(int site) const;
 
   // The copies. Those of edited files keep their switches' numbers, since only test ids may be added to them.
   View copies(const ChangeSet& change) const;
@@ -42,7 +51,10 @@ class Switchboard {
  private:
   struct File {
     int first_site = 0;
+    std::string text;
+    std::size_t sites = 0;
     Content copy;
+    bool is_enabled = true;
   };
 
   std::map<std::string, File> files_;

@@ -14,7 +14,7 @@ namespace {
 constexpr int kPatientAttempts = 5;
 
 std::string reason_in(const Finding& objection) {
-  if (objection.check == "parity") return "its rewritten form would catch fewer faults";
+  if (objection.check == "parity") return "its rewritten form was not shown to catch the same faults";
   if (objection.check != "ledger" || objection.detail.empty())
     return "its rewritten form was turned away: " + objection.message.substr(0, objection.message.find(". "));
   return "its rewritten form fails with " + excerpt(trim(lines_of(objection.detail).front()), 120);
@@ -68,6 +68,7 @@ class Rules final : public Proposer {
     ChangeSet change;
     for (const auto& [path, text] : texts) {
       const Content bytes = before_.reader()(path);
+      if (!bytes) return fail(Fault::environment, "{} can no longer be read", path);
       if (text == as_shown(*bytes)) continue;
       const std::string after = TRY(as_saved(text, *bytes));
       change[path] = {bytes, after};

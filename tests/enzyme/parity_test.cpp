@@ -1,0 +1,110 @@
+// Parity where Jest crashes, components change, or a case gives no result.
+
+#include "enzyme/shop.h"
+
+namespace regreen {
+namespace {
+
+const std::string kButtonTest = "src/button.test.jsx";
+const std::string kCrash = "process.kill(process.pid, 'SIGKILL');";
+const std::string kOldAssertion = "expect(button.prop('disabled')).toBe(true);";
+
+std::string with_enzyme(const std::string& rest, const std::string& it = "it") {
+  return "import React from 'react';\nimport { mount } from 'enzyme';\nimport Cart from './Cart';\n" + it +
+         "('is disabled', () => {\n  const button = mount(<Cart items={[]} />).find('.checkout');\n  " + rest +
+         "\n});\n";
+}
+
+std::string with_testing_library(const std::string& rest, const std::string& query = "getByText('Check out')",
+                                 const std::string& it = "it") {
+  return "import React from 'react';\nimport { render, screen } from '@testing-library/react';\n"
+         "import '@testing-library/jest-dom';\nimport Cart from './Cart';\n" +
+         it + "('is disabled', () => {\n  render(<Cart items={[]} />);\n  const button = screen." + query + ";\n  " +
+         rest + "\n});\n";
+}
+
+TEST(Parity, ACrashOfJestIsNotATestThatCaughtNothing) {
+  const Shop shop(FileTexts{{kButtonTest, with_enzyme("if (!button.prop('disabled')) " + kCrash + kOldAssertion)}});
+  shop.write(kButtonTest, with_testing_library("expect(button).toBeInTheDocument();"));
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_THAT(reasons_of(ran.task()), ::testing::Contains(HasSubstr("Jest crashed or timed out"))) << ran;
+}
+
+TEST(Parity, ACrashOfJestDoesNotTakeALossBack) {
+  // The old test crashes only once the new one has let a fault through.
+  const Shop shop(FileTexts{
+      {kButtonTest, with_enzyme("if (require('fs').existsSync(process.env.MARK)) " + kCrash + kOldAssertion)}});
+  shop.write(kButtonTest,
+             with_testing_library("if (!button.disabled) require('fs').writeFileSync(process.env.MARK, '');\n"
+                                  "  expect(button).toBeInTheDocument();"));
+  const fs::path outside = shop.root().parent_path() / "outside";
+  must(make_folders(outside));
+  const Ran ran = regreen(shop, {"verify", "enzyme-to-rtl", kButtonTest, "--json", "--expose", outside},
+                          {{"MARK", outside / "mark"}});
+  EXPECT_TRUE(is_file(outside / "mark"));
+  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(HasSubstr("no longer catches"))) << ran;
+}
+
+TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
+  const Shop shop(
+      FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +
+                                  "it('runs', () => {});\n"}});
+  shop.write(kButtonTest, with_testing_library("expect(button).toBeDisabled();", "getByText('Check out')", "it.skip") +
+                              "it('runs', () => {});\n");
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(HasSubstr("fewer assertions"))) << ran;
+}
+
+const std::string kSign = "export const sign = (n) => (n < 0 ? '-' : '+');\n";
+const std::string kReadsItsSource = "expect(String(require('./sign').sign)).not.toContain('process');";
+
+TEST(Parity, OnlyTheCopyThatBreaksATestIsLeftWithoutFaults) {
+  const Shop shop({{kButtonTest, with_enzyme(kReadsItsSource + kOldAssertion)}, {"src/sign.js", kSign}});
+  shop.write(kButtonTest, with_testing_library(kReadsItsSource + "expect(button).toBeInTheDocument();"));
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_EQ(ran.outcome(), "rejected by parity") << ran;
+}
+
+TEST(Parity, ATestThatAnEarlierTasksCopyBreaksDidNotFailBefore) {
+  const std::string loads = "require('./sign');";
+  const Shop shop({{"src/a.test.jsx", with_enzyme(loads + kOldAssertion)},
+                   {kButtonTest, with_enzyme(kReadsItsSource + kOldAssertion)},
+                   {"src/sign.js", kSign}});
+  shop.write("src/a.test.jsx", with_testing_library(loads + "expect(button).toBeDisabled();"));
+  shop.write(kButtonTest, with_testing_library(kReadsItsSource + "expect(button).toBeInTheDocument();"));
+  const Ran ran = shop.verify("src");
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(reasons_of(ran.json()["tasks"][1]), ElementsAre(HasSubstr("no longer catches"))) << ran;
+}
+
+TEST(Parity, ALaterTaskRunsTheComponentThatAnEarlierOneLanded) {
+  const std::string old = with_enzyme(kOldAssertion);
+  const Shop shop({{"src/a.test.jsx", old}, {"src/b.test.jsx", old}, {"src/c.test.jsx", old}});
+  const std::string cart = example_file("src/Cart.jsx");
+  const std::string by_id = with_testing_library("expect(button).toBeDisabled();", "getByTestId('pay')");
+  Json first = writes("src/a.test.jsx", by_id);
+  first["calls"].push_back(
+      writes("src/Cart.jsx", replace_all(cart, "\"checkout\" ", "\"checkout\" data-testid=\"pay\" "))["calls"][0]);
+  // Two tasks that edit one file make the first change land early.
+  Json second = writes("src/b.test.jsx", with_testing_library("expect(button).toBeDisabled();"));
+  second["calls"].push_back(
+      writes("src/Cart.jsx", replace_all(cart, "<h2>", "<h2 data-testid=\"title\">"))["calls"][0]);
+  Strings flags = replaying(shop, {first, second, writes("src/c.test.jsx", by_id)});
+  append(flags, {"src", "--no-rules", "--jobs", "1"});
+  const Ran ran = shop.migrate(flags);
+  EXPECT_EQ(ran.status, 0) << ran;
+  EXPECT_EQ(shop.read("src/c.test.jsx"), by_id);
+}
+
+TEST(Parity, AHelperThatCannotBeReadIsNamed) {
+  const Shop shop(
+      {{kButtonTest, "import { draw } from './draw';\nit('draws', () => expect(draw().text()).toBe('a'));\n"},
+       {"src/draw.js", "import { mount } from 'enzyme';\n"}});
+  fs::resize_file(shop.root() / "src/draw.js", 17 << 20);
+  const Ran ran = shop.migrate();
+  EXPECT_NE(ran.status, 0);
+  EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("draw.js is over the limit")) << ran;
+}
+
+}  // namespace
+}  // namespace regreen
