@@ -20,8 +20,10 @@ class Finder {
       : project_(project), view_(view), rules_(rules) {}
 
   Result<> add(const std::string& name) {
-    const std::string path = TRY(project_.resolve(name));
-    if (is_folder(project_.root / path)) return add_folder(path);
+    // A file of the view may be a link or a folder in the tree.
+    const std::string path =
+        is_in_view(project_.from_root(name)) ? project_.from_root(name) : TRY(project_.resolve(name));
+    if (!is_in_view(path) && is_folder(project_.root / path)) return add_folder(path);
     const auto text = project_.read(path, view_);
     if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
     TRY(check_editable(name, **text));
@@ -51,7 +53,7 @@ class Finder {
   Result<> add_folder(const std::string& folder) {
     folders_.push_back(folder);
     for (const auto& path : TRY(project_.list(folder, view_))) {
-      if (!rules_.fits_by_name(path) || !project_.holds_directly(path)) continue;
+      if (!rules_.fits_by_name(path) || !(is_in_view(path) || project_.holds_directly(path))) continue;
       const Result<Content> bytes = project_.read(path, view_);
       if (!bytes) skipped_.push_back(bytes.error().message);
       if (!bytes || !*bytes || !rules_.fits_by_text(path, searchable_text(**bytes))) continue;
@@ -88,6 +90,8 @@ class Finder {
     }
     return lines;
   }
+
+  bool is_in_view(const std::string& path) const { return view_.contains(path) && view_.at(path); }
 
   bool was_searched(const std::string& path) const {
     const auto holds_it = [&](const std::string& folder) { return folder == "." || is_within(path, folder); };
