@@ -17,6 +17,8 @@ const MEASURES = { milliseconds: "time, ms", creates: "creates", sql: "SQL" };
 const tasks = data.tasks;
 /** @type {{message: string, targets: string[]}[]} */
 const causes = [...data.causes, ...data.caveats];
+/** @type {string[]} */
+const skipped = data.skipped;
 const counts = STATUSES.map((status) => ({ status, number: tasks.filter((task) => task.status === status).length }));
 const present = counts.filter(({ number }) => number > 0);
 
@@ -128,9 +130,9 @@ function choose(name, value) {
   location.replace(`#${wanted}`);
 }
 
-/** @param {string} heading @param {HTMLElement[]} buttons */
-function section(heading, buttons) {
-  return buttons.length > 0 ? [make("h2", heading), ...buttons.slice(0, 12)] : [];
+/** @param {string} heading @param {HTMLElement[]} items */
+function section(heading, items, most = 12) {
+  return items.length > 0 ? [make("h2", heading), ...items.slice(0, most)] : [];
 }
 
 function totals() {
@@ -165,6 +167,7 @@ main.replaceChildren(
   ...(together ? [make("h2", "Before and after, in the files that changed"), together] : []),
   ...section("What is left, by cause", causeButtons.slice(0, data.causes.length)),
   ...section("Caveats", causeButtons.slice(data.causes.length)),
+  ...section("Skipped", skipped.map((why) => make("div", why)), skipped.length),
   make("h2", "Tasks"),
   make("div.filters", search, status, shown),
   list,

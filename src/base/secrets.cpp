@@ -57,8 +57,8 @@ std::string redact(std::string_view text) {
 }
 
 Json redact_json(Json value) {
-  static const Strings structural = {"change", "check",  "ending", "folder", "kind",
-                                     "recipe", "status", "target", "targets"};
+  static const Strings structural = {"branch", "change", "check",  "ending", "folder",
+                                     "kind",   "recipe", "status", "target", "targets"};
   if (value.is_string()) return redact(value.get_ref<const std::string&>());
   if (!value.is_structured()) return value;
   for (const auto& [key, member] : value.items()) {

@@ -69,7 +69,9 @@ Result<int> profile_command(const Invocation& invocation) {
   options.journal = journal.get();
   const auto workspace = TRY(Workspace::open(project, options));
   ProgressDisplay display;
-  const Ranking ranking = TRY(speedup::rank(*workspace, TRY(recipe_options(invocation)), [&](const Event& event) {
+  RecipeOptions recipe = TRY(recipe_options(invocation));
+  recipe.on_skip = [&](const std::string& why) { display.notice("Skipped: " + why); };
+  const Ranking ranking = TRY(speedup::rank(*workspace, recipe, [&](const Event& event) {
     display.add({"", event});
     return Result<>();
   }));

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/secrets.h"
 #include "cli/commands.h"
 #include "cli/evaluation.h"
 #include "cli/shards.h"
@@ -36,6 +37,8 @@ Result<int> resume_command(const Invocation& invocation) {
     return fail(Fault::usage, "run {} only verified; give its command again", run);
 
   const bool evaluates = started.arguments.front() == "eval";
+  if (const auto replacement = evaluates ? std::nullopt : Branch::replacement_of(started.branch, project))
+    return fail(Fault::usage, "{}, where run {} began. Switch back, or give its command again", *replacement, run);
   const Strings harmless = {"",          "max-requests", "max-cost",     "jobs",
                             "test-jobs", "base-url",     "max-failures", "trust-project"};
   if (evaluates && !without_flags(invocation.arguments, harmless).empty())
@@ -48,6 +51,11 @@ Result<int> resume_command(const Invocation& invocation) {
     resumption.usage.cost_usd = std::max(resumption.known_cost_usd, std::isfinite(cap) ? cap : 0);
   }
   const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
+  for (const auto& argument : again.arguments) {
+    if (contains(argument, kMask))
+      return fail(Fault::usage, "{} held a secret, which the journal does not keep; give it again",
+                  argument.substr(0, argument.find('=')));
+  }
   if (evaluates && TRY(prompts_of(again)) != started.prompts)
     return fail(Fault::usage, "a prompt has changed since run {}; start a new evaluation instead", run);
   if (evaluates) return evaluate(again, run, resumption.usage);

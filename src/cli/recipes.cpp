@@ -65,7 +65,7 @@ Strings solving_command(const std::string& recipe) {
   return kBuiltIn.contains(recipe) && kBuiltIn.at(recipe).is_a_command ? Strings{recipe} : Strings{"migrate", recipe};
 }
 
-Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer, const Notify& notify) {
+Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer, const Notify& on_skip) {
   TRY(invocation.project.check_repository());
   for (const auto& given : invocation.files) {
     if (invocation.command == "verify" || is_folder(invocation.project.folder / given))
@@ -74,7 +74,7 @@ Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer,
   const Entrance entrance = TRY(entrance_of(invocation));
   RecipeOptions options = TRY(recipe_options(invocation));
   options.reviewer = reviewer;
-  options.notify = notify;
+  options.on_skip = on_skip;
   if (invocation.command == "verify") return entrance.verifying(invocation.project, options, invocation.base);
   return entrance.solving(invocation.project, options);
 }

@@ -13,7 +13,7 @@ bool is_built_in_recipe(std::string_view name);
 Strings solving_command(const std::string& recipe);
 
 // The tasks of a command that solves or verifies.
-Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer = {}, const Notify& notify = {});
+Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer = {}, const Notify& on_skip = {});
 
 bool has_a_task_for_each_file(const Invocation& invocation);
 

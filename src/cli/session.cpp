@@ -15,7 +15,7 @@ namespace regreen {
 namespace {
 
 Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional<Inheritance>& inheritance,
-                                      const Reviewer& reviewer, const Notify& notify) {
+                                      const Reviewer& reviewer, const Notify& on_skip) {
   if (inheritance && has_a_task_for_each_file(invocation)) {
     invocation.files.clear();
     for (const auto& [target, past] : inheritance->pasts) {
@@ -23,18 +23,23 @@ Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional
     }
     if (invocation.files.empty()) return Recipe{.name = invocation.recipe};
   }
-  Recipe recipe = TRY(recipe_of(invocation, reviewer, notify));
-  if (const auto shard = TRY(shard_of(invocation)))
+  Recipe recipe = TRY(recipe_of(invocation, reviewer, on_skip));
+  if (const auto shard = TRY(shard_of(invocation))) {
     std::erase_if(recipe.tasks,
                   [&](const Task& task) { return !shard->holds(invocation.project.from_root(task.target)); });
+    recipe.in_other_shards = recipe.landing_together;
+    std::erase_if(recipe.in_other_shards, [&](const std::string& path) { return shard->holds(path); });
+  }
   return recipe;
 }
 
 RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const std::optional<Inheritance>& inheritance,
-                    bool has_model) {
+                    bool has_model, const Strings& skipped) {
   const Project& project = invocation.project;
   const std::string proposer = !invocation.agent.empty() ? "agent" : has_model ? model_name(invocation) : "none";
   RunStarted started{recipe.name, proposer, project.folder.lexically_relative(project.root), invocation.arguments};
+  started.branch = Branch::current(project).name();
+  started.skipped = skipped;
   if (inheritance) {
     for (const auto& [target, past] : inheritance->pasts) started.targets.push_back(target);
   } else {
@@ -63,8 +68,11 @@ Caps caps_of(const Invocation& invocation) {
 }
 
 RunOptions run_options(const Invocation& invocation, const Session& session, Budget& budget) {
+  WorkspaceOptions workspace = workspace_options(invocation);
+  // Whatever this command's model, the changes that it takes over may be a model's.
+  workspace.runs_model_code |= session.inheritance.has_value();
   return {
-      .workspace = workspace_options(invocation),
+      .workspace = workspace,
       .conversation = {invocation.protocol == "text" ? Protocol::text : Protocol::tools, invocation.max_attempts,
                        invocation.restarts},
       .budget = &budget,
@@ -98,8 +106,10 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
   auto journal = verifies || Journal::exists(project.state_folder())
                      ? TRY(verifies ? journal_for_reading(invocation) : open_journal(project))
                      : nullptr;
+  Strings skipped;
+  const Notify on_skip = [&](const std::string& why) { skipped.push_back(why); };
   Recipe recipe =
-      TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display), notify));
+      TRY(recipe_with_tasks_left(invocation, session.inheritance, reviewer_at_terminal(invocation, display), on_skip));
   if (session.leaves_out) std::erase_if(recipe.tasks, session.leaves_out);
   if (!journal) journal = TRY(open_journal(project));
 
@@ -111,7 +121,7 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
     display.add(entry);
     if (session.listener) session.listener(entry);
   });
-  TRY(run.emitter("")(start_of(invocation, recipe, session.inheritance, model != nullptr)));
+  TRY(run.emitter("")(start_of(invocation, recipe, session.inheritance, model != nullptr, skipped)));
   for (const auto& [target, past] : inherited.pasts) {
     if (past.ended && inherited.run.empty()) TRY(run.emitter(target)(*past.ended));
   }

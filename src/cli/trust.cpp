@@ -70,7 +70,7 @@ bool beats_untrusted(const Setting& users, const Setting& projects) {
 bool is_trusted_in_workflow(const Setting& setting) { return setting.name != "base-url" && setting.name != "pass-env"; }
 
 Result<> check_journal_is_own(const Project& project) {
-  const auto tracked = output_of({.arguments = {"git", "ls-files", "-z", "--", ".regreen"}, .folder = project.root});
+  const auto tracked = project.git({"ls-files", "-z", "--", ".regreen"});
   for (const auto& path : split(tracked.value_or(""), '\0')) {
     if (path != ".regreen" && !path.starts_with(".regreen/journal.db")) continue;
     return fail(Fault::usage,

@@ -115,6 +115,8 @@ Result<std::vector<Assignment>> Run::take_up(const Task& task, Kept kept) {
 Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, Desk& desk) {
   TRY(check_interrupt());
   const Emit emit = emitter(assignment.task->target);
+  if (const auto replacement = harvest_.branch().replacement())
+    return emit(TaskEnded{.reasons = {{"conflict", *replacement + "."}}}).map([] { return std::vector<Assignment>(); });
   Result<Kept> kept = caught([&] { return solver_.work_on(assignment, desk, emit); });
   if (!kept && (kept.error().fault == Fault::usage || kept.error().fault == Fault::interrupted)) {
     TRY(emit(ended_by(kept.error())));

@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 #include "base/shell.h"
-#include "judge/scope.h"
 #include "recipes/toml_file.h"
+#include "workspace/credentials.h"
 
 namespace regreen::eval {
 namespace {
@@ -116,10 +116,11 @@ Result<Project> copy_of(const Case& one, const Scratch& scratch) try {
 
 Result<Strings> write_case(const Case& one, const Project& project, const View& view) try {
   Strings secrets;
+  const Strings secret_paths = secret_files(project);
   std::set<fs::path> folders = {"."};
   for (const auto& path : TRY(project.list(".", view))) {
     if (is_within(project.root / path, one.root.parent_path())) continue;
-    if (Scope().hides(path)) {
+    if (has(secret_paths, path)) {
       secrets.push_back(project.shown(path));
       continue;
     }
@@ -132,7 +133,7 @@ Result<Strings> write_case(const Case& one, const Project& project, const View& 
     link_packages((project.root / folder).lexically_normal(), (one.root / folder).lexically_normal());
     for (const auto& entry : fs::directory_iterator((project.root / folder).lexically_normal())) {
       const fs::path path = entry.path().lexically_relative(project.root);
-      if (entry.is_symlink() && !Scope().hides(path) && !fs::is_symlink(one.root / path))
+      if (entry.is_symlink() && !has_secret_name(path.string()) && !fs::is_symlink(one.root / path))
         copy_link(entry, project.root, one.root / path);
     }
   }

@@ -18,7 +18,9 @@ struct RunStarted {
   std::string folder;  // from the project's root
   Strings arguments;
   Strings targets;
-  Strings prompts;  // that an evaluation compares, which must be the same when it goes on
+  Strings prompts;     // that an evaluation compares, which must be the same when it goes on
+  std::string branch;  // as workspace/branch.h names it
+  Strings skipped;     // for each file that may hold work and is no task, why
 };
 
 // What regreen is busy with. Shown, and not stored.

@@ -31,7 +31,7 @@ struct RecipeOptions {
   Strings corpus;
   bool skips_review = false;
   Reviewer reviewer;  // empty where there is no person to ask
-  Notify notify;      // empty where there is no one to tell
+  Notify on_skip;     // hears why a file is no task; may be empty
 };
 
 // A prompt or the like, however it was saved. Fails for one that is empty or no text.

@@ -124,7 +124,7 @@ Result<Strings> targets_in(const Project& project, const RecipeOptions& options,
                            const TargetRules& rules) {
   Finder finder(project, view, rules);
   for (const auto& name : options.files) TRY(finder.add(name));
-  for (const auto& line : options.notify ? finder.omissions() : Strings()) options.notify("Passed over: " + line);
+  for (const auto& line : options.on_skip ? finder.omissions() : Strings()) options.on_skip(line);
   return finder.targets();
 }
 

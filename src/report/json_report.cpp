@@ -59,8 +59,9 @@ Json json_of(const Summary& summary) {
   Json caveats = Json::array();
   for (const auto& caveat : caveats_in(summary))
     caveats.push_back({{"message", caveat.message}, {"targets", caveat.targets}});
-  return {{"caveats", caveats}, {"run", summary.run}, {"recipe", summary.recipe},       {"model", summary.model},
-          {"tasks", tasks},     {"causes", causes},   {"usage", json_of(summary.usage)}};
+  return {{"caveats", caveats},       {"skipped", summary.skipped},     {"run", summary.run},
+          {"recipe", summary.recipe}, {"model", summary.model},         {"tasks", tasks},
+          {"causes", causes},         {"usage", json_of(summary.usage)}};
 }
 
 Json json_of(const Usage& usage) {

@@ -91,6 +91,10 @@ std::string markdown_of(const Summary& summary, std::size_t room) {
     text +=
         groups_markdown("What is left, by cause", causes_in(summary)) + groups_markdown("Caveats", caveats_in(summary));
 
+  if (!summary.skipped.empty()) text += fmt::format("Skipped, {} in all:\n", summary.skipped.size());
+  for (const auto& why : summary.skipped | std::views::take(kMostListed)) text += "- " + markdown_text(why) + "\n";
+  if (!summary.skipped.empty()) text += "\n";
+
   std::vector<const Summary::Task*> tasks;
   for (const auto& task : summary.tasks) tasks.push_back(&task);
   // What a reviewer has before them comes first.

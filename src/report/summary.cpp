@@ -66,6 +66,7 @@ void Summary::add(const Entry& entry) {
                  [&](const RunStarted& started) {
                    recipe = started.recipe;
                    model = started.model;
+                   if (skipped.empty()) skipped = started.skipped;
                    for (const auto& target : started.targets) {
                      if (places.emplace(target, tasks.size()).second) tasks.push_back({target});
                    }

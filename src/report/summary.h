@@ -22,6 +22,7 @@ struct Summary {
   std::string model;
   std::vector<Task> tasks;
   Usage usage;
+  Strings skipped;
   std::map<std::string, std::size_t> places;  // of the tasks, by target
 
   void add(const Entry& entry);

@@ -78,6 +78,15 @@ std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
   return text;
 }
 
+std::string skipped_text(const Strings& skipped, const Style& style) {
+  constexpr std::size_t kMostNamed = 20;
+  std::string text;
+  for (const auto& why : skipped | std::views::take(kMostNamed)) text += style("Skipped: " + why, Ink::yellow) + "\n";
+  if (skipped.size() > kMostNamed)
+    text += fmt::format("And {} more, which `regreen report --json` names.\n", skipped.size() - kMostNamed);
+  return text;
+}
+
 std::string totals_text(const Summary& summary, const Style& style) {
   const auto statuses = summary.statuses();
   const std::vector<Cause> causes = causes_in(summary);
@@ -114,7 +123,7 @@ std::string results_text(const Summary& summary, const Style& style) {
   // What has landed in many files is better read with git, and what has become of very many in a report.
   constexpr std::size_t kMostDiffs = 3;
   constexpr std::size_t kMostTasks = 25;
-  if (summary.tasks.empty()) return "There is nothing to do in these paths.\n";
+  if (summary.tasks.empty()) return skipped_text(summary.skipped, style) + "There is nothing to do in these paths.\n";
   std::string text;
   bool landed = false;
   for (const auto& task : summary.tasks) {
@@ -124,6 +133,7 @@ std::string results_text(const Summary& summary, const Style& style) {
     text += task_text(task.target, task.result, style, summary.tasks.size() <= kMostDiffs || !task.result.landed);
   }
   if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
+  text += skipped_text(summary.skipped, style);
   if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMostTasks) return text;
   const std::string usage = summary.usage.requests > 0 ? text_of(summary.usage) + ". " : "";
   const char* details = summary.tasks.size() > kMostTasks ? "report --html FILE" : "show";

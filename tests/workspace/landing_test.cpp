@@ -38,7 +38,7 @@ TEST_F(Lands, AndUndoTakesAwayOnlyTheFoldersThatItMade) {
 
 TEST_F(Lands, WhatACrashRemovedComesBackWithItsMode) {
   sandbox_.shell("chmod 700 gone.txt");
-  must(swap_in(project_, *journal_, "gone.txt", {}));
+  must(swap_in(project_, *journal_, "gone.txt", {}, {}));
   must(recover(project_, *journal_));
   EXPECT_EQ(sandbox_.shell("stat -c '%a %h' gone.txt"), "700 1\n");
 }
@@ -69,8 +69,8 @@ TEST_F(Lands, AsItsPatchDoes) {
 }
 
 TEST_F(Lands, WhatACrashLeftIsPutBackButNotOverTheUsersWork) {
-  must(swap_in(project_, *journal_, "a b.txt", "candidate"));
-  must(swap_in(project_, *journal_, "gone.txt", "candidate"));
+  must(swap_in(project_, *journal_, "a b.txt", "candidate", {}));
+  must(swap_in(project_, *journal_, "gone.txt", "candidate", {}));
   sandbox_.write("gone.txt", "the user's");
   EXPECT_THAT(must(recover(project_, *journal_)),
               ElementsAre(::testing::EndsWith("replaced: a b.txt"),

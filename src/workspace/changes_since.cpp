@@ -1,0 +1,141 @@
+#include <re2/re2.h>
+
+#include "base/printable.h"
+#include "workspace/diff.h"
+
+namespace regreen {
+namespace {
+
+// One side of a changed path.
+struct Version {
+  Result<Content> content;
+  bool is_link = false;
+};
+
+tl::unexpected<Error> leads_nowhere(const std::string& link) {
+  return fail(Fault::usage, "{} is a link that does not lead to a file of the project", link);
+}
+
+Result<Content> read_link(const Project& project, const std::string& path) {
+  // What lies outside the project, or is ignored, must not get into a diff.
+  const auto real = project.real_path(path);
+  if (!real || !is_file(project.root / *real) || !has(project.entries(*real), *real)) return leads_nowhere(path);
+  return project.read(*real, {});
+}
+
+Version version_in_tree(const Project& project, const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(project.root / path, ignored);
+  if (status.type() == fs::file_type::not_found || fs::is_directory(status)) return {Content()};
+  // The link may be one of the folders above it.
+  if (!project.holds_directly(path)) return {read_link(project, path), true};
+  return {project.read(path, {})};
+}
+
+// The files of a commit.
+class CommitTree {
+ public:
+  static Result<CommitTree> open(const Project& project, const std::string& commit) {
+    static const RE2 format(R"((?s)(\d+) \w+ \w+ +(\S+)\t(.*))", RE2::Latin1);
+    CommitTree tree(project, commit);
+    for (const auto& line : split(TRY(project.git({"ls-tree", "-rzl", "--full-tree", commit})), '\0')) {
+      std::string mode, size, path;
+      if (!RE2::FullMatch(line, format, &mode, &size, &path))
+        return fail(Fault::environment, "cannot read git's listing of {}: {}", commit, printable(line));
+      tree.entries_[path] = {mode, std::strtoull(size.c_str(), nullptr, 10)};
+    }
+    return tree;
+  }
+
+  Version version_of(const std::string& path) const {
+    const auto entry = entries_.find(path);
+    if (entry == entries_.end()) return {Content()};
+    return {read(path, kMostLinks), entry->second.mode == kLinkMode};
+  }
+
+ private:
+  static constexpr int kMostLinks = 8;
+  static constexpr std::uint64_t kLargestBlob = 16 << 20;  // as for a file in the tree
+  static constexpr std::string_view kLinkMode = "120000";
+  static constexpr std::string_view kSubmoduleMode = "160000";
+
+  struct Entry {
+    std::string mode;
+    std::uint64_t size = 0;
+  };
+
+  CommitTree(const Project& project, std::string commit) : project_(project), commit_(std::move(commit)) {}
+
+  Result<Content> read(const std::string& path, int links_left) const {
+    const auto& [mode, size] = entries_.at(path);
+    if (mode == kSubmoduleMode) return fail(Fault::usage, "{} is a submodule", path);
+    if (size > kLargestBlob)
+      return fail(Fault::usage, "{} was over the limit of {} MB for a file", path, kLargestBlob >> 20);
+    // --filters gives the bytes that a checkout would, with the user's line endings.
+    const std::string bytes = TRY(project_.git({"cat-file", "--filters", fmt::format("{}:{}", commit_, path)}));
+    if (mode != kLinkMode) return bytes;
+    const std::string target = (fs::path(path).parent_path() / bytes).lexically_normal();
+    if (links_left == 0 || !entries_.contains(target)) return leads_nowhere(path);
+    return read(target, links_left - 1);
+  }
+
+  const Project& project_;
+  std::string commit_;
+  std::map<std::string, Entry> entries_;
+};
+
+Result<Strings> changed_paths(const Project& project, const std::string& commit) {
+  Strings paths =
+      split(TRY(project.git({"diff", "--name-only", "-z", "--no-renames", "--no-relative", commit, "--"})), '\0');
+  for (const auto& path : split(TRY(project.git({"ls-files", "-zo", "--exclude-standard"})), '\0')) {
+    if (!is_generated(path)) paths.push_back(path);
+  }
+  // `git diff` does not look at a file marked assume-unchanged or skip-worktree. A sparse checkout lacks such files.
+  for (const auto& line : split(TRY(project.git({"ls-files", "-zv"})), '\0')) {
+    const std::string path = line.substr(2);
+    if (line.starts_with('h') || (contains("Ss", line.substr(0, 1)) && is_file(project.root / path)))
+      paths.push_back(path);
+  }
+  return paths;
+}
+
+// Equal sides leave the path out of the diff.
+Result<FileChange> change_between(const Version& then, const Version& now, PathRole role) {
+  if (!then.content) {
+    if (role.is_test || role.is_code || then.content.error().fault != Fault::usage)
+      return tl::unexpected(then.content.error());
+    return FileChange{std::nullopt, now.content ? *now.content : std::nullopt};
+  }
+  const Content& before = *then.content;
+  if (before && role.is_test && (!now.content || (now.is_link && !then.is_link)))
+    return FileChange{before, std::nullopt};
+  if (now.content) return FileChange{before, *now.content};
+  if (role.is_code) return tl::unexpected(now.content.error());
+  return then.is_link && now.is_link ? FileChange() : FileChange{before, std::nullopt};
+}
+
+}  // namespace
+
+Result<ChangeSet> changes_since(const Project& project, const std::string& revision,
+                                PathRole (*role_of)(const std::string& path)) {
+  if (!project.git({"rev-parse", "--git-dir"})) {
+    return fail(Fault::usage, "verify compares with a commit, and {} is not in a git repository",
+                project.folder.string());
+  }
+  const auto found = project.git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
+  if (!found) return fail(Fault::usage, "'{}' is not a commit of this repository", revision);
+  const std::string commit(trim(*found));
+
+  const CommitTree tree = TRY(CommitTree::open(project, commit));
+  ChangeSet change;
+  for (const auto& path : TRY(changed_paths(project, commit))) {
+    const auto file = change_between(tree.version_of(path), version_in_tree(project, path), role_of(path));
+    if (!file)
+      return fail(file.error().fault, "cannot compare {} with {}: {}", project.shown(path), revision,
+                  file.error().message);
+    if (file->before != file->after) change[path] = *file;
+  }
+  return change;
+}
+
+}  // namespace regreen
