@@ -5,7 +5,10 @@ const { dirname } = require("node:path");
 const { locate } = require("./packages.cjs");
 
 /** @typedef {{tool: string, line: number, message: string}} Problem */
-/** @typedef {{codemod: string, problems: Problem[], skipped: string[]}} Checked */
+/** @typedef {{codemod: string, problems: Problem[], skipped: string[], crashes: string[]}} Checked */
+
+// ESLint 9's name for the error, and that of earlier versions.
+const NO_ESLINT_CONFIG = ["config-file-missing", "no-config-found"];
 
 /** @type {any} */
 let program;
@@ -27,7 +30,9 @@ async function lint(file, checked, fix) {
       else if (severity === 2) checked.problems.push({ tool: "eslint", line, message: `${message} (${ruleId})` });
     }
   } catch (error) {
-    checked.skipped.push(`ESLint did not run: ${/** @type {Error} */ (error).message.trim().split("\n")[0]}`);
+    const { message, messageTemplate } = /** @type {any} */ (error);
+    if (NO_ESLINT_CONFIG.includes(messageTemplate)) checked.skipped.push("ESLint has no settings here");
+    else checked.crashes.push(`ESLint did not run: ${message.trim().split("\n")[0]}`);
   }
 }
 
@@ -42,7 +47,10 @@ async function format(file, checked, fix) {
     if (fix) checked.codemod = formatted;
     if (formatted !== checked.codemod) checked.problems.push({ tool: "prettier", line: 0, message: "Format it." });
   } catch (error) {
-    checked.skipped.push(`Prettier did not run: ${/** @type {Error} */ (error).message.split("\n")[0]}`);
+    const { message, loc, codeFrame } = /** @type {any} */ (error);
+    const summary = message.split("\n")[0];
+    if (loc?.start && codeFrame) checked.problems.push({ tool: "prettier", line: loc.start.line, message: summary });
+    else checked.crashes.push(`Prettier did not run: ${summary}`);
   }
 }
 
@@ -86,7 +94,7 @@ function checkTypes(file, checked) {
 /** @param {string} file @param {string} codemod @param {boolean} fixes @returns {Promise<Checked>} */
 async function check(file, codemod, fixes) {
   /** @type {Checked} */
-  const checked = { codemod, problems: [], skipped: [] };
+  const checked = { codemod, problems: [], skipped: [], crashes: [] };
   await lint(file, checked, fixes);
   const linted = checked.codemod;
   await format(file, checked, fixes);

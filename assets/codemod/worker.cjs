@@ -3,6 +3,7 @@
 
 const Module = require("node:module");
 const { dirname, extname } = require("node:path");
+const { setImmediate } = require("node:timers/promises");
 const { parentPort, workerData: file } = require("node:worker_threads");
 const { jscodeshiftRequire } = require("./packages.cjs");
 
@@ -34,6 +35,10 @@ const FLOW = {
 /** @type {any} */
 let codemod;
 
+/** @type {unknown[]} */
+const rejections = [];
+process.on("unhandledRejection", (error) => rejections.push(error));
+
 /** @param {string} text */
 function compile(text) {
   const { code } = load("@babel/core").transformSync(text, { ...babelOptions, filename: file, retainLines: true });
@@ -58,10 +63,14 @@ function javaScriptParser(source) {
 
 /** @param {string} path @param {string} source */
 async function apply(path, source) {
+  rejections.length = 0;
   const j = jscodeshift.withParser(codemod.parser ?? PARSERS[extname(path)] ?? javaScriptParser(source));
   const api = { j, jscodeshift: j, stats() {}, report() {} };
   const output = (await (codemod.default ?? codemod)({ path, source }, api, {})) || source;
   if (typeof output !== "string") throw new Error("The transform must return a string, or nothing for no change.");
+  // A promise that the transform did not await may have been rejected, leaving the output half done.
+  await setImmediate();
+  if (rejections.length > 0) throw rejections[0];
   return { output };
 }
 

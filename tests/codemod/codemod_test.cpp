@@ -192,5 +192,47 @@ TEST(Migrating, AppliesTheCodemodAndSendsWhatItGotWrongToTheModel) {
   EXPECT_EQ(project.read("src/b.js"), "const { list } = b;\nlist();\n") << ran;
 }
 
+TEST(Migrating, ACodemodThatFailsOnAFileProposesNothingForIt) {
+  const Workshop project;
+  project.write("mod/codemod.js", R"(module.exports = ({ source }) => {
+  if (source.includes("throws")) throw new Error("thrown");
+  if (source.includes("exits")) process.exit(0);
+  if (source.includes("rejects.fetchAll")) Promise.reject(new Error("not awaited"));
+  if (source.includes("unchanged")) return void Promise.reject(new Error("not the next file's failure"));
+  return source.replace("fetchAll", "list");
+};
+)");
+  for (const std::string name : {"exits", "rejects", "throws", "unchanged", "works"})
+    project.write("src/" + name + ".js", name + ".fetchAll();\n");
+  const Ran ran = regreen(project, {"migrate", "mod", "src", "--model", "none", "--json"});
+  EXPECT_EQ(project.shell("cat src/exits.js src/rejects.js src/throws.js src/works.js"),
+            "exits.fetchAll();\nrejects.fetchAll();\nthrows.fetchAll();\nworks.list();\n");
+  EXPECT_THAT(ran.out, HasSubstr("Error: not awaited"));
+}
+
+TEST(Migrating, AFileMayNotBeEmptiedOrRemoved) {
+  const Workshop project;
+  project.write("mod/codemod.ts", transform(kRename));
+  project.write("src/a.js", "start();\na.fetchAll();\n");
+  project.commit();
+  for (const char* command : {"echo >src/a.js", "rm src/a.js"}) {
+    project.shell(command);
+    EXPECT_EQ(regreen(project, {"verify", "mod", "src", "--json"}).outcome(), "rejected by output") << command;
+  }
+}
+
+TEST(Judge, ALinterOrFormatterThatCrashesIsNoPass) {
+  const Workshop project;
+  fs::create_directory_symlink(source_folder() / "node_modules/eslint", project.root() / "node_modules/eslint");
+  const Json right = writes("mod/codemod.ts", transform(kRename));
+  project.write(".prettierrc", R"({"plugins": ["absent"]})");
+  EXPECT_THAT(project.ask({right}).task()["reasons"].dump(), HasSubstr("Prettier did not run"));
+  fs::remove(project.root() / ".prettierrc");
+  project.write("eslint.config.js", "require('absent');\n");
+  EXPECT_THAT(project.ask({right}).task()["reasons"].dump(), HasSubstr("ESLint did not run"));
+  fs::remove(project.root() / "eslint.config.js");
+  EXPECT_EQ(project.ask({right}).outcome(), "accepted");
+}
+
 }  // namespace
 }  // namespace regreen

@@ -96,6 +96,10 @@ Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
   const Outline after = TRY(node_.outline(path_, text));
   if (const auto damage = after.error.empty() ? damage_in(before_, after, example_) : "does not parse: " + after.error)
     verdict.objections.push_back({"output", fmt::format("The changed file {}.", *damage), path_});
+  // A file with no bindings or comments passes the check above however much of it is gone.
+  const bool codemod_empties_it = transformed_.error.empty() && trim(transformed_.output).empty();
+  if (verdict.sound() && trim(text).empty() && !codemod_empties_it)
+    verdict.objections.push_back({"output", "The changed file is empty or gone. Keep its code.", path_});
   if (!verdict.sound()) return verdict;
 
   Findings left = leftovers_in(text);

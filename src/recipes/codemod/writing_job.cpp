@@ -84,6 +84,9 @@ Result<Verdict> WritingJob::judge_codemod(const std::string& text) {
 Result<std::string> WritingJob::check_statically(const std::string& text, Verdict& verdict) {
   TRY(emit_(Progress{"checking types and style"}));
   const Checked checked = TRY(node_.check(text, !is_verification_));
+  if (!checked.crashes.empty())
+    return fail(Fault::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
+                join(checked.crashes, "; "));
   const auto lines = lines_of(checked.codemod);
   for (const auto& [tool, line, message] : checked.problems) {
     // Formatting has moved the lines, so the line itself is given.
