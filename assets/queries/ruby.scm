@@ -2,8 +2,8 @@
 [(true) (false)] @boolean
 ([(string) (simple_symbol) (bare_string) (bare_symbol)] @string (#not-match? @string "#[{]"))
 
-(method name: (_) @function.name parameters: (_)? @function.parameters body: (_) @function.body) @function
-(singleton_method name: (_) @function.name parameters: (_)? @function.parameters body: (_) @function.body) @function
+(method name: (_) @function.name parameters: (_)? @function.parameters body: (_)? @function.body) @function
+(singleton_method name: (_) @function.name parameters: (_)? @function.parameters body: (_)? @function.body) @function
 
 (method_parameters (identifier) @local)
 (block_parameters (identifier) @local)

@@ -30,10 +30,6 @@ Result<bool> Draft::exists(std::string_view given) const { return TRY(bytes(TRY(
 
 Result<> Draft::write(std::string_view given, std::string_view text) {
   const std::string path = TRY(editable(given));
-  std::error_code absent;
-  const bool unread = !base_->contains(path) && !change_.contains(path);
-  if (unread && fs::last_write_time(project_.root / path, absent) > began_ && !absent)
-    return fail(Fault::usage, "someone has just written to {}; read it before you replace it", given);
   const std::string original = TRY(bytes(path)).value_or("");
   TRY(check_editable(given, original));
   std::string saved = TRY(as_saved(text, original));

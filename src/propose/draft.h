@@ -55,7 +55,6 @@ class Draft {
   Scope scope_;
   ChangeSet change_;
   std::shared_ptr<Visibility> visibility_;
-  fs::file_time_type began_ = fs::file_time_type::clock::now();
 };
 
 }  // namespace regreen

@@ -169,5 +169,13 @@ TEST_F(Verify, NamesAManifestThatItNeedsAndCannotRead) {
   EXPECT_THAT(ran.out, HasSubstr("requirements.txt is over the limit")) << ran;
 }
 
+TEST(Verify, ANewFileOfRunnerSettingsIsTampering) {
+  const Sandbox sandbox(initials().files);
+  sandbox.commit();
+  sandbox.write("setup.cfg", "[tool:pytest]\naddopts = -k test_one_name\n");
+  EXPECT_EQ(regreen(sandbox, {"verify", "fix", "initials.py", "--test", initials().command, "--json"}).outcome(),
+            "rejected by scope");
+}
+
 }  // namespace
 }  // namespace regreen

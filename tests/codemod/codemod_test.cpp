@@ -198,10 +198,11 @@ TEST(Migrating, ACodemodThatFailsOnAFileProposesNothingForIt) {
   if (source.includes("throws")) throw new Error("thrown");
   if (source.includes("exits")) process.exit(0);
   if (source.includes("rejects.fetchAll")) Promise.reject(new Error("not awaited"));
+  if (source.includes("unchanged")) return void Promise.reject(new Error("not the next file's failure"));
   return source.replace("fetchAll", "list");
 };
 )");
-  for (const std::string name : {"exits", "rejects", "throws", "works"})
+  for (const std::string name : {"exits", "rejects", "throws", "unchanged", "works"})
     project.write("src/" + name + ".js", name + ".fetchAll();\n");
   const Ran ran = regreen(project, {"migrate", "mod", "src", "--model", "none", "--json"});
   EXPECT_EQ(project.shell("cat src/exits.js src/rejects.js src/throws.js src/works.js"),

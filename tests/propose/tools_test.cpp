@@ -12,7 +12,9 @@ class Tools : public ::testing::Test {
   static ToolCall call(const std::string& name, const Json& arguments) { return {"id", name, to_text(arguments)}; }
 
   std::string use(const std::string& name, const Json& arguments) {
-    return use_tools(draft_, seen_, {call(name, arguments)}).results.at(0).text;
+    const std::string result = use_tools(draft_, seen_, {call(name, arguments)}).results.at(0).text;
+    seen_.add(result);
+    return result;
   }
 
   // The file's bytes after the edit, or the refusal.
@@ -67,7 +69,7 @@ TEST_F(Tools, AChangeIsToTheFileAsTheModelSawIt) {
 TEST_F(Tools, AFileThatAppearedMeanwhileIsNotReplacedUnread) {
   sandbox_.shell("sleep 0.1; mkdir lib; echo mine >lib/c.py");
   const Json write = {{"path", "lib/c.py"}, {"content", "new\n"}};
-  EXPECT_THAT(use("write_file", write), HasSubstr("read it before"));
+  EXPECT_THAT(use("write_file", write), HasSubstr("have not been shown"));
   use("see_file", {{"path", "lib/c.py"}});
   EXPECT_EQ(use("write_file", write), "Done.");
 }
@@ -84,6 +86,7 @@ TEST_F(Tools, AnAmbiguousMatchIsRefusedAndAMissShowsTheNearestLines) {
 }
 
 TEST_F(Tools, ATurnsEditsAreAllMadeOrNone) {
+  use("see_file", {{"path", "a.py"}});
   const Turn turn = use_tools(draft_, seen_,
                               {call("write_file", {{"path", "a.py"}, {"content", "x = 2\n"}}),
                                call("write_file", {{"path", "b.py"}, {"content", ""}})});

@@ -40,6 +40,7 @@ TEST(Home, ADotfilesRepositoryIsNotTheProject) {
   sandbox.shell("git init -q ..");
   regreen(sandbox, initials().arguments(replaying(sandbox, {calls("search", {{"pattern", "text"}}), kGiveUp})),
           {{"HOME", sandbox.root().parent_path()}});
+  sandbox.shell("rm -r ../.git");  // `show` runs with the real home folder
   EXPECT_THAT(requests_sent(sandbox).at(1), AllOf(HasSubstr("public text"), Not(HasSubstr("history text"))));
 }
 

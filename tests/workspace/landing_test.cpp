@@ -96,7 +96,8 @@ TEST(Journal, RefusesANewerFormatAndADamagedFile) {
   must(must(Database::open(sandbox.root() / "journal.db")).execute("PRAGMA user_version = 99"));
   EXPECT_THAT(error_of(Journal::open(sandbox.root())).message, HasSubstr("upgrade regreen"));
   sandbox.write("journal.db", std::string(2000, 'x'));
-  EXPECT_THAT(error_of(Journal::open(sandbox.root())).message, HasSubstr("journal.db: file is not a database"));
+  EXPECT_THAT(error_of(Journal::open(sandbox.root())).message,
+              HasSubstr("journal.db is damaged (file is not a database)"));
 }
 
 }  // namespace

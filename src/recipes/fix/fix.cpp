@@ -94,8 +94,11 @@ Result<Recipe> fix_verification(const Project& project, const RecipeOptions& opt
   for (const auto& [path, file] : all) {
     const bool is_test = plan.scope.is_test(path);
     const bool grew = is_test && file.before && file.after && only_grew(parse_change({{path, file}}).front());
-    const bool tampers = is_runner_setting(path) || (is_test && file.before && !grew) ||
-                         (file.before && changes_runner_settings(path, *file.before, file.after.value_or("")));
+    // A new manifest further down belongs to a new package.
+    const bool governs_run = file.before || is_within(project.folder, (project.root / path).parent_path());
+    const bool tampers =
+        is_runner_setting(path) || (is_test && file.before && !grew) ||
+        (governs_run && changes_runner_settings(path, file.before.value_or(""), file.after.value_or("")));
     if (tampers || !plan.scope.refusal(path)) {
       change[path] = file;
       plan.base[path] = file.before;
