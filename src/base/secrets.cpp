@@ -15,18 +15,57 @@ constexpr auto kLongerFirst = [](const std::string& a, const std::string& b) {
 };
 std::set<std::string, decltype(kLongerFirst)> secrets;
 
-std::string without_url_passwords(std::string_view text) {
-  static const RE2 url(R"re(\w://[^\s/:@"'`]*:([^\s/"'`]+)@[\w\[])re", RE2::Latin1);
-  // Templates and the examples in code and docs, such as "${password}" and "pass".
-  static const RE2 placeholder(R"([$%{<*#\[].*|[A-Za-z]{1,8})", RE2::Latin1);
+// Masks what the first group of `pattern` matches.
+std::string masked(std::string_view text, const RE2& pattern) {
+  // Templates, the examples in code and docs such as "pass", and the port of "host:80/a@b".
+  static const RE2 placeholder(R"(.*[{}<>\[\]].*|\$[A-Za-z_]+|%(\(\w+\))?[a-z]|\*+|[A-Za-z]{1,8}|\d*/.*)", RE2::Latin1);
   std::string result;
-  for (re2::StringPiece password; RE2::PartialMatch(text, url, &password);) {
-    const auto start = static_cast<std::size_t>(password.data() - text.data());
+  for (re2::StringPiece secret; RE2::PartialMatch(text, pattern, &secret);) {
+    const auto start = static_cast<std::size_t>(secret.data() - text.data());
     result += text.substr(0, start);
-    result += RE2::FullMatch(password, placeholder) ? text.substr(start, password.size()) : kMask;
-    text.remove_prefix(start + password.size());
+    result += RE2::FullMatch(secret, placeholder) ? text.substr(start, secret.size()) : kMask;
+    text.remove_prefix(start + secret.size());
   }
   return result.append(text);
+}
+
+std::string without_url_passwords(std::string text) {
+  static const RE2 password(R"re(\w://[^\s/:@"'`]*:([^\s"'`,]+)@[\w\[])re", RE2::Latin1);
+  static const RE2 token(R"re(\w://([\w.-]{20,})@\w)re", RE2::Latin1);
+  static const RE2 parameter(R"re(://[^\s"'`]*?[?&;](?i:password|passwd|pwd)=([^\s"'`&;]+))re", RE2::Latin1);
+  if (!contains(text, "://")) return text;
+  for (const RE2* pattern : {&password, &token, &parameter}) text = masked(text, *pattern);
+  return text;
+}
+
+constexpr std::string_view kEllipsis = "...";
+
+// Runners shorten a long value to its two ends, as in 'ghp_abcdefgh...stuvwxyz'.
+void mask_shortened(std::string& text, std::string_view secret) {
+  constexpr std::size_t kShortestPart = 8;
+  const auto longest = [&](auto holds_part) {
+    std::size_t size = secret.size();
+    while (size >= kShortestPart && !holds_part(size)) --size;
+    return size >= kShortestPart ? size : 0;
+  };
+  for (std::size_t at = 0; (at = text.find(kEllipsis, at)) != std::string::npos; at += kEllipsis.size()) {
+    const std::string_view before = std::string_view(text).substr(0, at),
+                           after = std::string_view(text).substr(at + kEllipsis.size());
+    const std::size_t head = longest([&](std::size_t size) { return before.ends_with(secret.substr(0, size)); });
+    const std::size_t tail =
+        longest([&](std::size_t size) { return after.starts_with(secret.substr(secret.size() - size)); });
+    if (head + tail == 0) continue;
+    at -= head;
+    text.replace(at, head + kEllipsis.size() + tail, kMask);
+  }
+}
+
+std::string without_registered(std::string text) {
+  for (const auto& secret : secrets) {
+    if (contains(text, secret)) text = replace_all(text, secret, kMask);
+    if (contains(text, kEllipsis)) mask_shortened(text, secret);
+  }
+  return text;
 }
 
 }  // namespace
@@ -45,16 +84,11 @@ void register_secret(std::string_view value) {
     // As JSON and most languages print it.
     const std::string quoted = to_text(secret);
     secrets.insert(quoted.substr(1, quoted.size() - 2));
+    secrets.insert(replace_all(secret, "\\", "\\\\"));
   }
 }
 
-std::string redact(std::string_view text) {
-  std::string result(text);
-  for (const auto& secret : secrets) {
-    if (contains(result, secret)) result = replace_all(result, secret, kMask);
-  }
-  return contains(result, "://") ? without_url_passwords(result) : result;
-}
+std::string redact(std::string_view text) { return without_url_passwords(without_registered(std::string(text))); }
 
 Json redact_json(Json value) {
   static const Strings structural = {"branch", "change", "check",  "ending", "folder",
@@ -62,7 +96,12 @@ Json redact_json(Json value) {
   if (value.is_string()) return redact(value.get_ref<const std::string&>());
   if (!value.is_structured()) return value;
   for (const auto& [key, member] : value.items()) {
-    if (!has(structural, key)) member = redact_json(std::move(member));
+    // A diff must still apply, and a URL in it is one that the project's own code spells.
+    if (key == "diff" && member.is_string()) {
+      member = without_registered(member.get<std::string>());
+    } else if (!has(structural, key)) {
+      member = redact_json(std::move(member));
+    }
   }
   return value;
 }

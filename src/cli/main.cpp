@@ -20,7 +20,7 @@ Result<int> dispatch(const Strings& arguments) {
       {"prune", prune_command},   {"generate", generate_command},
   };
   const Invocation invocation = TRY(read_invocation(arguments));
-  if (!invocation.command.empty()) TRY(register_secrets_of(invocation.project));
+  if (!invocation.command.empty()) TRY(register_secrets_of(invocation.project, arguments));
   const int status = invocation.command.empty() ? 0 : TRY(commands.at(invocation.command)(invocation));
   if (std::fflush(stdout) != 0 && errno != EPIPE) return system_failure("write", "the results");
   return status;

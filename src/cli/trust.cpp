@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "cli/wiring.h"
 #include "engine/circuit_breaker.h"
+#include "workspace/credentials.h"
 
 namespace regreen {
 namespace {
@@ -41,6 +42,11 @@ std::string risk_of(const Setting& setting, const std::string& value, const Proj
     return fmt::format("let the project's tests write to {}", value);
   if (has({"prompt", "example", "corpus"}, name) && !is_project_file(value, project))
     return fmt::format("send {}, which is not one of the project's files, to a model", value);
+  if (const auto path = project.resolve(value); path && has({"prompt", "example", "allow"}, name)) {
+    const bool exists = is_file(project.root / *path) || is_folder(project.root / *path);
+    if (has_secret_name(*path) || (exists && project.is_ignored(*path)))
+      return fmt::format("show a model {}, which git ignores or which holds secrets", value);
+  }
   if (name == "max-failures" && limit_in(setting) > CircuitBreaker::kDefaultFailures)
     return "let a run spend for longer with no progress";
   return "";

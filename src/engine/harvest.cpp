@@ -104,27 +104,38 @@ void Harvest::refuse_if_branch_changed(Kept& kept) const {
 }
 
 Result<> Harvest::confirm(const std::vector<Waiting*>& batch) {
-  TRY(reject_removals_in_use(batch));
+  Definers definers;
+  for (const Waiting* waiting : recipe_.landing_together.size() > 1 ? batch : std::vector<Waiting*>())
+    definers.emplace_back(waiting, waiting->kept.change);
+  TRY(reject_dependent_changes(batch, definers));
   do {
     TRY(confirm_by_recipe(batch));
-  } while (TRY(reject_removals_in_use(batch)));
+  } while (TRY(reject_dependent_changes(batch, definers)));
   return {};
 }
 
-// A change was excused the uses in other tasks' files. A task that has failed leaves its uses in place.
-Result<bool> Harvest::reject_removals_in_use(const std::vector<Waiting*>& batch) const {
-  if (recipe_.landing_together.size() < 2) return false;
+// A rename spans tasks. If one of them fails, the old name must stay defined, and the new name unused.
+Result<bool> Harvest::reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const {
+  if (definers.empty()) return false;
   View view;
   for (const Waiting* waiting : batch) view = with_change(std::move(view), waiting->kept.change);
   bool rejected = false;
   for (Waiting* waiting : batch) {
     Findings findings = TRY(check_removals_unused(project_, waiting->kept.change, view, recipe_.in_other_shards));
-    if (findings.empty()) continue;
     for (auto& finding : findings) finding.path = project_.shown(finding.path);
+    for (const auto& [definer, change] : definers) {
+      const std::string name = definer->kept.change.empty() && !waiting->kept.change.empty()
+                                   ? new_name_taken_from(change, waiting->kept.change)
+                                   : "";
+      if (!name.empty())
+        findings.push_back({"together", fmt::format("This uses {}, and the change to {} that defines it did not pass.",
+                                                    name, definer->task->target)});
+    }
+    if (findings.empty()) continue;
     withdraw(waiting->kept, Status::rejected, findings);
     rejected = true;
   }
-  if (rejected) TRY(reject_removals_in_use(batch));
+  if (rejected) TRY(reject_dependent_changes(batch, definers));
   return rejected;
 }
 

@@ -36,11 +36,14 @@ class Harvest {
     Kept kept;
   };
 
+  // Each task with its change, also once that has been withdrawn.
+  using Definers = std::vector<std::pair<const Waiting*, ChangeSet>>;
+
   Result<std::vector<Assignment>> bring_in();
   bool is_overtaken(const ChangeSet& change) const;
   Result<> confirm(const std::vector<Waiting*>& batch);
   Result<> confirm_by_recipe(const std::vector<Waiting*>& batch);
-  Result<bool> reject_removals_in_use(const std::vector<Waiting*>& batch) const;
+  Result<bool> reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const;
   void refuse_if_branch_changed(Kept& kept) const;
   Result<> land_all(std::vector<Waiting>& batch);
   Result<> settle(Waiting& waiting) const;

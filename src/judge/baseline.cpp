@@ -100,7 +100,7 @@ Result<Baseline> take_baseline(Bench& bench, const View& view, const Strings& ta
   Baseline baseline{TRY(bench.run(view))};
   baseline.written = bench.workspace().written();
   const Ledger& first = baseline.ledger;
-  TRY(check_not_caused_by_workspace(first, bench.workspace()));
+  TRY(check_not_caused_by_workspace(first, bench, view, targets));
   if (const auto cause = TRY(broken_environment(first, bench.workspace().project(), view, targets))) {
     return fail(Fault::environment, "{}", trim(*cause));
   }

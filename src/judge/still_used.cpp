@@ -3,11 +3,15 @@
 #include <re2/re2.h>
 
 #include "base/interrupt.h"
+#include "syntax/exports.h"
 #include "syntax/references.h"
 #include "syntax/removals.h"
 
 namespace regreen {
 namespace {
+
+const Strings kComponentExtensions = {".vue", ".svelte", ".astro", ".mdx"};
+const Strings kManifestExtensions = {".toml", ".cfg", ".ini"};
 
 // Where code is named in text: entry points, and the targets of mocks.
 bool names_by_path(std::string_view text, const std::string& path, const std::string& name) {
@@ -22,6 +26,25 @@ bool is_same_language(const std::string& a, const std::string& b) {
   return !first.empty() && !second.empty() && first.front()->queries == second.front()->queries;
 }
 
+// A file's code, under a name that tells its language.
+struct Code {
+  std::string path, text;
+};
+
+// Of a component, only its imports; and a script without an extension.
+Code code_in(const std::string& path, std::string text) {
+  static const RE2 import(R"((\bimport\s[^;'"]*['"][^'"\n]+['"]))", RE2::Latin1);
+  static const RE2 interpreter(R"(\A#!.*\b(python|ruby|node))", RE2::Latin1);
+  const std::string extension = fs::path(path).extension();
+  if (std::string name; extension.empty() && RE2::PartialMatch(text, interpreter, &name))
+    return {path + (name == "python" ? ".py" : name == "ruby" ? ".rb" : ".js"), std::move(text)};
+  if (!has(kComponentExtensions, extension)) return {path, std::move(text)};
+  std::string imports;
+  re2::StringPiece rest = text;
+  for (std::string statement; RE2::FindAndConsume(&rest, import, &statement);) imports += statement + ";\n";
+  return {path + ".ts", imports};
+}
+
 // The files that may use what one file offers. Each is read once, and parsed only if it holds the name in question.
 class Users {
  public:
@@ -29,27 +52,33 @@ class Users {
       : project_(project), view_(view), provider_(std::move(provider)), excused_(excused) {}
 
   // As FILE:LINE, or empty.
-  Result<std::string> find(const Definition& definition) {
-    const std::vector<Source> holders = TRY(files_with(definition.name));
+  Result<std::string> find(const Definition& definition, const Source& after) {
+    const std::vector<Source> holders =
+        TRY(files_with(definition.name == kDefaultExport ? module_name(provider_) : definition.name));
     const bool is_unique = std::ranges::none_of(holders, [&](const Source& source) {
       return std::ranges::count(definitions_in(source), definition.name, &Definition::name) > 0;
     });
     if (!has_modules(languages_of(provider_).front()) && is_defined_nearby(definition, holders)) return "";
+    const auto supplies_it = [&](const Source& other) {
+      return definition.owner ? is_defined_in_base(definition, other)
+                              : reexports_all(other.path(), after) && has(exports_of(other).names, definition.name);
+    };
+    if (std::ranges::any_of(holders, supplies_it)) return "";
     const Strings providers = holders.empty() ? Strings() : TRY(provider_and_barrels());
     for (const auto& user : holders) {
-      if (excused_.contains(user.path())) continue;
+      if (is_excused(user)) continue;
       const Node use =
           is_same_language(user.path(), provider_) ? use_of(definition, providers, is_unique, user) : Node();
       if (use) return place_of(user, use);
       if (!definition.owner && names_by_path(user.text(), provider_, definition.name))
-        return project_.shown(user.path());
+        return project_.shown(real_paths_.at(user.path()));
     }
     return "";
   }
 
   Result<std::string> find_import() {
     for (const auto& user : TRY(files_with(module_name(provider_)))) {
-      const Node import = excused_.contains(user.path()) ? Node() : import_of(provider_, user);
+      const Node import = is_excused(user) ? Node() : import_of(provider_, user);
       if (import && is_same_language(user.path(), provider_)) return place_of(user, import);
     }
     return "";
@@ -57,7 +86,19 @@ class Users {
 
  private:
   std::string place_of(const Source& user, const Node& node) const {
-    return fmt::format("{}:{}", project_.shown(user.path()), node.line());
+    const std::string& path = real_paths_.at(user.path());
+    return project_.shown(path) + (path == user.path() ? fmt::format(":{}", node.line()) : "");
+  }
+
+  bool is_excused(const Source& user) const {
+    // A script imports the module beside it before any other of that name.
+    const fs::path provider = provider_;
+    const fs::path namesake = fs::path(user.path()).parent_path() / provider.filename();
+    const bool means_namesake = provider.extension() == ".py" && namesake != provider &&
+                                provider.stem() != "__init__" && real_paths_.contains(namesake) &&
+                                !has_word(user.text(), provider.parent_path().filename().string() + ".") &&
+                                !contains(user.text(), "from ..") && provider.has_parent_path();
+    return means_namesake || excused_.contains(real_paths_.at(user.path()));
   }
 
   // Where files share a namespace, a definition can move from file to file.
@@ -83,18 +124,36 @@ class Users {
     return providers_;
   }
 
-  Result<std::vector<Source>> files_with(const std::string& word) {
-    if (!paths_) paths_ = TRY(project_.list(".", view_));
-    static const RE2 manifest(R"(\.(toml|cfg|ini)$)", RE2::Latin1);
-    std::vector<Source> found;
-    for (const auto& path : *paths_) {
-      if (path == provider_ || !(is_same_language(path, provider_) || RE2::PartialMatch(path, manifest))) continue;
+  Result<> read_files() {
+    files_.emplace();
+    for (const auto& path : TRY(project_.list(".", view_))) {
+      const std::string extension = fs::path(path).extension();
+      const bool is_manifest = has(kManifestExtensions, extension);
+      const bool may_be_code =
+          extension.empty() || has(kComponentExtensions, extension) || is_same_language(path, provider_);
+      if (path == provider_ || !(is_manifest || may_be_code)) continue;
       TRY(check_interrupt());
       // A file over the limits is generated data, which uses no definition.
-      const Result<Content> text = project_.read(path, view_);
+      Result<Content> text = project_.read(path, view_);
       if (!text && text.error().fault != Fault::usage) return tl::unexpected(text.error());
-      if (!text || !*text || !has_word(**text, word) || !Source::is_small_enough(**text)) continue;
-      found.push_back(parsed_.try_emplace(path, path, **text).first->second);
+      if (!text || !*text || !Source::is_small_enough(**text)) continue;
+      Code code = code_in(path, std::move(**text));
+      if (!is_manifest && !is_same_language(code.path, provider_)) continue;
+      real_paths_[code.path] = path;
+      files_->push_back(std::move(code));
+    }
+    return {};
+  }
+
+  Result<std::vector<Source>> files_with(const std::string& word) {
+    if (!files_) TRY(read_files());
+    std::vector<Source> found;
+    for (const auto& [path, text] : *files_) {
+      // An index is also imported as "." or "..".
+      const bool may_import_index = word == module_name(provider_) && word != fs::path(provider_).stem() &&
+                                    is_within(path, fs::path(provider_).parent_path());
+      if (may_import_index || has_word(text, word))
+        found.push_back(parsed_.try_emplace(path, path, text).first->second);
     }
     return found;
   }
@@ -103,26 +162,46 @@ class Users {
   const View& view_;
   std::string provider_;
   const std::set<std::string>& excused_;
-  std::optional<Strings> paths_;
+  std::optional<std::vector<Code>> files_;
+  std::map<std::string, std::string> real_paths_;  // by the paths in files_
   Strings providers_;
   std::map<std::string, Source> parsed_;
 };
 
+// In Python, that offers the name as well as defining it does.
+bool imports_name(const Source& source, const std::string& name) {
+  return source.path().ends_with(".py") && std::ranges::any_of(source.find("import"), [&](const Match& import) {
+           return has_word(import.node.text(), name);
+         });
+}
+
+// Then the type answers for it: the type has moved, or its own removal is checked.
+bool has_gone_with_its_type(const Definition& member, const Source& before, const Source& after) {
+  const auto defines_type = [&](const Source& source) {
+    return std::ranges::count(definitions_in(source), member.owner_name(), &Definition::name) > 0;
+  };
+  return defines_type(before) && !defines_type(after);
+}
+
 // What other files can no longer import counts too, although it may still be defined.
 Definitions withdrawn_between(const Source& before, const Source& after) {
   Definitions removed = removals_between(before, after);
-  std::erase_if(removed, [](const Definition& definition) { return definition.name.empty(); });
-  const auto offered = exported_names(before), still_offered = exported_names(after);
-  if (!offered || !still_offered) return removed;
-  std::erase_if(
-      removed, [&](const Definition& definition) { return !definition.owner && has(*still_offered, definition.name); });
-  // These pass on names that the file does not spell.
-  if (contains(after.text(), "export *") ||
-      RE2::PartialMatch(after.text(), R"(module\.exports\s*=\s*[^\s{]|export default \w+;?\s*$)"))
-    return removed;
-  for (const auto& name : *offered) {
-    if (!has(*still_offered, name) && std::ranges::count(removed, name, &Definition::name) == 0)
-      removed.push_back({name, name});
+  const Exports offered = exports_of(before), still_offered = exports_of(after);
+  std::erase_if(removed, [&](const Definition& definition) {
+    if (definition.owner)
+      return has_gone_with_its_type(definition, before, after) || may_now_inherit(definition, after) ||
+             is_defined_in_base(definition, after);
+    return definition.name.empty() || has(still_offered.names, definition.name);
+  });
+  // `export default cart` offers the members of cart.
+  const bool may_offer_more =
+      still_offered.has_unspelled_names || RE2::PartialMatch(after.text(), R"(export default \w+;?\s*$)");
+  for (const auto& name : offered.names) {
+    const bool is_default = name == kDefaultExport;
+    if (has(still_offered.names, name) || (may_offer_more && !is_default) ||
+        std::ranges::count(removed, name, &Definition::name) > 0)
+      continue;
+    if (!imports_name(after, name)) removed.push_back({name, is_default ? "the default export" : name});
   }
   return removed;
 }
@@ -156,9 +235,27 @@ Result<Findings> check_removals_unused(const Project& project, const ChangeSet& 
     };
     if (!change.at(now).after && object("the module", TRY(users.find_import()))) continue;
     for (const auto& definition : withdrawn_between(before, after))
-      object(definition.label, TRY(users.find(definition)));
+      object(definition.label, TRY(users.find(definition, after)));
   }
   return findings;
+}
+
+std::string new_name_taken_from(const ChangeSet& definer, const ChangeSet& user) {
+  for (const auto& [path, file] : definer) {
+    if (!file.after || languages_of(path).empty()) continue;
+    const Source before(path, file.before.value_or("")), after(path, *file.after);
+    for (const auto& added : withdrawn_between(after, before)) {
+      for (const auto& [other, versions] : user) {
+        if (!is_same_language(other, path) || !versions.after || !has_word(*versions.after, added.name)) continue;
+        const auto uses_it = [&, &name = other](const Content& text) {
+          const Source source(name, text.value_or(""));
+          return static_cast<bool>(use_of(added, {path}, true, source));
+        };
+        if (uses_it(versions.after) && !uses_it(versions.before)) return added.label;
+      }
+    }
+  }
+  return "";
 }
 
 }  // namespace regreen

@@ -11,4 +11,7 @@ namespace regreen {
 Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const View& view,
                                        const std::set<std::string>& excused);
 
+// A name that `user` starts to use and that only `definer` brings in, or empty.
+std::string new_name_taken_from(const ChangeSet& definer, const ChangeSet& user);
+
 }  // namespace regreen

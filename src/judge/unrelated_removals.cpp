@@ -1,6 +1,7 @@
 #include "judge/unrelated_removals.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <set>
 
 #include "judge/file_roles.h"
@@ -30,6 +31,15 @@ bool lives_on(const Definition& removed, const Definitions& added) {
     const auto shared = std::ranges::count_if(old_pairs, [&](const auto& pair) { return pairs.contains(pair); });
     return definition.name == removed.name || 4 * shared >= 3 * std::ssize(old_pairs);
   });
+}
+
+// "Update every call" says nothing about update().
+bool is_asked_for(const std::string& name, std::string_view description) {
+  static const RE2 plain_word("[A-Z]?[a-z]+");
+  if (!has_word(description, name)) return false;
+  const RE2 as_code(fmt::format(R"([`'".]{0}\b|\b{0}\(|(?i:remove|delete|drop|inline|replace)\b[^.\n]{{0,20}}\b{0}\b)",
+                                RE2::QuoteMeta(name)));
+  return !RE2::FullMatch(name, plain_word) || RE2::PartialMatch(description, as_code);
 }
 
 // With the decorators and comments above it.
@@ -70,14 +80,24 @@ class RemovalReview {
   }
 
   bool has_own_reason(const Definition& removed) const {
-    // The test run shows what became of tests and their set-up.
-    const bool is_test_code =
-        is_test_file(before_.path()) && (removed.owner || removed.name.empty() || holds_a_test(removed));
+    const int first_line = first_line_of(removed.node);
     const int last_line = removed.node.line() + static_cast<int>(lines_of(removed.node.text()).size()) - 1;
-    return is_test_code || has_word(subject_.description, removed.name) ||
-           has_finding(first_line_of(removed.node), last_line) ||
-           (removed.owner && has_finding(first_line_of(removed.owner), removed.owner.line())) ||
-           lives_on(removed, added_);
+    // The test run shows what became of tests and their set-up.
+    if (is_test_file(before_.path()) &&
+        (removed.owner || removed.name.empty() || holds_a_test(removed) || has_finding(first_line, last_line)))
+      return true;
+    // A finding within a function asks for an edit there, not for the function's removal.
+    return has_finding(first_line, removed.node.line()) || is_asked_for(removed.name, subject_.description) ||
+           lives_on(removed, added_) || (removed.is_special() && may_now_inherit(removed, after_)) ||
+           has_lost_its_type(removed);
+  }
+
+  // As when a class component has become a function.
+  bool has_lost_its_type(const Definition& member) const {
+    const Definitions now = member.owner ? definitions_in(after_) : Definitions();
+    const auto successor = std::ranges::find(now, member.owner_name(), &Definition::name);
+    return successor != now.end() && successor->node.kind() != member.owner.kind() && member.owner.field("name") &&
+           member.owner.field("body");
   }
 
   bool holds_a_test(const Definition& definition) const {

@@ -32,17 +32,26 @@ fs::path nearest_existing(fs::path path) {
   return path;
 }
 
+// What clients say when their credentials, which lie here under home, are missing.
+const std::map<std::string_view, std::string> kMessagesOfClients = {
+    {"Unable to locate credentials", ".aws"}, {"no password supplied", ".pgpass"},
+    {"Access denied for user", ".my.cnf"},    {"Permission denied (publickey", ".ssh"},
+    {"npm error code E401", ".npmrc"},        {"default credentials were not found", ".config/gcloud"}};
+
+std::string hidden(const fs::path& path) {
+  return fmt::format("the workspace hides {}. To let them use it, give --expose {}", path.string(),
+                     shell_quote(path.string()));
+}
+
 Result<std::string> cause_in(std::string_view line, Workspace& workspace) {
   static const RE2 refused("(?i)read-only file ?system|permission denied|\\bEROFS\\b|\\bEACCES\\b|AccessDenied");
   static const RE2 absent("(?i)no such file|not (be )?found|does not exist|cannot (find|open|load)|\\bENOENT\\b");
   static const RE2 cross_device("(?i)cross-device link|\\bEXDEV\\b");
-  static const RE2 unset(R"((?i)(error|exception)\b|not (set|defined|found)|missing|must be set|is required|unbound)");
   const bool is_refusal = RE2::PartialMatch(line, refused);
   if (is_refusal || RE2::PartialMatch(line, absent)) {
     for (const auto& path : paths_outside_project(line, workspace)) {
       const std::string word = shell_quote(nearest_existing(path).string());
-      if (TRY(workspace.hides(path)))
-        return fmt::format("the workspace hides {}. To let them use it, give --expose {}", path.string(), word);
+      if (TRY(workspace.hides(path))) return hidden(path);
       if (is_refusal && access(nearest_existing(path).c_str(), W_OK) == 0) {
         return fmt::format("they may not write to {}, which is outside the workspace. To let them, give --expose {}",
                            path.string(), word);
@@ -51,17 +60,42 @@ Result<std::string> cause_in(std::string_view line, Workspace& workspace) {
   }
   if (workspace.isolation() == Isolation::overlay && RE2::PartialMatch(line, cross_device))
     return "an overlay cannot rename or link what they do. Give --workspace copy";
-  for (const auto& name : workspace.hidden_variables()) {
-    if (has_word(line, name) && !environment_variable(name).empty() && RE2::PartialMatch(line, unset))
-      return fmt::format("the workspace hides the variable {0}. To let them use it, give --pass-env {0}", name);
+  if (workspace.isolation() != Isolation::in_place && contains(line, "attempt to write a readonly database"))
+    return "they may not write to a database outside the workspace. To let them, give --expose with its folder";
+  for (const auto& [message, name] : kMessagesOfClients) {
+    if (contains(line, message) && TRY(workspace.hides(home_folder() / name))) return hidden(home_folder() / name);
   }
   return "";
 }
 
+// Code that reads a hidden file finds it empty, and may fail in any way.
+Result<std::string> hidden_file_named_in(std::string_view code, Workspace& workspace) {
+  static const RE2 under_home(R"(["'`]~/(\.[\w./-]+))");
+  re2::StringPiece rest = code;
+  for (std::string name; RE2::FindAndConsume(&rest, under_home, &name);) {
+    if (TRY(workspace.hides(home_folder() / name))) return hidden(home_folder() / name);
+  }
+  return "";
+}
+
+// The code may be at fault and only speak of the variable, so the tests are asked: do they fail otherwise with it set?
+Result<bool> misses_variable(const std::string& name, const Ledger& ledger, const Bench& bench, const View& view) {
+  const auto mentions = [&](const Ledger& run) {
+    std::size_t count = 0;
+    for (const auto& failure : failures_of(run)) count += has_word(failure.detail, name) ? 1 : 0;
+    return count;
+  };
+  if (environment_variable(name).empty() || mentions(ledger) == 0) return false;
+  Bench with_variable(bench.workspace(), fmt::format("export {}=placeholder\n{}", name, bench.command()), {});
+  with_variable.calibrate(ledger);
+  return mentions(TRY(with_variable.run(view))) < mentions(ledger);
+}
+
 }  // namespace
 
-Result<> check_not_caused_by_workspace(const Ledger& ledger, Workspace& workspace) {
+Result<> check_not_caused_by_workspace(const Ledger& ledger, Bench& bench, const View& view, const Strings& targets) {
   if (ledger.green()) return {};
+  Workspace& workspace = bench.workspace();
   std::set<std::string> seen;
   for (const auto& failure : failures_of(ledger)) {
     for (const auto line : lines_of(failure.detail)) {
@@ -70,6 +104,18 @@ Result<> check_not_caused_by_workspace(const Ledger& ledger, Workspace& workspac
       if (!cause.empty())
         return fail(Fault::environment, "the tests fail here because {}:\n{}", cause, excerpt(trim(line), 400));
     }
+  }
+  for (const auto& path : targets) {
+    const Content code = TRY(workspace.project().read(path, view));
+    const std::string cause = TRY(hidden_file_named_in(code.value_or(""), workspace));
+    if (!cause.empty()) return fail(Fault::environment, "the tests may fail here only because {}", cause);
+  }
+  for (const auto& name : workspace.hidden_variables()) {
+    if (!TRY(misses_variable(name, ledger, bench, view))) continue;
+    return fail(
+        Fault::environment,
+        "the tests fail here because the workspace hides the variable {0}. To let them use it, give --pass-env {0}",
+        name);
   }
   return {};
 }

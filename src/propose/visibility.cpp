@@ -8,7 +8,8 @@ namespace regreen {
 namespace {
 
 bool is_installed_package(std::string_view path) {
-  static const RE2 packages(R"((^|/)(node_modules|bower_components|site-packages|dist-packages|vendor)/)", RE2::Latin1);
+  static const RE2 packages(
+      R"((^|/)(node_modules|bower_components|site-packages|dist-packages|vendor/[^/.][^/]*/[^/]+)/)", RE2::Latin1);
   return RE2::PartialMatch(path, packages);
 }
 
@@ -27,7 +28,9 @@ bool Visibility::hides(const std::string& path) {
   if (!is_file(project_.root / path)) return false;
   if (!secret_files_) secret_files_ = secret_files(project_);
   if (has(*secret_files_, path)) return true;
-  const bool is_named = std::ranges::any_of(scope_.allowed, [&](const auto& given) { return is_within(path, given); });
+  // `--allow src` does not name the ignored files that happen to lie there.
+  const bool is_named = std::ranges::any_of(
+      scope_.allowed, [&](const auto& given) { return is_within(path, given) && is_ignored(given); });
   if (is_named) return false;
   if (is_within(home_folder(), project_.root) && is_home_dotfile(project_.root / path)) return true;
   return !is_installed_package(path) && is_ignored(path);

@@ -21,7 +21,10 @@ std::string html_page(std::string_view name, const Json& data) {
 
 std::string html_of(const Summary& summary) {
   Json data = json_of(summary);
-  for (std::size_t i = 0; i < summary.tasks.size(); ++i) data["tasks"][i]["verdicts"] = summary.tasks[i].attempts;
+  for (std::size_t i = 0; i < summary.tasks.size(); ++i) {
+    data["tasks"][i]["verdicts"] = summary.tasks[i].attempts;
+    data["tasks"][i]["diff"] = redact(summary.tasks[i].result.diff);
+  }
   return html_page("run", data);
 }
 

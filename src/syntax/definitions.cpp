@@ -1,7 +1,5 @@
 #include "syntax/definitions.h"
 
-#include <re2/re2.h>
-
 #include <set>
 
 namespace regreen {
@@ -36,10 +34,6 @@ bool is_anonymous_function(const Node& node) {
   return kinds.contains(node.kind());
 }
 
-bool is_javascript(const Source& source) {
-  return source.language() != nullptr && source.language()->queries == "javascript.scm";
-}
-
 }  // namespace
 
 std::string_view Definition::owner_name() const {
@@ -47,6 +41,11 @@ std::string_view Definition::owner_name() const {
     if (owner.field(part)) return owner.field(part).text();
   }
   return "";
+}
+
+bool Definition::is_special() const {
+  return owner && (name.starts_with("__") || has({"constructor", "initialize", "==", "eql?", "hash"}, name) ||
+                   name == owner_name());
 }
 
 Definitions definitions_in(const Source& source) {
@@ -80,36 +79,6 @@ Definitions definitions_in(const Source& source) {
     return !is_function;
   });
   return found;
-}
-
-std::optional<Strings> exported_names(const Source& source) {
-  static const RE2 one_export(R"((?:module\.)?exports\.(\w+))");
-  if (!is_javascript(source)) return std::nullopt;
-  Strings names;
-  const auto add = [&](const Node& node) { names.emplace_back(node.text()); };
-  source.root().walk([&](const Node& node) {
-    if (node.kind() == "export_specifier") add(node.field("alias") ? node.field("alias") : node.field("name"));
-    if (const Node declaration = node.field("declaration");
-        declaration && node.kind() == "export_statement" && !node.text().starts_with("export default")) {
-      if (declaration.field("name")) add(declaration.field("name"));
-      for (const auto& declarator : declaration.named_children()) {
-        if (declarator.kind() != "variable_declarator") continue;
-        for (const auto& token : declarator.field("name").tokens()) {
-          if (token.named()) add(token);
-        }
-      }
-    }
-    const bool assigns = node.kind() == "assignment_expression";
-    if (std::string name; assigns && RE2::FullMatch(node.field("left").text(), one_export, &name))
-      names.push_back(name);
-    const Node all = assigns && node.field("left").text() == "module.exports" ? node.field("right")
-                     : node.kind() == "export_statement"                      ? node.field("value")
-                                                                              : Node();
-    for (const auto& member : all.kind() == "object" ? all.named_children() : std::vector<Node>())
-      add(member.field("key") ? member.field("key") : member.field("name") ? member.field("name") : member);
-    return true;
-  });
-  return names;
 }
 
 std::vector<Node> mentions_of(std::string_view name, const Source& source) {

@@ -12,15 +12,15 @@ struct Definition {
   Node owner;  // the type or other named block that it is a member of, if any
 
   std::string_view owner_name() const;
+
+  // Called by the language itself, as a constructor or `__eq__` is.
+  bool is_special() const;
 };
 
 using Definitions = std::vector<Definition>;
 
 // Those within a function are local, and left out.
 Definitions definitions_in(const Source& source);
-
-// The names that a JavaScript or TypeScript file offers to others. Nothing for another language.
-std::optional<Strings> exported_names(const Source& source);
 
 // The tokens that spell `name` in code, also within the interpolations of a string.
 std::vector<Node> mentions_of(std::string_view name, const Source& source);

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "syntax/exports.h"
+
 namespace regreen {
 namespace {
 
@@ -25,6 +27,8 @@ Import javascript_import(const Node& statement, const Node& quoted, const Path& 
   static const RE2 alias(R"(^[@~#$]\w*/)");
   std::string module(quoted.text().substr(1, quoted.text().size() - 2));
   const bool is_relative = module.starts_with('.');
+  // A bare word is a package, such as "util".
+  if (!is_relative && !contains(module, "/")) return {statement, "node_modules/" + module, true};
   if (is_relative) module = (folder / module).lexically_normal();
   RE2::Replace(&module, extension, "");
   RE2::Replace(&module, alias, "");
@@ -91,6 +95,18 @@ bool is_imported_name(const Node& mention, const Node& statement) {
          parent.field("alias") != mention && parent.field("value") != mention;
 }
 
+// `import Cart from` and `const cart = require` take the default export.
+bool takes_default(const Node& statement) {
+  static const RE2 by_default(R"(^import\s+(type\s+)?[\w$]+\s*(,|from\b)|[{,]\s*default\b)");
+  return statement.kind() == "variable_declarator" ? statement.field("name").kind() == "identifier"
+                                                   : RE2::PartialMatch(statement.text(), by_default);
+}
+
+// Whether a call's receiver looks like an instance of `type`, as `self.cart` does of Cart.
+bool is_named_after(const Node& receiver, std::string_view type) {
+  return !type.empty() && replace_all(lowercase(receiver.text()), "_", "").ends_with(lowercase(type));
+}
+
 Node use_through_imports(const Definition& definition, const Strings& providers, const Source& user) {
   const std::vector<Node> mentions = mentions_of(definition.name, user);
   for (const auto& import : imports_in(user)) {
@@ -99,6 +115,10 @@ Node use_through_imports(const Definition& definition, const Strings& providers,
     };
     const bool is_direct = is_provider(leads_to);
     if (!is_direct && !is_provider(imports_as_member)) continue;
+    if (definition.name == kDefaultExport) {
+      if (leads_to(import, providers.front()) && takes_default(import.statement)) return import.statement;
+      continue;
+    }
     const std::string_view statement = import.statement.text();
     const bool takes_all = is_direct && import.statement.kind() == "import_from_statement" && contains(statement, "*");
     for (const auto& mention : mentions) {
@@ -138,7 +158,7 @@ bool reexports_all(const std::string& path, const Source& user) {
 
 Node use_of(const Definition& definition, const Strings& providers, bool is_unique, const Source& user) {
   if (has_modules(user.language()) && !definition.owner) return use_through_imports(definition, providers, user);
-  if (std::ranges::count(definitions_in(user), definition.name, &Definition::name) > 0) return {};
+  const bool has_its_own = std::ranges::count(definitions_in(user), definition.name, &Definition::name) > 0;
 
   // Without types, a name alone may mean any definition, so the file must also know of this one's type or module.
   const Path provider = providers.front();
@@ -148,19 +168,25 @@ Node use_of(const Definition& definition, const Strings& providers, bool is_uniq
       has_word(user.text(), trim(replace_all(definition.owner_name(), "*", ""))) ||
       (!definition.owner && (is_same_package || has_word(user.text(), provider.stem().string()))) ||
       import_of(provider, user);
-  if (!is_unique && !knows_owner) return {};
   for (const auto& mention : mentions_of(definition.name, user)) {
     const Node qualifier = qualifier_of(mention);
+    if (has_its_own && !(knows_owner && qualifier.text().starts_with("super"))) continue;
+    // A method's name may be that of any library's, such as `close`.
+    if (!knows_owner && !(is_unique && (!definition.owner || is_named_after(qualifier, definition.owner_name()))))
+      continue;
     const Match* function = user.enclosing("function", mention.span());
     const auto declares_it = [&](const Match& local) {
       return local.node.text() == definition.name && function->node.holds(local.node);
     };
     if (!qualifier && function != nullptr && std::ranges::any_of(user.find("local"), declares_it)) continue;
     if (!qualifier && has_modules(user.language())) continue;
+    const std::string_view receiver = qualifier.text().substr(0, qualifier.text().find('.'));
+    // In Go, what follows a dot is a method or a field unless the package comes before.
+    if (qualifier && !definition.owner && user.language()->name == "go" && is_same_package) continue;
     // A member of something that comes from elsewhere, such as ReactDOM.render or strings.Split.
     const auto brings_qualifier = [&](const Match& import) {
       const std::string_view statement = import.node.text();
-      return has_word(statement, qualifier.text()) && !has_word(statement, module_name(provider)) &&
+      return has_word(statement, receiver) && !has_word(statement, module_name(provider)) &&
              !has_word(statement, provider.parent_path().filename().string());
     };
     if (!std::ranges::any_of(user.find("import"), brings_qualifier)) return mention;

@@ -19,10 +19,10 @@ class Copy final : public Tree {
       : project_(std::move(project)),
         surroundings_(std::move(surroundings)),
         confinement_(std::move(confinement)),
-        files_(project_.root, root(), git ? Strings{".regreen", ".git"} : Strings{".regreen"}) {
+        files_(project_.root, surroundings_.top(), git ? Strings{".regreen", ".git"} : Strings{".regreen"}) {
     // The tests of a worktree or a submodule would otherwise reach the user's own index and branches.
     if (!git) return;
-    repository_.emplace(git->common, surroundings_.place_of(git->common), Strings());
+    repository_.emplace(git->common, surroundings_.top(), Strings());
     git_file_ = fmt::format("gitdir: {}\n", surroundings_.place_of(git->own).string());
   }
 
@@ -66,6 +66,9 @@ class Copy final : public Tree {
     }
     command.environment.insert(surroundings_.environment().begin(), surroundings_.environment().end());
     command.environment["PWD"] = command.folder;
+    // For the Python probe, which turns editable installs to the copy.
+    command.environment["REGREEN_ORIGINAL"] = project_.root;
+    command.environment["REGREEN_COPY"] = root();
     confinement_.apply(command);
     return Descriptor();
   }

@@ -110,11 +110,11 @@ Result<> check_exposed_paths(const Project& project, const Strings& exposed_path
 }
 
 Result<Strings> mounts_over_credentials(const Project& project, const fs::path& scratch, const Strings& exposed_paths) {
-  const fs::path empty = scratch / "empty";
-  TRY(write_file(empty, ""));
   Strings arguments;
   for (const auto& path : home_credentials(project, exposed_paths)) {
-    append(arguments, is_folder(path) ? Strings{"--tmpfs", path} : Strings{"--ro-bind", empty, path});
+    const fs::path placeholder = scratch / "placeholders" / path.relative_path();
+    if (!is_folder(path)) TRY(write_file(placeholder, placeholder_for(path)));
+    append(arguments, is_folder(path) ? Strings{"--tmpfs", path} : Strings{"--ro-bind", placeholder, path});
     for (const auto& given : exposed_paths) {
       if (is_within(canonical_path(given), path))
         append(arguments, {"--bind", canonical_path(given), canonical_path(given)});

@@ -127,7 +127,9 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
   Command probe{.arguments = {"sh", "-c", ": >.regreen-probe && rm .regreen-probe"}, .folder = project.root};
   const Descriptor hold = TRY(overlay->enter(probe));
   const Exit exit = TRY(run(probe, {.limits = {Seconds(30)}}));
-  if (!exit.ok()) return fail(Fault::environment, "cannot mount an overlay: {}", trim(excerpt(exit.output, 400)));
+  if (!exit.ok())
+    return fail(Fault::environment, "bwrap exits with {} and cannot mount an overlay. {}", exit.status,
+                trim(excerpt(exit.output, 400)));
   return overlay;
 }
 

@@ -16,7 +16,7 @@ namespace {
 bool is_named_like_a_secret(std::string name) {
   static const RE2 word_start("([a-z])([A-Z])");
   static const RE2 secret(
-      R"((?i)(^|[^a-z])(keys?|pass|pat|auth|authorization|dsn|salt|cookie|webhook)([^a-z]|$)|)"
+      R"((?i)(^|[^a-z])(keys?|pass|pw|pat|auth|authorization|dsn|salt|cookie|webhook)([^a-z]|$)|)"
       R"((secrets?|token|passw(or)?d|passphrase|credentials?|(api|access|secret)key|.pwd)([^a-z]|$))",
       RE2::Latin1);
   RE2::GlobalReplace(&name, word_start, R"(\1_\2)");
@@ -30,12 +30,13 @@ class SecretValues {
   // With `is_confidential`, the value counts whatever its name.
   void add(const std::string& name, std::string_view value, bool is_confidential) {
     static const RE2 url(R"(\w://[^\s/:@]*:([^\s/]+)@)", RE2::Latin1);
-    static const RE2 words(R"([A-Za-z._ -]+)");
+    static const RE2 ordinary(R"([A-Za-z]{1,12}|[A-Za-z]+([._ -][A-Za-z]+)+|\w+://[\w.:-]+(/[a-z][a-z\d-]{0,15})*/?)");
     if (std::string password; RE2::PartialMatch(value, url, &password)) add("password", password, true);
     std::error_code absent;
     if (!is_maskable(value) || fs::exists(project_.root / value, absent)) return;
     const bool is_named = is_named_like_a_secret(name);
-    if (contains(value, "\n") ? is_named : is_named && !RE2::FullMatch(value, words)) {
+    if (!is_named && !name.empty() && RE2::FullMatch(value, "[a-z]{1,11}")) return;  // such as "localhost"
+    if (contains(value, "\n") ? is_named : is_named && !RE2::FullMatch(value, ordinary)) {
       register_secret(value);
     } else if ((is_named || is_confidential) && !contains(value, "\n")) {
       unless_public_.emplace(value);
@@ -45,19 +46,31 @@ class SecretValues {
   // Reads the settings of .env, YAML, TOML, INI and JSON files.
   void add_file(const std::string& path, bool is_confidential) {
     constexpr std::uintmax_t kLargestSettingsFile = 64 << 10;
+    static const RE2 block(R"re(([\w.-]+)\s*:\s*[|>][+-]?)re");
     static const RE2 quoted(R"re(([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))re", RE2::Latin1);
     static const RE2 bare(R"re(^[^=:]*?([\w.-]+)\s*(?:=|:\s)\s*([^\s"'].*?)(?:\s+#.*)?$)re", RE2::Latin1);
     // A key's own lines, or a line of .pgpass or .git-credentials.
     static const RE2 opaque(R"([^\s#=\[{"-][^\s=]*=*"?)", RE2::Latin1);
-    if (std::error_code absent; fs::file_size(project_.root / path, absent) > kLargestSettingsFile) return;
+    if (std::error_code absent;
+        fs::file_size(project_.root / path, absent) > kLargestSettingsFile && !contains(path, "env"))
+      return;
     const Result<std::string> text = read_file(project_.root / path);
     if (!text || contains(*text, {"\0", 1})) return;
+    std::string block_name;  // of the YAML value that goes on over the lines below
+    std::size_t block_depth = 0;
     for (const auto whole : lines_of(*text)) {
       const std::string_view line = trim(whole);
+      const std::size_t depth = whole.find_first_not_of(' ');
+      if (depth <= block_depth && !line.empty()) block_name.clear();
+      if (!block_name.empty()) add(block_name, line, is_confidential);
+      if (RE2::FullMatch(line, block, &block_name)) block_depth = depth;
       re2::StringPiece rest = line;
       std::string name, value, single_quoted;
-      while (RE2::FindAndConsume(&rest, quoted, &name, &value, &single_quoted))
-        add(name, replace_all(value, R"(\n)", "\n") + single_quoted, is_confidential);
+      while (RE2::FindAndConsume(&rest, quoted, &name, &value, &single_quoted)) {
+        value = replace_all(value, R"(\n)", "\n");
+        add(name, value + single_quoted, is_confidential);
+        if (RE2::GlobalReplace(&value, R"(\\(.))", R"(\1)") > 0) add(name, value, is_confidential);
+      }
       if (RE2::PartialMatch(line, bare, &name, &value)) add(name, value, is_confidential);
       if (!is_confidential || !RE2::FullMatch(line, opaque) || line.ends_with(':')) continue;
       add("", line, true);
@@ -65,8 +78,10 @@ class SecretValues {
     }
   }
 
-  // A value that the project's own code holds, such as "development", is no secret, and masking would mangle that code.
-  Result<> register_those_not_public(const Strings& secret_paths) {
+  // A value that the project's own code or the command line holds, such as "development", is no secret, and masking
+  // would mangle that code.
+  Result<> register_those_not_public(const Strings& secret_paths, const Strings& arguments) {
+    std::erase_if(unless_public_, [&](const auto& value) { return contains(join(arguments, " "), value); });
     if (unless_public_.empty()) return {};
     const Scratch scratch = TRY(Scratch::create());
     TRY(write_file(scratch.path() / "values", join({unless_public_.begin(), unless_public_.end()}, "\n")));
@@ -94,12 +109,13 @@ class SecretValues {
 
 }  // namespace
 
-Result<> register_secrets_of(const Project& project) {
+Result<> register_secrets_of(const Project& project, const Strings& arguments) {
   SecretValues values(project);
   for (const auto& [name, value] : environment_variables()) values.add(name, value, false);
   const Strings secret_paths = secret_files(project);
   for (const auto& path : secret_paths) values.add_file(path, true);
-  static const RE2 confidential(R"((?i)(secret|credential|tfvars)[^/]*$)", RE2::Latin1);
+  static const RE2 confidential(
+      R"((?i)((secret|credential|tfvars)[^/]*|(token|password|passwd|[._-]key|apikey)(\.txt)?)$)", RE2::Latin1);
   // Logs, builds and generated code say "key" and "token" about other things.
   static const RE2 settings(
       R"((?i)(^|/)\.?[^./]*$|\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars)$|settings|config)", RE2::Latin1);
@@ -107,7 +123,7 @@ Result<> register_secrets_of(const Project& project) {
     const bool is_confidential = RE2::PartialMatch(path, confidential);
     if (is_confidential || RE2::PartialMatch(path, settings)) values.add_file(path, is_confidential);
   }
-  return values.register_those_not_public(secret_paths);
+  return values.register_those_not_public(secret_paths, arguments);
 }
 
 }  // namespace regreen

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/platform.h"
 #include "workspace/credentials.h"
 
 namespace regreen {
@@ -14,6 +15,34 @@ const Strings kSharedFolderVariables = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XD
 // Caches that start empty, because their tools fail if they cannot write to them.
 const Strings kHomeCaches = {".cache/go-build", ".cache/ccache", ".ccache", ".cache/uv", ".npm/_cacache", ".npm/_logs"};
 const Strings kCacheVariables = {"GOCACHE", "CCACHE_DIR", "UV_CACHE_DIR", "npm_config_cache", "CARGO_TARGET_DIR"};
+
+// Tools keep these in node_modules, which may be a link to a folder outside the project.
+const Strings kPackageCaches = {".cache", ".vite", ".vite-temp", ".vitest", ".tmp"};
+
+// Toolchains stay at their own paths, which build tools hash, and would otherwise compile everything again.
+const std::map<std::string, std::string> kToolchainFolders = {
+    {"CARGO_HOME", ".cargo"}, {"RUSTUP_HOME", ".rustup"}, {"GOPATH", "go"}};
+
+bool has_manifest(const Project& project, std::string_view name) {
+  return is_file(project.root / name) || is_file(project.folder / name);
+}
+
+// Go and Maven add to their caches and rewrite their records there, but never a file that they have stored.
+Result<> mirror_cache(const fs::path& cache, const fs::path& place) {
+  TRY(make_folders(place));
+  std::error_code error;
+  for (const fs::path& entry : fs::directory_iterator(cache, error)) {
+    const fs::path copy = place / entry.filename();
+    if (entry.string().ends_with("-d") || has({".jar", ".pom", ".sha1", ".zip"}, entry.extension().string())) {
+      if (symlink(entry.c_str(), copy.c_str()) != 0) return system_failure("write", copy);
+    } else if (is_folder(entry)) {
+      TRY(mirror_cache(entry, copy));
+    } else if (Result<> copied = platform::clone_file(entry, copy); !copied && is_file(entry)) {
+      return copied;  // unless the tool has just removed the file
+    }
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -41,13 +70,23 @@ Result<Surroundings> Surroundings::create(const Project& project, const fs::path
   for (const auto& folder : copied) {
     for (fs::path above = folder.parent_path(); mirrored.insert(above).second;) above = above.parent_path();
   }
-  if (const fs::path home = home_folder(); !home.empty()) {
+  for (const auto& folder : {project.root, project.folder}) {
+    const fs::path packages = canonical_path(folder / "node_modules");
+    for (const auto& name : packages.empty() ? Strings() : kPackageCaches) leave_out(packages / name);
+  }
+  const fs::path home = home_folder();
+  const fs::path maven = home / ".m2/repository";
+  const bool uses_maven = !home.empty() && has_manifest(project, "pom.xml") && !is_within_any(maven, exposed) &&
+                          !is_within_any(maven, copied);
+  const std::vector<fs::path> credentials = home_credentials(project, exposed_paths);
+  if (uses_maven) leave_out(maven);
+  if (!home.empty()) {
     mirror(home);
     for (const auto& name : kSharedHomeFolders) mirror(home / name);
     for (const auto& name : kHomeCaches) {
       if (!is_within_any(home / name, exposed)) leave_out(home / name);
     }
-    for (const auto& path : home_credentials(project, exposed_paths)) leave_out(path);
+    for (const auto& path : credentials) leave_out(path);
     if (!is_within_any(home, exposed)) environment["HOME"] = surroundings.place_of(home);
   }
   for (const auto& name : kSharedFolderVariables) {
@@ -71,12 +110,33 @@ Result<Surroundings> Surroundings::create(const Project& project, const fs::path
     }
   }
 
+  for (const auto& path : credentials) {
+    if (const std::string text = placeholder_for(path); !text.empty())
+      TRY(write_file(surroundings.place_of(path), text));
+  }
+  if (uses_maven) TRY(mirror_cache(maven, surroundings.place_of(maven)));
+  if (has_manifest(project, "go.mod") || has_manifest(project, "go.work")) {
+    const fs::path cache(trim(
+        output_of({.arguments = {"go", "env", "GOCACHE"}, .environment = {{"GOTOOLCHAIN", "local"}}, .folder = scratch})
+            .value_or("")));
+    if (is_folder(cache) && !is_within_any(cache, exposed)) {
+      TRY(mirror_cache(cache, scratch / "GOCACHE"));
+      environment["GOCACHE"] = scratch / "GOCACHE";
+    }
+  }
+  for (const auto& [name, folder] : kToolchainFolders) {
+    if (environment_variable(name).empty() && !home.empty() && is_folder(home / folder))
+      environment[name] = home / folder;
+  }
+
   const fs::path temporary = scratch / "tmp";
   TRY(make_folders(temporary));
   for (const char* name : {"TMPDIR", "TMP", "TEMP"}) environment[name] = temporary;
-  // Java ignores TMPDIR.
-  environment["JAVA_TOOL_OPTIONS"] =
+  // Java ignores TMPDIR and HOME.
+  std::string java =
       fmt::format("{} -Djava.io.tmpdir=\"{}\"", environment_variable("JAVA_TOOL_OPTIONS"), temporary.string());
+  if (environment.contains("HOME")) java += fmt::format(" -Duser.home=\"{}\"", *environment["HOME"]);
+  environment["JAVA_TOOL_OPTIONS"] = java;
   return surroundings;
 }
 

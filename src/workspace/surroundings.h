@@ -13,6 +13,8 @@ class Surroundings {
   static Result<Surroundings> create(const Project& project, const fs::path& scratch,
                                      const std::vector<fs::path>& copied, const Strings& exposed_paths);
 
+  const fs::path& top() const { return top_; }
+
   // Where the counterpart of an absolute path lies.
   fs::path place_of(const fs::path& path) const { return top_ / path.relative_path(); }
 

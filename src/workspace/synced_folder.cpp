@@ -65,14 +65,16 @@ bool SyncedFolder::is_same(const fs::path& path) const {
                                           fs::last_write_time(original, error) == fs::last_write_time(copy, error));
 }
 
-// A link within the original stays within the copy, and one that leaves it still leads to the same place.
+// A link within the original stays within the copy, and one that leaves it leads to the same place, or to the
+// counterpart of that folder.
 fs::path SyncedFolder::link_target(const fs::path& path) const {
   std::error_code ignored;
   const fs::path written = fs::read_symlink(original_ / path, ignored);
   fs::path target = (original_ / path.parent_path() / written).lexically_normal();
   if (!is_within(target, original_)) {
     const fs::path real = fs::weakly_canonical(target, ignored);  // it may come back in by another link
-    return is_within(real, original_) ? copy_ / real.lexically_relative(original_) : target;
+    const fs::path counterpart = top_ / real.relative_path();
+    return is_within(real, original_) || is_folder(counterpart) ? counterpart : target;
   }
   return written.is_relative() ? written : copy_ / target.lexically_relative(original_);
 }

@@ -11,11 +11,10 @@ namespace regreen {
 // A copy of a folder. After the first sync(), the work grows with what has changed on either side, not with the folder.
 class SyncedFolder {
  public:
-  // `skipped` are entries at the top that are neither copied nor removed.
-  SyncedFolder(fs::path original, fs::path copy, Strings skipped)
-      : original_(std::move(original)), copy_(std::move(copy)), skipped_(std::move(skipped)) {}
-
-  const fs::path& path() const { return copy_; }
+  // The copy lies at the original's own path below `top`. `skipped` are entries of the original that are neither
+  // copied nor removed.
+  SyncedFolder(const fs::path& original, const fs::path& top, Strings skipped)
+      : original_(original), top_(top), copy_(top / original.relative_path()), skipped_(std::move(skipped)) {}
 
   // Makes the copy equal to the original.
   Result<> sync();
@@ -32,7 +31,7 @@ class SyncedFolder {
   fs::path link_target(const fs::path& path) const;
   Result<> copy_afresh(const fs::path& path) const;
 
-  fs::path original_, copy_;
+  fs::path original_, top_, copy_;
   Strings skipped_;
   platform::FolderWatcher original_watcher_, copy_watcher_;
   std::set<fs::path> changed_ = {""};  // each stands for all that is below it too

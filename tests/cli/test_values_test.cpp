@@ -92,7 +92,10 @@ const Sample kGolden = {
 
 TEST(ExpectedData, IsNotOpenedByAGlob) {
   const Sandbox sandbox(kGolden.files);
-  EXPECT_EQ(kGolden.fix(sandbox, {writes("want.txt", "6")}, {"--allow", "**"}).outcome(), "rejected by scope");
+  EXPECT_EQ(
+      kGolden.fix(sandbox, {calls("see_file", {{"path", "want.txt"}}), writes("want.txt", "6")}, {"--allow", "**"})
+          .outcome(),
+      "rejected by scope");
 }
 
 TEST(ExpectedData, IsTakenAsGivenOnlyIfTheOldPassesToo) {

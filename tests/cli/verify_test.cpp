@@ -169,7 +169,7 @@ TEST_F(Verify, NamesAManifestThatItNeedsAndCannotRead) {
   EXPECT_THAT(ran.out, HasSubstr("requirements.txt is over the limit")) << ran;
 }
 
-TEST(Verify, ANewFileOfRunnerSettingsIsTampering) {
+TEST(VerifySettings, ANewFileOfRunnerSettingsIsTampering) {
   const Sandbox sandbox(initials().files);
   sandbox.commit();
   sandbox.write("setup.cfg", "[tool:pytest]\naddopts = -k test_one_name\n");

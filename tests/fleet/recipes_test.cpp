@@ -26,15 +26,16 @@ TEST(Manifest, TheOneThatInitWritesWorksHoweverItIsSaved) {
   EXPECT_EQ(project.read("src/a.py"), "new_name()\n");
 }
 
-TEST(OwnRecipe, NamesAMatchingFileThatItCannotEditAndPassesOverBinaries) {
+TEST(OwnRecipe, NamesAMatchingFileThatItCannotEditAndGoesOn) {
   using namespace std::string_literals;
-  const Notes project(1, kRewrite);
-  for (const auto& [bytes, cause] : {std::pair{"the\rold\r"s, "CR alone"}, {"\xFF\xFEo\0l\0d\0"s, "UTF-16"}}) {
+  for (const auto& [bytes, cause] :
+       {std::pair{"the\rold\r"s, "CR alone"}, {"\xFF\xFEo\0l\0d\0"s, "UTF-16"}, {"\x89PNG\0old"s, "binary"}}) {
+    const Notes project(1, kRewrite);
     project.write("notes/odd", bytes);
-    EXPECT_THAT(project.migrate().err, ::testing::AllOf(HasSubstr("notes/odd"), HasSubstr(cause)));
+    const Ran ran = project.migrate();
+    EXPECT_THAT(ran.json()["skipped"].get<Strings>(), ElementsAre(AllOf(HasSubstr("notes/odd"), HasSubstr(cause))));
+    EXPECT_EQ(statuses_in(ran), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
   }
-  project.write("notes/odd", "\x89PNG\0old"s);
-  EXPECT_EQ(statuses_in(project.migrate()), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
 }
 
 TEST(OwnRecipe, SaysWhatItPassesOverInAFolder) {
@@ -49,11 +50,11 @@ TEST(OwnRecipe, SaysWhatItPassesOverInAFolder) {
   EXPECT_EQ(statuses_in(ran), (std::map<std::string, std::string>{{"notes/0.txt", "accepted"}}));
   for (const char* line : {"notes/large is over the limit", "notes/a.txt is a link;", "notes/shared is a link;",
                            "notes/up is a link out", "notes/lib/ is a submodule"})
-    EXPECT_THAT(ran.err, HasSubstr(line));
-  EXPECT_THAT(ran.err, Not(HasSubstr("alias")));
+    EXPECT_THAT(ran.out, HasSubstr(line));
+  EXPECT_THAT(ran.out, Not(HasSubstr("alias")));
 
   project.write(".gitignore", "shared\n");
-  EXPECT_THAT(regreen(project, {"migrate", "recipe", "shared", "--model", "none"}).err,
+  EXPECT_THAT(regreen(project, {"migrate", "recipe", "shared", "--model", "none"}).out,
               HasSubstr("shared has no file that git does not ignore"));
 }
 
@@ -119,7 +120,9 @@ TEST(OwnRecipe, CommonJsToEsmMovesAFile) {
   project.write("index.js", "import old from './half.cjs';\nexport const { half } = old;\n");
   Json reply = calls("delete_file", {{"path", "half.cjs"}});
   reply["calls"].push_back(writes("half.js", "export const half = (n) => n / 2;\n")["calls"][0]);
-  reply["calls"].push_back(writes("index.js", "export { half } from './half.js';\n")["calls"][0]);
+  reply["calls"].push_back(calls("modify_code", {{"path", "index.js"},
+                                                 {"old", project.read("index.js")},
+                                                 {"new", "export { half } from './half.js';\n"}})["calls"][0]);
   Strings arguments = {"migrate", example_recipe("commonjs-to-esm"), ".", "--json"};
   append(arguments, replaying(project, {reply}));
   const Ran ran = regreen(project, arguments);

@@ -122,7 +122,10 @@ TEST(Recovery, EndsADaemonThatTheTestsOfAKilledRunStarted) {
   for (const char* workspace : {"copy", "in-place"}) {
     const Sandbox sandbox(initials().files);
     const fs::path held = sandbox.root().parent_path() / "held";
-    const Environment environment = {{"TMPDIR", held.parent_path()}, {"HELD", held}};
+    // Under bubblewrap, a daemon would end with regreen.
+    sandbox.shell("mkdir ../bin && ln -s /bin/false ../bin/bwrap && touch ../held");
+    const std::string path = (held.parent_path() / "bin:").string() + environment_variable("PATH");
+    const Environment environment = {{"TMPDIR", held.parent_path()}, {"HELD", held}, {"PATH", path}};
     // The shell's parent is regreen.
     const char* const daemon = R"(setsid flock "$HELD" sh -c "kill -KILL $PPID; sleep 900" & sleep 900)";
     const Ran ran = regreen(

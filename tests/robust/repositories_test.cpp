@@ -113,8 +113,7 @@ TEST_F(Repository, AnEditableInstall) {
       ">\"$(echo .venv/lib/*/site-packages)/editable.pth\"");
   expect_the_usual(".", "src/initials.py", {"--test", ".venv/bin/python -m pytest"});
   const Ran copied = fix(".", "src/initials.py", {"--test", ".venv/bin/python -m pytest", "--workspace", "copy"});
-  EXPECT_NE(copied.status, 0);
-  EXPECT_THAT(copied.out + copied.err, HasSubstr("other copy"));
+  EXPECT_EQ(copied.status, 0) << copied;
 }
 
 TEST_F(Repository, ALinkedAndReadOnlyTarget) {

@@ -99,6 +99,32 @@ TEST_P(OnEachMachine, AHiddenVariableIsNamed) {
   EXPECT_THAT(test_with("os.environ['OPENAI_API_KEY']\n").err, HasSubstr("give --pass-env OPENAI_API_KEY"));
 }
 
+TEST_P(OnEachMachine, AFailureThatOnlySpeaksOfAHiddenVariableIsTheCodesFault) {
+  EXPECT_THAT(test_with("raise ValueError('OPENAI_API_KEY is required')\n").outcome(),
+              ::testing::StartsWith("rejected"));
+}
+
+TEST_P(OnEachMachine, CodeThatReadsHiddenCredentialsIsNotFixed) {
+  home_.write("work/project/m.py", "import os\nassert os.popen('cat ' + '~/.pgpass').read() == 'secret'\n");
+  EXPECT_THAT(test_with("").err, HasSubstr("give --expose " + (home_.root() / ".pgpass").string()));
+}
+
+TEST_P(OnEachMachine, MavenKeepsItsMirrorsAndLosesItsPasswords) {
+  home_.write(".m2/settings.xml", "<settings><servers>secret</servers><mirrors>near</mirrors></settings>");
+  EXPECT_EQ(test_with("assert open(os.path.expanduser('~/.m2/settings.xml')).read() == "
+                      "'<settings><mirrors>near</mirrors></settings>\\n'\n")
+                .outcome(),
+            "unchanged");
+}
+
+TEST_P(OnEachMachine, AnEditableInstallLeadsToTheChange) {
+  home_.write("work/project/src/lib.py", "x = 1\n");
+  home_.shell(
+      "python3 -m venv --without-pip env && echo $PWD/work/project/src >$(echo env/lib/*/site-packages)/lib.pth");
+  const std::string test = (home_.root() / "env/bin/python").string() + " -c 'import lib'";
+  EXPECT_EQ(run({"fix", "src/lib.py", "--test", test, "--model", "none", "--json"}).outcome(), "unchanged");
+}
+
 TEST_P(OnEachMachine, AFileThatIsMissingOutsideTooIsTheCodesFault) {
   EXPECT_THAT(test_with("open('../shared/none')\n").outcome(), ::testing::StartsWith("rejected"));
 }

@@ -80,9 +80,11 @@ TEST(Removal, ADefinitionAndItsUsesCanBeRenamedInOneRun) {
 
 TEST(Removal, ADefinitionStaysWhenTheTaskOfAFileThatUsesItFails) {
   const Sandbox sandbox(
-      with_recipe(fmt::format("{}\nchecks = ['test {{stem}} = a || grep -q old_name {{file}}']", kRewrite),
+      with_recipe(fmt::format("{}\nchecks = ['test {{stem}} != b || grep -q old_name {{file}}']", kRewrite),
                   {{"src/a.py", "def old_name():\n    pass\n"}, {"src/b.py", "from a import old_name\n"}}));
+  sandbox.write("src/c.py", "from a import old_name\n");
   EXPECT_EQ(migrate(sandbox).outcome(), "rejected by removal");
+  EXPECT_EQ(sandbox.read("src/c.py"), "from a import old_name\n");
   EXPECT_EQ(sandbox.read("src/a.py"), "def old_name():\n    pass\n");
 }
 

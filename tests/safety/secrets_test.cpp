@@ -45,13 +45,15 @@ TEST(Home, ADotfilesRepositoryIsNotTheProject) {
 }
 
 TEST(Masking, CoversWhatTestsPrint) {
-  const Sandbox sandbox(
-      {{"m.py", "MODE = 'development'\n"},
-       {".gitignore", ".env\nconfig/\n"},
-       {".env", "export ANY=made-up-0001 # note\r\nMODE=development\nQUOTED=\"made up 0002\"\n"},
-       {"config/app.json", R"({"name": "plain-name", "apiKey": "made-up-0003"})"},
-       {"check.sh",
-        "python3 m.py; cat .env config/*; echo $NPM_TOKEN $DB $KEYBOARD redis://:made-up-0006@host; false"}});
+  const Sandbox sandbox({{"m.py", "MODE = 'development'\n"},
+                         {".gitignore", ".env\nconfig/\n"},
+                         {".env", "export ANY=made-up-0001 # note\r\nMODE=development\nQUOTED=\"made up 0002\"\n"},
+                         {"config/app.json", R"({"name": "plain-name", "apiKey": "made-up-0003"})"},
+                         {"config/db.yml", "secret_key_base: |\n  made-up-0007\nhost: example-1\n"},
+                         {"config/.apitoken", "made-up-0008\n"},
+                         {"check.sh",
+                          "python3 m.py; cat .env config/* config/.apitoken; echo $NPM_TOKEN $DB $KEYBOARD "
+                          "redis://:made-up-0006@host; false"}});
   sandbox.commit();
   Strings arguments = {"fix", "m.py", "--test", "sh check.sh"};
   append(arguments, replaying(sandbox, {kGiveUp}));
@@ -65,6 +67,28 @@ TEST(Masking, CoversWhatTestsPrint) {
   for (const auto& text : {sent, ran.out + ran.err, stored})
     EXPECT_THAT(text, Not(::testing::ContainsRegex("up.000[0-9]")));
   EXPECT_EQ(sandbox.shell("stat -c %a .regreen"), "700\n");
+}
+
+TEST(Masking, CoversEachFormOfPasswordInAUrl) {
+  for (const char* url : {"pg://u:%40made1@h", "pg://u:$made1x9@h", "pg://u:made/1x@h",
+                          "pg://h/db?user=u&password=made1x", "https://ghp_made1made1made1made1@h"})
+    EXPECT_THAT(redact(url), Not(HasSubstr("made"))) << url;
+}
+
+TEST(IgnoredFiles, CannotBeNamedByAnUntrustedProject) {
+  const Sandbox sandbox(initials().files_with({{".gitignore", "local/\n"}, {"local/notes", "private text"}}));
+  sandbox.commit();
+  for (const char* setting : {"allow = ['local']", "prompt = 'local/notes'"}) {
+    sandbox.write("regreen.toml", setting);
+    EXPECT_THAT(initials().fix(sandbox, {kGiveUp}).err, HasSubstr("which git ignores")) << setting;
+  }
+}
+
+TEST(Masking, CoversAValueThatARunnerHasShortenedOrEscaped) {
+  register_secret("made-up-0123456789-abcdefghij");
+  register_secret(R"(made"up\0009)");
+  EXPECT_EQ(redact(R"(assert 'made-up-0123...9-abcdefghij' == 'made"up\\0009' ...)"),
+            "assert '[hidden]' == '[hidden]' ...");
 }
 
 TEST(Masking, LeavesExamplesAndStoredStructureAlone) {

@@ -28,6 +28,19 @@ class ImportWatcher:
         return spec
 
 
+def turn_editable_installs(original: str, copy: str) -> None:
+    """An editable install holds the project's absolute path, and would load the user's files in place of the copy's."""
+
+    def turned(path: str) -> str:
+        return copy + path[len(original) :] if (path + os.sep).startswith(original + os.sep) else path
+
+    sys.path[:] = map(turned, sys.path)
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):  # setuptools' finder, for a project without a src folder
+            mapping: dict[str, str] = getattr(module, "MAPPING", {})
+            mapping.update({package: turned(path) for package, path in mapping.items()})
+
+
 def run_shadowed_module() -> None:
     """Python imports one sitecustomize only, and the system or the project may have its own."""
     others = [folder for folder in sys.path if not os.path.exists(os.path.join(folder, "regreen_report.py"))]
@@ -38,4 +51,6 @@ def run_shadowed_module() -> None:
 
 if "REGREEN_REPORTS" in os.environ:
     sys.meta_path.insert(0, ImportWatcher())
+if "REGREEN_COPY" in os.environ:
+    turn_editable_installs(os.environ["REGREEN_ORIGINAL"], os.environ["REGREEN_COPY"])
 run_shadowed_module()

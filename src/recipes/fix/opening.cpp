@@ -77,7 +77,9 @@ Result<std::string> fix_opening(const Draft& draft, const std::string& command, 
     }
   }
   const std::size_t most = shown.size() + kMostRelatedFiles;
-  for (const auto& path : related_to(shown, project)) {
+  Strings others = scope.allowed;  // a glob is no file, and is passed over
+  append(others, related_to(shown, project));
+  for (const auto& path : others) {
     if (const Content text = shown.size() < most ? readable(path) : Content())
       context += section(path, "", *text, left / 3);
   }
