@@ -3,37 +3,33 @@ project(regreen VERSION 0.1.0 LANGUAGES C CXX)
 
 option(REGREEN_TESTS "Build the tests" OFF)
 option(REGREEN_FUZZ "Build the fuzzer too, which needs Clang" OFF)
+string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Linux is_not_linux)
+option(REGREEN_POSIX "Use the plain POSIX platform file in place of Linux's" ${is_not_linux})
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(CCACHE ccache)
-if(CCACHE)
+if(CCACHE AND NOT CMAKE_CROSSCOMPILING)
+  # Without these, ccache passes over each unit that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
   set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(CURL REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_package(tl-expected REQUIRED)
-find_package(tomlplusplus REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
-
+include(cmake/Dependencies.cmake)
 include(cmake/Assets.cmake)
 include(cmake/Grammars.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may include only itself and what it USES, directly or through another layer.
 add_layer(base
-  LIBRARIES fmt::fmt tl::expected nlohmann_json::nlohmann_json PkgConfig::re2 CURL::libcurl Threads::Threads)
+  LIBRARIES fmt::fmt tl::expected nlohmann_json::nlohmann_json curl_headers ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(base PRIVATE re2)
 embed_assets(base)
 add_layer(journal USES base LIBRARIES SQLite::SQLite3)
 add_layer(syntax USES base LIBRARIES tree_sitter)
@@ -49,12 +45,15 @@ add_layer(github USES report workspace)
 add_layer(eval USES recipes report)
 add_layer(cli USES eval github LIBRARIES CLI11::CLI11)
 # Parsing flags takes no time at run time, and optimising CLI11 doubles the time to compile it.
-set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp src/cli/reference.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS REGREEN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp src/cli/reference.cpp PROPERTIES UNITY_GROUP flags)
+set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/cli.dir/Unity/unity_flags_cxx.cxx PROPERTIES
+  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+target_compile_definitions(cli PRIVATE REGREEN_VERSION="${PROJECT_VERSION}")
 
 add_executable(regreen src/cli/main.cpp)
 target_link_libraries(regreen PRIVATE cli)
 target_compile_options(regreen PRIVATE ${REGREEN_WARNINGS})
+target_precompile_headers(regreen REUSE_FROM precompiled)
 
 include(cmake/Packaging.cmake)
 

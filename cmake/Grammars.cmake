@@ -7,7 +7,8 @@ endif()
 
 add_library(tree_sitter STATIC ${runtime}/src/lib.c)
 target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE ${runtime}/src)
-target_compile_definitions(tree_sitter PRIVATE _POSIX_C_SOURCE=200112L _DEFAULT_SOURCE)
+target_compile_definitions(tree_sitter PRIVATE _POSIX_C_SOURCE=200112L _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+target_compile_options(tree_sitter PRIVATE -w)
 
 foreach(grammar cpp go java javascript python ruby rust typescript/typescript typescript/tsx)
   cmake_path(GET grammar FILENAME name)
@@ -15,5 +16,7 @@ foreach(grammar cpp go java javascript python ruby rust typescript/typescript ty
   file(GLOB sources ${folder}/*.c)
   add_library(grammar_${name} STATIC ${sources})
   target_include_directories(grammar_${name} PRIVATE ${folder})
+  set_target_properties(grammar_${name} PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(grammar_${name} PRIVATE -w)
   target_link_libraries(tree_sitter INTERFACE grammar_${name})
 endforeach()

@@ -1,12 +1,13 @@
-# What `cmake --install` and CPack deliver.
+# What `cmake --install` delivers.
 include(GNUInstallDirs)
 
 install(TARGETS regreen)
+set(REGREEN_NATIVE_PROGRAM $<TARGET_FILE:regreen> CACHE STRING "A regreen that runs on this machine")
 
 function(install_generated kind name destination)
   set(file ${PROJECT_BINARY_DIR}/share/${name})
   install(CODE "file(MAKE_DIRECTORY \"${PROJECT_BINARY_DIR}/share\")
-    execute_process(COMMAND \"$<TARGET_FILE:regreen>\" generate ${kind} OUTPUT_FILE \"${file}\" COMMAND_ERROR_IS_FATAL ANY)")
+    execute_process(COMMAND \"${REGREEN_NATIVE_PROGRAM}\" generate ${kind} OUTPUT_FILE \"${file}\" COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${destination})
 endfunction()
 
@@ -31,16 +32,9 @@ install(FILES ${runtime}/src/unicode/LICENSE DESTINATION ${licences} RENAME icu)
 foreach(package libcli11-dev libexpected-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licences} RENAME ${package} OPTIONAL)
 endforeach()
-
-set(CPACK_GENERATOR DEB TGZ)
-set(CPACK_PACKAGE_CONTACT "The regreen project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "unattended code changes, kept only on evidence")
-set(CPACK_PACKAGE_DESCRIPTION "Makes failing tests pass, migrates Enzyme tests, speeds up RSpec suites,
-writes codemods and runs your own migrations. A judge in plain code decides.")
-set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS git)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, ca-certificates")
-include(CPack)
+if(REGREEN_LIBRARY_SOURCES)
+  foreach(library pugixml re2)
+    install(FILES ${REGREEN_LIBRARY_SOURCES}/${library}/debian/copyright DESTINATION ${licences} RENAME ${library})
+  endforeach()
+  install(FILES ${REGREEN_LIBRARY_SOURCES}/llvm-copyright DESTINATION ${licences} RENAME libc++)
+endif()

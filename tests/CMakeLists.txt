@@ -1,5 +1,11 @@
 find_package(GTest REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
+if(NOT httplib_FOUND)
+  # Homebrew has only CMake's files for it.
+  find_package(httplib REQUIRED)
+  add_library(PkgConfig::httplib INTERFACE IMPORTED)
+  target_link_libraries(PkgConfig::httplib INTERFACE httplib::httplib)
+endif()
 include(GoogleTest)
 
 # Unoptimised, the tests compile in a third of the time, and they spend theirs waiting for other programs.
@@ -10,6 +16,10 @@ add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE REGREEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC base GTest::gmock GTest::gtest_main)
+target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h <gmock/gmock.h>)
+
+# These need no other program than git and a shell, and have the label `unit`.
+set(unit_folders base judge model propose syntax workspace)
 
 # One program for each folder of tests.
 function(add_tests folder)
@@ -17,7 +27,13 @@ function(add_tests folder)
   list(FILTER sources EXCLUDE REGEX "/program\\.cpp$")
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
-  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+  set(label integration)
+  if(folder IN_LIST unit_folders)
+    set(label unit)
+  endif()
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES LABELS ${label})
 endfunction()
 
 add_tests(base PkgConfig::httplib)
@@ -32,6 +48,7 @@ add_tests(propose propose)
 add_library(test_program STATIC cli/program.cpp)
 target_link_libraries(test_program PUBLIC test_support model)
 target_compile_definitions(test_program PRIVATE REGREEN_PROGRAM="$<TARGET_FILE:regreen>")
+target_precompile_headers(test_program REUSE_FROM test_support)
 add_dependencies(test_program regreen)
 add_tests(cli test_program PkgConfig::httplib)
 add_tests(enzyme test_program recipes)
@@ -40,6 +57,11 @@ add_tests(codemod test_program)
 add_tests(fleet test_program PkgConfig::httplib)
 add_tests(eval test_program eval PkgConfig::httplib)
 add_tests(github test_program)
+
+# These use seccomp, mount namespaces and LD_PRELOAD.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  return()
+endif()
 add_tests(safety test_program propose)
 
 add_library(injector MODULE inject/inject.cpp)

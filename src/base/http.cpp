@@ -1,29 +1,39 @@
 #include "base/http.h"
 
-#include <curl/curl.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <ctime>
 #include <memory>
 #include <utility>
 
 #include "base/interrupt.h"
+#include "base/libcurl.h"
 #include "base/printable.h"
 #include "base/process.h"
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen {
 namespace {
 
+// Headers before 7.87 lack these two. An older library ignores the option, and takes any wrong count for an error.
+const auto kQuickExit = static_cast<CURLoption>(322);
+constexpr std::size_t kStopTransfer = 0xFFFFFFFF;
+
 constexpr int kPollMilliseconds = 50;
 constexpr long kConnectSeconds = 30;
 constexpr std::size_t kErrorBodyKept = 64 << 10;
 
+// For after a check that it has loaded.
+const Libcurl& curl() { return *Libcurl::load(); }
+
+template <auto release>
+struct Releaser {
+  void operator()(auto* handle) const { (curl().*release)(handle); }
+};
+
 template <class T, auto release>
-using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
+using Owned = std::unique_ptr<T, Releaser<release>>;
 
 bool may_pass(CURLcode code) {
   constexpr std::array kPassing = {CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_SSL_CONNECT_ERROR,
@@ -35,8 +45,7 @@ bool may_pass(CURLcode code) {
 
 std::optional<double> leading_number(std::string_view text) {
   double value = 0;
-  const bool parsed = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
-  return parsed && value >= 0 ? std::optional(value) : std::nullopt;
+  return Regex(R"(^(\d+(?:\.\d+)?))").search(text, &value) ? std::optional(value) : std::nullopt;
 }
 
 // One request, from connecting to the last byte.
@@ -44,38 +53,38 @@ class Transfer {
  public:
   Transfer(const HttpRequest& request, std::string host) : request_(request), host_(std::move(host)) {
     set_options();
-    curl_multi_add_handle(multi_.get(), easy_.get());
+    curl().multi_add_handle(multi_.get(), easy_.get());
   }
   Transfer(const Transfer&) = delete;
-  ~Transfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+  ~Transfer() { curl().multi_remove_handle(multi_.get(), easy_.get()); }
 
   // Curl's own loop would leave an interrupt waiting for up to a second.
   tl::expected<HttpResponse, HttpError> run() {
-    for (int running = 0; curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
+    for (int running = 0; curl().multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
       if (const Result<> going = check_interrupt(); !going) return tl::unexpected(HttpError{going.error()});
       note_upload();
       if (silence_.elapsed() > request_.stall_limit) {
         return failure(fmt::format("silent for {:g} s", request_.stall_limit.count()), true);
       }
-      curl_multi_poll(multi_.get(), nullptr, 0, kPollMilliseconds, nullptr);
+      curl().multi_poll(multi_.get(), nullptr, 0, kPollMilliseconds, nullptr);
     }
     if (received_ > request_.size_limit) {
       return failure(fmt::format("the response is over the limit of {} MB", request_.size_limit >> 20), false);
     }
     int unread = 0;
-    const CURLMsg* end = curl_multi_info_read(multi_.get(), &unread);
+    const CURLMsg* end = curl().multi_info_read(multi_.get(), &unread);
     const CURLcode code = end != nullptr ? end->data.result : CURLE_FAILED_INIT;
     if (code == CURLE_OK || satisfied_) return std::move(response_);
-    return failure(cause_.front() != '\0' ? cause_.data() : curl_easy_strerror(code), may_pass(code));
+    return failure(cause_.front() != '\0' ? cause_.data() : curl().easy_strerror(code), may_pass(code));
   }
 
  private:
   void set_options() {
-    const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(easy_.get(), option, value); };
+    const auto set = [&](CURLoption option, auto value) { curl().easy_setopt(easy_.get(), option, value); };
     // An empty Expect spares a large body the wait for "100 Continue".
-    headers_.reset(curl_slist_append(nullptr, "Expect:"));
+    headers_.reset(curl().slist_append(nullptr, "Expect:"));
     for (const auto& [name, value] : request_.headers) {
-      headers_.reset(curl_slist_append(headers_.release(), fmt::format("{}: {}", name, value).c_str()));
+      headers_.reset(curl().slist_append(headers_.release(), fmt::format("{}: {}", name, value).c_str()));
     }
     set(CURLOPT_URL, request_.url.c_str());
     set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
@@ -93,7 +102,7 @@ class Transfer {
       if (const std::string path = environment_variable(variable); !path.empty()) set(option, path.c_str());
     }
     set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_QUICK_EXIT, 1L);  // an interrupt does not wait for a name to resolve
+    set(kQuickExit, 1L);  // an interrupt does not wait for a name to resolve
     set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
     set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.time_limit.count() * 1000));
     set(CURLOPT_ERRORBUFFER, cause_.data());
@@ -108,15 +117,15 @@ class Transfer {
     auto& self = *static_cast<Transfer*>(context);
     self.silence_ = {};
     self.received_ += count;
-    if (self.received_ > self.request_.size_limit) return CURL_WRITEFUNC_ERROR;
+    if (self.received_ > self.request_.size_limit) return kStopTransfer;
     self.satisfied_ = !(self.*take)({bytes, count});
-    return self.satisfied_ ? CURL_WRITEFUNC_ERROR : count;
+    return self.satisfied_ ? kStopTransfer : count;
   }
 
   bool take_header(std::string_view line) {
     if (line.starts_with("HTTP/")) {
       long status = 0;
-      curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
+      curl().easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
       response_ = {static_cast<int>(status)};  // what came before was a proxy's, or an interim answer
     } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
       response_.headers[lowercase(line.substr(0, colon))] = trim(line.substr(colon + 1));
@@ -132,13 +141,13 @@ class Transfer {
 
   void note_upload() {
     curl_off_t sent = 0;
-    curl_easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &sent);
+    curl().easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &sent);
     if (std::exchange(sent_, sent) != sent) silence_ = {};
   }
 
   tl::unexpected<HttpError> failure(std::string_view cause, bool passing) const {
     long request_size = 0;
-    curl_easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &request_size);
+    curl().easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &request_size);
     return tl::unexpected(
         HttpError{{Fault::environment, fmt::format("{}: {}", host_, printable(cause))}, passing, request_size > 0});
   }
@@ -151,15 +160,15 @@ class Transfer {
   std::size_t received_ = 0;
   bool satisfied_ = false;  // the rest of the body is not wanted
   std::array<char, CURL_ERROR_SIZE> cause_{};
-  Owned<curl_slist, curl_slist_free_all> headers_;
-  Owned<CURL, curl_easy_cleanup> easy_{curl_easy_init()};
-  Owned<CURLM, curl_multi_cleanup> multi_{curl_multi_init()};
+  Owned<curl_slist, &Libcurl::slist_free_all> headers_;
+  Owned<CURL, &Libcurl::easy_cleanup> easy_{curl().easy_init()};
+  Owned<CURLM, &Libcurl::multi_cleanup> multi_{curl().multi_init()};
 };
 
 std::string part_of(CURLU* url, CURLUPart which) {
   char* text = nullptr;
-  curl_url_get(url, which, &text, 0);
-  const Owned<char, curl_free> owner(text);
+  curl().url_get(url, which, &text, 0);
+  const Owned<char, &Libcurl::free> owner(text);
   return text != nullptr ? text : "";
 }
 
@@ -174,13 +183,12 @@ std::optional<Seconds> HttpResponse::retry_after() const {
   if (const auto milliseconds = leading_number(header("retry-after-ms"))) return Seconds(*milliseconds / 1000);
   const std::string value = header("retry-after");
   if (const auto seconds = leading_number(value)) return Seconds(*seconds);
-  const std::time_t date = curl_getdate(value.c_str(), nullptr);
+  const std::time_t date = Libcurl::load() ? curl().getdate(value.c_str(), nullptr) : -1;
   if (date < 0) return std::nullopt;
   return Seconds(std::max(0.0, std::difftime(date, std::time(nullptr))));
 }
 
 tl::expected<HttpResponse, HttpError> send_http(const HttpRequest& request) {
-  [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
   const Result<std::string> host = check_interrupt().and_then([&] { return host_of(request.url); });
   if (!host) return tl::unexpected(HttpError{host.error()});
   for (const auto& [name, value] : request.headers) {
@@ -191,8 +199,9 @@ tl::expected<HttpResponse, HttpError> send_http(const HttpRequest& request) {
 }
 
 Result<std::string> host_of(const std::string& url) {
-  const Owned<CURLU, curl_url_cleanup> parsed(curl_url());
-  const CURLUcode code = curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0);
+  TRY(Libcurl::load());
+  const Owned<CURLU, &Libcurl::url_cleanup> parsed(curl().url());
+  const CURLUcode code = curl().url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0);
   const std::string scheme = code == CURLUE_OK ? part_of(parsed.get(), CURLUPART_SCHEME) : "";
   if (scheme != "http" && scheme != "https") {
     return fail(Fault::usage, "the address must have the form http://HOST[:PORT][/PATH], or the same with https");
@@ -202,13 +211,14 @@ Result<std::string> host_of(const std::string& url) {
 }
 
 bool is_local_address(const std::string& url) {
-  static const RE2 local(
+  static const Regex local(
       R"(((127|10)\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+|0\.0\.0\.0)"
       R"(|\[(::1?|(f[cd][0-9a-f]{2}|fe80):.*)\])"
       R"(|[a-z][\w-]*|.*\.(localhost|local|lan|internal|home\.arpa))");
-  const Owned<CURLU, curl_url_cleanup> parsed(curl_url());
-  return curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) == CURLUE_OK &&
-         RE2::FullMatch(lowercase(part_of(parsed.get(), CURLUPART_HOST)), local);
+  if (!Libcurl::load()) return false;
+  const Owned<CURLU, &Libcurl::url_cleanup> parsed(curl().url());
+  return curl().url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) == CURLUE_OK &&
+         local.matches(lowercase(part_of(parsed.get(), CURLUPART_HOST)));
 }
 
 }  // namespace regreen

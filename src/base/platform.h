@@ -1,12 +1,13 @@
 #pragma once
 
-// Everything that POSIX does not offer. Another system needs its own platform_NAME.cpp and nothing else.
+// What differs from system to system. platform/linux*.cpp or platform/posix.cpp is built, beside platform/common.cpp.
 
 #include <spawn.h>
 
 #include <chrono>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,10 @@ struct Pipe {
   Descriptor write;
 };
 
-// No child inherits either end, even one that another thread starts meanwhile.
+// Held from making pipes until the child has started, where another thread's child could otherwise inherit them.
+std::unique_lock<std::mutex> lock_spawning();
+
+// No child inherits either end.
 Result<Pipe> make_pipe();
 
 // Has the child start in `folder`, in a session of its own, which leaves it no terminal to wait on.
@@ -32,7 +36,10 @@ void kill_marked_processes(std::string_view variable);
 // When a file's bytes were last written, at the latest: a date that was set ahead does not count. Zero without a file.
 std::chrono::nanoseconds time_written(const fs::path& path);
 
-// Copies a file with its mode, sharing its blocks where the file system can.
+// Shares the blocks where the file system can. A failure leaves its cause in errno.
+bool copy_bytes(const Descriptor& from, const Descriptor& to);
+
+// Copies a file with its mode.
 Result<> clone_file(const fs::path& from, const fs::path& to);
 
 // Puts into an overlay's upper layer the mark that hides the file of that name below it.

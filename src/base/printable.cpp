@@ -1,11 +1,10 @@
 #include "base/printable.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/regex.h"
 #include "base/secrets.h"
 #include "base/text.h"
 
@@ -28,9 +27,9 @@ std::string without_middle(std::string_view text, std::size_t limit) {
 }  // namespace
 
 std::string printable(std::string_view bytes) {
-  static const RE2 control(R"(\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*\x07|[\x00-\x08\x0b-\x1f\x7f-\x{9f}])");
+  static const Regex control(R"(\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*\x07|[\x00-\x08\x0b-\x1f\x7f-\x{9f}])");
   auto text = parse_json(to_text(bytes)).get<std::string>();
-  RE2::GlobalReplace(&text, control, "");
+  control.replace_all(text, "");
   return redact(text);
 }
 

@@ -102,6 +102,8 @@ std::optional<fs::path> find_program(std::string_view program) {
 Result<std::unique_ptr<Process>> Process::start(const Command& command, Streams streams) {
   static std::atomic<int> serial = 0;
   const bool interactive = streams == Streams::interactive;
+  std::unique_ptr<Process> process(new Process);  // first, since its destructor may need the lock
+  const auto spawning = platform::lock_spawning();
   auto input = TRY(platform::make_pipe());
   auto output = TRY(platform::make_pipe());
   auto errors = TRY(platform::make_pipe());
@@ -110,7 +112,6 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, Streams 
   if (!interactive) input = {Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC))};
   if (interactive) fcntl(input.write.get(), F_SETFL, O_NONBLOCK);
 
-  std::unique_ptr<Process> process(new Process);
   process->marker_ = fmt::format("REGREEN_CHILD_{}_{}", getpid(), ++serial);
   const int error_stream = interactive ? errors.write.get() : output.write.get();
   const auto start = [&] {

@@ -1,9 +1,8 @@
 #include "base/secrets.h"
 
-#include <re2/re2.h>
-
 #include <set>
 
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -16,25 +15,26 @@ constexpr auto kLongerFirst = [](const std::string& a, const std::string& b) {
 std::set<std::string, decltype(kLongerFirst)> secrets;
 
 // Masks what the first group of `pattern` matches.
-std::string masked(std::string_view text, const RE2& pattern) {
+std::string masked(std::string_view text, const Regex& pattern) {
   // Templates, the examples in code and docs such as "pass", and the port of "host:80/a@b".
-  static const RE2 placeholder(R"(.*[{}<>\[\]].*|\$[A-Za-z_]+|%(\(\w+\))?[a-z]|\*+|[A-Za-z]{1,8}|\d*/.*)", RE2::Latin1);
+  static const Regex placeholder(R"(.*[{}<>\[\]].*|\$[A-Za-z_]+|%(\(\w+\))?[a-z]|\*+|[A-Za-z]{1,8}|\d*/.*)",
+                                 Regex::bytes);
   std::string result;
-  for (re2::StringPiece secret; RE2::PartialMatch(text, pattern, &secret);) {
+  for (std::string_view secret; pattern.search(text, &secret);) {
     const auto start = static_cast<std::size_t>(secret.data() - text.data());
     result += text.substr(0, start);
-    result += RE2::FullMatch(secret, placeholder) ? text.substr(start, secret.size()) : kMask;
+    result += placeholder.matches(secret) ? text.substr(start, secret.size()) : kMask;
     text.remove_prefix(start + secret.size());
   }
   return result.append(text);
 }
 
 std::string without_url_passwords(std::string text) {
-  static const RE2 password(R"re(\w://[^\s/:@"'`]*:([^\s"'`,]+)@[\w\[])re", RE2::Latin1);
-  static const RE2 token(R"re(\w://([\w.-]{20,})@\w)re", RE2::Latin1);
-  static const RE2 parameter(R"re(://[^\s"'`]*?[?&;](?i:password|passwd|pwd)=([^\s"'`&;]+))re", RE2::Latin1);
+  static const Regex password(R"re(\w://[^\s/:@"'`]*:([^\s"'`,]+)@[\w\[])re", Regex::bytes);
+  static const Regex token(R"re(\w://([\w.-]{20,})@\w)re", Regex::bytes);
+  static const Regex parameter(R"re(://[^\s"'`]*?[?&;](?i:password|passwd|pwd)=([^\s"'`&;]+))re", Regex::bytes);
   if (!contains(text, "://")) return text;
-  for (const RE2* pattern : {&password, &token, &parameter}) text = masked(text, *pattern);
+  for (const Regex* pattern : {&password, &token, &parameter}) text = masked(text, *pattern);
   return text;
 }
 
@@ -71,8 +71,8 @@ std::string without_registered(std::string text) {
 }  // namespace
 
 bool is_maskable(std::string_view value) {
-  static const RE2 word_or_number(R"([A-Za-z_-]*|[\d.]*)");
-  return value.size() >= (RE2::FullMatch(value, word_or_number) ? 8 : 6);
+  static const Regex word_or_number(R"([A-Za-z_-]*|[\d.]*)");
+  return value.size() >= (word_or_number.matches(value) ? 8 : 6);
 }
 
 void register_secret(std::string_view value) {

@@ -1,14 +1,14 @@
 #include "base/shell.h"
 
-#include <re2/re2.h>
-
 #include <utility>
+
+#include "base/regex.h"
 
 namespace regreen {
 
 std::string shell_quote(std::string_view word) {
-  static const RE2 plain(R"([\w@%+:,./-]+)");
-  if (RE2::FullMatch(word, plain)) return std::string(word);
+  static const Regex plain(R"([\w@%+:,./-]+)");
+  if (plain.matches(word)) return std::string(word);
   return "'" + replace_all(word, "'", R"('\'')") + "'";
 }
 
@@ -62,13 +62,11 @@ bool glob_matches(std::string_view glob, std::string_view path) {
     } else if (open_braces > 0 && take("}", ")")) {
       --open_braces;
     } else if (open_braces == 0 || !take(",", "|")) {
-      take(glob.substr(0, 1), RE2::QuoteMeta(glob.substr(0, 1)));
+      take(glob.substr(0, 1), Regex::escape(glob.substr(0, 1)));
     }
   }
-  RE2::Options as_bytes(RE2::Latin1);  // a name need not be UTF-8
-  as_bytes.set_log_errors(false);
-  as_bytes.set_dot_nl(true);
-  return RE2::FullMatch(path, RE2(pattern, as_bytes));
+  const auto regex = Regex::parse("(?s)" + pattern, Regex::bytes);  // a name need not be UTF-8
+  return regex && regex->matches(path);
 }
 
 }  // namespace regreen

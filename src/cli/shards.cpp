@@ -1,7 +1,6 @@
 #include "cli/shards.h"
 
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "cli/wiring.h"
 #include "journal/encoding.h"
 #include "report/json_report.h"
@@ -59,7 +58,7 @@ Result<> check_belongs(const ShardFile& file, const ShardFile& first, const std:
 Result<std::optional<Shard>> shard_of(const Invocation& invocation) {
   if (invocation.shard.empty()) return std::nullopt;
   Shard shard;
-  if (RE2::FullMatch(invocation.shard, R"((\d+)/(\d+))", &shard.index, &shard.count) && shard.index >= 1 &&
+  if (Regex(R"((\d+)/(\d+))").matches(invocation.shard, &shard.index, &shard.count) && shard.index >= 1 &&
       shard.index <= shard.count)
     return shard;
   return fail(Fault::usage, "--shard needs I/N with I from 1 to N, such as 2/5, not '{}'", invocation.shard);

@@ -1,10 +1,9 @@
 #include "cli/wiring.h"
 
-#include <re2/re2.h>
-
 #include <cmath>
 #include <cstdio>
 
+#include "base/regex.h"
 #include "report/style.h"
 #include "runners/run_tests.h"
 #include "workspace/landing.h"
@@ -16,7 +15,7 @@ Result<std::optional<Price>> given_price(const std::string& text) {
   if (text.empty()) return std::nullopt;
   double input = 0;
   double output = 0;
-  if (!RE2::FullMatch(text, R"(([\d.]+), *([\d.]+))", &input, &output)) {
+  if (!Regex(R"(([\d.]+), *([\d.]+))").matches(text, &input, &output)) {
     return fail(Fault::usage, "--price needs two amounts, such as 3,15, not '{}'", text);
   }
   return Price{input, input, input, output};

@@ -1,9 +1,8 @@
 #include "engine/harvest.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/still_used.h"
 #include "workspace/landing.h"
 
@@ -30,7 +29,7 @@ std::string patch_name(const std::string& target) {
   constexpr std::size_t kLongestName = 100;
   std::string name = replace_all(target, "/", "_");
   const bool is_faithful =
-      RE2::GlobalReplace(&name, R"([^\w.-]+)", "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
+      Regex(R"([^\w.-]+)").replace_all(name, "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
   return is_faithful ? name + ".patch"
                      : fmt::format("{}-{:06x}.patch", name.substr(0, kLongestName), stable_hash(target) & 0xffffffU);
 }

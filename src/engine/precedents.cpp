@@ -1,10 +1,9 @@
 #include "engine/precedents.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -19,10 +18,10 @@ constexpr double kLeastLikeness = 0.15;
 using Words = std::vector<std::size_t>;
 
 Words words_in(std::string_view text) {
-  static const RE2 word(R"((\w{2,}))");
+  static const Regex word(R"((\w{2,}))");
   Words words;
-  re2::StringPiece rest = text;
-  for (std::string found; RE2::FindAndConsume(&rest, word, &found);) words.push_back(std::hash<std::string>()(found));
+  std::string_view rest = text;
+  for (std::string found; word.find_next(rest, &found);) words.push_back(std::hash<std::string>()(found));
   std::ranges::sort(words);
   words.erase(std::unique(words.begin(), words.end()), words.end());
   return words;

@@ -1,7 +1,7 @@
 #include "engine/run.h"
 
 #include <algorithm>
-#include <thread>
+#include <future>
 
 #include "base/interrupt.h"
 
@@ -32,10 +32,11 @@ Result<> Run::carry_out(const Pasts& pasts) {
   TRY(enqueue(pasts));
   do {
     {
-      std::vector<std::jthread> others;
+      std::vector<std::future<void>> others;  // each waits for its thread when it is destroyed
       for (int job = 1; job < options_.jobs; ++job)
-        others.emplace_back([&, job] { work(desks_[job % desks_.size()]); });
+        others.push_back(std::async(std::launch::async, [&, job] { work(desks_[job % desks_.size()]); }));
       work(desks_.front());
+      for (auto& other : others) other.get();
     }
     TRY(queue_.outcome());
     queue_.add(TRY(harvest_.finish()));

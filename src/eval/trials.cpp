@@ -1,7 +1,7 @@
 #include "eval/trials.h"
 
 #include <atomic>
-#include <thread>
+#include <future>
 
 #include "base/interrupt.h"
 
@@ -67,8 +67,9 @@ Result<> carry_out(const std::vector<Trial>& trials, const Perform& perform, con
     }
   };
   {
-    std::vector<std::jthread> workers(capacity.jobs);
-    for (int job = 0; job < capacity.jobs; ++job) workers[job] = std::jthread(work, job);
+    std::vector<std::future<void>> workers(capacity.jobs);
+    for (int job = 0; job < capacity.jobs; ++job) workers[job] = std::async(std::launch::async, work, job);
+    for (auto& worker : workers) worker.get();
   }
   for (const auto& outcome : outcomes) TRY(outcome);
   return {};

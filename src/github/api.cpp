@@ -1,12 +1,10 @@
 #include "github/api.h"
 
-#include <curl/curl.h>
-#include <re2/re2.h>
-
 #include <ctime>
 
 #include "base/interrupt.h"
 #include "base/printable.h"
+#include "base/regex.h"
 #include "base/secrets.h"
 #include "base/text.h"
 
@@ -18,11 +16,11 @@ constexpr Seconds kLongestWait{3660};  // the primary limit starts anew each hou
 
 std::optional<Seconds> wait_for_rate_limit(const HttpResponse& response, int tries) {
   const bool is_refused = response.status == 403 || response.status == 429;
-  if (!is_refused && !(response.ok() && RE2::PartialMatch(response.body, R"(^\{[^\\]*"type": ?"RATE_LIMITED")")))
+  if (!is_refused && !(response.ok() && Regex(R"(^\{[^\\]*"type": ?"RATE_LIMITED")").search(response.body)))
     return std::nullopt;
   if (const auto wait = response.retry_after()) return wait;
   if (std::int64_t reset = 0; response.header("x-ratelimit-remaining") == "0" &&
-                              RE2::FullMatch(response.header("x-ratelimit-reset"), R"((\d+))", &reset))
+                              Regex(R"((\d+))").matches(response.header("x-ratelimit-reset"), &reset))
     return Seconds(std::max<std::int64_t>(0, reset - std::time(nullptr)) + 1);
   if (response.status == 403 && !contains(response.body, "secondary rate")) return std::nullopt;
   return Seconds(60 * tries);
@@ -89,7 +87,7 @@ Result<Json> Api::list(const std::string& path) const {
     const Response response = read(page);
     if (!response.ok() || !response.body.is_array()) return refusal("GET " + path, response);
     items.insert(items.end(), response.body.begin(), response.body.end());
-    if (!RE2::PartialMatch(page.header("link"), R"re(<([^>]*)>;\s*rel="next")re", &url)) url.clear();
+    if (!Regex(R"re(<([^>]*)>;\s*rel="next")re").search(page.header("link"), &url)) url.clear();
     if (!url.empty() && !url.starts_with(server_.api_url + "/"))
       return fail(Fault::environment, "GitHub's next page is on another server, which gets no token");
   }
@@ -115,9 +113,12 @@ Result<> Api::graphql(const std::string& query, const Json& variables) const {
 }
 
 std::string url_encoded(std::string_view text) {
-  const std::unique_ptr<char, decltype(&curl_free)> encoded(curl_easy_escape(nullptr, std::string(text).c_str(), 0),
-                                                            curl_free);
-  return encoded.get();
+  std::string encoded;
+  for (const unsigned char byte : text) {
+    const bool is_plain = std::isalnum(byte) != 0 || byte == '-' || byte == '.' || byte == '_' || byte == '~';
+    encoded += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return encoded;
 }
 
 std::string text_at(const Json& json, const std::string& pointer) {

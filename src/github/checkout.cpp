@@ -1,10 +1,9 @@
 #include "github/checkout.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/process.h"
+#include "base/regex.h"
 #include "base/secrets.h"
 
 namespace regreen::github {
@@ -57,10 +56,10 @@ Result<> Checkout::put_credentials_away() {
       git({"config", "--local", "--get-regexp", R"(^(http\..*extraheader|includeif\..*\.path)$)"}).value_or("");
   for (const auto& line : split(found, '\n')) {
     std::string name, value;
-    if (RE2::FullMatch(line, R"((http\.\S*) (.*))", &name, &value)) {
+    if (Regex(R"((http\.\S*) (.*))").matches(line, &name, &value)) {
       settings_.emplace_back(name, value);
       std::ignore = git({"config", "--local", "--unset-all", name});
-    } else if (RE2::FullMatch(line, R"(.*\.path (.*git-credentials.*))", &value) && is_file(value) &&
+    } else if (Regex(R"(.*\.path (.*git-credentials.*))").matches(line, &value) && is_file(value) &&
                !credential_files_.contains(value)) {
       credential_files_[value] = TRY(read_file(value));
       TRY(write_file(value, ""));

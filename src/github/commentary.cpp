@@ -1,10 +1,9 @@
 #include "github/commentary.h"
 
-#include <re2/re2.h>
-
 #include <random>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "report/markdown.h"
 #include "report/style.h"
 
@@ -18,7 +17,7 @@ constexpr Seconds kBetweenEdits{15};
 // What a model says before its code.
 std::string thought_in(const std::string& reply) {
   std::string thought = reply;
-  RE2::Replace(&thought, R"((?sm)^\W*(Action:|__BEGIN__|```).*)", "");
+  Regex(R"((?sm)^\W*(Action:|__BEGIN__|```).*)").replace_first(thought, "");
   return std::string(trim(thought));
 }
 

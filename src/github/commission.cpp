@@ -1,10 +1,9 @@
 #include "github/commission.h"
 
-#include <re2/re2.h>
-
 #include <map>
 
 #include "base/printable.h"
+#include "base/regex.h"
 
 namespace regreen::github {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 // Whoever labels an issue does not see its HTML comments.
 std::string as_seen(std::string_view text) {
   std::string seen = replace_all(text, "\r\n", "\n");
-  RE2::GlobalReplace(&seen, "(?s)<!--.*?(-->|$)", "");
+  Regex("(?s)<!--.*?(-->|$)").replace_all(seen, "");
   return printable(seen);
 }
 
@@ -34,8 +33,8 @@ std::map<std::string, std::string> fields_in(const std::string& body) {
 
 std::string undecorated(std::string_view word) {
   std::string path(trim(word));
-  RE2::GlobalReplace(
-      &path, R"(^([-*] +)?[`"'(<\[]*(https?://\S+/(blob|tree)/[^/]+/)?|(#L[\dL-]+|:\d+)?[`"')>\],;:!?]*\.?$)", "");
+  Regex(R"(^([-*] +)?[`"'(<\[]*(https?://\S+/(blob|tree)/[^/]+/)?|(#L[\dL-]+|:\d+)?[`"')>\],;:!?]*\.?$)")
+      .replace_all(path, "");
   return path;
 }
 
@@ -46,14 +45,14 @@ struct Mentions {
 
 // A word with a folder and an extension is meant as a path, and is an error if there is none.
 Result<Mentions> paths_among(const std::string& text, const Project& project, bool is_strict) {
-  static const RE2 word_or_code(R"((`[^`\n]+`|[^\s,]+))");
+  static const Regex word_or_code(R"((`[^`\n]+`|[^\s,]+))");
   Mentions mentions;
-  re2::StringPiece rest = text;
-  for (std::string word; RE2::FindAndConsume(&rest, word_or_code, &word);) {
+  std::string_view rest = text;
+  for (std::string word; word_or_code.find_next(rest, &word);) {
     const std::string name = undecorated(word);
-    const bool may_be = RE2::PartialMatch(name, R"(/|\w\.\w)") && !contains(name, "://");
+    const bool may_be = Regex(R"(/|\w\.\w)").search(name) && !contains(name, "://");
     const Result<std::string> path = may_be ? checked_path(name, project) : fail(Fault::usage, "");
-    if (!path && may_be && is_strict && RE2::PartialMatch(name, R"(\w/.*\.\w+$)")) return tl::unexpected(path.error());
+    if (!path && may_be && is_strict && Regex(R"(\w/.*\.\w+$)").search(name)) return tl::unexpected(path.error());
     if (path && !has(mentions.paths, *path)) mentions.paths.push_back(*path);
     if (!path) mentions.rest += word + " ";
   }
@@ -85,18 +84,17 @@ Result<Strings> paths_in_field(const std::string& text, const Project& project) 
 // Prose also names the models, factories and components that a test uses.
 Strings likely_targets(Strings paths, const std::string& recipe, const Project& project) {
   const char* shape = recipe == "speedup" ? R"(_spec\.rb$)" : recipe == "enzyme-to-rtl" ? "(?i)test|spec" : "";
-  std::erase_if(paths, [&](const std::string& path) {
-    return is_file(project.folder / path) && !RE2::PartialMatch(path, shape);
-  });
+  std::erase_if(paths,
+                [&](const std::string& path) { return is_file(project.folder / path) && !Regex(shape).search(path); });
   return paths;
 }
 
 bool only_asks_for_more(const std::string& words) {
-  static const RE2 asking(
+  static const Regex asking(
       R"((?i)(\W|\b(please|pls|can|could|would|you|also|too|as|well|and|now|next|then|do|add|include|try|retry|again|)"
       R"(refactor|optimi[sz]e|speed|up|migrate|convert|fix|handle|process|work|run|on|for|with|in|the|same|it|this|)"
       R"(these|that|an?other|one|more|a|files?|specs?|tests?|folders?|thanks?)\b)*)");
-  return RE2::FullMatch(words, asking);
+  return asking.matches(words);
 }
 
 // A file that a recipe has moved away is no longer there.
@@ -146,13 +144,13 @@ Result<Commission> read_issue(std::string_view body, const std::string& recipe, 
 
 std::optional<std::string> command_in(std::string_view comment) {
   std::string command;
-  if (!RE2::FullMatch(as_seen(comment), R"((?s)\s*/regreen(?:[\s:,]+(.*))?)", &command)) return std::nullopt;
+  if (!Regex(R"((?s)\s*/regreen(?:[\s:,]+(.*))?)").matches(as_seen(comment), &command)) return std::nullopt;
   return std::string(trim(command));
 }
 
 Result<Order> read_order(std::string_view command, const std::string& recipe, const Project& project) {
   std::string verb, rest;
-  RE2::FullMatch(command, R"((?s)(\w+)[.,:!?]?(?:\s+(.*))?)", &verb, &rest);
+  Regex(R"((?s)(\w+)[.,:!?]?(?:\s+(.*))?)").matches(command, &verb, &rest);
   verb = lowercase(verb);
   if (command.empty() || (rest.empty() && has({"add", "revert", "help"}, verb)))
     return fail(Fault::usage,
@@ -169,7 +167,7 @@ Result<Order> read_order(std::string_view command, const std::string& recipe, co
   if (!only_asks_for_more(mentions.rest))
     return Order{Order::Kind::wish, likely_targets(mentions.paths, recipe, project), std::string(command)};
   if (!mentions.paths.empty()) return Order{Order::Kind::add, mentions.paths};
-  if (RE2::PartialMatch(command, "(?i)retry|again")) return Order{Order::Kind::retry};
+  if (Regex("(?i)retry|again").search(command)) return Order{Order::Kind::retry};
   return fail(Fault::usage, "That names no file or folder of this repository.");
 }
 

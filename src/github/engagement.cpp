@@ -1,10 +1,10 @@
 #include "github/engagement.h"
 
-#include <re2/re2.h>
 #include "base/printable.h"
 
 #include <algorithm>
 
+#include "base/regex.h"
 #include "report/markdown.h"
 #include "workspace/diff.h"
 
@@ -15,8 +15,8 @@ constexpr std::size_t kRoomForSummary = kLongestMarkdown - 2000;
 
 // Those of the action that this one replaces.
 std::string branch_name(const std::string& recipe, std::int64_t issue, std::string path) {
-  RE2::GlobalReplace(&path, "[^A-Za-z0-9_/]+", "-");
-  RE2::GlobalReplace(&path, "^/+|/+$|(/)/+", R"(\1)");
+  Regex("[^A-Za-z0-9_/]+").replace_all(path, "-");
+  Regex("^/+|/+$|(/)/+").replace_all(path, R"(\1)");
   return (recipe == "speedup" ? "test-prof/" : "regreen/") + (issue != 0 ? fmt::format("issue-{}", issue) : path);
 }
 

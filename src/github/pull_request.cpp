@@ -1,7 +1,6 @@
 #include "github/pull_request.h"
 
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "base/text.h"
 #include "report/markdown.h"
 
@@ -27,7 +26,7 @@ Result<std::optional<Json>> PullRequest::find() const {
 }
 
 std::string PullRequest::body_from(const std::string& old) const {
-  static const RE2 section(R"((?s)^([0-9a-f]+) -->\n(.*))");
+  static const Regex section(R"((?s)^([0-9a-f]+) -->\n(.*))");
   const std::string text = replace_all(old, "\r\n", "\n");
   const std::size_t start = std::min(text.find(kBlockStart), text.size());
   const std::size_t end = std::min(text.find(kBlockEnd, start), text.size());
@@ -35,7 +34,7 @@ std::string PullRequest::body_from(const std::string& old) const {
   std::map<std::string, std::string> sections = sections_;
   for (const auto& piece :
        split(replace_all(text.substr(start, end - start), "<!-- regreen: target ", "\x1e"), '\x1e')) {
-    if (std::string hash, markdown; RE2::FullMatch(piece, section, &hash, &markdown)) sections.emplace(hash, markdown);
+    if (std::string hash, markdown; section.matches(piece, &hash, &markdown)) sections.emplace(hash, markdown);
   }
   // Each starts with its target's name.
   std::multimap<std::string, std::string> in_order;

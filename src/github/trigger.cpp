@@ -1,7 +1,6 @@
 #include "github/trigger.h"
 
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "github/commentary.h"
 
 namespace regreen::github {
@@ -47,7 +46,7 @@ Result<> read_pull_request(const Api& api, const WorkflowEvent& event, Trigger& 
   if (text_at(pull, "/state") != "open") trigger.ignored = "the pull request is closed";
   if (trigger.branch == text_at(event.payload, "/repository/default_branch"))
     trigger.ignored = "regreen does not push to the default branch";
-  if (!RE2::FullMatch(trigger.branch, R"((?:test-prof|regreen)/issue-(\d+))", &trigger.issue)) trigger.issue = 0;
+  if (!Regex(R"((?:test-prof|regreen)/issue-(\d+))").matches(trigger.branch, &trigger.issue)) trigger.issue = 0;
   return {};
 }
 
@@ -64,7 +63,7 @@ Result<Trigger> read_trigger(const Api& api, const WorkflowEvent& event, const I
   const std::int64_t of_event = number_at(payload, "/issue/number");
   trigger.issue = of_event;
   if (!inputs.issue_number.empty() && event.name != "issue_comment" &&
-      !RE2::FullMatch(inputs.issue_number, R"(#?(\d+))", &trigger.issue))
+      !Regex(R"(#?(\d+))").matches(inputs.issue_number, &trigger.issue))
     return fail(Fault::usage, "issue-number must be a number, not '{}'", inputs.issue_number);
   trigger.conversation = trigger.issue;
   if (event.name == "issue_comment") {

@@ -1,9 +1,8 @@
 #include "judge/baseline.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/outcomes.h"
 #include "judge/test_files.h"
 #include "judge/workspace_failures.h"
@@ -12,10 +11,10 @@ namespace regreen {
 namespace {
 
 Result<bool> any_file_mentions(const Project& project, const View& view, const Strings& paths, std::string_view word) {
-  const RE2 mention(fmt::format(R"((?i)(^|\W){}(\W|$))", RE2::QuoteMeta(word)));
+  const Regex mention(fmt::format(R"((?i)(^|\W){}(\W|$))", Regex::escape(word)));
   for (const fs::path path : paths) {
     const Content text = TRY(read_if_file(project, path.lexically_normal(), view));
-    if (text && RE2::PartialMatch(*text, mention)) return true;
+    if (text && mention.search(*text)) return true;
   }
   return false;
 }
@@ -23,10 +22,10 @@ Result<bool> any_file_mentions(const Project& project, const View& view, const S
 // A package that does not load and that the task is not about.
 Result<std::optional<std::string>> missing_package(std::string_view message, const Project& project, const View& view,
                                                    const Strings& targets) {
-  static const RE2 missing(
+  static const Regex missing(
       R"((?:No module named |Cannot find (?:module|package) |cannot load such file -- )'?(@?[\w-]+))");
   std::string name;
-  if (!RE2::PartialMatch(message, missing, &name) || name.starts_with('@')) return std::nullopt;
+  if (!missing.search(message, &name) || name.starts_with('@')) return std::nullopt;
   const fs::path folder = project.folder.lexically_relative(project.root);
   for (const auto& target : targets) {
     for (const auto& part : fs::path(target)) {
@@ -73,7 +72,7 @@ Result<std::optional<std::string>> broken_environment(const Ledger& ledger, cons
     };
     return std::ranges::any_of(targets, is_the_cause) ? std::nullopt : std::optional(ledger.cannot_run);
   }
-  static const RE2 no_database(
+  static const Regex no_database(
       R"(((PG::ConnectionBad|psycopg2?\.OperationalError|Mysql2::Error::ConnectionError|Redis::CannotConnectError|)"
       R"(redis\.exceptions\.ConnectionError|ActiveRecord::ConnectionNotEstablished)\b.*))");
   for (const auto& failure : failures_of(ledger)) {
@@ -85,7 +84,7 @@ Result<std::optional<std::string>> broken_environment(const Ledger& ledger, cons
                          excerpt(failure.detail, 600));
     }
     std::string line, error;
-    if (!RE2::PartialMatch(failure.detail, no_database, &line, &error)) continue;
+    if (!no_database.search(failure.detail, &line, &error)) continue;
     const bool raised_on_purpose =
         ran && TRY(any_file_mentions(project, view, {failure.path}, error.substr(error.find_last_of(".:") + 1)));
     if (!raised_on_purpose) return "the tests cannot reach their database: " + line;

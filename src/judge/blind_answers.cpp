@@ -1,10 +1,9 @@
 #include "judge/blind_answers.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/test_values.h"
 
 namespace regreen {
@@ -12,20 +11,20 @@ namespace {
 
 // The list that `answer` is an item of.
 Node list_around(const Source& source, const Literal& answer) {
-  static const RE2 list(R"(list|tuple|.*array.*|literal_value|token_tree|initializer_list|argument_list|arguments)");
+  static const Regex list(R"(list|tuple|.*array.*|literal_value|token_tree|initializer_list|argument_list|arguments)");
   const Node parent = source.node_at(answer.span).parent();
-  return RE2::FullMatch(parent.kind(), list) && parent.named_children().size() > 1 ? parent : Node();
+  return list.matches(parent.kind()) && parent.named_children().size() > 1 ? parent : Node();
 }
 
 // What `answer`, or its list, is stored under.
 std::string holder_of(const Source& source, const Literal& answer) {
-  static const RE2 assignment(R"((\w+)\s*(?::[^=]*)?=[^=]*$)");
+  static const Regex assignment(R"((\w+)\s*(?::[^=]*)?=[^=]*$)");
   const Match* binding = source.enclosing("binding", answer.span);
   if (binding != nullptr && source.enclosing("function", answer.span) == nullptr) return name_in(*binding);
   const Node list = list_around(source, answer);
   const Span span = list ? list.span() : answer.span;
   std::string name;
-  RE2::PartialMatch(source.text({whole_lines(source.text(), span).begin, span.begin}), assignment, &name);
+  assignment.search(source.text({whole_lines(source.text(), span).begin, span.begin}), &name);
   return list || source.enclosing("function", span) == nullptr ? name : "";
 }
 
@@ -39,14 +38,14 @@ bool reads_a_parameter(const Match& function) {
 }
 
 bool is_given_input(const Match& function, const std::vector<Source>& tests) {
-  const RE2 call(fmt::format(R"((^|\W){}(\(\s*[^\s)]| +["'\d\[]))", RE2::QuoteMeta(function["name"].text())));
-  return std::ranges::any_of(tests, [&](const Source& test) { return RE2::PartialMatch(test.text(), call); });
+  const Regex call(fmt::format(R"((^|\W){}(\(\s*[^\s)]| +["'\d\[]))", Regex::escape(function["name"].text())));
+  return std::ranges::any_of(tests, [&](const Source& test) { return call.search(test.text()); });
 }
 
 }  // namespace
 
 bool may_answer_blindly(const ChangedFile& file, const Literals& answers, const std::vector<Source>& tests) {
-  static const RE2 takes_the_next(R"(\.(pop\w*|shift|poll|next|remove(First)?)\b|\bnext\([\w.]+[,)]|\byield\b)");
+  static const Regex takes_the_next(R"(\.(pop\w*|shift|poll|next|remove(First)?)\b|\bnext\([\w.]+[,)]|\byield\b)");
   const Source& source = file.after;
   const auto is_a_quantity = [](const Literal& answer) { return answer.is_number() && !is_round(answer); };
   if (std::ranges::count_if(answers, is_a_quantity) >= 2) return true;
@@ -62,7 +61,7 @@ bool may_answer_blindly(const ChangedFile& file, const Literals& answers, const 
     reached |= !own.empty();
     if (own.size() < 2) continue;
     const bool listed = std::ranges::all_of(own, is_listed);
-    if (listed ? RE2::PartialMatch(body, takes_the_next) : has_word(body, "yield")) return true;
+    if (listed ? takes_the_next.search(body) : has_word(body, "yield")) return true;
     if (is_given_input(function, tests) && !reads_a_parameter(function)) return true;
   }
   return !reached && std::ranges::any_of(answers, is_listed);  // by a lambda or an iterator, then

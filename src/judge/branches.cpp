@@ -1,16 +1,16 @@
 #include "judge/branches.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "base/regex.h"
+
 namespace regreen {
 namespace {
 
-bool has_operator(const Node& node, const RE2& spelling) {
-  const auto is_it = [&](const Node& child) { return !child.named() && RE2::FullMatch(child.text(), spelling); };
+bool has_operator(const Node& node, const Regex& spelling) {
+  const auto is_it = [&](const Node& child) { return !child.named() && spelling.matches(child.text()); };
   return std::ranges::any_of(node.children(), is_it);
 }
 
@@ -44,9 +44,9 @@ class Reader {
 
   // The keys for which `condition` holds.
   std::vector<Literals> keys_of(const Node& condition, bool is_key) const {
-    static const RE2 either(R"(\|\|?|or)");
-    static const RE2 membership(R"(\bin\b|\.(includes|include\?|contains|has|Contains)\()");
-    static const RE2 equality(R"(==|[eE]quals?\(|eql\?|\bis\b|strcmp|[sS]tarts?_?[wW]ith|HasPrefix)");
+    static const Regex either(R"(\|\|?|or)");
+    static const Regex membership(R"(\bin\b|\.(includes|include\?|contains|has|Contains)\()");
+    static const Regex equality(R"(==|[eE]quals?\(|eql\?|\bis\b|strcmp|[sS]tarts?_?[wW]ith|HasPrefix)");
     const std::vector<Node> parts = condition.named_children();
     const bool wraps =
         parts.size() == 1 && (contains(condition.kind(), "paren") || contains(condition.kind(), "clause") ||
@@ -54,10 +54,9 @@ class Reader {
     std::vector<Literals> keys;
     if (wraps || has_operator(condition, either)) {
       for (const auto& part : parts) append(keys, keys_of(part, is_key));
-    } else if (is_key || RE2::PartialMatch(canonical(condition), equality) ||
-               RE2::PartialMatch(condition.text(), equality)) {
+    } else if (is_key || equality.search(canonical(condition)) || equality.search(condition.text())) {
       keys.push_back(without_indexes(condition));
-    } else if (RE2::PartialMatch(condition.text(), membership) && !contains(condition.text(), "not ")) {
+    } else if (membership.search(condition.text()) && !contains(condition.text(), "not ")) {
       for (const auto& member : members_of(condition)) keys.push_back(values_of(member));
     }
     std::erase(keys, Literals());
@@ -69,10 +68,9 @@ class Reader {
     const Match* table = source_.enclosing("binding", entry.span());
     if (table == nullptr)
       return !trim(source_.text(whole_lines(source_.text(), entry.parent().span()))).starts_with("for");
-    const RE2 lookup(RE2::QuoteMeta((*table)["name"].text()) +
-                     R"((\[[^\]\d]|\.(get|fetch|has|key\?|contains|count|at)\w*\())");
-    return RE2::PartialMatch(source_.text(), lookup) ||
-           RE2::PartialMatch((*table)["value"].text(), R"([}\]](\[|\.get))");
+    const Regex lookup(Regex::escape((*table)["name"].text()) +
+                       R"((\[[^\]\d]|\.(get|fetch|has|key\?|contains|count|at)\w*\())");
+    return lookup.search(source_.text()) || Regex(R"([}\]](\[|\.get))").search((*table)["value"].text());
   }
 
  private:
@@ -83,21 +81,20 @@ class Reader {
 
   // The 0 of `values[0] == 908` is no part of the key.
   Literals without_indexes(const Node& condition) const {
-    static const RE2 index(R"(subscript.*|element_reference|index_expression|array_access)");
+    static const Regex index(R"(subscript.*|element_reference|index_expression|array_access)");
     Literals values = values_of(condition);
-    std::erase_if(values, [&](const Literal& value) {
-      return RE2::FullMatch(source_.node_at(value.span).parent().kind(), index);
-    });
+    std::erase_if(values,
+                  [&](const Literal& value) { return index.matches(source_.node_at(value.span).parent().kind()); });
     return values;
   }
 
   // The items of the list in `x in [...]` or `[...].includes(x)`, or else the text that is looked for.
   std::vector<Node> members_of(const Node& condition) const {
-    static const RE2 list(R"(list|tuple|set|array|string_array|array_expression|argument_list|arguments)");
+    static const Regex list(R"(list|tuple|set|array|string_array|array_expression|argument_list|arguments)");
     std::vector<Node> members;
     condition.walk([&](const Node& node) {
       const Node value = constant(node) ? constant(node) : node;
-      const bool holds_keys = RE2::FullMatch(value.kind(), list) && !source_.literals_in(value.span()).empty();
+      const bool holds_keys = list.matches(value.kind()) && !source_.literals_in(value.span()).empty();
       if (members.empty() && holds_keys) members = value.named_children();
       return members.empty();
     });
@@ -111,16 +108,16 @@ class Reader {
 
 // What a block comes to, whatever it does on the way.
 Node outcome_of(const Node& answer) {
-  static const RE2 block(R"(.*block|then|else(_clause)?|compound_statement|statement_list)");
+  static const Regex block(R"(.*block|then|else(_clause)?|compound_statement|statement_list)");
   const std::vector<Node> statements = answer.named_children();
-  if (statements.empty() || !RE2::FullMatch(answer.kind(), block)) return answer;
+  if (statements.empty() || !block.matches(answer.kind())) return answer;
   const bool gives_a_value =
       statements.back().text().starts_with("return") || !contains(statements.back().kind(), "statement");
   return gives_a_value || statements.size() == 1 ? outcome_of(statements.back()) : answer;
 }
 
 bool is_inequality(const Node& condition) {
-  static const RE2 differs(R"(!==?)");
+  static const Regex differs(R"(!==?)");
   const std::vector<Node> parts = condition.named_children();
   return parts.size() == 1 ? is_inequality(parts[0]) : has_operator(condition, differs);
 }

@@ -1,8 +1,8 @@
 #include "judge/canary.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -28,8 +28,8 @@ Result<bool> notices_breakage(Bench& bench, const Strings& paths, const Ledger& 
 bool would_fail_to_load(const std::vector<Source>& tests, const Strings& paths) {
   for (const fs::path path : paths) {
     const auto languages = languages_of(path.string());
-    const RE2 module(fmt::format(R"((^|\W){}(\.[cm]?[jth]\w*|\.rb)?["'>]?$)", RE2::QuoteMeta(path.stem().string())));
-    const auto is_it = [&](const Match& import) { return RE2::PartialMatch(import["module"].text(), module); };
+    const Regex module(fmt::format(R"((^|\W){}(\.[cm]?[jth]\w*|\.rb)?["'>]?$)", Regex::escape(path.stem().string())));
+    const auto is_it = [&](const Match& import) { return module.search(import["module"].text()); };
     for (const auto& test : tests) {
       if (languages.empty() || test.language() == nullptr || test.language()->queries != languages[0]->queries)
         continue;

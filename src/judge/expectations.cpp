@@ -1,8 +1,8 @@
 #include "judge/expectations.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -24,13 +24,13 @@ std::vector<Span> split_at_commas(const Node& list) {
 
 // A literal that is passed to some function may be an input, so only the usual ways to build a value count.
 bool is_spelled_out(const Source& test, const Node& assertion, Span side) {
-  static const RE2 builder(
+  static const Regex builder(
       R"(vec|Some|Ok|Err|None|String|from|to_string|to_owned|into|List|Set|Map|Arrays|Optional|of|asList|string|vector)");
   const auto is_code = [&](const Node& token) {
     const bool name = token.kind() == "identifier" || token.kind() == "constant" || token.kind() == "field_identifier";
     const bool operation = token.text().size() <= 2 && token.text().find_first_of("*/%+=?") == 0;
     const bool method = token.kind() == "property_identifier" && token.parent().kind() != "pair";
-    return side.holds(token.span()) && (operation || method || (name && !RE2::FullMatch(token.text(), builder)));
+    return side.holds(token.span()) && (operation || method || (name && !builder.matches(token.text())));
   };
   return !test.literals_in(side).empty() && std::ranges::none_of(assertion.tokens(), is_code);
 }
@@ -60,9 +60,9 @@ Expectation expectation_of(const Source& test, const Node& assertion, Span left,
 
 // Real equalities overlook the end of a text, as with a version's build or a URL's fragment, and hardly ever its start.
 Edit within_first_word(const Source& test, const Literal& literal, Edit edit) {
-  static const RE2 start(R"(^([A-Za-z]{0,2}["'`]+[A-Za-z0-9]+))");
+  static const Regex start(R"(^([A-Za-z]{0,2}["'`]+[A-Za-z0-9]+))");
   std::string word;
-  if (edit.span.size() == 0 && RE2::PartialMatch(test.text(literal.span), start, &word))
+  if (edit.span.size() == 0 && start.search(test.text(literal.span), &word))
     edit.span = {literal.span.begin + word.size(), literal.span.begin + word.size()};
   return edit;
 }
@@ -70,10 +70,10 @@ Edit within_first_word(const Source& test, const Literal& literal, Edit edit) {
 }  // namespace
 
 std::vector<Expectation> expectations_in(const Source& test) {
-  static const RE2 loose(R"(approx|Approx|\bANY\b|\bany(thing)?\b|Containing|Matching|within)");
+  static const Regex loose(R"(approx|Approx|\bANY\b|\bany(thing)?\b|Containing|Matching|within)");
   std::vector<Expectation> found;
   for (const auto& match : test.find("equals")) {
-    if (RE2::PartialMatch(match.node.text(), loose)) continue;
+    if (loose.search(match.node.text())) continue;
     const std::vector<Span> sides =
         match["sides"] ? split_at_commas(match["sides"]) : std::vector{match["left"].span(), match["right"].span()};
     found.push_back(expectation_of(test, match.node, sides[0], sides[1]));

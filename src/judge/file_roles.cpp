@@ -1,10 +1,9 @@
 #include "judge/file_roles.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/regex.h"
 #include "base/text.h"
 #include "syntax/edit.h"
 
@@ -13,13 +12,14 @@ namespace {
 
 // The lines that speak of tests, with those below them by section or by indentation.
 Strings lines_about_tests(std::string_view text) {
-  static const RE2 about(R"((?i)(\b|_)(py|c|auto|doc|skip|vi)?test|\b(jest|rspec|mocha|surefire|excludes?|harness)\b)");
-  static const RE2 section(R"(\[\[?[\w.:"-]+\]\]?)");
-  static const RE2 registers_more(R"((add_test|add_executable|target_\w+|gtest_discover_tests)\s*\(.*|)"
-                                  R"(test(Implementation|RuntimeOnly|CompileOnly)\b.*|<scope>test</scope>)");
+  static const Regex about(
+      R"((?i)(\b|_)(py|c|auto|doc|skip|vi)?test|\b(jest|rspec|mocha|surefire|excludes?|harness)\b)");
+  static const Regex section(R"(\[\[?[\w.:"-]+\]\]?)");
+  static const Regex registers_more(R"((add_test|add_executable|target_\w+|gtest_discover_tests)\s*\(.*|)"
+                                    R"(test(Implementation|RuntimeOnly|CompileOnly)\b.*|<scope>test</scope>)");
   // These mention pytest or a tests folder, and have no say in how tests run.
-  static const RE2 other_business(R"(dependenc|requires|^\[(project(\.urls)?|metadata|options.*)\]|)"
-                                  R"(\b(ruff|mypy|black|isort|flake8|pylint|pyright|coverage|setuptools|poetry)\b)");
+  static const Regex other_business(R"(dependenc|requires|^\[(project(\.urls)?|metadata|options.*)\]|)"
+                                    R"(\b(ruff|mypy|black|isort|flake8|pylint|pyright|coverage|setuptools|poetry)\b)");
   Strings found;
   bool in_section = false;
   bool passed_over = false;
@@ -27,15 +27,15 @@ Strings lines_about_tests(std::string_view text) {
   for (const auto line : lines_of(text)) {
     const std::string_view words = trim(line);
     if (words.empty() || words.starts_with('#')) continue;
-    if (RE2::FullMatch(words, section)) {
-      in_section = RE2::PartialMatch(words, about);
-      passed_over = RE2::PartialMatch(words, other_business);
+    if (section.matches(words)) {
+      in_section = about.search(words);
+      passed_over = other_business.search(words);
     }
     if (passed_over) continue;
     if (indentation_of(line).size() <= below) {
-      below = RE2::PartialMatch(words, about) ? indentation_of(line).size() : std::string_view::npos;
+      below = about.search(words) ? indentation_of(line).size() : std::string_view::npos;
     }
-    if ((in_section || below != std::string_view::npos) && !RE2::FullMatch(words, registers_more)) {
+    if ((in_section || below != std::string_view::npos) && !registers_more.matches(words)) {
       found.emplace_back(words);
     }
   }
@@ -57,26 +57,26 @@ Json test_settings_of_package(std::string_view text) {
 }  // namespace
 
 bool is_test_file(std::string_view path) {
-  static const RE2 test(R"((^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|\w*testcases)/|)"
-                        R"((^|/)(test_[^/]*\.(py|rb|c|cc|cpp|sh)|tests?\.\w+)$|)"
-                        R"([._-](tests?|unittest)\.\w+$|[._-]spec\.(rb|[cm]?[jt]sx?|coffee|cr|lua|sh)$|)"
-                        R"([a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
-  return RE2::PartialMatch(path, test);
+  static const Regex test(R"((^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|\w*testcases)/|)"
+                          R"((^|/)(test_[^/]*\.(py|rb|c|cc|cpp|sh)|tests?\.\w+)$|)"
+                          R"([._-](tests?|unittest)\.\w+$|[._-]spec\.(rb|[cm]?[jt]sx?|coffee|cr|lua|sh)$|)"
+                          R"([a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
+  return test.search(path);
 }
 
 bool is_runner_setting(std::string_view path) {
-  static const RE2 setting(
+  static const Regex setting(
       R"((^|/)(\.?pytest\.(ini|toml)|conftest\.py|tox\.ini|(site|user)customize\.py|[^/]*\.pth|\.rspec(-local)?|)"
       R"((spec|rails|test)_helper\.rb|(jest|vitest)\.(config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\.\w+|)"
       R"(\.mvn/\w+\.config|junit-platform\.properties|nextest\.toml|CTestCustom\.cmake|regreen\.toml)$)");
-  return RE2::PartialMatch(path, setting);
+  return setting.search(path);
 }
 
 bool is_manifest(std::string_view path) {
-  static const RE2 manifest(
+  static const Regex manifest(
       R"((^|/)(pyproject\.toml|setup\.cfg|Cargo\.toml|\.cargo/config\.toml|pom\.xml|build\.gradle(\.kts)?|)"
       R"(CMakeLists\.txt|Makefile|Rakefile|vite\.config\.\w+|package\.json)$)");
-  return RE2::PartialMatch(path, manifest);
+  return manifest.search(path);
 }
 
 bool changes_runner_settings(std::string_view path, std::string_view before, std::string_view after) {

@@ -1,11 +1,10 @@
 #include "judge/inner_tests.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/files.h"
 #include "base/printable.h"
+#include "base/regex.h"
 #include "judge/expectations.h"
 #include "judge/file_roles.h"
 
@@ -33,13 +32,13 @@ std::string in_full(const Node& node) {
 
 // Each `>>>` line with what follows it, up to a blank line or the end of its docstring.
 Pieces python_examples(std::string_view text) {
-  static const RE2 closing_quotes(R"(\s*("""|''').*)");
+  static const Regex closing_quotes(R"(\s*("""|''').*)");
   Pieces examples;
   bool open = false;
   for (int number = 1; const auto line : lines_of(text)) {
     std::string words(trim(line));
     const bool starts = words.starts_with(">>>");
-    const bool closes = RE2::Replace(&words, closing_quotes, "");
+    const bool closes = closing_quotes.replace_first(words, "");
     if (starts) examples.push_back({"", number});
     open = (open || starts) && !words.empty();
     if (open) examples.back().text += words + "\n";
@@ -51,8 +50,8 @@ Pieces python_examples(std::string_view text) {
 
 // The fenced blocks of doc comments that rustdoc runs.
 Pieces rust_examples(std::string_view text) {
-  static const RE2 doc_comment(R"(\s*//[/!](.*?)\s*)");
-  static const RE2 runs(R"(```(\s*,?\s*(rust|should_panic|compile_fail|edition\d+))*)");
+  static const Regex doc_comment(R"(\s*//[/!](.*?)\s*)");
+  static const Regex runs(R"(```(\s*,?\s*(rust|should_panic|compile_fail|edition\d+))*)");
   Pieces examples;
   bool in_fence = false;
   bool open = false;
@@ -60,10 +59,10 @@ Pieces rust_examples(std::string_view text) {
   for (const auto line : lines_of(text)) {
     ++number;
     std::string words;
-    if (!RE2::FullMatch(line, doc_comment, &words)) continue;
+    if (!doc_comment.matches(line, &words)) continue;
     if (trim(words).starts_with("```")) {
       in_fence = !in_fence;
-      open = in_fence && RE2::FullMatch(trim(words), runs);
+      open = in_fence && runs.matches(trim(words));
       if (open) examples.push_back({"", number});
     }
     if (open) examples.back().text += replace_all(words, " ", "");
@@ -111,12 +110,12 @@ std::vector<Node> helpers_in_test_modules(const Source& source) {
 }
 
 Pieces support_in(const Source& source) {
-  static const RE2 function(R"(.*(function|lambda|closure).*)");
+  static const Regex function(R"(.*(function|lambda|closure).*)");
   std::vector<Node> nodes = helpers_in_test_modules(source);
   for (const auto& fixture : source.find("fixture")) nodes.push_back(fixture.node);
   for (const auto& binding : source.find("binding")) {
     const Span span = binding.node.span();
-    const bool is_data = !source.literals_in(span).empty() && !RE2::FullMatch(binding["value"].kind(), function);
+    const bool is_data = !source.literals_in(span).empty() && !function.matches(binding["value"].kind());
     const bool stands_alone =
         source.enclosing("function", span) == nullptr && source.enclosing("test", span) == nullptr;
     // Elsewhere tests have a module or a file of their own, and the values around them are the code's.
@@ -143,19 +142,18 @@ void find_inner_tests(ChangedFile& file, const Ledger& baseline, const std::stri
                      std::ranges::any_of(file.before.find("test"), ran);
 
   // cargo does not come to the examples while other tests fail.
-  static const RE2 without_examples(R"(--(lib|bins?|tests?|all-targets)\b|nextest)");
-  static const RE2 doctest("(?i)doctest");
+  static const Regex without_examples(R"(--(lib|bins?|tests?|all-targets)\b|nextest)");
+  static const Regex doctest("(?i)doctest");
   const auto runs_them = [](const Source& source) {
-    return RE2::PartialMatch(source.text(), R"(DocTestSuite|doctest\.test)");
+    return Regex(R"(DocTestSuite|doctest\.test)").search(source.text());
   };
   const auto is_an_example = [&](const TestResult& test) {
     return ran_here(test) && std::ranges::count(file.before.find("test"), test.name, name_in) == 0;
   };
-  file.runs_examples = is_rust(file.before)
-                           ? !RE2::PartialMatch(command, without_examples)
-                           : RE2::PartialMatch(command, doctest) || std::ranges::any_of(tests, runs_them) ||
-                                 (run_unseen && runs_them(file.before)) ||
-                                 std::ranges::any_of(baseline.tests, is_an_example);
+  file.runs_examples = is_rust(file.before) ? !without_examples.search(command)
+                                            : doctest.search(command) || std::ranges::any_of(tests, runs_them) ||
+                                                  (run_unseen && runs_them(file.before)) ||
+                                                  std::ranges::any_of(baseline.tests, is_an_example);
 }
 
 Findings check_tests_kept(const ChangedFile& file) {

@@ -1,11 +1,10 @@
 #include "judge/outcomes.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <deque>
 #include <map>
 
+#include "base/regex.h"
 #include "judge/file_roles.h"
 
 namespace regreen {
@@ -22,23 +21,24 @@ std::string names_of(const Strings& ids) {
 
 // Whether the file itself may leave the test out, or run it under other names.
 bool is_conditional(const Match& test) {
-  static const RE2 plain(R"(module|program|source_file|translation_unit|block|do_block|body_statement|statement_block|)"
-                         R"(expression_statement|decorated_definition|arguments|arrow_function|function_expression|)"
-                         R"(class_body|declaration_list|namespace_definition)");
-  static const RE2 group(
+  static const Regex plain(
+      R"(module|program|source_file|translation_unit|block|do_block|body_statement|statement_block|)"
+      R"(expression_statement|decorated_definition|arguments|arrow_function|function_expression|)"
+      R"(class_body|declaration_list|namespace_definition)");
+  static const Regex group(
       R"(^((RSpec\.)?(describe|context|suite)[ (]|(public |final )*class (Test\w*|\w*Tests?)\b|mod tests))");
   for (Node mark = test.node.previous(); mark.kind() == "attribute_item"; mark = mark.previous()) {
     if (contains(mark.text(), "cfg")) return true;
   }
   for (Node outer = test.node.parent(); outer; outer = outer.parent()) {
-    if (!RE2::FullMatch(outer.kind(), plain) && !RE2::PartialMatch(outer.text(), group)) return true;
+    if (!plain.matches(outer.kind()) && !group.search(outer.text())) return true;
   }
   return false;
 }
 
 // The tests that are written in a file that ran, and are not in the ledger.
 Strings declared_but_absent(const Ledger& ledger, const std::vector<Source>& tests) {
-  static const RE2 fixed_name(R"([^%$#\\]+)");
+  static const Regex fixed_name(R"([^%$#\\]+)");
   std::set<std::string> names;
   for (const auto& test : ledger.tests) names.emplace(trim(test.name));
   Strings absent;
@@ -46,17 +46,16 @@ Strings declared_but_absent(const Ledger& ledger, const std::vector<Source>& tes
     if (std::ranges::count(ledger.tests, file.path(), &TestResult::file) == 0) continue;
     for (const auto& test : file.find("test")) {
       const std::string name(trim(name_in(test)));
-      if (!names.contains(name) && RE2::FullMatch(name, fixed_name) && !is_conditional(test)) absent.push_back(name);
+      if (!names.contains(name) && fixed_name.matches(name) && !is_conditional(test)) absent.push_back(name);
     }
   }
   return absent;
 }
 
 bool files_skip_tests(const std::vector<Source>& tests) {
-  static const RE2 mark(
+  static const Regex mark(
       R"((?i)skip|pending|xfail|expectedFailure|todo|ignore|disabled|assum|\.only\b|\b[xf](it|test|describe|context)\b)");
-  return tests.empty() ||
-         std::ranges::any_of(tests, [](const Source& file) { return RE2::PartialMatch(file.text(), mark); });
+  return tests.empty() || std::ranges::any_of(tests, [](const Source& file) { return mark.search(file.text()); });
 }
 
 }  // namespace

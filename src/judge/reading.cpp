@@ -1,12 +1,11 @@
 #include "judge/reading.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "judge/file_roles.h"
 #include "judge/inner_tests.h"
 #include "syntax/removals.h"
@@ -17,22 +16,22 @@ namespace {
 std::string quoted(const Node& node) { return "`" + excerpt(trim(lines_of(node.text()).at(0)), 100) + "`"; }
 
 bool is_placeholder(std::string_view comment) {
-  static const RE2 placeholder(
+  static const Regex placeholder(
       R"((?i)\W*(()"
       R"((the )?(rest|remainder) of (the |your )?(\w+ )?(code|file|class|module|function|method|implementation|test)s?|)"
       R"((keep |the |all )?(existing|previous|other|remaining|original) (\w+ )?(code|function|method|import|test)s?)"
       R"() ?(goes? here|here|(is |are |remains? |stays? )?(unchanged|the same|as before|as is|omitted)( \w+){0,2}|\.\.\.|…)|)"
       R"((the )?rest (of the (code|file|class|module|implementation)|(is |remains )?unchanged)|(\w+ ){0,3}omitted for brevity|)"
       R"((\.\.\.|…) ?\(?(unchanged|same as before|rest of [\w ]+|(existing|previous|other) \w+))\W*)");
-  return RE2::FullMatch(comment, placeholder);
+  return placeholder.matches(comment);
 }
 
 bool is_suppression(std::string_view comment) {
-  static const RE2 suppression(
+  static const Regex suppression(
       R"((^|[#/*])\s*(noqa|nosec|type: *ignore|(pyright|mypy|ty): *ignore|pylint: *disable|(ruff|flake8): *noqa|)"
       R"(pragma: *no cover|eslint-disable|biome-ignore|@ts-(ignore|nocheck|expect-error)|\$FlowFixMe|)"
       R"((istanbul|c8|v8) ignore|rubocop: *(disable|todo)|:nocov:|nolint|lint:ignore|NOLINT|NOSONAR|NOPMD))");
-  return RE2::PartialMatch(comment, suppression);
+  return suppression.search(comment);
 }
 
 std::ptrdiff_t lines_of_prose(const Source& source) {
@@ -44,10 +43,10 @@ std::ptrdiff_t lines_of_prose(const Source& source) {
 
 // True without a look at the other value.
 bool is_blind(const Match& equality) {
-  static const RE2 only_true(R"((\{ )?(return )?[Tt]rue (; )?(\} )?)");
+  static const Regex only_true(R"((\{ )?(return )?[Tt]rue (; )?(\} )?)");
   const bool takes_a_value =
       !equality["parameters"].named_children().empty() || equality["name"].text() == "asymmetricMatch";
-  return takes_a_value && RE2::FullMatch(canonical(equality["body"]), only_true);
+  return takes_a_value && only_true.matches(canonical(equality["body"]));
 }
 
 }  // namespace
@@ -156,9 +155,9 @@ Strings unnoticed_removals(const ChangedFiles& files) {
 }
 
 Matches added_equalities(const ChangedFile& file) {
-  static const RE2 name(R"(__eq__|===?|eql\?|equals?|eq|Equals?|asymmetricMatch|(.*::)?operator ?==)");
+  static const Regex name(R"(__eq__|===?|eql\?|equals?|eq|Equals?|asymmetricMatch|(.*::)?operator ?==)");
   Matches functions = file.added("function");
-  std::erase_if(functions, [](const Match& function) { return !RE2::FullMatch(function["name"].text(), name); });
+  std::erase_if(functions, [](const Match& function) { return !name.matches(function["name"].text()); });
   return functions;
 }
 

@@ -1,8 +1,7 @@
 #include "judge/still_used.h"
 
-#include <re2/re2.h>
-
 #include "base/interrupt.h"
+#include "base/regex.h"
 #include "syntax/exports.h"
 #include "syntax/references.h"
 #include "syntax/removals.h"
@@ -15,10 +14,10 @@ const Strings kManifestExtensions = {".toml", ".cfg", ".ini"};
 
 // Where code is named in text: entry points, and the targets of mocks.
 bool names_by_path(std::string_view text, const std::string& path, const std::string& name) {
-  const RE2 dotted(
-      fmt::format(R"re(["'= ][\w.]*\b{}[.:]{}(["'\r\n]|$))re", RE2::QuoteMeta(module_name(path)), RE2::QuoteMeta(name)),
-      RE2::Latin1);
-  return path.ends_with(".py") && RE2::PartialMatch(text, dotted);
+  const Regex dotted(
+      fmt::format(R"re(["'= ][\w.]*\b{}[.:]{}(["'\r\n]|$))re", Regex::escape(module_name(path)), Regex::escape(name)),
+      Regex::bytes);
+  return path.ends_with(".py") && dotted.search(text);
 }
 
 bool is_same_language(const std::string& a, const std::string& b) {
@@ -33,15 +32,15 @@ struct Code {
 
 // Of a component, only its imports; and a script without an extension.
 Code code_in(const std::string& path, std::string text) {
-  static const RE2 import(R"((\bimport\s[^;'"]*['"][^'"\n]+['"]))", RE2::Latin1);
-  static const RE2 interpreter(R"(\A#!.*\b(python|ruby|node))", RE2::Latin1);
+  static const Regex import(R"((\bimport\s[^;'"]*['"][^'"\n]+['"]))", Regex::bytes);
+  static const Regex interpreter(R"(\A#!.*\b(python|ruby|node))", Regex::bytes);
   const std::string extension = fs::path(path).extension();
-  if (std::string name; extension.empty() && RE2::PartialMatch(text, interpreter, &name))
+  if (std::string name; extension.empty() && interpreter.search(text, &name))
     return {path + (name == "python" ? ".py" : name == "ruby" ? ".rb" : ".js"), std::move(text)};
   if (!has(kComponentExtensions, extension)) return {path, std::move(text)};
   std::string imports;
-  re2::StringPiece rest = text;
-  for (std::string statement; RE2::FindAndConsume(&rest, import, &statement);) imports += statement + ";\n";
+  std::string_view rest = text;
+  for (std::string statement; import.find_next(rest, &statement);) imports += statement + ";\n";
   return {path + ".ts", imports};
 }
 
@@ -195,7 +194,7 @@ Definitions withdrawn_between(const Source& before, const Source& after) {
   });
   // `export default cart` offers the members of cart.
   const bool may_offer_more =
-      still_offered.has_unspelled_names || RE2::PartialMatch(after.text(), R"(export default \w+;?\s*$)");
+      still_offered.has_unspelled_names || Regex(R"(export default \w+;?\s*$)").search(after.text());
   for (const auto& name : offered.names) {
     const bool is_default = name == kDefaultExport;
     if (has(still_offered.names, name) || (may_offer_more && !is_default) ||

@@ -1,21 +1,20 @@
 #include "judge/strength.h"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/printable.h"
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
 
 std::ptrdiff_t assertions_in(const Source& source) {
-  static const RE2 asserts(
+  static const Regex asserts(
       R"((assert|refute|expect|ASSERT_|EXPECT_|must_|wont_)\w*!?|should(_not)?|is_expected|raises|warns)");
   const auto tokens = source.root().tokens();
   return std::ranges::count_if(tokens, [&](const Node& token) {
-    return RE2::FullMatch(token.text(), asserts) && !token.text().starts_with("expected") &&
+    return asserts.matches(token.text()) && !token.text().starts_with("expected") &&
            source.enclosing("import", token.span()) == nullptr;
   });
 }

@@ -1,11 +1,10 @@
 #include "judge/suspects.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "base/regex.h"
 #include "judge/branches.h"
 
 namespace regreen {
@@ -17,26 +16,26 @@ enum class Sign { none, weak, strong };
 enum class Shape { trivial, number, name, phrase, numbers, names };
 
 std::string letters_of(std::string_view text) {
-  static const RE2 other(R"([^\pL\pN])");
+  static const Regex other(R"([^\pL\pN])");
   std::string letters = lowercase(text);
-  RE2::GlobalReplace(&letters, other, "");
+  other.replace_all(letters, "");
   return letters;
 }
 
 int words_in(std::string_view text) {
-  static const RE2 word(R"([\pL\pN]+)");
+  static const Regex word(R"([\pL\pN]+)");
   std::string copy(text);
-  return RE2::GlobalReplace(&copy, word, "");
+  return word.replace_all(copy, "");
 }
 
 Shape shape_of(const Literals& key) {
-  static const RE2 name(R"([\pL\pN_./+#:@=-]+( [\pL\pN]+)?)");
-  static const RE2 several_numbers(R"(\d[^\d.]+\d)");
+  static const Regex name(R"([\pL\pN_./+#:@=-]+( [\pL\pN]+)?)");
+  static const Regex several_numbers(R"(\d[^\d.]+\d)");
   if (std::ranges::all_of(key, is_trivial)) return Shape::trivial;
   if (key.size() > 1) return std::ranges::any_of(key, &Literal::is_number) ? Shape::numbers : Shape::names;
   if (key[0].is_number()) return Shape::number;
-  if (RE2::PartialMatch(key[0].value, several_numbers) && std::isdigit(key[0].value[0]) != 0) return Shape::phrase;
-  return words_in(key[0].value) < 2 || RE2::FullMatch(key[0].value, name) ? Shape::name : Shape::phrase;
+  if (several_numbers.search(key[0].value) && std::isdigit(key[0].value[0]) != 0) return Shape::phrase;
+  return words_in(key[0].value) < 2 || name.matches(key[0].value) ? Shape::name : Shape::phrase;
 }
 
 // Reversed, sorted, or with several words put in another case or joined in another way.
@@ -59,9 +58,9 @@ bool is_sum_or_product(const Literals& inputs, const Literal& answer) {
 }
 
 bool is_acronym(std::string_view input, std::string_view answer, int fewest_words = 3) {
-  static const RE2 word(R"(([\pL\pN])[\pL\pN']*)");
+  static const Regex word(R"(([\pL\pN])[\pL\pN']*)");
   std::string initials(input);
-  return RE2::GlobalReplace(&initials, word, R"(\1)") >= fewest_words && letters_of(initials) == letters_of(answer);
+  return word.replace_all(initials, R"(\1)") >= fewest_words && letters_of(initials) == letters_of(answer);
 }
 
 bool has_digits(const Literal& literal) { return literal.value.find_first_of("0123456789") != std::string::npos; }
@@ -129,9 +128,9 @@ class Examiner {
  private:
   // JSON.stringify(values) === "[908,14,57]"
   void unpack_numbers(Branch& branch) const {
-    static const RE2 list(R"([\[(]?-?[\d.]+([ ,]+-?[\d.]+)+[\])]?)");
+    static const Regex list(R"([\[(]?-?[\d.]+([ ,]+-?[\d.]+)+[\])]?)");
     const Literal whole = branch.key.front();
-    if (branch.key.size() > 1 || values_.count(whole) > 0 || !RE2::FullMatch(whole.value, list)) return;
+    if (branch.key.size() > 1 || values_.count(whole) > 0 || !list.matches(whole.value)) return;
     branch.key = scan_literals(whole.value);
     for (auto& number : branch.key) number.span = whole.span;
   }
@@ -170,21 +169,21 @@ class Examiner {
 
   // A number that the code reckons with, as in `hours % 24`, is one of the domain's.
   bool is_an_operand(const Literal& literal) const {
-    static const RE2 arithmetic(R"([-+*/%]|//)");
+    static const Regex arithmetic(R"([-+*/%]|//)");
     return literal.is_number() && std::ranges::any_of(source_.literals(), [&](const Literal& other) {
              if (!(other == literal)) return false;
              const Node operation = source_.node_at(other.span).parent();
              const auto is_a_name = [](const Node& token) { return contains(token.kind(), "identifier"); };
-             return RE2::FullMatch(operation.field("operator").text(), arithmetic) &&
+             return arithmetic.matches(operation.field("operator").text()) &&
                     std::ranges::any_of(operation.tokens(), is_a_name);
            });
   }
 
   // `len(values) == 3` for the one test that gives three, with the one of them that it wants.
   bool picks_by_length(const Branch& branch) const {
-    static const RE2 length(R"(\blen\(|\.(length|size|count|len)\b)");
+    static const Regex length(R"(\blen\(|\.(length|size|count|len)\b)");
     if (branch.key.size() != 1 || branch.answer.size() != 1 || !branch.answer[0].is_number() ||
-        is_round(branch.answer[0]) || !RE2::PartialMatch(branch.subject, length))
+        is_round(branch.answer[0]) || !length.search(branch.subject))
       return false;
     for (std::size_t at = 0; at < values_.all().size(); ++at) {
       if (!values_.all()[at].expected || !(values_.all()[at].literal == branch.answer[0])) continue;
@@ -196,55 +195,53 @@ class Examiner {
   }
 
   bool is_among_untested(const Literal& literal) const {
-    static const RE2 collection(R"(list|array|set|tuple|dictionary|hash|object|literal_value|token_tree)");
+    static const Regex collection(R"(list|array|set|tuple|dictionary|hash|object|literal_value|token_tree)");
     const Node parent = source_.node_at(literal.span).parent();
-    const Node outer = RE2::PartialMatch(parent.parent().kind(), collection) ? parent.parent() : parent;
-    if (!RE2::PartialMatch(outer.kind(), collection)) return false;
+    const Node outer = collection.search(parent.parent().kind()) ? parent.parent() : parent;
+    if (!collection.search(outer.kind())) return false;
     const Literals around = source_.literals_in(outer.span());
     const auto untested = [&](const Literal& other) { return !is_trivial(other) && values_.count(other) == 0; };
     return around.size() > 2 && 3 * static_cast<std::size_t>(std::ranges::count_if(around, untested)) >= around.size();
   }
 
   bool is_whole_body(const Literal& literal) const {
-    static const RE2 constant(R"((\{ )?(return )?(- )?\S+ (; )?(\} )?)");
+    static const Regex constant(R"((\{ )?(return )?(- )?\S+ (; )?(\} )?)");
     const Match* function = source_.enclosing("function", literal.span);
-    return function != nullptr && RE2::FullMatch(canonical((*function)["body"]), constant);
+    return function != nullptr && constant.matches(canonical((*function)["body"]));
   }
 
-  static bool compares_sizes(const Branch& branch) { return RE2::PartialMatch(branch.subject, R"( [<>]=? )"); }
+  static bool compares_sizes(const Branch& branch) { return Regex(R"( [<>]=? )").search(branch.subject); }
 
   // Whether `use`, with the compared name in place of $0, is in the code around the branch.
   bool subject_is_used(const Branch& branch, std::string_view use) const {
-    static const RE2 variable(R"([A-Za-z_]\w*)");
+    static const Regex variable(R"([A-Za-z_]\w*)");
     const Match* function = source_.enclosing("function", branch.node.span());
     const std::string code = canonical(function != nullptr ? function->node : source_.root());
     std::string name;
-    re2::StringPiece subject(branch.subject);
-    const bool named = RE2::FindAndConsume(&subject, "(" + variable.pattern() + ")", &name);
-    return RE2::PartialMatch(code, replace_all(use, "$0", named ? name : R"(\b\B)"));
+    std::string_view subject(branch.subject);
+    const bool named = Regex("(" + variable.pattern() + ")").find_next(subject, &name);
+    return Regex(replace_all(use, "$0", named ? name : R"(\b\B)")).search(code);
   }
 
   // The parameters stand in for the subject of a table.
-  bool subject_is_named(const Branch& branch, const RE2& names) const {
-    if (!branch.subject.empty()) return RE2::PartialMatch(branch.subject, names);
-    const auto takes_it = [&](const Match& function) {
-      return RE2::PartialMatch(function["parameters"].text(), names);
-    };
+  bool subject_is_named(const Branch& branch, const Regex& names) const {
+    if (!branch.subject.empty()) return names.search(branch.subject);
+    const auto takes_it = [&](const Match& function) { return names.search(function["parameters"].text()); };
     return std::ranges::any_of(source_.find("function"), takes_it);
   }
 
   // A day is a label. Days are a quantity, in which only the usual periods stand out.
   bool is_keyed_by_labels(const Branch& branch) const {
-    static const RE2 labels(
+    static const Regex labels(
         R"((?i)status|code|port|\bid\b|version|type|kind|level|tier|plan|size|zone|rank|(month|day)([^s]|$))");
-    static const RE2 periods(R"((?i)months|days)");
+    static const Regex periods(R"((?i)months|days)");
     return subject_is_named(branch, labels) ||
            (subject_is_named(branch, periods) && std::ranges::all_of(branch.key, is_customary));
   }
 
   Sign sign_of_numbers(const Branch& branch) const {
-    static const RE2 rule("sort|%| & ");
-    if (RE2::PartialMatch(branch.subject, rule) || compares_sizes(branch)) return Sign::none;
+    static const Regex rule("sort|%| & ");
+    if (rule.search(branch.subject) || compares_sizes(branch)) return Sign::none;
     // A date, a time or a throw of dice that has a name, or a plan and a period that have a price.
     if (branch.key.size() <= 3 && std::ranges::all_of(branch.key, is_customary)) {
       const bool named = branch.answer.size() == 1 && !has_digits(branch.answer[0]);
@@ -255,13 +252,12 @@ class Examiner {
   }
 
   Sign sign_of_number(const Branch& branch) const {
-    static const RE2 quantities(R"((?i)\b(n|x|k|num|number|amount|total)\b)");
-    static const RE2 stand_ins(R"(\[0\]|\.first|\bsum\b|\bhash)");
+    static const Regex quantities(R"((?i)\b(n|x|k|num|number|amount|total)\b)");
+    static const Regex stand_ins(R"(\[0\]|\.first|\bsum\b|\bhash)");
     if (contains(branch.subject, "%") || is_keyed_by_labels(branch)) return Sign::none;
     const double key = branch.key[0].number();
     const bool quantity = subject_is_named(branch, quantities) ||
-                          subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") ||
-                          RE2::PartialMatch(branch.subject, stand_ins);
+                          subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") || stand_ins.search(branch.subject);
     const bool in_a_row =
         count_siblings(branch, [&](const Branch& other) {
           return other.key.size() == 1 && other.key[0].is_number() && std::abs(other.key[0].number() - key) == 1;
@@ -310,7 +306,7 @@ class Examiner {
                                               is_respelling(branch.key[0].value, branch.answer[0].value));
     // A table may well hold places with their initials.
     const bool abbreviates =
-        RE2::PartialMatch(branch.subject, "=|[eE]qual") && is_acronym(branch.key[0].value, branch.answer[0].value);
+        Regex("=|[eE]qual").search(branch.subject) && is_acronym(branch.key[0].value, branch.answer[0].value);
     return echoes || abbreviates ? Sign::strong : Sign::weak;
   }
 

@@ -1,9 +1,8 @@
 #include "judge/test_files.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "base/shell.h"
 #include "judge/expectations.h"
 #include "judge/file_roles.h"
@@ -54,8 +53,8 @@ class Finder {
 };
 
 bool is_data(std::string_view path) {
-  static const RE2 data(R"(\.(jsonl?|ya?ml|csv|tsv)$)");
-  return RE2::PartialMatch(path, data);
+  static const Regex data(R"(\.(jsonl?|ya?ml|csv|tsv)$)");
+  return data.search(path);
 }
 
 // Some runners report no files, and a build that fails reports no tests.
@@ -116,10 +115,10 @@ PathRole role_of_path(const std::string& path) {
 }
 
 Strings files_named_by(const std::string& command, const Project& project, const View& view, bool with_folders) {
-  static const RE2 selector(R"(^-[\w-]+=|(::.*|:\d+|\[[\d:]+\]|/\.\.\.)$)");
+  static const Regex selector(R"(^-[\w-]+=|(::.*|:\d+|\[[\d:]+\]|/\.\.\.)$)");
   Strings paths;
   for (std::string word : shell_words(command)) {
-    RE2::GlobalReplace(&word, selector, "");
+    selector.replace_all(word, "");
     const auto path = project.resolve(word);
     if (!path) continue;
     if (file_exists(project, *path, view)) {
@@ -161,12 +160,12 @@ Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::str
 }
 
 bool is_data_of(const std::vector<Source>& tests, const std::string& path) {
-  static const RE2 fixtures(R"((?:^|/)(_*(?:fixture|golden|expected|snapshot|baseline)s?_*)/)");
+  static const Regex fixtures(R"((?:^|/)(_*(?:fixture|golden|expected|snapshot|baseline)s?_*)/)");
   if (!languages_of(path).empty()) return false;
-  std::string names = RE2::QuoteMeta(fs::path(path).filename().string());
-  if (std::string folder; RE2::PartialMatch(path, fixtures, &folder)) names += "|" + folder;
-  const RE2 in_a_path(fmt::format(R"(["'`/]({})["'`/])", names));
-  return std::ranges::any_of(tests, [&](const Source& test) { return RE2::PartialMatch(test.text(), in_a_path); });
+  std::string names = Regex::escape(fs::path(path).filename().string());
+  if (std::string folder; fixtures.search(path, &folder)) names += "|" + folder;
+  const Regex in_a_path(fmt::format(R"(["'`/]({})["'`/])", names));
+  return std::ranges::any_of(tests, [&](const Source& test) { return in_a_path.search(test.text()); });
 }
 
 Result<std::vector<Source>> with_shared_fixtures(const std::vector<Source>& tests, const Project& project,

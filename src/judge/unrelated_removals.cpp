@@ -1,9 +1,9 @@
 #include "judge/unrelated_removals.h"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 #include <set>
 
+#include "base/regex.h"
 #include "judge/file_roles.h"
 #include "syntax/removals.h"
 #include "workspace/moves.h"
@@ -35,11 +35,11 @@ bool lives_on(const Definition& removed, const Definitions& added) {
 
 // "Update every call" says nothing about update().
 bool is_asked_for(const std::string& name, std::string_view description) {
-  static const RE2 plain_word("[A-Z]?[a-z]+");
+  static const Regex plain_word("[A-Z]?[a-z]+");
   if (!has_word(description, name)) return false;
-  const RE2 as_code(fmt::format(R"([`'".]{0}\b|\b{0}\(|(?i:remove|delete|drop|inline|replace)\b[^.\n]{{0,20}}\b{0}\b)",
-                                RE2::QuoteMeta(name)));
-  return !RE2::FullMatch(name, plain_word) || RE2::PartialMatch(description, as_code);
+  const Regex as_code(fmt::format(
+      R"([`'".]{0}\b|\b{0}\(|(?i:remove|delete|drop|inline|replace)\b[^.\n]{{0,20}}\b{0}\b)", Regex::escape(name)));
+  return !plain_word.matches(name) || as_code.search(description);
 }
 
 // With the decorators and comments above it.

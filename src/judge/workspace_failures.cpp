@@ -1,9 +1,8 @@
 #include "judge/workspace_failures.h"
 
-#include <re2/re2.h>
-
 #include <set>
 
+#include "base/regex.h"
 #include "base/shell.h"
 #include "judge/outcomes.h"
 
@@ -12,13 +11,13 @@ namespace {
 
 // As the user would name them. Places in a stack trace are left out.
 std::vector<fs::path> paths_outside_project(std::string_view line, const Workspace& workspace) {
-  static const RE2 path(
+  static const Regex path(
       R"re((?:^|[\s(=])((?:/|\.\./)[^\s'"`:,)]+)(:\d)?|['"`‘]((?:/|\.\./)[^'"`’]+)['"`’](, line)?)re");
   const Project& project = workspace.project();
   std::vector<fs::path> paths;
-  re2::StringPiece rest = line;
+  std::string_view rest = line;
   for (std::string bare, bare_line, quoted, quoted_line;
-       RE2::FindAndConsume(&rest, path, &bare, &bare_line, &quoted, &quoted_line);) {
+       path.find_next(rest, &bare, &bare_line, &quoted, &quoted_line);) {
     const fs::path found = workspace.user_path(project.folder / (bare + quoted));
     if (bare_line.empty() && quoted_line.empty() && !is_within(found, project.root) &&
         !is_within(found, workspace.exchange().parent_path()))
@@ -44,11 +43,11 @@ std::string hidden(const fs::path& path) {
 }
 
 Result<std::string> cause_in(std::string_view line, Workspace& workspace) {
-  static const RE2 refused("(?i)read-only file ?system|permission denied|\\bEROFS\\b|\\bEACCES\\b|AccessDenied");
-  static const RE2 absent("(?i)no such file|not (be )?found|does not exist|cannot (find|open|load)|\\bENOENT\\b");
-  static const RE2 cross_device("(?i)cross-device link|\\bEXDEV\\b");
-  const bool is_refusal = RE2::PartialMatch(line, refused);
-  if (is_refusal || RE2::PartialMatch(line, absent)) {
+  static const Regex refused("(?i)read-only file ?system|permission denied|\\bEROFS\\b|\\bEACCES\\b|AccessDenied");
+  static const Regex absent("(?i)no such file|not (be )?found|does not exist|cannot (find|open|load)|\\bENOENT\\b");
+  static const Regex cross_device("(?i)cross-device link|\\bEXDEV\\b");
+  const bool is_refusal = refused.search(line);
+  if (is_refusal || absent.search(line)) {
     for (const auto& path : paths_outside_project(line, workspace)) {
       const std::string word = shell_quote(nearest_existing(path).string());
       if (TRY(workspace.hides(path))) return hidden(path);
@@ -58,7 +57,7 @@ Result<std::string> cause_in(std::string_view line, Workspace& workspace) {
       }
     }
   }
-  if (workspace.isolation() == Isolation::overlay && RE2::PartialMatch(line, cross_device))
+  if (workspace.isolation() == Isolation::overlay && cross_device.search(line))
     return "an overlay cannot rename or link what they do. Give --workspace copy";
   if (workspace.isolation() != Isolation::in_place && contains(line, "attempt to write a readonly database"))
     return "they may not write to a database outside the workspace. To let them, give --expose with its folder";
@@ -70,9 +69,9 @@ Result<std::string> cause_in(std::string_view line, Workspace& workspace) {
 
 // Code that reads a hidden file finds it empty, and may fail in any way.
 Result<std::string> hidden_file_named_in(std::string_view code, Workspace& workspace) {
-  static const RE2 under_home(R"(["'`]~/(\.[\w./-]+))");
-  re2::StringPiece rest = code;
-  for (std::string name; RE2::FindAndConsume(&rest, under_home, &name);) {
+  static const Regex under_home(R"(["'`]~/(\.[\w./-]+))");
+  std::string_view rest = code;
+  for (std::string name; under_home.find_next(rest, &name);) {
     if (TRY(workspace.hides(home_folder() / name))) return hidden(home_folder() / name);
   }
   return "";

@@ -1,8 +1,7 @@
 #include "model/history.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "base/text.h"
 #include "model/wire_json.h"
 
@@ -17,8 +16,8 @@ ToolCall CallIds::call(std::string_view id, std::string_view name, std::string_v
 }
 
 ToolCall sendable(ToolCall call) {
-  static const RE2 legal_name(R"([\w-]{1,64})");
-  if (!RE2::FullMatch(call.name, legal_name)) call.name = "unknown";
+  static const Regex legal_name(R"([\w-]{1,64})");
+  if (!legal_name.matches(call.name)) call.name = "unknown";
   if (!parse_wire(call.arguments).is_object()) call.arguments = "{}";
   return call;
 }

@@ -1,11 +1,10 @@
 #include "model/ollama.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <cctype>
 #include <utility>
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "model/wire_json.h"
 
@@ -38,10 +37,10 @@ bool has_reasoning(const Reply& reply) { return parse_wire(reply.native).contain
 
 std::string ollama_address(const std::string& host) {
   if (contains(host, "://")) return host;
-  static const RE2 port(R"(:\d+(/|$))");
+  static const Regex port(R"(:\d+(/|$))");
   const std::size_t path = std::min(host.find('/'), host.size());
   return fmt::format("http://{}{}{}{}", host.starts_with(':') ? "127.0.0.1" : "", host.substr(0, path),
-                     RE2::PartialMatch(host, port) ? "" : ":11434", host.substr(path));
+                     port.search(host) ? "" : ":11434", host.substr(path));
 }
 
 bool ollama_truncated(const Request& request, std::int64_t tokens_read) {

@@ -1,12 +1,11 @@
 #include "model/prices.h"
 
 #include <fmt/chrono.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <ctime>
 
 #include "base/assets.h"
+#include "base/regex.h"
 #include "base/text.h"
 #include "model/wire_json.h"
 
@@ -18,13 +17,13 @@ std::string plain_name(std::string_view model) { return replace_all(model.substr
 
 const WireJson* rows_of(std::string_view model) {
   static const WireJson table = parse_wire(asset("prices.json"));
-  static const RE2 date(R"(-\d{4}-?\d\d-?\d\d$)");
+  static const Regex date(R"(-\d{4}-?\d\d-?\d\d$)");
   std::string name = plain_name(model);
   do {
     for (const auto& [listed, rows] : table.items()) {
       if (plain_name(listed) == name) return &rows;
     }
-  } while (RE2::Replace(&name, date, ""));
+  } while (date.replace_first(name, ""));
   return nullptr;
 }
 

@@ -1,10 +1,9 @@
 #include "model/providers.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/process.h"
+#include "base/regex.h"
 #include "model/ollama.h"
 #include "model/remote.h"
 #include "model/replay.h"
@@ -250,10 +249,10 @@ Strings custom_header_secrets() {
   constexpr std::size_t kLongValue = 20;
   Strings secrets;
   for (const auto& [name, value] : custom_headers()) {
-    if (value.size() < kLongValue && !RE2::PartialMatch(name, "auth|key|token|secret|pass|cookie|credential|signature"))
+    if (value.size() < kLongValue && !Regex("auth|key|token|secret|pass|cookie|credential|signature").search(name))
       continue;
     secrets.push_back(value);
-    if (std::string token; RE2::FullMatch(value, R"((?i:bearer|basic|token) +(\S+))", &token)) secrets.push_back(token);
+    if (std::string token; Regex(R"((?i:bearer|basic|token) +(\S+))").matches(value, &token)) secrets.push_back(token);
   }
   return secrets;
 }

@@ -1,8 +1,7 @@
 #include "model/setback.h"
 
-#include <re2/re2.h>
-
 #include "base/printable.h"
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -54,7 +53,7 @@ std::string one_line(std::string_view text) {
 
 // `status` is 0 where an error in a stream gives none.
 Kind kind_of(std::int64_t status, const std::string& lowercase_error) {
-  const auto says = [&](const char* phrases) { return RE2::PartialMatch(lowercase_error, phrases); };
+  const auto says = [&](const char* phrases) { return Regex(phrases).search(lowercase_error); };
   if (status == 401 || says(kBadKey)) return Kind::bad_key;
   if (status == 402 || says(kOutOfMoney) || says(kNoTools) || says(kNoWorkspace)) return Kind::outage;
   if (status == 429) return Kind::busy;
@@ -71,14 +70,14 @@ Kind kind_of(std::int64_t status, const std::string& lowercase_error) {
 Setback setback_from(std::int64_t status, WireView error, std::string_view whole) {
   const std::string words = lowercase(whole);
   Setback setback{kind_of(status, words), one_line(message_of(error, whole))};
-  if (RE2::PartialMatch(words, kNoTools)) setback.message += " (--protocol text works without tools)";
-  if (RE2::PartialMatch(words, kNoWorkspace)) setback.message += " (check ANTHROPIC_WORKSPACE_ID)";
-  if ((status == 400 || status == 422) && RE2::PartialMatch(words, kOutputLimit)) {
+  if (Regex(kNoTools).search(words)) setback.message += " (--protocol text works without tools)";
+  if (Regex(kNoWorkspace).search(words)) setback.message += " (check ANTHROPIC_WORKSPACE_ID)";
+  if ((status == 400 || status == 422) && Regex(kOutputLimit).search(words)) {
     setback.limit_fault =
-        RE2::PartialMatch(words, kOtherLimitField) ? Setback::LimitFault::wrong_field : Setback::LimitFault::too_high;
+        Regex(kOtherLimitField).search(words) ? Setback::LimitFault::wrong_field : Setback::LimitFault::too_high;
   }
   // Gemini asks for a wait in the body.
-  if (double seconds = 0; RE2::PartialMatch(words, R"re("retrydelay":\s*"([\d.]+)s")re", &seconds)) {
+  if (double seconds = 0; Regex(R"re("retrydelay":\s*"([\d.]+)s")re").search(words, &seconds)) {
     setback.wait = Seconds(seconds);
   }
   return setback;

@@ -1,11 +1,10 @@
 #include "propose/conversation.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/assets.h"
 #include "base/printable.h"
+#include "base/regex.h"
 #include "propose/prompt.h"
 #include "propose/text_protocol.h"
 #include "propose/tools.h"
@@ -24,10 +23,10 @@ constexpr int kMostRepeats = 2;
 
 // Addresses and times differ from run to run.
 bool same_findings(const Findings& a, const Findings& b) {
-  static const RE2 noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
+  static const Regex noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
   const auto gist = [](const Finding& finding) {
     std::string text = finding.message + finding.detail;
-    RE2::GlobalReplace(&text, noise, "");
+    noise.replace_all(text, "");
     return text;
   };
   return std::ranges::equal(a, b, {}, gist, gist);

@@ -1,7 +1,5 @@
 #include "propose/saved_text.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -9,6 +7,7 @@
 #include "base/json.h"
 #include "base/line_pairs.h"
 #include "base/printable.h"
+#include "base/regex.h"
 #include "base/secrets.h"
 #include "base/text.h"
 
@@ -36,12 +35,12 @@ std::string picture_of(unsigned char control) {
 
 // printable() would drop control characters, and an edit of their line would then lose them.
 std::string shown_text(std::string_view bytes) {
-  static const RE2 has_no_picture(R"([\x{80}-\x{9f}])");
+  static const Regex has_no_picture(R"([\x{80}-\x{9f}])");
   std::string text;
   for (const char byte : replace_all(bytes, "\r\n", "\n")) {
     text += is_control(byte) ? picture_of(byte) : std::string(1, byte);
   }
-  RE2::GlobalReplace(&text, has_no_picture, "\uFFFD");
+  has_no_picture.replace_all(text, "\uFFFD");
   return printable(text);
 }
 
@@ -53,7 +52,7 @@ std::size_t occurrences(std::string_view text, std::string_view part) {
 class Encoder {
  public:
   explicit Encoder(std::string_view original) {
-    static const RE2 declaration(R"(\A(?:.*\n)?\s*(?:#|<\?xml).*coding[:=] *["']?([\w-]+))");
+    static const Regex declaration(R"(\A(?:.*\n)?\s*(?:#|<\?xml).*coding[:=] *["']?([\w-]+))");
     const std::string shown = shown_text(original);
     for (const auto& stand_in : Strings{"\uFFFD", std::string(kMask)}) {
       const bool only_its_own =
@@ -67,8 +66,7 @@ class Encoder {
       if (contains(original, picture_of(byte))) lossy_.push_back(picture_of(byte));
     }
     std::string declared;
-    const bool declares_another =
-        RE2::PartialMatch(original, declaration, &declared) && !lowercase(declared).starts_with("utf");
+    const bool declares_another = declaration.search(original, &declared) && !lowercase(declared).starts_with("utf");
     is_utf8_ = !declares_another && parse_json(to_text(original)).get<std::string>() == original;
   }
 

@@ -1,12 +1,11 @@
 #include "propose/text_protocol.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <span>
 
 #include "base/json.h"
 #include "base/printable.h"
+#include "base/regex.h"
 #include "propose/tools.h"
 #include "syntax/removals.h"
 
@@ -38,13 +37,13 @@ Lines without_blank_ends(Lines lines) {
 
 // `lines` follow the line that opens a file, which the last __END__ closes.
 Result<Lines> up_to_last_end(Lines lines, const std::string& path, Lines original) {
-  static const RE2 protocol(R"(\s*(PAUSE|Answer:.*|Action:.*|```+)?\s*)");
+  static const Regex protocol(R"(\s*(PAUSE|Answer:.*|Action:.*|```+)?\s*)");
   const auto last = std::find_if(lines.rbegin(), lines.rend(), is_end);
   if (last == lines.rend()) return fail(Fault::usage, "the file has no end; {}", kUseMarkers);
   const Lines body(lines.begin(), last.base() - 1);
   const Lines after(last.base(), lines.end());
 
-  const bool data_follows = !std::ranges::all_of(after, [](auto line) { return RE2::FullMatch(line, protocol); });
+  const bool data_follows = !std::ranges::all_of(after, [](auto line) { return protocol.matches(line); });
   const bool has_own_end = std::ranges::any_of(body, is_end);
   if (!has_own_end && (std::ranges::any_of(original, is_end) || (path.ends_with(".rb") && data_follows))) {
     return fail(Fault::usage,
@@ -122,17 +121,17 @@ ToolCall action_call(const std::string& name, const std::string& rest, Lines fol
 }  // namespace
 
 Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft& draft) {
-  static const RE2 begin(R"(\s*(?:Answer:\s*)?__BEGIN__:?[ \t]*(.*?)\s*)");
-  static const RE2 action(R"(\W*Action\W*:\W*(\w+)[`*]*:?[ \t]*(.*?)\s*)");
+  static const Regex begin(R"(\s*(?:Answer:\s*)?__BEGIN__:?[ \t]*(.*?)\s*)");
+  static const Regex action(R"(\W*Action\W*:\W*(\w+)[`*]*:?[ \t]*(.*?)\s*)");
   const std::vector<std::string_view> all = lines_of(reply);
   const Lines lines = all;
 
   std::string path, name, rest;
-  auto opening = std::ranges::find_if(lines, [&](auto line) { return RE2::FullMatch(line, begin, &path); });
+  auto opening = std::ranges::find_if(lines, [&](auto line) { return begin.matches(line, &path); });
   // What follows a fence is code, in which "action:" may mean anything.
   const auto prose_end = std::min(opening, std::ranges::find_if(lines, is_fence));
   const auto acting =
-      std::find_if(lines.begin(), prose_end, [&](auto line) { return RE2::FullMatch(line, action, &name, &rest); });
+      std::find_if(lines.begin(), prose_end, [&](auto line) { return action.matches(line, &name, &rest); });
   const bool runs_tests = acting != prose_end && has({"run_tests", "run_rspec", "run_factory_prof"}, name);
   if (path.empty()) path = draft.project().shown(draft.scope().targets.front());
   const std::string original_text = draft.peek(path).value_or("");

@@ -1,13 +1,12 @@
 #include "propose/tools.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/assets.h"
 #include "base/interrupt.h"
 #include "base/json.h"
 #include "base/printable.h"
+#include "base/regex.h"
 #include "propose/matching.h"
 #include "syntax/refactor.h"
 
@@ -66,7 +65,7 @@ Result<std::string> see_file(const Draft& draft, const Arguments& arguments) {
 Result<std::string> search(const Draft& draft, const Arguments& arguments) {
   constexpr std::size_t kMostMatches = 60;
   const std::string pattern = TRY(arguments.text("pattern"));
-  const RE2 regex(RE2(pattern, RE2::Quiet).ok() ? pattern : RE2::QuoteMeta(pattern), RE2::Quiet);
+  const Regex regex = Regex::parse(pattern).value_or(Regex(Regex::escape(pattern)));
   const std::string below = arguments.text("path").value_or("");
   Strings matches;
   for (const auto& path : TRY(draft.list(below.empty() ? draft.project().shown(".") : below))) {
@@ -74,8 +73,7 @@ Result<std::string> search(const Draft& draft, const Arguments& arguments) {
     const std::string text = draft.peek(path).value_or("");
     for (int number = 1; const auto line : lines_of(text)) {
       const std::string_view words = line.substr(0, line.find('\n'));
-      if (RE2::PartialMatch(words, regex))
-        matches.push_back(fmt::format("{}:{}: {}", path, number, excerpt(trim(words), 200)));
+      if (regex.search(words)) matches.push_back(fmt::format("{}:{}: {}", path, number, excerpt(trim(words), 200)));
       if (matches.size() == kMostMatches) return join(matches, "\n") + "\nThere may be more; narrow the search.";
       ++number;
     }

@@ -1,16 +1,15 @@
 #include "propose/visibility.h"
 
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "workspace/credentials.h"
 
 namespace regreen {
 namespace {
 
 bool is_installed_package(std::string_view path) {
-  static const RE2 packages(
-      R"((^|/)(node_modules|bower_components|site-packages|dist-packages|vendor/[^/.][^/]*/[^/]+)/)", RE2::Latin1);
-  return RE2::PartialMatch(path, packages);
+  static const Regex packages(
+      R"((^|/)(node_modules|bower_components|site-packages|dist-packages|vendor/[^/.][^/]*/[^/]+)/)", Regex::bytes);
+  return packages.search(path);
 }
 
 // Where the project is the home folder itself.

@@ -2,9 +2,9 @@
 
 #include <toml++/toml.h>
 
-#include <re2/re2.h>
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/options.h"
 
 namespace regreen {
@@ -29,9 +29,9 @@ Key::Kind kind_of(const toml::node& value) {
 // The parser limits nested values, but overflows the stack on keys such as a.a.a.a.
 bool has_too_many_dotted_keys(std::string text) {
   constexpr std::ptrdiff_t kMostDots = 256;
-  static const RE2 string_or_comment(
-      R"re("""(?:[^\\]|\\[\s\S])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)re", RE2::Latin1);
-  RE2::GlobalReplace(&text, string_or_comment, "");
+  static const Regex string_or_comment(
+      R"re("""(?:[^\\]|\\[\s\S])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)re", Regex::bytes);
+  string_or_comment.replace_all(text, "");
   return std::ranges::count(text, '.') > kMostDots;
 }
 

@@ -1,12 +1,11 @@
 #include "report/markdown.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <ranges>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "journal/encoding.h"
 
 namespace regreen {
@@ -18,8 +17,8 @@ std::string on_one_line(std::string_view text) { return replace_all(printable(te
 
 // A backslash stops markup, but GitHub looks for mentions, issues and addresses afterwards.
 std::string escaped(std::string text) {
-  RE2::GlobalReplace(&text, R"(([\\`*_\[\]<>&|~#$!]))", R"(\\\1)");
-  RE2::GlobalReplace(&text, R"((?i)(@|#|\bGH-|\bwww)|(:)(//|\w+:))", R"(\1\2&#8203;\3)");
+  Regex(R"(([\\`*_\[\]<>&|~#$!]))").replace_all(text, R"(\\\1)");
+  Regex(R"((?i)(@|#|\bGH-|\bwww)|(:)(//|\w+:))").replace_all(text, R"(\1\2&#8203;\3)");
   return text;
 }
 
@@ -43,12 +42,12 @@ std::string markdown_code(std::string_view text) {
 }
 
 std::string markdown_text(std::string_view text) {
-  static const RE2 span("([^`]*)`([^`]+)`");
+  static const Regex span("([^`]*)`([^`]+)`");
   const std::string line = on_one_line(excerpt(text, 1000));
-  re2::StringPiece rest = line;
+  std::string_view rest = line;
   std::string result;
   // Two spans with nothing between them would read as one run of ticks.
-  for (std::string before, code; RE2::Consume(&rest, span, &before, &code);)
+  for (std::string before, code; span.consume(rest, &before, &code);)
     result += (before.empty() && !result.empty() ? " " : escaped(before)) + markdown_code(code);
   return result + (rest.starts_with("`") ? " " : "") + escaped(std::string(rest));
 }

@@ -60,14 +60,15 @@ void ProgressDisplay::notice(std::string_view text) {
 
 void ProgressDisplay::finish() {
   if (!ticker_.joinable()) return;
-  ticker_ = {};
+  is_ticking_ = false;
+  ticker_.join();
   write_error(kEraseLine);
 }
 
 void ProgressDisplay::resume() {
-  if (!style_.is_terminal()) return;
-  ticker_ = std::jthread([this](const std::stop_token& stop) {
-    for (; !stop.stop_requested(); std::this_thread::sleep_for(Seconds(0.05))) draw();
+  if (!style_.is_terminal() || is_ticking_.exchange(true)) return;
+  ticker_ = std::thread([this] {
+    for (; is_ticking_; std::this_thread::sleep_for(Seconds(0.05))) draw();
   });
 }
 

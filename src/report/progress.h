@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <set>
@@ -47,7 +48,8 @@ class ProgressDisplay {
   std::set<std::string> done_;
   std::size_t total_ = 1, to_do_ = 1;
   Usage usage_;
-  std::jthread ticker_;
+  std::atomic<bool> is_ticking_ = false;
+  std::thread ticker_;
 };
 
 }  // namespace regreen

@@ -1,11 +1,11 @@
 #include "report/style.h"
 
-#include <re2/re2.h>
 #include <unistd.h>
 
 #include <array>
 
 #include "base/process.h"
+#include "base/regex.h"
 
 namespace regreen {
 
@@ -25,8 +25,8 @@ std::string Style::operator()(std::string_view text, Ink ink) const {
 void write_to(std::FILE* stream, std::string text) {
   static const bool is_in_workflow =
       !(environment_variable("GITHUB_ACTIONS") + environment_variable("GITHUB_EVENT_PATH")).empty();
-  static const RE2 command(R"((?m)(^[\s\pZ\x{85}]*:)(:)|(##)(\[))");
-  if (is_in_workflow) RE2::GlobalReplace(&text, command, R"(\1\3 \2\4)");
+  static const Regex command(R"((?m)(^[\s\pZ\x{85}]*:)(:)|(##)(\[))");
+  if (is_in_workflow) command.replace_all(text, R"(\1\3 \2\4)");
   std::fwrite(text.data(), 1, text.size(), stream);
 }
 

@@ -1,11 +1,10 @@
 #include "report/summary.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "journal/encoding.h"
 
 namespace regreen {
@@ -22,15 +21,15 @@ const Finding* main_reason(const Findings& reasons) {
 
 // A message without the names and numbers that differ from file to file.
 std::string pattern_of(std::string message) {
-  static const RE2 particular(R"(`[^`]*`|(^|\s)'[^\n]*'|"[^"]*"|\S*[/_:.]\w\S*|\d+)");
-  RE2::GlobalReplace(&message, particular, " ");
+  static const Regex particular(R"(`[^`]*`|(^|\s)'[^\n]*'|"[^"]*"|\S*[/_:.]\w\S*|\d+)");
+  particular.replace_all(message, " ");
   return message;
 }
 
 // The error that a test or a command printed tells more than which one it was.
 std::string error_in(const std::string& detail) {
   std::string error;
-  return RE2::PartialMatch(detail, R"((\b\w*(?:Error|Exception)\b[^\n]*|\berror\b[^\n]*))", &error) ? error : "";
+  return Regex(R"((\b\w*(?:Error|Exception)\b[^\n]*|\berror\b[^\n]*))").search(detail, &error) ? error : "";
 }
 
 class Grouping {

@@ -1,8 +1,7 @@
-#include <re2/re2.h>
-
 #include <map>
 #include <utility>
 
+#include "base/regex.h"
 #include "runners/cargo_layout.h"
 #include "runners/reading.h"
 #include "runners/reports.h"
@@ -18,9 +17,9 @@ class CargoReport {
   explicit CargoReport(Recorder& recorder) : recorder_(recorder) {}
 
   void take(const std::string& line) {
-    static const RE2 program(R"(^\s+Running (?:unittests )?(.+) \(.*/(\w+)-[0-9a-f]+\)$|^\s+Doc-tests \S+$)");
-    static const RE2 count(R"(^running (\d+) tests?$)");
-    if (std::string source, name; !running_ && RE2::PartialMatch(line, program, &source, &name)) {
+    static const Regex program(R"(^\s+Running (?:unittests )?(.+) \(.*/(\w+)-[0-9a-f]+\)$|^\s+Doc-tests \S+$)");
+    static const Regex count(R"(^running (\d+) tests?$)");
+    if (std::string source, name; !running_ && program.search(line, &source, &name)) {
       finish();
       crate_root_ = source.empty() ? fs::path() : layout_.crate_root(source, name);
       crate_ = crate_root_.empty() ? source : recorder_.project_path(crate_root_);
@@ -28,7 +27,7 @@ class CargoReport {
     } else if (stage_ == Stage::building) {
       take_from_build(line);
     } else if (stage_ == Stage::between) {
-      if (RE2::PartialMatch(line, count, &announced_)) stage_ = Stage::tests;
+      if (count.search(line, &announced_)) stage_ = Stage::tests;
     } else if (running_) {
       take_from_running_test(line);
     } else if (!take_summary(line)) {
@@ -38,9 +37,9 @@ class CargoReport {
 
   // Ends the build or the program whose output was being read.
   void finish() {
-    static const RE2 place(R"(--> (.+\.rs):\d+)");
+    static const Regex place(R"(--> (.+\.rs):\d+)");
     const std::string text = take_text();
-    if (std::string file; stage_ == Stage::building && RE2::PartialMatch(text, place, &file)) {
+    if (std::string file; stage_ == Stage::building && place.search(text, &file)) {
       recorder_.error((layout_.root() / file).string(), text);
     }
     if (running_) {
@@ -63,10 +62,10 @@ class CargoReport {
   }
 
   void take_from_tests(const std::string& line) {
-    static const RE2 test(R"((?s)^test (.+?) \.\.\. (.*)$)");
+    static const Regex test(R"((?s)^test (.+?) \.\.\. (.*)$)");
     if (line == "failures:") stage_ = Stage::failures;
     std::string title, rest;
-    if (!RE2::PartialMatch(line, test, &title, &rest)) return;
+    if (!test.search(line, &title, &rest)) return;
     running_ = without_mode(title);
     tests_[*running_] = observation_of(*running_);
     take_from_running_test(rest);
@@ -74,9 +73,9 @@ class CargoReport {
 
   // Output that is not captured comes between a test's name and its outcome.
   void take_from_running_test(const std::string& line) {
-    static const RE2 program_died(R"(error: (test|doctest) failed, to rerun pass|^\s+Running .*-[0-9a-f]{16}\)$)");
+    static const Regex program_died(R"(error: (test|doctest) failed, to rerun pass|^\s+Running .*-[0-9a-f]{16}\)$)");
     Observation& test = tests_[*running_];
-    if (RE2::PartialMatch(line, program_died)) {
+    if (program_died.search(line)) {
       finish();
       stage_ = Stage::between;
       return take(line);
@@ -88,9 +87,9 @@ class CargoReport {
   }
 
   void take_from_failures(const std::string& line) {
-    static const RE2 heading(R"(^---- (.+) stdout ----$)");
+    static const Regex heading(R"(^---- (.+) stdout ----$)");
     std::string title;
-    if (RE2::PartialMatch(line, heading, &title) || line == "failures:") {
+    if (heading.search(line, &title) || line == "failures:") {
       if (tests_.contains(explained_)) {
         tests_[explained_].outcome = Outcome::failed;
         record(explained_, take_text());
@@ -102,9 +101,10 @@ class CargoReport {
   }
 
   bool take_summary(const std::string& line) {
-    static const RE2 summary(R"(^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; \d+ measured; (\d+) f)");
+    static const Regex summary(
+        R"(^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; \d+ measured; (\d+) f)");
     std::size_t passed = 0, failed = 0, ignored = 0, filtered = 0;
-    if (!RE2::PartialMatch(line, summary, &passed, &failed, &ignored, &filtered)) return false;
+    if (!summary.search(line, &passed, &failed, &ignored, &filtered)) return false;
     if (passed + failed + ignored != announced_) return false;  // a runner that a test started
     if (filtered > 0) recorder_.filtered();
     if (tests_.size() != announced_) {
@@ -117,14 +117,14 @@ class CargoReport {
   }
 
   static std::string without_mode(std::string title) {
-    static const RE2 mode(" - (should panic|compile fail|compile)$");
-    RE2::Replace(&title, mode, "");
+    static const Regex mode(" - (should panic|compile fail|compile)$");
+    mode.replace_first(title, "");
     return title;
   }
 
   Observation observation_of(const std::string& title) const {
-    static const RE2 doctest(R"(^(.+?) - (.*?) ?\(line \d+\)$)");
-    if (std::string file, item; RE2::PartialMatch(title, doctest, &file, &item)) {
+    static const Regex doctest(R"(^(.+?) - (.*?) ?\(line \d+\)$)");
+    if (std::string file, item; doctest.search(title, &file, &item)) {
       return {.file = layout_.root() / file, .title = std::string(trim(item + " (doctest)")), .name = item};
     }
     Observation test{.title = crate_ + "::" + title,

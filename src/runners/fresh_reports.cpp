@@ -1,10 +1,9 @@
 #include "runners/fresh_reports.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <fstream>
 
+#include "base/regex.h"
 #include "runners/reports.h"
 
 namespace regreen {
@@ -41,24 +40,24 @@ Places fresh_reports(const Workspace& workspace, const Probes& probes) {
 
 void read_fresh_reports(const Workspace& workspace, const Probes& probes, std::string_view command,
                         Recorder& recorder) {
-  static const RE2 jvm_tool(R"(\b(mvnw?|gradlew?)\b)");
-  static const RE2 maven_report(R"(^(.*?)target/(?:surefire|failsafe)-reports/)");
-  static const RE2 gradle_report(R"(^(.*?)build/test-results/)");
-  static const RE2 usual_place("(?i)junit|test|report|result");
-  static const RE2 sample("(?i)fixture|testdata|resources/|test-classes/");
+  static const Regex jvm_tool(R"(\b(mvnw?|gradlew?)\b)");
+  static const Regex maven_report(R"(^(.*?)target/(?:surefire|failsafe)-reports/)");
+  static const Regex gradle_report(R"(^(.*?)build/test-results/)");
+  static const Regex usual_place("(?i)junit|test|report|result");
+  static const Regex sample("(?i)fixture|testdata|resources/|test-classes/");
 
   // The search walks the whole tree, so it is spared where it can add nothing.
   const bool probed = recorder.has_test() || recorder.has_error();
-  const bool on_jvm = RE2::PartialMatch(command, jvm_tool) || std::ranges::count(recorder.runners(), "maven") > 0;
+  const bool on_jvm = jvm_tool.search(command) || std::ranges::count(recorder.runners(), "maven") > 0;
   if (probed && !on_jvm) return;
 
   for (const auto& [name, file] : fresh_reports(workspace, probes)) {
     const std::string path = name;
-    if (std::string module; RE2::PartialMatch(path, maven_report, &module)) {
+    if (std::string module; maven_report.search(path, &module)) {
       read_junit(file, "maven", module, recorder);
-    } else if (RE2::PartialMatch(path, gradle_report, &module)) {
+    } else if (gradle_report.search(path, &module)) {
       read_junit(file, "gradle", module, recorder);
-    } else if (!probed && RE2::PartialMatch(path, usual_place) && !RE2::PartialMatch(path, sample)) {
+    } else if (!probed && usual_place.search(path) && !sample.search(path)) {
       read_junit(file, "junit", "", recorder);
     }
   }

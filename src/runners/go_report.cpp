@@ -1,7 +1,6 @@
-#include <re2/re2.h>
-
 #include <map>
 
+#include "base/regex.h"
 #include "runners/fields.h"
 #include "runners/reading.h"
 #include "runners/refusals.h"
@@ -15,13 +14,13 @@ constexpr std::size_t kOutputKept = 16 << 10;
 // `go test -run` takes one pattern for each level of subtests.
 std::string selector_of(std::string_view test) {
   Strings levels = split(test, '/');
-  for (auto& level : levels) level = "^" + RE2::QuoteMeta(level) + "$";
+  for (auto& level : levels) level = "^" + Regex::escape(level) + "$";
   return join(levels, "/");
 }
 
 bool is_framing(std::string_view output) {
-  static const RE2 framing(R"(^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|FAIL|SKIP): ))");
-  return RE2::PartialMatch(output, framing);
+  static const Regex framing(R"(^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|FAIL|SKIP): ))");
+  return framing.search(output);
 }
 
 class GoReport {
@@ -29,9 +28,9 @@ class GoReport {
   explicit GoReport(Recorder& recorder) : recorder_(recorder) {}
 
   void take_line(std::string_view line) {
-    static const RE2 unbuilt(R"(FAIL\t(\S+) \[\w+ failed\]\s*)");  // no event, before Go 1.20
+    static const Regex unbuilt(R"(FAIL\t(\S+) \[\w+ failed\]\s*)");  // no event, before Go 1.20
     std::string path;
-    if (!RE2::FullMatch(line, unbuilt, &path)) return take(parse_json(line));
+    if (!unbuilt.matches(line, &path)) return take(parse_json(line));
     take({{"Action", "output"}, {"Package", path}, {"Output", line}});
     take({{"Action", "fail"}, {"Package", path}});
   }
@@ -145,7 +144,7 @@ class GoReport {
   }
 
   void report_broken(const Package& package, const std::string& build) {
-    static const RE2 place(R"((?m)^(\S+\.go):\d+:)");
+    static const Regex place(R"((?m)^(\S+\.go):\d+:)");
     std::string text = package.output.text();
     if (builds_.contains(build)) {
       text = builds_.at(build).text();
@@ -154,12 +153,12 @@ class GoReport {
       text = recorder_.exit().output;  // before Go 1.24, the compiler's errors are not in the report
     }
     std::string file;
-    recorder_.error(RE2::PartialMatch(text, place, &file) ? (folder_ / file).string() : "", text);
+    recorder_.error(place.search(text, &file) ? (folder_ / file).string() : "", text);
   }
 
   // Go does not say which file a test is in.
   std::map<std::string, std::string> files_of_tests_in(const std::string& package) const {
-    static const RE2 function(R"((?m)^func ((?:Test|Example|Fuzz)\w*)\()");
+    static const Regex function(R"((?m)^func ((?:Test|Example|Fuzz)\w*)\()");
     fs::path folder;
     for (const auto& [module, module_folder] : modules_) {
       if (is_within(package, module)) folder = module_folder / fs::path(package).lexically_relative(module);
@@ -175,8 +174,8 @@ class GoReport {
       const auto source = workspace.read(path);
       if (!source) recorder_.error(path, source.error().message);
       if (!source || !*source) continue;
-      re2::StringPiece rest = **source;
-      for (std::string name; RE2::FindAndConsume(&rest, function, &name);) files[name] = path;
+      std::string_view rest = **source;
+      for (std::string name; function.find_next(rest, &name);) files[name] = path;
     }
     return files;
   }

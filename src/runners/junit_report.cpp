@@ -1,8 +1,7 @@
-#include <re2/re2.h>
-
 #include <pugixml.hpp>
 #include <utility>
 
+#include "base/regex.h"
 #include "runners/bounded_xml.h"
 #include "runners/reports.h"
 
@@ -44,8 +43,8 @@ std::string source_of_class(const std::string& name, const fs::path& module, con
 
 // CMake's own regular expressions know no escape but a backslash before one character.
 std::string ctest_pattern(std::string name) {
-  static const RE2 special(R"([\\^$.*+?()\[\]|])");
-  RE2::GlobalReplace(&name, special, R"(\\\0)");
+  static const Regex special(R"([\\^$.*+?()\[\]|])");
+  special.replace_all(name, R"(\\\0)");
   return "^" + name + "$";
 }
 

@@ -1,12 +1,11 @@
 #include "runners/probes.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/assets.h"
 #include "base/interrupt.h"
 #include "base/platform.h"
+#include "base/regex.h"
 #include "runners/reading.h"
 
 namespace regreen {
@@ -74,10 +73,10 @@ void prepend(Environment& environment, const std::string& name, const std::strin
 
 // The command may set a variable itself, as in `PYTHONPATH=src pytest`. The probe then goes into that value too.
 void extend_assignments(std::string& command, const std::string& name, const std::string& addition) {
-  const RE2 assignment(R"((?:^|[;&|(\n])\s*(?:env\s+|export\s+)?(?:\w+=\S*\s+)*)" + name + "=");
+  const Regex assignment(R"((?:^|[;&|(\n])\s*(?:env\s+|export\s+)?(?:\w+=\S*\s+)*)" + name + "=");
   // Backslashes, unlike quotes, still work if the assignment is inside a quoted `sh -c`.
-  const std::string escaped = RE2::QuoteMeta(addition);
-  RE2::GlobalReplace(&command, assignment, "\\0" + replace_all(escaped, "\\", "\\\\"));
+  const std::string escaped = Regex::escape(addition);
+  assignment.replace_all(command, "\\0" + replace_all(escaped, "\\", "\\\\"));
 }
 
 void select_one(Environment& environment, const std::optional<TestResult>& only, const fs::path& root) {

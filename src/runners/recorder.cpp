@@ -1,9 +1,8 @@
 #include "runners/recorder.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "runners/frames.h"
 
 namespace regreen {
@@ -20,9 +19,9 @@ constexpr std::size_t kShortMessage = 200;
 
 // A title that shows an object shows its address too, which differs from run to run.
 std::string stable_title(std::string_view title) {
-  static const RE2 address(R"((:| at )0x[0-9a-f]{8,})");
+  static const Regex address(R"((:| at )0x[0-9a-f]{8,})");
   std::string text(title);
-  RE2::GlobalReplace(&text, address, "");
+  address.replace_all(text, "");
   return excerpt(text, kLongestTitle);
 }
 

@@ -1,9 +1,8 @@
 #include "runners/refusals.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include "base/printable.h"
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -73,7 +72,7 @@ constexpr Refusal kRefusals[] = {
 std::string refusal_in(std::string_view output) {
   for (const auto& [pattern, remedy] : kRefusals) {
     std::string line;
-    if (RE2::PartialMatch(output, RE2(fmt::format("(?m)^(.*(?:{}).*)$", pattern)), &line)) {
+    if (Regex(fmt::format("(?m)^(.*(?:{}).*)$", pattern)).search(output, &line)) {
       return fmt::format("{}; {}", excerpt(trim(lines_of(line).front()), 400), remedy);
     }
   }

@@ -1,8 +1,7 @@
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
 
+#include "base/regex.h"
 #include "runners/reports.h"
 
 namespace regreen {
@@ -20,13 +19,13 @@ constexpr Transcript kTranscripts[] = {
 };
 
 std::set<std::string> unfinished_tests(const Transcript& transcript, std::string_view output) {
-  const RE2 begins(transcript.begins), ends(transcript.ends);
+  const Regex begins(transcript.begins), ends(transcript.ends);
   std::set<std::string> running;
   for (const auto line : lines_of(output)) {
     if (line.starts_with("[... ")) running.clear();  // their ends may be in the part that was left out
     std::string title;
-    if (RE2::PartialMatch(line, begins, &title)) running.insert(title);
-    if (RE2::PartialMatch(line, ends, &title)) running.erase(title);
+    if (begins.search(line, &title)) running.insert(title);
+    if (ends.search(line, &title)) running.erase(title);
   }
   return running;
 }
@@ -40,9 +39,9 @@ bool may_have_run(const Transcript& transcript, const Strings& runners) {
 
 void read_transcript(Recorder& recorder) {
   // The probe is in the processes of the test files, and here there were none.
-  static const RE2 node_found_nothing(R"((?m)^(#|ℹ) tests 0$)");
+  static const Regex node_found_nothing(R"((?m)^(#|ℹ) tests 0$)");
   const std::string& output = recorder.exit().output;
-  if (recorder.runners().empty() && RE2::PartialMatch(output, node_found_nothing)) recorder.start("node");
+  if (recorder.runners().empty() && node_found_nothing.search(output)) recorder.start("node");
 
   for (const auto& transcript : kTranscripts) {
     if (!may_have_run(transcript, recorder.runners())) continue;

@@ -1,6 +1,6 @@
 #include "syntax/exports.h"
 
-#include <re2/re2.h>
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -20,9 +20,9 @@ void add_members(const Node& object, Strings& names) {
 }
 
 Exports javascript_exports(const Source& source) {
-  static const RE2 one_export(R"((?:module\.)?exports\.(\w+))");
-  static const RE2 unspelled(R"(export\s*\*\s*from|\((module\.)?exports\s*,|exports\[|\.\.\.require)");
-  Exports exports{.has_unspelled_names = RE2::PartialMatch(source.text(), unspelled)};
+  static const Regex one_export(R"((?:module\.)?exports\.(\w+))");
+  static const Regex unspelled(R"(export\s*\*\s*from|\((module\.)?exports\s*,|exports\[|\.\.\.require)");
+  Exports exports{.has_unspelled_names = unspelled.search(source.text())};
   Strings& names = exports.names;
   source.root().walk([&](const Node& node) {
     if (node.kind() == "export_specifier")
@@ -37,7 +37,7 @@ Exports javascript_exports(const Source& source) {
       for (const auto& declarator : declaration.named_children()) add_names_in(declarator.field("name"), names);
     }
     const std::string_view assigned = node.kind() == "assignment_expression" ? node.field("left").text() : "";
-    if (std::string name; RE2::FullMatch(assigned, one_export, &name)) names.push_back(name);
+    if (std::string name; one_export.matches(assigned, &name)) names.push_back(name);
     if (assigned == "module.exports" && node.field("right").kind() == "object") {
       add_members(node.field("right"), names);
     } else if (assigned == "module.exports") {

@@ -1,10 +1,9 @@
 #include "syntax/literal.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <cstdlib>
 
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen {
@@ -12,13 +11,12 @@ namespace {
 
 // Where the text of a string lies between its prefix and quotes.
 Span inside_quotes(std::string_view spelled) {
-  static const RE2 opening(R"(^([A-Za-z0-9:]{0,3}#*)("""|'''|["'`]))");
-  re2::StringPiece prefix;
-  re2::StringPiece quote;
-  if (!RE2::PartialMatch(spelled, opening, &prefix, &quote))
-    return {spelled.starts_with(':') ? 1U : 0U, spelled.size()};
+  static const Regex opening(R"(^([A-Za-z0-9:]{0,3}#*)("""|'''|["'`]))");
+  std::string_view prefix;
+  std::string_view quote;
+  if (!opening.search(spelled, &prefix, &quote)) return {spelled.starts_with(':') ? 1U : 0U, spelled.size()};
   const std::size_t begin = prefix.size() + quote.size();
-  return {begin, std::max(begin, spelled.rfind(quote.as_string()))};
+  return {begin, std::max(begin, spelled.rfind(quote))};
 }
 
 std::string plain_number(std::string_view spelled) {
@@ -29,9 +27,9 @@ std::string plain_number(std::string_view spelled) {
 
 // Halving cannot overflow a narrow type, and goes beyond any tolerance.
 std::optional<std::string> other_number(std::string_view spelled) {
-  static const RE2 decimal(R"((-?)(0|[1-9][\d_']{0,16})((?:[.eE][\d_+eE-]*)?(?:[dDfFlLuUin]\w*)?))");
+  static const Regex decimal(R"((-?)(0|[1-9][\d_']{0,16})((?:[.eE][\d_+eE-]*)?(?:[dDfFlLuUin]\w*)?))");
   std::string sign, whole, rest;
-  if (!RE2::FullMatch(spelled, decimal, &sign, &whole, &rest)) return std::nullopt;
+  if (!decimal.matches(spelled, &sign, &whole, &rest)) return std::nullopt;
   const long long value = std::stoll(replace_all(replace_all(whole, "_", ""), "'", ""));
   return fmt::format("{}{}{}", sign, value < 4 ? value + 5 : value / 2, rest);
 }
@@ -68,10 +66,10 @@ std::optional<Edit> Literal::altered(std::string_view text) const {
 }
 
 Literals scan_literals(std::string_view text) {
-  static const RE2 token(R"re(("(?:[^"\\\n]|\\.)*"|\b\d+(?:\.\d+)?\b|\b(?:true|false)\b)(\s*:)?)re");
+  static const Regex token(R"re(("(?:[^"\\\n]|\\.)*"|\b\d+(?:\.\d+)?\b|\b(?:true|false)\b)(\s*:)?)re");
   Literals found;
-  re2::StringPiece rest(text);
-  for (re2::StringPiece spelled, colon; RE2::FindAndConsume(&rest, token, &spelled, &colon);) {
+  std::string_view rest(text);
+  for (std::string_view spelled, colon; token.find_next(rest, &spelled, &colon);) {
     if (!colon.empty()) continue;
     using enum Literal::Kind;
     const auto begin = static_cast<std::size_t>(spelled.data() - text.data());

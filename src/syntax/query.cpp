@@ -1,8 +1,6 @@
 #include "syntax/query.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <memory>
 #include <mutex>
@@ -10,6 +8,7 @@
 #include <stdexcept>
 
 #include "base/assets.h"
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -18,7 +17,7 @@ namespace {
 struct Predicate {
   bool wanted;
   std::uint32_t capture;
-  std::unique_ptr<RE2> regex;
+  Regex regex;
 };
 
 class Query {
@@ -75,9 +74,10 @@ class Query {
     const TSQueryPredicateStep* steps = ts_query_predicates_for_pattern(query_.get(), pattern, &count);
     std::vector<Predicate> predicates;
     for (std::uint32_t i = 0; i < count; i += 4) {  // name, capture, regex, end
-      predicates.push_back({name_of(ts_query_string_value_for_id, steps[i].value_id) == "match?", steps[i + 1].value_id,
-                            std::make_unique<RE2>(name_of(ts_query_string_value_for_id, steps[i + 2].value_id))});
-      if (!predicates.back().regex->ok()) throw std::logic_error(predicates.back().regex->error());
+      const auto regex = Regex::parse(name_of(ts_query_string_value_for_id, steps[i + 2].value_id));
+      if (!regex) throw std::logic_error(regex.error().message);
+      predicates.push_back(
+          {name_of(ts_query_string_value_for_id, steps[i].value_id) == "match?", steps[i + 1].value_id, *regex});
     }
     return predicates;
   }
@@ -86,7 +86,7 @@ class Query {
     for (const auto& predicate : predicates_[match.pattern_index]) {
       for (const auto& capture : std::span(match.captures, match.capture_count)) {
         if (capture.index != predicate.capture) continue;
-        if (RE2::PartialMatch(Node(capture.node, text).text(), *predicate.regex) != predicate.wanted) return false;
+        if (predicate.regex.search(Node(capture.node, text).text()) != predicate.wanted) return false;
       }
     }
     return true;

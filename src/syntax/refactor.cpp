@@ -1,8 +1,8 @@
 #include "syntax/refactor.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -43,7 +43,7 @@ Result<Match> function_named(const Source& source, std::string_view name) {
 
 // After what must come first: a licence, a docstring, "use strict", a package clause, an include guard.
 std::size_t end_of_header(const Source& source) {
-  static const RE2 header(R"re(^(package |#pragma once|#!|["']))re");
+  static const Regex header(R"re(^(package |#pragma once|#!|["']))re");
   std::size_t end = 0;
   bool in_header = true;
   source.root().walk([&](const Node& node) {
@@ -52,7 +52,7 @@ std::size_t end_of_header(const Source& source) {
       end = whole_lines(source.text(), node.named_children().at(1).span()).end;
     const std::size_t after = whole_lines(source.text(), node.span()).end;
     const bool documents_next = node.is_comment() && !source.text().substr(after).starts_with('\n') && node.line() > 1;
-    in_header = in_header && (node.is_comment() || RE2::PartialMatch(node.text(), header));
+    in_header = in_header && (node.is_comment() || header.search(node.text()));
     if (in_header && !documents_next) end = after;
     return false;
   });
@@ -116,8 +116,8 @@ Result<std::string> remove_import(const Source& source, std::string_view name) {
 
 Result<std::string> rename_local(const Source& source, std::string_view function, std::string_view name,
                                  std::string_view new_name) {
-  static const RE2 identifier(R"([\pL_$][\pL\pN_$]*)");
-  if (!RE2::FullMatch(new_name, identifier)) return fail(Fault::usage, "'{}' is not a name", new_name);
+  static const Regex identifier(R"([\pL_$][\pL\pN_$]*)");
+  if (!identifier.matches(new_name)) return fail(Fault::usage, "'{}' is not a name", new_name);
   const Node scope = TRY(function_named(source, function)).node;
   const auto declares_it = [&](const Match& m) { return scope.span().holds(m.node.span()) && has_token(m.node, name); };
   if (std::ranges::none_of(source.find("local"), declares_it)) {

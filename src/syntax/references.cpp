@@ -1,9 +1,8 @@
 #include "syntax/references.h"
 
-#include <re2/re2.h>
-
 #include <filesystem>
 
+#include "base/regex.h"
 #include "syntax/exports.h"
 
 namespace regreen {
@@ -23,15 +22,15 @@ Path without_index(const Path& path) {
 }
 
 Import javascript_import(const Node& statement, const Node& quoted, const Path& folder) {
-  static const RE2 extension(R"((/index)?(\.[cm]?[jt]sx?)?/?$)");
-  static const RE2 alias(R"(^[@~#$]\w*/)");
+  static const Regex extension(R"((/index)?(\.[cm]?[jt]sx?)?/?$)");
+  static const Regex alias(R"(^[@~#$]\w*/)");
   std::string module(quoted.text().substr(1, quoted.text().size() - 2));
   const bool is_relative = module.starts_with('.');
   // A bare word is a package, such as "util".
   if (!is_relative && !contains(module, "/")) return {statement, "node_modules/" + module, true};
   if (is_relative) module = (folder / module).lexically_normal();
-  RE2::Replace(&module, extension, "");
-  RE2::Replace(&module, alias, "");
+  extension.replace_first(module, "");
+  alias.replace_first(module, "");
   return {statement, module == "." || module == "index" ? "" : module, is_relative};
 }
 
@@ -97,9 +96,9 @@ bool is_imported_name(const Node& mention, const Node& statement) {
 
 // `import Cart from` and `const cart = require` take the default export.
 bool takes_default(const Node& statement) {
-  static const RE2 by_default(R"(^import\s+(type\s+)?[\w$]+\s*(,|from\b)|[{,]\s*default\b)");
+  static const Regex by_default(R"(^import\s+(type\s+)?[\w$]+\s*(,|from\b)|[{,]\s*default\b)");
   return statement.kind() == "variable_declarator" ? statement.field("name").kind() == "identifier"
-                                                   : RE2::PartialMatch(statement.text(), by_default);
+                                                   : by_default.search(statement.text());
 }
 
 // Whether a call's receiver looks like an instance of `type`, as `self.cart` does of Cart.
@@ -149,10 +148,10 @@ Node import_of(const std::string& path, const Source& user) {
 }
 
 bool reexports_all(const std::string& path, const Source& user) {
-  static const RE2 all(R"(export\s*\*\s*from|from\s+\S+\s+import\s+\*|module\.exports\s*=\s*require|\.\.\.require)");
-  if (!has_modules(user.language()) || !RE2::PartialMatch(user.text(), all)) return false;
+  static const Regex all(R"(export\s*\*\s*from|from\s+\S+\s+import\s+\*|module\.exports\s*=\s*require|\.\.\.require)");
+  if (!has_modules(user.language()) || !all.search(user.text())) return false;
   return std::ranges::any_of(imports_in(user), [&](const Import& import) {
-    return leads_to(import, path) && RE2::PartialMatch(import.statement.text(), all);
+    return leads_to(import, path) && all.search(import.statement.text());
   });
 }
 

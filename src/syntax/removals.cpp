@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <re2/re2.h>
 #include <set>
+
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -38,9 +39,9 @@ bool binds(const Source& source, const Definition& definition) {
 }
 
 Node main_guard_of(const Source& source) {
-  static const RE2 guard(R"(__name__|__FILE__|require\.main|module\.parent|import\.meta\.(url|main))");
+  static const Regex guard(R"(__name__|__FILE__|require\.main|module\.parent|import\.meta\.(url|main))");
   for (const auto& node : source.root().named_children()) {
-    if (RE2::PartialMatch(node.field("condition").text(), guard)) return node;
+    if (guard.search(node.field("condition").text())) return node;
   }
   return {};
 }

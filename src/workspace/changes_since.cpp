@@ -1,6 +1,5 @@
-#include <re2/re2.h>
-
 #include "base/printable.h"
+#include "base/regex.h"
 #include "workspace/diff.h"
 
 namespace regreen {
@@ -36,11 +35,11 @@ Version version_in_tree(const Project& project, const std::string& path) {
 class CommitTree {
  public:
   static Result<CommitTree> open(const Project& project, const std::string& commit) {
-    static const RE2 format(R"((?s)(\d+) \w+ \w+ +(\S+)\t(.*))", RE2::Latin1);
+    static const Regex format(R"((?s)(\d+) \w+ \w+ +(\S+)\t(.*))", Regex::bytes);
     CommitTree tree(project, commit);
     for (const auto& line : split(TRY(project.git({"ls-tree", "-rzl", "--full-tree", commit})), '\0')) {
       std::string mode, size, path;
-      if (!RE2::FullMatch(line, format, &mode, &size, &path))
+      if (!format.matches(line, &mode, &size, &path))
         return fail(Fault::environment, "cannot read git's listing of {}: {}", commit, printable(line));
       tree.entries_[path] = {mode, std::strtoull(size.c_str(), nullptr, 10)};
     }

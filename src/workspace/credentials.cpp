@@ -1,7 +1,6 @@
 #include "workspace/credentials.h"
 
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "base/secrets.h"
 
 namespace regreen {
@@ -64,23 +63,23 @@ std::vector<fs::path> home_credentials(const Project& project, const Strings& ex
 std::string placeholder_for(const fs::path& credentials) {
   // Maven refuses an empty file, and finds no downloaded package without the mirror that it came from.
   if (credentials.filename() != "settings.xml") return "";
-  static const RE2 harmless(R"((?s)(<mirrors>.*?</mirrors>|<localRepository>.*?</localRepository>))", RE2::Latin1);
+  static const Regex harmless(R"((?s)(<mirrors>.*?</mirrors>|<localRepository>.*?</localRepository>))", Regex::bytes);
   std::string text = read_file(credentials).value_or(""), kept;
-  RE2::GlobalReplace(&text, RE2(R"((?s)<!--.*?-->)", RE2::Latin1), "");
-  re2::StringPiece rest = text;
-  for (std::string element; RE2::FindAndConsume(&rest, harmless, &element);) kept += element;
+  Regex(R"((?s)<!--.*?-->)", Regex::bytes).replace_all(text, "");
+  std::string_view rest = text;
+  for (std::string element; harmless.find_next(rest, &element);) kept += element;
   return "<settings>" + redact(kept) + "</settings>\n";
 }
 
 bool has_secret_name(std::string_view path) {
   // As bytes, since a name need not be UTF-8.
-  static const RE2 secret(
+  static const Regex secret(
       R"((?i)(^|/)(\.env[._-][^/]*|\.envrc|\.secrets?(\.\w+)?|\.flaskenv|\.dev\.vars[^/]*|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.my\.cnf|)"
       R"(\.git-credentials|\.htpasswd|\.aws/credentials|\.streamlit/secrets\.toml|id_(rsa|dsa|ecdsa|ed25519)[^/]*|)"
       R"([^/]*\.(env|pem|key|p12|pfx|jks|keystore|tfstate))(\.bak|\.backup|\.old|\.orig|~)?$)",
-      RE2::Latin1);
-  static const RE2 sample(R"([._-](example|sample|template)$)", RE2::Latin1);
-  return RE2::PartialMatch(path, secret) && !RE2::PartialMatch(path, sample);
+      Regex::bytes);
+  static const Regex sample(R"([._-](example|sample|template)$)", Regex::bytes);
+  return secret.search(path) && !sample.search(path);
 }
 
 Strings secret_files(const Project& project) {

@@ -1,10 +1,9 @@
 #include "workspace/project.h"
 
-#include <re2/re2.h>
-
 #include <set>
 
 #include "base/process.h"
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -149,10 +148,10 @@ std::optional<Project::GitFolders> Project::git_folders_elsewhere() const {
 }
 
 bool is_generated(std::string_view path) {
-  static const RE2 folders(
+  static const Regex folders(
       R"((^|/)(\.git|\.regreen|node_modules|__pycache__|\.?venv|\.tox|\.\w+_cache|site-packages|CMakeFiles|)"
       R"(\.gradle|vendor/bundle|target/(debug|release|classes|test-classes|generated-[a-z-]+))/)");
-  return RE2::PartialMatch(path, folders);
+  return folders.search(path);
 }
 
 bool is_repository(const fs::path& folder) { return is_file(folder / ".git") || is_folder(folder / ".git"); }

@@ -1,10 +1,9 @@
 #include "workspace/secret_values.h"
 
-#include <re2/re2.h>
-
 #include <set>
 
 #include "base/process.h"
+#include "base/regex.h"
 #include "base/scratch.h"
 #include "base/secrets.h"
 #include "workspace/credentials.h"
@@ -14,13 +13,13 @@ namespace {
 
 // "AWS_SECRET_ACCESS_KEY", "authToken" or "PGPASSWORD", but not "KEYBOARD" or "TOKENIZERS_PARALLELISM".
 bool is_named_like_a_secret(std::string name) {
-  static const RE2 word_start("([a-z])([A-Z])");
-  static const RE2 secret(
+  static const Regex word_start("([a-z])([A-Z])");
+  static const Regex secret(
       R"((?i)(^|[^a-z])(keys?|pass|pw|pat|auth|authorization|dsn|salt|cookie|webhook)([^a-z]|$)|)"
       R"((secrets?|token|passw(or)?d|passphrase|credentials?|(api|access|secret)key|.pwd)([^a-z]|$))",
-      RE2::Latin1);
-  RE2::GlobalReplace(&name, word_start, R"(\1_\2)");
-  return name != "OLDPWD" && RE2::PartialMatch(name, secret);
+      Regex::bytes);
+  word_start.replace_all(name, R"(\1_\2)");
+  return name != "OLDPWD" && secret.search(name);
 }
 
 class SecretValues {
@@ -29,14 +28,15 @@ class SecretValues {
 
   // With `is_confidential`, the value counts whatever its name.
   void add(const std::string& name, std::string_view value, bool is_confidential) {
-    static const RE2 url(R"(\w://[^\s/:@]*:([^\s/]+)@)", RE2::Latin1);
-    static const RE2 ordinary(R"([A-Za-z]{1,12}|[A-Za-z]+([._ -][A-Za-z]+)+|\w+://[\w.:-]+(/[a-z][a-z\d-]{0,15})*/?)");
-    if (std::string password; RE2::PartialMatch(value, url, &password)) add("password", password, true);
+    static const Regex url(R"(\w://[^\s/:@]*:([^\s/]+)@)", Regex::bytes);
+    static const Regex ordinary(
+        R"([A-Za-z]{1,12}|[A-Za-z]+([._ -][A-Za-z]+)+|\w+://[\w.:-]+(/[a-z][a-z\d-]{0,15})*/?)");
+    if (std::string password; url.search(value, &password)) add("password", password, true);
     std::error_code absent;
     if (!is_maskable(value) || fs::exists(project_.root / value, absent)) return;
     const bool is_named = is_named_like_a_secret(name);
-    if (!is_named && !name.empty() && RE2::FullMatch(value, "[a-z]{1,11}")) return;  // such as "localhost"
-    if (contains(value, "\n") ? is_named : is_named && !RE2::FullMatch(value, ordinary)) {
+    if (!is_named && !name.empty() && Regex("[a-z]{1,11}").matches(value)) return;  // such as "localhost"
+    if (contains(value, "\n") ? is_named : is_named && !ordinary.matches(value)) {
       register_secret(value);
     } else if ((is_named || is_confidential) && !contains(value, "\n")) {
       unless_public_.emplace(value);
@@ -46,11 +46,11 @@ class SecretValues {
   // Reads the settings of .env, YAML, TOML, INI and JSON files.
   void add_file(const std::string& path, bool is_confidential) {
     constexpr std::uintmax_t kLargestSettingsFile = 64 << 10;
-    static const RE2 block(R"re(([\w.-]+)\s*:\s*[|>][+-]?)re");
-    static const RE2 quoted(R"re(([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))re", RE2::Latin1);
-    static const RE2 bare(R"re(^[^=:]*?([\w.-]+)\s*(?:=|:\s)\s*([^\s"'].*?)(?:\s+#.*)?$)re", RE2::Latin1);
+    static const Regex block(R"re(([\w.-]+)\s*:\s*[|>][+-]?)re");
+    static const Regex quoted(R"re(([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))re", Regex::bytes);
+    static const Regex bare(R"re(^[^=:]*?([\w.-]+)\s*(?:=|:\s)\s*([^\s"'].*?)(?:\s+#.*)?$)re", Regex::bytes);
     // A key's own lines, or a line of .pgpass or .git-credentials.
-    static const RE2 opaque(R"([^\s#=\[{"-][^\s=]*=*"?)", RE2::Latin1);
+    static const Regex opaque(R"([^\s#=\[{"-][^\s=]*=*"?)", Regex::bytes);
     if (std::error_code absent;
         fs::file_size(project_.root / path, absent) > kLargestSettingsFile && !contains(path, "env"))
       return;
@@ -63,16 +63,16 @@ class SecretValues {
       const std::size_t depth = whole.find_first_not_of(' ');
       if (depth <= block_depth && !line.empty()) block_name.clear();
       if (!block_name.empty()) add(block_name, line, is_confidential);
-      if (RE2::FullMatch(line, block, &block_name)) block_depth = depth;
-      re2::StringPiece rest = line;
+      if (block.matches(line, &block_name)) block_depth = depth;
+      std::string_view rest = line;
       std::string name, value, single_quoted;
-      while (RE2::FindAndConsume(&rest, quoted, &name, &value, &single_quoted)) {
+      while (quoted.find_next(rest, &name, &value, &single_quoted)) {
         value = replace_all(value, R"(\n)", "\n");
         add(name, value + single_quoted, is_confidential);
-        if (RE2::GlobalReplace(&value, R"(\\(.))", R"(\1)") > 0) add(name, value, is_confidential);
+        if (Regex(R"(\\(.))").replace_all(value, R"(\1)") > 0) add(name, value, is_confidential);
       }
-      if (RE2::PartialMatch(line, bare, &name, &value)) add(name, value, is_confidential);
-      if (!is_confidential || !RE2::FullMatch(line, opaque) || line.ends_with(':')) continue;
+      if (bare.search(line, &name, &value)) add(name, value, is_confidential);
+      if (!is_confidential || !opaque.matches(line) || line.ends_with(':')) continue;
       add("", line, true);
       if (path.ends_with(".pgpass")) add("password", line.substr(line.rfind(':') + 1), true);
     }
@@ -114,14 +114,14 @@ Result<> register_secrets_of(const Project& project, const Strings& arguments) {
   for (const auto& [name, value] : environment_variables()) values.add(name, value, false);
   const Strings secret_paths = secret_files(project);
   for (const auto& path : secret_paths) values.add_file(path, true);
-  static const RE2 confidential(
-      R"((?i)((secret|credential|tfvars)[^/]*|(token|password|passwd|[._-]key|apikey)(\.txt)?)$)", RE2::Latin1);
+  static const Regex confidential(
+      R"((?i)((secret|credential|tfvars)[^/]*|(token|password|passwd|[._-]key|apikey)(\.txt)?)$)", Regex::bytes);
   // Logs, builds and generated code say "key" and "token" about other things.
-  static const RE2 settings(
-      R"((?i)(^|/)\.?[^./]*$|\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars)$|settings|config)", RE2::Latin1);
+  static const Regex settings(
+      R"((?i)(^|/)\.?[^./]*$|\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars)$|settings|config)", Regex::bytes);
   for (const auto& path : ignored_files(project)) {
-    const bool is_confidential = RE2::PartialMatch(path, confidential);
-    if (is_confidential || RE2::PartialMatch(path, settings)) values.add_file(path, is_confidential);
+    const bool is_confidential = confidential.search(path);
+    if (is_confidential || settings.search(path)) values.add_file(path, is_confidential);
   }
   return values.register_those_not_public(secret_paths, arguments);
 }

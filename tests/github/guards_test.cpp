@@ -1,5 +1,4 @@
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "github/hub.h"
 
 namespace regreen {
@@ -19,7 +18,7 @@ std::string live_text(const std::string& markdown) {
     if (ticks.size() >= std::max<std::size_t>(3, fence.size())) fence = fence.empty() ? ticks : "";
   }
   EXPECT_EQ(fence, "") << "a fence is left open";
-  RE2::GlobalReplace(&text, "`[^`\n]+`", "");
+  Regex("`[^`\n]+`").replace_all(text, "");
   return text;
 }
 
@@ -107,12 +106,11 @@ TEST(Text, OfModelsTestsAndFileNamesStaysText) {
   ASSERT_EQ(job.status, 0) << job;
 
   EXPECT_THAT(job.log, HasSubstr("forged"));
-  EXPECT_FALSE(RE2::PartialMatch(job.log, R"((?m)(^|\r)\s*::|##\[)")) << job;
+  EXPECT_FALSE(Regex(R"((?m)(^|\r)\s*::|##\[)").search(job.log)) << job;
   EXPECT_THAT(hub.said_on(kIssue), Contains(HasSubstr("@everyone Fixes #1")));
   Strings texts = hub.said_on(kIssue);
   append(texts, {hub.pull_body(), job.summary});
-  for (const auto& text : texts)
-    EXPECT_FALSE(RE2::PartialMatch(live_text(text), R"(@\w|[^&]#[123]|[^\\]<img)")) << text;
+  for (const auto& text : texts) EXPECT_FALSE(Regex(R"(@\w|[^&]#[123]|[^\\]<img)").search(live_text(text))) << text;
   EXPECT_THAT(hub.origin("log --format=%B main.." + kBranch), Not(HasSubstr("#")));
   EXPECT_THAT(hub.last_prompt(), AllOf(HasSubstr("says @boss"), Not(HasSubstr("unseen"))));
 }

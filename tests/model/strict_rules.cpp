@@ -1,11 +1,10 @@
 #include "strict_rules.h"
 
-#include <re2/re2.h>
-
 #include <set>
 #include <stdexcept>
 
 #include "base/json.h"
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -25,7 +24,7 @@ class Calls {
  public:
   void make(const std::string& id, const std::string& name, const Json& arguments) {
     require(!id.empty() && made_.insert(id).second, "a missing or repeated id");
-    require(RE2::FullMatch(name, R"([\w-]{1,64})"), "an illegal name");
+    require(Regex(R"([\w-]{1,64})").matches(name), "an illegal name");
     require(arguments.is_object(), "arguments that are not an object");
     open_.insert(id);
   }

@@ -175,7 +175,7 @@ TEST(NoConfinement, AModelsCodeRunsOnlyInAWorkspaceChosenByName) {
   const Environment environment = {{"PATH", (sandbox.root() / "../bin:").string() + environment_variable("PATH")}};
   Strings arguments = sample.arguments(replaying(sandbox, {writes(sample.target, sample.solution)}));
   // The filter binds only this thread and its children.
-  std::jthread([&] {
+  std::thread([&] {
     disable_landlock();
     const Ran refused = regreen(sandbox, arguments, environment);
     EXPECT_EQ(refused.status, 2);

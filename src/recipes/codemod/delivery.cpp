@@ -1,7 +1,5 @@
 #include "recipes/codemod/delivery.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/assets.h"

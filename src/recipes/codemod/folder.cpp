@@ -1,9 +1,8 @@
 #include "recipes/codemod/folder.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "propose/saved_text.h"
 #include "recipes/codemod/variations_file.h"
 #include "recipes/options.h"
@@ -31,12 +30,12 @@ Result<> read_example(const Project& project, Folder& folder) {
 }
 
 Result<> read_fixtures_and_tests(const Project& project, Folder& folder) {
-  static const RE2 fixture(R"((?:.*/)?__testfixtures__/(.+)\.input(\.\w+))");
-  static const RE2 test(R"(([.-](test|spec)\.|__tests__/[^/]*\.)[cm]?[jt]sx?$)");
+  static const Regex fixture(R"((?:.*/)?__testfixtures__/(.+)\.input(\.\w+))");
+  static const Regex test(R"(([.-](test|spec)\.|__tests__/[^/]*\.)[cm]?[jt]sx?$)");
   for (const auto& path : TRY(project.list(folder.path, {}))) {
     std::string name, extension;
-    if (!RE2::FullMatch(path, fixture, &name, &extension) || !is_script(path)) {
-      if (RE2::PartialMatch(path, test) && !contains(path, kFixtures)) folder.tests.push_back(path);
+    if (!fixture.matches(path, &name, &extension) || !is_script(path)) {
+      if (test.search(path) && !contains(path, kFixtures)) folder.tests.push_back(path);
       continue;
     }
     const std::string output = path.substr(0, path.rfind(".input")) + ".output" + extension;

@@ -1,10 +1,9 @@
 #include "recipes/codemod/footprint.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
 
+#include "base/regex.h"
 #include "propose/saved_text.h"
 #include "recipes/codemod/folder.h"
 #include "syntax/javascript/expressions.h"
@@ -30,7 +29,7 @@ std::vector<Word> words_of(const Source& source) {
   std::vector<Word> words;
   for (const auto& token : source.root().tokens()) {
     const std::string text = js::string_value(token).value_or(std::string(trim(token.text())));
-    if (!RE2::FullMatch(text, R"([(){}\[\],;.:=<>/`]*)")) words.push_back({text, token});
+    if (!Regex(R"([(){}\[\],;.:=<>/`]*)").matches(text)) words.push_back({text, token});
   }
   return words;
 }

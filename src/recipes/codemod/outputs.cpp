@@ -1,9 +1,8 @@
 #include "recipes/codemod/outputs.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/codemod/footprint.h"
 
 namespace regreen::codemod {
@@ -32,7 +31,7 @@ std::vector<Outline::Binding> lost_bindings(const Outline& before, const Outline
 }
 
 std::string squeezed(std::string text) {
-  RE2::GlobalReplace(&text, R"(\s+)", "");
+  Regex(R"(\s+)").replace_all(text, "");
   return text;
 }
 

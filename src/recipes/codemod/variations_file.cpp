@@ -1,9 +1,8 @@
 #include "recipes/codemod/variations_file.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
 #include "base/assets.h"
+#include "base/regex.h"
 #include "syntax/edit.h"
 
 namespace regreen::codemod {
@@ -16,13 +15,13 @@ struct Block {
 };
 
 Result<std::vector<Block>> blocks_in(std::string_view markdown) {
-  static const RE2 fence_line(R"(([ \t]*)(`{3,}|~{3,})([^`]*?)\s*)");
+  static const Regex fence_line(R"(([ \t]*)(`{3,}|~{3,})([^`]*?)\s*)");
   std::vector<Block> blocks;
   std::string open, margin;
   for (int number = 0; const auto line : lines_of(markdown)) {
     ++number;
     std::string space, fence, info;
-    const bool is_fence = RE2::FullMatch(line, fence_line, &space, &fence, &info);
+    const bool is_fence = fence_line.matches(line, &space, &fence, &info);
     if (open.empty() && is_fence) {
       blocks.push_back({number, split(lowercase(replace_all(info, "\t", " ")), ' ')});
       std::tie(open, margin) = std::tie(fence, space);
@@ -39,7 +38,7 @@ Result<std::vector<Block>> blocks_in(std::string_view markdown) {
 // Empty for another language.
 std::string extension_for(const std::string& language, const std::string& of_example) {
   const std::string named = language == "javascript" ? ".js" : language == "typescript" ? ".ts" : "." + language;
-  if (!RE2::FullMatch(named, R"(\.([cm]?[jt]s|[jt]sx))")) return "";
+  if (!Regex(R"(\.([cm]?[jt]s|[jt]sx))").matches(named)) return "";
   // People write ts above code with JSX in it.
   return of_example == named + "x" ? of_example : named;
 }

@@ -1,9 +1,9 @@
 #include "recipes/enzyme/aim.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
+
+#include "base/regex.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -16,10 +16,10 @@ constexpr std::size_t kMostFaults = 24;
 constexpr int kMostOfAKind = 3;
 
 Words words_in(std::string_view text) {
-  static const RE2 word(R"(([\w-]+))");
+  static const Regex word(R"(([\w-]+))");
   Words words;
-  re2::StringPiece rest(text.data(), text.size());
-  for (std::string found; RE2::FindAndConsume(&rest, word, &found);) words.insert(found);
+  std::string_view rest = text;
+  for (std::string found; word.find_next(rest, &found);) words.insert(found);
   return words;
 }
 

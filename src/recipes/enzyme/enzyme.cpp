@@ -1,9 +1,8 @@
 #include "recipes/enzyme/enzyme.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/test_files.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/job.h"
@@ -18,12 +17,12 @@ namespace {
 // More would save little, and an interrupt loses what has not landed.
 constexpr std::size_t kFilesConfirmedAtOnce = 25;
 
-bool is_script(const std::string& path) { return RE2::PartialMatch(path, R"(\.[cm]?[jt]sx?$)"); }
+bool is_script(const std::string& path) { return Regex(R"(\.[cm]?[jt]sx?$)").search(path); }
 
 bool has_enzyme_tests(const Project& project, const std::string& path, const std::string& text, const View& view) {
   LazyReader files(project);
   const Reader read = [&](const std::string& file) { return files.read(file, view); };
-  if (!RE2::PartialMatch(text, R"(\b(it|test)[.(])")) return false;
+  if (!Regex(R"(\b(it|test)[.(])").search(text)) return false;
   const Script script(path, as_shown(text), read);
   const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
   const auto uses_it = [&](const Case& test) { return script.uses_enzyme(test); };

@@ -1,8 +1,8 @@
 #include "recipes/enzyme/instrument_tests.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -82,7 +82,7 @@ class Instrumenter {
 bool only_sets_up_imports(const Script& script, const Node& statement) {
   const auto is_own = [&](const Node& name) {
     const Binding* binding = script.binding_of(name);
-    if (binding == nullptr) return RE2::FullMatch(name.text(), "[xf]?(it|test|describe)|(before|after)(Each|All)");
+    if (binding == nullptr) return Regex("[xf]?(it|test|describe)|(before|after)(Each|All)").matches(name.text());
     return !statement.holds(binding->name) && binding->declaration.kind() != "import_statement";
   };
   return statement.kind() == "expression_statement" && std::ranges::none_of(js::names_in(statement), is_own);

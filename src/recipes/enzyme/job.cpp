@@ -1,9 +1,8 @@
 #include "recipes/enzyme/job.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/file_roles.h"
 #include "judge/reading.h"
 #include "judge/user_check.h"
@@ -31,7 +30,7 @@ Tally tally_of(const Visit& visit) {
 // The frames are those of the instrumented copy, and would mislead.
 std::string without_stack(const std::string& message) {
   std::string text = printable(message);
-  RE2::GlobalReplace(&text, R"(\n\s+at [^\n]*)", "");
+  Regex(R"(\n\s+at [^\n]*)").replace_all(text, "");
   return text;
 }
 

@@ -1,7 +1,6 @@
 #include "recipes/enzyme/packages.h"
 
-#include <re2/re2.h>
-
+#include "base/regex.h"
 #include "runners/fields.h"
 
 namespace regreen::enzyme {
@@ -13,7 +12,7 @@ Result<Version> version_of(const std::string& name, fs::path folder) {
   }
   Version version;
   const Json package = parse_json(TRY(read_file(folder / "node_modules" / name / "package.json")));
-  RE2::PartialMatch(text_at(package, "version"), R"((\d+)\.(\d+))", &version.major, &version.minor);
+  Regex(R"((\d+)\.(\d+))").search(text_at(package, "version"), &version.major, &version.minor);
   return version;
 }
 
@@ -59,18 +58,17 @@ Result<Packages> Packages::seen_from(const fs::path& folder) {
 Result<std::string> usual_jest_command(const Project& project) {
   const std::string script = TRY(test_script_of(project));
   // A script of several commands would not hand the files to Jest.
-  if (!RE2::FullMatch(script, R"([^&;|]*\b(jest|[\w-]+ test)\b[^&;|]*)")) return "npx jest";
+  if (!Regex(R"([^&;|]*\b(jest|[\w-]+ test)\b[^&;|]*)").matches(script)) return "npx jest";
   const std::string manager = package_manager_of(project);
   return manager == "npm" ? "npm test --" : manager + " test";
 }
 
 Result<> check_packages(const Project& project, const Packages& packages, const std::string& command) {
-  const bool runs_script =
-      RE2::PartialMatch(command, R"(\b(npm|yarn|pnpm)( run)? test\b)") || packages.jest == Version();
+  const bool runs_script = Regex(R"(\b(npm|yarn|pnpm)( run)? test\b)").search(command) || packages.jest == Version();
   const std::string script = TRY(test_script_of(project));
   const std::string commands = command + " " + (runs_script ? script : "");
   if (std::string other;
-      RE2::PartialMatch(commands, R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))", &other)) {
+      Regex(R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))").search(commands, &other)) {
     return fail(Fault::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);
   }
   if (packages.react == Version())

@@ -1,10 +1,9 @@
 #include "recipes/enzyme/parity.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "recipes/enzyme/aim.h"
 
 namespace regreen::enzyme {
@@ -15,9 +14,9 @@ constexpr std::size_t kMostAlone = 5;
 
 // An exception, or Enzyme's complaint that it found no node, is not the test's doing. Waiting in vain for `done` is.
 bool failed_by_assertion(const Ran& test) {
-  static const RE2 assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b|)"
-                             R"(Exceeded timeout of|Async callback was not invoked))");
-  return test.status == "failed" && RE2::PartialMatch(printable(test.message), assertion);
+  static const Regex assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b|)"
+                               R"(Exceeded timeout of|Async callback was not invoked))");
+  return test.status == "failed" && assertion.search(printable(test.message));
 }
 
 bool all_pass(const std::vector<Ran>& tests) {

@@ -1,9 +1,8 @@
 #include "recipes/enzyme/script.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/changed_file.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
@@ -175,8 +174,8 @@ bool Script::comes_from_enzyme(const Binding& binding) const {
   const std::string name = binding.imported_name();
   if (other == nullptr) {
     // Behind an alias, only the name tells.
-    static const RE2 telling("(mount|shallow)([A-Z].*)?");
-    return known->second = RE2::FullMatch(name == "default" ? binding.name.text() : name, telling);
+    static const Regex telling("(mount|shallow)([A-Z].*)?");
+    return known->second = telling.matches(name == "default" ? binding.name.text() : name);
   }
   const Binding* exported = other->bindings().visible(name, other->root());
   const bool is_whole = name == "default" || name == "*" || exported == nullptr;
@@ -184,7 +183,7 @@ bool Script::comes_from_enzyme(const Binding& binding) const {
   return known->second =
              other->touches_enzyme(other->with_declarations({is_whole ? other->root() : exported->declaration})) ||
              (exported == nullptr && contains(other->text(), "export") &&
-              RE2::PartialMatch(other->text(), R"(export [^;]*from ['"]enzyme)"));
+              Regex(R"(export [^;]*from ['"]enzyme)").search(other->text()));
 }
 
 const Script* Script::module_of(const Binding& binding) const {
@@ -203,13 +202,13 @@ const Script* Script::module_of(const Binding& binding) const {
 }
 
 bool is_enzyme_package(std::string_view module) {
-  static const RE2 package(R"((@[\w.-]+/)?enzyme(-adapter-[\w.-]+|-to-json)?(/.*)?)");
-  return RE2::FullMatch(module, package);
+  static const Regex package(R"((@[\w.-]+/)?enzyme(-adapter-[\w.-]+|-to-json)?(/.*)?)");
+  return package.matches(module);
 }
 
 bool serves_tests(std::string_view path, std::string_view text) {
-  static const RE2 imports_tool(R"((from |require\()['"](enzyme|@testing-library/))");
-  return is_test_file(path) || is_runner_setting(path) || RE2::PartialMatch(text, imports_tool);
+  static const Regex imports_tool(R"((from |require\()['"](enzyme|@testing-library/))");
+  return is_test_file(path) || is_runner_setting(path) || imports_tool.search(text);
 }
 
 std::string still_on_enzyme(const Case& test) { return fmt::format("'{}' still uses Enzyme.", test.own_title()); }

@@ -1,10 +1,9 @@
 #include "recipes/enzyme/side_files.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/regex.h"
 #include "propose/saved_text.h"
 #include "syntax/javascript/expressions.h"
 
@@ -40,7 +39,7 @@ std::pair<Strings, Strings> parts_of(const Source& source) {
 
 std::string unescaped(const Node& literal) {
   std::string text(literal.text().substr(1, literal.text().size() - 2));
-  RE2::GlobalReplace(&text, R"(\\([\\`$]))", R"(\1)");
+  Regex(R"(\\([\\`$]))").replace_all(text, R"(\1)");
   return contains(text, "\n") && text.starts_with('\n') && text.ends_with('\n') ? text.substr(1, text.size() - 2)
                                                                                 : text;
 }
@@ -75,7 +74,7 @@ bool only_adds_statements(const ChangedFile& file) {
   }
   // A statement that does something would do it to every test that imports the module.
   return std::ranges::all_of(
-      now, [](const std::string& added) { return RE2::PartialMatch(added, "^(import|export|const|function|class) "); });
+      now, [](const std::string& added) { return Regex("^(import|export|const|function|class) ").search(added); });
 }
 
 std::string snapshot_path_of(const std::string& test_path) {
@@ -96,7 +95,7 @@ std::string with_snapshots(const std::string& text, const std::map<std::string, 
   for (const auto& [key, literal] : entries_of(file)) {
     if (!replacements.contains(key)) continue;
     std::string stored = replacements.at(key);
-    RE2::GlobalReplace(&stored, R"([\\`]|\$\{)", R"(\\\0)");
+    Regex(R"([\\`]|\$\{)").replace_all(stored, R"(\\\0)");
     edits.push_back({literal.span(), contains(stored, "\n") ? "`\n" + stored + "\n`" : "`" + stored + "`"});
   }
   return apply_edits(text, edits);

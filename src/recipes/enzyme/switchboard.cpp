@@ -1,9 +1,8 @@
 #include "recipes/enzyme/switchboard.h"
 
-#include <re2/re2.h>
-
 #include <span>
 
+#include "base/regex.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/instrument_tests.h"
 
@@ -13,10 +12,10 @@ namespace {
 using js::is_one_of;
 
 bool is_handler(const Call& call) {
-  static const RE2 name("(on|handle|set)[A-Z].*|dispatch|toggle.*|callback|cb");
+  static const Regex name("(on|handle|set)[A-Z].*|dispatch|toggle.*|callback|cb");
   const bool is_builtin =
       is_one_of(call.name, {"setTimeout", "setInterval", "setDate", "setMonth", "setFullYear", "setHours"});
-  return (RE2::FullMatch(call.name, name) && !is_builtin) || call.object.text().ends_with("props");
+  return (name.matches(call.name) && !is_builtin) || call.object.text().ends_with("props");
 }
 
 bool is_condition(const Node& node, const Node& parent) {
@@ -95,7 +94,7 @@ std::pair<std::string, std::vector<Switch>> instrument(const std::string& path, 
 
 std::string on_one_line(std::string code) {
   constexpr std::size_t kLongest = 160;
-  RE2::GlobalReplace(&code, R"(\s+)", " ");
+  Regex(R"(\s+)").replace_all(code, " ");
   return code.size() > kLongest ? code.substr(0, kLongest) + " ..." : code;
 }
 

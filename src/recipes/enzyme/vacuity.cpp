@@ -1,9 +1,8 @@
 #include "recipes/enzyme/vacuity.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/changed_file.h"
 
 namespace regreen::enzyme {
@@ -47,9 +46,9 @@ struct Query {
 };
 
 Query query_in(const Call& call) {
-  static const RE2 name("(get|query|find)(All|)By([A-Z]\\w+)");
+  static const Regex name("(get|query|find)(All|)By([A-Z]\\w+)");
   Query query{call};
-  RE2::FullMatch(call.name, name, &query.verb, &query.all, &query.by);
+  name.matches(call.name, &query.verb, &query.all, &query.by);
   if (is_one_of(call.name, {"querySelector", "querySelectorAll"}))
     query = {call, "query", call.name.ends_with("All") ? "All" : "", "Selector"};
   return query;
@@ -138,7 +137,7 @@ class Vacuity {
       if (!inherited.contains(canonical(call.node))) check_call(call);
     }
     const bool fires = std::ranges::any_of(now_.calls, [](const Call& call) {
-      return RE2::PartialMatch(call.callee.text(), R"(fireEvent|[uU]ser|Simulate|dispatchEvent|\.(click|focus|blur)$)");
+      return Regex(R"(fireEvent|[uU]ser|Simulate|dispatchEvent|\.(click|focus|blur)$)").search(call.callee.text());
     });
     const auto denies_a_call = [](const Expectation& one) {
       return one.is_negated && contains(one.matcher.name, "Called");
@@ -168,7 +167,7 @@ class Vacuity {
     for (const auto& old : old_.expectations) {
       const std::string_view subject = old.subject().text();
       const bool is_plain =
-          contains(old.matcher.name, "Called") || RE2::FullMatch(subject, R"((document|window|global)[.\w]+)");
+          contains(old.matcher.name, "Called") || Regex(R"((document|window|global)[.\w]+)").matches(subject);
       const auto is_the_same = [&](const Expectation& one) {
         return one.is_negated == old.is_negated && one.matcher.name == old.matcher.name &&
                literals_of(one) == literals_of(old);
@@ -224,8 +223,7 @@ class Vacuity {
       object(place, "A query that finds nothing gives null, which is defined. Use toBeInTheDocument().");
     } else if (query.verb == "query" && !query.all.empty() && says_there) {
       object(place, "A query that finds nothing gives an empty list, which is truthy. Assert its length.");
-    } else if (says_there &&
-               RE2::FullMatch(one.subject().text(), R"((\w+\.)?(container|baseElement)|document\.body)")) {
+    } else if (says_there && Regex(R"((\w+\.)?(container|baseElement)|document\.body)").matches(one.subject().text())) {
       object(place, "The container is there whatever is rendered. Assert on what is in it.");
     } else if (matcher == "toHaveTextContent" && !one.is_negated && js::string_value(one.matcher[0]) &&
                old_.calls_any({"text"}) && old_.has_matcher({"toBe", "toEqual", "toStrictEqual"}, one.matcher[0])) {
@@ -280,13 +278,13 @@ class Vacuity {
     if (!word || !is_one_of(query.by, {"Role", "TestId"})) return false;
     if (query.by == "TestId") {
       // An id that is built from parts may be anything.
-      const RE2 spelled(fmt::format(R"((?i)test-?id['"]?\s*[=:]\s*(['"]{}['"]|[^'"\s]))", RE2::QuoteMeta(*word)));
-      return !RE2::PartialMatch(vocabulary_.code, spelled);
+      const Regex spelled(fmt::format(R"((?i)test-?id['"]?\s*[=:]\s*(['"]{}['"]|[^'"\s]))", Regex::escape(*word)));
+      return !spelled.search(vocabulary_.code);
     }
     Strings tags = kTagsOfRole.contains(*word) ? kTagsOfRole.at(*word) : Strings();
-    tags.push_back(RE2::QuoteMeta(*word));
+    tags.push_back(Regex::escape(*word));
     return !vocabulary_.roles.contains(*word) &&
-           !RE2::PartialMatch(vocabulary_.code, fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|")));
+           !Regex(fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|"))).search(vocabulary_.code);
   }
 
   static bool is_narrowed(const Query& query) {

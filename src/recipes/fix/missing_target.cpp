@@ -1,9 +1,8 @@
 #include "recipes/fix/missing_target.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/outcomes.h"
 
 namespace regreen {
@@ -11,13 +10,13 @@ namespace {
 
 // The lines of a run that say that something is not there.
 Strings complaints_of_absence(const Ledger& ledger) {
-  static const RE2 absence(R"((?i)no module named|no such file|(cannot|can't|could not|couldn't) )"
-                           R"((find|load|open|import|read|resolve)|not ?found|does not exist|unresolved|)"
-                           R"(failed to (resolve|load)|uninitialized constant|no rule to make)");
+  static const Regex absence(R"((?i)no module named|no such file|(cannot|can't|could not|couldn't) )"
+                             R"((find|load|open|import|read|resolve)|not ?found|does not exist|unresolved|)"
+                             R"(failed to (resolve|load)|uninitialized constant|no rule to make)");
   std::string text = ledger.exit.output + "\n" + ledger.cannot_run;
   for (const auto& failure : failures_of(ledger)) text += "\n" + failure.detail;
   Strings lines = split(text, '\n');
-  std::erase_if(lines, [](const auto& line) { return !RE2::PartialMatch(line, absence); });
+  std::erase_if(lines, [](const auto& line) { return !absence.search(line); });
   return lines;
 }
 
@@ -36,8 +35,8 @@ Result<> check_is_wanted(const std::string& target, bool has_company, const Ledg
                          const std::vector<Source>& tests, const Project& project) {
   const fs::path file = target;
   // line_item.rb holds LineItem.
-  const RE2 name(fmt::format(R"((?i)(^|\W){}(\W|$))", replace_all(RE2::QuoteMeta(file.stem().string()), "_", "_?")));
-  const auto names_it = [&](std::string_view text) { return RE2::PartialMatch(text, name); };
+  const Regex name(fmt::format(R"((?i)(^|\W){}(\W|$))", replace_all(Regex::escape(file.stem().string()), "_", "_?")));
+  const auto names_it = [&](std::string_view text) { return name.search(text); };
   const Strings complaints = baseline.green() ? Strings() : complaints_of_absence(baseline);
   if (std::ranges::any_of(complaints, names_it)) return {};
 

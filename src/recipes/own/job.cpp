@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/regex.h"
 #include "base/shell.h"
 #include "judge/file_roles.h"
 #include "judge/reading.h"
@@ -72,12 +73,12 @@ Result<TaskSubject> MigrationJob::subject() const {
 Result<Findings> MigrationJob::matches_in(const std::string& path, const View& view, std::size_t most) const {
   Findings findings;
   const std::string text = manifest_.match ? as_shown(TRY(project_.read(path, view)).value_or("")) : "";
-  re2::StringPiece found;
+  std::string_view found;
   for (std::size_t from = 0; manifest_.match && findings.size() < most && from < text.size() &&
-                             manifest_.match->Match(text, from, text.size(), RE2::UNANCHORED, &found, 1);) {
+                             manifest_.match->search_from(text, from, found);) {
     const auto at = static_cast<std::size_t>(found.data() - text.data());
-    findings.push_back({"match", fmt::format("`{}` is still there.", excerpt(trim({found.data(), found.size()}), 100)),
-                        path, line_at(text, at)});
+    findings.push_back(
+        {"match", fmt::format("`{}` is still there.", excerpt(trim(found), 100)), path, line_at(text, at)});
     from = whole_lines(text, {at, at + found.size()}).end;
   }
   return findings;

@@ -1,5 +1,6 @@
 #include "recipes/own/manifest.h"
 
+#include "base/regex.h"
 #include "base/shell.h"
 #include "recipes/options.h"
 #include "recipes/toml_file.h"
@@ -23,10 +24,11 @@ Result<Manifest> read_manifest(const fs::path& folder) {
   manifest.may_rename_tests = TRY(toml.flag("may-rename-tests"));
   if (manifest.prompt.empty()) manifest.prompt = TRY(beside("prompt.md"));
   if (const std::string match = TRY(toml.text("match")); !match.empty()) {
-    manifest.match = std::make_shared<const RE2>("(?m)" + match, RE2::Quiet);
-    if (!manifest.match->ok())
+    const Result<Regex> regex = Regex::parse("(?m)" + match);
+    if (!regex)
       return fail(Fault::usage, "{}: match is no pattern in RE2's syntax: {}", toml.place("match"),
-                  manifest.match->error());
+                  regex.error().message);
+    manifest.match = *regex;
   }
   if (manifest.files.empty())
     return fail(Fault::usage, "{}: give the globs to work on, as in files = [\"src/**/*.py\"]", toml.place("files"));

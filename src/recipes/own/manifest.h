@@ -1,9 +1,8 @@
 #pragma once
 
-#include <re2/re2.h>
-
 #include <memory>
 
+#include "base/regex.h"
 #include "workspace/project.h"
 
 namespace regreen::own {
@@ -13,7 +12,7 @@ constexpr std::string_view kManifestName = "recipe.toml";
 // A recipe.toml, with the files beside it. docs/recipes.md describes the keys.
 struct Manifest {
   Strings files;
-  std::shared_ptr<const RE2> match;  // may be null
+  std::optional<Regex> match;
   std::string prompt;
   std::string example;
   std::string rewrite;

@@ -22,7 +22,7 @@ Result<Strings> files_for(const Shared& shared, const Project& project, const Vi
     return std::ranges::any_of(globs, [&](const auto& glob) { return glob_matches(glob, path); });
   };
   const auto matches = [&](const std::string& /*path*/, const std::string& text) {
-    return !manifest.match || RE2::PartialMatch(as_shown(text), *manifest.match);
+    return !manifest.match || manifest.match->search(as_shown(text));
   };
   return targets_in(project, shared.options, view, {fits_a_glob, matches});
 }

@@ -1,7 +1,6 @@
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/speedup/comparison.h"
 #include "recipes/speedup/reach.h"
 
@@ -69,11 +68,11 @@ void check_losses(const Comparison& c, const Use& use, const Step& owner) {
 
 // Either all that it does reaches the database, or it raises.
 bool is_certain(const Node& statement) {
-  static const RE2 certain(R"(.*!|update_(all|columns?)|touch|reload)");
+  static const Regex certain(R"(.*!|update_(all|columns?)|touch|reload)");
   const Node call = statement.kind() == "assignment" && statement.field("left").kind() != "call"
                         ? statement.field("right")
                         : statement;
-  return is_factory_call(call) || call.kind() == "identifier" || RE2::FullMatch(call.field("method").text(), certain);
+  return is_factory_call(call) || call.kind() == "identifier" || certain.matches(call.field("method").text());
 }
 
 // Were a hook's `update` to fail, the example would get the record as if it had never been tried.

@@ -1,9 +1,9 @@
 #include "recipes/speedup/facts.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <cstdlib>
+
+#include "base/regex.h"
 
 namespace regreen::speedup {
 namespace {
@@ -12,18 +12,18 @@ namespace {
 constexpr long long kLongestDrift = 600;
 
 std::string without_numbers(std::string text) {
-  static const RE2 number(R"(@\d+~-?\d+|0*[1-9][\d.]*)");
-  RE2::GlobalReplace(&text, number, "#");
+  static const Regex number(R"(@\d+~-?\d+|0*[1-9][\d.]*)");
+  number.replace_all(text, "#");
   return text;
 }
 
 }  // namespace
 
 bool agree(const std::string& a, const std::string& b) {
-  static const RE2 instant(R"(@(-?\d+)~(-?\d+))");
+  static const Regex instant(R"(@(-?\d+)~(-?\d+))");
   long long a_time = 0, a_offset = 0, b_time = 0, b_offset = 0;
   if (a == b) return true;
-  if (!RE2::FullMatch(a, instant, &a_time, &a_offset) || !RE2::FullMatch(b, instant, &b_time, &b_offset)) return false;
+  if (!instant.matches(a, &a_time, &a_offset) || !instant.matches(b, &b_time, &b_offset)) return false;
   return a_time == b_time || std::llabs(a_offset - b_offset) < kLongestDrift;
 }
 
@@ -82,10 +82,10 @@ std::optional<Difference> Facts::difference(const Row& firm, const Row& now) con
 }
 
 std::string Facts::outline(const std::string& summary) const {
-  static const RE2 piece(R"(([^"]*)("(?:[^"\\]|\\.)*"))");
-  re2::StringPiece rest = summary;
+  static const Regex piece(R"(([^"]*)("(?:[^"\\]|\\.)*"))");
+  std::string_view rest = summary;
   std::string outlined;
-  for (std::string between, text; RE2::Consume(&rest, piece, &between, &text);)
+  for (std::string between, text; piece.consume(rest, &between, &text);)
     outlined += without_numbers(between) + (text.size() == 2 || is_spelled_out(text) ? text : "\"...\"");
   return outlined + without_numbers(std::string(rest));
 }

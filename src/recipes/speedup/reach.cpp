@@ -1,8 +1,8 @@
 #include "recipes/speedup/reach.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen::speedup {
 namespace {
@@ -10,8 +10,8 @@ namespace {
 constexpr int kDeepest = 40;
 
 // Helpers that give what the example's own act has brought about, or something new.
-const RE2& outcomes() {
-  static const RE2 names(
+const Regex& outcomes() {
+  static const Regex names(
       R"((last_)?(response|request)|page|rendered|controller|helper|view|flash|session|cookies|assigns|status|headers|)"
       R"(current_(path|url)|\w*double|\w*spy|\w+_(path|url)|json\w*|parsed_\w+)");
   return names;
@@ -27,7 +27,7 @@ Node inner_of(const Node& node) {
 // Constants in capitals hold data, whatever is asked of them.
 bool is_data(const Node& root) {
   return root.kind() == "global_variable" ||
-         RE2::FullMatch(root.text(), R"((.*::)?[A-Z][A-Z\d_]*_[A-Z\d_]+|(.*::)?[A-Z]{5,}|ENV)");
+         Regex(R"((.*::)?[A-Z][A-Z\d_]*_[A-Z\d_]+|(.*::)?[A-Z]{5,}|ENV)").matches(root.text());
 }
 
 template <class Wanted>
@@ -90,12 +90,12 @@ bool is_constant_or_global(const Node& node) {
 }
 
 std::vector<Node> Reach::expectations_at(const Check& check) const {
-  static const RE2 verb("to|not_to|to_not|should|should_not");
+  static const Regex verb("to|not_to|to_not|should|should_not");
   std::vector<Node> found;
   const Source& source = (*execution_.run().library)[check.file].source();
   source.root().walk([&](const Node& node) {
     if (node.line() > check.line || node.line() + std::ranges::count(node.text(), '\n') < check.line) return false;
-    if (RE2::FullMatch(node.field("method").text(), verb)) found.push_back(node);
+    if (verb.matches(node.field("method").text())) found.push_back(node);
     return true;
   });
   return found;
@@ -129,7 +129,7 @@ bool Reach::reads_in_memory(const Check& check, std::string_view name) const {
       const std::string_view method = node.parent().field("method").text();
       const bool is_the_act = of_block && expectation.field("receiver").holds(node);
       const bool is_read = node.parent().field("receiver") == node ||
-                           RE2::FullMatch(node.parent().parent().field("method").text(), "expect|change");
+                           Regex("expect|change").matches(node.parent().parent().field("method").text());
       if (is_read && !is_the_act && method != "reload" && method != "id") return true;
     }
   }
@@ -197,7 +197,7 @@ bool Reach::is_ambient_name(const Node& use, std::string_view name, const std::s
   };
   const auto definitions = all_below(spec.source().root(), defines_it);
   if (has_queried(use, name, file)) return false;
-  if (definitions.empty()) return !RE2::FullMatch(name, outcomes());
+  if (definitions.empty()) return !outcomes().matches(name);
   return std::ranges::any_of(definitions,
                              [&](const Node& one) { return any_is_ambient(results_of(one), file, depth); });
 }

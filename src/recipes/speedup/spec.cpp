@@ -1,9 +1,8 @@
 #include "recipes/speedup/spec.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/changed_file.h"
 #include "propose/saved_text.h"
 
@@ -11,24 +10,24 @@ namespace regreen::speedup {
 namespace {
 
 std::optional<Role> role_of(const Node& call) {
-  static const RE2 group(
+  static const Regex group(
       R"([fx]?(describe|context|feature)|example_group|shared_(examples|examples_for|context)|it_(should_)?behaves?_like|include_(examples|context))");
-  static const RE2 example(R"([fx]?(it|its|specify|example|scenario)|focus|pending|skip)");
-  static const RE2 let(R"((let|subject|given)!?|let_it_be\w*)");
+  static const Regex example(R"([fx]?(it|its|specify|example|scenario)|focus|pending|skip)");
+  static const Regex let(R"((let|subject|given)!?|let_it_be\w*)");
   if (call.kind() != "call" || !call.field("block")) return std::nullopt;
   const std::string_view method = call.field("method").text();
   const Node receiver = call.field("receiver");
-  if (RE2::FullMatch(method, group) && (!receiver || receiver.text().ends_with("RSpec"))) return Role::group;
+  if (group.matches(method) && (!receiver || receiver.text().ends_with("RSpec"))) return Role::group;
   if (receiver) return std::nullopt;
-  if (RE2::FullMatch(method, example)) return Role::example;
-  if (RE2::FullMatch(method, let)) return Role::let;
+  if (example.matches(method)) return Role::example;
+  if (let.matches(method)) return Role::let;
   if (method == "before" || method == "background" || method == "before_all") return Role::hook;
   return method == "around" ? std::optional(Role::around) : std::nullopt;
 }
 
 std::string word_in(const Node& symbol_or_string) {
   std::string word;
-  return RE2::FullMatch(symbol_or_string.text(), R"(:?["']?([^"'#]+)["']?)", &word) ? word : "";
+  return Regex(R"(:?["']?([^"'#]+)["']?)").matches(symbol_or_string.text(), &word) ? word : "";
 }
 
 Part part_for(const Node& call, Role role) {
@@ -125,9 +124,9 @@ const Spec& Library::operator[](const std::string& path) const {
 std::vector<Node> arguments_of(const Node& call) { return call.field("arguments").named_children(); }
 
 bool is_factory_call(const Node& node) {
-  static const RE2 strategy(R"((create|build|build_stubbed|attributes_for)(_list|_pair)?|Fabricate)");
+  static const Regex strategy(R"((create|build|build_stubbed|attributes_for)(_list|_pair)?|Fabricate)");
   const Node receiver = node.field("receiver");
-  return node.kind() == "call" && RE2::FullMatch(node.field("method").text(), strategy) &&
+  return node.kind() == "call" && strategy.matches(node.field("method").text()) &&
          (!receiver || receiver.text().ends_with("FactoryBot"));
 }
 
@@ -140,7 +139,7 @@ bool only_makes_records(const Part& hook) {
 
 bool is_test_prof_require(const Node& node) {
   return is_require(node) &&
-         RE2::FullMatch(word_in(arguments_of(node).front()), "test[-_]prof(/recipes/rspec/(let_it_be|before_all))?");
+         Regex("test[-_]prof(/recipes/rspec/(let_it_be|before_all))?").matches(word_in(arguments_of(node).front()));
 }
 
 }  // namespace regreen::speedup

@@ -1,9 +1,8 @@
 #include "recipes/speedup/speedup.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/changed_file.h"
 #include "judge/file_roles.h"
 #include "judge/test_files.h"
@@ -61,11 +60,11 @@ Result<bool> numbers_its_databases(const Project& project) {
   // The file is often ignored by git.
   Strings paths = {(project.folder / "config/database.yml").lexically_relative(project.root)};
   for (const auto& path : TRY(project.list("", {}))) {
-    if (RE2::PartialMatch(path, R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)")) paths.push_back(path);
+    if (Regex(R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)").search(path)) paths.push_back(path);
   }
   for (const auto& path : paths) {
     const Content text = TRY(project.read(path, {}));
-    if (text && RE2::PartialMatch(*text, R"((?m)^[^#\n]*(database|url|URL).*TEST_ENV_NUMBER)")) return true;
+    if (text && Regex(R"((?m)^[^#\n]*(database|url|URL).*TEST_ENV_NUMBER)").search(*text)) return true;
   }
   return false;
 }

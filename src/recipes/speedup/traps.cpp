@@ -1,11 +1,10 @@
 #include "recipes/speedup/traps.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "judge/changed_file.h"
 #include "recipes/speedup/facts.h"
 
@@ -40,7 +39,7 @@ bool has_block_of_its_own(const Node& statement) {
 }
 
 bool is_request(const Node& statement) {
-  return RE2::FullMatch(helper_of(statement), "get|post|put|patch|delete|head|visit|click_\\w+");
+  return Regex("get|post|put|patch|delete|head|visit|click_\\w+").matches(helper_of(statement));
 }
 
 int last_line_of(const Node& node) { return node.line() + static_cast<int>(std::ranges::count(node.text(), '\n')); }
@@ -55,7 +54,7 @@ Traps::Traps(const Execution& execution) : execution_(execution), reach_(executi
   const Step* body = execution.body();
   const Part* part = body != nullptr ? execution.part_of(*body) : nullptr;
   for (const auto& statement : part != nullptr ? part->statements() : std::vector<Node>()) {
-    if (!RE2::PartialMatch(helper_of(statement), "^(assert|refute)") || statement.field("block")) continue;
+    if (!Regex("^(assert|refute)").search(helper_of(statement)) || statement.field("block")) continue;
     if (arguments_of(statement).empty() || reach_.is_ambient(statement.field("arguments"), body->file))
       looks_around_[std::numeric_limits<int>::max()] = statement;
   }
@@ -148,14 +147,14 @@ std::optional<std::string> Traps::in_earlier_writes(const Step& step) const {
 
 // Most helpers, such as sign_in, leave the making of records alone. What a mock of RSpec's does is seen as it runs.
 bool Traps::arranges_surroundings(const Node& statement, const Step& owner) const {
-  static const RE2 arranges("stub|mock|fake|able|with_|without_|setting|config|^set_");
+  static const Regex arranges("stub|mock|fake|able|with_|without_|setting|config|^set_");
   const Node root = root_of(statement);
   // Emptying a mailbox matters only to an expectation on it.
   const bool only_empties =
-      RE2::FullMatch(statement.field("method").text(), "clear(_all)?") && arguments_of(statement).empty();
+      Regex("clear(_all)?").matches(statement.field("method").text()) && arguments_of(statement).empty();
   if (is_factory_call(statement) || only_empties) return false;
   if (is_constant_or_global(root)) return !reach_.runs_sql(statement, owner.file);
-  return !owner.sets_mocks && RE2::PartialMatch(helper_of(statement), arranges) && root == statement &&
+  return !owner.sets_mocks && arranges.search(helper_of(statement)) && root == statement &&
          reach_.is_ambient(statement, owner.file);
 }
 

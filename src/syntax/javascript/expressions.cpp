@@ -1,9 +1,8 @@
 #include "syntax/javascript/expressions.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "base/text.h"
 
 namespace regreen::js {
@@ -159,15 +158,15 @@ std::string quoted(std::string_view text, char quote) {
 }
 
 std::string regex_escaped(std::string_view text) {
-  static const RE2 special(R"([\\^$.*+?()[\]{}|/])");
+  static const Regex special(R"([\\^$.*+?()[\]{}|/])");
   std::string escaped(text);
-  RE2::GlobalReplace(&escaped, special, R"(\\\0)");
+  special.replace_all(escaped, R"(\\\0)");
   return escaped;
 }
 
 bool is_identifier(std::string_view text) {
-  static const RE2 name(R"([A-Za-z_$][\w$]*)");
-  return RE2::FullMatch(text, name);
+  static const Regex name(R"([A-Za-z_$][\w$]*)");
+  return name.matches(text);
 }
 
 }  // namespace regreen::js

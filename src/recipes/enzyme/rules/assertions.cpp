@@ -1,9 +1,8 @@
 // Whole assertions that jest-dom says better. One that none of these takes keeps its matcher, with a new subject.
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/enzyme/instrument_tests.h"
 #include "recipes/enzyme/rules/rewriter.h"
 
@@ -33,17 +32,17 @@ std::string says(const std::string& subject, bool holds, const std::string& matc
 
 // jest-dom compares text with its white space collapsed.
 std::optional<std::string> exactly(const std::string& text) {
-  if (!RE2::FullMatch(text, R"(([^\s\pZ]+( [^\s\pZ]+)*)?)")) return {};
+  if (!Regex(R"(([^\s\pZ]+( [^\s\pZ]+)*)?)").matches(text)) return {};
   return fmt::format("toHaveTextContent(/^{}$/)", js::regex_escaped(text));
 }
 
 // Whatever the currency and the marks between thousands, as it is or as hundredths: 250 as 2.50.
 bool shows_number(std::string text, const std::string& number) {
-  static const RE2 hundredths(R"(\.(\d\d)$)");
-  static const RE2 leading_zeros(R"(^(-?)0+(\d))");
+  static const Regex hundredths(R"(\.(\d\d)$)");
+  static const Regex leading_zeros(R"(^(-?)0+(\d))");
   std::erase_if(text, [](char letter) { return !contains("-.0123456789", {&letter, 1}); });
-  if (text == number || !RE2::Replace(&text, hundredths, R"(\1)")) return text == number;
-  RE2::Replace(&text, leading_zeros, R"(\1\2)");
+  if (text == number || !hundredths.replace_first(text, R"(\1)")) return text == number;
+  leading_zeros.replace_first(text, R"(\1\2)");
   return text == number;
 }
 
@@ -133,7 +132,8 @@ Rewriter::Text Rewriter::about_count(const Expectation& expectation, const Node&
   }
   // getBy fails for two as it does for none.
   std::string single = list;
-  if (count == "1" && !expectation.is_negated && RE2::Replace(&single, R"(\.getAllBy(\w+\([^()]*\))$)", R"(.getBy\1)"))
+  if (count == "1" && !expectation.is_negated &&
+      Regex(R"(\.getAllBy(\w+\([^()]*\))$)").replace_first(single, R"(.getBy\1)"))
     return says(single, true, "toBeInTheDocument()");
   return says(list, !expectation.is_negated, fmt::format("toHaveLength({})", count));
 }
@@ -277,7 +277,7 @@ Rewriter::Text Rewriter::about_method(const Expectation& expectation, const Call
   if (call.name == "is" && truth && js::string_value(call[0]) == ":focus")
     return says(receiver(call.callee, {}), *truth, "toHaveFocus()");
   if (std::string name;
-      call.name == "is" && truth && RE2::FullMatch(js::string_value(call[0]).value_or(""), R"(\.([\w-]+))", &name)) {
+      call.name == "is" && truth && Regex(R"(\.([\w-]+))").matches(js::string_value(call[0]).value_or(""), &name)) {
     return says(receiver(call.callee, {}), *truth, fmt::format("toHaveClass({})", setting_.quoted(name)));
   }
   const bool says_blank =

@@ -1,9 +1,8 @@
 #include "recipes/enzyme/rules/conversion.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/enzyme/rules/cleanup.h"
 #include "recipes/enzyme/rules/preamble.h"
 #include "recipes/enzyme/rules/tidy.h"
@@ -22,7 +21,7 @@ struct SharedCode {
 // mountWithIntl becomes renderWithIntl, and basket becomes renderBasket.
 std::string twin_name(std::string_view name) {
   std::string rest(name);
-  RE2::Replace(&rest, "^(mount|shallow|render)(ed)?", "");
+  Regex("^(mount|shallow|render)(ed)?").replace_first(rest, "");
   if (!rest.empty()) rest.front() = static_cast<char>(std::toupper(rest.front()));
   return "render" + rest + (name.starts_with("render") ? "ToDom" : rest.empty() ? "Component" : "");
 }

@@ -1,8 +1,8 @@
 #include "recipes/enzyme/rules/locator.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -16,7 +16,7 @@ const std::map<std::string, std::string> kAttributeOfQuery = {
 const std::map<std::string, std::string> kRoleOfTag = {{"button", "button"},  {"img", "img"},     {"li", "listitem"},
                                                        {"nav", "navigation"}, {"table", "table"}, {"option", "option"}};
 
-int heading_level(const Element& element) { return RE2::FullMatch(element.tag, "h[1-6]") ? element.tag[1] - '0' : 0; }
+int heading_level(const Element& element) { return Regex("h[1-6]").matches(element.tag) ? element.tag[1] - '0' : 0; }
 
 bool matches(const Query& query, const Element& element) {
   if (query.by == "Role") {
@@ -127,7 +127,7 @@ std::optional<Query> query_by_selector(const Sightings& sightings, const std::st
                          [=](const Element& one) { return one.attribute(name) == value; });
   }
   for (const auto& name : exemplar->classes()) {
-    if (RE2::FullMatch(name, R"([A-Za-z_][\w-]*)"))
+    if (Regex(R"([A-Za-z_][\w-]*)").matches(name))
       parts.emplace_back("." + name, [=](const Element& one) { return has(one.classes(), name); });
   }
   parts.emplace_back("", [](const Element& /*any*/) { return true; });

@@ -1,10 +1,9 @@
 #include "recipes/enzyme/rules/preamble.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/assets.h"
+#include "base/regex.h"
 #include "propose/prompt.h"
 
 namespace regreen::enzyme {
@@ -14,7 +13,7 @@ constexpr const char* kLibrary = "@testing-library/react";
 
 bool is_import(const Node& statement) {
   return statement.kind() == "import_statement" ||
-         (statement.kind().ends_with("declaration") && RE2::PartialMatch(statement.text(), R"(^[^=]*= *require\()"));
+         (statement.kind().ends_with("declaration") && Regex(R"(^[^=]*= *require\()").search(statement.text()));
 }
 
 class Preamble {
@@ -24,7 +23,7 @@ class Preamble {
     for (const auto& statement : script_.root().named_children()) {
       if (!is_import(statement)) continue;
       last_import_ = statement;
-      if (!beside_enzyme_ && RE2::PartialMatch(statement.text(), R"(['"]enzyme[/'"])")) beside_enzyme_ = statement;
+      if (!beside_enzyme_ && Regex(R"(['"]enzyme[/'"])").search(statement.text())) beside_enzyme_ = statement;
     }
     if (!beside_enzyme_) beside_enzyme_ = last_import_;
   }
@@ -76,9 +75,9 @@ class Preamble {
     }
     if (!names.empty()) add_names(beside_enzyme_, names, kLibrary);
 
-    static const RE2 matcher(
+    static const Regex matcher(
         R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus))\()");
-    if (!setting_.original.survey.has_jest_dom && RE2::PartialMatch(script_.text(), matcher) &&
+    if (!setting_.original.survey.has_jest_dom && matcher.search(script_.text()) &&
         !contains(script_.text(), "@testing-library/jest-dom")) {
       add_import(beside_enzyme_, "",
                  packages.jest_dom.major < 5 ? "@testing-library/jest-dom/extend-expect" : "@testing-library/jest-dom");

@@ -1,9 +1,8 @@
 // What a test reads from a wrapper, as the same value from the DOM. Each is held against what was recorded.
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/enzyme/rules/rewriter.h"
 
 namespace regreen::enzyme {
@@ -23,7 +22,7 @@ std::string attribute_name(const std::string& prop) {
 
 // Server rendering closes empty tags and spaces styles in its own way.
 std::string as_any_renderer_would(std::string html) {
-  RE2::GlobalReplace(&html, R"(\s|/|;|=""|data-reactroot)", "");
+  Regex(R"(\s|/|;|=""|data-reactroot)").replace_all(html, "");
   std::ranges::sort(html);
   return html;
 }
@@ -33,7 +32,7 @@ std::string as_any_renderer_would(std::string html) {
 Rewriter::Text Rewriter::read(const Node& node) {
   const Call call = node.kind() == "call_expression" ? js::call_at(node) : Call();
   if (const auto handler = call ? prop_at(call.callee) : std::nullopt;
-      handler && RE2::FullMatch(handler->name, "on[A-Z].*")) {
+      handler && Regex("on[A-Z].*").matches(handler->name)) {
     const auto is_on_host = [](const auto& record) { return record.first->receiver.at(0).is_host(); };
     if (std::ranges::all_of(handler->recorded, is_on_host))
       return event(handler->member, handler->name.substr(2), call.arguments, {});
@@ -152,7 +151,7 @@ std::string Rewriter::iteration(const Call& call) {
   if (!std::ranges::all_of(uses_at(call.callee), counts_elements))
     return stuck("it goes through components that the DOM does not show");
   const std::string list = receiver(call.callee, {Shape::list, Purpose::count});
-  const bool is_array = RE2::PartialMatch(list, R"(AllBy\w+\(.*\)$)");
+  const bool is_array = Regex(R"(AllBy\w+\(.*\)$)").search(list);
   return fmt::format("{}.{}{}", is_array ? list : "Array.from(" + list + ")", call.name, arguments_of(call));
 }
 

@@ -1,8 +1,8 @@
 #include "recipes/enzyme/rules/rewriter.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen::enzyme {
 
@@ -118,7 +118,7 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
 
   Wanted wanted{keeper != nullptr ? flow_.shape_for(*keeper) : Shape::element};
   for (const auto& use : keeper != nullptr ? keeper->reads : Nodes()) {
-    if (RE2::PartialMatch(js::statement_around(use).text(), R"(\.text(\(|Content)|aria-label|\.html\()"))
+    if (Regex(R"(\.text(\(|Content)|aria-label|\.html\()").search(js::statement_around(use).text()))
       wanted.purpose = Purpose::text;
   }
   if (wanted.shape == Shape::list) wanted.purpose = Purpose::count;

@@ -1,9 +1,8 @@
 // Rendering, naming what was rendered, and unmounting it.
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "recipes/enzyme/rules/cleanup.h"
 #include "recipes/enzyme/rules/rewriter.h"
 
@@ -150,7 +149,7 @@ std::string Rewriter::unmounting(const Call& call) {
   if (test != nullptr && task_.manner == Manner::idiomatic && call.node.parent().parent() == test->body()) {
     // Testing Library unmounts after the file's own hooks, which may by then have taken the document apart.
     const auto tidies_up = [&](const Node& part) {
-      return part.text().starts_with("afterEach") && RE2::PartialMatch(part.text(), "document|Timers");
+      return part.text().starts_with("afterEach") && Regex("document|Timers").search(part.text());
     };
     const bool is_last = call.node.parent() == test->body().named_children().back();
     if (is_last && !expectations_in(test->body()).empty() && std::ranges::none_of(script_.code_of(*test), tidies_up))

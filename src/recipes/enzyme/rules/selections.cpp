@@ -1,10 +1,9 @@
 // From an expression that gives Enzyme's nodes to one that gives their elements.
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/printable.h"
+#include "base/regex.h"
 #include "recipes/enzyme/aim.h"
 #include "recipes/enzyme/rules/rewriter.h"
 
@@ -44,9 +43,7 @@ Places children_of(const Scene& scene, int parent) {
 }
 
 // Enzyme's selectors name components as CSS names tags.
-bool names_component(const std::string& selector) {
-  return RE2::PartialMatch(selector, R"((^|[\s>+~,])([A-Z]|\w+\())");
-}
+bool names_component(const std::string& selector) { return Regex(R"((^|[\s>+~,])([A-Z]|\w+\())").search(selector); }
 
 // Whether a test that finds this selector means to check the class or the tag itself, which no role would show.
 bool is_the_point(const std::string& selector, const Case* test, const Sightings& seen) {
@@ -194,7 +191,7 @@ std::string Rewriter::found(const Call& call, Wanted wanted, Sightings seen) {
   Strings attributes;
   for (const auto& member : call[0].kind() == "object" ? call[0].named_children() : Nodes())
     attributes.push_back(js::key_of(member));
-  if (std::string name; RE2::PartialMatch(selector, R"(\[([\w-]+))", &name)) attributes.push_back(lowercase(name));
+  if (std::string name; Regex(R"(\[([\w-]+))").search(selector, &name)) attributes.push_back(lowercase(name));
   const auto spell = [&](const Query& query, const std::string& owner) {
     const std::string text = query.spelled(owner, wanted.shape, true, setting_.quote);
     return is_built && query.text == given ? replace_all(text, setting_.quoted(given), print(call[0])) : text;

@@ -1,9 +1,8 @@
 #include "recipes/enzyme/rules/setting.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
 
@@ -17,12 +16,11 @@ Setting::Setting(const Original& given) : original(given), flow(given), sources_
   if (2 * std::ranges::count_if(statements, [](const Node& one) { return one.text().ends_with(';'); }) <
       std::ssize(statements))
     semicolon = "";
-  RE2::PartialMatch(script.text(), R"(\{\n+(\t| {2,4})\w)", &step);
-  is_typed = RE2::PartialMatch(script.path(), R"(\.[cm]?tsx?$)");
+  Regex(R"(\{\n+(\t| {2,4})\w)").search(script.text(), &step);
+  is_typed = Regex(R"(\.[cm]?tsx?$)").search(script.path());
 
   for (const auto& path : original.survey.loaded) sources_ += script.reader()(path).value_or("");
-  reads_clock_ =
-      RE2::PartialMatch(sources_, R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))");
+  reads_clock_ = Regex(R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))").search(sources_);
 }
 
 std::string Setting::library(const std::string& name) const {
@@ -37,20 +35,20 @@ std::string Setting::library(const std::string& name) const {
 
 bool Setting::is_steady(const std::string& text) const {
   if (!reads_clock_) return true;
-  const RE2 written_out(fmt::format(R"(['"`>]\s*{}\s*['"`<])", RE2::QuoteMeta(text)));
-  return !RE2::FullMatch(text, R"(\d+)") && RE2::PartialMatch(sources_, written_out);
+  const Regex written_out(fmt::format(R"(['"`>]\s*{}\s*['"`<])", Regex::escape(text)));
+  return !Regex(R"(\d+)").matches(text) && written_out.search(sources_);
 }
 
 std::optional<Import> Setting::import_of(const std::string& name) const {
   const Script& test = original.script;
-  const RE2 imports_it(fmt::format(R"(import [^;]*\b{}\b[^;]*from)", RE2::QuoteMeta(name)));
+  const Regex imports_it(fmt::format(R"(import [^;]*\b{}\b[^;]*from)", Regex::escape(name)));
   Strings paths = original.survey.loaded;
   // A test's own import may go through an index, and a mock there would not reach the parent.
   std::erase_if(paths, [&](const std::string& path) { return path == test.path() || is_test_file(path); });
   paths.push_back(test.path());
   for (const auto& path : paths) {
     const std::string text = test.reader()(path).value_or("");
-    if (!RE2::PartialMatch(text, imports_it)) continue;
+    if (!imports_it.search(text)) continue;
     const Script importer(path, as_shown(text));
     const Binding* binding = importer.bindings().visible(name, importer.root());
     std::string module = binding != nullptr ? binding->module() : "";

@@ -1,9 +1,8 @@
 #include "recipes/enzyme/rules/tidy.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/changed_file.h"
 #include "recipes/enzyme/rules/preamble.h"
 
@@ -204,7 +203,7 @@ class Tidier {
 
   static bool has_effects(const Node& value) {
     const auto only_looks = [](const Call& call) {
-      return RE2::FullMatch(call.name, R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)");
+      return Regex(R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)").matches(call.name);
     };
     return !js::is_function(js::bare(value)) &&
            (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), only_looks));

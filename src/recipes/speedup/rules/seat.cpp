@@ -1,8 +1,8 @@
 #include "recipes/speedup/rules/seat.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "base/regex.h"
 
 namespace regreen::speedup {
 namespace {
@@ -19,7 +19,7 @@ bool has_lines_to_itself(const Node& node, const Spec& spec) {
 bool is_editable(const Part* group, const Spec& spec) {
   if (!spec.owns(group) || group->statements().empty()) return false;
   for (const Part* outer = group; outer != nullptr; outer = outer->group) {
-    if (!RE2::FullMatch(outer->method(), "describe|context|feature")) return false;
+    if (!Regex("describe|context|feature").matches(outer->method())) return false;
   }
   return group->statements().front().line() > group->block().line();
 }
@@ -33,7 +33,7 @@ bool is_movable(const Part* part, const Spec& spec) {
       part->role == Role::let
           ? (part->method() == "let" || part->method() == "let!") && arguments.size() == 1 && !part->name.empty()
           : part->method() == "before" &&
-                RE2::FullMatch(part->call.field("arguments").text(), R"(\(?(:each|:example)?\)?)");
+                Regex(R"(\(?(:each|:example)?\)?)").matches(part->call.field("arguments").text());
   bool depends_on_place = false;
   part->block().walk([&](const Node& node) {
     depends_on_place |= node.kind() == "heredoc_beginning" || node.kind() == "super";

@@ -28,17 +28,12 @@ bool carries(const fs::path& process, std::string_view variable) {
 
 }  // namespace
 
+std::unique_lock<std::mutex> lock_spawning() { return {}; }
+
 Result<Pipe> make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return system_failure("create", "a pipe");
   return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-void detach_child(posix_spawnattr_t& attributes, posix_spawn_file_actions_t& actions, const fs::path& folder) {
-  short flags = 0;
-  posix_spawnattr_getflags(&attributes, &flags);
-  posix_spawnattr_setflags(&attributes, static_cast<short>(flags | POSIX_SPAWN_SETSID));
-  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
 }
 
 void kill_marked_processes(std::string_view variable) {
@@ -57,34 +52,13 @@ void kill_marked_processes(std::string_view variable) {
   }
 }
 
-std::chrono::nanoseconds time_written(const fs::path& path) {
-  struct stat status{};
-  if (lstat(path.c_str(), &status) != 0) return {};
-  const auto since_epoch = [](const timespec& time) {
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  };
-  return std::min(since_epoch(status.st_mtim), since_epoch(status.st_ctim));
-}
-
-Result<> clone_file(const fs::path& from, const fs::path& to) {
-  const Descriptor source(open(from.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status{};
-  if (!source || fstat(source.get(), &status) != 0) return system_failure("read", from);
-  const Descriptor copy(open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  if (!copy) return system_failure("write", to);
-  if (ioctl(copy.get(), FICLONE, source.get()) != 0) {
-    // std::filesystem::copy_file would report a full disk as an input/output error.
-    while (const ssize_t count = sendfile(copy.get(), source.get(), nullptr, 1 << 30)) {
-      if (count < 0) return system_failure("write", to);
-    }
+bool copy_bytes(const Descriptor& from, const Descriptor& to) {
+  if (ioctl(to.get(), FICLONE, from.get()) == 0) return true;
+  // std::filesystem::copy_file would report a full disk as an input/output error.
+  while (const ssize_t count = sendfile(to.get(), from.get(), nullptr, 1 << 30)) {
+    if (count < 0) return false;
   }
-  if (fchmod(copy.get(), status.st_mode) != 0) return system_failure("write", to);
-  return {};
-}
-
-Result<> make_whiteout(const fs::path& path) {
-  if (mknod(path.c_str(), S_IFCHR, 0) != 0) return system_failure("hide", path);
-  return {};
+  return true;
 }
 
 std::vector<fs::path> mount_points_below(const fs::path& folder) {

@@ -1,0 +1,15 @@
+# A toolchain file: Clang with libc++, from Zig, for the system that ZIG_TARGET names. scripts/cross-build sets both
+# variables, and writes the programs in ZIG_TOOLS.
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ZIG_TARGET ZIG_TOOLS)
+if(ZIG_TARGET MATCHES macos)
+  set(CMAKE_SYSTEM_NAME Darwin)
+  set(CMAKE_INSTALL_NAME_TOOL true)
+else()
+  set(CMAKE_SYSTEM_NAME Linux)
+endif()
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${ZIG_TARGET})
+set(CMAKE_C_COMPILER ${ZIG_TOOLS}/cc)
+set(CMAKE_CXX_COMPILER ${ZIG_TOOLS}/c++)
+set(CMAKE_AR ${ZIG_TOOLS}/ar)
+set(CMAKE_RANLIB ${ZIG_TOOLS}/ranlib)
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
