@@ -6,6 +6,7 @@
 
 #include "base/process.h"
 #include "base/secrets.h"
+#include "github/signed_commits.h"
 
 namespace regreen::github {
 namespace {
@@ -25,6 +26,7 @@ std::string inert(const std::string& json) {
 
 Result<std::unique_ptr<Checkout>> Checkout::open(const Project& project, const Server& server) {
   std::unique_ptr<Checkout> checkout(new Checkout(project, server));
+  TRY(project.check_repository());
   if (!checkout->git({"rev-parse", "HEAD"}))
     return fail(Fault::usage, "there is no repository here; run actions/checkout first");
   TRY(checkout->put_credentials_away());
@@ -172,27 +174,61 @@ Result<bool> Checkout::revert(const std::string& target) {
   return true;
 }
 
-Result<> Checkout::push() {
+Result<std::string> Checkout::copy_commits_to_branch() const {
+  const Api api(server_);
+  std::string tip = pushed_;
+  for (const auto& id : split(TRY(git({"rev-list", "--reverse", pushed_ + "..HEAD"})), '\n')) {
+    const std::string message = TRY(git({"log", "-1", "--format=%B", id}));
+    // The push has brought this tree too, but GitHub is reported not to take such a tree for a signed commit.
+    const std::string changes = TRY(git({"diff-tree", "-r", "-z", "--no-renames", id + "~", id}));
+    const std::string tree = TRY(create_tree(api, TRY(git({"rev-parse", id + "~^{tree}"})), changes));
+    if (tree != TRY(git({"rev-parse", id + "^{tree}"})))
+      return fail(Fault::environment, "GitHub has made a tree that differs from the verified change");
+    tip = TRY(create_signed_commit(api, message, tree, tip));
+  }
+  const bool exists = TRY(has_branch(branch_));
+  TRY((exists ? advance_branch : create_branch)(api, branch_, tip));
+  return tip;
+}
+
+// git uploads the files, which saves an API request for each. The temporary ref is no branch, so it starts no workflow
+// and needs no signatures.
+Result<std::string> Checkout::push_signed() const {
+  const std::string temporary_ref = "refs/regreen/" + TRY(git({"rev-parse", "HEAD"}));
+  TRY(git({"push", "-q", "origin", "HEAD:" + temporary_ref}, true));
+  Result<std::string> tip = copy_commits_to_branch();
+  std::ignore = git({"push", "-q", "origin", ":" + temporary_ref}, true);
+  return tip;
+}
+
+Result<> Checkout::rebase_onto(const std::string& theirs) {
   const auto files_changed = [&](const std::string& until) {
     return git({"diff", "--name-only", "-z", pushed_, until}).map([](const std::string& names) {
       return split(names, '\0');
     });
   };
-  const auto try_push = [&] { return git({"push", "-q", "origin", "HEAD:refs/heads/" + branch_}, true); };
-  if (const auto pushed = try_push(); !pushed) {
-    const std::string theirs = TRY(has_branch(branch_)) ? TRY(fetch("refs/heads/" + branch_)) : pushed_;
-    if (theirs == pushed_) return tl::unexpected(pushed.error());
-    const Strings ours = TRY(files_changed("HEAD"));
-    for (const auto& path : TRY(files_changed(theirs))) {
-      if (has(ours, path))
-        return fail(Fault::environment,
-                    "Someone has pushed a change to `{}` meanwhile, so regreen's was not pushed. Say `/regreen retry`.",
-                    path);
-    }
-    TRY(git({"rebase", "-q", "--autostash", "--onto", theirs, pushed_}));
-    TRY(try_push());
+  const Strings ours = TRY(files_changed("HEAD"));
+  for (const auto& path : TRY(files_changed(theirs))) {
+    if (has(ours, path))
+      return fail(Fault::environment,
+                  "Someone has pushed a change to `{}` meanwhile, so regreen's was not pushed. Say `/regreen retry`.",
+                  path);
   }
-  pushed_ = TRY(git({"rev-parse", "HEAD"}));
+  TRY(git({"rebase", "-q", "--autostash", "--onto", theirs, pushed_}));
+  pushed_ = theirs;
+  return {};
+}
+
+Result<> Checkout::push() {
+  Result<std::string> tip = push_signed();
+  if (!tip) {
+    const std::string theirs = TRY(has_branch(branch_)) ? TRY(fetch("refs/heads/" + branch_)) : pushed_;
+    if (theirs == pushed_) return tl::unexpected(tip.error());
+    TRY(rebase_onto(theirs));
+    tip = TRY(push_signed());
+  }
+  pushed_ = TRY(fetch(*tip));
+  TRY(git({"reset", "-q", "--soft", pushed_}));
   return {};
 }
 

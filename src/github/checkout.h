@@ -34,7 +34,8 @@ class Checkout {
   // changed those lines since.
   Result<bool> revert(const std::string& target);
 
-  // Never by force. Commits that a person has pushed meanwhile go underneath, unless they touch the same files.
+  // Replaces the new commits with copies that GitHub has signed, and moves the remote's branch to those, never by
+  // force. Commits that a person has pushed meanwhile go underneath, unless they touch the same files.
   Result<> push();
 
  private:
@@ -50,6 +51,9 @@ class Checkout {
   Result<> put_credentials_away();
   Result<std::vector<Commit>> own_commits() const;  // the oldest first
   Result<> commit_with_note(const std::string& subject, const Strings& paths, Json note);
+  Result<std::string> push_signed() const;  // gives the branch's new tip
+  Result<std::string> copy_commits_to_branch() const;
+  Result<> rebase_onto(const std::string& theirs);
 
   Project project_;
   Server server_;
