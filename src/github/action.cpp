@@ -1,5 +1,6 @@
 #include "github/action.h"
 
+#include "base/assets.h"
 #include "base/printable.h"
 #include "github/engagement.h"
 #include "journal/encoding.h"
@@ -34,6 +35,11 @@ Result<Summary> respond(const Project& project, const Server& server, const Work
   const Trigger trigger = TRY(read_trigger(api, event, inputs));
   if (trigger.ignored.empty()) return Engagement(project, api, event, inputs, trigger).carry_out(perform);
   write_to(stderr, printable("Nothing was started: " + trigger.ignored + ".\n"));
+  // An issue form adds the label for anyone, who then expects an answer.
+  if (trigger.lacks_access && event.name == "issues" && inputs.mode != "shard") {
+    Commentary commentary(api, number_at(event.payload, "/issue/number"));
+    TRY(commentary.conclude(std::string(asset("github/no_write_access.md"))));
+  }
   return Summary();
 }
 
@@ -53,7 +59,8 @@ Result<Summary> act(const Project& project, const Inputs& inputs, const Performe
   constexpr std::size_t kRoomInSummary = 900'000;
   const Server server = TRY(server_from_environment());
   const WorkflowEvent event = TRY(event_from_environment());
-  const bool verifies = inputs.mode == "verify" || (inputs.mode == "auto" && event.name == "pull_request");
+  const bool is_pull_request = event.name == "pull_request" || event.name == "pull_request_target";
+  const bool verifies = inputs.mode == "verify" || (inputs.mode == "auto" && is_pull_request);
   Result<Summary> summary = (verifies ? verify_pull_request : respond)(project, server, event, inputs, perform);
   TRY(set_output("status", status_of(summary)));
   if (!summary) TRY(add_to_summary(markdown_block(summary.error().message, 4000)));

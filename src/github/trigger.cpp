@@ -7,7 +7,7 @@
 namespace regreen::github {
 namespace {
 
-// Only those who may write can bring these about.
+// Only those who may write can bring these about. scripts/action repeats the check of access, before its download.
 const Strings kTrustedEvents = {"", "workflow_dispatch", "schedule", "push", "repository_dispatch"};
 
 Result<bool> may_write(const Api& api, const std::string& login) {
@@ -57,8 +57,8 @@ Result<Trigger> read_trigger(const Api& api, const WorkflowEvent& event, const I
   const Json& payload = event.payload;
   Trigger trigger{.ignored = why_ignored(event, inputs)};
   const std::string sender = text_at(payload, "/sender/login");
-  if (trigger.ignored.empty() && !has(kTrustedEvents, event.name) && !TRY(may_write(api, sender)))
-    trigger.ignored = fmt::format("{} may not write to this repository", sender);
+  trigger.lacks_access = trigger.ignored.empty() && !has(kTrustedEvents, event.name) && !TRY(may_write(api, sender));
+  if (trigger.lacks_access) trigger.ignored = fmt::format("{} may not write to this repository", sender);
   if (!trigger.ignored.empty()) return trigger;
 
   const std::int64_t of_event = number_at(payload, "/issue/number");

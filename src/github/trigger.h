@@ -9,6 +9,7 @@ namespace regreen::github {
 // What a run is about, as far as the event and the inputs say.
 struct Trigger {
   std::string ignored;  // why nothing is to start, if so
+  bool lacks_access = false;
   std::int64_t issue = 0;
   std::int64_t conversation = 0;  // the issue or pull request to answer on
   std::string body;               // the issue's
