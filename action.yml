@@ -60,7 +60,7 @@ inputs:
     description: For shard, the file to write. For merge, the folder with all of them.
     default: ""
   github-token:
-    description: For the API and the push. Tests never get it.
+    description: For the API, the push and the download of regreen's release. Tests never get it.
     default: ${{ github.token }}
 
 outputs:
@@ -86,28 +86,16 @@ outputs:
 runs:
   using: composite
   steps:
-    - id: key
-      shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/action" key'
-    - id: cache
-      uses: actions/cache/restore@v4
-      with:
-        path: ${{ runner.temp }}/regreen-program
-        key: regreen-${{ steps.key.outputs.key }}
-    - shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/action" build'
-    # Now, since a job that fails saves nothing at its end, and no test has yet had a chance to touch the program.
-    - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
-      with:
-        path: ${{ runner.temp }}/regreen-program
-        key: regreen-${{ steps.key.outputs.key }}
     - id: regreen
       shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/action" run'
+      run: '"$GITHUB_ACTION_PATH/scripts/action"'
       env:
         GITHUB_TOKEN: ${{ inputs.github-token }}
         REGREEN_ACTION_KEY: ${{ inputs.api-key }}
+        REGREEN_ACTION_REPOSITORY: ${{ github.action_repository }}
+        EVENT_SENDER: ${{ github.event.sender.login }}
+        EVENT_LABEL: ${{ github.event.label.name }}
+        EVENT_ISSUE: ${{ github.event.issue.number }}
         INPUT_ISSUE_NUMBER: ${{ inputs.issue-number }}
         INPUT_TEST_FILE_PATH: ${{ inputs.test-file-path }}
         INPUT_BASE_BRANCH: ${{ inputs.base-branch }}

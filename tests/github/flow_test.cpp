@@ -35,7 +35,6 @@ TEST(Issue, BecomesAPullRequestThatCommentsSteer) {
   Hub hub(notes());
   const WorkflowJob job = hub.label(note_form("notes/a.txt"));
   ASSERT_EQ(job.status, 0) << job;
-  EXPECT_THAT(job.cache_key, MatchesRegex("regreen-[0-9a-f]{32}"));
   EXPECT_EQ(hub.pushed("notes/a.txt"), note("a", "new"));
   EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\n");
   EXPECT_EQ(hub.bodies_sent("pulls/create").at(0).at("draft"), true);
@@ -119,6 +118,10 @@ TEST(Issue, ForACodemodWaitsAsADraftForItsVariationsToBeRead) {
   EXPECT_THAT(hub.pushed("mod/input-variations.md"), HasSubstr("db.fetchAll()"));
   EXPECT_EQ(hub.pull().at("draft"), true);
   EXPECT_THAT(hub.said_on(kIssue), Contains(HasSubstr("then say `/regreen retry`")));
+
+  // Taking back a new file deletes it.
+  EXPECT_EQ(hub.comment(kPull, "/regreen revert mod").status, 0);
+  EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "");
 }
 
 TEST(OldWorkflow, WorksWithAllSevenInputs) {
@@ -269,6 +272,41 @@ TEST(PersonsWork, IsKeptWhenItIsPushedDuringARun) {
   EXPECT_THAT(hub.said_on(kPull).back(), HasSubstr("Someone has pushed a change to `notes/b.txt`"));
 }
 
+TEST(PersonsWork, IsKeptWhenItArrivesJustBeforeTheBranchMoves) {
+  Hub hub(notes());
+  const auto first = [](const std::string& edit) { return Json::array({{{"first", pushing(edit)}}}); };
+  hub.set("mishaps", {{"git/create-ref", first("touch x")}});
+  ASSERT_EQ(hub.label(note_form("notes/a.txt")).status, 0);
+  hub.set("mishaps", {{"git/update-ref", first("touch y")}});
+  ASSERT_EQ(hub.comment(kPull, "/regreen add notes/b.txt").status, 0);
+  EXPECT_EQ(hub.origin("log --format=%cn main.." + kBranch), "GitHub\ndev\nGitHub\ndev\n");
+  EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\nnotes/b.txt\nx\ny\n");
+}
+
+TEST(Commits, AreSignedByGitHubAndKeepModes) {
+  Hub hub(notes());
+  hub.shell(pushing("chmod +x notes/b.txt", "main"));
+  hub.set("mishaps", {{"git/create-commit", Strings{"done, then no answer"}},
+                      {"git/create-ref", Strings{"done, then gateway timeout"}},
+                      {"git/update-ref", Strings{"done, then no answer"}}});
+  const WorkflowJob job = hub.label(note_form("notes"));
+  ASSERT_EQ(job.status, 0) << job;
+  ASSERT_EQ(hub.comment(kPull, "/regreen revert notes/c.txt").status, 0);
+  EXPECT_EQ(hub.origin("rev-list --count main.." + kBranch), "4\n");
+  EXPECT_EQ(hub.origin("log --format=raw main.." + kBranch + " | grep -c ^gpgsig"), "4\n");
+  EXPECT_EQ(hub.pushed("notes/b.txt"), note("b", "new"));
+  EXPECT_THAT(hub.origin("ls-tree " + kBranch + " notes/b.txt"), HasSubstr("100755"));
+  EXPECT_EQ(hub.origin("for-each-ref refs/regreen"), "");
+}
+
+TEST(Commits, ThatGitHubRefusesLeaveNoRef) {
+  Hub hub(notes());
+  hub.set("mishaps", {{"git/create-commit", Strings{"refused"}}});
+  EXPECT_EQ(hub.label(note_form("notes/a.txt")).status, 3);
+  EXPECT_THAT(hub.said_on(kIssue).back(), HasSubstr("403 to a new commit"));
+  EXPECT_EQ(hub.origin("for-each-ref --format='%(refname)'"), "refs/heads/main\n");
+}
+
 TEST(Verify, AnnotatesWhatAPullRequestGetsWrongAndWritesNothing) {
   Hub hub(notes());
   hub.shell(pushing("sed -i s/old/new/ notes/a.txt", "topic"));
@@ -283,7 +321,11 @@ TEST(Verify, AnnotatesWhatAPullRequestGetsWrongAndWritesNothing) {
   EXPECT_EQ(bad.status, 1) << bad;
   EXPECT_THAT(bad.log, HasSubstr("::error file=notes/b.txt,line=2,title=regreen%3A match::`old` is still there.\n"));
   EXPECT_EQ(hub.run("pull_request_target", payload, {{"mode", "verify"}}).status, 2);
-  EXPECT_EQ(to_text(hub.state().at("calls")), "[]");
+  const WorkflowJob target = hub.run("pull_request_target", payload, {});
+  EXPECT_EQ(target.status, 2);
+  EXPECT_THAT(target.log, HasSubstr("use the event pull_request"));
+  for (const auto& call : hub.state().at("calls"))
+    EXPECT_THAT(call.at("id").get<std::string>(), HasSubstr("repos/get-release"));
 }
 
 // Does for one event what sharded.yml does, and gives its last job.
@@ -331,8 +373,9 @@ TEST(Init, WritesAWorkflowAndFormsAndOverwritesNone) {
   const Sandbox sandbox(FileTexts{{".github/ISSUE_TEMPLATE/test_prof.yml", "ours\n"}});
   const Ran ran = regreen(sandbox, {"init", "--github", "--action", "acme/regreen@v1"});
   ASSERT_EQ(ran.status, 0) << ran;
-  EXPECT_THAT(sandbox.read(".github/workflows/regreen.yml"),
-              AllOf(HasSubstr("uses: acme/regreen@v1\n"), HasSubstr("persist-credentials: false")));
+  EXPECT_THAT(
+      sandbox.read(".github/workflows/regreen.yml"),
+      AllOf(HasSubstr("uses: acme/regreen@v1\n"), HasSubstr("persist-credentials: false"), HasSubstr("queue: max\n")));
   EXPECT_THAT(sandbox.read(".github/ISSUE_TEMPLATE/regreen.yml"), HasSubstr("labels: [regreen]"));
   EXPECT_EQ(sandbox.read(".github/ISSUE_TEMPLATE/test_prof.yml"), "ours\n");
   EXPECT_EQ(regreen(sandbox, {"init", "--github"}).status, 2);

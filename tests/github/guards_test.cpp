@@ -43,7 +43,11 @@ TEST(Access, IsOnlyForThoseWhoMayWrite) {
   }
   EXPECT_THAT(hub.comment(kIssue, "/regreen add notes/b.txt", {}, "guest").log, HasSubstr("may not write"));
   EXPECT_THAT(hub.branches(), ElementsAre("main"));
-  EXPECT_THAT(hub.said_on(kIssue), IsEmpty());
+  EXPECT_THAT(hub.said_on(kIssue), AllOf(SizeIs(2), Each(HasSubstr("without write access"))));
+  EXPECT_THAT(hub.label(note_form("notes/a.txt"), {}, "bug", "other[bot]").log, HasSubstr("not regreen's"));
+  EXPECT_EQ(hub.label(note_form("notes/a.txt"), {}, "regreen", "other[bot]").outputs.at("status"), "unchanged");
+  EXPECT_THAT(hub.said_on(kIssue), SizeIs(3));
+  EXPECT_THAT(hub.bodies_sent("repos/get-release-by-tag"), IsEmpty());
 
   EXPECT_EQ(hub.label(note_form("notes/a.txt"), {}, "regreen", "owner").status, 0);
   EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\n");
@@ -54,8 +58,38 @@ TEST(Access, IsOnlyForThoseWhoMayWrite) {
   EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\n");
 }
 
+TEST(Access, IsCheckedByTheProgramToo) {
+  Hub hub(notes());
+  hub.remark(kIssue, "Please.", "guest");
+  const std::string url = hub.state().at("url");
+  const auto start_for = [&](const std::string& event, const std::string& label) {
+    const Json payload = {{"action", event == "issues" ? "labeled" : "created"},
+                          {"label", {{"name", label}}},
+                          {"comment", {{"body", "/regreen add notes/a.txt"}}},
+                          {"issue", {{"number", kIssue}, {"body", note_form("notes/a.txt")}}},
+                          {"sender", {{"login", "guest"}}}};
+    hub.write("../event.json", to_text(payload));
+    return regreen(hub, {"github"},
+                   {{"GITHUB_API_URL", url},
+                    {"GITHUB_GRAPHQL_URL", url + "/graphql"},
+                    {"GITHUB_SERVER_URL", url},
+                    {"GITHUB_REPOSITORY", "acme/club"},
+                    {"GITHUB_TOKEN", kToken},
+                    {"GITHUB_OUTPUT", ""},
+                    {"GITHUB_EVENT_NAME", event},
+                    {"GITHUB_EVENT_PATH", "../event.json"}});
+  };
+  EXPECT_THAT(start_for("issues", "regreen").err, HasSubstr("guest may not write"));
+  EXPECT_THAT(start_for("issues", "bug").err, HasSubstr("the label is not regreen's"));
+  EXPECT_THAT(start_for("issue_comment", "").err, HasSubstr("guest may not write"));
+  hub.remark(kIssue, "Thanks.", "guest");
+  EXPECT_THAT(hub.said_on(kIssue), ElementsAre(HasSubstr("without write access")));
+  EXPECT_THAT(hub.branches(), ElementsAre("main"));
+}
+
 TEST(Access, IsNotForOwnCommentsForksOrOtherLabels) {
   Hub hub(notes());
+  hub.set("permissions", {{"dev", "write"}, {"other[bot]", "write"}});
   const auto pull_from = [](const char* repository, const char* branch, const char* state) {
     const Json head = {{"ref", branch}, {"repo", {{"full_name", repository}}}};
     return Json::array({{{"number", kPull}, {"state", state}, {"head", head}, {"base", {{"ref", "main"}}}}});
@@ -150,7 +184,7 @@ TEST(Api, IsReadToTheLastPageAndOnlyOnItsOwnServer) {
 
 TEST(Api, RateLimitsAreWaitedOut) {
   Hub hub(notes());
-  hub.set("mishaps", {{"repos/get-collaborator-permission-level", Strings{"primary"}},
+  hub.set("mishaps", {{"repos/get-collaborator-permission-level", Strings{"primary", "secondary", "none", "primary"}},
                       {"pulls/create", Strings{"secondary"}},
                       {"graphql", Strings{"graphql"}}});
   const WorkflowJob job = hub.label(note_form("notes/a.txt"));
@@ -226,6 +260,26 @@ TEST(Repository, ThatRefusesTheTokenFailsTheJobWithTheRemedy) {
   EXPECT_EQ(job.outputs.at("status"), "error");
   EXPECT_EQ(hub.bodies_sent("pulls/create").size(), 1);
   EXPECT_THAT(hub.said_on(kIssue).back(), HasSubstr("pull-requests: write"));
+}
+
+TEST(Container, MayLackToolsAndHaveAnotherUsersCheckout) {
+  Hub hub(notes("git rev-parse HEAD && git -C lib rev-parse HEAD"));
+  const std::string settings = "[core]\n\tabbrev = 12\n";
+  hub.write("../home/.gitconfig", settings);
+  hub.shell(pushing("git clone -q ../club.git lib", "main"));
+  const std::string submodule = "git clone -q " + (hub.root().parent_path() / "club.git").string() + " lib";
+  hub.set("container", {{"home", hub.root().parent_path() / "home"}, {"set_up", submodule}});
+  const WorkflowJob job = hub.label(note_form("notes/a.txt"));
+  ASSERT_EQ(job.status, 0) << job;
+  EXPECT_EQ(hub.pushed("notes/a.txt"), note("a", "new"));
+  EXPECT_EQ(hub.read("../home/.gitconfig"), settings);
+
+  // Outside the action, regreen does not trust the checkout.
+  const std::string outside = fmt::format(
+      "cd {} && GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GITHUB_REPOSITORY=acme/club GITHUB_API_URL={} GITHUB_OUTPUT= "
+      "GITHUB_STEP_SUMMARY= HOME=../../home {} github --mode verify 2>&1 || true",
+      job.checkout.string(), hub.state().at("url").get<std::string>(), hub.state().at("program").get<std::string>());
+  EXPECT_THAT(hub.shell(outside), HasSubstr("dubious ownership"));
 }
 
 TEST(StandIn, TurnsAwayWhatTheDescriptionDoesNotAllow) {

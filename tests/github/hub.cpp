@@ -29,11 +29,19 @@ void Hub::set(const std::string& name, const Json& value) { send({{"set", {{name
 WorkflowJob Hub::run(const std::string& event, Json payload, const ActionInputs& inputs, const std::string& ref) {
   payload["repository"] = {{"full_name", "acme/club"}, {"default_branch", "main"}};
   send({{"job", {{"event", event}, {"payload", payload}, {"inputs", inputs}, {"ref", ref}}}});
+  return last_job();
+}
+
+WorkflowJob Hub::release(const std::string& tag) {
+  send({{"release", {{"tag", tag}}}});
+  return last_job();
+}
+
+WorkflowJob Hub::last_job() const {
   const Json& job = state_.at("job");
   EXPECT_EQ(to_text(state_.at("violations")), "[]");
   EXPECT_THAT(to_text(job) + to_text(state_.at("calls")), AllOf(Not(HasSubstr(kToken)), Not(HasSubstr(kKey))));
-  return {job.at("status"),    job.at("log"),     job.at("summary"),
-          job.at("cache_key"), job.at("outputs"), job.at("checkout").get<std::string>()};
+  return {job.at("status"), job.at("log"), job.at("summary"), job.at("outputs"), job.at("checkout").get<std::string>()};
 }
 
 WorkflowJob Hub::label(const std::string& body, const ActionInputs& inputs, const std::string& name,

@@ -16,7 +16,7 @@ using ActionInputs = std::map<std::string, std::string>;
 
 struct WorkflowJob {
   int status = 0;
-  std::string log, summary, cache_key;
+  std::string log, summary;
   std::map<std::string, std::string> outputs;
   fs::path checkout;
 };
@@ -38,6 +38,9 @@ class Hub : public Sandbox {
   WorkflowJob comment(int number, const std::string& body, const ActionInputs& inputs = {},
                       const std::string& sender = "dev");
 
+  // The job of release.yml, in acme/regreen.
+  WorkflowJob release(const std::string& tag);
+
   // A comment for which no job runs.
   void remark(int number, const std::string& body, const std::string& sender);
 
@@ -53,6 +56,7 @@ class Hub : public Sandbox {
 
  private:
   void send(const Json& request);
+  WorkflowJob last_job() const;
 
   std::unique_ptr<Process> stand_in_;
   Json state_;

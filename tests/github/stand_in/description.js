@@ -12,11 +12,14 @@ function load(edition) {
   const faultsOf = (what, schema, value) =>
     ajv.validate(resolved(schema), value) ? [] : [`${what}: ${ajv.errorsText()}`];
 
+  // A ref's name has slashes in it.
+  const patternOf = (template) =>
+    template.replace(/(\/git\/refs?\/)\{ref\}$/, "$1(.+)").replace(/\{([\w-]+)\}/g, "([^/]+)");
   // Of /issues/comments/{id} and /issues/{number}/comments, the one whose fixed parts come first.
   const routes = Object.keys(description.paths)
     .filter((template) => template.startsWith("/repos/"))
     .sort()
-    .map((template) => [template, new RegExp(`^${template.replace(/\{([\w-]+)\}/g, "([^/]+)")}$`)]);
+    .map((template) => [template, new RegExp(`^${patternOf(template)}$`)]);
 
   function checkParameters(operation, given) {
     const faults = [];
@@ -26,11 +29,16 @@ function load(edition) {
       if (!parameter) faults.push(`there is no ${place} parameter ${name}`);
       else faults.push(...faultsOf(name, parameter.schema, parameter.schema.type === "integer" ? Number(text) : text));
     }
+    for (const { name, required } of parameters) {
+      if (required && !given.some(([, other]) => other === name)) faults.push(`${name} is missing`);
+    }
     return faults;
   }
 
   function checkBody(operation, body) {
-    const schema = resolved(operation.requestBody?.content["application/json"].schema);
+    const content = operation.requestBody?.content ?? {};
+    if (Buffer.isBuffer(body)) return content["application/octet-stream"] ? [] : ["it takes no file"];
+    const schema = resolved(content["application/json"]?.schema);
     if (body === undefined) return operation.requestBody?.required ? ["the body is missing"] : [];
     if (!schema) return ["it takes no body"];
     // GitHub drops an unknown field in silence, as it does `draft` in an edit.

@@ -4,6 +4,9 @@
 
 const { spawnSync } = require("node:child_process");
 
+const gitData = require("./git_data");
+const releases = require("./releases");
+
 const BOT = { login: "github-actions[bot]", type: "Bot" };
 const NOT_FOUND = [404, { message: "Not Found" }];
 const invalid = (message) => [422, { message: "Validation Failed", errors: [{ code: "custom", message }] }];
@@ -35,6 +38,8 @@ function openPull(state, { title, body, head, base, draft }) {
 }
 
 const operations = {
+  ...gitData,
+  ...releases.operations,
   "repos/get-collaborator-permission-level": (state, { username }) =>
     found(state.permissions[username] && { permission: state.permissions[username] }),
   "issues/get": (state, { issue_number }) => found(numbered([state.issue], issue_number)),
@@ -68,6 +73,8 @@ const operations = {
 
 function perform(state, id, parameters, body, query) {
   if ([...(body?.body ?? "")].length > 65536) return invalid("Body is too long (maximum is 65536 characters)");
+  const repository = id in releases.operations ? "acme/regreen" : "acme/club";
+  if (parameters && `${parameters.owner}/${parameters.repo}` !== repository) return NOT_FOUND;
   return operations[id](state, parameters, body, query);
 }
 

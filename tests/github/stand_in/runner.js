@@ -1,6 +1,6 @@
 "use strict";
 
-// Plays a workflow's job: a fresh checkout, then the steps of action.yml, with the built program in the cache.
+// Plays a workflow's job: a fresh checkout, then the steps of action.yml.
 
 const { execFileSync, spawn } = require("node:child_process");
 const fs = require("node:fs");
@@ -8,8 +8,8 @@ const path = require("node:path");
 
 const yaml = require("js-yaml");
 
-const ACTION_PATH = path.resolve(__dirname, "../../..");
-const action = yaml.load(fs.readFileSync(path.join(ACTION_PATH, "action.yml"), "utf8"));
+const readYaml = (file) => yaml.load(fs.readFileSync(path.resolve(__dirname, "../../..", file), "utf8"));
+const action = readYaml("action.yml");
 
 const lookUp = (context, name) => name.split(".").reduce((at, key) => at?.[key], context) ?? "";
 const expand = (context, text) => text.replace(/\$\{\{ (\S+) \}\}/g, (_, name) => lookUp(context, name));
@@ -24,6 +24,19 @@ function checkOut(state, ref, folder, temp) {
   const header = `AUTHORIZATION: basic ${btoa(`x-access-token:${state.token}`)}`;
   git("config", "--file", file, `http.${state.url}/.extraheader`, header);
   if (state.checkout_version === 6) git("config", `includeIf.gitdir:${folder}/.git.path`, file);
+}
+
+// Another user owns the checkout, and there are only bash, curl, git, coreutils and the sed that the recipes use.
+function asInContainer(state, folder, temp) {
+  const tools = path.join(temp, "tools");
+  fs.mkdirSync(tools);
+  const names = "bash sh curl git sed cut date dirname env head install mktemp mv realpath rm sha256sum sleep tr uname";
+  execFileSync("sh", ["-c", `for name in ${names}; do ln -s "$(command -v $name)" "$0"; done`, tools]);
+  execFileSync("sh", ["-c", state.container.set_up], { cwd: folder });
+  const env = { PATH: tools, HOME: state.container.home };
+  if (process.getuid() !== 0) return { ...env, GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" };
+  execFileSync("chown", ["-R", "1001", folder]);
+  return env;
 }
 
 function runScript(script, options, job) {
@@ -46,7 +59,7 @@ async function runJob(state, { event, payload, inputs, ref }) {
     ...process.env,
     ANTHROPIC_BASE_URL: state.url,
     GITHUB_ACTIONS: "true",
-    GITHUB_ACTION_PATH: ACTION_PATH,
+    GITHUB_ACTION_PATH: state.action_path,
     GITHUB_API_URL: state.url + (state.enterprise ? "/api/v3" : ""),
     GITHUB_GRAPHQL_URL: state.url + (state.enterprise ? "/api/graphql" : "/graphql"),
     GITHUB_SERVER_URL: state.url,
@@ -57,8 +70,10 @@ async function runJob(state, { event, payload, inputs, ref }) {
     GITHUB_ENV: file("env"),
     GITHUB_STEP_SUMMARY: file("summary"),
     RUNNER_TEMP: temp,
+    ...(state.container ? asInContainer(state, cwd, temp) : {}),
   };
-  const context = { github: { token: state.token }, runner: { temp }, steps: {} };
+  const github = { token: state.token, event: payload, action_repository: state.action_repository };
+  const context = { github, steps: {} };
   context.inputs = { ...mapValues(action.inputs, (input) => expand(context, input.default)), ...inputs };
   for (const name of Object.keys(inputs)) {
     if (!action.inputs[name]) state.violations.push(`action.yml has no input ${name}`);
@@ -66,13 +81,8 @@ async function runJob(state, { event, payload, inputs, ref }) {
 
   const job = { status: 0, log: "" };
   for (const step of action.runs.steps) {
-    if (step.uses?.startsWith("actions/cache/restore@")) {
-      const folder = expand(context, step.with.path);
-      fs.mkdirSync(folder);
-      fs.symlinkSync(state.program, path.join(folder, "regreen"));
-      job.cache_key = expand(context, step.with.key);
-    }
-    if (!step.run || job.status !== 0) continue;
+    if (step.uses) state.violations.push(`${step.uses} is not played here`);
+    if (job.status !== 0) break;
     const own = { ...mapValues(step.env ?? {}, (text) => expand(context, text)), GITHUB_OUTPUT: file("output") };
     job.status = await runScript(expand(context, step.run), { cwd, env: { ...env, ...own } }, job);
     context.steps[step.id] = { outputs: outputsIn(own.GITHUB_OUTPUT) };
@@ -85,4 +95,17 @@ async function runJob(state, { event, payload, inputs, ref }) {
   };
 }
 
-module.exports = { runJob };
+// The step of release.yml that follows the set-up of its container, in the action's folder.
+async function runRelease(state, { tag }) {
+  const step = readYaml(".github/workflows/release.yml").jobs.release.steps.at(-1);
+  const env = {
+    ...process.env,
+    ...{ GITHUB_API_URL: state.url, GITHUB_REPOSITORY: "acme/regreen", GITHUB_REF_NAME: tag },
+    ...mapValues(step.env, (text) => expand({ github: { token: state.token } }, text)),
+  };
+  const job = { log: "", summary: "", outputs: {}, checkout: state.action_path };
+  job.status = await runScript(step.run, { cwd: state.action_path, env }, job);
+  return job;
+}
+
+module.exports = { runJob, runRelease };

@@ -1,6 +1,6 @@
 "use strict";
 
-// One loopback address for GitHub's API, its git service, and a model.
+// One loopback address for GitHub's API, its git service, and a model, and another for the files of releases.
 
 const { spawnSync } = require("node:child_process");
 const http = require("node:http");
@@ -8,6 +8,7 @@ const path = require("node:path");
 
 const { load } = require("./description");
 const { perform } = require("./operations");
+const { serveStorage } = require("./releases");
 
 let check;
 
@@ -66,7 +67,8 @@ function rateLimit(state, kind) {
 }
 
 function serveApi(state, request, url, bytes) {
-  const body = bytes.length > 0 ? JSON.parse(bytes) : undefined;
+  const isFile = request.headers["content-type"] === "application/octet-stream";
+  const body = isFile ? bytes : bytes.length > 0 ? JSON.parse(bytes) : undefined;
   const [rest, graphql] = state.enterprise ? ["/api/v3", "/api/graphql"] : ["", "/graphql"];
   const below = url.pathname.startsWith(`${rest}/`) ? url.pathname.slice(rest.length) : "";
   check ??= load(state.enterprise ? "ghes-3.17" : "api.github.com");
@@ -76,19 +78,28 @@ function serveApi(state, request, url, bytes) {
       : check(request.method, below.replace("/repositories/1/", "/repos/acme/club/"), url.searchParams, body);
   const { authorization, "user-agent": agent, "x-github-api-version": version } = request.headers;
   if (authorization !== `Bearer ${state.token}` || !agent || version !== "2022-11-28") faults.push("wrong headers");
+  if (id === "repos/get-release-asset" && request.headers.accept !== "application/octet-stream")
+    faults.push("this asks for the asset's description");
+  if (isFile !== (request.headers.host === new URL(state.files_url).host)) faults.push("wrong host");
   if (Date.now() < state.quiet_until) faults.push("the rate limit was not waited out");
   state.violations.push(...faults.map((fault) => `${request.method} ${request.url}: ${fault}`));
   if (faults.length > 0) return { status: 400, body: { message: faults[0] } };
 
-  state.calls.push({ id, body });
+  state.calls.push({ id, body: isFile ? undefined : body });
   const mishap = state.mishaps[id]?.shift();
   if (["primary", "secondary", "graphql"].includes(mishap)) return rateLimit(state, mishap);
   if (mishap === "refused") return { status: 403, body: { message: "Resource not accessible by integration" } };
   if (mishap === "unavailable") return { status: 503 };
-  const [status, answer] = perform(state, id, parameters, body, url.searchParams);
+  if (mishap?.first) spawnSync("sh", ["-c", mishap.first], { cwd: state.project });
+  const [status, answer, headers] = perform(state, id, parameters, body, url.searchParams);
   if (mishap === "done, then gateway timeout") return { status: 504 };
   if (mishap === "done, then no answer") return null;
-  return Array.isArray(answer) ? pageOf(state, answer, url) : { status, body: answer };
+  return Array.isArray(answer) ? pageOf(state, answer, url) : { status, headers, body: answer };
+}
+
+function serverFor({ pathname }) {
+  if (pathname.startsWith("/acme/club.git/")) return serveGit;
+  return pathname.startsWith("/storage/") ? serveStorage : serveApi;
 }
 
 function listen(state) {
@@ -99,7 +110,7 @@ function listen(state) {
       spawnSync("sh", ["-c", state.before_push], { cwd: state.project });
       state.before_push = null;
     }
-    const serve = url.pathname.startsWith("/acme/club.git/") ? serveGit : serveApi;
+    const serve = serverFor(url);
     const answer =
       url.pathname === "/v1/messages" ? serveModel(state, request, bytes) : serve(state, request, url, bytes);
     if (!answer) response.destroy();
