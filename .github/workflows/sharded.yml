@@ -51,10 +51,10 @@ jobs:
       shards: ${{ steps.regreen.outputs.shards }}
       commit: ${{ steps.regreen.outputs.commit }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           repository: ${{ inputs.regreen-repository }}
           ref: ${{ inputs.regreen-ref }}
@@ -79,11 +79,11 @@ jobs:
       matrix:
         index: ${{ fromJSON(needs.plan.outputs.shards) }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           repository: ${{ inputs.regreen-repository }}
           ref: ${{ inputs.regreen-ref }}
@@ -103,7 +103,7 @@ jobs:
           base-url: ${{ inputs.base-url }}
           trust-project: ${{ inputs.trust-project }}
           jobs: ${{ inputs.jobs }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: regreen-shard-${{ matrix.index }}
           path: ${{ runner.temp }}/results
@@ -114,18 +114,18 @@ jobs:
     if: ${{ !cancelled() && needs.plan.outputs.shards != '' }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           repository: ${{ inputs.regreen-repository }}
           ref: ${{ inputs.regreen-ref }}
           path: .regreen/action
           persist-credentials: false
       - run: bash -e -c "$SETUP_COMMAND"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: regreen-shard-*
           path: ${{ runner.temp }}/results

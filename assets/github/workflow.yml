@@ -19,9 +19,12 @@ jobs:
       startsWith(github.event.label.name, 'regreen') ||
       github.event.label.name == 'test-prof'
     runs-on: ubuntu-latest
-    concurrency: regreen-${{ github.event.issue.number }}
+    concurrency:
+      group: regreen-${{ github.event.issue.number }}
+      # Otherwise anyone's comment would cancel the job that is waiting.
+      queue: max
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
 
