@@ -45,7 +45,7 @@ inputs:
     description: Tasks at once.
     default: ""
   mode:
-    description: auto verifies on a pull_request event, and runs otherwise. Or run, verify, plan, shard or merge.
+    description: auto verifies on a pull_request event, and runs otherwise. Or check, run, verify, plan, shard or merge.
     default: auto
   shards:
     description: For plan, how many shards to make.
@@ -64,6 +64,9 @@ inputs:
     default: ${{ github.token }}
 
 outputs:
+  allowed:
+    description: true if the sender may start a run, which is all that the mode check finds out.
+    value: ${{ steps.regreen.outputs.allowed }}
   status:
     description: The worst of the tasks' statuses.
     value: ${{ steps.regreen.outputs.status }}

@@ -12,16 +12,28 @@ permissions:
   pull-requests: write
 
 jobs:
-  regreen:
-    # This only saves starting a runner. regreen itself checks that the sender may write.
+  # Before your set-up runs, and before the queue below, which a stranger must not fill.
+  access:
     if: >-
       startsWith(github.event.comment.body, '/regreen') ||
       startsWith(github.event.label.name, 'regreen') ||
       github.event.label.name == 'test-prof'
     runs-on: ubuntu-latest
+    outputs:
+      allowed: ${{ steps.check.outputs.allowed }}
+    steps:
+      - id: check
+        uses: %{action}
+        with:
+          mode: check
+
+  regreen:
+    needs: access
+    if: needs.access.outputs.allowed == 'true'
+    runs-on: ubuntu-latest
     concurrency:
       group: regreen-${{ github.event.issue.number }}
-      # Otherwise anyone's comment would cancel the job that is waiting.
+      # Otherwise a later comment would cancel the job that is waiting.
       queue: max
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <charconv>
+#include <cmath>
 #include <vector>
 
 namespace regreen {
@@ -23,8 +24,10 @@ bool store(std::string_view group, std::string_view* text) {
 bool store(std::string_view group, double* number) {
   const std::string text(group);
   char* end = nullptr;
-  *number = std::strtod(text.c_str(), &end);
-  return !text.empty() && *end == '\0';
+  const double value = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0' || !std::isfinite(value)) return false;
+  *number = value;
+  return true;
 }
 
 template <class Integer>
@@ -57,6 +60,7 @@ bool Regex::match(Anchor anchor, std::string_view& text, std::initializer_list<C
   const RE2::Anchor where = anchor == Anchor::none    ? RE2::UNANCHORED
                             : anchor == Anchor::start ? RE2::ANCHOR_START
                                                       : RE2::ANCHOR_BOTH;
+  if (std::ssize(captures) > compiled_->NumberOfCapturingGroups()) return false;
   std::vector<re2::StringPiece> groups(captures.size() + 1);
   if (!compiled_->Match(piece_of(text), 0, text.size(), where, groups.data(), static_cast<int>(groups.size())))
     return false;

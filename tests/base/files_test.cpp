@@ -20,7 +20,8 @@ TEST(Files, ReplacingKeepsTheModeAndLeavesNothingElse) {
   sandbox.shell("chmod 750 run");
   must(replace_file(sandbox.root() / "run", "new"));
   must(replace_file(sandbox.root() / "gone", std::nullopt));
-  EXPECT_EQ(sandbox.shell("ls -A; stat -c %a run; cat run"), "run\n750\nnew");
+  EXPECT_EQ(sandbox.shell("ls -A; cat run"), "run\nnew");
+  EXPECT_EQ(mode_of(sandbox.root() / "run"), fs::perms(0750));
 }
 
 TEST(Files, RemovingATreeDoesNotFollowItsLinks) {

@@ -27,13 +27,14 @@ TEST(Process, SetsAndRemovesVariables) {
 
 TEST(Process, ATimeoutEndsEvenAGrandchildInASessionOfItsOwn) {
   const Sandbox sandbox(FileTexts{{"held", ""}});
-  const std::string escape = "setsid flock held sh -c 'echo locked; sleep 900' & sleep 900";
+  const std::string escape =
+      R"(perl -MPOSIX -e 'setsid; open F, "held"; flock F, 2; $| = 1; print "locked\n"; sleep 900' & sleep 900)";
   const auto process = must(Process::start({{"sh", "-c", escape}, {}, sandbox.root()}, Process::Streams::merged));
   ASSERT_EQ(must(process->read_line(Seconds(60))), "locked");
   ASSERT_FALSE(lock_if_free(sandbox.root() / "held", Sharing::exclusive));
 
   EXPECT_TRUE(must(process->wait({{Seconds(0.05)}})).timed_out);
-  EXPECT_TRUE(must(run({{"flock", "--timeout", "60", "held", "true"}, {}, sandbox.root()})).ok());
+  EXPECT_TRUE(must(run({{"perl", "-e", "alarm 60; open F, 'held'; flock F, 2"}, {}, sandbox.root()})).ok());
 }
 
 TEST(Process, SilenceHasItsOwnLimit) {

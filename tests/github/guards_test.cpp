@@ -40,6 +40,8 @@ TEST(Access, IsOnlyForThoseWhoMayWrite) {
     EXPECT_EQ(job.status, 0);
     EXPECT_THAT(job.log, HasSubstr("may not write"));
   }
+  EXPECT_EQ(hub.comment(kIssue, "/regreen retry", {{"mode", "check"}}, "guest").outputs["allowed"], "");
+  EXPECT_EQ(hub.comment(kIssue, "/regreen retry", {{"mode", "check"}}).outputs["allowed"], "true");
   EXPECT_THAT(hub.comment(kIssue, "/regreen add notes/b.txt", {}, "guest").log, HasSubstr("may not write"));
   EXPECT_THAT(hub.branches(), ElementsAre("main"));
   EXPECT_THAT(hub.said_on(kIssue), AllOf(SizeIs(2), Each(HasSubstr("without write access"))));

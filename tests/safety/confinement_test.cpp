@@ -86,6 +86,12 @@ TEST_P(OnEachMachine, CredentialsCannotBeRead) {
   EXPECT_EQ(ran.outcome(), "unchanged") << ran;
 }
 
+TEST_P(OnEachMachine, TheKeyCannotBeReadFromRegreensOwnProcess) {
+  const Ran ran = run({"fix", "m.py", "--model", "none", "--json", "--test",
+                       "python3 m.py && ! grep -qs made-up-key-1 /proc/$PPID/environ"});
+  EXPECT_EQ(ran.outcome(), "unchanged") << ran;
+}
+
 TEST_P(OnEachMachine, ARefusedWriteIsNamedAndItsRemedyWorks) {
   const std::string script = fmt::format("open('{}/b', 'w').write('theirs')\n", elsewhere_.root().string());
   const Ran ran = test_with(script);

@@ -40,7 +40,8 @@ TEST_F(Lands, WhatACrashRemovedComesBackWithItsMode) {
   sandbox_.shell("chmod 700 gone.txt");
   must(swap_in(project_, *journal_, "gone.txt", {}, {}));
   must(recover(project_, *journal_));
-  EXPECT_EQ(sandbox_.shell("stat -c '%a %h' gone.txt"), "700 1\n");
+  EXPECT_EQ(mode_of(sandbox_.root() / "gone.txt"), fs::perms(0700));
+  EXPECT_EQ(fs::hard_link_count(sandbox_.root() / "gone.txt"), 1U);
 }
 
 TEST_F(Lands, NothingIfOneFileChanged) {

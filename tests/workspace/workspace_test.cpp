@@ -8,14 +8,25 @@ namespace {
 
 using ::testing::Contains;
 
+#ifdef __linux__
+constexpr bool kIsLinux = true;
+#else
+constexpr bool kIsLinux = false;
+#endif
+
 class EachIsolation : public ::testing::TestWithParam<Isolation> {
  protected:
+  void SetUp() override {
+    if (GetParam() == Isolation::overlay && !kIsLinux) GTEST_SKIP() << "only Linux has overlays";
+    workspace_ = must(Workspace::open(project_, {GetParam(), {"HOME"}, {}, journal_.get()}));
+  }
+
   std::string shell(const std::string& command) { return must(workspace_->run(Command::shell(command))).output; }
 
   Sandbox sandbox_{{{"a.txt", "mine"}, {"lib/b.txt", "mine too"}}};
   Project project_ = must(Project::find(sandbox_.root()));
   std::unique_ptr<Journal> journal_ = must(Journal::open(project_.state_folder()));
-  std::unique_ptr<Workspace> workspace_ = must(Workspace::open(project_, {GetParam(), {"HOME"}, {}, journal_.get()}));
+  std::unique_ptr<Workspace> workspace_;
 };
 
 TEST_P(EachIsolation, CommandsSeeTheViewAndTheUserGetsTheTreeBack) {
@@ -132,6 +143,7 @@ INSTANTIATE_TEST_SUITE_P(, Isolated, ::testing::Values(Isolation::overlay, Isola
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 TEST(Overlay, HidesCredentialsAndDiscardsWritesToHome) {
+  if (!kIsLinux) GTEST_SKIP() << "only Linux has overlays";
   const Sandbox home({{".ssh/id", "key"}, {".netrc", "password"}, {".aws/config", "region"}, {"tool", "tool"}});
   const Sandbox sandbox;
   setenv("HOME", home.root().c_str(), 1);
