@@ -5,12 +5,13 @@
 #include "base/result.h"
 
 // The functions of libcurl that regreen calls, without their prefix.
-#define REGREEN_CURL_FUNCTIONS(X)                                                                                    \
-  X(global_init)                                                                                                     \
-  X(easy_init)                                                                                                       \
-  X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(multi_init) X(multi_cleanup) X(multi_add_handle) \
-      X(multi_remove_handle) X(multi_perform) X(multi_poll) X(multi_info_read) X(slist_append) X(slist_free_all)     \
-          X(url) X(url_set) X(url_get) X(url_cleanup) X(free) X(getdate)
+// clang-format off
+#define REGREEN_CURL_FUNCTIONS(X)                                                                   \
+  X(global_init) X(free) X(getdate) X(slist_append) X(slist_free_all)                               \
+  X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_strerror)                      \
+  X(multi_init) X(multi_cleanup) X(multi_add_handle) X(multi_remove_handle) X(multi_perform)        \
+  X(multi_poll) X(multi_info_read) X(url) X(url_set) X(url_get) X(url_cleanup)
+// clang-format on
 
 namespace regreen {
 

@@ -97,7 +97,7 @@ Result<std::optional<std::string>> usual_test_command(const fs::path& folder) {
   const Folder files(folder);
   // Node comes late, since projects in every language have a package.json for their front end or their tools.
   for (const auto guess_for : {for_ruby, for_compiled, for_python, for_node, for_make}) {
-    const Guess command = guess_for(files);
+    Guess command = guess_for(files);
     if (const auto& error = files.read_error()) return tl::unexpected(*error);
     if (command) return command;
   }

@@ -171,8 +171,9 @@ Node use_of(const Definition& definition, const Strings& providers, bool is_uniq
     const Node qualifier = qualifier_of(mention);
     if (has_its_own && !(knows_owner && qualifier.text().starts_with("super"))) continue;
     // A method's name may be that of any library's, such as `close`.
-    if (!knows_owner && !(is_unique && (!definition.owner || is_named_after(qualifier, definition.owner_name()))))
-      continue;
+    const bool can_mean_no_other =
+        is_unique && (!definition.owner || is_named_after(qualifier, definition.owner_name()));
+    if (!knows_owner && !can_mean_no_other) continue;
     const Match* function = user.enclosing("function", mention.span());
     const auto declares_it = [&](const Match& local) {
       return local.node.text() == definition.name && function->node.holds(local.node);

@@ -71,7 +71,7 @@ class CommitTree {
     if (size > kLargestBlob)
       return fail(Fault::usage, "{} was over the limit of {} MB for a file", path, kLargestBlob >> 20);
     // --filters gives the bytes that a checkout would, with the user's line endings.
-    const std::string bytes = TRY(project_.git({"cat-file", "--filters", fmt::format("{}:{}", commit_, path)}));
+    std::string bytes = TRY(project_.git({"cat-file", "--filters", fmt::format("{}:{}", commit_, path)}));
     if (mode != kLinkMode) return bytes;
     const std::string target = (fs::path(path).parent_path() / bytes).lexically_normal();
     if (links_left == 0 || !entries_.contains(target)) return leads_nowhere(path);

@@ -1,4 +1,7 @@
-"""usage: https_model.py CERTIFICATE KEY REPLY   A model on loopback HTTPS that always gives one reply. Prints its port."""
+"""usage: https_model.py CERTIFICATE KEY REPLY
+
+A model on loopback HTTPS that always gives one reply. Prints its port.
+"""
 
 import json
 import ssl
