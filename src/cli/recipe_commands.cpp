@@ -37,7 +37,7 @@ Result<int> resume_command(const Invocation& invocation) {
     return fail(Fault::usage, "run {} only verified; give its command again", run);
 
   const bool evaluates = started.arguments.front() == "eval";
-  if (const auto replacement = evaluates ? std::nullopt : Branch::replacement_of(started.branch, project))
+  if (const auto replacement = evaluates ? std::nullopt : CheckedOutBranch::replacement_of(started.branch, project))
     return fail(Fault::usage, "{}, where run {} began. Switch back, or give its command again", *replacement, run);
   const Strings harmless = {"",          "max-requests", "max-cost",     "jobs",
                             "test-jobs", "base-url",     "max-failures", "trust-project"};

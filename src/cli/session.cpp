@@ -38,7 +38,7 @@ RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const st
   const Project& project = invocation.project;
   const std::string proposer = !invocation.agent.empty() ? "agent" : has_model ? model_name(invocation) : "none";
   RunStarted started{recipe.name, proposer, project.folder.lexically_relative(project.root), invocation.arguments};
-  started.branch = Branch::current(project).name();
+  started.branch = CheckedOutBranch::current(project).name();
   started.skipped = skipped;
   if (inheritance) {
     for (const auto& [target, past] : inheritance->pasts) started.targets.push_back(target);

@@ -21,14 +21,14 @@ class Harvest {
         options_(options),
         desks_(desks),
         emitter_(std::move(emitter)),
-        branch_(Branch::current(project)) {}
+        branch_(CheckedOutBranch::current(project)) {}
 
   // Each gives the tasks that must be judged again, since another has changed one of their files.
   Result<std::vector<Assignment>> add(const Task& task, Kept kept);
   Result<std::vector<Assignment>> finish();
 
   // Where the run began. Nothing is judged or landed on another.
-  const Branch& branch() const { return branch_; }
+  const CheckedOutBranch& branch() const { return branch_; }
 
  private:
   struct Waiting {
@@ -55,7 +55,7 @@ class Harvest {
   const RunOptions& options_;
   Desks& desks_;
   Emitter emitter_;
-  Branch branch_;
+  CheckedOutBranch branch_;
   std::mutex mutex_;
   std::vector<Waiting> waiting_;
   std::set<std::string> changed_, landed_;  // paths

@@ -14,8 +14,8 @@ std::string checked_out(const Project& project) {
 
 }  // namespace
 
-Branch Branch::current(const Project& project) {
-  Branch branch;
+CheckedOutBranch CheckedOutBranch::current(const Project& project) {
+  CheckedOutBranch branch;
   branch.project_ = project;
   if (!is_repository(project.root)) return branch;
   const auto elsewhere = project.git_folders_elsewhere();
@@ -25,13 +25,13 @@ Branch Branch::current(const Project& project) {
   return branch;
 }
 
-std::optional<std::string> Branch::replacement() const {
+std::optional<std::string> CheckedOutBranch::replacement() const {
   // Asked for every task, so git is spared where it can be. With a reftable, the file never changes.
   if (!contains(head_, ".invalid") && read_file(head_file_) == head_) return std::nullopt;
   return replacement_of(name_, project_);
 }
 
-std::optional<std::string> Branch::replacement_of(const std::string& name, const Project& project) {
+std::optional<std::string> CheckedOutBranch::replacement_of(const std::string& name, const Project& project) {
   const std::string now = name.empty() ? "" : checked_out(project);
   if (now == name) return std::nullopt;
   const bool both_detached = !name.starts_with(kBranchPrefix) && !now.starts_with(kBranchPrefix);

@@ -5,9 +5,9 @@
 namespace regreen {
 
 // What was checked out at some moment.
-class Branch {
+class CheckedOutBranch {
  public:
-  static Branch current(const Project& project);
+  static CheckedOutBranch current(const Project& project);
 
   // A branch's reference, a commit where HEAD was detached, or empty outside a repository.
   const std::string& name() const { return name_; }
