@@ -31,11 +31,12 @@ class SecretValues {
     static const Regex url(R"(\w://[^\s/:@]*:([^\s/]+)@)", Regex::bytes);
     static const Regex ordinary(
         R"([A-Za-z]{1,12}|[A-Za-z]+([._ -][A-Za-z]+)+|\w+://[\w.:-]+(/[a-z][a-z\d-]{0,15})*/?)");
+    static const Regex short_word("[a-z]{1,11}");
     if (std::string password; url.search(value, &password)) add("password", password, true);
     std::error_code absent;
     if (!is_maskable(value) || fs::exists(project_.root / value, absent)) return;
     const bool is_named = is_named_like_a_secret(name);
-    if (!is_named && !name.empty() && Regex("[a-z]{1,11}").matches(value)) return;  // such as "localhost"
+    if (!is_named && !name.empty() && short_word.matches(value)) return;  // such as "localhost"
     if (contains(value, "\n") ? is_named : is_named && !ordinary.matches(value)) {
       register_secret(value);
     } else if ((is_named || is_confidential) && !contains(value, "\n")) {
@@ -49,6 +50,7 @@ class SecretValues {
     static const Regex block(R"re(([\w.-]+)\s*:\s*[|>][+-]?)re");
     static const Regex quoted(R"re(([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))re", Regex::bytes);
     static const Regex bare(R"re(^[^=:]*?([\w.-]+)\s*(?:=|:\s)\s*([^\s"'].*?)(?:\s+#.*)?$)re", Regex::bytes);
+    static const Regex escaped(R"(\\(.))");
     // A key's own lines, or a line of .pgpass or .git-credentials.
     static const Regex opaque(R"([^\s#=\[{"-][^\s=]*=*"?)", Regex::bytes);
     if (std::error_code absent;
@@ -69,7 +71,7 @@ class SecretValues {
       while (quoted.find_next(rest, &name, &value, &single_quoted)) {
         value = replace_all(value, R"(\n)", "\n");
         add(name, value + single_quoted, is_confidential);
-        if (Regex(R"(\\(.))").replace_all(value, R"(\1)") > 0) add(name, value, is_confidential);
+        if (escaped.replace_all(value, R"(\1)") > 0) add(name, value, is_confidential);
       }
       if (bare.search(line, &name, &value)) add(name, value, is_confidential);
       if (!is_confidential || !opaque.matches(line) || line.ends_with(':')) continue;
