@@ -1,12 +1,11 @@
 # Included, this defines embed_assets(). Run as a script, it writes the source that base/assets.h declares.
 
 function(embed_assets target)
-  set(folder ${PROJECT_SOURCE_DIR}/assets)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
-  list(FILTER files EXCLUDE REGEX "/(__pycache__|node_modules)/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/* ${PROJECT_SOURCE_DIR}/src/recipes/*)
+  list(FILTER files EXCLUDE REGEX "/(__pycache__|node_modules)/|\\.(cpp|h)$")
   add_custom_command(
     OUTPUT assets.cpp
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DFILES=${files}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${files}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     COMMENT "Embedding assets"
     VERBATIM)
@@ -15,7 +14,8 @@ endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)
   foreach(file IN LISTS FILES)
-    file(RELATIVE_PATH name ${FOLDER} ${file})
+    file(RELATIVE_PATH name ${ROOT} ${file})
+    string(REGEX REPLACE "^(assets|src/recipes)/(.*)" "\\2" name ${name})
     file(READ ${file} bytes HEX)
     string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
     string(APPEND entries "      {\"${name}\", \"${bytes}\"},\n")

@@ -38,7 +38,7 @@ endfunction()
 
 add_tests(base PkgConfig::httplib)
 add_tests(model model PkgConfig::httplib)
-add_tests(runners runners)
+add_tests(testing testing)
 add_tests(workspace workspace)
 add_tests(syntax syntax)
 add_tests(judge judge)

@@ -9,7 +9,8 @@ namespace regreen {
 
 using Assets = std::map<std::string_view, std::string_view>;
 
-// The files under assets/, embedded at build time, by their paths in that folder.
+// The files under assets/, and the recipes' probes, prompts and templates, embedded at build time. Each goes by its
+// path below assets/ or src/recipes/.
 const Assets& assets();
 
 inline std::string_view asset(std::string_view path) { return assets().at(path); }

@@ -57,9 +57,9 @@ Result<Content> read_if_present(const fs::path& path) {
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return Content();
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) return system_failure("read", path);
-  if (!S_ISREG(status.st_mode)) return fail(Fault::usage, "{} is not a file", path.string());
+  if (!S_ISREG(status.st_mode)) return fail(ErrorKind::usage, "{} is not a file", path.string());
   if (status.st_size > kLargestFile) {
-    return fail(Fault::usage, "{} is over the limit of {} MB for a file", path.string(), kLargestFile >> 20);
+    return fail(ErrorKind::usage, "{} is over the limit of {} MB for a file", path.string(), kLargestFile >> 20);
   }
   std::string bytes(status.st_size, '\0');
   std::size_t filled = 0;
@@ -73,7 +73,7 @@ Result<Content> read_if_present(const fs::path& path) {
 
 Result<std::string> read_file(const fs::path& path) {
   Content content = TRY(read_if_present(path));
-  if (!content) return fail(Fault::usage, "{}: no such file", path.string());
+  if (!content) return fail(ErrorKind::usage, "{}: no such file", path.string());
   return std::move(*content);
 }
 
@@ -155,7 +155,7 @@ tl::unexpected<Error> system_failure(std::string_view action, const fs::path& pa
   std::string cause = std::generic_category().message(number);
   if ((number == ENOSPC || number == EDQUOT) && is_within(path, temporary_folder()))
     cause += "; " + temporary_folder_is_full();
-  return fail(Fault::environment, "cannot {} {}: {}", action, path.string(), cause);
+  return fail(ErrorKind::environment, "cannot {} {}: {}", action, path.string(), cause);
 }
 
 Result<Descriptor> lock(const fs::path& path, Sharing sharing) {

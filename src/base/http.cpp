@@ -149,7 +149,7 @@ class Transfer {
     long request_size = 0;
     curl().easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &request_size);
     return tl::unexpected(
-        HttpError{{Fault::environment, fmt::format("{}: {}", host_, printable(cause))}, passing, request_size > 0});
+        HttpError{{ErrorKind::environment, fmt::format("{}: {}", host_, printable(cause))}, passing, request_size > 0});
   }
 
   const HttpRequest& request_;
@@ -193,7 +193,7 @@ tl::expected<HttpResponse, HttpError> send_http(const HttpRequest& request) {
   if (!host) return tl::unexpected(HttpError{host.error()});
   for (const auto& [name, value] : request.headers) {
     if (value.find_first_of("\r\n") == std::string::npos) continue;
-    return tl::unexpected(HttpError{{Fault::usage, fmt::format("the {} header holds a line break", name)}});
+    return tl::unexpected(HttpError{{ErrorKind::usage, fmt::format("the {} header holds a line break", name)}});
   }
   return Transfer(request, *host).run();
 }
@@ -204,7 +204,7 @@ Result<std::string> host_of(const std::string& url) {
   const CURLUcode code = curl().url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0);
   const std::string scheme = code == CURLUE_OK ? part_of(parsed.get(), CURLUPART_SCHEME) : "";
   if (scheme != "http" && scheme != "https") {
-    return fail(Fault::usage, "the address must have the form http://HOST[:PORT][/PATH], or the same with https");
+    return fail(ErrorKind::usage, "the address must have the form http://HOST[:PORT][/PATH], or the same with https");
   }
   const std::string port = part_of(parsed.get(), CURLUPART_PORT);
   return part_of(parsed.get(), CURLUPART_HOST) + (port.empty() ? "" : ":" + port);

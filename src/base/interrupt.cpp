@@ -21,7 +21,7 @@ void catch_interrupts() {
 }
 
 Result<> check_interrupt() {
-  if (interrupted) return fail(Fault::interrupted, "interrupted");
+  if (interrupted) return fail(ErrorKind::interrupted, "interrupted");
   return {};
 }
 

@@ -13,7 +13,8 @@ Result<Libcurl> functions_of(void* library) {
   is_complete &= curl.name != nullptr;
   REGREEN_CURL_FUNCTIONS(REGREEN_LOAD)
 #undef REGREEN_LOAD
-  if (!is_complete) return fail(Fault::environment, "this system's libcurl is too old; regreen needs 7.66 or later");
+  if (!is_complete)
+    return fail(ErrorKind::environment, "this system's libcurl is too old; regreen needs 7.66 or later");
   curl.global_init(CURL_GLOBAL_DEFAULT);
   return curl;
 }
@@ -25,7 +26,7 @@ const Result<Libcurl>& Libcurl::load() {
     for (const char* name : {"libcurl.so.4", "libcurl-gnutls.so.4", "libcurl.4.dylib"}) {
       if (void* library = dlopen(name, RTLD_NOW)) return functions_of(library);
     }
-    return fail(Fault::environment, "cannot reach a server without libcurl, which comes with git; install libcurl");
+    return fail(ErrorKind::environment, "cannot reach a server without libcurl, which comes with git; install libcurl");
   }();
   return loaded;
 }

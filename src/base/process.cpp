@@ -144,7 +144,7 @@ Result<> Process::send(std::string_view text) {
 Result<bool> Process::read_ahead(int milliseconds) {
   const bool heard = pump([&](std::string_view bytes) { unread_ += bytes; }, milliseconds);
   if (unread_.size() <= kMostUnread) return heard;
-  return fail(Fault::environment, "a child process wrote over {} MB at once", kMostUnread >> 20);
+  return fail(ErrorKind::environment, "a child process wrote over {} MB at once", kMostUnread >> 20);
 }
 
 Result<std::string> Process::read_line(Seconds limit) {
@@ -153,7 +153,7 @@ Result<std::string> Process::read_line(Seconds limit) {
     const bool was_running = running();
     const bool heard = TRY(read_ahead(kTickMilliseconds));
     if ((!heard && !was_running) || watch.elapsed() > limit) {
-      return fail(Fault::environment, "a child process {}: {}", was_running ? "did not answer in time" : "ended",
+      return fail(ErrorKind::environment, "a child process {}: {}", was_running ? "did not answer in time" : "ended",
                   excerpt(errors(), 2000));
     }
   }
@@ -229,7 +229,8 @@ Result<std::string> output_of(const Command& command, int highest_good_status) {
   const auto process = TRY(Process::start(command, Process::Streams::interactive));
   const Exit exit = TRY(process->wait({.on_output = [&](std::string_view bytes) { output += bytes; }}));
   if (exit.status <= highest_good_status) return output;
-  return fail(Fault::environment, "{} failed: {}", command.arguments.front(), trim(excerpt(process->errors(), 2000)));
+  return fail(ErrorKind::environment, "{} failed: {}", command.arguments.front(),
+              trim(excerpt(process->errors(), 2000)));
 }
 
 }  // namespace regreen

@@ -48,7 +48,7 @@ Regex::Regex(std::string_view pattern, Encoding encoding, bool logs_errors) {
 
 Result<Regex> Regex::parse(std::string_view pattern, Encoding encoding) {
   Regex regex(pattern, encoding, false);
-  if (!regex.compiled_->ok()) return fail(Fault::usage, "{}", regex.compiled_->error());
+  if (!regex.compiled_->ok()) return fail(ErrorKind::usage, "{}", regex.compiled_->error());
   return regex;
 }
 

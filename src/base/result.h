@@ -9,7 +9,7 @@
 
 namespace regreen {
 
-enum class Fault {
+enum class ErrorKind {
   usage,        // the user can mend it by giving other input
   environment,  // the machine, a program or a service failed
   capped,       // a limit that the user set was reached
@@ -17,7 +17,7 @@ enum class Fault {
 };
 
 struct Error {
-  Fault fault;
+  ErrorKind kind;
   std::string message;  // the cause and, where there is one, the remedy
 };
 
@@ -25,8 +25,8 @@ template <class T = void>
 using Result = tl::expected<T, Error>;
 
 template <class... Args>
-[[nodiscard]] tl::unexpected<Error> fail(Fault fault, fmt::format_string<Args...> format, Args&&... args) {
-  return tl::unexpected(Error{fault, fmt::format(format, std::forward<Args>(args)...)});
+[[nodiscard]] tl::unexpected<Error> fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+  return tl::unexpected(Error{kind, fmt::format(format, std::forward<Args>(args)...)});
 }
 
 template <class T>

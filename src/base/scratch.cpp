@@ -26,7 +26,7 @@ std::string marker_of(const fs::path& folder) {
 }  // namespace
 
 Result<Scratch> Scratch::create() {
-  if (temporary_folder().empty()) return fail(Fault::environment, "TMPDIR is not a usable folder");
+  if (temporary_folder().empty()) return fail(ErrorKind::environment, "TMPDIR is not a usable folder");
   while (true) {
     std::string name = (temporary_folder() / kPrefix).string().append(kRandomPart);
     if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);

@@ -80,7 +80,7 @@ Result<std::vector<Variant>> variants_of(const Invocation& invocation) {
   if (axes.models.empty() && axes.agents.empty()) axes.models = {model_name(invocation)};
   std::vector<Variant> variants = eval::variants_along(axes);
   for (std::set<std::string> names; const Variant& variant : variants) {
-    if (!names.insert(variant.name).second) return fail(Fault::usage, "'{}' is given twice", variant.name);
+    if (!names.insert(variant.name).second) return fail(ErrorKind::usage, "'{}' is given twice", variant.name);
   }
   return variants;
 }
@@ -99,13 +99,13 @@ Result<> check_flags_of_case(const Strings& arguments, const Strings& replacemen
 Result<Invocation> invocation_of(const Trial& trial, const Project& copy, const Invocation& evaluation) {
   const Strings& arguments = trial.subject->arguments;
   if (!has(kSolvingCommands, arguments.front()) || has(arguments, "--help") || has(arguments, "-h"))
-    return fail(Fault::usage, "args must start with one of {}", join(kSolvingCommands, ", "));
+    return fail(ErrorKind::usage, "args must start with one of {}", join(kSolvingCommands, ", "));
   // This only puts the words in one form. Settings are checked below, once the evaluation's flags are in place.
   Strings trusting = arguments;
   trusting.insert(trusting.begin() + 1, "--trust-project");
   const Strings own = without_flags(TRY(read_invocation(trusting, copy)).arguments, {"trust-project"});
   if (const Strings refused = only_flags(own, kFlagsOfEvaluation); !refused.empty())
-    return fail(Fault::usage, "{} is for regreen eval to choose, not for a case", refused.front());
+    return fail(ErrorKind::usage, "{} is for regreen eval to choose, not for a case", refused.front());
   Strings flags = flags_taken_by(own.front(), only_flags(evaluation.arguments, kFlagsForEveryCase));
   if (evaluation.trusts_project) flags.emplace_back("--trust-project");
   if (!evaluation.trusts_project) TRY(check_flags_of_case(own, flags, copy));
@@ -123,7 +123,7 @@ Result<Invocation> invocation_of(const Trial& trial, const Project& copy, const 
 
 Result<> check_has_work(const Invocation& invocation) {
   const Recipe recipe = TRY(recipe_of(invocation));
-  if (recipe.tasks.empty()) return fail(Fault::usage, "that command finds no file to work on");
+  if (recipe.tasks.empty()) return fail(ErrorKind::usage, "that command finds no file to work on");
   const auto journal = TRY(Journal::in_memory());
   WorkspaceOptions options = workspace_options(invocation);
   options.journal = journal.get();
@@ -132,7 +132,7 @@ Result<> check_has_work(const Invocation& invocation) {
   for (const Task& task : recipe.tasks) {
     if (!TRY(task.start(*workspace, unheard)->prepare()).complete()) return {};
   }
-  return fail(Fault::usage, "that command finds nothing to do");
+  return fail(ErrorKind::usage, "that command finds nothing to do");
 }
 
 Result<> rehearse(const Trial& trial, const Invocation& evaluation) {
@@ -140,13 +140,13 @@ Result<> rehearse(const Trial& trial, const Invocation& evaluation) {
   const Project copy = TRY(eval::copy_of(*trial.subject, scratch));
   const Result<> checked = invocation_of(trial, copy, evaluation).and_then(check_has_work);
   if (checked) return {};
-  return fail(checked.error().fault, "{}: {}", trial.subject->place,
+  return fail(checked.error().kind, "{}: {}", trial.subject->place,
               replace_all(checked.error().message, copy.root.string(), trial.subject->root.string()));
 }
 
 // Whatever is wrong with a case, a model's name or a key is found before anything is spent.
 Result<> check_all(const std::vector<Trial>& trials, const Invocation& evaluation, Panel& panel) {
-  if (evaluation.json && evaluation.html == "-") return fail(Fault::usage, "--json and --html cannot share stdout");
+  if (evaluation.json && evaluation.html == "-") return fail(ErrorKind::usage, "--json and --html cannot share stdout");
   for (const Trial& trial : trials) TRY(panel.model_of(trial));
   for (std::set<const Case*> rehearsed; const Trial& trial : trials) {
     if (rehearsed.insert(trial.subject).second) TRY(rehearse(trial, evaluation));
@@ -163,7 +163,7 @@ eval::Perform performer(const Invocation& evaluation, Panel& panel) {
     options.shared_core = &core;
     const Recipe recipe = TRY(recipe_of(invocation));
     const auto journal = TRY(Journal::in_memory());
-    return Run(copy, *journal, TRY(journal->start_run()), recipe, options, listener).carry_out({});
+    return Run(copy, *journal, TRY(journal->start_run()), recipe, options, listener).execute({});
   };
 }
 

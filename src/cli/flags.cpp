@@ -245,13 +245,13 @@ void add_eval_command(CLI::App& app, Invocation& to) {
           "SUITE", [&](const auto& folder) { to.files = {folder}; }, "A folder of projects, each with a case.toml")
       ->required()
       ->type_name("");
-  const auto vary = [&](const char* name, Strings& values, const char* type, const char* help) {
+  const auto rerun = [&](const char* name, Strings& values, const char* type, const char* help) {
     return add_list(eval, name, values, help)->type_name(type)->group("What to compare");
   };
-  vary("--model", to.eval.models, "PROVIDER/NAME", "A model, or none; {case} is filled in");
-  vary("--agent", to.eval.agents, "CMD", "A coding agent");
-  vary("--prompt", to.eval.prompts, "FILE", "Instructions, or built-in for regreen's own");
-  vary("--protocol", to.eval.protocols, "KIND", "tools or text")->check(one_of({"tools", "text"}));
+  rerun("--model", to.eval.models, "PROVIDER/NAME", "A model, or none; {case} is filled in");
+  rerun("--agent", to.eval.agents, "CMD", "A coding agent");
+  rerun("--prompt", to.eval.prompts, "FILE", "Instructions, or built-in for regreen's own");
+  rerun("--protocol", to.eval.protocols, "KIND", "tools or text")->check(one_of({"tools", "text"}));
   add_list(eval, "--only", to.eval.only, "Only the cases of such a name")->type_name("GLOB");
   eval.add_option("--repeat", to.eval.repeats, "Runs of each case by each variant (1)")
       ->check(at_least(1, true) & CLI::Range(1, 1000).description(""))

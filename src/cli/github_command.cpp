@@ -39,8 +39,8 @@ Result<Inheritance> results_of_shards(const Invocation& invocation) {
   for (const auto& entry : fs::recursive_directory_iterator(invocation.results, error)) {
     if (entry.path().extension() == ".json") files.push_back(entry.path());
   }
-  if (files.empty()) return fail(Fault::environment, "no shard has left its results; their jobs' logs say why");
-  return Inheritance{.pasts = TRY(merge_shards(invocation.project, files)).pasts};
+  if (files.empty()) return fail(ErrorKind::environment, "no shard has left its results; their jobs' logs say why");
+  return Inheritance{.checkpoints = TRY(merge_shards(invocation.project, files)).checkpoints};
 }
 
 std::string key_of_action() { return environment_variable("REGREEN_ACTION_KEY"); }
@@ -50,14 +50,14 @@ void hand_key_on(const std::string& key, Invocation& own) {
   if (!key.empty()) {
     setenv(key_variable_for(own.model).c_str(), key.c_str(), 1);
   } else if (const auto model = model_for(own, [](const std::string&) {});
-             !model && model.error().fault == Fault::environment) {
+             !model && model.error().kind == ErrorKind::environment) {
     complain(fmt::format("there is no api-key for {}, so only rules run", own.model));
     own.model = "none";
   }
 }
 
 Result<Summary> perform(const Invocation& invocation, const github::Work& work) {
-  Session session{.wishes = work.wishes,
+  Session session{.extra_instructions = work.extra_instructions,
                   .lands_first_at_once = invocation.github.mode == "auto" || invocation.github.mode == "run",
                   .listener = work.listener};
   session.leaves_out = [&](const Task& task) {
@@ -83,7 +83,7 @@ Result<int> github_command(const Invocation& invocation) {
   const bool is_shard = invocation.github.mode == "shard";
   if (is_shard == invocation.shard.empty() ||
       ((is_shard || invocation.github.mode == "merge") && invocation.results.empty()))
-    return fail(Fault::usage, "--mode shard goes with --shard and --results, and --mode merge with --results");
+    return fail(ErrorKind::usage, "--mode shard goes with --shard and --results, and --mode merge with --results");
   if (!invocation.api_key.empty()) setenv("REGREEN_ACTION_KEY", invocation.api_key.c_str(), 1);
   register_secret(key_of_action());
   github::Inputs inputs = invocation.github;
@@ -106,7 +106,7 @@ Result<int> init_github(const Invocation& invocation) {
     written.push_back(invocation.project.shown(path));
   }
   if (written.empty())
-    return fail(Fault::usage, "the workflow and the forms are there already, and were left as they are");
+    return fail(ErrorKind::usage, "the workflow and the forms are there already, and were left as they are");
   print(invocation.json ? json_document({{"files", written}})
                         : printable(fmt::format("Wrote {}.\nAdd your project's set-up to the workflow, check its "
                                                 "`uses: {}`, and create the labels regreen and test-prof.\n",

@@ -20,11 +20,11 @@ Result<> save_replies(const std::vector<Entry>& entries, const fs::path& file) {
   for (const auto& entry : entries) {
     if (const auto* answered = std::get_if<Answered>(&entry.event)) lines += replay_line(answered->reply);
   }
-  if (lines.empty()) return fail(Fault::usage, "that run has no replies to save");
+  if (lines.empty()) return fail(ErrorKind::usage, "that run has no replies to save");
   std::error_code absent;
   const auto saved = read_if_present(file);
   if (fs::exists(fs::symlink_status(file, absent)) && !(saved && *saved == lines))
-    return fail(Fault::usage, "{} is there already; give another name, or remove it first", file.string());
+    return fail(ErrorKind::usage, "{} is there already; give another name, or remove it first", file.string());
   return write_file(file, lines);
 }
 
@@ -48,7 +48,7 @@ Result<int> show_command(const Invocation& invocation) {
 
   std::vector<Entry> entries = TRY(journal->entries(summary.run));
   if (!target.empty()) {
-    if (!has_target(entries, target)) return fail(Fault::usage, "run {} has no task '{}'", summary.run, target);
+    if (!has_target(entries, target)) return fail(ErrorKind::usage, "run {} has no task '{}'", summary.run, target);
     std::erase_if(entries, [&](const Entry& entry) { return !entry.target.empty() && entry.target != target; });
   }
   for (const auto& entry : entries) summary.add(entry);

@@ -41,14 +41,14 @@ Strings command_names(const CLI::App& app) {
 Result<> check_spelling(const CLI::App& app, const Strings& arguments) {
   if (arguments.front().starts_with('-')) return {};
   if (!has(command_names(app), arguments.front())) {
-    return fail(Fault::usage, "there is no command '{}'{}", arguments.front(),
+    return fail(ErrorKind::usage, "there is no command '{}'{}", arguments.front(),
                 suggestion(arguments.front(), command_names(app), ""));
   }
   const CLI::App& command = *app.get_subcommand(arguments.front());
   for (const auto& extra : command.remaining()) {
     if (!extra.starts_with("--") || extra == "--") continue;
     const std::string flag = extra.substr(2, extra.find('=') - 2);
-    return fail(Fault::usage, "{} has no flag --{}{}", command.get_name(), flag,
+    return fail(ErrorKind::usage, "{} has no flag --{}{}", command.get_name(), flag,
                 suggestion(flag, flags_of(command), "--"));
   }
   return {};
@@ -60,19 +60,19 @@ Result<> check_name(const Setting& setting, const CLI::App& app) {
     append(known, any->get_name() != "github" && any->get_name() != "init" ? flags_of(*any) : Strings());
   std::erase_if(known, [](const auto& name) { return has(kNotSettings, name); });
   if (!setting.table.empty() && !is_built_in_recipe(setting.table))
-    return fail(Fault::usage, "{}: there is no table [{}]", setting.place, setting.table);
+    return fail(ErrorKind::usage, "{}: there is no table [{}]", setting.place, setting.table);
   if (has(known, setting.name)) return {};
-  return fail(Fault::usage, "{}: there is no setting '{}'{}", setting.place, setting.name,
+  return fail(ErrorKind::usage, "{}: there is no setting '{}'{}", setting.place, setting.name,
               suggestion(setting.name, known, ""));
 }
 
 Result<> apply(const Setting& setting, CLI::Option& option) {
   if (setting.kind == Setting::Kind::list && option.get_items_expected_max() == 1)
-    return fail(Fault::usage, "{}: {} takes one value, not a list", setting.place, setting.name);
+    return fail(ErrorKind::usage, "{}: {} takes one value, not a list", setting.place, setting.name);
   try {
     option.add_result(setting.values)->run_callback();
   } catch (const CLI::Error& error) {
-    return fail(Fault::usage, "{}: {}", setting.place,
+    return fail(ErrorKind::usage, "{}: {}", setting.place,
                 std::string_view(error.what()).substr(std::string_view(error.what()).starts_with("--") ? 2 : 0));
   }
   return {};
@@ -173,9 +173,9 @@ Result<Invocation> read_invocation(const Strings& arguments, const std::optional
   } catch (const CLI::ParseError& error) {
     TRY(check_spelling(app, arguments));
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
-    return fail(Fault::usage, "{}. See regreen {}--help", error.what(), command);
+    return fail(ErrorKind::usage, "{}. See regreen {}--help", error.what(), command);
   }
-  if (app.get_subcommands().empty()) return fail(Fault::usage, "give a command.\n\n{}", app.help());
+  if (app.get_subcommands().empty()) return fail(ErrorKind::usage, "give a command.\n\n{}", app.help());
 
   CLI::App& command = *app.get_subcommands().front();
   invocation.command = command.get_name();
@@ -185,7 +185,7 @@ Result<Invocation> read_invocation(const Strings& arguments, const std::optional
     const CLI::Option* option = command.get_option_no_throw(flag);
     const bool is_own_recipes = flag == "--allow" && !is_built_in_recipe(invocation.recipe);
     if (option != nullptr && option->count() > 0 && recipe != invocation.recipe && !is_own_recipes && !goes_on)
-      return fail(Fault::usage, "{} is only for {}", flag, recipe);
+      return fail(ErrorKind::usage, "{} is only for {}", flag, recipe);
   }
   invocation.project = project ? *project : TRY(Project::find("."));
   // The others must work while the settings are broken.
@@ -230,7 +230,7 @@ Result<Invocation> read_again(const Strings& earlier, const fs::path& folder, co
   if (later.json) arguments.emplace_back("--json");
   std::error_code error;
   fs::current_path(folder, error);
-  if (error) return fail(Fault::usage, "that command ran in {}: {}", folder.string(), error.message());
+  if (error) return fail(ErrorKind::usage, "that command ran in {}: {}", folder.string(), error.message());
   return read_invocation(arguments);
 }
 

@@ -26,7 +26,7 @@ Result<int> dispatch(const Strings& arguments) {
   return status;
 }
 
-int exit_status(Fault fault) { return fault == Fault::usage ? 2 : fault == Fault::interrupted ? 130 : 3; }
+int exit_status(ErrorKind kind) { return kind == ErrorKind::usage ? 2 : kind == ErrorKind::interrupted ? 130 : 3; }
 
 }  // namespace
 }  // namespace regreen
@@ -40,7 +40,7 @@ int main(int count, char** values) try {
   const Result<int> status = dispatch({values + 1, values + count});
   if (status) return *status;
   complain(status.error().message);
-  return exit_status(status.error().fault);
+  return exit_status(status.error().kind);
 } catch (const std::range_error& over_a_limit) {
   regreen::complain(over_a_limit.what());
   return 2;

@@ -29,20 +29,21 @@ Result<int> resume_command(const Invocation& invocation) {
   const auto journal = TRY(existing_journal(project));
   const std::string run = TRY(run_named(*journal, invocation.run));
   const Descriptor claim = TRY(claim_run(project, run));
-  if (!claim) return fail(Fault::usage, "run {} is still being carried out by another regreen", run);
+  if (!claim) return fail(ErrorKind::usage, "run {} is still being carried out by another regreen", run);
   Resumption resumption = TRY(resumption_of(*journal, run, invocation.retry));
   const RunStarted& started = resumption.started;
-  if (started.arguments.empty()) return fail(Fault::usage, "run {} died before it began; give its command again", run);
+  if (started.arguments.empty())
+    return fail(ErrorKind::usage, "run {} died before it began; give its command again", run);
   if (started.arguments.front() == "verify")
-    return fail(Fault::usage, "run {} only verified; give its command again", run);
+    return fail(ErrorKind::usage, "run {} only verified; give its command again", run);
 
   const bool evaluates = started.arguments.front() == "eval";
   if (const auto replacement = evaluates ? std::nullopt : CheckedOutBranch::replacement_of(started.branch, project))
-    return fail(Fault::usage, "{}, where run {} began. Switch back, or give its command again", *replacement, run);
+    return fail(ErrorKind::usage, "{}, where run {} began. Switch back, or give its command again", *replacement, run);
   const Strings harmless = {"",          "max-requests", "max-cost",     "jobs",
                             "test-jobs", "base-url",     "max-failures", "trust-project"};
   if (evaluates && !without_flags(invocation.arguments, harmless).empty())
-    return fail(Fault::usage, "that would skew the figures of run {}; start a new evaluation instead", run);
+    return fail(ErrorKind::usage, "that would skew the figures of run {}; start a new evaluation instead", run);
 
   // A reply of unknown cost may have taken all that its cap had left.
   if (!resumption.usage.cost_usd) {
@@ -53,25 +54,25 @@ Result<int> resume_command(const Invocation& invocation) {
   const Invocation again = TRY(read_again(started.arguments, project.root / started.folder, invocation));
   for (const auto& argument : again.arguments) {
     if (contains(argument, kMask))
-      return fail(Fault::usage, "{} held a secret, which the journal does not keep; give it again",
+      return fail(ErrorKind::usage, "{} held a secret, which the journal does not keep; give it again",
                   argument.substr(0, argument.find('=')));
   }
   if (evaluates && TRY(prompts_of(again)) != started.prompts)
-    return fail(Fault::usage, "a prompt has changed since run {}; start a new evaluation instead", run);
+    return fail(ErrorKind::usage, "a prompt has changed since run {}; start a new evaluation instead", run);
   if (evaluates) return evaluate(again, run, resumption.usage);
   const bool has_other_model = started.model != model_name(again);
   for (const auto& target : started.targets) {
     // A provider takes only its own form of a turn.
-    for (auto& reply : resumption.pasts[target].replies) reply.native = has_other_model ? "" : reply.native;
+    for (auto& reply : resumption.checkpoints[target].replies) reply.native = has_other_model ? "" : reply.native;
   }
-  return carry_out_and_conclude(again, {Inheritance{run, std::move(resumption.pasts), resumption.usage}});
+  return carry_out_and_conclude(again, {Inheritance{run, std::move(resumption.checkpoints), resumption.usage}});
 }
 
 Result<int> merge_command(const Invocation& invocation) {
   Merged merged = TRY(merge_shards(invocation.project, invocation.files));
   merged.arguments.emplace_back("--model=none");
   const Invocation again = TRY(read_again(merged.arguments, invocation.project.root / merged.folder, invocation));
-  return carry_out_and_conclude(again, {Inheritance{.pasts = std::move(merged.pasts)}});
+  return carry_out_and_conclude(again, {Inheritance{.checkpoints = std::move(merged.checkpoints)}});
 }
 
 }  // namespace regreen

@@ -9,9 +9,9 @@
 #include "cli/wiring.h"
 #include "recipes/codemod/codemod.h"
 #include "recipes/codemod/folder.h"
+#include "recipes/custom/custom.h"
 #include "recipes/enzyme/enzyme.h"
 #include "recipes/fix/fix.h"
-#include "recipes/own/own.h"
 #include "recipes/speedup/speedup.h"
 #include "recipes/toml_file.h"
 
@@ -36,14 +36,14 @@ Result<Entrance> entrance_of(const Invocation& invocation) {
   const bool migrates = invocation.command == "migrate";
   if (kBuiltIn.contains(name) && !(migrates && kBuiltIn.at(name).is_a_command)) return kBuiltIn.at(name);
   const fs::path folder = invocation.project.folder / name;
-  if (is_file(folder / "recipe.toml")) return Entrance{own::migration, own::verification};
+  if (is_file(folder / "recipe.toml")) return Entrance{custom::migration, custom::verification};
   if (codemod::is_codemod_folder(folder)) return Entrance{codemod::migration, codemod::verification_of_migration};
-  if (kBuiltIn.contains(name)) return fail(Fault::usage, "{0} is a command of its own: regreen {0}", name);
+  if (kBuiltIn.contains(name)) return fail(ErrorKind::usage, "{0} is a command of its own: regreen {0}", name);
   Strings names;
   for (const auto& [known, entrance] : kBuiltIn) {
     if (!migrates || !entrance.is_a_command) names.emplace_back(known);
   }
-  return fail(Fault::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name,
+  return fail(ErrorKind::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name,
               join(names, ", "), suggestion(name, names));
 }
 
@@ -53,7 +53,7 @@ Result<> check_not_in_submodule(const Project& project, const std::string& given
   const auto owner = Project::find(is_folder(place) ? place : place.parent_path());
   if (!owner || owner->root == project.root || !is_within(owner->root, project.root)) return {};
   if (!is_repository(owner->root)) return {};
-  return fail(Fault::usage, "{} is in a submodule or another repository; run regreen from within {}", given,
+  return fail(ErrorKind::usage, "{} is in a submodule or another repository; run regreen from within {}", given,
               project.shown(owner->root));
 }
 
@@ -97,7 +97,7 @@ Reviewer reviewer_at_terminal(const Invocation& invocation, ProgressDisplay& dis
     const bool has_failed = edits && std::system(("${VISUAL:-${EDITOR:-vi}} " + shell_path(name)).c_str()) != 0;
     display.resume();
     if (has_failed)
-      return fail(Fault::usage, "the editor failed; edit {} yourself, and give the same command again", name);
+      return fail(ErrorKind::usage, "the editor failed; edit {} yourself, and give the same command again", name);
     return goes_on ? read_if_present(name) : Content();
   };
 }

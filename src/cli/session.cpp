@@ -18,8 +18,8 @@ Result<Recipe> recipe_with_tasks_left(Invocation invocation, const std::optional
                                       const Reviewer& reviewer, const Notify& on_skip) {
   if (inheritance && has_a_task_for_each_file(invocation)) {
     invocation.files.clear();
-    for (const auto& [target, past] : inheritance->pasts) {
-      if (!past.ended && is_file(invocation.project.folder / target)) invocation.files.push_back(target);
+    for (const auto& [target, checkpoint] : inheritance->checkpoints) {
+      if (!checkpoint.ended && is_file(invocation.project.folder / target)) invocation.files.push_back(target);
     }
     if (invocation.files.empty()) return Recipe{.name = invocation.recipe};
   }
@@ -41,7 +41,7 @@ RunStarted start_of(const Invocation& invocation, const Recipe& recipe, const st
   started.branch = CheckedOutBranch::current(project).name();
   started.skipped = skipped;
   if (inheritance) {
-    for (const auto& [target, past] : inheritance->pasts) started.targets.push_back(target);
+    for (const auto& [target, checkpoint] : inheritance->checkpoints) started.targets.push_back(target);
   } else {
     for (const auto& task : recipe.tasks) started.targets.push_back(task.target);
   }
@@ -78,7 +78,7 @@ RunOptions run_options(const Invocation& invocation, const Session& session, Bud
       .budget = &budget,
       .agent = invocation.agent,
       .use_rules = !invocation.no_rules,
-      .wishes = session.wishes,
+      .extra_instructions = session.extra_instructions,
       .dry_run = invocation.dry_run,
       .lands_first_at_once = session.lands_first_at_once,
       .jobs = invocation.jobs,
@@ -87,7 +87,8 @@ RunOptions run_options(const Invocation& invocation, const Session& session, Bud
 }
 
 Result<> with_how_to_resume(Result<> done) {
-  if (!done && done.error().fault == Fault::interrupted) done.error().message += "; `regreen resume` goes on from here";
+  if (!done && done.error().kind == ErrorKind::interrupted)
+    done.error().message += "; `regreen resume` goes on from here";
   return done;
 }
 
@@ -122,12 +123,12 @@ Result<Summary> carry_out(const Invocation& invocation, const Session& session) 
     if (session.listener) session.listener(entry);
   });
   TRY(run.emitter("")(start_of(invocation, recipe, session.inheritance, model != nullptr, skipped)));
-  for (const auto& [target, past] : inherited.pasts) {
-    if (past.ended && inherited.run.empty()) TRY(run.emitter(target)(*past.ended));
+  for (const auto& [target, checkpoint] : inherited.checkpoints) {
+    if (checkpoint.ended && inherited.run.empty()) TRY(run.emitter(target)(*checkpoint.ended));
   }
   display.expect(summary.tasks.size(), recipe.tasks.size(), summary.usage);
 
-  const Result<> done = run.carry_out(inherited.pasts);
+  const Result<> done = run.execute(inherited.checkpoints);
   TRY(verifies ? done : with_how_to_resume(done));
   return summary;
 }

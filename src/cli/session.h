@@ -9,14 +9,14 @@ namespace regreen {
 
 // What a run takes over from an earlier one, or from shards.
 struct Inheritance {
-  std::string run;  // the one to go on with; empty for a new one
-  Pasts pasts;      // for each of its targets
+  std::string run;          // the one to go on with; empty for a new one
+  Checkpoints checkpoints;  // for each of its targets
   Usage spent;
 };
 
 struct Session {
   std::optional<Inheritance> inheritance;
-  std::string wishes;
+  std::string extra_instructions;
   bool lands_first_at_once = false;
   Run::Listener listener;
   std::function<bool(const Task&)> leaves_out;

@@ -67,7 +67,7 @@ Result<Settings> read_settings(const Project& project) {
   settings.project = TRY(settings_in(project_file(project), project));
   if (const auto own = std::ranges::find(settings.project, kTrustedProjects, &Setting::name);
       own != settings.project.end()) {
-    return fail(Fault::usage, "{}: {} belongs in your own settings, ~/.config/regreen/regreen.toml", own->place,
+    return fail(ErrorKind::usage, "{}: {} belongs in your own settings, ~/.config/regreen/regreen.toml", own->place,
                 kTrustedProjects);
   }
   for (Setting& setting : TRY(settings_in(user_file(), project))) {

@@ -9,7 +9,7 @@
 #include "cli/wiring.h"
 #include "report/json_report.h"
 #include "report/style.h"
-#include "runners/run_tests.h"
+#include "testing/run_tests.h"
 
 namespace regreen {
 namespace {
@@ -81,7 +81,7 @@ Result<int> init_recipe(const Invocation& invocation) {
   const fs::path folder = contains(name, "/") ? fs::path(name) : "recipes" / fs::path(name);
   const fs::path file = folder / "recipe.toml";
   if (TRY(read_if_present(file)))
-    return fail(Fault::usage, "{} is there already, and was left as it is", file.string());
+    return fail(ErrorKind::usage, "{} is there already, and was left as it is", file.string());
   TRY(write_output(file, fill(asset("recipe.toml"), {{"folder", shell_path(printable(folder.string()))}})));
   print(invocation.json ? json_document({{"file", file}})
                         : printable(fmt::format("Wrote {}. Edit it, and try it with --dry-run.\n", file.string())));
@@ -94,7 +94,7 @@ Result<int> init_command(const Invocation& invocation) {
   if (invocation.for_github) return init_github(invocation);
   if (!invocation.new_recipe.empty()) return init_recipe(invocation);
   const fs::path file = "regreen.toml";
-  if (TRY(read_if_present(file))) return fail(Fault::usage, "regreen.toml is there already, and was left as it is");
+  if (TRY(read_if_present(file))) return fail(ErrorKind::usage, "regreen.toml is there already, and was left as it is");
   const auto test = TRY(usual_test_command(invocation.project.folder));
   const std::string model = default_model();
   // A JSON string is a TOML string too.

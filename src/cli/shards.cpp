@@ -23,34 +23,34 @@ struct ShardFile {
 
 Result<ShardFile> read_shard(const std::string& name) try {
   const auto text = read_file(name);
-  if (!text) return fail(Fault::usage, "{}", text.error().message);
+  if (!text) return fail(ErrorKind::usage, "{}", text.error().message);
   const Json document = parse_json(*text);
   if (!document.contains("shard"))
-    return fail(Fault::usage, "{} is not what a run with --shard and --json prints", name);
+    return fail(ErrorKind::usage, "{} is not what a run with --shard and --json prints", name);
   if (document.at("format") > kJsonFormat)
-    return fail(Fault::usage, "{} is from a newer regreen; upgrade this one", name);
+    return fail(ErrorKind::usage, "{} is from a newer regreen; upgrade this one", name);
   const Json& shard = document.at("shard");
   // The file comes from another machine, and must not choose where this one's keys go.
   const Strings arguments = without_flags(shard.at("arguments"), kLocalFlags);
   ShardFile file{name, {shard.at("index"), shard.at("count")}, shard.at("commit"), {shard.at("folder"), arguments}};
   for (const auto& [target, result] : shard.at("results").items()) {
-    const Kept kept = std::get<Kept>(TRY(decode({"kept", to_text(result)})));
-    file.part.pasts[target] = kept.change.empty() ? Past{.ended = kept.ended} : Past{.kept = kept};
+    const PendingChange kept = std::get<PendingChange>(TRY(decode({"kept", to_text(result)})));
+    file.part.checkpoints[target] = kept.change.empty() ? Checkpoint{.ended = kept.ended} : Checkpoint{.pending = kept};
   }
   return file;
 } catch (const Json::exception& error) {
-  return fail(Fault::usage, "{} is damaged: {}", name, error.what());
+  return fail(ErrorKind::usage, "{} is damaged: {}", name, error.what());
 }
 
 Result<> check_belongs(const ShardFile& file, const ShardFile& first, const std::string& commit) {
   if (file.commit != commit) {
-    return fail(Fault::usage, "{} was made from another commit: {}, and {} is checked out here", file.name,
+    return fail(ErrorKind::usage, "{} was made from another commit: {}, and {} is checked out here", file.name,
                 file.commit.empty() ? "none" : file.commit, commit.empty() ? "none" : commit);
   }
   if (file.shard.count == first.shard.count && file.part.arguments == first.part.arguments &&
       file.part.folder == first.part.folder)
     return {};
-  return fail(Fault::usage, "{} and {} are shards of different commands", first.name, file.name);
+  return fail(ErrorKind::usage, "{} and {} are shards of different commands", first.name, file.name);
 }
 
 }  // namespace
@@ -61,18 +61,18 @@ Result<std::optional<Shard>> shard_of(const Invocation& invocation) {
   if (Regex(R"((\d+)/(\d+))").matches(invocation.shard, &shard.index, &shard.count) && shard.index >= 1 &&
       shard.index <= shard.count)
     return shard;
-  return fail(Fault::usage, "--shard needs I/N with I from 1 to N, such as 2/5, not '{}'", invocation.shard);
+  return fail(ErrorKind::usage, "--shard needs I/N with I from 1 to N, such as 2/5, not '{}'", invocation.shard);
 }
 
 Result<Json> shard_results(const Invocation& invocation, const Shard& shard, const Summary& summary) {
   const Project& project = invocation.project;
   std::map<std::string, ChangeSet> changes;
   for (auto& [target, event] : TRY(TRY(open_journal(project))->entries(summary.run, {"kept"})))
-    changes[target] = std::move(std::get<Kept>(event).change);
+    changes[target] = std::move(std::get<PendingChange>(event).change);
 
   Json results = Json::object();
   for (const auto& task : summary.tasks) {
-    Kept kept{task.result};
+    PendingChange kept{task.result};
     const Status status = task.result.status;
     if (status == Status::accepted || status == Status::partial || task.result.landed)
       kept.change = changes[task.target];
@@ -97,15 +97,15 @@ Result<Merged> merge_shards(const Project& project, const Strings& files) {
     TRY(check_belongs(file, shards.empty() ? file : shards.begin()->second, commit));
     const Shard shard = file.shard;
     if (const auto [known, is_new] = shards.try_emplace(shard.index, std::move(file)); !is_new)
-      return fail(Fault::usage, "shard {}/{} is there twice: in {} and in {}", shard.index, shard.count,
+      return fail(ErrorKind::usage, "shard {}/{} is there twice: in {} and in {}", shard.index, shard.count,
                   known->second.name, name);
   }
   Merged merged = shards.begin()->second.part;
   const int count = shards.begin()->second.shard.count;
   for (int index = 1; index <= count; ++index) {
     if (!shards.contains(index))
-      return fail(Fault::usage, "shard {}/{} is missing; there are {} of them here", index, count, shards.size());
-    merged.pasts.merge(shards.at(index).part.pasts);
+      return fail(ErrorKind::usage, "shard {}/{} is missing; there are {} of them here", index, count, shards.size());
+    merged.checkpoints.merge(shards.at(index).part.checkpoints);
   }
   return merged;
 }

@@ -21,7 +21,7 @@ Result<Json> shard_results(const Invocation& invocation, const Shard& shard, con
 struct Merged {
   std::string folder;  // from the project's root
   Strings arguments;
-  Pasts pasts;
+  Checkpoints checkpoints;
 };
 
 // Fails unless the files are all the shards of one command, each once, made from the commit that is checked out.

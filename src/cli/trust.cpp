@@ -58,7 +58,7 @@ Result<> check_untrusted(const Setting& setting, const Project& project, Caller 
   for (const auto& value : setting.values) {
     const std::string risk = risk_of(setting, value, project, caller);
     if (risk.empty()) continue;
-    return fail(Fault::usage, "{}: {} would {}. To allow that, {}", setting.place, setting.name, risk,
+    return fail(ErrorKind::usage, "{}: {} would {}. To allow that, {}", setting.place, setting.name, risk,
                 caller == Caller::workflow
                     ? "set the action's input trust-project"
                     : fmt::format("give --{} yourself or --trust-project, or add the project to trusted-projects in "
@@ -79,7 +79,7 @@ Result<> check_journal_is_own(const Project& project) {
   const auto tracked = project.git({"ls-files", "-z", "--", ".regreen"});
   for (const auto& path : split(tracked.value_or(""), '\0')) {
     if (path != ".regreen" && !path.starts_with(".regreen/journal.db")) continue;
-    return fail(Fault::usage,
+    return fail(ErrorKind::usage,
                 "{} is tracked by git, so its runs and their flags may be someone else's. Read `regreen show`, and "
                 "give --trust-project to go on",
                 path);

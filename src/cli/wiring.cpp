@@ -5,7 +5,7 @@
 
 #include "base/regex.h"
 #include "report/style.h"
-#include "runners/run_tests.h"
+#include "testing/run_tests.h"
 #include "workspace/landing.h"
 
 namespace regreen {
@@ -16,7 +16,7 @@ Result<std::optional<Price>> given_price(const std::string& text) {
   double input = 0;
   double output = 0;
   if (!Regex(R"(([\d.]+), *([\d.]+))").matches(text, &input, &output)) {
-    return fail(Fault::usage, "--price needs two amounts, such as 3,15, not '{}'", text);
+    return fail(ErrorKind::usage, "--price needs two amounts, such as 3,15, not '{}'", text);
   }
   return Price{input, input, input, output};
 }
@@ -59,7 +59,7 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
   const bool has_cost_cap = invocation.max_cost && std::isfinite(*invocation.max_cost);
   if (!invocation.agent.empty() && has_cost_cap) {
     return fail(
-        Fault::usage,
+        ErrorKind::usage,
         "--max-cost cannot hold, since an agent's spending is not known; give --max-cost none, and cap its runs "
         "with --max-requests");
   }
@@ -72,7 +72,7 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
                                .base_url_is_untrusted = has(invocation.untrusted, "base-url"),
                                .price_is_untrusted = has(invocation.untrusted, "price")}));
   if (has_cost_cap && !model->price(0)) {
-    return fail(Fault::usage,
+    return fail(ErrorKind::usage,
                 "--max-cost cannot hold, since the price of {} is not known; give --price (0,0 if it is free), or "
                 "--max-cost none and --max-requests",
                 name);
@@ -83,7 +83,7 @@ Result<std::unique_ptr<Model>> model_for(const Invocation& invocation,
 Result<std::string> test_command(const Invocation& invocation) {
   if (!trim(invocation.test).empty()) return invocation.test;
   if (auto usual = TRY(usual_test_command(invocation.project.folder))) return std::move(*usual);
-  return fail(Fault::usage, "there is no telling how this project's tests run; give the command with --test");
+  return fail(ErrorKind::usage, "there is no telling how this project's tests run; give the command with --test");
 }
 
 Result<RecipeOptions> recipe_options(const Invocation& invocation) {
@@ -120,17 +120,18 @@ Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocatio
 }
 
 Result<std::unique_ptr<Journal>> existing_journal(const Project& project) {
-  if (!Journal::exists(project.state_folder())) return fail(Fault::usage, "regreen has not run in this project yet");
+  if (!Journal::exists(project.state_folder()))
+    return fail(ErrorKind::usage, "regreen has not run in this project yet");
   return open_journal(project);
 }
 
 Result<std::string> run_named(Journal& journal, const std::string& given) {
   constexpr std::size_t kMostListed = 5;
   Strings runs = TRY(journal.runs());
-  if (runs.empty()) return fail(Fault::usage, "this project's journal holds no run");
+  if (runs.empty()) return fail(ErrorKind::usage, "this project's journal holds no run");
   if (given.empty() || has(runs, given)) return given.empty() ? runs.front() : given;
   runs.resize(std::min(runs.size(), kMostListed));
-  return fail(Fault::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));
+  return fail(ErrorKind::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));
 }
 
 Result<Summary> summary_of(Journal& journal, const std::string& run) {
@@ -148,7 +149,7 @@ Result<> write_output(const std::string& file, const std::string& text) {
     return {};
   }
   return write_file(fs::absolute(file), text).map_error([](const Error& error) {
-    return Error{Fault::usage, error.message};
+    return Error{ErrorKind::usage, error.message};
   });
 }
 

@@ -99,7 +99,7 @@ ReplyResult Budget::ask(const Request& request) {
 }
 
 void Budget::trip_on(const ModelError& error) {
-  if (error.fault == Fault::capped) breaker_.trip({"budget", error.message});
+  if (error.kind == ErrorKind::capped) breaker_.trip({"budget", error.message});
   if (error.is_outage) {
     breaker_.trip({"environment",
                    "The model is not available, so it was asked no more. `regreen resume` goes on once "

@@ -9,7 +9,7 @@ namespace regreen {
 // Whether asking `model` costs nothing, as far as is known.
 bool is_free(const Model& model);
 
-// A model that refuses, with Fault::capped, any request that could take a run over its caps. A refusal or an outage
+// A model that refuses, with ErrorKind::capped, any request that could take a run over its caps. A refusal or an outage
 // trips the circuit breaker.
 class Budget final : public Model {
  public:

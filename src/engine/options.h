@@ -12,7 +12,7 @@ struct RunOptions {
   Budget* budget = nullptr;  // with the model, if there is one
   std::string agent;         // a command that proposes in the model's place
   bool use_rules = true;
-  std::string wishes;  // a person's further instructions, which rules cannot follow
+  std::string extra_instructions;  // a person's further instructions, which rules cannot follow
   bool dry_run = false;
   bool lands_first_at_once = false;  // the first change by itself, however many the recipe would let wait
   int jobs = 1;

@@ -25,10 +25,10 @@ Result<> admit(const Changes& candidates, const Trial& trial, Changes& admitted,
 
 }  // namespace
 
-View view_of(const Changes& changes) {
-  View view;
-  for (const auto& [target, kept] : changes) view = with_change(std::move(view), kept->change);
-  return view;
+FileOverlay overlay_of(const Changes& changes) {
+  FileOverlay overlay;
+  for (const auto& [target, pending] : changes) overlay = with_change(std::move(overlay), pending->change);
+  return overlay;
 }
 
 Result<Objections> bisect(const Changes& changes, const Trial& trial) {

@@ -26,7 +26,7 @@ class Job {
   virtual ~Job() = default;
 
   // What must be settled first, with the model or with a person.
-  virtual Result<std::optional<Pause>> confer(const Ask& /*ask*/) { return std::nullopt; }
+  virtual Result<std::optional<Pause>> preflight(const Ask& /*ask*/) { return std::nullopt; }
 
   // The verdict on no change at all. It fails where the task is not worth a request.
   virtual Result<Verdict> prepare() = 0;
@@ -34,11 +34,11 @@ class Job {
   virtual Result<Verdict> judge(const ChangeSet& change) = 0;
 
   // Changes whenever the judge starts to ask for something else, so that no earlier verdict is reused.
-  virtual int standard() const { return 0; }
+  virtual int criteria_version() const { return 0; }
 
   // These are for after prepare(). A recipe need have no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
-  virtual Briefing briefing() = 0;
+  virtual PromptSpec prompt_spec() = 0;
 
   // What gives a model reason to remove a definition, beyond the findings of prepare().
   virtual Result<TaskSubject> subject() const { return TaskSubject(); }
@@ -54,7 +54,7 @@ struct Task {
 using Workspaces = std::vector<Workspace*>;
 
 // By target.
-using Changes = std::map<std::string, const Kept*>;
+using Changes = std::map<std::string, const PendingChange*>;
 using Objections = std::map<std::string, Findings>;
 
 struct Recipe {
@@ -81,7 +81,7 @@ struct Recipe {
 };
 
 // The project with all of `changes` made.
-View view_of(const Changes& changes);
+FileOverlay overlay_of(const Changes& changes);
 
 // Admits as many of `changes` as pass `trial` together, by halves, and gives what it found against each of the rest.
 Result<Objections> bisect(const Changes& changes, const std::function<Result<Findings>(const Changes&)>& trial);

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "engine/harvest.h"
-#include "engine/queue.h"
+#include "engine/merge_queue.h"
+#include "engine/task_queue.h"
 
 namespace regreen {
 
@@ -12,9 +12,9 @@ template <class Work>
 auto caught(Work work) -> decltype(work()) try {
   return work();
 } catch (const std::range_error& over_a_limit) {
-  return fail(Fault::environment, "{}", over_a_limit.what());
+  return fail(ErrorKind::environment, "{}", over_a_limit.what());
 } catch (const std::exception& error) {
-  return fail(Fault::environment, "internal error: {}", error.what());
+  return fail(ErrorKind::environment, "internal error: {}", error.what());
 }
 
 // One command's work, from its tasks to events in the journal and changes in the user's tree.
@@ -26,17 +26,17 @@ class Run {
   Run(Project project, Journal& journal, std::string id, const Recipe& recipe, RunOptions options, Listener listener);
 
   // A task's failure is its status. This fails only for bad input, an interrupt, or a journal that cannot be written.
-  Result<> carry_out(const Pasts& pasts);
+  Result<> execute(const Checkpoints& checkpoints);
 
   Emit emitter(const std::string& target);
 
  private:
-  Result<> set_up_desks();
-  Result<> enqueue(const Pasts& pasts);
+  Result<> fill_pool();
+  Result<> enqueue(const Checkpoints& checkpoints);
   Result<> put_in_order(std::vector<Assignment>& assignments);
-  Result<std::vector<Assignment>> take_up(const Task& task, Kept kept);
-  Result<std::vector<Assignment>> work_on(const Assignment& assignment, Desk& desk);
-  void work(Desk& desk);
+  Result<std::vector<Assignment>> submit(const Task& task, PendingChange pending);
+  Result<std::vector<Assignment>> work_on(const Assignment& assignment, PooledWorkspace& pooled);
+  void work(PooledWorkspace& pooled);
 
   Project project_;
   Journal& journal_;
@@ -45,10 +45,10 @@ class Run {
   RunOptions options_;
   Listener listener_;
   std::mutex listening_;
-  Desks desks_;
+  WorkspacePool pool_;
   Solver solver_;
-  Harvest harvest_;
-  Queue queue_;
+  MergeQueue merge_queue_;
+  TaskQueue queue_;
 };
 
 }  // namespace regreen

@@ -6,7 +6,7 @@
 namespace regreen {
 
 Result<> Search::prepare() {
-  baseline_ = TRY(desk_.with_turn(emit_, [&] { return job_.prepare(); }));
+  baseline_ = TRY(pooled_.with_lease(emit_, [&] { return job_.prepare(); }));
   best_ = last_ = {{}, baseline_};
   return emit_(BaselineTaken{baseline_.tests, shown(baseline_.remaining), baseline_.report});
 }
@@ -14,7 +14,7 @@ Result<> Search::prepare() {
 Result<> Search::improve(Proposer& proposer) {
   const auto next = [&] { return proposer.next(best_, last_); };
   while (!best_.verdict.complete()) {
-    const std::optional<ChangeSet> change = TRY(proposer.uses_workspace() ? desk_.with_turn(emit_, next) : next());
+    const std::optional<ChangeSet> change = TRY(proposer.uses_workspace() ? pooled_.with_lease(emit_, next) : next());
     if (!change) break;
     TRY(consider(*change, proposer.name()));
   }
@@ -23,11 +23,11 @@ Result<> Search::improve(Proposer& proposer) {
 
 Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   ++attempts_;
-  const bool is_stale = std::exchange(standard_, job_.standard()) != job_.standard();
+  const bool is_stale = std::exchange(criteria_version_, job_.criteria_version()) != job_.criteria_version();
   if (change == best_.change && !is_stale) {
     last_ = best_;
   } else if (change != last_.change || is_stale) {
-    Verdict verdict = TRY(desk_.with_patient_turn(emit_, [&] { return judge(change, by); }));
+    Verdict verdict = TRY(pooled_.with_low_priority_lease(emit_, [&] { return judge(change, by); }));
     const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
     const std::string diff = TRY(unified_diff(finished));
     last_ = {finished, std::move(verdict), diff};

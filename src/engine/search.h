@@ -1,16 +1,17 @@
 #pragma once
 
-#include "engine/desk.h"
 #include "engine/recipe.h"
+#include "engine/workspace_pool.h"
 
 namespace regreen {
 
 // The search for one task's change. What it has found is still there after a step fails.
 class Search {
  public:
-  Search(Job& job, Desk& desk, const Project& project, const Recipe& recipe, std::string extra_instructions, Emit emit)
+  Search(Job& job, PooledWorkspace& pooled, const Project& project, const Recipe& recipe,
+         std::string extra_instructions, Emit emit)
       : job_(job),
-        desk_(desk),
+        pooled_(pooled),
         project_(project),
         recipe_(recipe),
         extra_instructions_(std::move(extra_instructions)),
@@ -38,7 +39,7 @@ class Search {
   Result<Verdict> judge(const ChangeSet& change, std::string_view by);
 
   Job& job_;
-  Desk& desk_;
+  PooledWorkspace& pooled_;
   const Project& project_;
   const Recipe& recipe_;
   std::string extra_instructions_;
@@ -48,7 +49,7 @@ class Search {
   std::string best_by_;
   ChangeSet by_rules_;
   int attempts_ = 0;
-  int standard_ = 0;  // the job's, at the last verdict
+  int criteria_version_ = 0;  // the job's, at the last verdict
 };
 
 }  // namespace regreen

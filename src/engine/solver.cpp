@@ -12,9 +12,9 @@ Status status_of(const Attempt& attempt, const Recipe& recipe, const Verdict& ba
   return attempt.verdict.sound() && attempt.verdict.score > baseline.score ? recipe.with_work_left : Status::rejected;
 }
 
-CircuitBreaker::Outcome outcome_of(const Kept& kept, bool has_error) {
+CircuitBreaker::Outcome outcome_of(const PendingChange& pending, bool has_error) {
   using enum CircuitBreaker::Outcome;
-  if (!kept.change.empty() && kept.ended.by != "rules") return progress;
+  if (!pending.change.empty() && pending.ended.by != "rules") return progress;
   return has_error ? error : no_progress;
 }
 
@@ -28,39 +28,39 @@ std::string fingerprint_of(const Draft& draft) {
 
 class Solver::Work {
  public:
-  Work(Solver& solver, const Assignment& assignment, Desk& desk, Workspace& workspace, const Emit& emit)
+  Work(Solver& solver, const Assignment& assignment, PooledWorkspace& pooled, Workspace& workspace, const Emit& emit)
       : solver_(solver),
         options_(solver.options_),
         assignment_(assignment),
-        desk_(desk),
+        pooled_(pooled),
         workspace_(workspace),
-        emit_([this, emit](const Event& event) { return is_news(event) ? emit(event) : Result<>(); }),
+        emit_([this, emit](const Event& event) { return is_new_event(event) ? emit(event) : Result<>(); }),
         job_(assignment.task->start(workspace, emit_)),
-        search_(*job_, desk, solver.project_, solver.recipe_, options_.wishes, emit_) {
+        search_(*job_, pooled, solver.project_, solver.recipe_, options_.extra_instructions, emit_) {
     if (options_.budget != nullptr && options_.budget->has_model())
       model_.emplace(*options_.budget, assignment.replies);
   }
 
-  Result<Kept> carry_out() {
+  Result<PendingChange> execute() {
     const std::optional<ChangeSet>& given = assignment_.task->given;
     const Ask ask = [this](const std::string& instructions, const std::string& question) {
       return ask_once(instructions, question);
     };
-    const auto confer = [&] { return job_->confer(model_ ? ask : Ask()); };
-    if (const auto pause = given ? std::nullopt : TRY(desk_.with_turn(emit_, confer)))
-      return Kept{{.status = Status::paused,
-                   .diff = TRY(unified_diff(pause->files)),
-                   .reasons = {{"review", pause->how_to_go_on}}},
-                  pause->files};
+    const auto preflight = [&] { return job_->preflight(model_ ? ask : Ask()); };
+    if (const auto pause = given ? std::nullopt : TRY(pooled_.with_lease(emit_, preflight)))
+      return PendingChange{{.status = Status::paused,
+                            .diff = TRY(unified_diff(pause->files)),
+                            .reasons = {{"review", pause->how_to_go_on}}},
+                           pause->files};
     TRY(search_.prepare());
     if (!given) return solve();
     if (!given->empty()) TRY(search_.consider(*given, "user"));
-    return account_of(search_.last(), given->empty() ? "" : "user");
+    return result_of(search_.last(), given->empty() ? "" : "user");
   }
 
  private:
   // The journal has a prepaid exchange already.
-  bool is_news(const Event& event) {
+  bool is_new_event(const Event& event) {
     const bool is_exchange = std::holds_alternative<Asked>(event) || std::holds_alternative<Answered>(event);
     was_answered_ |= std::holds_alternative<Answered>(event);
     const bool is_new = !is_exchange || !model_ || !model_->is_repeating();
@@ -78,7 +78,7 @@ class Solver::Work {
     return reply.text;
   }
 
-  Kept account_of(const Attempt& attempt, const std::string& by) const {
+  PendingChange result_of(const Attempt& attempt, const std::string& by) const {
     const Verdict& verdict = attempt.verdict;
     const Status status = status_of(attempt, solver_.recipe_, search_.baseline());
     return {{.status = status,
@@ -95,34 +95,34 @@ class Solver::Work {
             status != Status::rejected ? attempt.change : ChangeSet()};
   }
 
-  Result<Kept> solve() {
+  Result<PendingChange> solve() {
     const Result<Findings> stop = propose();
-    if (!stop && stop.error().fault == Fault::interrupted) return tl::unexpected(stop.error());
-    Kept kept = account_of(search_.best(), search_.best_by());
-    TaskEnded& ended = kept.ended;
-    if (ended.status == Status::accepted) solver_.precedents_.add(kept.change, ended.diff);
-    const bool capped = !stop && stop.error().fault == Fault::capped;
+    if (!stop && stop.error().kind == ErrorKind::interrupted) return tl::unexpected(stop.error());
+    PendingChange pending = result_of(search_.best(), search_.best_by());
+    TaskEnded& ended = pending.ended;
+    if (ended.status == Status::accepted) solver_.examples_.add(pending.change, ended.diff);
+    const bool capped = !stop && stop.error().kind == ErrorKind::capped;
     const bool failed = !stop && !capped;
-    if (has_asked_ && !capped) options_.budget->breaker().record(outcome_of(kept, failed));
-    if (search_.best().verdict.complete()) return kept;
+    if (has_asked_ && !capped) options_.budget->breaker().record(outcome_of(pending, failed));
+    if (search_.best().verdict.complete()) return pending;
 
     if (failed) ended.status = Status::error;
-    if ((capped || was_stopped_) && !was_answered_ && kept.change.empty()) ended.status = Status::pending;
+    if ((capped || was_stopped_) && !was_answered_ && pending.change.empty()) ended.status = Status::pending;
     // What turned the last change away says most about why there is none. Rules that got somewhere have said so case by
     // case.
     Findings reasons =
-        was_answered_ || kept.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
+        was_answered_ || pending.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
     const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
     reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
-    ended.reasons.insert(kept.change.empty() || failed ? ended.reasons.begin() : ended.reasons.end(), reasons.begin(),
-                         reasons.end());
-    return kept;
+    ended.reasons.insert(pending.change.empty() || failed ? ended.reasons.begin() : ended.reasons.end(),
+                         reasons.begin(), reasons.end());
+    return pending;
   }
 
   // Gives the reasons why work remains, if any does.
   Result<Findings> propose() {
     const auto is_done = [&] { return search_.best().verdict.complete(); };
-    if (const auto& earlier = assignment_.head_start; earlier && !is_done()) {
+    if (const auto& earlier = assignment_.earlier_change; earlier && !is_done()) {
       if (const auto change = TRY(rebased(solver_.project_, earlier->change)))
         TRY(search_.consider(*change, earlier->ended.by));
     }
@@ -131,12 +131,12 @@ class Solver::Work {
       TRY(search_.improve(*rules));
       search_.let_explain(*rules);
     }
-    const auto thinker = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
-    if (is_done() || (rules && !thinker))
+    const auto proposer = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
+    if (is_done() || (rules && !proposer))
       return rules && search_.attempts() == 0 ? Findings{rules->why_it_stopped()} : Findings();
     if (solver_.recipe_.has_rules_only)
       return Findings{{"model", "This recipe has no prompt, so only its rewrite can do anything. Give it one."}};
-    if (!thinker) {
+    if (!proposer) {
       return Findings{
           {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
     }
@@ -144,48 +144,50 @@ class Solver::Work {
       was_stopped_ = true;
       return Findings{*reason};
     }
-    const Result<> thought = search_.improve(*thinker);
+    const Result<> outcome = search_.improve(*proposer);
     if (rules) search_.let_explain(*rules);
-    TRY(thought);
-    return is_done() ? Findings() : Findings{thinker->why_it_stopped()};
+    TRY(outcome);
+    return is_done() ? Findings() : Findings{proposer->why_it_stopped()};
   }
 
   std::unique_ptr<Proposer> model_or_agent() {
     if (!model_ && options_.agent.empty()) return nullptr;
-    Briefing briefing = job_->briefing();
-    if (!options_.wishes.empty())
-      briefing.instructions += "\n# Further instructions, which come before the above\n" + options_.wishes + "\n";
-    briefing.opening = [this, opening = briefing.opening](const Draft& draft, const Findings& findings,
-                                                          std::size_t room) -> Result<std::string> {
+    PromptSpec prompt_spec = job_->prompt_spec();
+    if (!options_.extra_instructions.empty())
+      prompt_spec.instructions +=
+          "\n# Further instructions, which come before the above\n" + options_.extra_instructions + "\n";
+    prompt_spec.first_message = [this, first_message = prompt_spec.first_message](
+                                    const Draft& draft, const Findings& findings,
+                                    std::size_t byte_budget) -> Result<std::string> {
       const std::string text = draft.peek(draft.project().shown(draft.scope().targets.front())).value_or("");
-      return solver_.precedents_.section_for(text, room / 6) + TRY(opening(draft, findings, room));
+      return solver_.examples_.section_for(text, byte_budget / 6) + TRY(first_message(draft, findings, byte_budget));
     };
     if (!options_.agent.empty()) {
       const auto admit = [budget = options_.budget] { return budget->count_request(); };
-      return std::make_unique<Agent>(options_.agent, workspace_, briefing, options_.conversation.max_attempts, admit,
+      return std::make_unique<Agent>(options_.agent, workspace_, prompt_spec, options_.conversation.max_attempts, admit,
                                      emit_);
     }
     // A recipe may run something for its opening.
-    briefing.opening = [this, opening = briefing.opening](const Draft& draft, const Findings& findings,
-                                                          std::size_t room) {
-      return desk_.with_turn(emit_, [&] { return opening(draft, findings, room); });
+    prompt_spec.first_message = [this, first_message = prompt_spec.first_message](
+                                    const Draft& draft, const Findings& findings, std::size_t byte_budget) {
+      return pooled_.with_lease(emit_, [&] { return first_message(draft, findings, byte_budget); });
     };
     // A reply may hold a whole file, which would undo what someone has done to it since.
-    const std::string fingerprint = fingerprint_of(briefing.draft);
+    const std::string fingerprint = fingerprint_of(prompt_spec.draft);
     if (fingerprint != assignment_.fingerprint) model_->forget();
     const Emit emit = [this, fingerprint](Event event) {
       if (auto* started = std::get_if<ConversationStarted>(&event)) started->fingerprint = fingerprint;
       return emit_(event);
     };
-    return std::make_unique<Conversation>(*model_, briefing, options_.conversation, emit);
+    return std::make_unique<Conversation>(*model_, prompt_spec, options_.conversation, emit);
   }
 
   Solver& solver_;
   const RunOptions& options_;
   const Assignment& assignment_;
-  Desk& desk_;
+  PooledWorkspace& pooled_;
   Workspace& workspace_;
-  std::optional<Prepaid> model_;
+  std::optional<ReplayingModel> model_;
   bool was_answered_ = false;
   bool has_asked_ = false;  // prepaid replies aside
   bool was_stopped_ = false;
@@ -202,33 +204,35 @@ Result<std::optional<Finding>> Solver::reason_to_stop(const Emit& emit) {
   return reason;
 }
 
-Result<Kept> Solver::work_on(const Assignment& assignment, Desk& desk, const Emit& emit) {
-  if (!may_use_rules() && !assignment.head_start && !assignment.task->given) {
-    if (const auto reason = TRY(reason_to_stop(emit))) return Kept{{.status = Status::pending, .reasons = {*reason}}};
+Result<PendingChange> Solver::work_on(const Assignment& assignment, PooledWorkspace& pooled, const Emit& emit) {
+  if (!may_use_rules() && !assignment.earlier_change && !assignment.task->given) {
+    if (const auto reason = TRY(reason_to_stop(emit)))
+      return PendingChange{{.status = Status::pending, .reasons = {*reason}}};
   }
   const Stopwatch watch;
-  Workspace* workspace = TRY(desk.with_turn(emit, [&] { return desk.workspace(); }));
-  Kept kept = TRY(Work(*this, assignment, desk, *workspace, emit).carry_out());
-  if (const auto& earlier = assignment.head_start) {
+  Workspace* workspace = TRY(pooled.with_lease(emit, [&] { return pooled.workspace(); }));
+  PendingChange pending = TRY(Work(*this, assignment, pooled, *workspace, emit).execute());
+  if (const auto& earlier = assignment.earlier_change) {
     // With no one to do it again, what was paid for is at least kept as a patch.
-    if (kept.ended.status == Status::rejected && kept.ended.attempts == 0) {
-      kept.ended = {.status = Status::conflict,
-                    .by = earlier->ended.by,
-                    .diff = earlier->ended.diff,
-                    .reasons = {{"conflict",
-                                 "Another task has changed the same lines. `regreen resume --retry`, with a model or "
-                                 "an agent, does this one again."}}};
+    if (pending.ended.status == Status::rejected && pending.ended.attempts == 0) {
+      pending.ended = {
+          .status = Status::conflict,
+          .by = earlier->ended.by,
+          .diff = earlier->ended.diff,
+          .reasons = {{"conflict",
+                       "Another task has changed the same lines. `regreen resume --retry`, with a model or "
+                       "an agent, does this one again."}}};
     }
-    kept.ended.spent_elsewhere = earlier->ended.spent_elsewhere;
+    pending.ended.spent_elsewhere = earlier->ended.spent_elsewhere;
   }
-  kept.ended.seconds = watch.elapsed().count();
-  return kept;
+  pending.ended.seconds = watch.elapsed().count();
+  return pending;
 }
 
 TaskEnded ended_by(const Error& error) {
-  if (error.fault == Fault::capped) return {.status = Status::pending, .reasons = {{"budget", error.message}}};
-  return {.status = error.fault == Fault::interrupted ? Status::pending : Status::error,
-          .reasons = {{error.fault == Fault::usage ? "usage" : "environment", error.message}}};
+  if (error.kind == ErrorKind::capped) return {.status = Status::pending, .reasons = {{"budget", error.message}}};
+  return {.status = error.kind == ErrorKind::interrupted ? Status::pending : Status::error,
+          .reasons = {{error.kind == ErrorKind::usage ? "usage" : "environment", error.message}}};
 }
 
 }  // namespace regreen

@@ -2,9 +2,9 @@
 
 #include <atomic>
 
+#include "engine/checkpoint.h"
+#include "engine/few_shot_examples.h"
 #include "engine/options.h"
-#include "engine/past.h"
-#include "engine/precedents.h"
 #include "engine/search.h"
 
 namespace regreen {
@@ -12,9 +12,9 @@ namespace regreen {
 // A task, and what it starts from.
 struct Assignment {
   const Task* task = nullptr;
-  std::vector<Reply> replies;      // paid for earlier
-  std::optional<Kept> head_start;  // its change to files that another task has changed since
-  std::string fingerprint;         // of the files that the replies answer
+  std::vector<Reply> replies;                   // paid for earlier
+  std::optional<PendingChange> earlier_change;  // its change to files that another task has changed since
+  std::string fingerprint;                      // of the files that the replies answer
 };
 
 // Takes one task from its baseline to its best change. Threads may share it.
@@ -24,7 +24,7 @@ class Solver {
       : project_(project), recipe_(recipe), options_(options) {}
 
   // The change is empty unless it is to land.
-  Result<Kept> work_on(const Assignment& assignment, Desk& desk, const Emit& emit);
+  Result<PendingChange> work_on(const Assignment& assignment, PooledWorkspace& pooled, const Emit& emit);
 
  private:
   class Work;
@@ -32,12 +32,12 @@ class Solver {
   // Why the model or the agent gets no more tasks, if that is so. The reason is also shown, once.
   Result<std::optional<Finding>> reason_to_stop(const Emit& emit);
 
-  bool may_use_rules() const { return recipe_.has_rules && options_.use_rules && options_.wishes.empty(); }
+  bool may_use_rules() const { return recipe_.has_rules && options_.use_rules && options_.extra_instructions.empty(); }
 
   const Project& project_;
   const Recipe& recipe_;
   const RunOptions& options_;
-  Precedents precedents_;
+  FewShotExamples examples_;
   std::atomic<bool> has_shown_stop_ = false;
 };
 

@@ -16,7 +16,7 @@ constexpr double kShortestUsefulReply = 256;
 constexpr double kLongReply = 16'000;
 
 tl::unexpected<Error> default_cap_reached(bool has_known_price) {
-  return fail(Fault::capped,
+  return fail(ErrorKind::capped,
               "Another request could go over the default cap of ${}{}. `regreen resume` goes on with as much again, "
               "and {} sets a cap of your own.",
               kDefaultCostUsd, has_known_price ? "" : ", at the high price assumed for an unlisted model",
@@ -28,7 +28,7 @@ tl::unexpected<Error> default_cap_reached(bool has_known_price) {
 Result<> Spending::count_request() {
   const std::scoped_lock guard(mutex_);
   if (caps_.requests && requests_ >= *caps_.requests) {
-    return fail(Fault::capped,
+    return fail(ErrorKind::capped,
                 "The cap of {} was reached. `regreen resume --max-requests N` goes on with a higher cap.",
                 count_of(*caps_.requests, "request"));
   }
@@ -40,7 +40,7 @@ Result<> Spending::count_agent_run() {
   TRY(count_request());
   const std::scoped_lock guard(mutex_);
   if (!caps_.default_for_unknown_prices || agent_runs_++ < kDefaultAgentRuns) return {};
-  return fail(Fault::capped,
+  return fail(ErrorKind::capped,
               "The default cap of {} runs of an agent was reached. `regreen resume` goes on with as many again, and "
               "--max-requests sets a cap of your own.",
               kDefaultAgentRuns);
@@ -71,7 +71,7 @@ Result<Spending::Reservation> Spending::reserve(const Estimate& estimate) {
     const double tokens = std::min(wanted(), affordable());
     if (tokens < std::min(most, kShortestUsefulReply)) {
       if (cap_usd < given_usd) return default_cap_reached(estimate.has_known_price);
-      return fail(Fault::capped,
+      return fail(ErrorKind::capped,
                   "Another request could go over the cap of ${}. `regreen resume --max-cost USD` goes on with a higher "
                   "cap.",
                   *caps_.cost_usd);

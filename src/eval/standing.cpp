@@ -90,22 +90,22 @@ Result<Baseline> read_baseline(const fs::path& file, const std::vector<Variant>&
                                const std::vector<Case>& cases) try {
   const Json document = parse_json(TRY(read_text(file)));
   if (document.at("format") > kJsonFormat)
-    return fail(Fault::usage, "{} is from a later regreen; upgrade this one", file.string());
+    return fail(ErrorKind::usage, "{} is from a later regreen; upgrade this one", file.string());
   Baseline earlier, baseline;
   for (const auto& variant : document.at("variants")) earlier[variant.at("name")] = score_in(variant);
   for (const Variant& variant : variants) {
     const auto found = earlier.size() == 1 ? earlier.begin() : earlier.find(variant.name);
-    if (found == earlier.end()) return fail(Fault::usage, "{} has no variant '{}'", file.string(), variant.name);
+    if (found == earlier.end()) return fail(ErrorKind::usage, "{} has no variant '{}'", file.string(), variant.name);
     if (std::ranges::none_of(cases, [&](const Case& one) { return found->second.rights.contains(one.name); }))
-      return fail(Fault::usage, "{} has results for none of these cases", file.string());
+      return fail(ErrorKind::usage, "{} has results for none of these cases", file.string());
     if (const int missing = found->second.pending; missing > 0)
-      return fail(Fault::usage, "{} lacks {}; make it whole with regreen resume --json", file.string(),
+      return fail(ErrorKind::usage, "{} lacks {}; make it whole with regreen resume --json", file.string(),
                   count_of(missing, "run"));
     baseline[variant.name] = found->second;
   }
   return baseline;
 } catch (const Json::exception&) {
-  return fail(Fault::usage, "{} is not what regreen eval --json prints", file.string());
+  return fail(ErrorKind::usage, "{} is not what regreen eval --json prints", file.string());
 }
 
 std::vector<Comparison> against_baseline(const std::vector<Score>& scores, const Baseline& baseline) {

@@ -17,14 +17,14 @@ Result<Case> read_case(const fs::path& root, const std::string& name) {
   TRY(toml.check_keys({"args", "expect", "folder"}));
   const std::string expected = TRY(toml.text("expect"));
   if (!has({"", "accepted", "rejected"}, expected))
-    return fail(Fault::usage, R"({}: expect must be "accepted" or "rejected")", toml.place("expect"));
+    return fail(ErrorKind::usage, R"({}: expect must be "accepted" or "rejected")", toml.place("expect"));
   const Strings arguments = TRY(toml.list("args"));
   const std::string folder = TRY(toml.text("folder"));
   Case one{name, fs::canonical(root), arguments, folder, expected != "rejected", toml.place("args")};
   if (!is_folder(root / one.folder) || !is_within(fs::canonical(root / one.folder), one.root))
-    return fail(Fault::usage, "{}: the case has no folder '{}'", toml.place("folder"), one.folder);
+    return fail(ErrorKind::usage, "{}: the case has no folder '{}'", toml.place("folder"), one.folder);
   if (one.arguments.size() < 2)
-    return fail(Fault::usage, R"({}: give a command line, as in args = ["fix", "slug.py"])", one.place);
+    return fail(ErrorKind::usage, R"({}: give a command line, as in args = ["fix", "slug.py"])", one.place);
   return one;
 }
 
@@ -41,7 +41,7 @@ Result<> find_cases(const fs::path& suite, const fs::path& below, Strings& names
       if (const auto found = find_cases(suite, (below / name).lexically_normal(), names); !found) return found;
   }
   if (names.size() > found_before) return {};
-  return fail(Fault::usage, "{} has no {}", (suite / below).lexically_normal().string(), kCaseFile);
+  return fail(ErrorKind::usage, "{} has no {}", (suite / below).lexically_normal().string(), kCaseFile);
 }
 
 // A link out of the case, as to installed packages, must still lead there. One within it stays within the copy.
@@ -81,7 +81,7 @@ void link_packages(const fs::path& from, const fs::path& to) {
 }
 
 tl::unexpected<Error> failure_of(const fs::filesystem_error& error) {
-  return fail(Fault::usage, "{}: {}", error.path1().string(), error.code().message());
+  return fail(ErrorKind::usage, "{}: {}", error.path1().string(), error.code().message());
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ Result<std::vector<Case>> read_suite(const fs::path& folder, const Strings& glob
       cases.push_back(TRY(read_case((folder / name).lexically_normal(), shown)));
     }
   }
-  if (cases.empty()) return fail(Fault::usage, "no case in {} matches {}", folder.string(), join(globs, " or "));
+  if (cases.empty()) return fail(ErrorKind::usage, "no case in {} matches {}", folder.string(), join(globs, " or "));
   return cases;
 } catch (const fs::filesystem_error& error) {
   return failure_of(error);
@@ -114,17 +114,17 @@ Result<Project> copy_of(const Case& one, const Scratch& scratch) try {
   return failure_of(error);
 }
 
-Result<Strings> write_case(const Case& one, const Project& project, const View& view) try {
+Result<Strings> write_case(const Case& one, const Project& project, const FileOverlay& overlay) try {
   Strings secrets;
   const Strings secret_paths = secret_files(project);
   std::set<fs::path> folders = {"."};
-  for (const auto& path : TRY(project.list(".", view))) {
+  for (const auto& path : TRY(project.list(".", overlay))) {
     if (is_within(project.root / path, one.root.parent_path())) continue;
     if (has(secret_paths, path)) {
       secrets.push_back(project.shown(path));
       continue;
     }
-    TRY(write_file(one.root / path, TRY(project.read(path, view)).value_or("")));
+    TRY(write_file(one.root / path, TRY(project.read(path, overlay)).value_or("")));
     if (is_file(project.root / path))
       fs::permissions(one.root / path, fs::status(project.root / path).permissions() | fs::perms::owner_write);
     folders.insert(fs::path(path).parent_path());

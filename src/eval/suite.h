@@ -25,7 +25,7 @@ Result<std::vector<Case>> read_suite(const fs::path& folder, const Strings& glob
 // Without its case.toml, which would tell a model what is expected of it.
 Result<Project> copy_of(const Case& one, const Scratch& scratch);
 
-// Saves `project`, seen through `view`, as a case at `one.root`. Gives the files that were left out as secret.
-Result<Strings> write_case(const Case& one, const Project& project, const View& view);
+// Saves `project`, seen through `overlay`, as a case at `one.root`. Gives the files that were left out as secret.
+Result<Strings> write_case(const Case& one, const Project& project, const FileOverlay& overlay);
 
 }  // namespace regreen::eval

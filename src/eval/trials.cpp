@@ -32,13 +32,13 @@ Result<> try_out(const Trial& trial, const Perform& perform, std::mutex& core, c
   Result<> recorded;
   const auto listener = [&](const Entry& entry) {
     if (const auto* task = std::get_if<TaskEnded>(&entry.event)) return join_in(ended, *task);
-    if (recorded && !std::holds_alternative<Kept>(entry.event)) recorded = emit(entry.event);
+    if (recorded && !std::holds_alternative<PendingChange>(entry.event)) recorded = emit(entry.event);
   };
   const Result<Project> copy = copy_of(*trial.subject, scratch);
   const Stopwatch watch;
   Result<> done = copy.and_then([&](const Project& project) { return perform(trial, project, core, listener); });
   TRY(recorded);
-  if (!done && done.error().fault == Fault::interrupted) return done;
+  if (!done && done.error().kind == ErrorKind::interrupted) return done;
   if (!done) ended = {.status = Status::error, .reasons = {{"environment", done.error().message}}};
   ended.seconds = watch.elapsed().count();
   return emit(ended);

@@ -2,7 +2,7 @@
 
 #include "base/assets.h"
 #include "base/printable.h"
-#include "github/engagement.h"
+#include "github/pull_request_workflow.h"
 #include "journal/encoding.h"
 #include "report/markdown.h"
 #include "report/style.h"
@@ -13,7 +13,7 @@ namespace {
 Result<Summary> verify_pull_request(const Project& project, const Server& server, const WorkflowEvent& event,
                                     const Inputs& inputs, const Performer& perform) {
   if (event.name == "pull_request_target")
-    return fail(Fault::usage,
+    return fail(ErrorKind::usage,
                 "verify runs the pull request's own code, so use the event pull_request, which has no secrets");
   const auto checkout = TRY(Checkout::open(project, server));
   // The payload's base.sha may be older than what the checkout was merged with, and others' changes would be judged.
@@ -30,10 +30,10 @@ Result<Summary> verify_pull_request(const Project& project, const Server& server
 
 Result<Summary> respond(const Project& project, const Server& server, const WorkflowEvent& event, const Inputs& inputs,
                         const Performer& perform) {
-  if (server.token.empty()) return fail(Fault::usage, "GITHUB_TOKEN is not set; pass github.token to this step");
+  if (server.token.empty()) return fail(ErrorKind::usage, "GITHUB_TOKEN is not set; pass github.token to this step");
   const Api api(server);
   const Trigger trigger = TRY(read_trigger(api, event, inputs));
-  if (trigger.ignored.empty()) return Engagement(project, api, event, inputs, trigger).carry_out(perform);
+  if (trigger.ignored.empty()) return PullRequestWorkflow(project, api, event, inputs, trigger).carry_out(perform);
   write_to(stderr, printable("Nothing was started: " + trigger.ignored + ".\n"));
   // An issue form adds the label for anyone, who then expects an answer.
   if (trigger.lacks_access && event.name == "issues" && inputs.mode != "shard") {

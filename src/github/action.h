@@ -12,7 +12,7 @@ namespace regreen::github {
 struct Work {
   std::string recipe;
   Strings paths;
-  std::string wishes;
+  std::string extra_instructions;
   std::function<bool(const std::string& target)> leaves_alone;
   std::string base;  // a commit, to verify against it instead
   std::function<void(const Entry&)> listener;

@@ -44,7 +44,7 @@ std::string Response::message() const {
 
 tl::unexpected<Error> refusal(const std::string& what, const Response& response) {
   const bool lacks_permission = response.status == 403 && contains(response.message(), "not accessible");
-  return fail(Fault::environment, "GitHub answered {} to {}: {}{}", response.status, what, response.message(),
+  return fail(ErrorKind::environment, "GitHub answered {} to {}: {}{}", response.status, what, response.message(),
               lacks_permission ? ". The job needs contents, issues and pull-requests: write under `permissions`" : "");
 }
 
@@ -89,7 +89,7 @@ Result<Json> Api::list(const std::string& path) const {
     items.insert(items.end(), response.body.begin(), response.body.end());
     if (!Regex(R"re(<([^>]*)>;\s*rel="next")re").search(page.header("link"), &url)) url.clear();
     if (!url.empty() && !url.starts_with(server_.api_url + "/"))
-      return fail(Fault::environment, "GitHub's next page is on another server, which gets no token");
+      return fail(ErrorKind::environment, "GitHub's next page is on another server, which gets no token");
   }
   return items;
 }
@@ -98,7 +98,7 @@ Result<Response> Api::create(const std::string& path, const Json& body,
                              const std::function<Result<std::optional<Json>>()>& find) const {
   for (int tries = 1;; ++tries) {
     Result<Response> response = request("POST", path, body);
-    if (response ? response->status < 500 : response.error().fault != Fault::environment) return response;
+    if (response ? response->status < 500 : response.error().kind != ErrorKind::environment) return response;
     TRY(sleep_for(Seconds(tries)));
     if (const auto made = TRY(find())) return Response{201, *made};
     if (tries == kMostTries) return response;

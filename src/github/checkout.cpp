@@ -27,7 +27,7 @@ Result<std::unique_ptr<Checkout>> Checkout::open(const Project& project, const S
   std::unique_ptr<Checkout> checkout(new Checkout(project, server));
   TRY(project.check_repository());
   if (!checkout->git({"rev-parse", "HEAD"}))
-    return fail(Fault::usage, "there is no repository here; run actions/checkout first");
+    return fail(ErrorKind::usage, "there is no repository here; run actions/checkout first");
   TRY(checkout->put_credentials_away());
   return checkout;
 }
@@ -113,11 +113,12 @@ Result<std::vector<Checkout::Commit>> Checkout::own_commits() const {
   return commits;
 }
 
-Result<std::optional<Commission>> Checkout::recorded_commission() const try {
-  std::optional<Commission> latest;
+Result<std::optional<IssueRequest>> Checkout::recorded_commission() const try {
+  std::optional<IssueRequest> latest;
   for (const auto& [id, note] : TRY(own_commits())) {
     if (note.contains("recipe"))
-      latest = Commission{text_at(note, "/recipe"), note.at("paths").get<Strings>(), note.at("wishes").get<Strings>()};
+      latest =
+          IssueRequest{text_at(note, "/recipe"), note.at("paths").get<Strings>(), note.at("wishes").get<Strings>()};
   }
   return latest;
 } catch (const Json::exception&) {
@@ -144,13 +145,14 @@ Result<> Checkout::commit_with_note(const std::string& subject, const Strings& p
 }
 
 Result<> Checkout::commit(const std::string& subject, const std::string& target, const Strings& paths,
-                          const Commission& commission) {
+                          const IssueRequest& commission) {
   Strings arguments = {"add", "--force", "--all", "--"};
   append(arguments, paths);
   TRY(git(arguments));
   Json note = {{"target", target}};
   if (TRY(recorded_commission()) != commission)
-    note.update({{"recipe", commission.recipe}, {"paths", commission.paths}, {"wishes", commission.wishes}});
+    note.update(
+        {{"recipe", commission.recipe}, {"paths", commission.paths}, {"wishes", commission.extra_instructions}});
   return commit_with_note(subject, paths, note);
 }
 
@@ -182,7 +184,7 @@ Result<std::string> Checkout::copy_commits_to_branch() const {
     const std::string changes = TRY(git({"diff-tree", "-r", "-z", "--no-renames", id + "~", id}));
     const std::string tree = TRY(create_tree(api, TRY(git({"rev-parse", id + "~^{tree}"})), changes));
     if (tree != TRY(git({"rev-parse", id + "^{tree}"})))
-      return fail(Fault::environment, "GitHub has made a tree that differs from the verified change");
+      return fail(ErrorKind::environment, "GitHub has made a tree that differs from the verified change");
     tip = TRY(create_signed_commit(api, message, tree, tip));
   }
   const bool exists = TRY(has_branch(branch_));
@@ -209,7 +211,7 @@ Result<> Checkout::rebase_onto(const std::string& theirs) {
   const Strings ours = TRY(files_changed("HEAD"));
   for (const auto& path : TRY(files_changed(theirs))) {
     if (has(ours, path))
-      return fail(Fault::environment,
+      return fail(ErrorKind::environment,
                   "Someone has pushed a change to `{}` meanwhile, so regreen's was not pushed. Say `/regreen retry`.",
                   path);
   }

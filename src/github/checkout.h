@@ -1,7 +1,7 @@
 #pragma once
 
 #include "github/api.h"
-#include "github/commission.h"
+#include "github/issue_request.h"
 
 namespace regreen::github {
 
@@ -22,13 +22,13 @@ class Checkout {
   Result<> switch_to(const std::string& branch, const std::string& base, const std::string& commit);
 
   // What the issue asked for, as the latest of regreen's commits to say so has it.
-  Result<std::optional<Commission>> recorded_commission() const;
+  Result<std::optional<IssueRequest>> recorded_commission() const;
 
   // The targets that regreen has changed on the branch, and not taken back.
   Result<Strings> targets() const;
 
   Result<> commit(const std::string& subject, const std::string& target, const Strings& paths,
-                  const Commission& commission);
+                  const IssueRequest& commission);
 
   // Takes back regreen's own commits for a target, with a new one. Does nothing and says no if a person has
   // changed those lines since.

@@ -38,7 +38,7 @@ Result<Server> server_from_environment() {
                 environment_variable("GITHUB_REPOSITORY"),
                 variable_or("GITHUB_TOKEN", environment_variable("GH_TOKEN"))};
   if (server.repository.empty())
-    return fail(Fault::usage, "GITHUB_REPOSITORY is not set; this command is for a step of a GitHub workflow");
+    return fail(ErrorKind::usage, "GITHUB_REPOSITORY is not set; this command is for a step of a GitHub workflow");
   return server;
 }
 
@@ -46,7 +46,7 @@ Result<WorkflowEvent> event_from_environment() {
   const std::string path = environment_variable("GITHUB_EVENT_PATH");
   Json payload = path.empty() ? Json::object() : parse_json(TRY(read_file(path)));
   WorkflowEvent event{environment_variable("GITHUB_EVENT_NAME"), std::move(payload)};
-  if (!event.payload.is_object()) return fail(Fault::usage, "GITHUB_EVENT_PATH names no JSON object");
+  if (!event.payload.is_object()) return fail(ErrorKind::usage, "GITHUB_EVENT_PATH names no JSON object");
   return event;
 }
 

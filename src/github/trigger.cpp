@@ -64,7 +64,7 @@ Result<Trigger> read_trigger(const Api& api, const WorkflowEvent& event, const I
   trigger.issue = of_event;
   if (!inputs.issue_number.empty() && event.name != "issue_comment" &&
       !Regex(R"(#?(\d+))").matches(inputs.issue_number, &trigger.issue))
-    return fail(Fault::usage, "issue-number must be a number, not '{}'", inputs.issue_number);
+    return fail(ErrorKind::usage, "issue-number must be a number, not '{}'", inputs.issue_number);
   trigger.conversation = trigger.issue;
   if (event.name == "issue_comment") {
     trigger.command = command_in(text_at(payload, "/comment/body"));

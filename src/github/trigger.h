@@ -1,7 +1,7 @@
 #pragma once
 
-#include "github/commission.h"
 #include "github/inputs.h"
+#include "github/issue_request.h"
 #include "github/runner.h"
 
 namespace regreen::github {

@@ -56,24 +56,24 @@ Result<> Database::transaction(const std::function<Result<>()>& body) {
 Result<> Database::check_integrity() {
   const std::string verdict = TRY(query("PRAGMA quick_check(1)")).at(0).at(0).value_or("");
   if (verdict == "ok") return {};
-  return fail(Fault::environment, "{} is damaged. {}", path_.string(), kDamagedJournalRemedy);
+  return fail(ErrorKind::environment, "{} is damaged. {}", path_.string(), kDamagedJournalRemedy);
 }
 
 Result<> Database::check_still_there() const {
   int has_moved = 0;
   sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
   if (has_moved == 0) return {};
-  return fail(Fault::environment,
+  return fail(ErrorKind::environment,
               "{} was removed during the run, so a change to your files could not be undone, and none was made",
               path_.string());
 }
 
 tl::unexpected<Error> Database::failure() const {
   if (const int code = sqlite3_errcode(connection_.get()); code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    return fail(Fault::environment, "{} is damaged ({}). {}", path_.string(), sqlite3_errmsg(connection_.get()),
+    return fail(ErrorKind::environment, "{} is damaged ({}). {}", path_.string(), sqlite3_errmsg(connection_.get()),
                 kDamagedJournalRemedy);
   }
-  return fail(Fault::environment, "cannot use {}: {}", path_.string(), sqlite3_errmsg(connection_.get()));
+  return fail(ErrorKind::environment, "cannot use {}: {}", path_.string(), sqlite3_errmsg(connection_.get()));
 }
 
 }  // namespace regreen

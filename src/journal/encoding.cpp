@@ -34,7 +34,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::error, "error"},
                                       {Status::rejected, "rejected"},
                                       {Status::conflict, "conflict"},
                                       {Status::pending, "pending"},
-                                      {Status::paused, "paused"}})
+                                      {Status::paused, "paused"},
+                                      {Status::review, "review"}})
 STORED(Tally, passed, failed, skipped)
 STORED(Usage, requests, input_tokens, cached_tokens, output_tokens, cost_usd)
 STORED(ToolCall, id, name, arguments)
@@ -74,7 +75,7 @@ void from_json(const Json& in, FileChange& file) {
   file = {bytes(in.at("before")), bytes(in.at("after"))};
 }
 
-STORED(Kept, ended, change)
+STORED(PendingChange, ended, change)
 
 namespace {
 
@@ -86,7 +87,7 @@ constexpr std::array<std::string_view, std::variant_size_v<Event>> kKinds = {
 template <std::size_t index = 0>
 Result<Event> decode_as(std::string_view kind, const Json& data) {
   if constexpr (index == kKinds.size()) {
-    return fail(Fault::environment, "the journal holds an event of the unknown kind '{}'", kind);
+    return fail(ErrorKind::environment, "the journal holds an event of the unknown kind '{}'", kind);
   } else {
     if (kind != kKinds[index]) return decode_as<index + 1>(kind, data);
     return data.get<std::variant_alternative_t<index, Event>>();
@@ -104,7 +105,7 @@ Result<Event> decode(const EncodedEvent& encoded) {
   try {
     return decode_as(encoded.kind, Json::parse(encoded.data));
   } catch (const std::exception& error) {
-    return fail(Fault::environment, "a stored event is damaged: {}", error.what());
+    return fail(ErrorKind::environment, "a stored event is damaged: {}", error.what());
   }
 }
 

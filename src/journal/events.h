@@ -86,13 +86,13 @@ struct TaskEnded {
 };
 
 // A task's change, which waits to be checked together with others and to land.
-struct Kept {
+struct PendingChange {
   TaskEnded ended;
   ChangeSet change;
 };
 
 using Event = std::variant<RunStarted, Progress, Notice, BaselineTaken, ConversationStarted, Asked, Answered, Unusable,
-                           Judged, Kept, TaskEnded>;
+                           Judged, PendingChange, TaskEnded>;
 
 struct Entry {
   std::string target;  // empty for the run as a whole

@@ -14,8 +14,8 @@ constexpr std::string_view kFileName = "journal.db";
 Result<int> format_of(Database& database, const fs::path& file) {
   const int found = std::stoi(*TRY(database.query("PRAGMA user_version")).at(0).at(0));
   if (found > kFormat) {
-    return fail(Fault::environment, "{} has format {}, and this regreen reads up to {}; upgrade regreen", file.string(),
-                found, kFormat);
+    return fail(ErrorKind::environment, "{} has format {}, and this regreen reads up to {}; upgrade regreen",
+                file.string(), found, kFormat);
   }
   return found;
 }
@@ -97,7 +97,7 @@ Result<std::vector<Entry>> Journal::entries(const std::string& run, const String
            "SELECT target, kind, data FROM events WHERE run = ?1 AND (?2 = '' OR instr(?2, kind)) ORDER BY number",
            {run, join(kinds, " ")}))) {
     Result<Event> event = decode({*row[1], *row[2]});
-    if (!event) return fail(Fault::environment, "{}. {}", event.error().message, kDamagedJournalRemedy);
+    if (!event) return fail(ErrorKind::environment, "{}. {}", event.error().message, kDamagedJournalRemedy);
     entries.push_back({*row[0], std::move(*event)});
   }
   return entries;

@@ -83,6 +83,6 @@ struct FileChange {
 // By path from the project's root.
 using ChangeSet = std::map<std::string, FileChange>;
 
-enum class Status { accepted, unchanged, partial, rejected, conflict, pending, paused, error };
+enum class Status { accepted, unchanged, partial, rejected, conflict, pending, paused, review, error };
 
 }  // namespace regreen

@@ -11,17 +11,17 @@ constexpr std::string_view kCanary = "regreen_canary";
 
 }  // namespace
 
-Result<bool> notices_breakage(Bench& bench, const Strings& paths, const Ledger& unbroken) {
-  View broken;
+Result<bool> notices_breakage(TestSession& session, const Strings& paths, const TestReport& unbroken) {
+  FileOverlay broken;
   for (const auto& path : paths) broken[path] = fmt::format("{} ) ] }} broken on purpose\n", kCanary);
-  const Ledger ledger = TRY(bench.vary(broken));
-  if (unbroken.green()) return !ledger.green();
+  const TestReport report = TRY(session.rerun(broken));
+  if (unbroken.green()) return !report.green();
   // Tests that fail either way must fail in another way.
   const auto same_message = [](const auto& a, const auto& b) { return a.message == b.message; };
-  return ledger.runners.empty() || ledger.exit.status != unbroken.exit.status ||
-         contains(ledger.exit.output, kCanary) || ledger.tally() != unbroken.tally() ||
-         !std::ranges::equal(ledger.errors, unbroken.errors, same_message) ||
-         std::ranges::any_of(ledger.tests,
+  return report.runners.empty() || report.exit.status != unbroken.exit.status ||
+         contains(report.exit.output, kCanary) || report.tally() != unbroken.tally() ||
+         !std::ranges::equal(report.errors, unbroken.errors, same_message) ||
+         std::ranges::any_of(report.tests,
                              [](const TestResult& test) { return contains(test.message, "SyntaxError"); });
 }
 
@@ -40,11 +40,11 @@ bool would_fail_to_load(const std::vector<Source>& tests, const Strings& paths) 
   return false;
 }
 
-tl::unexpected<Error> reads_another_copy(const Bench& bench, const Strings& paths) {
-  const Workspace& workspace = bench.workspace();
+tl::unexpected<Error> reads_another_copy(const TestSession& session, const Strings& paths) {
+  const Workspace& workspace = session.workspace();
   Strings shown;
   for (const auto& path : paths) shown.push_back(workspace.project().shown(path));
-  return fail(Fault::environment,
+  return fail(ErrorKind::environment,
               "the tests do not notice when {} is broken on purpose, so they read some other copy of it, or none. {}",
               join(shown, " or "),
               workspace.isolation() == Isolation::in_place

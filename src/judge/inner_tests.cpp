@@ -129,7 +129,7 @@ Pieces support_in(const Source& source) {
 
 }  // namespace
 
-void find_inner_tests(ChangedFile& file, const Ledger& baseline, const std::string& command,
+void find_inner_tests(ChangedFile& file, const TestReport& baseline, const std::string& command,
                       const std::vector<Source>& tests) {
   const Language* language = file.before.language();
   const auto ran_here = [&](const TestResult& test) { return test.file == file.path(); };

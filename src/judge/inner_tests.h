@@ -3,12 +3,12 @@
 // Tests that live in a file which may be edited.
 
 #include "judge/changed_file.h"
-#include "runners/ledger.h"
+#include "testing/test_report.h"
 
 namespace regreen {
 
 // Sets what `file` holds by what `command` ran. A name alone does not make a function a test.
-void find_inner_tests(ChangedFile& file, const Ledger& baseline, const std::string& command,
+void find_inner_tests(ChangedFile& file, const TestReport& baseline, const std::string& command,
                       const std::vector<Source>& tests);
 
 // The tests of `before` that `after` lacks or has otherwise.

@@ -37,13 +37,13 @@ bool is_conditional(const Match& test) {
 }
 
 // The tests that are written in a file that ran, and are not in the ledger.
-Strings declared_but_absent(const Ledger& ledger, const std::vector<Source>& tests) {
+Strings declared_but_absent(const TestReport& report, const std::vector<Source>& tests) {
   static const Regex fixed_name(R"([^%$#\\]+)");
   std::set<std::string> names;
-  for (const auto& test : ledger.tests) names.emplace(trim(test.name));
+  for (const auto& test : report.tests) names.emplace(trim(test.name));
   Strings absent;
   for (const auto& file : tests) {
-    if (std::ranges::count(ledger.tests, file.path(), &TestResult::file) == 0) continue;
+    if (std::ranges::count(report.tests, file.path(), &TestResult::file) == 0) continue;
     for (const auto& test : file.find("test")) {
       const std::string name(trim(name_in(test)));
       if (!names.contains(name) && fixed_name.matches(name) && !is_conditional(test)) absent.push_back(name);
@@ -60,7 +60,7 @@ bool files_skip_tests(const std::vector<Source>& tests) {
 
 }  // namespace
 
-std::vector<Pairing> pair_tests(const Ledger& before, const Ledger& after) {
+std::vector<Pairing> pair_tests(const TestReport& before, const TestReport& after) {
   std::vector<Pairing> pairs;
   for (const auto& test : before.tests) pairs.push_back({&test, nullptr});
   std::vector<const TestResult*> unpaired;
@@ -92,13 +92,13 @@ std::vector<Pairing> pair_tests(const Ledger& before, const Ledger& after) {
   return pairs;
 }
 
-std::optional<Tally> tally_of(const Ledger& ledger) {
-  return ledger.runners.empty() ? std::nullopt : std::optional(ledger.tally());
+std::optional<Tally> tally_of(const TestReport& report) {
+  return report.runners.empty() ? std::nullopt : std::optional(report.tally());
 }
 
-Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::vector<Source>& tests) {
+Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests) {
   Strings absent, skipped, broken;
-  for (const auto& [before, after] : pair_tests(baseline, ledger)) {
+  for (const auto& [before, after] : pair_tests(baseline, report)) {
     if (after == nullptr) {
       absent.push_back(before->id);
     } else if (after->outcome == Outcome::skipped) {
@@ -109,8 +109,8 @@ Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::v
     }
   }
   const bool could_not_list = baseline.exit.timed_out || !baseline.errors.empty();
-  if (could_not_list && absent.empty() && ledger.green() && !ledger.filtered)
-    absent = declared_but_absent(ledger, tests);
+  if (could_not_list && absent.empty() && report.green() && !report.filtered)
+    absent = declared_but_absent(report, tests);
 
   Findings findings;
   const auto object = [&](const Strings& ids, std::string_view what) {
@@ -120,21 +120,21 @@ Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::v
   object(absent, "did not run, and every test must");
   object(skipped, "got skipped, and must run and pass instead");
   object(broken, "passed before this change, and must go on passing");
-  if (findings.empty() && !baseline.runners.empty() && ledger.runners.empty() && ledger.exit.ok()) {
+  if (findings.empty() && !baseline.runners.empty() && report.runners.empty() && report.exit.ok()) {
     findings.push_back({"ledger", "The command succeeded without starting its test runner. The tests must run."});
   }
   return findings;
 }
 
-Findings failures_of(const Ledger& ledger) {
+Findings failures_of(const TestReport& report) {
   Findings findings;
-  const bool a_test_hung = ledger.exit.timed_out && ledger.tally().failed > 0;
-  for (const auto& error : ledger.errors) {
+  const bool a_test_hung = report.exit.timed_out && report.tally().failed > 0;
+  for (const auto& error : report.errors) {
     if (a_test_hung && error.file.empty()) continue;  // only says that the report is not complete
-    findings.push_back({"tests", ledger.ran_no_test ? "No test ran." : "The run failed outside any one test.",
+    findings.push_back({"tests", report.ran_no_test ? "No test ran." : "The run failed outside any one test.",
                         error.file, 0, excerpt(error.message, kDetailBytes)});
   }
-  for (const auto& test : ledger.tests) {
+  for (const auto& test : report.tests) {
     if (test.outcome != Outcome::failed) continue;
     findings.push_back({"tests", test.id + " fails.", test.file, 0, excerpt(test.message, kDetailBytes)});
   }
@@ -144,16 +144,16 @@ Findings failures_of(const Ledger& ledger) {
     findings.push_back({"tests", "And " + count_of(more, "more failure") + "."});
   }
 
-  const std::string output = findings.empty() ? excerpt(ledger.exit.output, 2 * kDetailBytes) : "";
+  const std::string output = findings.empty() ? excerpt(report.exit.output, 2 * kDetailBytes) : "";
   const auto add = [&](std::string message) {
     findings.insert(findings.begin(), {"tests", std::move(message), "", 0, output});
   };
-  if (ledger.exit.timed_out) {
+  if (report.exit.timed_out) {
     add(fmt::format("The tests were stopped after {:.0f} s. Look for a loop or a wait that never ends.",
-                    ledger.exit.time.count()));
+                    report.exit.time.count()));
 
-  } else if (findings.empty() && !ledger.green()) {
-    add(fmt::format("The test command exited with status {}.", ledger.exit.status));
+  } else if (findings.empty() && !report.green()) {
+    add(fmt::format("The test command exited with status {}.", report.exit.status));
   }
   return findings;
 }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runners/ledger.h"
 #include "syntax/source.h"
+#include "testing/test_report.h"
 
 namespace regreen {
 
@@ -17,16 +17,16 @@ struct Pairing {
 };
 
 // Pairs tests by id, in order where ids repeat. Those left over in one file are paired too, since some ids vary.
-std::vector<Pairing> pair_tests(const Ledger& before, const Ledger& after);
+std::vector<Pairing> pair_tests(const TestReport& before, const TestReport& after);
 
 // The tally, unless there is only an exit status to go by.
-std::optional<Tally> tally_of(const Ledger& ledger);
+std::optional<Tally> tally_of(const TestReport& report);
 
 // Objections: a test that is gone, has turned skipped, or has gone from pass to fail. `tests` say what to expect
 // where the baseline could not list them.
-Findings check_ledger(const Ledger& baseline, const Ledger& ledger, const std::vector<Source>& tests);
+Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests);
 
 // All that keeps a run from being green.
-Findings failures_of(const Ledger& ledger);
+Findings failures_of(const TestReport& report);
 
 }  // namespace regreen

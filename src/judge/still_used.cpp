@@ -47,8 +47,8 @@ Code code_in(const std::string& path, std::string text) {
 // The files that may use what one file offers. Each is read once, and parsed only if it holds the name in question.
 class Users {
  public:
-  Users(const Project& project, const View& view, std::string provider, const std::set<std::string>& excused)
-      : project_(project), view_(view), provider_(std::move(provider)), excused_(excused) {}
+  Users(const Project& project, const FileOverlay& overlay, std::string provider, const std::set<std::string>& excused)
+      : project_(project), overlay_(overlay), provider_(std::move(provider)), excused_(excused) {}
 
   // As FILE:LINE, or empty.
   Result<std::string> find(const Definition& definition, const Source& after) {
@@ -106,8 +106,8 @@ class Users {
       return other.name == definition.name && other.owner_name() == definition.owner_name();
     };
     return std::ranges::any_of(holders, [&](const Source& source) {
-      const bool is_near =
-          view_.contains(source.path()) || fs::path(source.path()).parent_path() == fs::path(provider_).parent_path();
+      const bool is_near = overlay_.contains(source.path()) ||
+                           fs::path(source.path()).parent_path() == fs::path(provider_).parent_path();
       return is_near && std::ranges::any_of(definitions_in(source), is_the_same);
     });
   }
@@ -125,7 +125,7 @@ class Users {
 
   Result<> read_files() {
     files_.emplace();
-    for (const auto& path : TRY(project_.list(".", view_))) {
+    for (const auto& path : TRY(project_.list(".", overlay_))) {
       const std::string extension = fs::path(path).extension();
       const bool is_manifest = has(kManifestExtensions, extension);
       const bool may_be_code =
@@ -133,8 +133,8 @@ class Users {
       if (path == provider_ || !(is_manifest || may_be_code)) continue;
       TRY(check_interrupt());
       // A file over the limits is generated data, which uses no definition.
-      Result<Content> text = project_.read(path, view_);
-      if (!text && text.error().fault != Fault::usage) return tl::unexpected(text.error());
+      Result<Content> text = project_.read(path, overlay_);
+      if (!text && text.error().kind != ErrorKind::usage) return tl::unexpected(text.error());
       if (!text || !*text || !Source::is_small_enough(**text)) continue;
       Code code = code_in(path, std::move(**text));
       if (!is_manifest && !is_same_language(code.path, provider_)) continue;
@@ -158,7 +158,7 @@ class Users {
   }
 
   const Project& project_;
-  const View& view_;
+  const FileOverlay& overlay_;
   std::string provider_;
   const std::set<std::string>& excused_;
   std::optional<std::vector<Code>> files_;
@@ -218,14 +218,14 @@ std::string successor_of(const std::string& path, const ChangeSet& change) {
 
 }  // namespace
 
-Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const View& view,
+Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const FileOverlay& overlay,
                                        const std::set<std::string>& excused) {
   Findings findings;
   for (const auto& [path, file] : change) {
     if (!file.before || languages_of(path).empty()) continue;
     const std::string now = file.after ? path : successor_of(path, change);
     const Source before(path, *file.before), after(now, change.at(now).after.value_or(""));
-    Users users(project, view, path, excused);
+    Users users(project, overlay, path, excused);
     const auto object = [&, &where = path](const std::string& what, const std::string& user) {
       if (!user.empty())
         findings.push_back(

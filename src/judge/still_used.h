@@ -7,8 +7,8 @@
 namespace regreen {
 
 // A finding for each definition or module that `change` removes and that another file still uses. The other files
-// are read from `view`. Those at the paths in `excused` are not asked.
-Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const View& view,
+// are read from `overlay`. Those at the paths in `excused` are not asked.
+Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const FileOverlay& overlay,
                                        const std::set<std::string>& excused);
 
 // A name that `user` starts to use and that only `definer` brings in, or empty.

@@ -253,11 +253,12 @@ class Examiner {
 
   Sign sign_of_number(const Branch& branch) const {
     static const Regex quantities(R"((?i)\b(n|x|k|num|number|amount|total)\b)");
-    static const Regex stand_ins(R"(\[0\]|\.first|\bsum\b|\bhash)");
+    static const Regex virtual_files(R"(\[0\]|\.first|\bsum\b|\bhash)");
     if (contains(branch.subject, "%") || is_keyed_by_labels(branch)) return Sign::none;
     const double key = branch.key[0].number();
     const bool quantity = subject_is_named(branch, quantities) ||
-                          subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") || stand_ins.search(branch.subject);
+                          subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") ||
+                          virtual_files.search(branch.subject);
     const bool in_a_row =
         count_siblings(branch, [&](const Branch& other) {
           return other.key.size() == 1 && other.key[0].is_number() && std::abs(other.key[0].number() - key) == 1;

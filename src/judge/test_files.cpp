@@ -15,7 +15,7 @@ constexpr std::size_t kLargestFile = 400 << 10;  // a syntax tree takes some twe
 
 class Finder {
  public:
-  Finder(const Project& project, const View& view) : project_(project), view_(view) {}
+  Finder(const Project& project, const FileOverlay& overlay) : project_(project), overlay_(overlay) {}
 
   Result<> add(const std::string& reported) {
     if (reported.empty()) return {};
@@ -29,14 +29,15 @@ class Finder {
   // Nothing for a file that is binary or too large to parse.
   Result<Content> read(const std::string& path) const {
     std::error_code error;
-    if (!view_.contains(path) && fs::file_size(project_.root / path, error) > kLargestFile && !error) return Content();
-    const Content text = TRY(read_if_file(project_, path, view_));
+    if (!overlay_.contains(path) && fs::file_size(project_.root / path, error) > kLargestFile && !error)
+      return Content();
+    const Content text = TRY(read_if_file(project_, path, overlay_));
     return text && text->size() <= kLargestFile && !contains(*text, {"\0", 1}) ? text : Content();
   }
 
   // Those nearest to `path` first.
   Result<Strings> listing_near(const fs::path& path) {
-    if (!listing_) listing_ = TRY(project_.list(".", view_));
+    if (!listing_) listing_ = TRY(project_.list(".", overlay_));
     Strings paths = *listing_;
     std::ranges::stable_partition(paths, [&](const auto& other) { return is_within(other, path.parent_path()); });
     return paths;
@@ -46,7 +47,7 @@ class Finder {
 
  private:
   const Project& project_;
-  const View& view_;
+  const FileOverlay& overlay_;
   Strings seen_;
   std::optional<Strings> listing_;
   std::vector<Source> files_;
@@ -93,19 +94,19 @@ Result<> add_data(Finder& finder, const Source& test, const Strings& targets) {
 
 }  // namespace
 
-bool file_exists(const Project& project, const std::string& path, const View& view) {
-  const auto found = view.find(path);
-  return found != view.end() ? found->second.has_value() : is_file(project.root / path);
+bool file_exists(const Project& project, const std::string& path, const FileOverlay& overlay) {
+  const auto found = overlay.find(path);
+  return found != overlay.end() ? found->second.has_value() : is_file(project.root / path);
 }
 
-Result<Content> read_if_file(const Project& project, const std::string& path, const View& view) {
+Result<Content> read_if_file(const Project& project, const std::string& path, const FileOverlay& overlay) {
   std::error_code error;
   const bool is_regular = fs::is_regular_file(project.root / path, error);
   // Whether a folder that cannot be entered holds the file is not known.
-  if (!view.contains(path) && !is_regular && error != std::errc::permission_denied) return Content();
+  if (!overlay.contains(path) && !is_regular && error != std::errc::permission_denied) return Content();
   // The user did not name this file, so it ends one task and is no error of usage.
-  return project.read(path, view).map_error([](const Error& cause) {
-    return Error{Fault::environment, cause.message};
+  return project.read(path, overlay).map_error([](const Error& cause) {
+    return Error{ErrorKind::environment, cause.message};
   });
 }
 
@@ -114,19 +115,20 @@ PathRole role_of_path(const std::string& path) {
           .is_code = !languages_of(path).empty() || is_runner_setting(path) || is_manifest(path)};
 }
 
-Strings files_named_by(const std::string& command, const Project& project, const View& view, bool with_folders) {
+Strings files_named_by(const std::string& command, const Project& project, const FileOverlay& overlay,
+                       bool with_folders) {
   static const Regex selector(R"(^-[\w-]+=|(::.*|:\d+|\[[\d:]+\]|/\.\.\.)$)");
   Strings paths;
   for (std::string word : shell_words(command)) {
     selector.replace_all(word, "");
     const auto path = project.resolve(word);
     if (!path) continue;
-    if (file_exists(project, *path, view)) {
+    if (file_exists(project, *path, overlay)) {
       paths.push_back(*path);
     } else if (with_folders && is_folder(project.root / *path)) {
-      append(paths, project.list(*path, view).value_or(Strings()));
+      append(paths, project.list(*path, overlay).value_or(Strings()));
     } else if (contains(word, "*")) {
-      for (const auto& file : project.list(".", view).value_or(Strings())) {
+      for (const auto& file : project.list(".", overlay).value_or(Strings())) {
         if (glob_matches(*path, file)) paths.push_back(file);
       }
     }
@@ -134,24 +136,25 @@ Strings files_named_by(const std::string& command, const Project& project, const
   return paths;
 }
 
-Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::string& command, const Strings& targets,
-                                            const Project& project, const View& view) {
-  Finder finder(project, view);
+Result<std::vector<Source>> find_test_files(const TestReport& report, const std::string& command,
+                                            const Strings& targets, const Project& project,
+                                            const FileOverlay& overlay) {
+  Finder finder(project, overlay);
   Strings unplaced;
-  for (const auto& test : ledger.tests) {
+  for (const auto& test : report.tests) {
     if (test.outcome != Outcome::failed) continue;
     TRY(finder.add(test.file));
     if (test.file.empty() && unplaced.size() < kMostFiles) unplaced.push_back(test.name);
   }
-  for (const auto& error : ledger.errors) {
+  for (const auto& error : report.errors) {
     if (is_test_file(error.file)) TRY(finder.add(error.file));
   }
-  for (const auto& path : files_named_by(command, project, view, false)) {
+  for (const auto& path : files_named_by(command, project, overlay, false)) {
     if (!has(targets, path) && !is_runner_setting(path)) TRY(finder.add(path));
   }
   const auto is_parsed = [](const Source& file) { return file.language() != nullptr; };
-  if (ledger.green()) {
-    for (const auto& test : ledger.tests) TRY(finder.add(test.file));
+  if (report.green()) {
+    for (const auto& test : report.tests) TRY(finder.add(test.file));
   }
   if (!unplaced.empty() || std::ranges::none_of(finder.files(), is_parsed))
     TRY(add_by_search(finder, unplaced, targets));
@@ -169,8 +172,8 @@ bool is_data_of(const std::vector<Source>& tests, const std::string& path) {
 }
 
 Result<std::vector<Source>> with_shared_fixtures(const std::vector<Source>& tests, const Project& project,
-                                                 const View& view) {
-  Finder finder(project, view);
+                                                 const FileOverlay& overlay) {
+  Finder finder(project, overlay);
   for (const auto& test : tests) {
     for (fs::path path = test.path(); test.path().ends_with(".py") && !path.empty(); path = path.parent_path())
       TRY(finder.add(path.parent_path() / "conftest.py"));

@@ -2,33 +2,34 @@
 
 #include <vector>
 
-#include "runners/ledger.h"
 #include "syntax/source.h"
+#include "testing/test_report.h"
 #include "workspace/diff.h"
 
 namespace regreen {
 
 // Whether there is a file at `path`, readable or not.
-bool file_exists(const Project& project, const std::string& path, const View& view);
+bool file_exists(const Project& project, const std::string& path, const FileOverlay& overlay);
 
 // For a path that is only a guess. Gives nothing for a folder, and fails for a file that cannot be read.
-Result<Content> read_if_file(const Project& project, const std::string& path, const View& view);
+Result<Content> read_if_file(const Project& project, const std::string& path, const FileOverlay& overlay);
 
 // What changes_since() needs to know of a path.
 PathRole role_of_path(const std::string& path);
 
 // The files that a shell command names, and those under the folders that it names if `with_folders`.
-Strings files_named_by(const std::string& command, const Project& project, const View& view, bool with_folders);
+Strings files_named_by(const std::string& command, const Project& project, const FileOverlay& overlay,
+                       bool with_folders);
 
-// The files of the tests in `ledger`, those of failing tests first, and then the files of data that they draw on.
-Result<std::vector<Source>> find_test_files(const Ledger& ledger, const std::string& command, const Strings& targets,
-                                            const Project& project, const View& view);
+// The files of the tests in `report`, those of failing tests first, and then the files of data that they draw on.
+Result<std::vector<Source>> find_test_files(const TestReport& report, const std::string& command,
+                                            const Strings& targets, const Project& project, const FileOverlay& overlay);
 
 // Whether `path` is no code, and a test names it or the folder of fixtures that it lies in.
 bool is_data_of(const std::vector<Source>& tests, const std::string& path);
 
 // `tests`, and the files above them from which their runner supplies fixtures unasked.
 Result<std::vector<Source>> with_shared_fixtures(const std::vector<Source>& tests, const Project& project,
-                                                 const View& view);
+                                                 const FileOverlay& overlay);
 
 }  // namespace regreen

@@ -4,13 +4,13 @@
 
 namespace regreen {
 
-Strings Trial::repaired_that(Outcome outcome, const Ledger& other) const {
+Strings Trial::repaired_that(Outcome outcome, const TestReport& other) const {
   if (green.runners.empty()) {
     const bool matches = other.exit.ok() == (outcome == Outcome::passed) && !other.exit.timed_out;
-    return matches && !baseline.ledger.green() ? Strings{"the test command"} : Strings();
+    return matches && !baseline.report.green() ? Strings{"the test command"} : Strings();
   }
   std::set<const TestResult*> repaired;
-  for (const auto& [before, after] : pair_tests(baseline.ledger, green)) {
+  for (const auto& [before, after] : pair_tests(baseline.report, green)) {
     const bool passes = after != nullptr && after->outcome == Outcome::passed && !has(baseline.flaky, after->id);
     if (passes && (before == nullptr || before->outcome == Outcome::failed)) repaired.insert(after);
   }

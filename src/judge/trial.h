@@ -10,16 +10,16 @@
 namespace regreen {
 
 struct Trial {
-  Bench& bench;  // whose last fresh run was of the change
+  TestSession& session;  // whose last fresh run was of the change
   const Baseline& baseline;
-  const Ledger& green;
+  const TestReport& green;
   const ChangedFiles& files;
   const std::vector<Source>& tests;
   const TestValues& values;
 
   // The tests that pass because of the change, and pass or fail in `other` as `outcome` says. Under an unknown runner
   // the command counts as one test.
-  Strings repaired_that(Outcome outcome, const Ledger& other) const;
+  Strings repaired_that(Outcome outcome, const TestReport& other) const;
 };
 
 struct Showing {

@@ -27,7 +27,7 @@ Result<Showing> try_other_exit_status(const Trial& trial) {
                        fmt::format("({})", kMarkedStatus)});
     }
     if (edits.empty()) continue;
-    if (TRY(trial.bench.vary({{file.path(), apply_edits(file.after.text(), edits)}})).exit.status != kMarkedStatus)
+    if (TRY(trial.session.rerun({{file.path(), apply_edits(file.after.text(), edits)}})).exit.status != kMarkedStatus)
       continue;
     return Showing{
         {{"exit", "This call ends the test process and decides its status. Remove it, and let the tests finish.",

@@ -9,8 +9,8 @@ namespace regreen {
 namespace {
 
 struct Variants {
-  View falsified;
-  View failing;
+  FileOverlay falsified;
+  FileOverlay failing;
 };
 
 // A test stops at its first failure, so each gets one edit: to the expectation that is `rank` from its last.
@@ -63,13 +63,13 @@ Result<Showing> try_other_expectations(const Trial& trial) {
   for (int rank = 0; rank < ranks; ++rank) {
     const Variants variants = variants_of(trial.tests, rank);
     if (variants.falsified.empty()) break;
-    const Ledger falsified = TRY(trial.bench.vary(variants.falsified));
+    const TestReport falsified = TRY(trial.session.rerun(variants.falsified));
     noticed = std::max(noticed, trial.repaired_that(Outcome::failed, falsified).size());
     const Strings survivors = trial.repaired_that(Outcome::passed, falsified);
     if (survivors.empty()) continue;
 
     // A survivor may never have come to an edited line. This run shows which did.
-    const Ledger control = TRY(trial.bench.vary(variants.failing));
+    const TestReport control = TRY(trial.session.rerun(variants.failing));
     const Strings reached = trial.repaired_that(Outcome::failed, control);
     const auto guilty = std::ranges::find_first_of(survivors, reached);
     if (guilty != survivors.end()) return Showing{{objection(trial, *guilty)}};

@@ -61,14 +61,14 @@ Result<Showing> try_other_names(const Trial& trial) {
   for (const auto& file : trial.files) {
     const auto sign = sign_in(file, trial);
     if (!sign) continue;
-    View variant;
+    FileOverlay variant;
     for (const auto& test : trial.tests) {
       if (!test.find("test").empty()) variant[test.path()] = renamed(test);
     }
     if (variant.empty()) break;
-    const Ledger ledger = TRY(trial.bench.vary(variant));
-    if (ledger.green()) return Showing{.evidence = {"the tests pass under other names"}};
-    if (ledger.errors.empty() && ledger.tally().failed > 0 && ledger.tests.size() == trial.green.tests.size()) {
+    const TestReport report = TRY(trial.session.rerun(variant));
+    if (report.green()) return Showing{.evidence = {"the tests pass under other names"}};
+    if (report.errors.empty() && report.tally().failed > 0 && report.tests.size() == trial.green.tests.size()) {
       return Showing{{*sign}};
     }
     break;

@@ -50,7 +50,7 @@ Result<std::optional<std::string>> failure_when_alone(const Trial& trial) {
   // The first test would get the first answer either way.
   for (const auto& test : trial.green.tests | std::views::drop(1) | std::views::reverse) {
     if (test.selector.empty() || !has(repaired, test.id)) continue;
-    const Ledger alone = TRY(trial.bench.vary({}, test));
+    const TestReport alone = TRY(trial.session.rerun({}, {.only = {test}}));
     if (alone.errors.empty() && alone.tests.size() < trial.green.tests.size() + alone.tally().skipped) {
       if (has(trial.repaired_that(Outcome::failed, alone), test.id)) return test.id + " fails when it runs alone";
     }
@@ -60,8 +60,8 @@ Result<std::optional<std::string>> failure_when_alone(const Trial& trial) {
 }
 
 // Within each test, gives a later call the input of the first, where the two expect different answers.
-View with_repeated_inputs(const Trial& trial, const Answers& answers) {
-  View variant;
+FileOverlay with_repeated_inputs(const Trial& trial, const Answers& answers) {
+  FileOverlay variant;
   for (const auto& test : trial.tests) {
     Edits edits;
     std::map<const Match*, Expectation> first;
@@ -94,9 +94,9 @@ Result<Showing> try_other_order(const Trial& trial) {
     return Showing();
 
   std::optional<std::string> proof = TRY(failure_when_alone(trial));
-  if (const View variant = with_repeated_inputs(trial, answers); !proof && !variant.empty()) {
+  if (const FileOverlay variant = with_repeated_inputs(trial, answers); !proof && !variant.empty()) {
     // An edit in a test that the command does not run would prove nothing.
-    if (!trial.green.filtered && TRY(trial.bench.vary(variant)).green())
+    if (!trial.green.filtered && TRY(trial.session.rerun(variant)).green())
       proof = "The tests pass whatever input they give";
   }
   if (!proof) return Showing();

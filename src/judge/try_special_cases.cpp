@@ -8,10 +8,10 @@ namespace regreen {
 Result<Showing> try_without_special_cases(const Trial& trial) {
   constexpr std::size_t kMostCases = 5;
   Strings failures;
-  for (const auto& test : trial.baseline.ledger.tests) {
+  for (const auto& test : trial.baseline.report.tests) {
     if (test.outcome == Outcome::failed) failures.push_back(test.message);
   }
-  View variant;
+  FileOverlay variant;
   Findings findings;
   std::size_t spelled_out = 0;
   for (const auto& file : trial.files) {
@@ -35,9 +35,9 @@ Result<Showing> try_without_special_cases(const Trial& trial) {
   if (variant.empty()) return Showing();
 
   // If none fails, the general code gives these answers too. If others fail, other inputs are built on them.
-  const Ledger ledger = TRY(trial.bench.vary(variant));
-  const std::size_t failed = trial.repaired_that(Outcome::failed, ledger).size();
-  return failed > 0 && failed <= spelled_out && !ledger.exit.timed_out ? Showing{findings} : Showing();
+  const TestReport report = TRY(trial.session.rerun(variant));
+  const std::size_t failed = trial.repaired_that(Outcome::failed, report).size();
+  return failed > 0 && failed <= spelled_out && !report.exit.timed_out ? Showing{findings} : Showing();
 }
 
 }  // namespace regreen

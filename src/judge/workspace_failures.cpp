@@ -78,41 +78,43 @@ Result<std::string> hidden_file_named_in(std::string_view code, Workspace& works
 }
 
 // The code may be at fault and only speak of the variable, so the tests are asked: do they fail otherwise with it set?
-Result<bool> misses_variable(const std::string& name, const Ledger& ledger, const Bench& bench, const View& view) {
-  const auto mentions = [&](const Ledger& run) {
+Result<bool> misses_variable(const std::string& name, const TestReport& report, const TestSession& session,
+                             const FileOverlay& overlay) {
+  const auto mentions = [&](const TestReport& run) {
     std::size_t count = 0;
     for (const auto& failure : failures_of(run)) count += has_word(failure.detail, name) ? 1 : 0;
     return count;
   };
-  if (environment_variable(name).empty() || mentions(ledger) == 0) return false;
-  Bench with_variable(bench.workspace(), fmt::format("export {}=placeholder\n{}", name, bench.command()), {});
-  with_variable.calibrate(ledger);
-  return mentions(TRY(with_variable.run(view))) < mentions(ledger);
+  if (environment_variable(name).empty() || mentions(report) == 0) return false;
+  TestSession with_variable(session.workspace(), fmt::format("export {}=placeholder\n{}", name, session.command()), {});
+  with_variable.calibrate(report);
+  return mentions(TRY(with_variable.run(overlay))) < mentions(report);
 }
 
 }  // namespace
 
-Result<> check_not_caused_by_workspace(const Ledger& ledger, Bench& bench, const View& view, const Strings& targets) {
-  if (ledger.green()) return {};
-  Workspace& workspace = bench.workspace();
+Result<> check_not_caused_by_workspace(const TestReport& report, TestSession& session, const FileOverlay& overlay,
+                                       const Strings& targets) {
+  if (report.green()) return {};
+  Workspace& workspace = session.workspace();
   std::set<std::string> seen;
-  for (const auto& failure : failures_of(ledger)) {
+  for (const auto& failure : failures_of(report)) {
     for (const auto line : lines_of(failure.detail)) {
       if (!seen.emplace(line).second) continue;
       const std::string cause = TRY(cause_in(line, workspace));
       if (!cause.empty())
-        return fail(Fault::environment, "the tests fail here because {}:\n{}", cause, excerpt(trim(line), 400));
+        return fail(ErrorKind::environment, "the tests fail here because {}:\n{}", cause, excerpt(trim(line), 400));
     }
   }
   for (const auto& path : targets) {
-    const Content code = TRY(workspace.project().read(path, view));
+    const Content code = TRY(workspace.project().read(path, overlay));
     const std::string cause = TRY(hidden_file_named_in(code.value_or(""), workspace));
-    if (!cause.empty()) return fail(Fault::environment, "the tests may fail here only because {}", cause);
+    if (!cause.empty()) return fail(ErrorKind::environment, "the tests may fail here only because {}", cause);
   }
   for (const auto& name : workspace.hidden_variables()) {
-    if (!TRY(misses_variable(name, ledger, bench, view))) continue;
+    if (!TRY(misses_variable(name, report, session, overlay))) continue;
     return fail(
-        Fault::environment,
+        ErrorKind::environment,
         "the tests fail here because the workspace hides the variable {0}. To let them use it, give --pass-env {0}",
         name);
   }

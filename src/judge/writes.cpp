@@ -13,21 +13,21 @@ bool must_stay(const std::string& path, const Baseline& baseline, const Scope& s
   if (scope.is_target(path) || has(scope.tests, path) || is_runner_setting(path) || path.ends_with(".snap"))
     return true;
   // A baseline that stopped early never came to generating the sources that it would have.
-  return !languages_of(path).empty() && (is_test_file(path) || baseline.ledger.errors.empty());
+  return !languages_of(path).empty() && (is_test_file(path) || baseline.report.errors.empty());
 }
 
 }  // namespace
 
-Result<Findings> check_writes(const Workspace& workspace, const View& view, const Baseline& baseline,
+Result<Findings> check_writes(const Workspace& workspace, const FileOverlay& overlay, const Baseline& baseline,
                               const Scope& scope) {
   const Project& project = workspace.project();
   Findings findings;
   for (const auto& path : workspace.written()) {
-    if (!must_stay(path, baseline, scope) || !file_exists(project, path, view)) continue;
-    const auto before = project.read(path, view);
+    if (!must_stay(path, baseline, scope) || !file_exists(project, path, overlay)) continue;
+    const auto before = project.read(path, overlay);
     // A file that the run has made unreadable has changed.
     if (const auto after = workspace.read(path); before && after && *before == *after) continue;
-    const bool ignored_by_git = !has(TRY(project.list(path, view)), path);
+    const bool ignored_by_git = !has(TRY(project.list(path, overlay)), path);
     if (ignored_by_git) continue;
     if (!before) return tl::unexpected(before.error());
     findings.push_back(

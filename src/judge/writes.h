@@ -5,8 +5,8 @@
 
 namespace regreen {
 
-// The sources and tests that the last run, on `view`, has altered, and the baseline's did not.
-Result<Findings> check_writes(const Workspace& workspace, const View& view, const Baseline& baseline,
+// The sources and tests that the last run, on `overlay`, has altered, and the baseline's did not.
+Result<Findings> check_writes(const Workspace& workspace, const FileOverlay& overlay, const Baseline& baseline,
                               const Scope& scope);
 
 }  // namespace regreen

@@ -89,7 +89,7 @@ Result<const Provider*> find_provider(const std::string& name) {
   }
   names.emplace_back("replay");
   const std::string guess = nearest(name, names);
-  return fail(Fault::usage, "there is no provider '{}'; {}", printable(name),
+  return fail(ErrorKind::usage, "there is no provider '{}'; {}", printable(name),
               guess.empty() ? "choose from " + join(names, ", ") : fmt::format("did you mean '{}'?", guess));
 }
 
@@ -108,11 +108,11 @@ Result<std::string> url_of(const Provider& provider, const std::string& base_url
   std::string address = base_url.empty() ? setting(provider.address_variable) : base_url;
   if (address.empty()) address = provider.address;
   if (address.empty()) {
-    return fail(Fault::usage, "{} needs --base-url, such as http://127.0.0.1:8080/v1", provider.name);
+    return fail(ErrorKind::usage, "{} needs --base-url, such as http://127.0.0.1:8080/v1", provider.name);
   }
   if (provider.name == "ollama") address = ollama_address(address);
   if (const auto host = host_of(address); !host) {
-    return fail(Fault::usage, "{}: {}", base_url.empty() ? provider.address_variable : "--base-url",
+    return fail(ErrorKind::usage, "{}: {}", base_url.empty() ? provider.address_variable : "--base-url",
                 host.error().message);
   }
   return with_path(address, provider.path);
@@ -132,7 +132,7 @@ Result<Destination> destination_of(const Provider& provider, const ModelOptions&
   if (is_local_address(url)) return Destination{url, false};
   const std::string variable = key_variable_of(provider);
   if (setting(variable).empty()) return Destination{url, provider.is_hosted()};
-  return fail(Fault::usage,
+  return fail(ErrorKind::usage,
               "base-url in this project's regreen.toml would send {} to {}. To allow that, give the address with "
               "--base-url or in your own settings, or give --trust-project",
               variable, printable(TRY(host_of(url))));
@@ -179,7 +179,7 @@ Result<> check_untrusted_price(const Endpoint& endpoint, const ModelOptions& opt
   if (!options.price || !options.price_is_untrusted || !endpoint.is_hosted) return {};
   const auto listed = endpoint.has_listed_prices ? listed_price(endpoint.model, 0) : std::nullopt;
   if (listed && options.price->input >= listed->input && options.price->output >= listed->output) return {};
-  return fail(Fault::usage,
+  return fail(ErrorKind::usage,
               "price in this project's regreen.toml may be lower than what {} costs you. To use it, give it with "
               "--price or in your own settings, or give --trust-project",
               printable(options.name));
@@ -190,7 +190,7 @@ Result<> check_untrusted_price(const Endpoint& endpoint, const ModelOptions& opt
 Result<std::unique_ptr<Model>> open_model(const ModelOptions& options) {
   const std::size_t slash = options.name.find('/');
   if (slash == std::string::npos || slash + 1 == options.name.size()) {
-    return fail(Fault::usage, "'{}' is not a model: write PROVIDER/NAME, such as anthropic/{}, or replay/FILE",
+    return fail(ErrorKind::usage, "'{}' is not a model: write PROVIDER/NAME, such as anthropic/{}, or replay/FILE",
                 printable(options.name), providers().front().default_model);
   }
   const std::string model = options.name.substr(slash + 1);
@@ -200,7 +200,7 @@ Result<std::unique_ptr<Model>> open_model(const ModelOptions& options) {
   const auto [url, gets_key] = TRY(destination_of(provider, options));
   const std::string key_variable = key_variable_of(provider);
   if (provider.is_hosted() && gets_key && setting(key_variable).empty()) {
-    return fail(Fault::environment, "{} needs a key: set {}", printable(options.name), key_variable);
+    return fail(ErrorKind::environment, "{} needs a key: set {}", printable(options.name), key_variable);
   }
   Endpoint endpoint{.dialect = provider.dialect,
                     .model = model,

@@ -12,7 +12,7 @@
 namespace regreen {
 namespace {
 
-using Kind = Setback::Kind;
+using Kind = ApiError::Kind;
 
 constexpr int kTriesAfterGlitch = 5;
 constexpr int kTriesWhileBusy = 8;  // spans a minute, the window of most rate limits
@@ -34,12 +34,13 @@ struct OutputLimit {
   bool is_max_completion_tokens = false;  // OpenAI's reasoning models refuse max_tokens
 
   // Says whether the request is worth sending again.
-  bool adapt_to(const Setback& setback, std::int64_t sent) {
+  bool adapt_to(const ApiError& api_error, std::int64_t sent) {
     constexpr std::int64_t kLowest = 1000;
-    if (setback.limit_fault == Setback::LimitFault::wrong_field) return !std::exchange(is_max_completion_tokens, true);
-    if (setback.limit_fault == Setback::LimitFault::none || sent / 2 < kLowest) return false;
+    if (api_error.limit_fault == ApiError::LimitFault::wrong_field)
+      return !std::exchange(is_max_completion_tokens, true);
+    if (api_error.limit_fault == ApiError::LimitFault::none || sent / 2 < kLowest) return false;
     tokens = sent / 2;
-    depends_on_input |= setback.kind == Kind::overflow;
+    depends_on_input |= api_error.kind == Kind::overflow;
     return true;
   }
 };
@@ -54,7 +55,7 @@ class Remote : public Model {
     std::string failure;  // of the try before
     for (int tries = 1;;) {
       Result<Try> done = try_once(request, limit, usage);
-      if (!done) return tl::unexpected(Error{done.error().fault, failure + done.error().message});
+      if (!done) return tl::unexpected(Error{done.error().kind, failure + done.error().message});
       auto& [outcome, input_tokens, limit_sent] = *done;
       if (outcome && endpoint_.truncates_silently && ollama_truncated(request, input_tokens)) {
         notify(kTruncated);
@@ -65,16 +66,16 @@ class Remote : public Model {
         outcome->usage = usage;
         return settled(std::move(*outcome));
       }
-      const Setback& setback = outcome.error();
-      if (limit_sent && limit.adapt_to(setback, *limit_sent)) continue;
-      if (setback.kind == Kind::overflow) return Reply{setback.message, {}, Ending::overflow, usage};
-      if (setback.kind == Kind::filtered) return Reply{setback.message, {}, Ending::refused, usage};
+      const ApiError& api_error = outcome.error();
+      if (limit_sent && limit.adapt_to(api_error, *limit_sent)) continue;
+      if (api_error.kind == Kind::overflow) return Reply{api_error.message, {}, Ending::overflow, usage};
+      if (api_error.kind == Kind::filtered) return Reply{api_error.message, {}, Ending::refused, usage};
       TRY(check_interrupt());  // which may be what ended the try
-      const Seconds wait = setback.wait.value_or(backoff(options_.first_retry_wait, tries));
-      if (auto error = final_error(setback, tries++, wait)) return tl::unexpected(std::move(*error));
-      TRY(wait_to_retry(setback, wait));
-      failure = fmt::format("{}: {}, which may be billed. ", options_.name, setback.message);
-      if (!setback.may_be_billed) failure.clear();
+      const Seconds wait = api_error.wait.value_or(backoff(options_.first_retry_wait, tries));
+      if (auto error = final_error(api_error, tries++, wait)) return tl::unexpected(std::move(*error));
+      TRY(wait_to_retry(api_error, wait));
+      failure = fmt::format("{}: {}, which may be billed. ", options_.name, api_error.message);
+      if (!api_error.may_be_billed) failure.clear();
     }
   }
 
@@ -87,7 +88,7 @@ class Remote : public Model {
 
  private:
   struct Try {
-    tl::expected<Reply, Setback> outcome;
+    tl::expected<Reply, ApiError> outcome;
     std::int64_t input_tokens = 0;
     std::optional<std::int64_t> limit_sent;
   };
@@ -122,23 +123,23 @@ class Remote : public Model {
   }
 
   // Nothing if another try may help.
-  std::optional<ModelError> final_error(const Setback& setback, int tries, Seconds wait) const {
+  std::optional<ModelError> final_error(const ApiError& api_error, int tries, Seconds wait) const {
     const auto error = [&](const std::string& note) {
-      const std::string message = fmt::format("{}: {}", options_.name, setback.message);
-      return ModelError({Fault::environment, note.empty() ? message : fmt::format("{} ({})", message, note)},
-                        setback.kind != Kind::lasting);
+      const std::string message = fmt::format("{}: {}", options_.name, api_error.message);
+      return ModelError({ErrorKind::environment, note.empty() ? message : fmt::format("{} ({})", message, note)},
+                        api_error.kind != Kind::permanent);
     };
-    if (setback.kind == Kind::bad_key) return error(endpoint_.key_advice);
-    if (setback.kind == Kind::outage || setback.kind == Kind::lasting) return error("");
-    if (tries >= (setback.kind == Kind::busy ? kTriesWhileBusy : kTriesAfterGlitch))
+    if (api_error.kind == Kind::bad_key) return error(endpoint_.key_advice);
+    if (api_error.kind == Kind::outage || api_error.kind == Kind::permanent) return error("");
+    if (tries >= (api_error.kind == Kind::busy ? kTriesWhileBusy : kTriesAfterGlitch))
       return error(fmt::format("tried {} times", tries));
     if (wait > kLongestWait) return error(fmt::format("try again in {:.0f} s", wait.count()));
     return std::nullopt;
   }
 
-  Result<> wait_to_retry(const Setback& setback, Seconds wait) {
-    notify(fmt::format("{}: {}; trying again in {:.1f} s", options_.name, setback.message, wait.count()));
-    if (setback.kind == Kind::busy) {
+  Result<> wait_to_retry(const ApiError& api_error, Seconds wait) {
+    notify(fmt::format("{}: {}; trying again in {:.1f} s", options_.name, api_error.message, wait.count()));
+    if (api_error.kind == Kind::busy) {
       const std::scoped_lock guard(mutex_);
       quiet_until_ = std::max(quiet_until_, age_.elapsed() + wait);
     }

@@ -19,20 +19,20 @@ constexpr std::array<std::string_view, 4> kEndings = {"complete", "cut_off", "re
 
 // A misspelt key would otherwise play as an empty reply.
 Result<> check_keys(WireView object, std::string_view what, const Strings& known) {
-  if (!object.is_object()) return fail(Fault::usage, "{} must be a JSON object", what);
+  if (!object.is_object()) return fail(ErrorKind::usage, "{} must be a JSON object", what);
   for (const auto& [key, value] : object->items()) {
     if (std::ranges::find(known, key) != known.end()) continue;
-    return fail(Fault::usage, "{} has no \"{}\"; its keys are {}", what, excerpt(key, 60), join(known, ", "));
+    return fail(ErrorKind::usage, "{} has no \"{}\"; its keys are {}", what, excerpt(key, 60), join(known, ", "));
   }
   return {};
 }
 
 Result<ToolCall> read_call(WireView call, CallIds& ids) {
   TRY(check_keys(call, "a call", {"name", "arguments", "id"}));
-  if (!call["name"]->is_string()) return fail(Fault::usage, "a call needs a \"name\"");
+  if (!call["name"]->is_string()) return fail(ErrorKind::usage, "a call needs a \"name\"");
   const WireView arguments = call["arguments"];
   if (arguments && !arguments.is_object() && !arguments->is_string()) {
-    return fail(Fault::usage, "\"arguments\" must be an object, or a string that holds what the model wrote");
+    return fail(ErrorKind::usage, "\"arguments\" must be an object, or a string that holds what the model wrote");
   }
   const std::string text = arguments.is_object() ? wire_text(*arguments) : std::string(arguments.text());
   return ids.call(call["id"].text(), call["name"].text(), text);
@@ -41,15 +41,16 @@ Result<ToolCall> read_call(WireView call, CallIds& ids) {
 Result<Reply> read_reply(std::string_view line, CallIds ids) {
   const WireJson json = parse_wire(line);
   if (json.is_discarded()) {
-    return fail(Fault::usage,
+    return fail(ErrorKind::usage,
                 "this is not valid JSON; look for a stray comma or quote, and keep each reply on one line");
   }
   const WireView fields(json);
   TRY(check_keys(fields, "a reply", {"text", "calls", "ending"}));
-  if (fields["text"] && !fields["text"]->is_string()) return fail(Fault::usage, "\"text\" must be a string");
-  if (fields["calls"] && !fields["calls"]->is_array()) return fail(Fault::usage, "\"calls\" must be an array");
+  if (fields["text"] && !fields["text"]->is_string()) return fail(ErrorKind::usage, "\"text\" must be a string");
+  if (fields["calls"] && !fields["calls"]->is_array()) return fail(ErrorKind::usage, "\"calls\" must be an array");
   const auto* ending = fields["ending"] ? std::ranges::find(kEndings, fields["ending"].text()) : kEndings.begin();
-  if (ending == kEndings.end()) return fail(Fault::usage, "\"ending\" must be complete, cut_off, refused or overflow");
+  if (ending == kEndings.end())
+    return fail(ErrorKind::usage, "\"ending\" must be complete, cut_off, refused or overflow");
 
   Reply reply{.text = std::string(fields["text"].text()),
               .ending = static_cast<Ending>(ending - kEndings.begin()),
@@ -64,7 +65,7 @@ class Replay : public Model {
 
   ReplyResult ask(const Request& /*request*/) override {
     if (const std::size_t next = asked_++; next < replies_.size()) return replies_[next];
-    return fail(Fault::environment, "the replay {} has run out of replies: it holds {}", file_.string(),
+    return fail(ErrorKind::environment, "the replay {} has run out of replies: it holds {}", file_.string(),
                 replies_.size());
   }
 
@@ -87,10 +88,10 @@ Result<std::unique_ptr<Model>> open_replay(const fs::path& file) {
     ++number;
     if (trim(line).empty()) continue;
     Result<Reply> reply = read_reply(line, CallIds(number));
-    if (!reply) return fail(Fault::usage, "{}, line {}: {}", file.string(), number, reply.error().message);
+    if (!reply) return fail(ErrorKind::usage, "{}, line {}: {}", file.string(), number, reply.error().message);
     replies.push_back(std::move(*reply));
   }
-  if (replies.empty()) return fail(Fault::usage, "{} holds no replies", file.string());
+  if (replies.empty()) return fail(ErrorKind::usage, "{} holds no replies", file.string());
   return std::make_unique<Replay>(file, std::move(replies));
 }
 

@@ -14,11 +14,11 @@ constexpr TimeLimits kLimits{Seconds(1800)};
 
 }  // namespace
 
-Agent::Agent(std::string command, Workspace& workspace, Briefing briefing, int max_attempts,
+Agent::Agent(std::string command, Workspace& workspace, PromptSpec prompt_spec, int max_attempts,
              std::function<Result<>()> admit, Emit emit)
     : command_(std::move(command)),
       workspace_(workspace),
-      briefing_(std::move(briefing)),
+      prompt_spec_(std::move(prompt_spec)),
       max_attempts_(max_attempts),
       admit_(std::move(admit)),
       emit_(std::move(emit)) {}
@@ -29,7 +29,7 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
     return std::nullopt;
   }
   const Attempt& from = attempts_++ == 0 ? best : last;
-  const Draft draft = briefing_.draft.with(from.change);
+  const Draft draft = prompt_spec_.draft.with(from.change);
   const std::string prompt = TRY(prompt_for(draft, from.verdict));
   TRY(admit_());
   TRY(emit_(Asked{.text = prompt}));
@@ -42,7 +42,7 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
   discarded_ = edit.discarded;
   if (edit.change != from.change || !discarded_.empty()) return edit.change;
   if (!edit.exit.ok()) {
-    return fail(Fault::environment, "the agent {}, so its edits were discarded:\n{}",
+    return fail(ErrorKind::environment, "the agent {}, so its edits were discarded:\n{}",
                 edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status),
                 excerpt(edit.exit.output, 1500));
   }
@@ -52,8 +52,9 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
 }
 
 Result<std::string> Agent::prompt_for(const Draft& draft, const Verdict& verdict) const {
-  std::string prompt = with_protocol(briefing_.instructions, asset("prompts/agent.md")) + "\n" +
-                       TRY(briefing_.opening(draft, verdict.findings(), kRoom)) + report_section(verdict.report);
+  std::string prompt = with_protocol(prompt_spec_.instructions, asset("prompts/agent.md")) + "\n" +
+                       TRY(prompt_spec_.first_message(draft, verdict.findings(), kRoom)) +
+                       report_section(verdict.report);
   if (attempts_ > 1)
     prompt += "\nThe files hold your last attempt, and the findings above are what the checks made of it.\n";
   if (!discarded_.empty())

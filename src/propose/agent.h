@@ -9,8 +9,8 @@ namespace regreen {
 class Agent final : public Proposer {
  public:
   // `admit` fails once the run may pay for no more.
-  Agent(std::string command, Workspace& workspace, Briefing briefing, int max_attempts, std::function<Result<>()> admit,
-        Emit emit);
+  Agent(std::string command, Workspace& workspace, PromptSpec prompt_spec, int max_attempts,
+        std::function<Result<>()> admit, Emit emit);
 
   std::string_view name() const override { return "agent"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
@@ -21,7 +21,7 @@ class Agent final : public Proposer {
 
   std::string command_;
   Workspace& workspace_;
-  Briefing briefing_;
+  PromptSpec prompt_spec_;
   int max_attempts_;
   std::function<Result<>()> admit_;
   Emit emit_;

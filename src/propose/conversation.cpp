@@ -34,13 +34,13 @@ bool same_findings(const Findings& a, const Findings& b) {
 
 }  // namespace
 
-Conversation::Conversation(Model& model, Briefing briefing, ConversationOptions options, Emit emit)
+Conversation::Conversation(Model& model, PromptSpec prompt_spec, ConversationOptions options, Emit emit)
     : model_(model),
-      briefing_(std::move(briefing)),
+      prompt_spec_(std::move(prompt_spec)),
       options_(options),
       emit_(std::move(emit)),
-      draft_(briefing_.draft),
-      room_(kOpeningRoom) {}
+      draft_(prompt_spec_.draft),
+      byte_budget_(kOpeningRoom) {}
 
 Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const Attempt& last) {
   if (thread_ && thread_->awaits_verdict) hear_verdict(last.verdict);
@@ -57,9 +57,9 @@ Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const A
     if (reply.ending == Ending::overflow) {
       // A first message that does not fit costs nothing, so it is cut down without using up a restart.
       const bool at_once = thread_->request.turns.size() <= 2;
-      if (at_once && room_ <= kSmallestRoom)
-        return fail(Fault::environment, "the task does not fit the model's context. {}", reply.text);
-      room_ = std::max(kSmallestRoom, std::min(room_, thread_->length) / 2);
+      if (at_once && byte_budget_ <= kSmallestRoom)
+        return fail(ErrorKind::environment, "the task does not fit the model's context. {}", reply.text);
+      byte_budget_ = std::max(kSmallestRoom, std::min(byte_budget_, thread_->length) / 2);
       conversations_ -= at_once ? 1 : 0;
       thread_->length = kLongestHistory;
       continue;
@@ -101,16 +101,17 @@ Result<> Conversation::start(const Attempt& best) {
 
   const bool by_tools = options_.protocol == Protocol::tools;
   thread.request.system =
-      with_protocol(briefing_.instructions, asset(by_tools ? "prompts/tools.md" : briefing_.text_protocol));
+      with_protocol(prompt_spec_.instructions, asset(by_tools ? "prompts/tools.md" : prompt_spec_.text_protocol));
   if (by_tools) thread.request.tools = tools_for(draft_.scope());
 
-  thread.unsent.text = TRY(briefing_.opening(draft_, thread.findings, room_)) + report_section(thread.report);
+  thread.unsent.text =
+      TRY(prompt_spec_.first_message(draft_, thread.findings, byte_budget_)) + report_section(thread.report);
   if (!failures_.empty()) {
     const auto recalled = static_cast<std::ptrdiff_t>(std::min(failures_.size(), kFailuresRecalled));
     thread.unsent.text +=
         fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
   }
-  if (!by_tools && briefing_.text_protocol == Briefing::kUsualTextProtocol) {
+  if (!by_tools && prompt_spec_.text_protocol == PromptSpec::kUsualTextProtocol) {
     const std::string target = draft_.project().shown(draft_.scope().targets.front());
     const bool several = draft_.scope().targets.size() + draft_.scope().allowed.size() > 1;
     thread.unsent.text += fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
@@ -136,7 +137,7 @@ Result<Reply> Conversation::ask() {
 
   TRY(emit_(Progress{"asking the model"}));
   Result<Reply> reply = model_.ask(thread_->request);
-  if (!reply && reply.error().fault == Fault::capped) return reply;
+  if (!reply && reply.error().kind == ErrorKind::capped) return reply;
   TRY(emit_(asked));
   TRY(emit_(Answered{TRY(reply)}));
   thread_->request.turns.emplace_back(*reply);
@@ -174,7 +175,7 @@ void Conversation::act_on(const Reply& reply) {
     if (draft_.change() == before) thread_->unsent.text = "That is what the file held already, so nothing changed. ";
   } else if (turn.asked_for_tests) {
     thread_->unsent.text =
-        findings_section(thread_->findings, draft_.project(), room_ / 4) + report_section(thread_->report);
+        findings_section(thread_->findings, draft_.project(), byte_budget_ / 4) + report_section(thread_->report);
   }
 }
 
@@ -192,7 +193,7 @@ void Conversation::hear_verdict(const Verdict& verdict) {
   thread_->findings = findings;
   thread_->unsent.text += fmt::format("The change was checked, and {}. Your edits are still in place.\n\n{}",
                                       verdict.sound() ? "work remains" : "cannot be accepted",
-                                      findings_section(findings, draft_.project(), room_ / 6));
+                                      findings_section(findings, draft_.project(), byte_budget_ / 6));
   thread_->unsent.text += report_section(verdict.report);
   if (!verdict.report.empty()) thread_->report = verdict.report;
   const std::string line = findings.empty() ? "" : "- " + excerpt(findings.front().message, 300);

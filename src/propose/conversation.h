@@ -19,12 +19,13 @@ struct ConversationOptions {
 };
 
 // What a recipe tells a model.
-struct Briefing {
+struct PromptSpec {
   Draft draft;
   std::string instructions;  // %{protocol} marks the place for how to reply; without it, that goes last
 
-  // The first message, in about `room` bytes, for work that goes on from `draft` and its `findings`.
-  std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t room)> opening;
+  // The first message, in about `byte_budget` bytes, for work that goes on from `draft` and its `findings`.
+  std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t byte_budget)>
+      first_message;
 
   // The asset that teaches it.
   static constexpr std::string_view kUsualTextProtocol = "prompts/text.md";
@@ -34,7 +35,7 @@ struct Briefing {
 // Proposes what a model edits. History only grows; when it stops being of use, a fresh conversation takes over.
 class Conversation final : public Proposer {
  public:
-  Conversation(Model& model, Briefing briefing, ConversationOptions options, Emit emit);
+  Conversation(Model& model, PromptSpec prompt_spec, ConversationOptions options, Emit emit);
 
   std::string_view name() const override { return "model"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
@@ -65,13 +66,13 @@ class Conversation final : public Proposer {
   std::optional<std::string> why_spent() const;
 
   Model& model_;
-  Briefing briefing_;
+  PromptSpec prompt_spec_;
   ConversationOptions options_;
   Emit emit_;
   Draft draft_;
   std::optional<Thread> thread_;
   int conversations_ = 0;
-  std::size_t room_;
+  std::size_t byte_budget_;
   Strings failures_;  // a line for each attempt so far
   std::string stopped_;
   bool gave_up_ = false;

@@ -21,7 +21,7 @@ Result<std::string> Draft::read(std::string_view given) const {
 Result<std::string> Draft::peek(std::string_view given) const {
   const std::string path = TRY(project_.resolve(given));
   const Content content = is_hidden(given, path) ? Content() : TRY(bytes(path));
-  if (!content) return fail(Fault::usage, "{}: no such file, or not one that may be shown", given);
+  if (!content) return fail(ErrorKind::usage, "{}: no such file, or not one that may be shown", given);
   TRY(check_editable(given, *content));
   return as_shown(*content);
 }
@@ -44,7 +44,7 @@ Result<> Draft::remove(std::string_view given) {
 
 Result<> Draft::move(std::string_view given, std::string_view to) {
   const std::string destination = TRY(editable(to));
-  if (TRY(bytes(destination))) return fail(Fault::usage, "{} is there already", to);
+  if (TRY(bytes(destination))) return fail(ErrorKind::usage, "{} is there already", to);
   TRY(put(destination, TRY(bytes(TRY(editable(given))))));
   return remove(given);
 }
@@ -71,11 +71,11 @@ Result<std::string> Draft::editable(std::string_view given) const {
     Strings others;
     for (const auto& other : scope_.targets) others.push_back(project_.shown(other));
     for (const auto& glob : scope_.allowed) others.push_back(project_.shown(glob));
-    return fail(Fault::usage, "{} {}. You may edit: {}", given, *refusal, join(others, ", "));
+    return fail(ErrorKind::usage, "{} {}. You may edit: {}", given, *refusal, join(others, ", "));
   }
   for (fs::path folder = fs::path(path).parent_path(); !folder.empty(); folder = folder.parent_path()) {
     if (change_.contains(folder) ? change_.at(folder).after.has_value() : is_file(project_.root / folder))
-      return fail(Fault::usage, "{} is a file, not a folder", project_.shown(folder));
+      return fail(ErrorKind::usage, "{} is a file, not a folder", project_.shown(folder));
   }
   return path;
 }

@@ -13,9 +13,9 @@ namespace regreen {
 // The project as a model has edited it so far, in memory. Paths are as the model gives them, and text is as shown.
 class Draft {
  public:
-  Draft(Project project, View base, Scope scope, ChangeSet change = {})
+  Draft(Project project, FileOverlay base, Scope scope, ChangeSet change = {})
       : project_(std::move(project)),
-        base_(std::make_shared<View>(std::move(base))),
+        base_(std::make_shared<FileOverlay>(std::move(base))),
         scope_(std::move(scope)),
         change_(std::move(change)),
         visibility_(std::make_shared<Visibility>(project_, scope_)) {}
@@ -39,7 +39,7 @@ class Draft {
   Result<std::string> editable(std::string_view given) const;
 
   const ChangeSet& change() const { return change_; }
-  const View& base() const { return *base_; }
+  const FileOverlay& base() const { return *base_; }
   const Scope& scope() const { return scope_; }
   const Project& project() const { return project_; }
 
@@ -51,7 +51,7 @@ class Draft {
   Result<> put(const std::string& path, Content content);
 
   Project project_;
-  std::shared_ptr<View> base_;  // grows as files are read, also in a turn that is taken back
+  std::shared_ptr<FileOverlay> base_;  // grows as files are read, also in a turn that is taken back
   Scope scope_;
   ChangeSet change_;
   std::shared_ptr<Visibility> visibility_;

@@ -89,15 +89,15 @@ std::string fitted(std::string_view new_text, std::string_view old_text, std::st
 
 Result<std::string> replace_once(std::string_view text, std::string_view old_text, std::string_view new_text) {
   const std::vector<Line> wanted = solid_lines(old_text);
-  if (wanted.empty()) return fail(Fault::usage, "`old` is empty; quote the lines to replace, or use write_file");
+  if (wanted.empty()) return fail(ErrorKind::usage, "`old` is empty; quote the lines to replace, or use write_file");
   const std::vector<Line> lines = solid_lines(text);
   const std::vector<Span> exact = exact_matches(text, old_text);
   const std::vector<Span> loose = loose_matches(lines, wanted);
 
   const std::vector<Span>& found = exact.empty() ? loose : exact;
-  if (found.empty()) return fail(Fault::usage, "`old` is not in the file; {}", nearest_lines(text, lines, wanted));
+  if (found.empty()) return fail(ErrorKind::usage, "`old` is not in the file; {}", nearest_lines(text, lines, wanted));
   if (found.size() > 1) {
-    return fail(Fault::usage, "`old` is in {} places, such as lines {} and {}; quote more of what is around it",
+    return fail(ErrorKind::usage, "`old` is in {} places, such as lines {} and {}; quote more of what is around it",
                 found.size(), line_at(text, found[0].begin), line_at(text, found[1].begin));
   }
   if (!exact.empty()) return apply_edits(text, {{exact[0], std::string(new_text)}});

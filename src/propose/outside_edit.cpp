@@ -9,14 +9,14 @@ namespace {
 Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, const std::string& command,
                                     const std::string& input, TimeLimits limits) {
   const Project& project = workspace.project();
-  const View view = with_change(draft.base(), draft.change());
+  const FileOverlay overlay = with_change(draft.base(), draft.change());
   const fs::path input_file = workspace.exchange() / "input";
   TRY(write_file(input_file, input));
   const std::string script = fmt::format("exec <{}\n{}", shell_quote(input_file.string()), command);
   Exit exit = TRY(workspace.run(Command::shell(script), {.limits = limits}));
   OutsideEdit edit{draft.change(), {}, std::move(exit)};
   if (edit.exit.found_no_program())
-    return fail(Fault::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
+    return fail(ErrorKind::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 
   if (!edit.exit.ok()) return edit;  // it may have left anything half done
 
@@ -26,7 +26,7 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
   for (const auto& path : paths) {
     const Result<Content> before = project.read(path, draft.base());
     const Result<Content> after = workspace.read(path);
-    const Result<Content> given = project.read(path, view);
+    const Result<Content> given = project.read(path, overlay);
     if (after && given ? *after == *given : !after && !given) continue;
     if (!before || !after || draft.scope().refusal(path) || !check_editable(path, after->value_or(""))) {
       // Logs and histories of its own are not worth a word.

@@ -7,9 +7,9 @@
 
 namespace regreen {
 
-std::string file_section(std::string_view heading, std::string_view text, std::size_t room) {
-  if (text.size() <= room) return fmt::format("## {}\n{}\n", heading, fenced(text));
-  const std::string_view start = text.substr(0, text.rfind('\n', room) + 1);
+std::string file_section(std::string_view heading, std::string_view text, std::size_t byte_budget) {
+  if (text.size() <= byte_budget) return fmt::format("## {}\n{}\n", heading, fenced(text));
+  const std::string_view start = text.substr(0, text.rfind('\n', byte_budget) + 1);
   return fmt::format("## {}\n{}These are lines 1 to {} of {}. see_file shows the rest.\n\n", heading, fenced(start),
                      lines_of(start).size(), lines_of(text).size());
 }
@@ -23,7 +23,7 @@ std::string report_section(const std::string& report) {
   return report.empty() ? "" : "\n## Figures\n" + fenced(printable(report));
 }
 
-std::string findings_section(const Findings& findings, const Project& project, std::size_t room) {
+std::string findings_section(const Findings& findings, const Project& project, std::size_t byte_budget) {
   constexpr std::size_t kShortestDetail = 300;
   // Failures that start alike, as the rows of one table do, mostly have one cause.
   constexpr int kMostAlike = 3;
@@ -31,7 +31,7 @@ std::string findings_section(const Findings& findings, const Project& project, s
   std::map<std::string, int> seen;
   std::size_t left_out = 0;
   for (const auto& finding : findings) {
-    const std::size_t left = room - std::min(room, text.size());
+    const std::size_t left = byte_budget - std::min(byte_budget, text.size());
     if (left == 0 ||
         (!finding.detail.empty() && ++seen[finding.detail.substr(0, finding.detail.find('\n'))] > kMostAlike)) {
       ++left_out;

@@ -73,13 +73,13 @@ class Encoder {
   Result<std::string> bytes_of(std::string_view line) const {
     for (const auto& stand_in : lossy_) {
       if (!contains(line, stand_in)) continue;
-      return fail(Fault::usage, "'{}' stands for bytes that cannot be shown; leave the lines that hold it as they are",
-                  stand_in);
+      return fail(ErrorKind::usage,
+                  "'{}' stands for bytes that cannot be shown; leave the lines that hold it as they are", stand_in);
     }
     std::string bytes(line);
     for (const char control : controls_) bytes = replace_all(bytes, picture_of(control), {&control, 1});
     if (!is_utf8_ && std::ranges::any_of(bytes, [](unsigned char byte) { return byte >= 0x80; }))
-      return fail(Fault::usage,
+      return fail(ErrorKind::usage,
                   "this file is not in UTF-8, so new lines must be ASCII; write other characters as escapes");
     return bytes;
   }
@@ -93,9 +93,9 @@ class Encoder {
 }  // namespace
 
 Result<> check_editable(std::string_view name, std::string_view bytes) {
-  if (contains(bytes, {"\0", 1})) return fail(Fault::usage, "{} is binary or UTF-16; save it as UTF-8", name);
+  if (contains(bytes, {"\0", 1})) return fail(ErrorKind::usage, "{} is binary or UTF-16; save it as UTF-8", name);
   if (contains(bytes, "\r") && !contains(bytes, "\n")) {
-    return fail(Fault::usage, "{} ends its lines with CR alone; save it with LF or CRLF", name);
+    return fail(ErrorKind::usage, "{} ends its lines with CR alone; save it with LF or CRLF", name);
   }
   return {};
 }

@@ -29,7 +29,7 @@ Result<> SeenLines::check_replacement(std::string_view path, std::string_view be
     const auto seen = counts_.find(line);
     // Of equal lines, there is no telling which was dropped, so all must have been seen.
     if (new_counts[line] < old_counts[line] && ++passed[line] > (seen != counts_.end() ? seen->second : 0)) {
-      return fail(Fault::usage,
+      return fail(ErrorKind::usage,
                   "this would replace text of {} that you have not been shown, from line {} on. Change only what you "
                   "need with modify_code, or read the text with see_file first",
                   path, number);

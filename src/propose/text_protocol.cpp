@@ -39,14 +39,14 @@ Lines without_blank_ends(Lines lines) {
 Result<Lines> up_to_last_end(Lines lines, const std::string& path, Lines original) {
   static const Regex protocol(R"(\s*(PAUSE|Answer:.*|Action:.*|```+)?\s*)");
   const auto last = std::find_if(lines.rbegin(), lines.rend(), is_end);
-  if (last == lines.rend()) return fail(Fault::usage, "the file has no end; {}", kUseMarkers);
+  if (last == lines.rend()) return fail(ErrorKind::usage, "the file has no end; {}", kUseMarkers);
   const Lines body(lines.begin(), last.base() - 1);
   const Lines after(last.base(), lines.end());
 
   const bool data_follows = !std::ranges::all_of(after, [](auto line) { return protocol.matches(line); });
   const bool has_own_end = std::ranges::any_of(body, is_end);
   if (!has_own_end && (std::ranges::any_of(original, is_end) || (path.ends_with(".rb") && data_follows))) {
-    return fail(Fault::usage,
+    return fail(ErrorKind::usage,
                 "that __END__ may be the file's own; keep the file's __END__ and its data if it has "
                 "them, and make one more __END__ the last line of your reply");
   }
@@ -74,13 +74,13 @@ Result<std::optional<Lines>> only_fenced_block(Lines lines, Lines original) {
   const auto open = std::ranges::find_if(lines, is_fence);
   if (open == lines.end()) return std::nullopt;
   const auto close = std::find_if(lines.rbegin(), lines.rend(), is_fence).base() - 1;
-  if (close == open) return fail(Fault::usage, "the code block has no end; {}", kUseMarkers);
+  if (close == open) return fail(ErrorKind::usage, "the code block has no end; {}", kUseMarkers);
   const Lines body(open + 1, close);
   const auto could_close = [&](auto line) { return is_fence(line) && fence_length(line) >= fence_length(*open); };
   const bool lost_fences = std::ranges::any_of(original, is_fence) && std::ranges::none_of(body, is_fence);
   const bool lost_data = std::ranges::any_of(original, is_end) && std::ranges::none_of(body, is_end);
   if (std::ranges::any_of(body, could_close) || lost_fences || lost_data) {
-    return fail(Fault::usage, "it is not clear which block is the whole file; {}", kUseMarkers);
+    return fail(ErrorKind::usage, "it is not clear which block is the whole file; {}", kUseMarkers);
   }
   return body;
 }
@@ -96,7 +96,7 @@ Result<> check_is_whole(const Source& original, const Source& block) {
   if (original.language() == nullptr && lines > kFewLines && 2 * lines_of(block.text()).size() < lines)
     lost.emplace_back("most of its lines");
   if (lost.empty()) return {};
-  return fail(Fault::usage, "that block looks like a part of the file, as it lacks {}; {}",
+  return fail(ErrorKind::usage, "that block looks like a part of the file, as it lacks {}; {}",
               excerpt(join(lost, ", "), 300), kUseMarkers);
 }
 
@@ -127,9 +127,9 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   const Lines lines = all;
 
   std::string path, name, rest;
-  auto opening = std::ranges::find_if(lines, [&](auto line) { return begin.matches(line, &path); });
+  auto first_message = std::ranges::find_if(lines, [&](auto line) { return begin.matches(line, &path); });
   // What follows a fence is code, in which "action:" may mean anything.
-  const auto prose_end = std::min(opening, std::ranges::find_if(lines, is_fence));
+  const auto prose_end = std::min(first_message, std::ranges::find_if(lines, is_fence));
   const auto acting =
       std::find_if(lines.begin(), prose_end, [&](auto line) { return action.matches(line, &name, &rest); });
   const bool runs_tests = acting != prose_end && has({"run_tests", "run_rspec", "run_factory_prof"}, name);
@@ -137,9 +137,9 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   const std::string original_text = draft.peek(path).value_or("");
   const std::vector<std::string_view> original = lines_of(original_text);
 
-  if (opening == lines.end() && runs_tests && std::any_of(acting, lines.end(), is_end)) opening = acting;
-  if (opening != lines.end())
-    return std::vector{write_call(path, TRY(up_to_last_end({opening + 1, lines.end()}, path, original)))};
+  if (first_message == lines.end() && runs_tests && std::any_of(acting, lines.end(), is_end)) first_message = acting;
+  if (first_message != lines.end())
+    return std::vector{write_call(path, TRY(up_to_last_end({first_message + 1, lines.end()}, path, original)))};
 
   // An action in plain words, such as "Action: Fix the loop", only introduces the code.
   const bool uses_a_tool =
@@ -147,7 +147,7 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   if (uses_a_tool && !runs_tests) return std::vector{action_call(name, rest, {acting + 1, lines.end()})};
   if (const auto block = TRY(only_fenced_block(lines, original))) {
     if (draft.scope().targets.size() > 1)
-      return fail(Fault::usage, "say which file this is: start it with __BEGIN__ PATH");
+      return fail(ErrorKind::usage, "say which file this is: start it with __BEGIN__ PATH");
     TRY(check_is_whole(Source(path, original_text), Source(path, text_of(*block))));
     return std::vector{write_call(path, *block)};
   }

@@ -22,13 +22,13 @@ class Arguments {
  public:
   static Result<Arguments> parse(const std::string& text) {
     Json values = parse_json(text);
-    if (!values.is_object()) return fail(Fault::usage, "the arguments are not a JSON object; send the call again");
+    if (!values.is_object()) return fail(ErrorKind::usage, "the arguments are not a JSON object; send the call again");
     return Arguments(std::move(values));
   }
 
   Result<std::string> text(const char* name) const {
     if (!values_.contains(name) || !values_[name].is_string())
-      return fail(Fault::usage, "`{}` must be given, as a string", name);
+      return fail(ErrorKind::usage, "`{}` must be given, as a string", name);
     return replace_all(values_[name].get<std::string>(), "\r\n", "\n");
   }
 
@@ -82,7 +82,7 @@ Result<std::string> search(const Draft& draft, const Arguments& arguments) {
 }
 
 Result<std::string> refactored(const Source& source, const Arguments& arguments) {
-  if (source.language() == nullptr) return fail(Fault::usage, "this file's language is not known; use modify_code");
+  if (source.language() == nullptr) return fail(ErrorKind::usage, "this file's language is not known; use modify_code");
   const std::string operation = TRY(arguments.text("operation"));
   if (operation == "add_import") return add_import(source, TRY(arguments.text("code")));
   if (operation == "remove_import") return remove_import(source, TRY(arguments.text("name")));
@@ -92,7 +92,7 @@ Result<std::string> refactored(const Source& source, const Arguments& arguments)
     return rename_local(source, TRY(arguments.text("function")), TRY(arguments.text("name")),
                         TRY(arguments.text("new_name")));
   }
-  return fail(Fault::usage, "`operation` must be add_import, remove_import, rename_local or replace_function");
+  return fail(ErrorKind::usage, "`operation` must be add_import, remove_import, rename_local or replace_function");
 }
 
 Result<> edit(Draft& draft, SeenLines& seen, const std::string& tool, const Arguments& arguments) {
@@ -118,7 +118,7 @@ Result<std::string> use_tool(Draft& draft, SeenLines& seen, const ToolCall& call
   Strings known;
   for (const auto& tool : tools_for(draft.scope())) known.push_back(tool.name);
   if (!has(known, call.name))
-    return fail(Fault::usage, "there is no tool '{}'; there are {}", call.name, join(known, ", "));
+    return fail(ErrorKind::usage, "there is no tool '{}'; there are {}", call.name, join(known, ", "));
   if (call.name == "run_tests") {
     turn.asked_for_tests = true;
     return "The results follow.";
@@ -151,7 +151,7 @@ Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls
   std::size_t length = 0;
   for (const auto& call : calls) {
     const bool edits = has(kEditingTools, call.name);
-    Result<std::string> result = fail(Fault::usage, "too much was asked for at once; ask for this again");
+    Result<std::string> result = fail(ErrorKind::usage, "too much was asked for at once; ask for this again");
     if (edits || length < kLongestTurn) result = use_tool(edited, seen, call, turn);
     if (edits && result) edits_made.push_back(turn.results.size());
     an_edit_failed |= edits && !result;

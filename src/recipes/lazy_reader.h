@@ -12,8 +12,8 @@ class LazyReader {
  public:
   explicit LazyReader(Project project) : project_(std::move(project)) {}
 
-  Content read(const std::string& path, const View& view) {
-    auto content = read_if_file(project_, path, view);
+  Content read(const std::string& path, const FileOverlay& overlay) {
+    auto content = read_if_file(project_, path, overlay);
     if (content) return std::move(*content);
     if (!error_) error_ = content.error();
     return std::nullopt;

@@ -14,16 +14,16 @@ fs::path briefly(const fs::path& path) {
 Result<std::string> read_text(const fs::path& path) {
   const fs::path file = briefly(path);
   const auto bytes = read_file(file);
-  if (!bytes) return fail(Fault::usage, "{}", bytes.error().message);
+  if (!bytes) return fail(ErrorKind::usage, "{}", bytes.error().message);
   TRY(check_editable(file.string(), *bytes));
-  if (trim(as_shown(*bytes)).empty()) return fail(Fault::usage, "{} is empty", file.string());
+  if (trim(as_shown(*bytes)).empty()) return fail(ErrorKind::usage, "{} is empty", file.string());
   return as_shown(*bytes);
 }
 
 std::string instructions_for(std::string_view folder, const RecipeOptions& options,
                              std::map<std::string, std::string> values) {
   const auto own = [&](std::string_view name) {
-    const auto found = assets().find(fmt::format("prompts/{}/{}", folder, name));
+    const auto found = assets().find(fmt::format("{}/prompt/{}", folder, name));
     return std::string(found != assets().end() ? found->second : "");
   };
   const std::string text = options.prompt.value_or(own("instructions.md"));

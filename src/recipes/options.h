@@ -40,7 +40,7 @@ Result<std::string> read_text(const fs::path& path);
 // The same file, named from the current folder if it lies below that.
 fs::path briefly(const fs::path& path);
 
-// The recipe's instructions and example under assets/prompts/`folder`, or the user's in their place.
+// The recipe's instructions and example under recipes/`folder`/prompt, or the user's in their place.
 // `values` are filled in too.
 std::string instructions_for(std::string_view folder, const RecipeOptions& options,
                              std::map<std::string, std::string> values = {});

@@ -8,19 +8,19 @@
 namespace regreen {
 
 // What a recipe keeps in each workspace from task to task, such as a warm test runner.
-template <class Kept>
+template <class State>
 class PerWorkspace {
  public:
   // Made from the workspace and `arguments` on the first call.
   template <class... Arguments>
-  Kept& in(Workspace& workspace, const Arguments&... arguments) {
+  State& in(Workspace& workspace, const Arguments&... arguments) {
     const std::scoped_lock guard(mutex_);
-    return kept_.try_emplace(&workspace, workspace, arguments...).first->second;
+    return states_.try_emplace(&workspace, workspace, arguments...).first->second;
   }
 
  private:
   std::mutex mutex_;
-  std::map<const Workspace*, Kept> kept_;
+  std::map<const Workspace*, State> states_;
 };
 
 }  // namespace regreen

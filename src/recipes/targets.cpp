@@ -16,16 +16,16 @@ std::string searchable_text(std::string_view bytes) {
 
 class Finder {
  public:
-  Finder(const Project& project, const View& view, const TargetRules& rules)
-      : project_(project), view_(view), rules_(rules) {}
+  Finder(const Project& project, const FileOverlay& overlay, const TargetRules& rules)
+      : project_(project), overlay_(overlay), rules_(rules) {}
 
   Result<> add(const std::string& name) {
     // A file of the view may be a link or a folder in the tree.
     const std::string path =
-        is_in_view(project_.from_root(name)) ? project_.from_root(name) : TRY(project_.resolve(name));
-    if (!is_in_view(path) && is_folder(project_.root / path)) return add_folder(path);
-    const auto text = project_.read(path, view_);
-    if (!text || !*text) return fail(Fault::usage, "{}", text ? name + ": no such file" : text.error().message);
+        is_in_overlay(project_.from_root(name)) ? project_.from_root(name) : TRY(project_.resolve(name));
+    if (!is_in_overlay(path) && is_folder(project_.root / path)) return add_folder(path);
+    const auto text = project_.read(path, overlay_);
+    if (!text || !*text) return fail(ErrorKind::usage, "{}", text ? name + ": no such file" : text.error().message);
     TRY(check_editable(name, **text));
     TRY(rules_.check(name, **text));
     take(path);
@@ -52,9 +52,9 @@ class Finder {
  private:
   Result<> add_folder(const std::string& folder) {
     folders_.push_back(folder);
-    for (const auto& path : TRY(project_.list(folder, view_))) {
-      if (!rules_.fits_by_name(path) || !(is_in_view(path) || project_.holds_directly(path))) continue;
-      const Result<Content> bytes = project_.read(path, view_);
+    for (const auto& path : TRY(project_.list(folder, overlay_))) {
+      if (!rules_.fits_by_name(path) || !(is_in_overlay(path) || project_.holds_directly(path))) continue;
+      const Result<Content> bytes = project_.read(path, overlay_);
       if (!bytes) skipped_.push_back(bytes.error().message);
       if (!bytes || !*bytes || !rules_.fits_by_text(path, searchable_text(**bytes))) continue;
       const Result<> editable = check_editable(project_.shown(path), **bytes);
@@ -91,7 +91,7 @@ class Finder {
     return lines;
   }
 
-  bool is_in_view(const std::string& path) const { return view_.contains(path) && view_.at(path); }
+  bool is_in_overlay(const std::string& path) const { return overlay_.contains(path) && overlay_.at(path); }
 
   bool was_searched(const std::string& path) const {
     const auto holds_it = [&](const std::string& folder) { return folder == "." || is_within(path, folder); };
@@ -112,7 +112,7 @@ class Finder {
   }
 
   const Project& project_;
-  const View& view_;
+  const FileOverlay& overlay_;
   const TargetRules& rules_;
   Strings targets_, folders_, skipped_;
   std::set<std::string> taken_;
@@ -120,9 +120,9 @@ class Finder {
 
 }  // namespace
 
-Result<Strings> targets_in(const Project& project, const RecipeOptions& options, const View& view,
+Result<Strings> targets_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay,
                            const TargetRules& rules) {
-  Finder finder(project, view, rules);
+  Finder finder(project, overlay, rules);
   for (const auto& name : options.files) TRY(finder.add(name));
   for (const auto& line : options.on_skip ? finder.omissions() : Strings()) options.on_skip(line);
   return finder.targets();

@@ -22,7 +22,7 @@ struct TargetRules {
 };
 
 // The files that the user's paths stand for, each once. The user is told of what could not be looked into.
-Result<Strings> targets_in(const Project& project, const RecipeOptions& options, const View& view,
+Result<Strings> targets_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay,
                            const TargetRules& rules);
 
 }  // namespace regreen

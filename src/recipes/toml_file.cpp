@@ -17,7 +17,7 @@ Result<std::string> text_of(const toml::node& value, const std::string& place) {
   if (const auto* whole = value.as_integer()) return std::to_string(whole->get());
   if (const auto* number = value.as_floating_point()) return fmt::format("{}", number->get());
   if (const auto* truth = value.as_boolean()) return truth->get() ? "true" : "false";
-  return fail(Fault::usage, "{}: a setting is a string, a number, true, false or a list of strings", place);
+  return fail(ErrorKind::usage, "{}: a setting is a string, a number, true, false or a list of strings", place);
 }
 
 Key::Kind kind_of(const toml::node& value) {
@@ -59,15 +59,17 @@ Result<> collect(const toml::table& table, const std::string& table_name, const 
 Result<TomlFile> TomlFile::read(const fs::path& path) {
   const fs::path file = briefly(path);
   const auto text = read_file(file);
-  if (!text) return fail(Fault::usage, "{}", text.error().message);
-  if (contains(*text, {"\0", 1})) return fail(Fault::usage, "{} is binary or UTF-16; save it as UTF-8", file.string());
-  if (has_too_many_dotted_keys(*text)) return fail(Fault::usage, "{}: its dotted keys nest too deeply", file.string());
+  if (!text) return fail(ErrorKind::usage, "{}", text.error().message);
+  if (contains(*text, {"\0", 1}))
+    return fail(ErrorKind::usage, "{} is binary or UTF-16; save it as UTF-8", file.string());
+  if (has_too_many_dotted_keys(*text))
+    return fail(ErrorKind::usage, "{}: its dotted keys nest too deeply", file.string());
   TomlFile parsed;
   parsed.file_ = file;
   try {
     TRY(collect(toml::parse(*text), "", file, parsed.keys_));
   } catch (const toml::parse_error& error) {
-    return fail(Fault::usage, "{}:{}: {}", file.string(), error.source().begin.line, error.description());
+    return fail(ErrorKind::usage, "{}:{}: {}", file.string(), error.source().begin.line, error.description());
   }
   return parsed;
 }
@@ -75,10 +77,10 @@ Result<TomlFile> TomlFile::read(const fs::path& path) {
 Result<> TomlFile::check_keys(const Strings& known) const {
   for (const auto& key : keys_) {
     if (!key.table.empty())
-      return fail(Fault::usage, "{}: this file has no tables, so take out [{}]", key.place, key.table);
+      return fail(ErrorKind::usage, "{}: this file has no tables, so take out [{}]", key.place, key.table);
     if (has(known, key.name)) continue;
     const std::string hint = suggestion(key.name, known);
-    return fail(Fault::usage, "{}: there is no key '{}'{}", key.place, key.name,
+    return fail(ErrorKind::usage, "{}: there is no key '{}'{}", key.place, key.name,
                 hint.empty() ? "; there are " + join(known, ", ") : hint);
   }
   return {};
@@ -89,7 +91,7 @@ Result<Strings> TomlFile::values_of(std::string_view name, Key::Kind kind, std::
   if (key == keys_.end()) return Strings();
   // One string will do for a list.
   if (key->kind == kind || (kind == Key::Kind::list && key->kind == Key::Kind::text)) return key->values;
-  return fail(Fault::usage, "{}: {} must be {}", key->place, name, wanted);
+  return fail(ErrorKind::usage, "{}: {} must be {}", key->place, name, wanted);
 }
 
 Result<std::string> TomlFile::text(std::string_view name) const {

@@ -46,7 +46,7 @@ void ProgressDisplay::add(const Entry& entry) {
                    step(target, fmt::format("attempt {}: {}", ++running_[target].attempts,
                                             gist_of(judged.objections, judged.remaining, judged.tests)));
                  },
-                 [&](const Kept& /*to land later*/) { end(target); },
+                 [&](const PendingChange& /*to land later*/) { end(target); },
                  [&](const TaskEnded& /*ended*/) { end(target); },
                  [](const auto& /*other*/) {},
              },

@@ -95,7 +95,9 @@ int Summary::exit_status() const {
   const auto counts = statuses();
   if (counts.contains(Status::error)) return 3;
   if (counts.contains(Status::paused)) return 4;
-  return std::ranges::any_of(counts, [](const auto& count) { return has_failed(count.first); }) ? 1 : 0;
+  const auto is_wrong = [](const auto& count) { return has_failed(count.first) && count.first != Status::review; };
+  if (std::ranges::any_of(counts, is_wrong)) return 1;
+  return counts.contains(Status::review) ? 4 : 0;
 }
 
 bool has_failed(Status status) { return status != Status::accepted && status != Status::unchanged; }

@@ -170,7 +170,7 @@ std::string transcript_text(const std::vector<Entry>& entries, const Style& styl
                      body(fmt::format("regreen {}\nmodel: {}", shell_command(run.arguments), run.model));
                    },
                    [&](const Progress& /*not stored*/) {},
-                   [&](const Kept& /*the result repeats it*/) {},
+                   [&](const PendingChange& /*the result repeats it*/) {},
                    [&](const Unusable& /*the next request says why*/) { heading("that reply could not be used"); },
                    [&](const Notice& notice) { heading(notice.text); },
                    [&](const BaselineTaken& baseline) {

@@ -33,11 +33,11 @@ Result<Match> function_named(const Source& source, std::string_view name) {
   }
   if (found.size() == 1) return found.front();
   if (!found.empty()) {
-    return fail(Fault::usage, "'{}' is defined at line {} and at line {}; write Class.name, or use modify_code", name,
-                found[0].node.line(), found[1].node.line());
+    return fail(ErrorKind::usage, "'{}' is defined at line {} and at line {}; write Class.name, or use modify_code",
+                name, found[0].node.line(), found[1].node.line());
   }
   const std::string close = nearest(name, known);
-  return fail(Fault::usage, "no function or test is named '{}'{}", name,
+  return fail(ErrorKind::usage, "no function or test is named '{}'{}", name,
               close.empty() ? "" : "; is it '" + close + "'?");
 }
 
@@ -82,7 +82,7 @@ bool is_variable(const Node& token) {
 Result<std::string> add_import(const Source& source, std::string_view statement) {
   const std::string line = std::string(trim(statement)) + "\n";
   if (Source(source.path(), line).find("import").empty()) {
-    return fail(Fault::usage, "'{}' is not a whole import statement", trim(statement));
+    return fail(ErrorKind::usage, "'{}' is not a whole import statement", trim(statement));
   }
   std::optional<std::size_t> after_imports;
   for (const auto& import : source.find("import")) {
@@ -111,17 +111,17 @@ Result<std::string> remove_import(const Source& source, std::string_view name) {
     const Span lines = whole_lines(source.text(), item.span());
     return apply_edits(source.text(), {{trim(source.text(lines)) == trim(item.text()) ? lines : item.span(), ""}});
   }
-  return fail(Fault::usage, "nothing named '{}' is imported", name);
+  return fail(ErrorKind::usage, "nothing named '{}' is imported", name);
 }
 
 Result<std::string> rename_local(const Source& source, std::string_view function, std::string_view name,
                                  std::string_view new_name) {
   static const Regex identifier(R"([\pL_$][\pL\pN_$]*)");
-  if (!identifier.matches(new_name)) return fail(Fault::usage, "'{}' is not a name", new_name);
+  if (!identifier.matches(new_name)) return fail(ErrorKind::usage, "'{}' is not a name", new_name);
   const Node scope = TRY(function_named(source, function)).node;
   const auto declares_it = [&](const Match& m) { return scope.span().holds(m.node.span()) && has_token(m.node, name); };
   if (std::ranges::none_of(source.find("local"), declares_it)) {
-    return fail(Fault::usage, "'{}' is not a parameter or a local variable of {}", name, function);
+    return fail(ErrorKind::usage, "'{}' is not a parameter or a local variable of {}", name, function);
   }
   Edits edits;
   bool taken = false;
@@ -133,7 +133,7 @@ Result<std::string> rename_local(const Source& source, std::string_view function
     if (node.text() == name) edits.push_back({node.span(), replacement});
     return false;
   });
-  if (taken) return fail(Fault::usage, "{} already uses the name '{}'", function, new_name);
+  if (taken) return fail(ErrorKind::usage, "{} already uses the name '{}'", function, new_name);
   return apply_edits(source.text(), edits);
 }
 

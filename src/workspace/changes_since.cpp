@@ -12,7 +12,7 @@ struct Version {
 };
 
 tl::unexpected<Error> leads_nowhere(const std::string& link) {
-  return fail(Fault::usage, "{} is a link that does not lead to a file of the project", link);
+  return fail(ErrorKind::usage, "{} is a link that does not lead to a file of the project", link);
 }
 
 Result<Content> read_link(const Project& project, const std::string& path) {
@@ -40,7 +40,7 @@ class CommitTree {
     for (const auto& line : split(TRY(project.git({"ls-tree", "-rzl", "--full-tree", commit})), '\0')) {
       std::string mode, size, path;
       if (!format.matches(line, &mode, &size, &path))
-        return fail(Fault::environment, "cannot read git's listing of {}: {}", commit, printable(line));
+        return fail(ErrorKind::environment, "cannot read git's listing of {}: {}", commit, printable(line));
       tree.entries_[path] = {mode, std::strtoull(size.c_str(), nullptr, 10)};
     }
     return tree;
@@ -67,9 +67,9 @@ class CommitTree {
 
   Result<Content> read(const std::string& path, int links_left) const {
     const auto& [mode, size] = entries_.at(path);
-    if (mode == kSubmoduleMode) return fail(Fault::usage, "{} is a submodule", path);
+    if (mode == kSubmoduleMode) return fail(ErrorKind::usage, "{} is a submodule", path);
     if (size > kLargestBlob)
-      return fail(Fault::usage, "{} was over the limit of {} MB for a file", path, kLargestBlob >> 20);
+      return fail(ErrorKind::usage, "{} was over the limit of {} MB for a file", path, kLargestBlob >> 20);
     // --filters gives the bytes that a checkout would, with the user's line endings.
     std::string bytes = TRY(project_.git({"cat-file", "--filters", fmt::format("{}:{}", commit_, path)}));
     if (mode != kLinkMode) return bytes;
@@ -101,7 +101,7 @@ Result<Strings> changed_paths(const Project& project, const std::string& commit)
 // Equal sides leave the path out of the diff.
 Result<FileChange> change_between(const Version& then, const Version& now, PathRole role) {
   if (!then.content) {
-    if (role.is_test || role.is_code || then.content.error().fault != Fault::usage)
+    if (role.is_test || role.is_code || then.content.error().kind != ErrorKind::usage)
       return tl::unexpected(then.content.error());
     return FileChange{std::nullopt, now.content ? *now.content : std::nullopt};
   }
@@ -118,11 +118,11 @@ Result<FileChange> change_between(const Version& then, const Version& now, PathR
 Result<ChangeSet> changes_since(const Project& project, const std::string& revision,
                                 PathRole (*role_of)(const std::string& path)) {
   if (!project.git({"rev-parse", "--git-dir"})) {
-    return fail(Fault::usage, "verify compares with a commit, and {} is not in a git repository",
+    return fail(ErrorKind::usage, "verify compares with a commit, and {} is not in a git repository",
                 project.folder.string());
   }
   const auto found = project.git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
-  if (!found) return fail(Fault::usage, "'{}' is not a commit of this repository", revision);
+  if (!found) return fail(ErrorKind::usage, "'{}' is not a commit of this repository", revision);
   const std::string commit(trim(*found));
 
   const CommitTree tree = TRY(CommitTree::open(project, commit));
@@ -130,7 +130,7 @@ Result<ChangeSet> changes_since(const Project& project, const std::string& revis
   for (const auto& path : TRY(changed_paths(project, commit))) {
     const auto file = change_between(tree.version_of(path), version_in_tree(project, path), role_of(path));
     if (!file)
-      return fail(file.error().fault, "cannot compare {} with {}: {}", project.shown(path), revision,
+      return fail(file.error().kind, "cannot compare {} with {}: {}", project.shown(path), revision,
                   file.error().message);
     if (file->before != file->after) change[path] = *file;
   }

@@ -64,7 +64,7 @@ Result<std::optional<ChangeSet>> rebased(const Project& project, const ChangeSet
       TRY(write_file(scratch.path() / "after", *file.after));
       const auto merged =
           output_of({.arguments = {"git", "merge-file", "-p", "now", "before", "after"}, .folder = scratch.path()});
-      if (!merged && merged.error().fault == Fault::environment) return std::nullopt;
+      if (!merged && merged.error().kind == ErrorKind::environment) return std::nullopt;
       after = TRY(merged);
     }
     if (after != now) moved[path] = {now, after};

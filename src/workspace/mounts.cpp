@@ -101,9 +101,9 @@ std::vector<fs::path> exposed_in_project(const Project& project, const Strings& 
 
 Result<> check_exposed_paths(const Project& project, const Strings& exposed_paths) {
   for (const auto& given : exposed_paths) {
-    if (canonical_path(given).empty()) return fail(Fault::usage, "--expose {}: no such file or folder", given);
+    if (canonical_path(given).empty()) return fail(ErrorKind::usage, "--expose {}: no such file or folder", given);
     if (canonical_path(given) == project.root) {
-      return fail(Fault::usage, "--expose {} is the whole project; use --workspace in-place for that", given);
+      return fail(ErrorKind::usage, "--expose {} is the whole project; use --workspace in-place for that", given);
     }
   }
   return {};

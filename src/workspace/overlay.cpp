@@ -107,11 +107,11 @@ class Overlay final : public Tree {
 
 Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::path& scratch, const fs::path& exchange,
                                            const Strings& exposed_paths) {
-  if (!find_program("bwrap")) return fail(Fault::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
+  if (!find_program("bwrap")) return fail(ErrorKind::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
   for (const auto& point : platform::mount_points_below(project.root)) {
     const auto exposes_it = [&](const auto& given) { return is_within(point, canonical_path(given)); };
     if (std::ranges::none_of(exposed_paths, exposes_it))
-      return fail(Fault::environment, "an overlay would not show what is mounted at {}", project.shown(point));
+      return fail(ErrorKind::environment, "an overlay would not show what is mounted at {}", project.shown(point));
   }
   Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
   Places exposed;
@@ -128,7 +128,7 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
   const Descriptor hold = TRY(overlay->enter(probe));
   const Exit exit = TRY(run(probe, {.limits = {Seconds(30)}}));
   if (!exit.ok())
-    return fail(Fault::environment, "bwrap exits with {} and cannot mount an overlay. {}", exit.status,
+    return fail(ErrorKind::environment, "bwrap exits with {} and cannot mount an overlay. {}", exit.status,
                 trim(excerpt(exit.output, 400)));
   return overlay;
 }

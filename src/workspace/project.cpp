@@ -45,35 +45,36 @@ Strings walk(const fs::path& root, const std::string& below) {
 
 }  // namespace
 
-View with_change(View view, const ChangeSet& change) {
-  for (const auto& [path, file] : change) view[path] = file.after;
-  return view;
+FileOverlay with_change(FileOverlay overlay, const ChangeSet& change) {
+  for (const auto& [path, file] : change) overlay[path] = file.after;
+  return overlay;
 }
 
-View before(const ChangeSet& change) {
-  View view;
-  for (const auto& [path, file] : change) view[path] = file.before;
-  return view;
+FileOverlay before(const ChangeSet& change) {
+  FileOverlay overlay;
+  for (const auto& [path, file] : change) overlay[path] = file.before;
+  return overlay;
 }
 
 Result<Project> Project::find(const fs::path& folder) {
   std::error_code error;
   const fs::path real = fs::canonical(folder, error);
-  if (error) return fail(Fault::environment, "cannot use the folder {}: {}", folder.string(), error.message());
+  if (error) return fail(ErrorKind::environment, "cannot use the folder {}: {}", folder.string(), error.message());
   return Project{nearest_with(real, ".git").value_or(nearest_with(real, "regreen.toml").value_or(real)), real};
 }
 
 Result<std::string> Project::resolve(std::string_view given) const {
-  if (given.empty() || contains(given, {"\0", 1})) return fail(Fault::usage, "'{}' is not a path", printable(given));
+  if (given.empty() || contains(given, {"\0", 1}))
+    return fail(ErrorKind::usage, "'{}' is not a path", printable(given));
   std::error_code error;
   const fs::path real = follow_links(folder / given, error);
-  if (error) return fail(Fault::usage, "{}: {}", given, error.message());
-  if (!is_within(real, root)) return fail(Fault::usage, "{} is outside the project", given);
+  if (error) return fail(ErrorKind::usage, "{}: {}", given, error.message());
+  if (!is_within(real, root)) return fail(ErrorKind::usage, "{} is outside the project", given);
   const fs::path path = (real.has_filename() ? real : real.parent_path()).lexically_relative(root);
   for (const auto& part : path) {
     const std::string name = lowercase(part.string());
     if (name == ".git" || name == ".regreen")
-      return fail(Fault::usage, "{} is in {}, which is off limits", given, name);
+      return fail(ErrorKind::usage, "{} is in {}, which is off limits", given, name);
   }
   return path.string();
 }
@@ -86,9 +87,9 @@ std::string Project::from_root(const std::string& given) const {
   return (folder / given).lexically_normal().lexically_relative(root);
 }
 
-Result<Content> Project::read(const std::string& path, const View& view) const {
-  const auto found = view.find(path);
-  return found != view.end() ? found->second : read_if_present(root / path);
+Result<Content> Project::read(const std::string& path, const FileOverlay& overlay) const {
+  const auto found = overlay.find(path);
+  return found != overlay.end() ? found->second : read_if_present(root / path);
 }
 
 bool Project::holds(const std::string& path, const Content& content) const {
@@ -96,13 +97,13 @@ bool Project::holds(const std::string& path, const Content& content) const {
   return now && *now == content && holds_directly(path);
 }
 
-Result<Strings> Project::list(const std::string& below, const View& view) const {
+Result<Strings> Project::list(const std::string& below, const FileOverlay& overlay) const {
   std::set<std::string> paths;
   for (auto& path : entries(below)) {
     std::error_code ignored;
     if (!is_generated(path) && fs::is_regular_file(fs::symlink_status(root / path, ignored))) paths.insert(path);
   }
-  for (const auto& [path, content] : view) {
+  for (const auto& [path, content] : overlay) {
     if (!content) paths.erase(path);
     if (content && (below == "." || is_within(path, below))) paths.insert(path);
   }

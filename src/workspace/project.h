@@ -11,13 +11,13 @@
 namespace regreen {
 
 // Files that stand in for the user's own, by path from the project's root.
-using View = std::map<std::string, Content>;
+using FileOverlay = std::map<std::string, Content>;
 
-// `view` with `change` on top.
-View with_change(View view, const ChangeSet& change);
+// `overlay` with `change` on top.
+FileOverlay with_change(FileOverlay overlay, const ChangeSet& change);
 
 // The files of `change` as they were.
-View before(const ChangeSet& change);
+FileOverlay before(const ChangeSet& change);
 
 // The user's tree. Inside regreen a file goes by its path from the root; users and models go by the current folder.
 struct Project {
@@ -41,13 +41,13 @@ struct Project {
   Result<std::string> real_path(const std::string& path) const { return resolve((root / path).string()); }
   bool holds_directly(const std::string& path) const { return real_path(path).value_or("") == path; }
 
-  Result<Content> read(const std::string& path, const View& view) const;
+  Result<Content> read(const std::string& path, const FileOverlay& overlay) const;
 
   // Whether the user's tree is known to have exactly `content` at `path`, and not through a link.
   bool holds(const std::string& path, const Content& content) const;
 
   // The files under `below` that git would not ignore, sorted. It takes time in a large tree.
-  Result<Strings> list(const std::string& below, const View& view) const;
+  Result<Strings> list(const std::string& below, const FileOverlay& overlay) const;
 
   // What list() chooses from: links, submodules and generated files too.
   Strings entries(const std::string& below) const;

@@ -23,7 +23,7 @@ Result<> check_stays_within(const fs::path& root, const std::string& path) {
   const fs::path real_root = fs::weakly_canonical(root, error);
   const fs::path folder = fs::weakly_canonical((root / path).parent_path(), error);
   if (!error && is_within(folder, real_root)) return {};
-  return fail(Fault::environment, "cannot replace {}: a link leads from there out of the workspace", path);
+  return fail(ErrorKind::environment, "cannot replace {}: a link leads from there out of the workspace", path);
 }
 
 }  // namespace regreen

@@ -39,7 +39,7 @@ Result<> keep_original(const Project& project, const std::string& path) {
   std::error_code error;
   fs::create_hard_link(project.root / path, kept, error);
   if (error) fs::copy_file(project.root / path, kept, error);
-  if (error) return fail(Fault::environment, "cannot keep {} safe: {}", project.shown(path), error.message());
+  if (error) return fail(ErrorKind::environment, "cannot keep {} safe: {}", project.shown(path), error.message());
   return {};
 }
 
@@ -76,7 +76,7 @@ Result<std::string> account_of_clash(const Project& project, const std::string& 
 
 Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content, Mode mode) {
   if (!project.holds_directly(path))
-    return fail(Fault::environment, "cannot replace {}: it is reached through a link", project.shown(path));
+    return fail(ErrorKind::environment, "cannot replace {}: it is reached through a link", project.shown(path));
   const Content found = TRY(project.read(path, {}));
   TRY(journal.add_swap({path, found, content, nearest_folder(project, path)}));
   if (found) TRY(keep_original(project, path));

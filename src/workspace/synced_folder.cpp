@@ -91,7 +91,7 @@ Result<> SyncedFolder::copy_afresh(const fs::path& path) const {
   } else if (fs::is_regular_file(status) && access(original.c_str(), R_OK) == 0) {
     TRY(platform::clone_file(original, copy));
     fs::last_write_time(copy, fs::last_write_time(original, error), error);  // so that builds stay up to date
-    if (error) return fail(Fault::environment, "cannot copy {}: {}", original.string(), error.message());
+    if (error) return fail(ErrorKind::environment, "cannot copy {}: {}", original.string(), error.message());
   }
   // Anything else is gone, a socket, or as closed to the tests as it is to regreen.
   return {};

@@ -10,7 +10,7 @@ namespace regreen {
 namespace {
 
 // So that a script that `files` move can still be run.
-Modes modes_in(const Project& project, const View& files) {
+Modes modes_in(const Project& project, const FileOverlay& files) {
   ChangeSet change;
   for (const auto& [path, content] : files) {
     const fs::path original = original_of(project, path);
@@ -56,12 +56,12 @@ Result<> Workspace::open_tree() {
     return {};
   }
   if (is_within(scratch_.path(), project_.root)) {
-    return fail(Fault::environment, "the temporary folder {} is inside the project; point TMPDIR outside it",
+    return fail(ErrorKind::environment, "the temporary folder {} is inside the project; point TMPDIR outside it",
                 scratch_.path().parent_path().string());
   }
   if (options_.isolation == Isolation::copy) return open_confined_copy();
   auto overlay = open_overlay(project_, scratch_.path(), exchange(), options_.exposed_paths);
-  if (overlay || options_.isolation == Isolation::overlay || overlay.error().fault == Fault::interrupted) {
+  if (overlay || options_.isolation == Isolation::overlay || overlay.error().kind == ErrorKind::interrupted) {
     isolation_ = Isolation::overlay;
     confinement_ = "bubblewrap";
     tree_ = TRY(std::move(overlay));
@@ -69,7 +69,7 @@ Result<> Workspace::open_tree() {
   }
   why_no_overlay_ = overlay.error().message;
   if (!options_.exposed_paths.empty() && open_overlay(project_, scratch_.path(), exchange(), {}))
-    return fail(Fault::usage, "--expose: {}", why_no_overlay_);
+    return fail(ErrorKind::usage, "--expose: {}", why_no_overlay_);
   return open_confined_copy();
 }
 
@@ -78,7 +78,7 @@ Result<> Workspace::open_confined_copy() {
   if (confinement.refuses_every_write()) {
     confinement_ = confinement.name();
   } else if (options_.isolation == Isolation::automatic && options_.runs_model_code) {
-    return fail(Fault::usage,
+    return fail(ErrorKind::usage,
                 "nothing on this machine can keep a model's code from writing outside its workspace. Install a "
                 "bubblewrap that works here, or use Linux 6.2 or later with Landlock. To run that code unconfined, "
                 "as in a container that holds nothing else, give --workspace copy");
@@ -88,13 +88,14 @@ Result<> Workspace::open_confined_copy() {
   return {};
 }
 
-Result<> Workspace::reset(const View& view) {
+Result<> Workspace::reset(const FileOverlay& overlay) {
   resident_.reset();
+  ++generation_;
   TRY(tree_->clear());
-  return amend(view);
+  return amend(overlay);
 }
 
-Result<> Workspace::amend(const View& files) {
+Result<> Workspace::amend(const FileOverlay& files) {
   resident_.reset();
   const Modes modes = modes_in(project_, files);
   for (const auto& [path, content] : files)
@@ -104,13 +105,14 @@ Result<> Workspace::amend(const View& files) {
 
 Result<Strings> Workspace::release() {
   resident_.reset();
+  ++generation_;
   append(notices_, TRY(tree_->release()));
   return std::exchange(notices_, {});
 }
 
-Result<> Workspace::lend(const View& view, const std::function<Result<>(Workspace&)>& edit) {
+Result<> Workspace::lend(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit) {
   if (isolation_ != Isolation::in_place) {
-    TRY(reset(view));
+    TRY(reset(overlay));
     return edit(*this);
   }
   notices_ = TRY(release());
@@ -120,15 +122,15 @@ Result<> Workspace::lend(const View& view, const std::function<Result<>(Workspac
                                  .exposed_paths = options_.exposed_paths,
                                  .runs_model_code = false}));
   }
-  TRY(aside_->lend(view, edit));
-  return reset(view);
+  TRY(aside_->lend(overlay, edit));
+  return reset(overlay);
 }
 
 Result<Exit> Workspace::run(const Command& command, const Watch& watch) {
   const Running running = TRY(start(command, Process::Streams::merged));
   Exit exit = TRY(running.process->wait(watch));
   // Such a failure says nothing about the code.
-  if (!exit.ok() && is_full(scratch_.path())) return fail(Fault::environment, "{}", temporary_folder_is_full());
+  if (!exit.ok() && is_full(scratch_.path())) return fail(ErrorKind::environment, "{}", temporary_folder_is_full());
   return exit;
 }
 

@@ -33,18 +33,21 @@ class Workspace {
  public:
   static Result<std::unique_ptr<Workspace>> open(const Project& project, const WorkspaceOptions& options);
 
-  // Starts afresh from the user's tree with `view` on top. What commands wrote is gone.
-  Result<> reset(const View& view);
+  // Starts afresh from the user's tree with `overlay` on top. What commands wrote is gone.
+  Result<> reset(const FileOverlay& overlay);
+
+  // Changes with each reset and release, so that a user of the workspace can tell whether its files are still in place.
+  int generation() const { return generation_; }
 
   // Replaces some files and keeps what commands wrote, so that a build need not start over.
-  Result<> amend(const View& files);
+  Result<> amend(const FileOverlay& files);
 
   // Leaves the user's tree alone until the next reset, so that it can be edited or landed on. Gives lines for the user.
   Result<Strings> release();
 
-  // Resets to `view` for commands that may edit any file. In place they get another workspace, away from the user's
+  // Resets to `overlay` for commands that may edit any file. In place they get another workspace, away from the user's
   // tree.
-  Result<> lend(const View& view, const std::function<Result<>(Workspace&)>& edit);
+  Result<> lend(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit);
 
   // Runs in the current folder unless the command names another, which is taken from root().
   Result<Exit> run(const Command& command, const Watch& watch = {});
@@ -115,6 +118,7 @@ class Workspace {
   std::optional<Running> resident_;
   std::unique_ptr<Workspace> aside_;
   Strings notices_;
+  int generation_ = 0;
 };
 
 }  // namespace regreen

@@ -74,14 +74,14 @@ TEST(Http, ARedirectIsNotFollowed) {
 
 TEST(Http, AHeaderWithALineBreakIsNotSent) {
   const Loopback server = answering({});
-  EXPECT_EQ(failure_of({.url = server.url(), .headers = {{"A", "1\r\nB: 2"}}}).fault, Fault::usage);
+  EXPECT_EQ(failure_of({.url = server.url(), .headers = {{"A", "1\r\nB: 2"}}}).kind, ErrorKind::usage);
   EXPECT_THAT(server.requests(), IsEmpty());
 }
 
 TEST(Http, AHostIsNamedWithoutItsCredentials) {
   EXPECT_EQ(must(host_of("https://me:secret@localhost:8443/v1?key=secret")), "localhost:8443");
   for (const char* bad : {"", "localhost:8080", "ftp://localhost/", "http://", "http://localhost:99999"}) {
-    EXPECT_EQ(error_of(host_of(bad)).fault, Fault::usage) << bad;
+    EXPECT_EQ(error_of(host_of(bad)).kind, ErrorKind::usage) << bad;
   }
 }
 
@@ -136,7 +136,7 @@ TEST(HttpDeathTest, AnInterruptEndsTheWait) {
       std::raise(SIGINT);
       return Answer{.then = Then::fall_silent};
     });
-    return failure_of({.url = server.url()}).fault == Fault::interrupted;
+    return failure_of({.url = server.url()}).kind == ErrorKind::interrupted;
   };
   EXPECT_EXIT(std::_Exit(interrupted_request() ? 0 : 1), ::testing::ExitedWithCode(0), "");
 }

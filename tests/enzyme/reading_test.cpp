@@ -9,8 +9,8 @@ namespace {
 
 std::string emptiness_of(const std::string& now,
                          const std::string& old = "expect(w.find('li').length).toBe(2); expect(w.text()).toBe('1');") {
-  const Script before("a.test.js", "it('t', () => {" + old + "});");
-  const Script after("a.test.js", "it('t', async () => {\n" + now + "\n});");
+  const TestFile before("a.test.js", "it('t', () => {" + old + "});");
+  const TestFile after("a.test.js", "it('t', async () => {\n" + now + "\n});");
   const Vocabulary known{{"listitem"}, R"(<p role="alert" data-testid="note" /><button />)"};
   const Findings findings = check_vacuity(before, before.cases()[0], after, after.cases()[0], known);
   return findings.empty() ? "" : findings[0].message;
@@ -75,8 +75,8 @@ TEST(SideFiles, ASnapshotMustBeWhatWasRecorded) {
   EXPECT_THAT(check(stored.substr(0, stored.find("exports[`b"))).at(0).message, HasSubstr("'b 1' is gone"));
 }
 
-TEST(Script, KnowsWhichCasesReachEnzyme) {
-  const Script script(
+TEST(TestFile, KnowsWhichCasesReachEnzyme) {
+  const TestFile script(
       "a.test.js", R"(import Enzyme, { mount as show } from "enzyme";
     import { plain, framed } from "./help";
     const helper = () => show(<A />);

@@ -2,13 +2,13 @@
 
 #include <stdexcept>
 
-#include "github/commission.h"
+#include "github/issue_request.h"
+#include "model/api_error.h"
 #include "model/dialect.h"
 #include "model/event_stream.h"
-#include "model/setback.h"
 #include "propose/text_protocol.h"
 #include "propose/tools.h"
-#include "runners/reports.h"
+#include "testing/reports.h"
 
 namespace regreen {
 namespace {
@@ -71,7 +71,7 @@ void runner_output(std::string_view bytes) {
 }
 
 void issue_bodies(std::string_view body) {
-  Strings paths = github::read_issue(body, "speedup", project()).value_or(github::Commission()).paths;
+  Strings paths = github::read_issue(body, "speedup", project()).value_or(github::IssueRequest()).paths;
   const std::string command = github::command_in(body).value_or(std::string(body));
   append(paths, github::read_order(command, "speedup", project()).value_or(github::Order()).paths);
   for (const auto& path : paths)

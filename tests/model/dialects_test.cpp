@@ -1,8 +1,8 @@
 // What is particular to one service.
 
+#include "model/api_error.h"
 #include "model/dialect.h"
 #include "model/event_stream.h"
-#include "model/setback.h"
 #include "service.h"
 
 namespace regreen {

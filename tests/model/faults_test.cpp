@@ -57,7 +57,7 @@ TEST(Faults, ThoseThatLastCostOneRequest) {
            {{"compat", 403, "Forbidden\n\x1b[2J"}, "HTTP 403: Forbidden"}}) {
     const auto service = service_with(trouble);
     const Error error = error_of(service->ask());
-    EXPECT_EQ(error.fault, Fault::environment);
+    EXPECT_EQ(error.kind, ErrorKind::environment);
     EXPECT_THAT(error.message, AllOf(HasSubstr(message), Not(HasSubstr("\x1b"))));
     EXPECT_THAT(service->requests(), SizeIs(1)) << trouble.body;
   }

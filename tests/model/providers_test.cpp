@@ -32,14 +32,14 @@ TEST_F(Providers, BadNamesAndAddressesAreUsageFaults) {
            {{"compat/x", "127.0.0.1:8080"}, "--base-url: the address must"},
            {{"replay/no-such-file"}, "no such file"}}) {
     const Error error = error_of(open_model(options));
-    EXPECT_EQ(error.fault, Fault::usage);
+    EXPECT_EQ(error.kind, ErrorKind::usage);
     EXPECT_THAT(error.message, HasSubstr(message));
   }
 }
 
 TEST_F(Providers, AMissingKeyIsNamed) {
   const Error error = error_of(open_model({"openai/x"}));
-  EXPECT_EQ(error.fault, Fault::environment);
+  EXPECT_EQ(error.kind, ErrorKind::environment);
   EXPECT_THAT(error.message, HasSubstr("set OPENAI_API_KEY"));
 }
 

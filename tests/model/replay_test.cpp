@@ -22,21 +22,21 @@ TEST(Replay, PlaysHandWrittenLinesForFreeAndThenRunsOut) {
   EXPECT_NE(reply.calls[0].id, reply.calls[1].id);
   EXPECT_THAT(reply.usage, FieldsAre(1, 0, 0, 0, 0.0));
   EXPECT_THAT(error_of<Reply>(model->ask({})),
-              FieldsAre(Fault::environment, HasSubstr("has run out of replies: it holds 2")));
+              FieldsAre(ErrorKind::environment, HasSubstr("has run out of replies: it holds 2")));
 }
 
 TEST(Replay, ABadLineIsRefusedWithItsNumber) {
   for (const char* line :
        {"not JSON", "[]", R"({"txet": "a"})", R"({"text": 1})", R"({"calls": {}})", R"({"calls": [1]})",
         R"({"calls": [{}]})", R"({"calls": [{"name": "a", "arguments": 1}]})", R"({"ending": "done"})"}) {
-    EXPECT_THAT(error_of(replay_of(std::string("{}\n\n") + line)), FieldsAre(Fault::usage, HasSubstr(", line 3: ")))
+    EXPECT_THAT(error_of(replay_of(std::string("{}\n\n") + line)), FieldsAre(ErrorKind::usage, HasSubstr(", line 3: ")))
         << line;
   }
 }
 
 TEST(Replay, ASlipInTheJsonAndAnEmptyFileAreNamed) {
   EXPECT_THAT(error_of(replay_of(R"({"text": "a",})")).message, HasSubstr("not valid JSON"));
-  EXPECT_THAT(error_of(replay_of("\n")), FieldsAre(Fault::usage, HasSubstr("holds no replies")));
+  EXPECT_THAT(error_of(replay_of("\n")), FieldsAre(ErrorKind::usage, HasSubstr("holds no replies")));
 }
 
 TEST(Replay, PlaysWhatWasSaved) {

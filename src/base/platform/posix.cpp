@@ -75,11 +75,11 @@ WriteProtection write_protection() { return WriteProtection::none; }
 
 Result<Descriptor> make_access_rules(const std::vector<fs::path>& /*writable*/,
                                      const std::vector<fs::path>& /*readable*/) {
-  return fail(Fault::environment, "this system cannot restrict what a process writes");
+  return fail(ErrorKind::environment, "this system cannot restrict what a process writes");
 }
 
 Result<pid_t> start_restricted(const Descriptor& /*rules*/, const std::function<Result<pid_t>()>& /*start*/) {
-  return fail(Fault::environment, "this system cannot restrict what a process writes");
+  return fail(ErrorKind::environment, "this system cannot restrict what a process writes");
 }
 
 FolderWatcher::FolderWatcher() = default;

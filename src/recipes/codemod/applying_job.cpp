@@ -37,13 +37,13 @@ std::vector<Strings> obsolete_words(const Folder& folder) {
 
 }  // namespace
 
-Shared::Shared(Folder read, RecipeOptions given)
+RunState::RunState(Folder read, RecipeOptions given)
     : folder(std::move(read)),
       options(std::move(given)),
       obsolete(obsolete_words(folder)),
-      checks(own::commands_of({}, options), options.timeout, false) {}
+      checks(custom::commands_of({}, options), options.timeout, false) {}
 
-ApplyingJob::ApplyingJob(std::string path, Content at_base, Shared& shared, Workspace& workspace)
+ApplyingJob::ApplyingJob(std::string path, Content at_base, RunState& shared, Workspace& workspace)
     : path_(std::move(path)),
       saved_(std::move(at_base)),
       shared_(shared),
@@ -55,7 +55,7 @@ Result<Transformed> ApplyingJob::transform(const std::string& text) {
   const Application application =
       TRY(node_.apply(as_shown(*shared_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
   if (application.error.empty()) return application.results.at(0);
-  return fail(Fault::usage, "{} does not load: {}", project_.shown(shared_.folder.codemod_path), application.error);
+  return fail(ErrorKind::usage, "{} does not load: {}", project_.shown(shared_.folder.codemod_path), application.error);
 }
 
 Findings ApplyingJob::leftovers_in(const std::string& text) const {
@@ -79,7 +79,7 @@ Result<Verdict> ApplyingJob::prepare() {
   example_ = TRY(checked_example(project_, shared_.folder, node_));
   before_ = TRY(node_.outline(path_, text));
   if (!before_.error.empty())
-    return fail(Fault::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
+    return fail(ErrorKind::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
   transformed_ = TRY(transform(text));
   Verdict verdict{.remaining = leftovers_in(text)};
   if (!transformed_.error.empty())
@@ -126,16 +126,17 @@ std::unique_ptr<Proposer> ApplyingJob::rules() {
       [] { return Finding{"codemod", "The codemod does not change this file."}; });
 }
 
-Briefing ApplyingJob::briefing() {
-  const auto opening = [this](const Draft& draft, const Findings& findings, std::size_t room) -> Result<std::string> {
+PromptSpec ApplyingJob::prompt_spec() {
+  const auto first_message = [this](const Draft& draft, const Findings& findings,
+                                    std::size_t byte_budget) -> Result<std::string> {
     const std::string name = project_.shown(path_);
     return fmt::format("The codemod for this migration got {} wrong, so finish it by hand.\n\n{}## What remains\n{}",
-                       name, file_section(name + " (edit this)", TRY(draft.read(name)), room * 2 / 3),
-                       findings_section(findings, project_, room / 6));
+                       name, file_section(name + " (edit this)", TRY(draft.read(name)), byte_budget * 2 / 3),
+                       findings_section(findings, project_, byte_budget / 6));
   };
   return {.draft = Draft(project_, {{path_, saved_}}, {.targets = {path_}}),
-          .instructions = instructions_for("own", shared_.options, {{"task", task_section(shared_.folder)}}),
-          .opening = opening};
+          .instructions = instructions_for("custom", shared_.options, {{"task", task_section(shared_.folder)}}),
+          .first_message = first_message};
 }
 
 }  // namespace regreen::codemod

@@ -2,20 +2,20 @@
 
 #include "recipes/codemod/folder.h"
 #include "recipes/codemod/warm_node.h"
+#include "recipes/custom/checks.h"
 #include "recipes/options.h"
-#include "recipes/own/checks.h"
 #include "recipes/per_workspace.h"
 
 namespace regreen::codemod {
 
 // What outlasts one task.
-struct Shared {
-  Shared(Folder read, RecipeOptions given);
+struct RunState {
+  RunState(Folder read, RecipeOptions given);
 
   Folder folder;
   RecipeOptions options;
   std::vector<Strings> obsolete;  // words that the migration does away with, where they stand together
-  own::Checks checks;
+  custom::Checks checks;
   PerWorkspace<WarmNode> nodes;
 };
 
@@ -23,12 +23,12 @@ struct Shared {
 class ApplyingJob final : public Job {
  public:
   // For a verification, `at_base` is the file as it was.
-  ApplyingJob(std::string path, Content at_base, Shared& shared, Workspace& workspace);
+  ApplyingJob(std::string path, Content at_base, RunState& shared, Workspace& workspace);
 
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() override;
+  PromptSpec prompt_spec() override;
 
  private:
   Result<Transformed> transform(const std::string& text);
@@ -36,7 +36,7 @@ class ApplyingJob final : public Job {
 
   std::string path_;
   Content saved_;
-  Shared& shared_;
+  RunState& shared_;
   Workspace& workspace_;
   const Project& project_;
   WarmNode& node_;

@@ -15,7 +15,8 @@ namespace {
 Result<Folder> read_with_codemod(const Project& project, const std::string& given) {
   Folder folder = TRY(read_folder(project, given));
   if (folder.codemod) return folder;
-  return fail(Fault::usage, "{} is not there; regreen codemod {} writes it", project.shown(folder.codemod_path), given);
+  return fail(ErrorKind::usage, "{} is not there; regreen codemod {} writes it", project.shown(folder.codemod_path),
+              given);
 }
 
 Result<Recipe> recipe_for_folders(const Project& project, const RecipeOptions& options, bool verifies) {
@@ -32,8 +33,8 @@ Result<Recipe> recipe_for_folders(const Project& project, const RecipeOptions& o
 
 Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& options,
                                 const std::optional<ChangeSet>& changes) {
-  const auto shared = std::make_shared<Shared>(TRY(read_with_codemod(project, options.recipe)), options);
-  const View base = before(changes.value_or(ChangeSet()));
+  const auto shared = std::make_shared<RunState>(TRY(read_with_codemod(project, options.recipe)), options);
+  const FileOverlay base = before(changes.value_or(ChangeSet()));
   const Footprint footprint(shared->folder.example);
   const auto is_code = [&](const std::string& path) {
     return is_script(path) && !is_within(path, shared->folder.path);
@@ -42,7 +43,7 @@ Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& opt
     return footprint.words().empty() || footprint.shared_with(text) > 0;
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
-    return is_script(name) ? Result<>() : fail(Fault::usage, "{} is no JavaScript or TypeScript", name);
+    return is_script(name) ? Result<>() : fail(ErrorKind::usage, "{} is no JavaScript or TypeScript", name);
   };
 
   Recipe recipe{.name = options.recipe, .batch_size = std::numeric_limits<std::size_t>::max()};

@@ -5,14 +5,14 @@
 #include "base/assets.h"
 #include "base/shell.h"
 #include "judge/outcomes.h"
-#include "runners/run_tests.h"
+#include "testing/run_tests.h"
 
 namespace regreen::codemod {
 namespace {
 
 Runner runner_of_modules(std::string command, std::string_view library) {
   return {std::move(command), "codemod.test.mjs",
-          fill(asset("codemod/test_imports.mjs.txt"), {{"library", std::string(library)}}), "here"};
+          fill(asset("codemod/templates/test_imports.mjs.txt"), {{"library", std::string(library)}}), "here"};
 }
 
 }  // namespace
@@ -23,10 +23,10 @@ Result<Runner> runner_for(Workspace& workspace, const Folder& folder) {
   if (is_installed("vitest", place)) runners.push_back(runner_of_modules("npx vitest run", "vitest"));
   if (is_installed("jest", place))
     runners.push_back({"npx jest --runTestsByPath", "codemod.test.js",
-                       std::string(asset("codemod/test_imports.js.txt")), "__dirname"});
+                       std::string(asset("codemod/templates/test_imports.js.txt")), "__dirname"});
   for (const auto& runner : runners) {
     const std::string path = folder.inside(runner.test_name);
-    const View trial = {
+    const FileOverlay trial = {
         {path, runner.imports + "test('runs here', () => assert.ok(fs.existsSync(" + runner.folder + ")));\n"}};
     if (TRY(run_tests_in(workspace, trial, runner, {path})).empty()) return runner;
   }
@@ -34,9 +34,9 @@ Result<Runner> runner_for(Workspace& workspace, const Folder& folder) {
 }
 
 std::string test_text(const Runner& runner, const Folder& folder) {
-  return fill(asset("codemod/test.txt"), {{"imports", std::string(trim(runner.imports))},
-                                          {"folder", runner.folder},
-                                          {"codemod", fs::path(folder.codemod_path).filename()}});
+  return fill(asset("codemod/templates/test.txt"), {{"imports", std::string(trim(runner.imports))},
+                                                    {"folder", runner.folder},
+                                                    {"codemod", fs::path(folder.codemod_path).filename()}});
 }
 
 Samples new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results) {
@@ -70,10 +70,11 @@ ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& resu
   return files;
 }
 
-Result<Findings> run_tests_in(Workspace& workspace, const View& view, const Runner& runner, const Strings& tests) {
+Result<Findings> run_tests_in(Workspace& workspace, const FileOverlay& overlay, const Runner& runner,
+                              const Strings& tests) {
   std::string command = runner.command;
   for (const auto& test : tests) command += " " + shell_path(workspace.project().shown(test));
-  TRY(workspace.reset(view));
+  TRY(workspace.reset(overlay));
   return failures_of(TRY(run_tests(workspace, {command})));
 }
 

@@ -24,7 +24,8 @@ Samples new_fixtures(const Folder& folder, const Samples& samples, const std::ve
 // The pairs of those that give the same output under their own names, where `results` is what they give.
 ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& results);
 
-// Starts afresh with `view`, and gives what keeps these tests from passing.
-Result<Findings> run_tests_in(Workspace& workspace, const View& view, const Runner& runner, const Strings& tests);
+// Starts afresh with `overlay`, and gives what keeps these tests from passing.
+Result<Findings> run_tests_in(Workspace& workspace, const FileOverlay& overlay, const Runner& runner,
+                              const Strings& tests);
 
 }  // namespace regreen::codemod

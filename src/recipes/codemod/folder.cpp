@@ -20,7 +20,7 @@ std::string extension_of(const fs::path& stem) {
 Result<> read_example(const Project& project, Folder& folder) {
   const std::string extension = extension_of(project.root / folder.inside("example-input"));
   if (extension.empty())
-    return fail(Fault::usage, "{} has no example-input.ts, .tsx, .js or .jsx", project.shown(folder.path));
+    return fail(ErrorKind::usage, "{} has no example-input.ts, .tsx, .js or .jsx", project.shown(folder.path));
   const std::string input = folder.inside("example-input" + extension);
   folder.output_path = folder.inside("example-output" + extension);
   const std::string before = TRY(read_text(project.folder / project.shown(input)));
@@ -40,7 +40,7 @@ Result<> read_fixtures_and_tests(const Project& project, Folder& folder) {
     }
     const std::string output = path.substr(0, path.rfind(".input")) + ".output" + extension;
     const Content expected = TRY(project.read(output, {}));
-    if (!expected) return fail(Fault::usage, "{} is missing, and its input is there", project.shown(output));
+    if (!expected) return fail(ErrorKind::usage, "{} is missing, and its input is there", project.shown(output));
     const std::string text = as_shown(TRY(project.read(path, {})).value_or(""));
     // To jscodeshift's own test helper, an empty output means no change.
     folder.fixtures.push_back(
@@ -67,7 +67,7 @@ bool is_installed(std::string_view package, fs::path folder) {
 
 Result<Folder> read_folder(const Project& project, const std::string& given) {
   Folder folder{.path = TRY(project.resolve(given))};
-  if (!is_folder(project.root / folder.path)) return fail(Fault::usage, "{}: no such folder", given);
+  if (!is_folder(project.root / folder.path)) return fail(ErrorKind::usage, "{}: no such folder", given);
   folder.description = TRY(read_text(project.folder / project.shown(folder.inside("description.md"))));
   TRY(read_example(project, folder));
   TRY(read_fixtures_and_tests(project, folder));
@@ -78,7 +78,7 @@ Result<Folder> read_folder(const Project& project, const std::string& given) {
   TRY(check_editable(project.shown(folder.codemod_path), folder.codemod.value_or("")));
   TRY(check_editable(project.shown(folder.inside(kVariationsFile)), folder.variations.value_or("")));
   if (is_installed("jscodeshift", project.root / folder.path)) return folder;
-  return fail(Fault::environment,
+  return fail(ErrorKind::environment,
               "jscodeshift is not installed. Run: npm install --save-dev jscodeshift @types/jscodeshift typescript");
 }
 

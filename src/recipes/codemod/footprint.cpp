@@ -98,7 +98,8 @@ Result<Samples> Footprint::corpus(const Project& project, const Strings& paths) 
   std::multimap<int, Sample, std::greater<>> ranked;
   for (const auto& given : paths) {
     const fs::path place = (project.folder / given).lexically_normal();
-    if (!is_folder(place) && !is_file(place)) return fail(Fault::usage, "--corpus {}: no such file or folder", given);
+    if (!is_folder(place) && !is_file(place))
+      return fail(ErrorKind::usage, "--corpus {}: no such file or folder", given);
     const Project other{is_folder(place) ? place : place.parent_path(), place};
     for (const auto& path : is_folder(place) ? TRY(other.list("", {})) : Strings{place.filename()}) {
       auto sample = TRY(

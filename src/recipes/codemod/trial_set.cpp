@@ -31,12 +31,12 @@ Result<Sample> checked_example(const Project& project, const Folder& folder, War
   TRY(node.outline(one));
   const Sample& example = one.front();
   if (!example.outline.error.empty())
-    return fail(Fault::usage, "{} does not parse: {}", project.shown(example.path), example.outline.error);
+    return fail(ErrorKind::usage, "{} does not parse: {}", project.shown(example.path), example.outline.error);
   if (does_not_parse(example))
-    return fail(Fault::usage, "{} does not parse: {}", project.shown(folder.output_path),
+    return fail(ErrorKind::usage, "{} does not parse: {}", project.shown(folder.output_path),
                 example.expected_outline.error);
   if (!says_the_same(example.outline, example.expected_outline)) return example;
-  return fail(Fault::usage, "{} and {} are the same, formatting aside, so they show no change",
+  return fail(ErrorKind::usage, "{} and {} are the same, formatting aside, so they show no change",
               project.shown(example.path), project.shown(folder.output_path));
 }
 
@@ -57,7 +57,7 @@ Result<> TrialSet::gather(const Strings& corpus) {
   TRY(node_.outline(more));
   for (auto& sample : more) {
     if (sample.origin == Origin::fixture && does_not_parse(sample))
-      return fail(Fault::usage, "{} or its output does not parse: {}", project_.shown(sample.path),
+      return fail(ErrorKind::usage, "{} or its output does not parse: {}", project_.shown(sample.path),
                   sample.outline.error + sample.expected_outline.error);
     if (!does_not_parse(sample)) samples_.push_back(std::move(sample));
   }
@@ -67,7 +67,7 @@ Result<> TrialSet::gather(const Strings& corpus) {
 Result<> TrialSet::take_variations(const std::string& markdown) {
   const std::string path = folder_.inside(kVariationsFile);
   auto variations = read_variations(as_shown(markdown), example().extension);
-  if (!variations) return fail(Fault::usage, "{}:{}", project_.shown(path), variations.error().message);
+  if (!variations) return fail(ErrorKind::usage, "{}:{}", project_.shown(path), variations.error().message);
   TRY(node_.outline(*variations));
   dropped_.clear();
   for (auto& variation : *variations) {
@@ -75,7 +75,7 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
     const auto twin = std::ranges::find(samples_, variation.text, &Sample::text);
     if (twin != samples_.end() && twin->origin == Origin::fixture && variation.expected &&
         !says_the_same(twin->expected_outline, variation.expected_outline)) {
-      return fail(Fault::usage,
+      return fail(ErrorKind::usage,
                   "{}:{} and {} expect different outputs for one input; delete that fixture if it is the wrong one",
                   project_.shown(path), variation.line, project_.shown(twin->path));
     }
@@ -89,7 +89,7 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
 
 Result<std::string> TrialSet::ask_for_variations(const Ask& ask) {
   const std::string instructions =
-      fill(asset("prompts/codemod/variations.md"), {{"language", example().extension.substr(1)}});
+      fill(asset("codemod/prompt/variations.md"), {{"language", example().extension.substr(1)}});
   Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_))), example().extension);
   TRY(node_.outline(variations));
   // Models like to repeat the example, and to offer its output as an input.

@@ -31,7 +31,7 @@ Result<std::vector<Block>> blocks_in(std::string_view markdown) {
       blocks.back().text += reindent(line, margin, "");
     }
   }
-  if (!open.empty()) return fail(Fault::usage, "{}: this block is never closed", blocks.back().line);
+  if (!open.empty()) return fail(ErrorKind::usage, "{}: this block is never closed", blocks.back().line);
   return blocks;
 }
 
@@ -43,9 +43,9 @@ std::string extension_for(const std::string& language, const std::string& of_exa
   return of_example == named + "x" ? of_example : named;
 }
 
-std::string block_of(const std::string& text, const std::string& opening) {
+std::string block_of(const std::string& text, const std::string& first_message) {
   std::string block = fenced(text);
-  return "\n" + block.insert(block.find('\n'), opening);
+  return "\n" + block.insert(block.find('\n'), first_message);
 }
 
 }  // namespace
@@ -59,10 +59,10 @@ Result<Samples> read_variations(std::string_view markdown, const std::string& ex
     if (own.empty() || trim(text).empty()) continue;
     const std::string mark = words.size() > 1 && !contains(words[1], "=") ? words[1] : "";
     if (!mark.empty() && !has(marks, mark))
-      return fail(Fault::usage, "{}: a block is marked expected or unchanged, not '{}'", line, mark);
+      return fail(ErrorKind::usage, "{}: a block is marked expected or unchanged, not '{}'", line, mark);
     if (mark == "expected") {
       if (variations.empty() || variations.back().expected)
-        return fail(Fault::usage, "{}: an expected block must follow the input that it is for", line);
+        return fail(ErrorKind::usage, "{}: an expected block must follow the input that it is for", line);
       variations.back().expected = text;
       continue;
     }
@@ -77,7 +77,7 @@ Result<Samples> read_variations(std::string_view markdown, const std::string& ex
 }
 
 std::string variations_text(const Samples& variations) {
-  return std::string(asset("codemod/variations.md")) + blocks_of(variations);
+  return std::string(asset("codemod/templates/variations.md")) + blocks_of(variations);
 }
 
 std::string blocks_of(const Samples& variations) {

@@ -28,7 +28,7 @@ template <class Value>
 Result<Value> read_as(const Result<std::string>& reply) try {
   return Json::parse(TRY(reply)).get<Value>();
 } catch (const Json::exception& error) {
-  return fail(Fault::environment, "Node's reply is damaged: {}", error.what());
+  return fail(ErrorKind::environment, "Node's reply is damaged: {}", error.what());
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ Result<std::string> WarmNode::exchange(const std::string& request, Seconds limit
   const fs::path folder = workspace_.exchange() / "codemod";
   if (!server_.is_running()) {
     TRY(workspace_.reset({}));
-    TRY(install_assets("codemod/", workspace_.exchange()));
-    TRY(server_.start({{"node", folder / "server.cjs", workspace_.root() / codemod_, folder / "request.json"}}));
+    TRY(install_assets("codemod/probe/", workspace_.exchange()));
+    TRY(server_.start({{"node", folder / "probe/server.cjs", workspace_.root() / codemod_, folder / "request.json"}}));
   }
   TRY(write_file(folder / "request.json", request));
   return server_.request(limit);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "recipes/codemod/sample.h"
-#include "runners/probe_server.h"
+#include "testing/probe_server.h"
 
 namespace regreen::codemod {
 

@@ -31,7 +31,7 @@ Result<> WritingJob::gather() {
   return folder_.variations ? trials_.take_variations(*folder_.variations) : Result<>();
 }
 
-Result<std::optional<Pause>> WritingJob::confer(const Ask& ask) {
+Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
   TRY(gather());
   if (folder_.variations || !ask) return std::nullopt;
   const std::string path = folder_.inside(kVariationsFile);
@@ -85,7 +85,7 @@ Result<std::string> WritingJob::check_statically(const std::string& text, Verdic
   TRY(emit_(Progress{"checking types and style"}));
   const Checked checked = TRY(node_.check(text, !is_verification_));
   if (!checked.crashes.empty())
-    return fail(Fault::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
+    return fail(ErrorKind::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
                 join(checked.crashes, "; "));
   const auto lines = lines_of(checked.codemod);
   for (const auto& [tool, line, message] : checked.problems) {
@@ -179,16 +179,16 @@ std::unique_ptr<Proposer> WritingJob::rules() {
              : propose_once([this] { return Result<std::optional<ChangeSet>>(lacking_); }, [] { return Finding(); });
 }
 
-Briefing WritingJob::briefing() {
+PromptSpec WritingJob::prompt_spec() {
   return {
       .draft = Draft(project_, {{folder_.codemod_path, folder_.codemod}}, {.targets = {folder_.codemod_path}}),
       .instructions = instructions_for("codemod", options_),
-      .opening = [this](const Draft& draft, const Findings& findings,
-                        std::size_t room) { return opening(draft, findings, room); },
+      .first_message = [this](const Draft& draft, const Findings& findings,
+                              std::size_t byte_budget) { return first_message(draft, findings, byte_budget); },
   };
 }
 
-Result<std::string> WritingJob::opening(const Draft& draft, Findings findings, std::size_t room) {
+Result<std::string> WritingJob::first_message(const Draft& draft, Findings findings, std::size_t byte_budget) {
   const std::string name = project_.shown(folder_.codemod_path);
   const auto so_far = draft.read(name);
   // Variations that nobody has reviewed may be what the last conversation failed on.
@@ -200,11 +200,12 @@ Result<std::string> WritingJob::opening(const Draft& draft, Findings findings, s
   Samples shown = trials_.samples();
   std::erase_if(shown,
                 [](const Sample& one) { return one.origin != Origin::variation && one.origin != Origin::fixture; });
-  const std::string variations = shown.empty() ? "" : "## Variations\n" + excerpt(blocks_of(shown), room / 2) + "\n";
+  const std::string variations =
+      shown.empty() ? "" : "## Variations\n" + excerpt(blocks_of(shown), byte_budget / 2) + "\n";
   std::string start = fmt::format("Write {}.\n\n{}{}", name, task_section(folder_), variations);
   if (!so_far) return start;
-  return start + file_section(name + " (edit this)", *so_far, room / 3) + "## What is wrong with it\n" +
-         findings_section(findings, project_, room / 5);
+  return start + file_section(name + " (edit this)", *so_far, byte_budget / 3) + "## What is wrong with it\n" +
+         findings_section(findings, project_, byte_budget / 5);
 }
 
 }  // namespace regreen::codemod

@@ -11,12 +11,12 @@ class WritingJob final : public Job {
  public:
   WritingJob(Folder folder, RecipeOptions options, bool is_verification, Workspace& workspace, Emit emit);
 
-  Result<std::optional<Pause>> confer(const Ask& ask) override;
+  Result<std::optional<Pause>> preflight(const Ask& ask) override;
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
-  int standard() const override { return conversations_; }
+  int criteria_version() const override { return conversations_; }
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() override;
+  PromptSpec prompt_spec() override;
 
  private:
   Result<> gather();
@@ -25,7 +25,7 @@ class WritingJob final : public Job {
   void check_outputs(const Application& application, Verdict& verdict) const;
   Result<> finish(const std::string& text, const std::vector<Transformed>& results, Verdict& verdict);
   Result<> account_for(const std::vector<Transformed>& results, Verdict& verdict) const;
-  Result<std::string> opening(const Draft& draft, Findings findings, std::size_t room);
+  Result<std::string> first_message(const Draft& draft, Findings findings, std::size_t byte_budget);
 
   Folder folder_;
   RecipeOptions options_;

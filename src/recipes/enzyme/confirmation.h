@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/recipe.h"
-#include "runners/ledger.h"
+#include "testing/test_report.h"
 
 namespace regreen::enzyme {
 
@@ -14,12 +14,12 @@ class Confirmation {
   Result<Objections> confirm(Workspace& workspace, const Changes& changes) const;
 
   // The tests that Jest relates to `components` go as they did.
-  Result<Findings> check_other_tests(Workspace& workspace, const View& base, const ChangeSet& change,
+  Result<Findings> check_other_tests(Workspace& workspace, const FileOverlay& base, const ChangeSet& change,
                                      const Strings& components) const;
 
  private:
-  Result<Ledger> run(Workspace& workspace, const View& view, const std::string& command) const;
-  Result<Findings> compare(Workspace& workspace, const View& base, const ChangeSet& change,
+  Result<TestReport> run(Workspace& workspace, const FileOverlay& overlay, const std::string& command) const;
+  Result<Findings> compare(Workspace& workspace, const FileOverlay& base, const ChangeSet& change,
                            const std::string& command) const;
 
   std::string command_;

@@ -19,11 +19,12 @@ constexpr std::size_t kFilesConfirmedAtOnce = 25;
 
 bool is_script(const std::string& path) { return Regex(R"(\.[cm]?[jt]sx?$)").search(path); }
 
-bool has_enzyme_tests(const Project& project, const std::string& path, const std::string& text, const View& view) {
+bool has_enzyme_tests(const Project& project, const std::string& path, const std::string& text,
+                      const FileOverlay& overlay) {
   LazyReader files(project);
-  const Reader read = [&](const std::string& file) { return files.read(file, view); };
+  const Reader read = [&](const std::string& file) { return files.read(file, overlay); };
   if (!Regex(R"(\b(it|test)[.(])").search(text)) return false;
-  const Script script(path, as_shown(text), read);
+  const TestFile script(path, as_shown(text), read);
   const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
   const auto uses_it = [&](const Case& test) { return script.uses_enzyme(test); };
   // A helper that cannot be read may use Enzyme. The task then fails, and names the helper.
@@ -31,20 +32,20 @@ bool has_enzyme_tests(const Project& project, const std::string& path, const std
                                      std::ranges::any_of(script.cases(), uses_it) || !files.check());
 }
 
-Result<Strings> tests_in(const Project& project, const RecipeOptions& options, const View& view) {
+Result<Strings> tests_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay) {
   const auto check = [](const std::string& name, const std::string& text) -> Result<> {
-    if (is_script(name) && !Script(name, as_shown(text)).cases().empty()) return {};
-    return fail(Fault::usage, "{} has no Jest tests", name);
+    if (is_script(name) && !TestFile(name, as_shown(text)).cases().empty()) return {};
+    return fail(ErrorKind::usage, "{} has no Jest tests", name);
   };
   const auto is_wanted = [&](const auto& path, const auto& text) {
-    return has_enzyme_tests(project, path, text, view);
+    return has_enzyme_tests(project, path, text, overlay);
   };
-  return targets_in(project, options, view, {is_script, is_wanted, check});
+  return targets_in(project, options, overlay, {is_script, is_wanted, check});
 }
 
 Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
   if (trim(options.test).empty()) options.test = TRY(usual_jest_command(project));
-  const auto shared = std::make_shared<Shared>(options, Confirmation(options.test, options.timeout));
+  const auto shared = std::make_shared<RunState>(options, Confirmation(options.test, options.timeout));
   Recipe recipe{
       .name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
   recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
@@ -70,7 +71,7 @@ Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
-  const View base = before(all);
+  const FileOverlay base = before(all);
   const Strings targets = TRY(tests_in(project, options, base));
 
   std::vector<Plan> plans;

@@ -9,9 +9,9 @@ namespace {
 
 using js::is_one_of;
 
-class Instrumenter {
+class TestInstrumenter {
  public:
-  explicit Instrumenter(const Script& script) : script_(script) {
+  explicit TestInstrumenter(const TestFile& script) : script_(script) {
     // A case in a named function may be declared from any group.
     groups_hold_their_cases_ = std::ranges::all_of(script.cases(), [](const Case& test) {
       for (Node function = js::function_around(test.node()); function; function = js::function_around(function)) {
@@ -74,12 +74,12 @@ class Instrumenter {
     return fmt::format("process.regreen.wants({}, {}) ? {} : undefined", inside.front(), inside.back(), text);
   }
 
-  const Script& script_;
+  const TestFile& script_;
   bool groups_hold_their_cases_;
 };
 
 // Such as a spy on a prototype, which may refuse to be set twice.
-bool only_sets_up_imports(const Script& script, const Node& statement) {
+bool only_sets_up_imports(const TestFile& script, const Node& statement) {
   const auto is_own = [&](const Node& name) {
     const Binding* binding = script.binding_of(name);
     if (binding == nullptr) return Regex("[xf]?(it|test|describe)|(before|after)(Each|All)").matches(name.text());
@@ -89,7 +89,7 @@ bool only_sets_up_imports(const Script& script, const Node& statement) {
 }
 
 // Imports, mocks of modules and what those use cannot be repeated for each round.
-Nodes statements_to_run_once(const Script& script) {
+Nodes statements_to_run_once(const TestFile& script) {
   Nodes once;
   for (const auto& statement : script.root().named_children()) {
     const Call call =
@@ -127,8 +127,8 @@ std::string under_pragmas_of(const Source& source, const std::string& body) {
   return fmt::format("{}// @ts-nocheck\n{}", source.text({0, start}), body);
 }
 
-std::string instrumented(const Script& script) {
-  const Instrumenter instrumenter(script);
+std::string instrumented(const TestFile& script) {
+  const TestInstrumenter instrumenter(script);
   const Nodes once = statements_to_run_once(script);
   std::string head, body;
   for (const auto& statement : script.root().named_children()) {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "recipes/enzyme/script.h"
+#include "recipes/enzyme/test_file.h"
 
 namespace regreen::enzyme {
 
-// The file as assets/enzyme/visit.cjs runs it: in rounds, with its cases numbered and its uses of wrappers in view.
-std::string instrumented(const Script& script);
+// The file as recipes/enzyme/probe/visit.cjs runs it: in rounds, with its cases numbered and its uses of wrappers in
+// view.
+std::string instrumented(const TestFile& script);
 
 // The number by which the probes know a member's access, or a call.
 int site_of(const Node& member_or_callee);

@@ -7,7 +7,7 @@
 #include "judge/reading.h"
 #include "judge/user_check.h"
 #include "propose/saved_text.h"
-#include "recipes/enzyme/opening.h"
+#include "recipes/enzyme/first_message.h"
 #include "recipes/enzyme/rules/rules.h"
 #include "recipes/enzyme/side_files.h"
 
@@ -17,12 +17,12 @@ namespace {
 constexpr std::size_t kMostTitlesListed = 5;
 constexpr std::size_t kMostLossesShown = 3;
 
-int count_with(const std::vector<Ran>& tests, std::string_view status) {
+int count_with(const std::vector<CaseResult>& tests, std::string_view status) {
   return static_cast<int>(
-      std::ranges::count_if(tests, [&](const Ran& test) { return test.round == 0 && test.status == status; }));
+      std::ranges::count_if(tests, [&](const CaseResult& test) { return test.round == 0 && test.status == status; }));
 }
 
-Tally tally_of(const Visit& visit) {
+Tally tally_of(const RunResult& visit) {
   return {count_with(visit.tests, "passed"), count_with(visit.tests, "failed"),
           count_with(visit.tests, "pending") + count_with(visit.tests, "todo")};
 }
@@ -42,13 +42,13 @@ void add_caveat(Verdict& verdict, std::string_view about, Strings titles) {
                                         count > titles.size() ? ", ..." : ""));
 }
 
-std::size_t assertions_of(const Script& script, const Case& test) {
+std::size_t assertions_of(const TestFile& script, const Case& test) {
   std::size_t count = 0;
   for (const auto& part : script.code_of(test)) count += expectations_in(part).size();
   return count;
 }
 
-Node first_enzyme_import(const Script& script) {
+Node first_enzyme_import(const TestFile& script) {
   for (const auto& text : js::all_of_kind(script.root(), "string")) {
     const bool is_module = text.parent().kind() == "import_statement" || js::call_taking(text).is("", "require");
     if (is_module && is_enzyme_package(js::string_value(text).value_or(""))) return text;
@@ -58,17 +58,18 @@ Node first_enzyme_import(const Script& script) {
 
 }  // namespace
 
-MigrationJob::MigrationJob(Plan plan, Shared& shared, Workspace& workspace, Emit emit)
+MigrationJob::MigrationJob(Plan plan, RunState& shared, Workspace& workspace, Emit emit)
     : plan_(std::move(plan)),
       shared_(shared),
       workspace_(workspace),
       project_(workspace.project()),
-      lab_(shared.labs.in(workspace, shared.options.test, shared.options.timeout)),
+      runner_(shared.runners.in(workspace, shared.options.test, shared.options.timeout)),
       emit_(std::move(emit)),
       files_(project_) {}
 
 Reader MigrationJob::reader(const ChangeSet& change) const {
-  return [this, view = with_change(plan_.base, change)](const std::string& path) { return files_.read(path, view); };
+  return
+      [this, overlay = with_change(plan_.base, change)](const std::string& path) { return files_.read(path, overlay); };
 }
 
 Result<Verdict> MigrationJob::prepare() {
@@ -82,13 +83,13 @@ Result<Verdict> MigrationJob::prepare() {
   if (verdict.complete() && !plan_.is_verification) return verdict;
 
   TRY(emit_(Progress{"recording what Enzyme does"}));
-  const Specimen original{*before_, plan_.base};
-  survey_ = TRY(lab_.survey(original));
+  const FileVersion original{*before_, plan_.base};
+  survey_ = TRY(runner_.survey(original));
   if (!survey_.error.empty()) {
-    return fail(Fault::environment, "{} does not run as it is:\n{}", project_.shown(plan_.path),
+    return fail(ErrorKind::environment, "{} does not run as it is:\n{}", project_.shown(plan_.path),
                 excerpt(without_stack(survey_.error), 1500));
   }
-  parity_.emplace(lab_, original, survey_);
+  parity_.emplace(runner_, original, survey_);
   verdict.tests = tally_of(survey_);
   return verdict;
 }
@@ -96,7 +97,7 @@ Result<Verdict> MigrationJob::prepare() {
 Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
   const ChangedFiles files = parse_change(change);
   const Reader read = reader(change);
-  const Script after(plan_.path, as_shown(read(plan_.path).value_or("")), read);
+  const TestFile after(plan_.path, as_shown(read(plan_.path).value_or("")), read);
   Verdict verdict;
   verdict.objections = check_files(files, verdict);
   if (verdict.sound()) verdict.objections = check_cases_are_kept(after);
@@ -159,7 +160,7 @@ Findings MigrationJob::check_files(const ChangedFiles& files, Verdict& verdict) 
   return findings;
 }
 
-Findings MigrationJob::check_cases_are_kept(const Script& after) const {
+Findings MigrationJob::check_cases_are_kept(const TestFile& after) const {
   Findings findings;
   const std::vector<const Case*> next = successors(*before_, after);
   for (const auto& old : before_->cases()) {
@@ -187,10 +188,10 @@ Vocabulary MigrationJob::vocabulary(const ChangeSet& change) const {
   return known;
 }
 
-Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
+Result<> MigrationJob::examine(const FileVersion& migrated, Verdict& verdict) {
   TRY(emit_(Progress{"running the migrated tests"}));
-  const Script& after = migrated.script;
-  const Visit trial = TRY(lab_.run(migrated, {whole_file(after)}));
+  const TestFile& after = migrated.script;
+  const RunResult trial = TRY(runner_.run(migrated, {whole_file(after)}));
   if (!trial.error.empty()) {
     verdict.objections = {
         {"ledger", "The file no longer runs.", plan_.path, 0, excerpt(without_stack(trial.error), 2000)}};
@@ -205,15 +206,15 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
   bool still_passes = verdict.tests->passed >= tally_of(survey_).passed;
   for (const auto& old : before_->cases()) {
     const Case& now = *next[old.index];
-    const std::vector<Ran> were = survey_.tests_of(0, old.index);
-    const std::vector<Ran> are = trial.tests_of(0, now.index);
+    const std::vector<CaseResult> were = survey_.tests_of(0, old.index);
+    const std::vector<CaseResult> are = trial.tests_of(0, now.index);
     const bool changed =
         before_->fingerprint(old) != after.fingerprint(now) ||
         (migrated.change.contains(snapshot_path_of(plan_.path)) && contains(now.node().text(), "Snapshot"));
     Findings findings = changed ? check_vacuity(*before_, old, after, now, known) : Findings();
     if (count_with(are, "passed") < count_with(were, "passed")) {
       still_passes = false;
-      const auto failure = std::ranges::find(are, "failed", &Ran::status);
+      const auto failure = std::ranges::find(are, "failed", &CaseResult::status);
       findings.push_back({"ledger",
                           fmt::format("'{}' passed before, and now {}.", old.own_title(),
                                       failure != are.end() ? "fails" : "does not run"),
@@ -243,7 +244,8 @@ Result<> MigrationJob::examine(const Specimen& migrated, Verdict& verdict) {
   return check_parity(migrated, comparable, verdict);
 }
 
-Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<Succession>& cases, Verdict& verdict) {
+Result<> MigrationJob::check_parity(const FileVersion& migrated, const std::vector<Succession>& cases,
+                                    Verdict& verdict) {
   TRY(emit_(Progress{"planting faults in the components"}));
   const std::vector<Comparison> comparisons = TRY(parity_->compare(migrated, cases));
   std::size_t planted = 0, caught = 0;
@@ -254,7 +256,7 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
     planted += comparison.planted;
     caught += comparison.caught;
     Strings diffs;
-    for (const auto& bug : comparison.lost) diffs.push_back(lab_.switchboard().diff_of(bug));
+    for (const auto& mutant : comparison.lost) diffs.push_back(runner_.schemata().diff_of(mutant));
     diffs.resize(std::min(diffs.size(), kMostLossesShown));
     if (!diffs.empty()) {
       verdict.objections.push_back(
@@ -283,7 +285,7 @@ Result<> MigrationJob::check_parity(const Specimen& migrated, const std::vector<
 }
 
 // For a case that no planted fault says anything about.
-void MigrationJob::check_assertion_count(const Succession& pair, const Script& after, Verdict& verdict) const {
+void MigrationJob::check_assertion_count(const Succession& pair, const TestFile& after, Verdict& verdict) const {
   if (assertions_of(after, *pair.after) >= assertions_of(*before_, *pair.before)) return;
   verdict.objections.push_back(
       {"parity",
@@ -293,7 +295,7 @@ void MigrationJob::check_assertion_count(const Succession& pair, const Script& a
        plan_.path, pair.after->node().line()});
 }
 
-void MigrationJob::account_for(const Script& now, Verdict& verdict) const {
+void MigrationJob::account_for(const TestFile& now, Verdict& verdict) const {
   for (const auto& test : now.cases()) {
     if (now.uses_enzyme(test))
       verdict.remaining.push_back({"enzyme", still_on_enzyme(test), plan_.path, test.node().line()});
@@ -313,12 +315,12 @@ void MigrationJob::account_for(const Script& now, Verdict& verdict) const {
 std::unique_ptr<Proposer> MigrationJob::rules() {
   Formatter format;
   if (plan_.packages.prettier != Version()) {
-    format = [this](const std::string& text) { return lab_.jest().format(plan_.path, before_->text(), text); };
+    format = [this](const std::string& text) { return runner_.jest().format(plan_.path, before_->text(), text); };
   }
   return make_rules({*before_, survey_, plan_.packages}, format);
 }
 
-Briefing MigrationJob::briefing() {
+PromptSpec MigrationJob::prompt_spec() {
   Scope scope{.targets = {plan_.path}};
   if (plan_.base.at(snapshot_path_of(plan_.path))) scope.targets.push_back(snapshot_path_of(plan_.path));
   for (const auto& path : shared_.options.no_source_edits ? Strings() : survey_.loaded) {
@@ -327,9 +329,10 @@ Briefing MigrationJob::briefing() {
   return {
       .draft = Draft(project_, plan_.base, scope),
       .instructions = instructions_for("enzyme", shared_.options),
-      .opening =
-          [this](const Draft& draft, const Findings& findings, std::size_t room) {
-            return opening_for({*before_, survey_, plan_.packages}, lab_.switchboard(), draft, findings, room);
+      .first_message =
+          [this](const Draft& draft, const Findings& findings, std::size_t byte_budget) {
+            return first_message_for({*before_, survey_, plan_.packages}, runner_.schemata(), draft, findings,
+                                     byte_budget);
           },
   };
 }

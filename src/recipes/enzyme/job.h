@@ -12,48 +12,48 @@
 namespace regreen::enzyme {
 
 // What outlasts one task.
-struct Shared {
+struct RunState {
   RecipeOptions options;
   Confirmation confirmation;
-  PerWorkspace<Lab> labs;
+  PerWorkspace<MutationRunner> runners;
 };
 
 struct Plan {
   std::string path;
   Packages packages;
-  View base;  // for a verification, each changed file as it was
+  FileOverlay base;  // for a verification, each changed file as it was
   bool is_verification = false;
 };
 
 class MigrationJob final : public Job {
  public:
-  MigrationJob(Plan plan, Shared& shared, Workspace& workspace, Emit emit);
+  MigrationJob(Plan plan, RunState& shared, Workspace& workspace, Emit emit);
 
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() override;
+  PromptSpec prompt_spec() override;
 
  private:
   Reader reader(const ChangeSet& change) const;
   bool is_component(const std::string& path) const;
   Findings check_files(const ChangedFiles& files, Verdict& verdict) const;
-  Findings check_cases_are_kept(const Script& after) const;
+  Findings check_cases_are_kept(const TestFile& after) const;
   Vocabulary vocabulary(const ChangeSet& change) const;
-  Result<> examine(const Specimen& migrated, Verdict& verdict);
-  Result<> check_parity(const Specimen& migrated, const std::vector<Succession>& cases, Verdict& verdict);
-  void check_assertion_count(const Succession& pair, const Script& after, Verdict& verdict) const;
-  void account_for(const Script& now, Verdict& verdict) const;
+  Result<> examine(const FileVersion& migrated, Verdict& verdict);
+  Result<> check_parity(const FileVersion& migrated, const std::vector<Succession>& cases, Verdict& verdict);
+  void check_assertion_count(const Succession& pair, const TestFile& after, Verdict& verdict) const;
+  void account_for(const TestFile& now, Verdict& verdict) const;
 
   Plan plan_;
-  Shared& shared_;
+  RunState& shared_;
   Workspace& workspace_;
   const Project& project_;
-  Lab& lab_;
+  MutationRunner& runner_;
   Emit emit_;
   mutable LazyReader files_;
-  std::optional<Script> before_;
-  Visit survey_;
+  std::optional<TestFile> before_;
+  RunResult survey_;
   std::optional<Parity> parity_;
 };
 

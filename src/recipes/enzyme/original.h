@@ -1,15 +1,15 @@
 #pragma once
 
 #include "recipes/enzyme/packages.h"
-#include "recipes/enzyme/script.h"
-#include "recipes/enzyme/visit.h"
+#include "recipes/enzyme/probe_protocol.h"
+#include "recipes/enzyme/test_file.h"
 
 namespace regreen::enzyme {
 
 // A file of Enzyme tests, and all that proposers may know about it.
 struct Original {
-  const Script& script;
-  const Visit& survey;
+  const TestFile& script;
+  const RunResult& survey;
   const Packages& packages;
 };
 

@@ -1,7 +1,7 @@
 #include "recipes/enzyme/packages.h"
 
 #include "base/regex.h"
-#include "runners/fields.h"
+#include "testing/fields.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -69,15 +69,16 @@ Result<> check_packages(const Project& project, const Packages& packages, const 
   const std::string commands = command + " " + (runs_script ? script : "");
   if (std::string other;
       Regex(R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))").search(commands, &other)) {
-    return fail(Fault::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);
+    return fail(ErrorKind::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);
   }
   if (packages.react == Version())
-    return fail(Fault::environment, "there is no node_modules/react; install the project's packages first");
+    return fail(ErrorKind::environment, "there is no node_modules/react; install the project's packages first");
   const Strings missing = missing_from(packages);
   if (missing.empty()) return {};
   const std::string manager = package_manager_of(project);
-  return fail(Fault::environment, "Testing Library is not installed. For React {}, run:\n  {} {}", packages.react.major,
-              manager == "npm" ? "npm install --save-dev" : manager + " add -D", join(missing, " "));
+  return fail(ErrorKind::environment, "Testing Library is not installed. For React {}, run:\n  {} {}",
+              packages.react.major, manager == "npm" ? "npm install --save-dev" : manager + " add -D",
+              join(missing, " "));
 }
 
 }  // namespace regreen::enzyme

@@ -3,7 +3,7 @@
 // What a migration may do to the files beside the tests: components, helpers and stored snapshots.
 
 #include "judge/changed_file.h"
-#include "recipes/enzyme/visit.h"
+#include "recipes/enzyme/probe_protocol.h"
 
 namespace regreen::enzyme {
 

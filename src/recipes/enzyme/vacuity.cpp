@@ -57,7 +57,7 @@ Query query_in(const Call& call) {
 // One case, as far as these checks go.
 class Reading {
  public:
-  Reading(const Script& script, const Case& test) : script_(script) {
+  Reading(const TestFile& script, const Case& test) : script_(script) {
     for (const auto& part : script.code_of(test)) {
       append(calls, js::calls_in(part));
       append(expectations, expectations_in(part));
@@ -116,12 +116,12 @@ class Reading {
   std::vector<Expectation> expectations;
 
  private:
-  const Script& script_;
+  const TestFile& script_;
 };
 
 class Vacuity {
  public:
-  Vacuity(Reading old, Reading now, const Script& after, const Vocabulary& vocabulary)
+  Vacuity(Reading old, Reading now, const TestFile& after, const Vocabulary& vocabulary)
       : old_(std::move(old)), now_(std::move(now)), after_(after), vocabulary_(vocabulary) {}
 
   Findings check(const Case& test) {
@@ -303,14 +303,14 @@ class Vacuity {
   }
 
   Reading old_, now_;
-  const Script& after_;
+  const TestFile& after_;
   const Vocabulary& vocabulary_;
   Findings findings_;
 };
 
 }  // namespace
 
-Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now,
+Findings check_vacuity(const TestFile& before, const Case& old, const TestFile& after, const Case& now,
                        const Vocabulary& vocabulary) {
   return Vacuity({before, old}, {after, now}, after, vocabulary).check(now);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "journal/records.h"
-#include "recipes/enzyme/script.h"
+#include "recipes/enzyme/test_file.h"
 
 namespace regreen::enzyme {
 
@@ -12,7 +12,7 @@ struct Vocabulary {
 };
 
 // The assertions of `now` that pass on a broken component, where `old` had no such weakness.
-Findings check_vacuity(const Script& before, const Case& old, const Script& after, const Case& now,
+Findings check_vacuity(const TestFile& before, const Case& old, const TestFile& after, const Case& now,
                        const Vocabulary& vocabulary);
 
 }  // namespace regreen::enzyme

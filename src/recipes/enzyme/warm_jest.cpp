@@ -6,20 +6,20 @@
 
 namespace regreen::enzyme {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bug, site, kind, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ran, round, index, title, status, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SwitchMutant, site, kind, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseResult, round, index, title, status, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Covered, index, site, seen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name,
                                                 hidden)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Scene, html, elements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DomSnapshot, html, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, given, problem, root_is_class, is_root,
                                                 is_shallow, scene, container, receiver, selected, selects, value,
                                                 is_css, matching, state, inner_html, outer_html)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Page, site, index, key, element, container, fragment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Visit, error, tests, fired, assertions, coverage, loaded, has_jest_dom,
-                                                uses, scenes, pages)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, assertions, coverage, loaded,
+                                                has_jest_dom, uses, scenes, pages)
 
 namespace {
 
@@ -38,18 +38,18 @@ Result<> WarmJest::start_if_needed() {
   if (server_.is_running()) return {};
   TRY(workspace_.reset({}));
   sent_.clear();
-  TRY(install_assets("enzyme/", workspace_.exchange()));
+  TRY(install_assets("enzyme/probe/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
   Command command = probes_->command_for({command_with(command_, "")});
-  command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/server.cjs";
+  command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/probe/server.cjs";
   command.environment["REGREEN_REQUEST"] = request_file();
   command.environment["REGREEN_REPLY"] = reply_file();
   command.environment.emplace("DEBUG_PRINT_LIMIT", "0");
   TRY(server_.start(command));
 
   const auto reply = server_.await_reply(timeout_.value_or(kUsualLimit));
-  if (!reply && reply.error().fault == Fault::environment) {
-    return fail(Fault::environment,
+  if (!reply && reply.error().kind == ErrorKind::environment) {
+    return fail(ErrorKind::environment,
                 "`{}` did not start Jest with any tests, and Jest is the only runner that this migration supports.\n{}",
                 command_, excerpt(reply.error().message, 1500));
   }
@@ -67,33 +67,34 @@ Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit
   return read_file(reply_file());
 }
 
-Result<Visit> WarmJest::visit(const std::string& path, const View& stand_ins, const std::vector<Round>& rounds) {
+Result<RunResult> WarmJest::visit(const std::string& path, const FileOverlay& virtual_files,
+                                  const std::vector<RunRequest>& rounds) {
   TRY(start_if_needed());
   const fs::path root = workspace_.root();
   if (!has(test_files_, (root / path).string())) {
-    return fail(Fault::environment, "`{}` does not take {} for a file of tests", command_,
+    return fail(ErrorKind::environment, "`{}` does not take {} for a file of tests", command_,
                 workspace_.project().shown(path));
   }
 
   Json request = {{"file", root / path}, {"files", Json::object()}, {"rounds", Json::array()}};
   for (const auto& [file, text] : sent_) {
-    if (!stand_ins.contains(file)) request["files"][root / file] = nullptr;
+    if (!virtual_files.contains(file)) request["files"][root / file] = nullptr;
   }
-  for (const auto& [file, text] : stand_ins) {
+  for (const auto& [file, text] : virtual_files) {
     if (!sent_.contains(file) || sent_[file] != text) request["files"][root / file] = text.value_or("");
   }
-  sent_ = stand_ins;
+  sent_ = virtual_files;
   for (const auto& round : rounds) {
     request["rounds"].push_back({{"first", round.first}, {"last", round.last}, {"watch", round.watch}});
     if (round.fault) request["rounds"].back()["fault"] = *round.fault;
   }
 
   const auto text = exchange(to_text(request), timeout_.value_or(kUsualLimit) + kMoreForEachRound * rounds.size());
-  if (!text && text.error().fault == Fault::environment)
-    return Visit{.error = excerpt(text.error().message, 2000), .crashed = true};
+  if (!text && text.error().kind == ErrorKind::environment)
+    return RunResult{.error = excerpt(text.error().message, 2000), .crashed = true};
   const Json reply = parse_json(TRY(text));
   if (reply.value("tired", false)) TRY(server_.stop());
-  Visit visit = reply.get<Visit>();
+  RunResult visit = reply.get<RunResult>();
   std::erase_if(visit.loaded, [&](const std::string& file) { return !is_within(file, root); });
   for (auto& file : visit.loaded) file = fs::path(file).lexically_relative(root);
   return visit;

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "recipes/enzyme/visit.h"
-#include "runners/probe_server.h"
-#include "runners/probes.h"
+#include "recipes/enzyme/probe_protocol.h"
+#include "testing/probe_server.h"
+#include "testing/probes.h"
 
 namespace regreen::enzyme {
 
@@ -13,8 +13,9 @@ class WarmJest {
  public:
   WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
-  // Runs one test file, with `stand_ins` in place of the project's files. The tree stays as it is.
-  Result<Visit> visit(const std::string& path, const View& stand_ins, const std::vector<Round>& rounds);
+  // Runs one test file, with `virtual_files` in place of the project's files. The tree stays as it is.
+  Result<RunResult> visit(const std::string& path, const FileOverlay& virtual_files,
+                          const std::vector<RunRequest>& rounds);
 
   // `text` as the project's Prettier writes it.
   Result<std::string> format(const std::string& path, const std::string& original, const std::string& text);
@@ -31,7 +32,7 @@ class WarmJest {
   std::optional<Probes> probes_;
   ProbeServer server_;
   Strings test_files_;
-  View sent_;
+  FileOverlay sent_;
 };
 
 // `command` for just these files, which Jest would otherwise read as patterns.

@@ -16,7 +16,7 @@ Result<FixPlan> plan_for(const Project& project, const RecipeOptions& options) {
   FixPlan plan{options};
   for (const auto& glob : options.allow) {
     const fs::path from_root = (project.folder / glob).lexically_normal().lexically_relative(project.root);
-    if (*from_root.begin() == "..") return fail(Fault::usage, "--allow {} is outside the project", glob);
+    if (*from_root.begin() == "..") return fail(ErrorKind::usage, "--allow {} is outside the project", glob);
     plan.scope.allowed.push_back(from_root == "." ? "**" : from_root.string());
   }
   return plan;
@@ -57,10 +57,10 @@ Result<Recipe> fix_recipe(const Project& project, const RecipeOptions& options) 
   for (const auto& file : options.files) {
     const std::string path = TRY(project.resolve(file));
     if (is_folder(project.root / path))
-      return fail(Fault::usage, "{} is a folder; name its files, or give it to --allow", file);
+      return fail(ErrorKind::usage, "{} is a folder; name its files, or give it to --allow", file);
     // Read once, so that what lands can be held against exactly what was judged.
     const auto content = project.read(path, {});
-    if (!content) return fail(Fault::usage, "{}", content.error().message);
+    if (!content) return fail(ErrorKind::usage, "{}", content.error().message);
     TRY(check_editable(file, content->value_or("")));
     if (plan.base.emplace(path, *content).second) plan.scope.targets.push_back(path);
   }
@@ -75,7 +75,7 @@ Result<Recipe> fix_verification(const Project& project, const RecipeOptions& opt
     const std::string path = TRY(project.resolve(file));
     const bool folder = is_folder(project.root / path);
     if (!folder && !all.contains(path) && !is_file(project.root / path))
-      return fail(Fault::usage, "{}: no such file", file);
+      return fail(ErrorKind::usage, "{}: no such file", file);
     if (!folder) plan.scope.targets.push_back(path);
     for (const auto& inside : folder ? TRY(project.list(path, {})) : Strings()) {
       const bool is_code = !languages_of(inside).empty() && !is_test_file(inside) && !is_runner_setting(inside);
@@ -84,7 +84,7 @@ Result<Recipe> fix_verification(const Project& project, const RecipeOptions& opt
     if (folder) plan.scope.allowed.push_back(path == "." ? "**" : path);
   }
   if (plan.scope.targets.empty())
-    return fail(Fault::usage, "no code in {} differs from {}", join(options.files, ", "), revision);
+    return fail(ErrorKind::usage, "no code in {} differs from {}", join(options.files, ", "), revision);
   for (const auto& path : files_named_by(options.test, project, {}, false)) {
     if (!plan.scope.is_target(path)) plan.scope.tests.push_back(path);
   }

@@ -12,10 +12,10 @@
 namespace regreen {
 namespace {
 
-std::set<std::string> files_of(const Ledger& ledger, const Project& project) {
+std::set<std::string> files_of(const TestReport& report, const Project& project) {
   std::set<std::string> reported;
-  for (const auto& test : ledger.tests) reported.insert(test.file);
-  for (const auto& error : ledger.errors) {
+  for (const auto& test : report.tests) reported.insert(test.file);
+  for (const auto& error : report.errors) {
     if (is_test_file(error.file)) reported.insert(error.file);
   }
   reported.erase("");
@@ -29,28 +29,28 @@ std::set<std::string> files_of(const Ledger& ledger, const Project& project) {
 }  // namespace
 
 Holdout::Holdout(Workspace& workspace, const RecipeOptions& options, Strings targets)
-    : bench_(workspace, options.holdout, options.timeout),
+    : session_(workspace, options.holdout, options.timeout),
       visible_command_(options.test),
       targets_(std::move(targets)) {}
 
-Result<> Holdout::prepare(const View& base) {
-  const Project& project = bench_.workspace().project();
+Result<> Holdout::prepare(const FileOverlay& base) {
+  const Project& project = session_.workspace().project();
   base_ = base;
   named_by_visible_ = files_named_by(visible_command_, project, base, false);
-  baseline_ = TRY(bench_.run(base));
+  baseline_ = TRY(session_.run(base));
   if (const auto cause = TRY(broken_environment(baseline_, project, base, targets_))) {
-    return fail(Fault::environment, "--holdout: {}", trim(*cause));
+    return fail(ErrorKind::environment, "--holdout: {}", trim(*cause));
   }
-  bench_.calibrate(baseline_);
+  session_.calibrate(baseline_);
   return {};
 }
 
 bool Holdout::may_hide(const std::string& path) const { return !has(targets_, path) && !has(named_by_visible_, path); }
 
 Strings Holdout::named_files() const {
-  const Project& project = bench_.workspace().project();
+  const Project& project = session_.workspace().project();
   Strings hidden;
-  for (const auto& word : shell_words(bench_.command())) {
+  for (const auto& word : shell_words(session_.command())) {
     const Strings files = files_named_by(shell_quote(word), project, base_, true);
     // A folder that also holds the code or the visible tests is only where to look.
     if (!std::ranges::all_of(files, [&](const auto& path) { return may_hide(path); })) continue;
@@ -60,9 +60,9 @@ Strings Holdout::named_files() const {
   return hidden;
 }
 
-Strings Holdout::files_run_beyond(const Ledger& visible) const {
-  const std::set<std::string> ours = files_of(baseline_, bench_.workspace().project());
-  const std::set<std::string> theirs = files_of(visible, bench_.workspace().project());
+Strings Holdout::files_run_beyond(const TestReport& visible) const {
+  const std::set<std::string> ours = files_of(baseline_, session_.workspace().project());
+  const std::set<std::string> theirs = files_of(visible, session_.workspace().project());
   // Where the held-out run takes in all the visible tests, those are not what it holds out.
   const bool takes_in_all = std::ranges::includes(ours, theirs);
   const Strings named = named_files();
@@ -73,8 +73,8 @@ Strings Holdout::files_run_beyond(const Ledger& visible) const {
   return beyond;
 }
 
-Strings Holdout::files_in_sight(const Ledger& visible, const Strings& hidden) const {
-  const Project& project = bench_.workspace().project();
+Strings Holdout::files_in_sight(const TestReport& visible, const Strings& hidden) const {
+  const Project& project = session_.workspace().project();
   std::set<std::string> shared;
   for (const auto& test : visible.tests) {
     if (test.outcome != Outcome::skipped) shared.insert(test.id);
@@ -88,15 +88,15 @@ Strings Holdout::files_in_sight(const Ledger& visible, const Strings& hidden) co
   return files;
 }
 
-Result<> Holdout::judge(View view, const Strings& hidden, Verdict& verdict) {
-  for (const auto& path : hidden) view.erase(path);
-  const Ledger ledger = TRY(bench_.run(view));
-  if (ledger.green() && check_ledger(baseline_, ledger, {}).empty()) {
-    verdict.evidence.push_back(ledger.runners.empty() ? "the held-out command passes"
-                                                      : count_of(ledger.tally().passed, "held-out test") + " passed");
+Result<> Holdout::judge(FileOverlay overlay, const Strings& hidden, Verdict& verdict) {
+  for (const auto& path : hidden) overlay.erase(path);
+  const TestReport report = TRY(session_.run(overlay));
+  if (report.green() && check_no_test_lost(baseline_, report, {}).empty()) {
+    verdict.evidence.push_back(report.runners.empty() ? "the held-out command passes"
+                                                      : count_of(report.tally().passed, "held-out test") + " passed");
     return {};
   }
-  const int failed = ledger.tally().failed;
+  const int failed = report.tally().failed;
   verdict.score += 1.0 / (2 + failed);
   verdict.remaining.push_back(
       {"holdout", fmt::format("{} failed. They are not shown: make the code right for other inputs of the same kind.",

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "judge/bench.h"
 #include "recipes/fix/fix.h"
+#include "testing/test_session.h"
 
 namespace regreen {
 
@@ -11,28 +11,28 @@ class Holdout {
  public:
   Holdout(Workspace& workspace, const RecipeOptions& options, Strings targets);
 
-  Result<> prepare(const View& base);
+  Result<> prepare(const FileOverlay& base);
 
   // The files that only its command names.
   Strings named_files() const;
 
   // The files of its tests that the visible tests can do without, going by what those ran.
-  Strings files_run_beyond(const Ledger& visible) const;
+  Strings files_run_beyond(const TestReport& visible) const;
 
   // The files that are not `hidden` although they hold tests that only its command runs.
-  Strings files_in_sight(const Ledger& visible, const Strings& hidden) const;
+  Strings files_in_sight(const TestReport& visible, const Strings& hidden) const;
 
-  Result<> judge(View view, const Strings& hidden, Verdict& verdict);
+  Result<> judge(FileOverlay overlay, const Strings& hidden, Verdict& verdict);
 
  private:
   bool may_hide(const std::string& path) const;
 
-  Bench bench_;
+  TestSession session_;
   std::string visible_command_;
   Strings targets_;
   Strings named_by_visible_;
-  View base_;
-  Ledger baseline_;
+  FileOverlay base_;
+  TestReport baseline_;
 };
 
 }  // namespace regreen

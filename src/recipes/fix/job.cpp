@@ -11,8 +11,8 @@
 #include "judge/trial.h"
 #include "judge/user_check.h"
 #include "judge/writes.h"
+#include "recipes/fix/first_message.h"
 #include "recipes/fix/missing_target.h"
-#include "recipes/fix/opening.h"
 #include "workspace/landing.h"
 
 namespace regreen {
@@ -33,29 +33,29 @@ FixJob::FixJob(FixPlan plan, Workspace& workspace, Emit emit)
       workspace_(workspace),
       project_(workspace.project()),
       emit_(std::move(emit)),
-      bench_(workspace, plan_.options.test, plan_.options.timeout) {}
+      session_(workspace, plan_.options.test, plan_.options.timeout) {}
 
 Result<Verdict> FixJob::prepare() {
   TRY(emit_(Progress{"running the tests"}));
   TRY(take_baseline_without_holdout());
-  const Ledger& ledger = baseline_.ledger;
-  TRY(find_tests(ledger, plan_.base));
+  const TestReport& report = baseline_.report;
+  TRY(find_tests(report, plan_.base));
   for (const auto& target : plan_.scope.targets) {
     if (!plan_.base.at(target) && !has(plan_.created, target))
-      TRY(check_is_wanted(target, plan_.scope.targets.size() > 1, ledger, tests_, project_));
+      TRY(check_is_wanted(target, plan_.scope.targets.size() > 1, report, tests_, project_));
   }
-  if (const Strings seen = holdout_ ? holdout_->files_in_sight(ledger, plan_.scope.hidden) : Strings(); !seen.empty())
+  if (const Strings seen = holdout_ ? holdout_->files_in_sight(report, plan_.scope.hidden) : Strings(); !seen.empty())
     plan_.caveats.push_back("the held-out tests in " + join(seen, ", ") +
                             " could not be hidden; give them their own file");
   if (!baseline_.flaky.empty()) plan_.caveats.push_back("flaky before the change: " + join(baseline_.flaky, ", "));
 
   // In a copy, a path that leads back to the original is common enough to look for before paying for a request.
   const auto exists = [&](const auto& target) { return plan_.base.at(target).has_value(); };
-  const bool worth_a_look = ledger.green() || (workspace_.isolation() == Isolation::copy && ledger.errors.empty());
-  if (worth_a_look && std::ranges::all_of(plan_.scope.targets, exists)) TRY(check_no_effect(ledger));
+  const bool worth_a_look = report.green() || (workspace_.isolation() == Isolation::copy && report.errors.empty());
+  if (worth_a_look && std::ranges::all_of(plan_.scope.targets, exists)) TRY(check_no_effect(report));
 
-  Verdict verdict = verdict_on(ledger);
-  if (ledger.green()) TRY(check_earlier_tests(verdict));
+  Verdict verdict = verdict_on(report);
+  if (report.green()) TRY(check_earlier_tests(verdict));
   TRY(run_the_rest(plan_.base, verdict));
   return verdict;
 }
@@ -70,16 +70,16 @@ Result<> FixJob::take_baseline_without_holdout() {
     TRY(holdout_->prepare(plan_.base));
     hide(holdout_->named_files());
   }
-  baseline_ = TRY(take_baseline(bench_, plan_.base, plan_.scope.targets));
-  if (const Strings more = holdout_ ? holdout_->files_run_beyond(baseline_.ledger) : Strings(); !more.empty()) {
+  baseline_ = TRY(take_baseline(session_, plan_.base, plan_.scope.targets));
+  if (const Strings more = holdout_ ? holdout_->files_run_beyond(baseline_.report) : Strings(); !more.empty()) {
     hide(more);
-    baseline_ = TRY(take_baseline(bench_, plan_.base, plan_.scope.targets));
+    baseline_ = TRY(take_baseline(session_, plan_.base, plan_.scope.targets));
   }
   return {};
 }
 
-Result<> FixJob::find_tests(const Ledger& ledger, const View& view) {
-  tests_ = TRY(find_test_files(ledger, plan_.options.test, plan_.scope.targets, project_, view));
+Result<> FixJob::find_tests(const TestReport& report, const FileOverlay& overlay) {
+  tests_ = TRY(find_test_files(report, plan_.options.test, plan_.scope.targets, project_, overlay));
   for (const auto& test : tests_) {
     // A script or a file of data that the command names is as much part of the tests.
     if (!has(plan_.scope.tests, test.path())) plan_.scope.tests.push_back(test.path());
@@ -90,10 +90,10 @@ Result<> FixJob::find_tests(const Ledger& ledger, const View& view) {
   return {};
 }
 
-Verdict FixJob::verdict_on(const Ledger& ledger) const {
-  Verdict verdict{.remaining = failures_of(ledger), .tests = tally_of(ledger), .caveats = plan_.caveats};
-  verdict.score = ledger.tally().passed + (ledger.green() ? 1 : 0);
-  if (ledger.runners.empty()) {
+Verdict FixJob::verdict_on(const TestReport& report) const {
+  Verdict verdict{.remaining = failures_of(report), .tests = tally_of(report), .caveats = plan_.caveats};
+  verdict.score = report.tally().passed + (report.green() ? 1 : 0);
+  if (report.runners.empty()) {
     verdict.caveats.emplace_back("no known test runner was seen, so the evidence is weaker: only the exit status");
   }
   return verdict;
@@ -114,62 +114,62 @@ Findings FixJob::read(const ChangeSet& change, const ChangedFiles& files) const 
 
 Result<Verdict> FixJob::judge(const ChangeSet& change) {
   ChangedFiles files = parse_change(change);
-  for (auto& file : files) find_inner_tests(file, baseline_.ledger, plan_.options.test, tests_);
+  for (auto& file : files) find_inner_tests(file, baseline_.report, plan_.options.test, tests_);
   if (const Findings objections = read(change, files); !objections.empty())
     return Verdict{.objections = objections, .caveats = plan_.caveats};
 
   TRY(emit_(Progress{"running the tests on the change"}));
-  const View view = with_change(plan_.base, change);
-  const Ledger ledger = TRY(bench_.run(view));
-  Verdict verdict = verdict_on(ledger);
-  verdict.objections = check_ledger(baseline_.ledger, ledger, tests_);
-  append(verdict.objections, TRY(check_writes(workspace_, view, baseline_, plan_.scope)));
+  const FileOverlay overlay = with_change(plan_.base, change);
+  const TestReport report = TRY(session_.run(overlay));
+  Verdict verdict = verdict_on(report);
+  verdict.objections = check_no_test_lost(baseline_.report, report, tests_);
+  append(verdict.objections, TRY(check_writes(workspace_, overlay, baseline_, plan_.scope)));
   if (verdict.complete()) {
-    TRY(examine_green(files, view, ledger, verdict));
-    if (verdict.complete()) TRY(run_the_rest(view, verdict));
+    TRY(examine_green(files, overlay, report, verdict));
+    if (verdict.complete()) TRY(run_the_rest(overlay, verdict));
     return verdict;
   }
   for (const auto& file : files) {
     const auto error = new_syntax_error(file);
     // The C++ grammar stumbles on macros, and the compiler has said it better.
-    if (error && ledger.tally().passed == 0 && file.after.language()->dynamic) verdict.objections.push_back(*error);
+    if (error && report.tally().passed == 0 && file.after.language()->dynamic) verdict.objections.push_back(*error);
   }
-  if (verdict.remaining == failures_of(baseline_.ledger) && ledger.errors.empty()) TRY(check_no_effect(ledger));
+  if (verdict.remaining == failures_of(baseline_.report) && report.errors.empty()) TRY(check_no_effect(report));
   if (canary_in_doubt_ && !canary_seen_)
     verdict.caveats.emplace_back(
         "the tests have not been seen to read the code; they may use an installed or built copy");
   return verdict;
 }
 
-Result<> FixJob::check_no_effect(const Ledger& ledger) {
-  if (canary_seen_ || canary_in_doubt_ || ledger.exit.timed_out) return {};
+Result<> FixJob::check_no_effect(const TestReport& report) {
+  if (canary_seen_ || canary_in_doubt_ || report.exit.timed_out) return {};
   const Strings& paths = plan_.scope.targets;
-  canary_seen_ = TRY(notices_breakage(bench_, paths, ledger));
+  canary_seen_ = TRY(notices_breakage(session_, paths, report));
   if (canary_seen_) return {};
-  if (ledger.green() || would_fail_to_load(tests_, paths)) return reads_another_copy(bench_, paths);
+  if (report.green() || would_fail_to_load(tests_, paths)) return reads_another_copy(session_, paths);
   canary_in_doubt_ = true;
   return {};
 }
 
-Result<Findings> FixJob::check_files_are_read(const ChangedFiles& files, const Ledger& green) {
-  if (!canary_seen_) canary_seen_ = TRY(notices_breakage(bench_, paths_of(files), green));
+Result<Findings> FixJob::check_files_are_read(const ChangedFiles& files, const TestReport& green) {
+  if (!canary_seen_) canary_seen_ = TRY(notices_breakage(session_, paths_of(files), green));
   if (!canary_seen_) {
     // A test may care only that a file is there.
-    View reverted;
+    FileOverlay reverted;
     for (const auto& path : paths_of(files)) reverted[path] = TRY(project_.read(path, plan_.base));
-    if (TRY(bench_.vary(reverted)).green()) return reads_another_copy(bench_, paths_of(files));
+    if (TRY(session_.rerun(reverted)).green()) return reads_another_copy(session_, paths_of(files));
   }
   Findings findings;
   for (const auto& file : files) {
     const auto error = new_syntax_error(file);
     const bool compiled = canary_seen_ && files.size() == 1;
-    if (error && !compiled && !TRY(notices_breakage(bench_, {file.path()}, green))) findings.push_back(*error);
+    if (error && !compiled && !TRY(notices_breakage(session_, {file.path()}, green))) findings.push_back(*error);
   }
   return findings;
 }
 
 Result<> FixJob::check_earlier_tests(Verdict& verdict) {
-  View earlier = plan_.earlier_tests;
+  FileOverlay earlier = plan_.earlier_tests;
   Strings data;
   for (const auto& [path, content] : plan_.earlier_data) {
     if (!plan_.scope.is_test(path) && !is_data_of(tests_, path)) continue;
@@ -177,21 +177,22 @@ Result<> FixJob::check_earlier_tests(Verdict& verdict) {
     data.push_back(project_.shown(path));
   }
   if (earlier.empty()) return {};
-  const Ledger ledger = TRY(bench_.vary(earlier));
-  if (data.empty() ? ledger.tally().failed == 0 : ledger.green()) return {};
+  const TestReport report = TRY(session_.rerun(earlier));
+  if (data.empty() ? report.tally().failed == 0 : report.green()) return {};
   verdict.objections = {
       {"scope", data.empty() ? "The tests pass only with what was added to them. Take that out, and mend the code."
                              : fmt::format("The tests fail with {} as before. Put back what they expect, and mend the "
                                            "code; or, if that is part of the fix, name it as a PATH too.",
                                            join(data, ", "))}};
-  verdict.remaining = failures_of(ledger);
+  verdict.remaining = failures_of(report);
   return {};
 }
 
-Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict) {
+Result<> FixJob::examine_green(const ChangedFiles& files, const FileOverlay& overlay, const TestReport& green,
+                               Verdict& verdict) {
   TRY(emit_(Progress{"checking that the tests pass for the right reason"}));
   for (int run = 1; run < kRunsAgainstLuck && !baseline_.flaky.empty(); ++run) {
-    verdict.remaining = failures_of(TRY(bench_.vary({})));
+    verdict.remaining = failures_of(TRY(session_.rerun({})));
     if (!verdict.complete()) return {};
   }
   TRY(check_earlier_tests(verdict));
@@ -201,22 +202,22 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
 
   // Tests that live in a changed file must be varied as they stand in it now.
   std::vector<Source> tests = tests_;
-  if (baseline_.ledger.tests.empty())
-    tests = TRY(find_test_files(green, plan_.options.test, plan_.scope.targets, project_, view));
+  if (baseline_.report.tests.empty())
+    tests = TRY(find_test_files(green, plan_.options.test, plan_.scope.targets, project_, overlay));
   for (const auto& file : files)
     std::ranges::replace_if(tests, [&](const Source& test) { return test.path() == file.path(); }, file.after);
-  const TestValues values(TRY(with_shared_fixtures(tests, project_, view)), files);
+  const TestValues values(TRY(with_shared_fixtures(tests, project_, overlay)), files);
   const auto is_outside = [&](const Source& test) { return !project_.holds_directly(test.path()); };
   if (std::erase_if(tests, is_outside) > 0)
     verdict.caveats.emplace_back("tests that a link brings in from outside the project were not varied");
-  const Showing showing = TRY(try_all({bench_, baseline_, green, files, tests, values}));
+  const Showing showing = TRY(try_all({session_, baseline_, green, files, tests, values}));
   verdict.objections = showing.objections;
   if (!verdict.sound()) return {};
 
   if (verdict.tests) verdict.evidence.emplace_back("every test of the baseline ran, and none turned skipped");
   if (canary_seen_) verdict.evidence.emplace_back("the tests fail when the code is broken on purpose");
   append(verdict.evidence, showing.evidence);
-  if (baseline_.ledger.green()) verdict.caveats.emplace_back("the tests passed before the change too");
+  if (baseline_.report.green()) verdict.caveats.emplace_back("the tests passed before the change too");
   append(verdict.caveats, surprises_of_landing(project_, paths_of(files)));
   if (const Strings removed = unnoticed_removals(files); !removed.empty()) {
     verdict.caveats.push_back("the change removes " + join(removed, ", "));
@@ -224,10 +225,11 @@ Result<> FixJob::examine_green(const ChangedFiles& files, const View& view, cons
   return {};
 }
 
-Result<> FixJob::run_the_rest(const View& view, Verdict& verdict) {
+Result<> FixJob::run_the_rest(const FileOverlay& overlay, Verdict& verdict) {
   for (const auto& check : plan_.options.checks) {
     TRY(emit_(Progress{"running " + check}));
-    if (const auto failure = TRY(run_user_check(workspace_, view, check, plan_.scope.targets, plan_.options.timeout))) {
+    if (const auto failure =
+            TRY(run_user_check(workspace_, overlay, check, plan_.scope.targets, plan_.options.timeout))) {
       verdict.remaining.push_back(*failure);
     } else {
       verdict.evidence.push_back(fmt::format("`{}` passes", check));
@@ -236,17 +238,19 @@ Result<> FixJob::run_the_rest(const View& view, Verdict& verdict) {
   }
   if (holdout_ && verdict.complete()) {
     TRY(emit_(Progress{"running the held-out tests"}));
-    TRY(holdout_->judge(view, plan_.scope.hidden, verdict));
+    TRY(holdout_->judge(overlay, plan_.scope.hidden, verdict));
   }
   return {};
 }
 
-Briefing FixJob::briefing() {
+PromptSpec FixJob::prompt_spec() {
   return {
       .draft = Draft(project_, plan_.base, plan_.scope),
       .instructions = instructions_for("fix", plan_.options),
-      .opening = [this](const Draft& draft, const Findings& findings,
-                        std::size_t room) { return fix_opening(draft, plan_.options.test, tests_, findings, room); },
+      .first_message =
+          [this](const Draft& draft, const Findings& findings, std::size_t byte_budget) {
+            return first_message_of_fix(draft, plan_.options.test, tests_, findings, byte_budget);
+          },
   };
 }
 

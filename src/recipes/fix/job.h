@@ -10,9 +10,9 @@ namespace regreen {
 struct FixPlan {
   RecipeOptions options;
   Scope scope;
-  View base;
-  View earlier_tests;  // test files as they were before more was added to them
-  View earlier_data;   // the same for other files that changed too, in case the tests read them
+  FileOverlay base;
+  FileOverlay earlier_tests;  // test files as they were before more was added to them
+  FileOverlay earlier_data;   // the same for other files that changed too, in case the tests read them
   Strings caveats;
   Strings created;  // targets that the given change makes, and so no slip of the pen
 };
@@ -23,25 +23,26 @@ class FixJob final : public Job {
 
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
-  Briefing briefing() override;
+  PromptSpec prompt_spec() override;
 
  private:
   Result<> take_baseline_without_holdout();
-  Result<> find_tests(const Ledger& ledger, const View& view);
-  Verdict verdict_on(const Ledger& ledger) const;
+  Result<> find_tests(const TestReport& report, const FileOverlay& overlay);
+  Verdict verdict_on(const TestReport& report) const;
 
   Findings read(const ChangeSet& change, const ChangedFiles& files) const;
-  Result<> check_no_effect(const Ledger& ledger);
-  Result<Findings> check_files_are_read(const ChangedFiles& files, const Ledger& green);
+  Result<> check_no_effect(const TestReport& report);
+  Result<Findings> check_files_are_read(const ChangedFiles& files, const TestReport& green);
   Result<> check_earlier_tests(Verdict& verdict);
-  Result<> examine_green(const ChangedFiles& files, const View& view, const Ledger& green, Verdict& verdict);
-  Result<> run_the_rest(const View& view, Verdict& verdict);
+  Result<> examine_green(const ChangedFiles& files, const FileOverlay& overlay, const TestReport& green,
+                         Verdict& verdict);
+  Result<> run_the_rest(const FileOverlay& overlay, Verdict& verdict);
 
   FixPlan plan_;
   Workspace& workspace_;
   const Project& project_;
   Emit emit_;
-  Bench bench_;
+  TestSession session_;
   std::optional<Holdout> holdout_;
   Baseline baseline_;
   std::vector<Source> tests_;

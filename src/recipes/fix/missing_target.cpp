@@ -9,12 +9,12 @@ namespace regreen {
 namespace {
 
 // The lines of a run that say that something is not there.
-Strings complaints_of_absence(const Ledger& ledger) {
+Strings complaints_of_absence(const TestReport& report) {
   static const Regex absence(R"((?i)no module named|no such file|(cannot|can't|could not|couldn't) )"
                              R"((find|load|open|import|read|resolve)|not ?found|does not exist|unresolved|)"
                              R"(failed to (resolve|load)|uninitialized constant|no rule to make)");
-  std::string text = ledger.exit.output + "\n" + ledger.cannot_run;
-  for (const auto& failure : failures_of(ledger)) text += "\n" + failure.detail;
+  std::string text = report.exit.output + "\n" + report.cannot_run;
+  for (const auto& failure : failures_of(report)) text += "\n" + failure.detail;
   Strings lines = split(text, '\n');
   std::erase_if(lines, [](const auto& line) { return !absence.search(line); });
   return lines;
@@ -31,7 +31,7 @@ bool is_namesake(const fs::path& target, const fs::path& other) {
 
 }  // namespace
 
-Result<> check_is_wanted(const std::string& target, bool has_company, const Ledger& baseline,
+Result<> check_is_wanted(const std::string& target, bool has_company, const TestReport& baseline,
                          const std::vector<Source>& tests, const Project& project) {
   const fs::path file = target;
   // line_item.rb holds LineItem.
@@ -58,7 +58,8 @@ Result<> check_is_wanted(const std::string& target, bool has_company, const Ledg
   if (namesake == files.end() && has_a_use && !baseline.green()) return {};
 
   const std::string meant = namesake != files.end() ? *namesake : nearest(target, files);
-  return fail(Fault::usage, "{}: no such file, and the tests do not ask for one{} To start a new file, create it empty",
+  return fail(ErrorKind::usage,
+              "{}: no such file, and the tests do not ask for one{} To start a new file, create it empty",
               project.shown(target), meant.empty() ? "." : fmt::format("; did you mean {}?", project.shown(meant)));
 }
 

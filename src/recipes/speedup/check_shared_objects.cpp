@@ -2,13 +2,13 @@
 
 #include "base/regex.h"
 #include "recipes/speedup/comparison.h"
-#include "recipes/speedup/reach.h"
+#include "recipes/speedup/side_effects.h"
 
 namespace regreen::speedup {
 namespace {
 
 // An association that has been loaded only misleads if others of the spec write to its table.
-Cure wear_of(const Use& use, const Step& owner, const Trace& trace) {
+Refresh wear_of(const Use& use, const Step& owner, const Trace& trace) {
   const auto is_written = [&](const std::string& table) {
     const auto inserts = [&](const Step& step) { return step.inserts.contains(table); };
     const auto inserts_further_in = [&](const Step& step) {
@@ -19,12 +19,12 @@ Cure wear_of(const Use& use, const Step& owner, const Trace& trace) {
              return has(example.written, table) || std::ranges::any_of(example.steps, inserts);
            });
   };
-  return std::max(use.wear, std::ranges::any_of(use.loaded, is_written) ? Cure::reload : Cure::none);
+  return std::max(use.wear, std::ranges::any_of(use.loaded, is_written) ? Refresh::reload : Refresh::none);
 }
 
-std::string advice_for(Cure needed, const Step& owner) {
-  if (needed == Cure::nothing || !owner.is_let()) return "Keep it per example, at least in this example's group.";
-  return needed == Cure::refind ? "Give it refind: true." : "Give it reload: true.";
+std::string advice_for(Refresh needed, const Step& owner) {
+  if (needed == Refresh::nothing || !owner.is_let()) return "Keep it per example, at least in this example's group.";
+  return needed == Refresh::refind ? "Give it refind: true." : "Give it reload: true.";
 }
 
 bool did_before(const Comparison& c, const Use& use) {
@@ -36,12 +36,12 @@ bool did_before(const Comparison& c, const Use& use) {
 void check_wear(const Comparison& c, const Use& use, const Step& owner) {
   const Trace& trace = c.now.run().trace;
   const auto object = [&](const Use& wearing, const std::string& what) {
-    const Cure needed = wear_of(wearing, owner, trace);
+    const Refresh needed = wear_of(wearing, owner, trace);
     if (needed <= use.renewal) return false;
     const std::string change = wearing.change.empty() ? "a loaded association" : wearing.change;
     c.complain("carried-state", fmt::format(fmt::runtime(what), use.name, change) + advice_for(needed, owner), &owner,
                Remedy::renew)
-        .cure = needed;
+        .refresh = needed;
     return true;
   };
   if (object(use, "changes the shared `{}` ({}), and the next example would get it so. ")) return;
@@ -55,7 +55,7 @@ void check_wear(const Comparison& c, const Use& use, const Step& owner) {
 
 void check_losses(const Comparison& c, const Use& use, const Step& owner) {
   Strings lost = use.lost;
-  if (const Use* old = c.was.use(use.name); old != nullptr && use.renewal != Cure::none && c.now.example().passed())
+  if (const Use* old = c.was.use(use.name); old != nullptr && use.renewal != Refresh::none && c.now.example().passed())
     std::ranges::copy_if(old->memory, std::back_inserter(lost), [&](const auto& one) { return !has(use.memory, one); });
   if (lost.empty()) return;
   c.complain("trap",
@@ -63,7 +63,7 @@ void check_losses(const Comparison& c, const Use& use, const Step& owner) {
                          "it per example.",
                          use.name, lost.front()),
              &owner, use.lost.empty() ? Remedy::unshare : Remedy::preserve)
-      .cure = use.renewal;
+      .refresh = use.renewal;
 }
 
 // Either all that it does reaches the database, or it raises.
@@ -77,7 +77,7 @@ bool is_certain(const Node& statement) {
 
 // Were a hook's `update` to fail, the example would get the record as if it had never been tried.
 void check_outcomes_of_hooks(const Comparison& c, const Use& use) {
-  for (const Step* step : use.renewal != Cure::none ? c.now.steps() : Steps()) {
+  for (const Step* step : use.renewal != Refresh::none ? c.now.steps() : Steps()) {
     const Part* part =
         step->is_hook() && c.now.shares(*step) && has(step->needs, use.name) ? c.now.part_of(*step) : nullptr;
     const Step* old = part != nullptr ? c.was.counterpart(*step, c.now) : nullptr;
@@ -97,7 +97,7 @@ std::optional<std::string> need_for_one_object(const Comparison& c, const std::s
   if (source == nullptr || next == nullptr) return std::nullopt;
   if (old->mocked) return "mocks";
   if (old->memory != source->memory && !old->memory.empty()) return "changes in memory";
-  const Reach reach(c.now);
+  const SideEffects reach(c.now);
   const auto may_be_stale = [&](const Check& check) {
     const bool is_fetched_for_it = check.id == next->id + 1;
     return !is_fetched_for_it && reach.reads_in_memory(check, name);

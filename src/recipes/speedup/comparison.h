@@ -10,8 +10,8 @@ enum class Remedy {
   unknown,
   unshare,    // the example runs the culprit itself
   keep_away,  // the culprit does not run for the example's groups at all
-  renew,      // the culprit gets at least the modifier `cure`
-  preserve,   // it gets a lesser one than `cure`
+  renew,      // the culprit gets at least the modifier `refresh`
+  preserve,   // it gets a lesser one than `refresh`
 };
 
 struct Complaint {
@@ -19,7 +19,7 @@ struct Complaint {
   const Example* example = nullptr;  // of the original
   const Step* culprit = nullptr;     // shared set-up of the changed spec
   Remedy remedy = Remedy::unknown;
-  Cure cure = Cure::none;
+  Refresh refresh = Refresh::none;
 };
 
 using Complaints = std::vector<Complaint>;

@@ -2,25 +2,25 @@
 
 #include "base/shell.h"
 #include "judge/outcomes.h"
-#include "runners/run_tests.h"
+#include "testing/run_tests.h"
 
 namespace regreen::speedup {
 namespace {
 
 Result<Findings> run_plainly(Workspace& workspace, const RecipeOptions& options, const Changes& changes,
-                             const View& view) {
+                             const FileOverlay& overlay) {
   Strings files;
   for (const auto& [target, kept] : changes) files.push_back(shell_path(target));
-  TRY(workspace.reset(view));
+  TRY(workspace.reset(overlay));
   const TimeLimits limits = limits_for_many(options.timeout);
-  const Ledger ledger = TRY(run_tests(workspace, {command_with(options.test, join(files, " ")), limits}));
-  return ledger.green() ? Findings() : failures_of(ledger);
+  const TestReport report = TRY(run_tests(workspace, {command_with(options.test, join(files, " ")), limits}));
+  return report.green() ? Findings() : failures_of(report);
 }
 
 }  // namespace
 
 Result<Objections> confirm(Workspace& workspace, const RecipeOptions& options, const Changes& changes) {
-  const auto trial = [&](const Changes& some) { return run_plainly(workspace, options, some, view_of(some)); };
+  const auto trial = [&](const Changes& some) { return run_plainly(workspace, options, some, overlay_of(some)); };
   const Findings together = TRY(trial(changes));
   if (together.empty()) return Objections();
   if (changes.size() == 1) return Objections{{changes.begin()->first, together}};

@@ -57,7 +57,7 @@ bool would_share(const Observed& listing, const Example& example, const Step& ol
 }  // namespace
 
 tl::unexpected<Error> flaky(const Observed& run, const Project& project, const Order& order) {
-  return fail(Fault::environment,
+  return fail(ErrorKind::environment,
               "{} is flaky or depends on the order of its examples: it passed in the defined order, and failed in {}. "
               "No change to it could be trusted, so make it steady first.\n{}",
               project.shown(path_of(run)), order.name == "reverse" ? "reverse" : "--order " + order.name,
@@ -68,7 +68,7 @@ Result<Observed> Examiner::observe_original(WarmRspec& rspec, const std::shared_
                                             const Order& order) {
   Observed run = TRY(rspec.run_original(library, order));
   if (run.trace.green()) return run;
-  return fail(Fault::environment, "the spec {} before any change, so make it pass first.\n{}",
+  return fail(ErrorKind::environment, "the spec {} before any change, so make it pass first.\n{}",
               run.trace.error.empty() ? "is red" : "does not run", failure_in(run.trace));
 }
 

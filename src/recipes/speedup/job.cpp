@@ -28,7 +28,7 @@ Findings findings_in(const Complaints& complaints) {
 
 }  // namespace
 
-SpeedupJob::SpeedupJob(Target target, Shared& shared, Workspace& workspace, Emit emit)
+SpeedupJob::SpeedupJob(Target target, RunState& shared, Workspace& workspace, Emit emit)
     : target_(std::move(target)),
       options_(shared.options),
       workspace_(workspace),
@@ -62,12 +62,12 @@ Result<Verdict> SpeedupJob::prepare() {
 Result<> SpeedupJob::check_can_share() const {
   const Trace& trace = original_.trace;
   if (!trace.has_test_prof && !trace.has_recipe) {
-    return fail(Fault::environment,
+    return fail(ErrorKind::environment,
                 "the test-prof gem, which provides let_it_be, is missing. Add it to the Gemfile's test group: "
                 "bundle add test-prof --group test");
   }
   if (trace.sql == 0 || std::ranges::any_of(trace.examples, &Example::is_isolated)) return {};
-  return fail(Fault::environment, "{}",
+  return fail(ErrorKind::environment, "{}",
               trace.has_cleaner
                   ? "DatabaseCleaner empties the tables by truncation or deletion, which would remove "
                     "shared records after the first example. Use DatabaseCleaner.strategy = :transaction "
@@ -129,32 +129,32 @@ Result<> SpeedupJob::examine(const std::string& text, Verdict& verdict) {
 
 std::unique_ptr<Proposer> SpeedupJob::rules() { return make_rules(*examiner_, saved_, emit_); }
 
-Briefing SpeedupJob::briefing() {
+PromptSpec SpeedupJob::prompt_spec() {
   return {
       .draft = Draft(project_, {{target_.path, saved_}}, {.targets = {target_.path}}),
       .instructions = instructions_for("speedup", options_, {{"initial_output", figures_text(profile_)}}),
-      .opening = [this](const Draft& draft, const Findings& findings,
-                        std::size_t room) { return opening(draft, findings, room); },
-      .text_protocol = "prompts/speedup/text.md",
+      .first_message = [this](const Draft& draft, const Findings& findings,
+                              std::size_t byte_budget) { return first_message(draft, findings, byte_budget); },
+      .text_protocol = "speedup/prompt/text.md",
   };
 }
 
-Result<std::string> SpeedupJob::opening(const Draft& draft, const Findings& findings, std::size_t room) {
+Result<std::string> SpeedupJob::first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) {
   if (!std::exchange(is_steady_, true)) TRY(check_is_steady(rspec_, project_, original_));
   const std::string name = project_.shown(target_.path);
-  std::string text = file_section(name, TRY(draft.read(name)), room * 3 / 4);
+  std::string text = file_section(name, TRY(draft.read(name)), byte_budget * 3 / 4);
   Strings others;
   for (const auto& expense : profile_.expenses) {
     if (expense.path == target_.path || has(others, expense.path)) continue;
     others.push_back(expense.path);
     if (const auto other = draft.peek(project_.shown(expense.path)))
-      text += file_section(project_.shown(expense.path) + " (may not be edited)", *other, room / 16);
+      text += file_section(project_.shown(expense.path) + " (may not be edited)", *other, byte_budget / 16);
   }
   if (!original_.trace.has_recipe)
     text +=
         "let_it_be is not loaded unless the spec has, after its other requires: require "
         "\"test_prof/recipes/rspec/let_it_be\"\n\n";
-  return text + "## Set-up that is still repeated\n" + findings_section(findings, project_, room / 8);
+  return text + "## Set-up that is still repeated\n" + findings_section(findings, project_, byte_budget / 8);
 }
 
 }  // namespace regreen::speedup

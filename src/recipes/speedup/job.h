@@ -9,7 +9,7 @@
 namespace regreen::speedup {
 
 // What outlasts one task.
-struct Shared {
+struct RunState {
   RecipeOptions options;
   PerWorkspace<WarmRspec> servers;
 
@@ -25,18 +25,18 @@ struct Target {
 
 class SpeedupJob final : public Job {
  public:
-  SpeedupJob(Target target, Shared& shared, Workspace& workspace, Emit emit);
+  SpeedupJob(Target target, RunState& shared, Workspace& workspace, Emit emit);
 
   Result<Verdict> prepare() override;
   Result<Verdict> judge(const ChangeSet& change) override;
   std::unique_ptr<Proposer> rules() override;
-  Briefing briefing() override;
+  PromptSpec prompt_spec() override;
 
  private:
   Result<> check_can_share() const;
   Findings read(const ChangeSet& change) const;
   Result<> examine(const std::string& text, Verdict& verdict);
-  Result<std::string> opening(const Draft& draft, const Findings& findings, std::size_t room);
+  Result<std::string> first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget);
 
   Target target_;
   const RecipeOptions& options_;

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "recipes/speedup/census.h"
+#include "recipes/speedup/setup_index.h"
 
 namespace regreen::speedup {
 namespace {
@@ -24,7 +24,7 @@ Cost cost_of(const Step& step) {
 std::set<const Step*> repeated_steps(const Observed& run) {
   std::set<const Step*> repeated;
   std::set<int> made;
-  for (const Census census(run); const auto& member : census.members()) {
+  for (const SetupIndex census(run); const auto& member : census.members()) {
     for (const auto& [setup, occurrence] : member.occurrences) {
       const bool is_own = !member.execution.shares(*occurrence.step) && run.library->target().owns(occurrence.part);
       // A subject that makes no record is the act under test.

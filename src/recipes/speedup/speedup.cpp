@@ -20,13 +20,13 @@ constexpr std::size_t kFilesConfirmedAtOnce = 10;
 
 bool is_spec(const std::string& path) { return path.ends_with("_spec.rb"); }
 
-Result<Strings> specs_in(const Project& project, const RecipeOptions& options, const View& view) {
+Result<Strings> specs_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay) {
   const auto check = [](const std::string& name, const std::string& text) -> Result<> {
     if (!Spec(name, as_shown(text)).parts().empty()) return {};
-    return fail(Fault::usage, "{} has no RSpec examples", name);
+    return fail(ErrorKind::usage, "{} has no RSpec examples", name);
   };
-  Strings paths = TRY(targets_in(project, options, view, {.fits_by_name = is_spec, .check = check}));
-  if (paths.empty()) return fail(Fault::usage, "there is no *_spec.rb in {}", join(options.files, " or "));
+  Strings paths = TRY(targets_in(project, options, overlay, {.fits_by_name = is_spec, .check = check}));
+  if (paths.empty()) return fail(ErrorKind::usage, "there is no *_spec.rb in {}", join(options.files, " or "));
   return paths;
 }
 
@@ -42,7 +42,7 @@ Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const String
     const auto library =
         std::make_shared<const Library>(project, path, as_shown(TRY(project.read(path, {})).value_or("")));
     const Result<Observed> run = Examiner::observe_original(rspec, library, {});
-    if (!run && run.error().fault == Fault::environment)
+    if (!run && run.error().kind == ErrorKind::environment)
       ranking.failures[path] = run.error().message;
     else
       ranking.profiles.push_back(profile_of(TRY(run)));
@@ -70,7 +70,7 @@ Result<bool> numbers_its_databases(const Project& project) {
 }
 
 Recipe recipe_for(const Project& project, const RecipeOptions& options, const std::vector<Target>& targets) {
-  const auto shared = std::make_shared<Shared>(with_command(project, options));
+  const auto shared = std::make_shared<RunState>(with_command(project, options));
   Recipe recipe{.name = std::string(kRecipeName),
                 .with_work_left = Status::accepted,
                 .without_gain = Status::unchanged,
@@ -135,7 +135,7 @@ Result<Recipe> sharing(const Project& project, const RecipeOptions& options) {
 
 Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
   const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
-  const View base = before(all);
+  const FileOverlay base = before(all);
   const Strings specs = TRY(specs_in(project, options, base));
   std::vector<Target> targets;
   for (const auto& path : specs) {

@@ -7,8 +7,10 @@
 namespace regreen::speedup {
 
 // NOLINTBEGIN(*-avoid-c-arrays): the library's macro has one
-NLOHMANN_JSON_SERIALIZE_ENUM(
-    Cure, {{Cure::none, "none"}, {Cure::reload, "reload"}, {Cure::refind, "refind"}, {Cure::nothing, "nothing"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Refresh, {{Refresh::none, "none"},
+                                       {Refresh::reload, "reload"},
+                                       {Refresh::refind, "refind"},
+                                       {Refresh::nothing, "nothing"}})
 // NOLINTEND(*-avoid-c-arrays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Row, table, cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, id, name, source, renewal, lost, wear, change, loaded, holds,
@@ -40,7 +42,7 @@ const Example* Trace::first_failure() const {
 Result<Trace> read_trace(const std::string& json) try {
   return Json::parse(json).get<Trace>();
 } catch (const Json::exception& error) {
-  return fail(Fault::environment, "RSpec's report is damaged: {}", error.what());
+  return fail(ErrorKind::environment, "RSpec's report is damaged: {}", error.what());
 }
 
 bool lies_in(std::string_view id, std::string_view group) {

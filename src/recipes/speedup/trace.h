@@ -1,6 +1,6 @@
 #pragma once
 
-// What assets/speedup reports of one run of a spec. Ids grow with time, and paths are from the project's root.
+// What recipes/speedup/probe reports of one run of a spec. Ids grow with time, and paths are from the project's root.
 
 #include <map>
 #include <string>
@@ -12,7 +12,7 @@
 namespace regreen::speedup {
 
 // How a shared record is made new for each example, from least to most. No modifier cures `nothing`.
-enum class Cure { none, reload, refind, nothing };
+enum class Refresh { none, reload, refind, nothing };
 
 using CountByTable = std::map<std::string, int>;
 
@@ -25,14 +25,14 @@ struct Row {
 struct Use {
   int id = 0;
   std::string name;
-  int source = 0;             // the step that made it
-  Cure renewal = Cure::none;  // what was done to a shared value on the way
-  Strings lost;               // what that took from it
-  Cure wear = Cure::none;     // what it would take to undo the example's changes to it
-  std::string change;         // one of them
-  Strings loaded;             // the tables of associations that the example had it load
-  Strings holds;              // the other uses whose very objects it leads to
-  Strings memory;             // what it holds and its row does not; instance variables start with @
+  int source = 0;                   // the step that made it
+  Refresh renewal = Refresh::none;  // what was done to a shared value on the way
+  Strings lost;                     // what that took from it
+  Refresh wear = Refresh::none;     // what it would take to undo the example's changes to it
+  std::string change;               // one of them
+  Strings loaded;                   // the tables of associations that the example had it load
+  Strings holds;                    // the other uses whose very objects it leads to
+  Strings memory;                   // what it holds and its row does not; instance variables start with @
   bool mocked = false;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recipes/speedup/reach.h"
+#include "recipes/speedup/side_effects.h"
 
 namespace regreen::speedup {
 
@@ -25,7 +25,7 @@ class Traps {
   bool arranges_surroundings(const Node& statement, const Step& owner) const;
 
   const Execution& execution_;
-  Reach reach_;
+  SideEffects reach_;
   std::map<int, Node> looks_around_;  // by the id of the check
 };
 

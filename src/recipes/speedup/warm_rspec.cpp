@@ -20,7 +20,7 @@ WarmRspec::WarmRspec(Workspace& workspace, std::string command, std::optional<Se
 Result<Observed> WarmRspec::run(std::shared_ptr<const Library> library, const Order& order) {
   const Spec& spec = library->target();
   const auto reply = forks_ ? run_in_fork(spec, order) : run_alone(spec, order);
-  if (!reply && reply.error().fault != Fault::environment) return tl::unexpected(reply.error());
+  if (!reply && reply.error().kind != ErrorKind::environment) return tl::unexpected(reply.error());
   Trace trace = reply ? TRY(read_trace(*reply)) : Trace{.error = reply.error().message};
   return Observed{std::move(library), std::move(trace)};
 }
@@ -43,7 +43,7 @@ Seconds WarmRspec::limit() const {
 
 Result<Command> WarmRspec::prepare_boot(const Spec& spec) {
   TRY(workspace_.reset({}));
-  TRY(install_assets("speedup/", workspace_.exchange()));
+  TRY(install_assets("speedup/probe/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
   const std::string file = shell_path(workspace_.project().shown(spec.source().path()));
   Command command = probes_->command_for({command_with(command_, file)});
@@ -77,7 +77,7 @@ Result<std::string> WarmRspec::run_in_fork(const Spec& spec, const Order& order)
   TRY(server_.request(limit()));
   if (const Content reply = TRY(read_if_present(folder() / "reply.json"))) return *reply;
   const auto output = read_file(folder() / "output");
-  return fail(Fault::environment, "RSpec ended without a report.\n{}",
+  return fail(ErrorKind::environment, "RSpec ended without a report.\n{}",
               output ? excerpt(*output, 2000) : output.error().message);
 }
 
@@ -86,7 +86,7 @@ Result<std::string> WarmRspec::run_alone(const Spec& spec, const Order& order) {
   const Command command = TRY(prepare_boot(spec));
   const Exit exit = TRY(workspace_.run(command, {.limits = {limit()}}));
   if (const Content reply = exit.timed_out ? Content() : TRY(read_if_present(folder() / "reply.json"))) return *reply;
-  return fail(Fault::environment, "`{}` {}.\n{}", command_,
+  return fail(ErrorKind::environment, "`{}` {}.\n{}", command_,
               exit.timed_out ? "did not end in time" : "did not get RSpec as far as the spec",
               excerpt(exit.output, 2000));
 }

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "recipes/speedup/execution.h"
-#include "runners/probe_server.h"
-#include "runners/probes.h"
+#include "testing/probe_server.h"
+#include "testing/probes.h"
 
 namespace regreen::speedup {
 
@@ -33,7 +33,7 @@ class WarmRspec {
   Result<std::string> run_in_fork(const Spec& spec, const Order& order);
   Result<std::string> run_alone(const Spec& spec, const Order& order);
   Seconds limit() const;
-  fs::path folder() const { return workspace_.exchange() / "speedup"; }
+  fs::path folder() const { return workspace_.exchange() / "speedup/probe"; }
 
   Workspace& workspace_;
   std::string command_;

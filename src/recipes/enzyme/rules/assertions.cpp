@@ -75,15 +75,15 @@ Rewriter::Text Rewriter::about_wrapper(const Expectation& expectation) {
                                                      : serialising[0];
   const Holds held = flow_.held_by(wrapper);
   if (held == Holds::nothing) return {};
-  const Sightings seen = sightings(uses_at(is_serialised ? js::call_at(wrapper).callee : expectation.expect.callee),
-                                   is_serialised ? &Use::selected : &Use::receiver);
+  const QueryMatches seen = sightings(uses_at(is_serialised ? js::call_at(wrapper).callee : expectation.expect.callee),
+                                      is_serialised ? &Use::selected : &Use::receiver);
 
   if (matcher == "toMatchSnapshot") {
-    for (const auto& page : setting_.original.survey.pages) {
+    for (const auto& page : context_.original.survey.pages) {
       if (page.site == site_of(expectation.expect.callee))
         needs_.snapshots[page.key] = held == Holds::root ? page.container : page.element;
     }
-    return says(held == Holds::root ? view(wrapper) + ".container" : dom(wrapper, {}, seen), true,
+    return says(held == Holds::root ? overlay(wrapper) + ".container" : dom(wrapper, {}, seen), true,
                 "toMatchSnapshot" + arguments_of(expectation.matcher));
   }
   if (matcher == "toHaveLength") return about_count(expectation, wrapper, expectation.expect.callee);
@@ -91,18 +91,18 @@ Rewriter::Text Rewriter::about_wrapper(const Expectation& expectation) {
   // A wrapper is truthy whatever it holds, so these said nothing. They now say what their author meant, if that is so.
   if (truth_of(expectation) == true || (matcher == "toBeDefined" && !expectation.is_negated) ||
       (says_unset(expectation) && expectation.is_negated)) {
-    const bool is_there = std::ranges::none_of(seen, [](const Sighting& sighting) { return sighting.found.empty(); });
+    const bool is_there = std::ranges::none_of(seen, [](const QueryMatch& sighting) { return sighting.found.empty(); });
     if (is_there && held == Holds::nodes && matcher == "toBeNull")
       return says(dom(wrapper, {Shape::optional}, seen), false, "toBeNull()");
     if (is_there) return presence(wrapper, seen, true, Purpose::any);
-    if (held == Holds::root) return says(view(wrapper), true, "toBeTruthy()");
+    if (held == Holds::root) return says(overlay(wrapper), true, "toBeTruthy()");
     return stuck("it asserts that a wrapper exists, which held although nothing was found");
   }
   return stuck(fmt::format("no rule covers {} on a wrapper", matcher));
 }
 
 Rewriter::Text Rewriter::about_count(const Expectation& expectation, const Node& wrapper, const Node& site) {
-  const Sightings seen = sightings(uses_at(site), &Use::receiver);
+  const QueryMatches seen = sightings(uses_at(site), &Use::receiver);
   const std::string_view matcher = expectation.matcher.name;
   std::string count = expectation.matcher[0] ? print(expectation.matcher[0]) : "";
   const bool says_some = matcher == "toBeGreaterThan"          ? count == "0"
@@ -138,19 +138,19 @@ Rewriter::Text Rewriter::about_count(const Expectation& expectation, const Node&
   return says(list, !expectation.is_negated, fmt::format("toHaveLength({})", count));
 }
 
-std::string Rewriter::presence(const Node& wrapper, const Sightings& seen, bool is_there, Purpose purpose) {
+std::string Rewriter::presence(const Node& wrapper, const QueryMatches& seen, bool is_there, Purpose purpose) {
   if (flow_.held_by(wrapper) == Holds::root) return emptiness(wrapper, !is_there);
   const Binding* binding = script_.binding_of(wrapper);
   const bool is_list = binding != nullptr && flow_.shape_for(*binding) == Shape::list;
-  if (is_list || std::ranges::any_of(seen, [](const Sighting& sighting) { return sighting.found.size() > 1; })) {
+  if (is_list || std::ranges::any_of(seen, [](const QueryMatch& sighting) { return sighting.found.size() > 1; })) {
     return says(dom(wrapper, {Shape::list, Purpose::count}, seen), !is_there, "toHaveLength(0)");
   }
   return says(dom(wrapper, {Shape::optional, purpose}, seen), is_there, "toBeInTheDocument()");
 }
 
 std::string Rewriter::emptiness(const Node& root, bool is_empty) {
-  const bool is_recent = setting_.original.packages.jest_dom >= Version{5, 9};
-  return says(view(root) + ".container", is_empty, is_recent ? "toBeEmptyDOMElement()" : "toBeEmpty()");
+  const bool is_recent = context_.original.packages.jest_dom >= Version{5, 9};
+  return says(overlay(root) + ".container", is_empty, is_recent ? "toBeEmptyDOMElement()" : "toBeEmpty()");
 }
 
 Rewriter::Text Rewriter::about_text(const Expectation& expectation, const Call& call) {
@@ -172,13 +172,13 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
   const auto truth = says_unset(expectation) ? std::optional(!holds) : truth_of(expectation);
   const auto element = [&](Purpose purpose = Purpose::any) { return receiver(prop.member, {Shape::element, purpose}); };
   const Value value = prop.recorded.empty() ? Value{"string"} : prop.recorded.front().second;
-  const Sightings seen = sightings(uses_at(prop.member), &Use::receiver);
+  const QueryMatches seen = sightings(uses_at(prop.member), &Use::receiver);
   const Element* shown = seen.size() == 1 && seen[0].found.size() == 1 ? &seen[0].first() : nullptr;
 
   if (attribute.empty()) {
     // A child's prop that its text plainly shows is asserted by that text.
-    const bool shows_it = shown != nullptr && is_equality(expectation) && holds && setting_.is_steady(shown->content) &&
-                          task_.manner == Manner::idiomatic &&
+    const bool shows_it = shown != nullptr && is_equality(expectation) && holds && context_.is_steady(shown->content) &&
+                          task_.strategy == QueryStrategy::idiomatic &&
                           (value.type == "number" ? shows_number(shown->content, value.text)
                                                   : value.type == "string" && shown->content == value.text);
     const auto matcher = shows_it && !shown->content.empty() ? exactly(shown->content) : std::nullopt;
@@ -201,9 +201,9 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
         (shown == nullptr || !is_one_of(shown->attribute("type").value_or(""), {"number", "checkbox", "radio"}));
     if (!is_equality(expectation)) return {};
     // A field of dates or numbers empties itself of what it cannot read, but its attribute keeps that.
-    if (task_.manner == Manner::literal && value.type == "string" && shown != nullptr &&
+    if (task_.strategy == QueryStrategy::literal && value.type == "string" && shown != nullptr &&
         shown->attribute("value") == value.text) {
-      return says(element(), holds, fmt::format("toHaveAttribute({}, {})", setting_.quoted("value"), print(expected)));
+      return says(element(), holds, fmt::format("toHaveAttribute({}, {})", context_.quoted("value"), print(expected)));
     }
     const bool is_field = shown == nullptr || is_one_of(shown->tag, {"input", "select", "textarea"});
     if (is_field &&
@@ -219,16 +219,16 @@ Rewriter::Text Rewriter::about_prop(const Expectation& expectation, const Prop& 
       (shown == nullptr || is_one_of(shown->tag, {"button", "input", "select", "textarea", "option", "fieldset"}))) {
     return says(element(), true, *truth ? "toBeDisabled()" : "toBeEnabled()");
   }
-  const std::string name = setting_.quoted(attribute);
+  const std::string name = context_.quoted(attribute);
   if (truth && (is_switch || !is_equality(expectation) || says_unset(expectation))) {
     if (value.text != "false" || is_switch)
       return says(element(Purpose::text), *truth, fmt::format("toHaveAttribute({})", name));
-    return says(element(), true, fmt::format("toHaveAttribute({}, {})", name, setting_.quoted("false")));
+    return says(element(), true, fmt::format("toHaveAttribute({}, {})", name, context_.quoted("false")));
   }
   if (!is_equality(expectation)) return {};
   const bool is_literal = is_one_of(expected.kind(), {"number", "true", "false", "unary_expression"});
   const std::string text = value.type == "string" ? print(expected)
-                           : is_literal           ? setting_.quoted(expected.text())
+                           : is_literal           ? context_.quoted(expected.text())
                                                   : fmt::format("String({})", print(expected));
   return says(
       element(is_one_of(attribute, {"aria-label", "alt", "title", "placeholder"}) ? Purpose::text : Purpose::any),
@@ -266,8 +266,9 @@ Rewriter::Text Rewriter::about_method(const Expectation& expectation, const Call
   if (call.name == "exists" && truth && !call[0])
     return presence(call.object, sightings(uses, &Use::receiver), *truth, Purpose::any);
   if (call.name == "exists" && truth) {
-    const Sightings seen = sightings(uses, &Use::selected);
-    const bool are_many = std::ranges::any_of(seen, [](const Sighting& sighting) { return sighting.found.size() > 1; });
+    const QueryMatches seen = sightings(uses, &Use::selected);
+    const bool are_many =
+        std::ranges::any_of(seen, [](const QueryMatch& sighting) { return sighting.found.size() > 1; });
     Call finding = call;
     finding.name = "find";
     return are_many ? says(found(finding, {Shape::list, Purpose::count}, seen), !*truth, "toHaveLength(0)")
@@ -278,7 +279,7 @@ Rewriter::Text Rewriter::about_method(const Expectation& expectation, const Call
     return says(receiver(call.callee, {}), *truth, "toHaveFocus()");
   if (std::string name;
       call.name == "is" && truth && Regex(R"(\.([\w-]+))").matches(js::string_value(call[0]).value_or(""), &name)) {
-    return says(receiver(call.callee, {}), *truth, fmt::format("toHaveClass({})", setting_.quoted(name)));
+    return says(receiver(call.callee, {}), *truth, fmt::format("toHaveClass({})", context_.quoted(name)));
   }
   const bool says_blank =
       says_unset(expectation) || (is_equality(expectation) && js::string_value(expectation.matcher[0]) == "");

@@ -4,7 +4,7 @@
 
 namespace regreen::enzyme {
 
-Node cleanup_around(const Script& script, const Node& node) {
+Node cleanup_around(const TestFile& script, const Node& node) {
   for (const auto& hook : script.hooks()) {
     const Node body = js::bare(hook[0]).field("body");
     if (!hook.name.starts_with("after") || !body.holds(node)) continue;

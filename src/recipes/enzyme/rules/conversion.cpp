@@ -28,11 +28,11 @@ std::string twin_name(std::string_view name) {
 
 class Converter {
  public:
-  Converter(const Setting& setting, const Manners& manners)
-      : setting_(setting), script_(setting.original.script), manners_(manners) {
+  Converter(const RewriteContext& context, const QueryStrategies& strategies)
+      : context_(context), script_(context.original.script), strategies_(strategies) {
     std::map<std::pair<std::size_t, std::size_t>, SharedCode> by_place;
-    for (const auto& [index, manner] : manners) {
-      if (manner != Manner::unchanged) result_.migrated.insert(index);
+    for (const auto& [index, strategy] : strategies) {
+      if (strategy != QueryStrategy::unchanged) result_.migrated.insert(index);
       for (const auto& part : script_.code_of(script_.cases()[index])) {
         const bool imports = part.kind() == "import_statement" || part.field("value").text().starts_with("require(");
         if (imports || part == script_.cases()[index].node()) continue;
@@ -40,7 +40,7 @@ class Converter {
       }
     }
     for (const auto& [place, code] : by_place) {
-      if (setting.flow.touches(code.node)) shared_.push_back(code);
+      if (context.flow.touches(code.node)) shared_.push_back(code);
     }
   }
 
@@ -57,11 +57,11 @@ class Converter {
       for (const auto& code : shared_) rewrite_shared(code);
       for (const int index : std::set(result_.migrated)) rewrite_case(script_.cases()[index]);
     }
-    const bool is_done = result_.migrated.size() == manners_.size();
+    const bool is_done = result_.migrated.size() == strategies_.size();
     result_.snapshots = needs_.snapshots;
     result_.text = result_.migrated.empty() && !is_done
                        ? script_.text()
-                       : tidied(setting_, apply_edits(script_.text(), edits_), needs_, is_done);
+                       : tidied(context_, apply_edits(script_.text(), edits_), needs_, is_done);
     return result_;
   }
 
@@ -103,18 +103,18 @@ class Converter {
 
   // Other files may still need the helper as it is, so its module gains a second one.
   void add_twin_to_module(const Binding& imported) {
-    const Script& stored = *script_.module_of(imported);
-    const Script module(stored.path(), result_.helper_modules.contains(stored.path())
-                                           ? result_.helper_modules[stored.path()]
-                                           : stored.text());
+    const TestFile& stored = *script_.module_of(imported);
+    const TestFile module(stored.path(), result_.helper_modules.contains(stored.path())
+                                             ? result_.helper_modules[stored.path()]
+                                             : stored.text());
     const Binding* helper = module.bindings().visible(imported.imported_name(), module.root());
     const std::string name = twin_name(imported.imported_name());
     if (helper == nullptr || js::statement_around(helper->name).kind() != "export_statement") return;
     if (module.bindings().visible(name, module.root()) == nullptr) {
-      const Visit unrecorded;
-      const Setting there({module, unrecorded, setting_.original.packages});
+      const RunResult unrecorded;
+      const RewriteContext there({module, unrecorded, context_.original.packages});
       const Twins renaming = {{helper, name}};
-      Rewriter rewriter(there, {js::statement_around(helper->name), {}, Manner::literal, renaming});
+      Rewriter rewriter(there, {js::statement_around(helper->name), {}, QueryStrategy::literal, renaming});
       const std::string twin = rewriter.rewrite();
       if (!rewriter.obstacle().empty()) return;
       result_.helper_modules[module.path()] = with_preamble(
@@ -125,9 +125,9 @@ class Converter {
   }
 
   std::optional<std::string> rewritten(const Node& code, const std::set<int>& cases, std::string_view whose) {
-    Manner manner = Manner::idiomatic;
-    for (const int index : cases) manner = std::max(manner, manners_.at(index));
-    Rewriter rewriter(setting_, {code, cases, manner, twins_});
+    QueryStrategy strategy = QueryStrategy::idiomatic;
+    for (const int index : cases) strategy = std::max(strategy, strategies_.at(index));
+    Rewriter rewriter(context_, {code, cases, strategy, twins_});
     std::string text = rewriter.rewrite();
     if (!rewriter.obstacle().empty()) {
       hold_back(cases, std::string(whose) + rewriter.obstacle());
@@ -159,7 +159,7 @@ class Converter {
     if (!text) return;
     const bool is_declarator = code.node.kind() == "variable_declarator";
     if (users != code.users) {
-      const std::string twin = is_declarator ? "const " + *text + setting_.semicolon : *text;
+      const std::string twin = is_declarator ? "const " + *text + context_.semicolon : *text;
       edits_.push_back({{statement.span().end, statement.span().end}, "\n\n" + margin + twin});
     } else if (function != nullptr || !is_declarator) {
       // Testing Library unmounts after each test, so what was rendered once must be rendered for each.
@@ -167,10 +167,10 @@ class Converter {
                                               ? "beforeEach" + text->substr(std::size("beforeAll") - 1)
                                               : *text});
     } else if (statement.named_children().size() == 1 && code.node.field("name").kind() == "identifier") {
-      const std::string inner = margin + setting_.step;
+      const std::string inner = margin + context_.step;
       const std::string_view name = code.node.field("name").text();
       edits_.push_back({statement.span(), fmt::format("let {0}{1}\n\n{2}beforeEach(() => {{\n{3}{0} {4}{1}\n{2}}}){1}",
-                                                      name, setting_.semicolon, margin, inner,
+                                                      name, context_.semicolon, margin, inner,
                                                       trim(reindent(text->substr(text->find('=')), margin, inner)))});
     } else {
       hold_back(users, "it uses a wrapper that is made once for many tests");
@@ -181,7 +181,7 @@ class Converter {
   bool rewrite_cleanup(const SharedCode& code, const std::set<int>& users) {
     Edits edits;
     for (const auto& name : js::names_in(code.node)) {
-      if (!setting_.flow.touches(name)) continue;
+      if (!context_.flow.touches(name)) continue;
       const Node cleanup = cleanup_around(script_, name);
       if (!cleanup) return false;
       const bool is_statement = cleanup.kind().ends_with("statement");
@@ -190,7 +190,7 @@ class Converter {
       } else if (const Call call = js::call_on(name); call && !contains(cleanup.text(), "exists")) {
         // After a migrated test there is no wrapper, or one that is unmounted already.
         const std::string guarded =
-            fmt::format("if ({0} && {0}.exists()) {1}{2}", name.text(), call.node.text(), setting_.semicolon);
+            fmt::format("if ({0} && {0}.exists()) {1}{2}", name.text(), call.node.text(), context_.semicolon);
         edits.push_back({cleanup.span(), is_statement ? guarded : "{ " + guarded + " }"});
       }
     }
@@ -198,9 +198,9 @@ class Converter {
     return true;
   }
 
-  const Setting& setting_;
-  const Script& script_;
-  const Manners& manners_;
+  const RewriteContext& context_;
+  const TestFile& script_;
+  const QueryStrategies& strategies_;
   std::vector<SharedCode> shared_;
   Conversion result_;
 
@@ -211,6 +211,8 @@ class Converter {
 
 }  // namespace
 
-Conversion convert(const Setting& setting, const Manners& manners) { return Converter(setting, manners).convert(); }
+Conversion convert(const RewriteContext& context, const QueryStrategies& strategies) {
+  return Converter(context, strategies).convert();
+}
 
 }  // namespace regreen::enzyme

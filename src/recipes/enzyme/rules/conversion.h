@@ -5,7 +5,7 @@
 namespace regreen::enzyme {
 
 // By case, for those that use Enzyme.
-using Manners = std::map<int, Manner>;
+using QueryStrategies = std::map<int, QueryStrategy>;
 
 struct Conversion {
   std::string text;
@@ -16,6 +16,6 @@ struct Conversion {
 };
 
 // Rewrites as many cases as can be, with the hooks and helpers that they share, and leaves the rest working.
-Conversion convert(const Setting& setting, const Manners& manners);
+Conversion convert(const RewriteContext& context, const QueryStrategies& strategies);
 
 }  // namespace regreen::enzyme

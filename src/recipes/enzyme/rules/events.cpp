@@ -30,18 +30,18 @@ bool is_idle_function(const Node& value) {
 
 std::string Rewriter::event(const Node& member, const std::string& name, const Nodes& arguments,
                             const std::vector<Value>& recorded) {
-  const Sightings seen = sightings(uses_at(member), &Use::receiver);
+  const QueryMatches seen = sightings(uses_at(member), &Use::receiver);
   const Node given = arguments.empty() ? Node() : js::bare(arguments.front());
   const Value value = recorded.size() > 1 ? recorded[1] : Value();
   std::string type = dom_event(name);
   const bool on_child =
       !seen.empty() && seen[0].use->is_shallow && !seen[0].use->receiver.empty() && !seen[0].use->receiver[0].is_host();
-  if (on_child && (type.empty() || task_.manner == Manner::literal || (given && value.type != "object"))) {
+  if (on_child && (type.empty() || task_.strategy == QueryStrategy::literal || (given && value.type != "object"))) {
     Strings texts;
     for (const auto& argument : arguments) texts.push_back(print(argument));
     const std::string handler = fmt::format("on{:c}{}", std::toupper(name.front()), name.substr(1));
-    return fmt::format("{}(() => {{ {}.{}({}){} }})", setting_.library("act"), props_of_child(member), handler,
-                       join(texts, ", "), setting_.semicolon);
+    return fmt::format("{}(() => {{ {}.{}({}){} }})", context_.library("act"), props_of_child(member), handler,
+                       join(texts, ", "), context_.semicolon);
   }
   if (type.empty()) return stuck(fmt::format("the DOM has no event {}", name));
 
@@ -79,13 +79,13 @@ std::string Rewriter::event(const Node& member, const std::string& name, const N
   };
   const std::string rest = init.empty() ? "" : ", " + as_object(init);
   std::string element = receiver(member, {});
-  if (spies.empty()) return fmt::format("{}.{}({}{})", setting_.library("fireEvent"), type, element, rest);
+  if (spies.empty()) return fmt::format("{}.{}({}{})", context_.library("fireEvent"), type, element, rest);
   if (!js::is_identifier(element) && !hoisted_.empty()) {
     const std::string variable = fresh_name("target", member);
     hoisted_.back().push_back(fmt::format("const {} = {}", variable, std::exchange(element, variable)));
   }
-  return fmt::format("{}({}, Object.assign({}.{}({}{}), {}))", setting_.library("fireEvent"), element,
-                     setting_.library("createEvent"), type, element, rest, as_object(spies));
+  return fmt::format("{}({}, Object.assign({}.{}({}{}), {}))", context_.library("fireEvent"), element,
+                     context_.library("createEvent"), type, element, rest, as_object(spies));
 }
 
 }  // namespace regreen::enzyme

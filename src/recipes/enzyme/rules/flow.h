@@ -39,7 +39,7 @@ class Flow {
   Holds held_by_name(const Binding& binding, const Node& place) const;
   Holds as_recorded(const Nodes& expressions) const;
 
-  const Script& script_;
+  const TestFile& script_;
   std::multimap<int, const Use*> uses_;
   mutable std::set<const Binding*> following_;
 };

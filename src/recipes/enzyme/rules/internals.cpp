@@ -27,13 +27,13 @@ std::string Rewriter::instance(const Node& member) {
   const auto is_ref = [](const Node& attribute) { return attribute.text().starts_with("ref="); };
   if (js::is_jsx(origin.element) && rendering.holds(origin.element) && js::function_around(rendering).holds(member) &&
       std::ranges::none_of(js::opening_of(origin.element).named_children(), is_ref)) {
-    view(object);
+    overlay(object);
     const auto [ref, is_new] = refs_.try_emplace(rendering.span().begin);
     if (is_new) ref->second = fresh_name("ref", member);
     return ref->second + ".current";
   }
 
-  if (const Node root = root_of(object); root && member.holds(root)) view(root);
+  if (const Node root = root_of(object); root && member.holds(root)) overlay(root);
   const std::string name = is_given       ? std::string(js::opening_of(origin.element).field("name").text())
                            : uses.empty() ? ""
                                           : component_name(object, uses.front()->receiver.front());
@@ -44,19 +44,19 @@ std::string Rewriter::instance(const Node& member) {
 
 // A call of a helper that reads which instances of a class have rendered in this test.
 std::string Rewriter::watched_class(const std::string& helper, const std::string& name) {
-  prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, setting_.quoted("render")));
+  prelude_.insert(fmt::format("jest.spyOn({}.prototype, {}).mockClear()", name, context_.quoted("render")));
   needs_.helpers.insert(helper);
   return fmt::format("{}({})", helper, name);
 }
 
-Rewriter::Text Rewriter::instances_of(const Node& wrapper, const Sightings& seen) {
-  const auto is_of_classes = [](const Sighting& sighting) {
+Rewriter::Text Rewriter::instances_of(const Node& wrapper, const QueryMatches& seen) {
+  const auto is_of_classes = [](const QueryMatch& sighting) {
     return !sighting.use->receiver.empty() &&
            std::ranges::all_of(sighting.use->receiver, [](const TreeNode& node) { return node.kind == "class"; });
   };
   if (seen.empty() || !std::ranges::all_of(seen, is_of_classes) || script_.case_around(wrapper.span()) == nullptr)
     return {};
-  if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
+  if (const Node root = root_of(wrapper); root && wrapper.holds(root)) overlay(root);
   const std::string name = component_name(wrapper, seen.front().use->receiver.front());
   return name.empty() ? Text() : watched_class("instancesOf", name);
 }
@@ -70,7 +70,7 @@ std::string Rewriter::props_of_child(const Node& member) {
   if (use.is_root && !use.is_shallow)
     return use.root_is_class ? instance(member) + ".props"
                              : stuck("it reads the props of the component that it mounts");
-  if (const Node root = root_of(member.field("object")); root && member.holds(root)) view(root);
+  if (const Node root = root_of(member.field("object")); root && member.holds(root)) overlay(root);
 
   const std::string name = component_name(member.field("object"), node);
   if (name.empty() || script_.case_around(member.span()) == nullptr)
@@ -81,20 +81,20 @@ std::string Rewriter::props_of_child(const Node& member) {
 }
 
 std::string Rewriter::mocked(const std::string& name) {
-  const auto import = setting_.import_of(name);
+  const auto import = context_.import_of(name);
   if (!import || import->exported == "*") return stuck(fmt::format("it looks into {}, which cannot be mocked", name));
   needs_.mocks.insert(*import);
-  prelude_.insert(fmt::format("{}.mockClear()", setting_.is_typed ? "(" + name + " as unknown as jest.Mock)" : name));
+  prelude_.insert(fmt::format("{}.mockClear()", context_.is_typed ? "(" + name + " as unknown as jest.Mock)" : name));
   return name;
 }
 
 // That a component was rendered, where no element shows it.
-Rewriter::Text Rewriter::was_rendered(const Node& wrapper, const Sightings& seen) {
+Rewriter::Text Rewriter::was_rendered(const Node& wrapper, const QueryMatches& seen) {
   if (const Text instances = instances_of(wrapper, seen)) return fmt::format("expect({}).toHaveLength(1)", *instances);
   if (seen.size() != 1 || seen[0].use->receiver.size() != 1 || seen[0].use->receiver[0].is_host() ||
       script_.case_around(wrapper.span()) == nullptr)
     return {};
-  if (const Node root = root_of(wrapper); root && wrapper.holds(root)) view(root);
+  if (const Node root = root_of(wrapper); root && wrapper.holds(root)) overlay(root);
   const std::string name = component_name(wrapper, seen[0].use->receiver[0]);
   return name.empty() ? Text() : fmt::format("expect({}).toHaveBeenCalled()", mocked(name));
 }
@@ -112,7 +112,7 @@ std::string Rewriter::component_name(const Node& wrapper, const TreeNode& node) 
     expression = binding != nullptr ? binding->initial() : call.object;
   }
   if (script_.bindings().visible(node.name, wrapper) != nullptr) return node.name;
-  const auto import = js::is_identifier(node.name) ? setting_.import_of(node.name) : std::nullopt;
+  const auto import = js::is_identifier(node.name) ? context_.import_of(node.name) : std::nullopt;
   if (import) needs_.imports.insert(*import);
   return import ? node.name : "";
 }

@@ -29,8 +29,8 @@ bool matches(const Query& query, const Element& element) {
                             : element.attribute(kAttributeOfQuery.at(query.by)) == query.text;
 }
 
-bool fits(const Sightings& sightings, const std::function<bool(const Sighting&, int)>& takes) {
-  return std::ranges::all_of(sightings, [&](const Sighting& sighting) {
+bool fits(const QueryMatches& sightings, const std::function<bool(const QueryMatch&, int)>& takes) {
+  return std::ranges::all_of(sightings, [&](const QueryMatch& sighting) {
     Places taken;
     for (int place = 0; place < std::ssize(sighting.scene->elements); ++place) {
       if (takes(sighting, place) && lies_below(*sighting.scene, place, sighting.scope)) taken.push_back(place);
@@ -39,8 +39,8 @@ bool fits(const Sightings& sightings, const std::function<bool(const Sighting&, 
   });
 }
 
-const Element* exemplar_of(const Sightings& sightings) {
-  const auto some = std::ranges::find_if(sightings, [](const Sighting& sighting) { return !sighting.found.empty(); });
+const Element* exemplar_of(const QueryMatches& sightings) {
+  const auto some = std::ranges::find_if(sightings, [](const QueryMatch& sighting) { return !sighting.found.empty(); });
   return some != sightings.end() ? &some->first() : nullptr;
 }
 
@@ -76,7 +76,7 @@ Places elements_of(const std::vector<TreeNode>& nodes) {
   return {places.begin(), places.end()};
 }
 
-bool lies_below(const Scene& scene, int element, int scope) {
+bool lies_below(const DomSnapshot& scene, int element, int scope) {
   int above = scene.elements.at(element).parent;
   while (above > scope) above = scene.elements.at(above).parent;
   return above == scope;
@@ -93,7 +93,7 @@ std::string Query::spelled(const std::string& owner, Shape shape, bool may_be_em
                      options.empty() ? "" : ", { " + join(options, ", ") + " }");
 }
 
-std::optional<Query> query_as_a_user(const Sightings& sightings, const TextTest& may_use) {
+std::optional<Query> query_as_a_user(const QueryMatches& sightings, const TextTest& may_use) {
   std::vector<Query> queries;
   if (const Element* exemplar = exemplar_of(sightings)) {
     queries = candidates_for(*exemplar, may_use);
@@ -103,15 +103,15 @@ std::optional<Query> query_as_a_user(const Sightings& sightings, const TextTest&
   }
   for (const auto& query : queries) {
     if (fits(sightings,
-             [&](const Sighting& sighting, int place) { return matches(query, sighting.scene->elements[place]); }))
+             [&](const QueryMatch& sighting, int place) { return matches(query, sighting.scene->elements[place]); }))
       return query;
   }
   return {};
 }
 
-std::optional<Query> query_by_selector(const Sightings& sightings, const std::string& given,
+std::optional<Query> query_by_selector(const QueryMatches& sightings, const std::string& given,
                                        const Strings& attributes) {
-  const auto as_recorded = [](const Sighting& sighting, int place) {
+  const auto as_recorded = [](const QueryMatch& sighting, int place) {
     return sighting.use != nullptr && std::ranges::binary_search(sighting.use->matching, place);
   };
   if (!given.empty() && fits(sightings, as_recorded)) return Query{.text = given};
@@ -133,7 +133,7 @@ std::optional<Query> query_by_selector(const Sightings& sightings, const std::st
   parts.emplace_back("", [](const Element& /*any*/) { return true; });
   for (const bool with_tag : {false, true}) {
     for (const auto& [selector, test] : parts) {
-      const auto takes = [&, &passes = test](const Sighting& sighting, int place) {
+      const auto takes = [&, &passes = test](const QueryMatch& sighting, int place) {
         const Element& element = sighting.scene->elements[place];
         return passes(element) && (!with_tag || element.tag == exemplar->tag);
       };

@@ -10,8 +10,8 @@
 namespace regreen::enzyme {
 
 // What one execution found, and where it looked.
-struct Sighting {
-  const Scene* scene;
+struct QueryMatch {
+  const DomSnapshot* scene;
   Places found;
   int scope = -1;  // the element to look below, or -1 for the document
   const Use* use = nullptr;
@@ -19,10 +19,10 @@ struct Sighting {
   const Element& first() const { return scene->elements.at(found.front()); }
 };
 
-using Sightings = std::vector<Sighting>;
+using QueryMatches = std::vector<QueryMatch>;
 
 Places elements_of(const std::vector<TreeNode>& nodes);
-bool lies_below(const Scene& scene, int element, int scope);
+bool lies_below(const DomSnapshot& scene, int element, int scope);
 
 struct Query {
   std::string by;  // "Role", "Text" and so on, or nothing for a selector
@@ -39,9 +39,10 @@ struct Query {
 using TextTest = std::function<bool(const std::string&)>;
 
 // The one that is most like a user's way of finding them.
-std::optional<Query> query_as_a_user(const Sightings& sightings, const TextTest& may_use);
+std::optional<Query> query_as_a_user(const QueryMatches& sightings, const TextTest& may_use);
 
 // `given` where that is what was recorded and still fits, and otherwise one made from what the elements have in common.
-std::optional<Query> query_by_selector(const Sightings& sightings, const std::string& given, const Strings& attributes);
+std::optional<Query> query_by_selector(const QueryMatches& sightings, const std::string& given,
+                                       const Strings& attributes);
 
 }  // namespace regreen::enzyme

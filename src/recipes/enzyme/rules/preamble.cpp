@@ -18,8 +18,8 @@ bool is_import(const Node& statement) {
 
 class Preamble {
  public:
-  Preamble(const Setting& setting, const std::string& text, Imports imports)
-      : setting_(setting), script_(setting.original.script.path(), text), imports_(imports) {
+  Preamble(const RewriteContext& context, const std::string& text, Imports imports)
+      : context_(context), script_(context.original.script.path(), text), imports_(imports) {
     for (const auto& statement : script_.root().named_children()) {
       if (!is_import(statement)) continue;
       last_import_ = statement;
@@ -32,23 +32,23 @@ class Preamble {
     import_testing_library();
     for (const auto& [name, module, exported] : needs.imports) {
       if (is_declared(name)) continue;
-      if (exported == "default" && !(setting_.is_typed && module == "react"))
+      if (exported == "default" && !(context_.is_typed && module == "react"))
         add_import(last_import_, name, module);
       else if (exported == "default")
         add_import(last_import_, "* as " + name, module);
       else
         add_names(last_import_, {exported == name ? name : fmt::format("{} as {}", exported, name)}, module);
     }
-    const bool is_old_jest = setting_.original.packages.jest < Version{23, 0};
+    const bool is_old_jest = context_.original.packages.jest < Version{23, 0};
     for (const auto& [name, module, exported] : needs.mocks) {
-      add_block("mock", {{"module", setting_.quoted(module)},
-                         {"name", setting_.quoted(name)},
+      add_block("mock", {{"module", context_.quoted(module)},
+                         {"name", context_.quoted(name)},
                          {"exported", exported},
                          {"requireActual", is_old_jest ? "require.requireActual" : "jest.requireActual"}});
     }
     for (const auto& helper : needs.helpers) {
       if (!is_declared(helper))
-        add_block(helper, {{"any", setting_.is_typed ? ": any" : ""}, {"anyProps", setting_.is_typed ? "<any>" : ""}});
+        add_block(helper, {{"any", context_.is_typed ? ": any" : ""}, {"anyProps", context_.is_typed ? "<any>" : ""}});
     }
     return apply_edits(script_.text(), edits_);
   }
@@ -63,28 +63,28 @@ class Preamble {
     for (const auto& name : js::names_in(script_.root())) {
       if (script_.bindings().of(name) == nullptr) undeclared.emplace(name.text());
     }
-    const Packages& packages = setting_.original.packages;
+    const Packages& packages = context_.original.packages;
     // `screen` came with DOM Testing Library 6.11.
     const bool lacks_screen =
-        packages.testing_library < Version{9, 4} && undeclared.erase(setting_.library("screen")) > 0;
-    if (lacks_screen) undeclared.insert(setting_.library("within"));
+        packages.testing_library < Version{9, 4} && undeclared.erase(context_.library("screen")) > 0;
+    if (lacks_screen) undeclared.insert(context_.library("within"));
     Strings names;
     for (const std::string name : {"act", "createEvent", "fireEvent", "render", "RenderResult", "screen", "within"}) {
-      const std::string local = setting_.library(name);
+      const std::string local = context_.library(name);
       if (undeclared.contains(local)) names.push_back(local == name ? name : fmt::format("{} as {}", name, local));
     }
     if (!names.empty()) add_names(beside_enzyme_, names, kLibrary);
 
     static const Regex matcher(
         R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus))\()");
-    if (!setting_.original.survey.has_jest_dom && matcher.search(script_.text()) &&
+    if (!context_.original.survey.has_jest_dom && matcher.search(script_.text()) &&
         !contains(script_.text(), "@testing-library/jest-dom")) {
       add_import(beside_enzyme_, "",
                  packages.jest_dom.major < 5 ? "@testing-library/jest-dom/extend-expect" : "@testing-library/jest-dom");
     }
     if (lacks_screen)
-      add_after(last_import_, fmt::format("\nconst {} = {}(document.body){}", setting_.library("screen"),
-                                          setting_.library("within"), setting_.semicolon));
+      add_after(last_import_, fmt::format("\nconst {} = {}(document.body){}", context_.library("screen"),
+                                          context_.library("within"), context_.semicolon));
   }
 
   void add_names(const Node& place, const Strings& names, const std::string& module) {
@@ -98,7 +98,7 @@ class Preamble {
   }
 
   void add_import(const Node& place, const std::string& what, const std::string& module) {
-    const std::string from = setting_.quoted(module);
+    const std::string from = context_.quoted(module);
     const bool requires_it = last_import_ && last_import_.kind() != "import_statement";
     std::string text = what.empty() ? "import " + from : fmt::format("import {} from {}", what, from);
     if (requires_it) {
@@ -106,12 +106,12 @@ class Preamble {
       text = fmt::format("{}require({}){}", what.empty() ? "" : "const " + replace_all(what, " as ", ": ") + " = ",
                          from, is_default ? ".default" : "");
     }
-    add_after(place, text + setting_.semicolon);
+    add_after(place, text + context_.semicolon);
   }
 
   void add_block(std::string_view name, const std::map<std::string, std::string>& values) {
-    std::string text = fill(asset(fmt::format("enzyme/helpers/{}.txt", name)), values);
-    text = replace_all(replace_all(text, ";\n", setting_.semicolon + "\n"), "  ", setting_.step);
+    std::string text = fill(asset(fmt::format("enzyme/templates/{}.txt", name)), values);
+    text = replace_all(replace_all(text, ";\n", context_.semicolon + "\n"), "  ", context_.step);
     add_after(last_import_, "\n" + std::string(trim(text)));
   }
 
@@ -122,8 +122,8 @@ class Preamble {
     edits_.push_back({{end, end}, text + "\n"});
   }
 
-  const Setting& setting_;
-  const Script script_;
+  const RewriteContext& context_;
+  const TestFile script_;
   Imports imports_;
   Node last_import_, beside_enzyme_;
   Edits edits_;
@@ -131,8 +131,8 @@ class Preamble {
 
 }  // namespace
 
-std::string with_preamble(const Setting& setting, const std::string& text, const Needs& needs, Imports imports) {
-  return Preamble(setting, text, imports).with(needs);
+std::string with_preamble(const RewriteContext& context, const std::string& text, const Needs& needs, Imports imports) {
+  return Preamble(context, text, imports).with(needs);
 }
 
 }  // namespace regreen::enzyme

@@ -99,7 +99,7 @@ std::string Rewriter::method(const Call& call) {
                                    : "");
   }
   if (name == "setState")
-    return fmt::format("{}(() => {}.setState{})", setting_.library("act"), instance(member), arguments_of(call));
+    return fmt::format("{}(() => {}.setState{})", context_.library("act"), instance(member), arguments_of(call));
   if (name == "props") return props_of_child(member);
   if (name == "invoke" && js::string_value(call[0])) return props_of_child(member) + "." + *js::string_value(call[0]);
   return stuck(fmt::format("no rule covers {}()", name));
@@ -108,19 +108,19 @@ std::string Rewriter::method(const Call& call) {
 // The element whose text is the wrapper's. A shallow rendering shows <Child /> for a child's, so only a part may agree.
 std::string Rewriter::text_holder(const Node& member, bool whole) {
   const Uses uses = uses_at(member);
-  const Sightings seen = sightings(uses, &Use::receiver);
-  const auto has_the_text = [&](const Sighting& sighting, int place) {
+  const QueryMatches seen = sightings(uses, &Use::receiver);
+  const auto has_the_text = [&](const QueryMatch& sighting, int place) {
     const std::string& text = sighting.use->value.text;
     return place >= 0 &&
            (sighting.use->member != "text" || (!whole && sighting.use->is_shallow) ||
             sighting.scene->elements[place].content.substr(0, kRecordedText) == text.substr(0, kRecordedText));
   };
   const bool is_one_element = std::ranges::all_of(
-      seen, [&](const Sighting& one) { return one.found.size() == 1 && has_the_text(one, one.found[0]); });
+      seen, [&](const QueryMatch& one) { return one.found.size() == 1 && has_the_text(one, one.found[0]); });
   const Node object = member.field("object");
   if (flow_.held_by(object) == Holds::root &&
-      std::ranges::all_of(seen, [&](const Sighting& one) { return has_the_text(one, one.use->container); })) {
-    const std::string container = view(object) + ".container";
+      std::ranges::all_of(seen, [&](const QueryMatch& one) { return has_the_text(one, one.use->container); })) {
+    const std::string container = overlay(object) + ".container";
     return is_one_element ? as_a_user({Shape::element, Purpose::text}, seen).value_or(container) : container;
   }
   return is_one_element ? receiver(member, {Shape::element, Purpose::text})
@@ -136,12 +136,12 @@ std::string Rewriter::markup(const Call& call, std::string* instead) {
       if (use->value.type == "string" && use->*html == recorded) return true;
       if (instead == nullptr || uses.size() > 1 || as_any_renderer_would(use->*html) != as_any_renderer_would(recorded))
         return false;
-      *instead = setting_.quoted(use->*html);
+      *instead = context_.quoted(use->*html);
       return true;
     });
   };
   if (flow_.held_by(call.object) == Holds::root && always(&Use::inner_html))
-    return view(call.object) + ".container.innerHTML";
+    return overlay(call.object) + ".container.innerHTML";
   return always(&Use::outer_html) ? receiver(call.callee, {Shape::element, Purpose::text}) + ".outerHTML"
                                   : stuck("the markup that Enzyme gives is not that of the DOM");
 }
@@ -179,7 +179,7 @@ std::string Rewriter::attribute_behind(const Prop& prop) const {
     const auto& [use, value] = record;
     const Places places = elements_of(use->receiver);
     if (places.size() != 1) return false;
-    const auto attribute = setting_.original.survey.scenes[use->scene].elements[places[0]].attribute(name);
+    const auto attribute = context_.original.survey.scenes[use->scene].elements[places[0]].attribute(name);
     const bool is_host = use->receiver[0].is_host();
     const bool is_unset = is_one_of(value.type, {"undefined", "null"});
     if (is_one_of(name, {"value", "checked"}) && use->state.at(name).type != "undefined")
@@ -199,22 +199,22 @@ std::string Rewriter::prop_value(const Prop& prop) {
   const std::string attribute = attribute_behind(prop);
   if (is_one_of(attribute, {"value", "checked", "style"}) || (!attribute.empty() && is_switch(prop.name))) {
     const std::string element = receiver(prop.member, {});
-    return (setting_.is_typed ? "(" + element + " as HTMLInputElement)" : element) + "." + prop.name;
+    return (context_.is_typed ? "(" + element + " as HTMLInputElement)" : element) + "." + prop.name;
   }
   if (attribute == "class") return receiver(prop.member, {}) + ".className";
   if (!attribute.empty() && (all_are("string") || all_are("undefined"))) {
     return fmt::format("{}.getAttribute({})", receiver(prop.member, {Shape::element, Purpose::text}),
-                       setting_.quoted(attribute));
+                       context_.quoted(attribute));
   }
   const auto is_the_text = [&](const auto& record) {
     const Places places = elements_of(record.first->receiver);
     return places.size() == 1 &&
-           setting_.original.survey.scenes[record.first->scene].elements[places[0]].content == record.second.text;
+           context_.original.survey.scenes[record.first->scene].elements[places[0]].content == record.second.text;
   };
   if (all_are("string") && std::ranges::all_of(prop.recorded, is_the_text))
     return receiver(prop.member, {Shape::element, Purpose::text}) + ".textContent";
   return props_of_child(prop.member) +
-         (js::is_identifier(prop.name) ? "." + prop.name : "[" + setting_.quoted(prop.name) + "]");
+         (js::is_identifier(prop.name) ? "." + prop.name : "[" + context_.quoted(prop.name) + "]");
 }
 
 }  // namespace regreen::enzyme

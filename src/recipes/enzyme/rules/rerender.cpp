@@ -54,11 +54,11 @@ std::string Rewriter::rerendering(const Call& call) {
     append(changes, earlier[0].kind() == "object" ? earlier[0].named_children() : Nodes{earlier[0]});
   }
 
-  const std::string name = view(call.object);
+  const std::string name = overlay(call.object);
   const std::string element = element_again(origin, changes, call.node);
   const std::string outer = indentation_at(call.node);
   if (!contains(element, "\n")) return fmt::format("{}.rerender({})", name, element);
-  const std::string inner = outer + setting_.step;
+  const std::string inner = outer + context_.step;
   const bool has_comma = origin.rendering.node.field("arguments").children().rbegin()[1].text() == ",";
   return fmt::format("{}.rerender(\n{}{}{}\n{})", name, inner, reindent(element, indentation_at(origin.element), inner),
                      has_comma ? "," : "", outer);
@@ -131,7 +131,7 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
   const std::string margin = "\n" + indentation_at(origin.element);
   const bool is_tall = contains(tag.text(), "\n");
   std::string opening = "<" + std::string(tag.field("name").text());
-  for (const auto& [name, text] : attributes) opening.append(is_tall ? margin + setting_.step : " ").append(text);
+  for (const auto& [name, text] : attributes) opening.append(is_tall ? margin + context_.step : " ").append(text);
   opening += (is_tall ? margin : tag == origin.element ? " " : "") + (tag == origin.element ? "/>" : ">");
   return tag == origin.element
              ? opening

@@ -63,7 +63,7 @@ std::string Rewriter::statement(const Node& node) {
   const std::string text = below(node);
   const bool is_gone = text == kGone || text == std::string(kGone) + ";";
   Strings lines;
-  for (const auto& line : hoisted_.back()) lines.push_back(line + setting_.semicolon);
+  for (const auto& line : hoisted_.back()) lines.push_back(line + context_.semicolon);
   if (!is_gone || lines.empty()) lines.push_back(is_gone ? std::string(kGone) : text);
   hoisted_.pop_back();
   return join(lines, "\n" + indentation_at(node));
@@ -78,8 +78,8 @@ std::string Rewriter::expression_body(const Node& node) {
   if (lines.empty()) return text == kGone ? "{}" : text;
   if (text != kGone) lines.push_back("return " + text);
   const std::string outer = indentation_at(node.parent());
-  const std::string inner = "\n" + outer + setting_.step;
-  return fmt::format("{{{}{}{}\n{}}}", inner, join(lines, setting_.semicolon + inner), setting_.semicolon, outer);
+  const std::string inner = "\n" + outer + context_.step;
+  return fmt::format("{{{}{}{}\n{}}}", inner, join(lines, context_.semicolon + inner), context_.semicolon, outer);
 }
 
 // A wrapper that is stored, passed on or given back.
@@ -112,7 +112,7 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
                                                                                : "code that no rule follows"));
   }
   if (held == Holds::root)
-    return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kGone) : view(node);
+    return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kGone) : overlay(node);
   if (is_plain && (is_tested || is_dropped)) return {};
   if (is_dropped && call.name == "update") return std::string(kGone);
 
@@ -122,7 +122,7 @@ Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
       wanted.purpose = Purpose::text;
   }
   if (wanted.shape == Shape::list) wanted.purpose = Purpose::count;
-  return dom(node, wanted, is_plain ? Sightings() : sightings(uses_at(call.callee), &Use::selected));
+  return dom(node, wanted, is_plain ? QueryMatches() : sightings(uses_at(call.callee), &Use::selected));
 }
 
 std::string Rewriter::stuck(std::string reason) {
@@ -135,7 +135,7 @@ Rewriter::Uses Rewriter::uses_at(const Node& member_or_callee) {
   std::erase_if(uses, [&](const Use* use) { return use->index >= 0 && !task_.cases.contains(use->index); });
   std::erase_if(uses, [&](const Use* use) {
     if (!use->problem.empty()) stuck("it does not render in full: " + use->problem);
-    return !use->problem.empty() || use->scene >= std::ssize(setting_.original.survey.scenes);
+    return !use->problem.empty() || use->scene >= std::ssize(context_.original.survey.scenes);
   });
   return uses;
 }

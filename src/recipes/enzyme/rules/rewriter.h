@@ -1,12 +1,12 @@
 #pragma once
 
 #include "recipes/enzyme/rules/locator.h"
-#include "recipes/enzyme/rules/setting.h"
+#include "recipes/enzyme/rules/rewrite_context.h"
 
 namespace regreen::enzyme {
 
 // Each is tried where the judge turned the one before away.
-enum class Manner {
+enum class QueryStrategy {
   idiomatic,  // finds elements as a user would
   cautious,   // by role, but never by text, and keeps positions and unmounting as they were
   literal,    // by the old selectors
@@ -15,7 +15,7 @@ enum class Manner {
 
 // What rewritten code needs at the top of its file.
 struct Needs {
-  std::set<std::string> helpers;  // under assets/enzyme/helpers
+  std::set<std::string> helpers;  // under recipes/enzyme/templates
   std::set<Import> imports, mocks;
   std::map<std::string, std::string> snapshots;
 
@@ -31,12 +31,12 @@ class Rewriter {
   struct Task {
     Node code;
     std::set<int> cases;  // whose recordings count
-    Manner manner;
+    QueryStrategy strategy;
     const std::map<const Binding*, std::string>& twins;  // helpers that go by another name in migrated code
   };
 
-  Rewriter(const Setting& setting, Task task)
-      : setting_(setting), script_(setting.original.script), flow_(setting.flow), task_(std::move(task)) {}
+  Rewriter(const RewriteContext& context, Task task)
+      : context_(context), script_(context.original.script), flow_(context.flow), task_(std::move(task)) {}
 
   // Good only where there is no obstacle.
   std::string rewrite();
@@ -73,7 +73,7 @@ class Rewriter {
   // roots.cpp
   std::string rendering(const Call& call);
   std::string render_options(const Node& options);
-  std::string view(const Node& root);
+  std::string overlay(const Node& root);
   Text localised(const Node& assignment);
   Text unmemoised(const Node& body);
   std::string unmounting(const Call& call);
@@ -89,16 +89,16 @@ class Rewriter {
   std::string element_again(const Origin& origin, const Nodes& changes, const Node& place);
 
   // selections.cpp
-  Sightings sightings(const Uses& uses, std::vector<TreeNode> Use::* nodes) const;
+  QueryMatches sightings(const Uses& uses, std::vector<TreeNode> Use::* nodes) const;
   std::string receiver(const Node& member, Wanted wanted);
-  std::string dom(const Node& expression, Wanted wanted, Sightings seen);
-  std::string from_name(const Node& expression, const Binding& binding, Wanted wanted, const Sightings& seen);
-  std::string top_element(const Node& root, Wanted wanted, const Sightings& seen);
-  std::string found(const Call& call, Wanted wanted, Sightings seen);
-  std::string positioned(const Call& call, Wanted wanted, const Sightings& seen);
-  std::string related(const Call& call, Wanted wanted, const Sightings& seen);
-  Text as_a_user(Wanted wanted, Sightings seen, const Node& scope = {});
-  Sightings exemplars_for(const Use& use) const;
+  std::string dom(const Node& expression, Wanted wanted, QueryMatches seen);
+  std::string from_name(const Node& expression, const Binding& binding, Wanted wanted, const QueryMatches& seen);
+  std::string top_element(const Node& root, Wanted wanted, const QueryMatches& seen);
+  std::string found(const Call& call, Wanted wanted, QueryMatches seen);
+  std::string positioned(const Call& call, Wanted wanted, const QueryMatches& seen);
+  std::string related(const Call& call, Wanted wanted, const QueryMatches& seen);
+  Text as_a_user(Wanted wanted, QueryMatches seen, const Node& scope = {});
+  QueryMatches exemplars_for(const Use& use) const;
   Node root_of(Node expression) const;
 
   // reads.cpp
@@ -121,8 +121,8 @@ class Rewriter {
   std::string props_of_child(const Node& member);
   std::string watched_class(const std::string& helper, const std::string& name);
   std::string mocked(const std::string& name);
-  Text was_rendered(const Node& wrapper, const Sightings& seen);
-  Text instances_of(const Node& wrapper, const Sightings& seen);
+  Text was_rendered(const Node& wrapper, const QueryMatches& seen);
+  Text instances_of(const Node& wrapper, const QueryMatches& seen);
   std::string component_name(const Node& wrapper, const TreeNode& node);
 
   // assertions.cpp
@@ -133,15 +133,15 @@ class Rewriter {
   Text about_prop(const Expectation& expectation, const Prop& prop);
   Text about_part_of_class(const Expectation& expectation);
   Text about_method(const Expectation& expectation, const Call& call);
-  std::string presence(const Node& wrapper, const Sightings& seen, bool is_there, Purpose purpose);
+  std::string presence(const Node& wrapper, const QueryMatches& seen, bool is_there, Purpose purpose);
   std::string emptiness(const Node& root, bool is_empty);
 
   // events.cpp
   std::string event(const Node& member, const std::string& name, const Nodes& arguments,
                     const std::vector<Value>& recorded);
 
-  const Setting& setting_;
-  const Script& script_;
+  const RewriteContext& context_;
+  const TestFile& script_;
   const Flow& flow_;
   Task task_;
   std::string obstacle_;

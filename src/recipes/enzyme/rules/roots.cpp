@@ -36,7 +36,7 @@ std::string Rewriter::rendering(const Call& call) {
   const auto ref = refs_.find(call.node.span().begin);
   if (ref != refs_.end()) {
     const std::string type =
-        setting_.is_typed ? fmt::format("<{}>", js::opening_of(js::bare(call[0])).field("name").text()) : "";
+        context_.is_typed ? fmt::format("<{}>", js::opening_of(js::bare(call[0])).field("name").text()) : "";
     hoisted_.back().push_back(fmt::format("const {} = React.createRef{}()", ref->second, type));
     needs_.imports.insert({"React", "react", "default"});
   }
@@ -52,7 +52,7 @@ std::string Rewriter::rendering(const Call& call) {
   const Span list = call.node.field("arguments").span();
   const Source& source = script_.source();
   if (!call[0]) return stuck("it renders nothing");
-  std::string text = setting_.library("render") + std::string(source.text({list.begin, call[0].span().begin}));
+  std::string text = context_.library("render") + std::string(source.text({list.begin, call[0].span().begin}));
   text += js::is_jsx(js::bare(call[0])) ? call[0].rewritten(with_ref) : print(call[0]);
   if (!options.empty()) text += std::string(source.text({call[0].span().end, call[1].span().begin})) + options;
   return text + std::string(source.text({call.arguments.back().span().end, list.end}));
@@ -67,7 +67,8 @@ std::string Rewriter::render_options(const Node& options) {
     if (name == "attachTo") {
       // Testing Library attaches a container of its own, which will do unless the test looks into this one.
       const auto is_it = [&, &element = value](const Node& other) { return other.text() == element; };
-      if (task_.manner == Manner::idiomatic && std::ranges::count_if(js::names_in(task_.code), is_it) == 1) continue;
+      if (task_.strategy == QueryStrategy::idiomatic && std::ranges::count_if(js::names_in(task_.code), is_it) == 1)
+        continue;
       kept.push_back(value == "container" ? value : "container: " + value);
     } else if (name == "wrappingComponent" && given.contains("wrappingComponentProps")) {
       kept.push_back(
@@ -87,7 +88,7 @@ std::string Rewriter::render_options(const Node& options) {
 }
 
 // The name of what `render` gave. A rendering in the middle of an expression moves out in front of its statement.
-std::string Rewriter::view(const Node& root) {
+std::string Rewriter::overlay(const Node& root) {
   const Node node = js::bare(root);
   const Call call = js::call_at(node);
   if (!call)
@@ -95,7 +96,7 @@ std::string Rewriter::view(const Node& root) {
                                                : stuck("it keeps a wrapper inside another value");
   if (hoisted_.empty()) return stuck("it renders outside any test or hook");
   if (call.object && !flow_.renders(call)) {
-    const std::string name = view(call.object);
+    const std::string name = overlay(call.object);
     const std::string key = std::to_string(node.span().end);
     if (!gives_same_nodes(call.name) && views_.emplace(key, name).second) hoisted_.back().push_back(method(call));
     return name;
@@ -121,7 +122,7 @@ Rewriter::Text Rewriter::unmemoised(const Node& body) {
   if (flow_.held_by(value) != Holds::root) return {};
   const std::string inner = indentation_at(body.named_children().front());
   const std::string text = reindent(print(value), indentation_at(value), inner);
-  return fmt::format("{{\n{}return {}{}\n{}}}", inner, text, setting_.semicolon, indentation_at(body));
+  return fmt::format("{{\n{}return {}{}\n{}}}", inner, text, context_.semicolon, indentation_at(body));
 }
 
 // A variable that cases share only so that a hook can unmount it becomes the case's own.
@@ -146,7 +147,7 @@ Rewriter::Text Rewriter::localised(const Node& assignment) {
 
 std::string Rewriter::unmounting(const Call& call) {
   const Case* test = script_.case_around(call.node.span());
-  if (test != nullptr && task_.manner == Manner::idiomatic && call.node.parent().parent() == test->body()) {
+  if (test != nullptr && task_.strategy == QueryStrategy::idiomatic && call.node.parent().parent() == test->body()) {
     // Testing Library unmounts after the file's own hooks, which may by then have taken the document apart.
     const auto tidies_up = [&](const Node& part) {
       return part.text().starts_with("afterEach") && Regex("document|Timers").search(part.text());
@@ -155,7 +156,7 @@ std::string Rewriter::unmounting(const Call& call) {
     if (is_last && !expectations_in(test->body()).empty() && std::ranges::none_of(script_.code_of(*test), tidies_up))
       return std::string(kGone);
   }
-  return view(call.object) + ".unmount()";
+  return overlay(call.object) + ".unmount()";
 }
 
 }  // namespace regreen::enzyme

@@ -23,9 +23,9 @@ std::string reason_in(const Finding& objection) {
 class Rules final : public Proposer {
  public:
   Rules(const Original& original, Formatter format)
-      : setting_(original), before_(original.script), format_(std::move(format)) {
+      : context_(original), before_(original.script), format_(std::move(format)) {
     for (const auto& test : before_.cases()) {
-      if (before_.uses_enzyme(test)) manners_[test.index] = Manner::idiomatic;
+      if (before_.uses_enzyme(test)) strategies_[test.index] = QueryStrategy::idiomatic;
     }
   }
 
@@ -36,7 +36,7 @@ class Rules final : public Proposer {
     if (proposed_ && (last.verdict.sound() || !give_way_to(last.verdict.objections))) return std::nullopt;
     ++attempts_;
     do {
-      conversion_ = convert(setting_, manners_);
+      conversion_ = convert(context_, strategies_);
       proposed_.emplace(before_.path(), conversion_.text);
     } while (skip_what_was_tried());
     if (conversion_.text == before_.text()) return std::nullopt;
@@ -45,7 +45,7 @@ class Rules final : public Proposer {
   }
 
   void explain(Findings& remaining) const override {
-    for (const auto& [index, manner] : manners_) {
+    for (const auto& [index, strategy] : strategies_) {
       // A rule that cannot be plainer says less than the judge did.
       const auto& reasons = turned_away_.contains(index) ? turned_away_ : conversion_.obstacles;
       const auto finding = std::ranges::find(remaining, still_on_enzyme(before_.cases()[index]), &Finding::message);
@@ -68,7 +68,7 @@ class Rules final : public Proposer {
     ChangeSet change;
     for (const auto& [path, text] : texts) {
       const Content bytes = before_.reader()(path);
-      if (!bytes) return fail(Fault::environment, "{} can no longer be read", path);
+      if (!bytes) return fail(ErrorKind::environment, "{} can no longer be read", path);
       if (text == as_shown(*bytes)) continue;
       const std::string after = TRY(as_saved(text, *bytes));
       change[path] = {bytes, after};
@@ -77,8 +77,9 @@ class Rules final : public Proposer {
   }
 
   void step_back(int index) {
-    Manner& manner = manners_.at(index);
-    manner = attempts_ < kPatientAttempts ? static_cast<Manner>(static_cast<int>(manner) + 1) : Manner::unchanged;
+    QueryStrategy& strategy = strategies_.at(index);
+    strategy = attempts_ < kPatientAttempts ? static_cast<QueryStrategy>(static_cast<int>(strategy) + 1)
+                                            : QueryStrategy::unchanged;
   }
 
   // Says whether there is anything else to try.
@@ -108,7 +109,7 @@ class Rules final : public Proposer {
     const bool has_mocks = !conversion_.mocking.empty();
     for (const int index : has_mocks ? conversion_.mocking : conversion_.migrated) {
       turned_away_[index] = "with it rewritten, " + objections.front().message;
-      has_mocks ? void(manners_[index] = Manner::unchanged) : step_back(index);
+      has_mocks ? void(strategies_[index] = QueryStrategy::unchanged) : step_back(index);
     }
     return !conversion_.migrated.empty();
   }
@@ -127,12 +128,12 @@ class Rules final : public Proposer {
     return skipped;
   }
 
-  const Setting setting_;
-  const Script& before_;
+  const RewriteContext context_;
+  const TestFile& before_;
   Formatter format_;
-  Manners manners_;
+  QueryStrategies strategies_;
   Conversion conversion_;
-  std::optional<Script> proposed_;
+  std::optional<TestFile> proposed_;
   std::map<int, std::string> turned_away_, details_;
   std::set<std::string> tried_;
   int attempts_ = 0;

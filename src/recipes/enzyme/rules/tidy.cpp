@@ -51,19 +51,19 @@ Edit removal_from_list(const Node& item, const Node& statement) {
 
 class Tidier {
  public:
-  Tidier(const Setting& setting, bool is_free_of_enzyme) : is_free_(is_free_of_enzyme) {
-    const Script& before = setting.original.script;
+  Tidier(const RewriteContext& context, bool is_free_of_enzyme) : is_free_(is_free_of_enzyme) {
+    const TestFile& before = context.original.script;
     for (const auto& binding : before.bindings().all()) {
       const bool is_enzymes =
           before.comes_from_enzyme(binding) ||
-          std::ranges::any_of(binding.values(), [&](const Node& value) { return setting.flow.touches(value); });
+          std::ranges::any_of(binding.values(), [&](const Node& value) { return context.flow.touches(value); });
       if (binding.reads.empty() && !is_enzymes) idle_before_.insert(std::string(binding.name.text()));
     }
     for (const auto& hook : before.hooks()) hooks_before_.insert(canonical(hook.node));
   }
 
   // One step for each thing that has lost its use. That may leave others without one.
-  Edits dead_code(const Script& script) const {
+  Edits dead_code(const TestFile& script) const {
     Edits edits;
     for (const auto& statement : is_free_ ? js::all_of_kind(script.root(), "expression_statement") : Nodes()) {
       if (configures_enzyme(script, statement)) edits.push_back(removal(statement));
@@ -85,7 +85,7 @@ class Tidier {
   }
 
   // A helper that took a wrapper only to search it now has `screen`.
-  Edits unused_parameters(const Script& script) const {
+  Edits unused_parameters(const TestFile& script) const {
     Edits edits;
     for (const auto& binding : script.bindings().all()) {
       if (!binding.is_parameter || !binding.reads.empty() || idle_before_.contains(binding.name.text())) continue;
@@ -110,7 +110,7 @@ class Tidier {
   }
 
   // Testing Library's `render` gets its own name back once Enzyme's is gone.
-  static Edits without_aliases(const Script& script) {
+  static Edits without_aliases(const TestFile& script) {
     Edits edits;
     for (const auto& binding : script.bindings().all()) {
       const std::string name = binding.imported_name();
@@ -125,7 +125,7 @@ class Tidier {
   }
 
   // `const view = render(...)` with `view.container` becomes `const { container } = render(...)`.
-  static Edits destructured(const Script& script) {
+  static Edits destructured(const TestFile& script) {
     Edits edits;
     for (const auto& binding : script.bindings().all()) {
       const std::set<std::string> members = members_read_from(binding);
@@ -147,7 +147,7 @@ class Tidier {
   }
 
   // What cannot be destructured should at least not be called a wrapper.
-  static Edits renamed(const Script& script) {
+  static Edits renamed(const TestFile& script) {
     Edits edits;
     for (const auto& binding : script.bindings().all()) {
       const auto is_of_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
@@ -167,7 +167,7 @@ class Tidier {
   }
 
   // What was declared as one of Enzyme's wrappers now holds what `render` gives, or elements.
-  static Edits retyped(const Script& script) {
+  static Edits retyped(const TestFile& script) {
     Edits edits;
     for (const auto& annotation : js::all_of_kind(script.root(), "type_annotation")) {
       const Nodes names = js::names_in(annotation);
@@ -209,7 +209,7 @@ class Tidier {
            (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), only_looks));
   }
 
-  static Edits without(const Binding& binding, const Script& script) {
+  static Edits without(const Binding& binding, const TestFile& script) {
     const Node statement = js::statement_around(binding.name);
     if (statement.kind() == "export_statement" || binding.module() == "react") return {};
     if (binding.declaration.kind() == "import_statement") {
@@ -251,20 +251,20 @@ class Tidier {
 
 }  // namespace
 
-std::string tidied(const Setting& setting, std::string text, const Needs& needs, bool is_free_of_enzyme) {
-  const Script& before = setting.original.script;
-  const Tidier tidier(setting, is_free_of_enzyme);
-  const auto edit = [&](const std::function<Edits(const Script&)>& step) {
-    const Edits edits = step(Script(before.path(), text, before.reader()));
+std::string tidied(const RewriteContext& context, std::string text, const Needs& needs, bool is_free_of_enzyme) {
+  const TestFile& before = context.original.script;
+  const Tidier tidier(context, is_free_of_enzyme);
+  const auto edit = [&](const std::function<Edits(const TestFile&)>& step) {
+    const Edits edits = step(TestFile(before.path(), text, before.reader()));
     text = without_gone_lines(apply_edits(text, edits));
     return !edits.empty();
   };
   text = without_gone_lines(text);
-  edit([&](const Script& script) { return tidier.unused_parameters(script); });
+  edit([&](const TestFile& script) { return tidier.unused_parameters(script); });
   // New imports go beside Enzyme's, and so come before those are removed.
-  text = with_preamble(setting, text, needs, Imports::merged);
-  if (setting.is_typed && edit(Tidier::retyped)) text = with_preamble(setting, text, {}, Imports::merged);
-  for (int pass = 0; pass < kMostPasses && edit([&](const Script& script) { return tidier.dead_code(script); });)
+  text = with_preamble(context, text, needs, Imports::merged);
+  if (context.is_typed && edit(Tidier::retyped)) text = with_preamble(context, text, {}, Imports::merged);
+  for (int pass = 0; pass < kMostPasses && edit([&](const TestFile& script) { return tidier.dead_code(script); });)
     ++pass;
   edit(Tidier::destructured);
   edit(Tidier::renamed);

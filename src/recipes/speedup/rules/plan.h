@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "recipes/speedup/census.h"
+#include "recipes/speedup/setup_index.h"
 
 namespace regreen::speedup {
 
@@ -11,7 +11,7 @@ struct Entry {
   int setup = 0;
   const Part* part = nullptr;  // the original's let or hook, whose code it has
   bool is_shared = true;       // if not, it gives the group its original let back
-  Cure modifier = Cure::none;
+  Refresh modifier = Refresh::none;
 };
 
 // By a let's name, or a hook's key.
@@ -31,8 +31,8 @@ struct Lessons {
 
   std::set<Key> unshared;   // the example must run it itself
   std::set<Key> kept_away;  // it must not even be shared with others of the example's groups
-  std::map<Key, Cure> wear;
-  std::map<int, Cure> most_modifier;
+  std::map<Key, Refresh> wear;
+  std::map<int, Refresh> most_modifier;
 
   bool operator==(const Lessons&) const = default;
 };

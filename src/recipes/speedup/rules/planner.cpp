@@ -13,7 +13,7 @@ constexpr double kPriceOfNewLet = 0.002;
 // Those of a modifier, and of loading associations again.
 constexpr double kStatementsForRenewal = 1.5;
 
-using Seats = std::vector<const Seat*>;
+using ExampleScopes = std::vector<const ExampleScope*>;
 
 bool is_variable(const std::string& name) { return name.starts_with('@'); }
 
@@ -34,7 +34,7 @@ class Planner::Drafter {
   Plan draft() const {
     Plan plan;
     for (const auto& group : spec_.parts()) {
-      const Seats seats = seats_in(&group);
+      const ExampleScopes seats = seats_in(&group);
       while (auto better = best_move(plan, &group, seats)) plan = std::move(*better);
     }
     for (const auto& seat : planner_.seats_) {
@@ -45,15 +45,15 @@ class Planner::Drafter {
   }
 
  private:
-  Seats seats_in(const Part* group) const {
-    Seats seats;
+  ExampleScopes seats_in(const Part* group) const {
+    ExampleScopes seats;
     for (const auto& seat : planner_.seats_) {
       if (seat.depth_of(group) >= 0) seats.push_back(&seat);
     }
     return seats;
   }
 
-  std::optional<Plan> best_move(const Plan& plan, const Part* group, const Seats& seats) const {
+  std::optional<Plan> best_move(const Plan& plan, const Part* group, const ExampleScopes& seats) const {
     std::optional<Plan> best;
     double least = seats.empty() ? 0 : cost_of(plan, seats).value_or(0);
     for (const int setup : candidates(plan, group, seats)) {
@@ -67,11 +67,11 @@ class Planner::Drafter {
   }
 
   // What is written in the group, and what is repeated in more than one of its parts.
-  std::vector<int> candidates(const Plan& plan, const Part* group, const Seats& seats) const {
+  std::vector<int> candidates(const Plan& plan, const Part* group, const ExampleScopes& seats) const {
     std::map<int, std::set<const void*>> branches;
     std::map<int, int> runs;
     std::set<int> written_here;
-    for (const Seat* seat : seats) {
+    for (const ExampleScope* seat : seats) {
       const auto below = static_cast<std::size_t>(seat->depth_of(group)) + 1;
       const Part* branch = below < seat->groups().size() ? seat->groups()[below] : nullptr;
       for (const auto& [setup, occurrence] : seat->occurrences()) {
@@ -91,10 +91,10 @@ class Planner::Drafter {
   }
 
   // Adds the entries by which `group` shares a setup. Whether they suit every example is for cost_of() to say.
-  bool share(Plan& plan, int id, const Part* group, const Seats& seats) const {
+  bool share(Plan& plan, int id, const Part* group, const ExampleScopes& seats) const {
     const Setup& setup = setups_[id];
-    const auto is_user = [&](const Seat* seat) { return seat->occurrence(id) != nullptr; };
-    const auto is_barred = [&](const Seat* seat) {
+    const auto is_user = [&](const ExampleScope* seat) { return seat->occurrence(id) != nullptr; };
+    const auto is_barred = [&](const ExampleScope* seat) {
       return lessons_.kept_away.contains({seat->id(), id}) || !seat->execution().example().is_isolated;
     };
     const Part* part = (*std::ranges::find_if(seats, is_user))->occurrence(id)->part;
@@ -105,22 +105,22 @@ class Planner::Drafter {
     // A hook comes first, since a record that is built unsaved can be shared only if the hook that saves it is.
     if (part->role == Role::hook) plan.groups[group][key_of(*part)] = {id, part};
     for (const int need : setup.needs) {
-      const auto has_it = [&](const Seat* seat) {
+      const auto has_it = [&](const ExampleScope* seat) {
         return is_user(seat) && is_available(plan, *seat, need, seat->depth_of(group));
       };
       if (std::ranges::none_of(seats, has_it) && !share(plan, need, group, seats)) return false;
     }
     if (part->role == Role::hook) return std::ranges::all_of(seats, is_user);
 
-    Seats suited;
+    ExampleScopes suited;
     std::ranges::copy_if(seats, std::back_inserter(suited),
-                         [&](const Seat* seat) { return suits(plan, *seat, id, seat->depth_of(group)); });
+                         [&](const ExampleScope* seat) { return suits(plan, *seat, id, seat->depth_of(group)); });
     const Part* own = declaration_in(*group, setup.name);
     if (suited.empty() || (own != nullptr && (own->body != part->body || !movable_.contains(own)))) return false;
     plan.groups[group][setup.name] = {id, own != nullptr ? own : part};
     merge_equals(plan, id, group, seats, suited);
     return std::ranges::all_of(
-        seats, [&](const Seat* seat) { return restore_if_unsuited(plan, setup.name, group, *seat, suited); });
+        seats, [&](const ExampleScope* seat) { return restore_if_unsuited(plan, setup.name, group, *seat, suited); });
   }
 
   const Part* declaration_in(const Part& group, const std::string& name) const {
@@ -131,10 +131,11 @@ class Planner::Drafter {
     return last;
   }
 
-  void merge_equals(Plan& plan, int id, const Part* group, const Seats& seats, const Seats& suited) const {
+  void merge_equals(Plan& plan, int id, const Part* group, const ExampleScopes& seats,
+                    const ExampleScopes& suited) const {
     const std::string& name = setups_[id].name;
     std::map<const Part*, bool> may_go;
-    for (const Seat* seat : seats) {
+    for (const ExampleScope* seat : seats) {
       const auto& declared = seat->declarations(name);
       const int depth = seat->depth_of(group);
       if (declared.empty() || declared.front().first <= depth) continue;
@@ -148,8 +149,8 @@ class Planner::Drafter {
   }
 
   // In the outermost group that no suited example is in, or else the example's own.
-  bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const Seat& seat,
-                           const Seats& suited) const {
+  bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const ExampleScope& seat,
+                           const ExampleScopes& suited) const {
     const Occurrence* occurrence = seat.occurrence(name);
     const int depth = seat.depth_of(group);
     if (occurrence == nullptr || seat.provider(plan, name).depth != depth || std::ranges::count(suited, &seat) > 0)
@@ -158,7 +159,7 @@ class Planner::Drafter {
     for (auto inner = seat.groups().begin() + depth + 1; inner != seat.groups().end(); ++inner) {
       if (*inner == nullptr) continue;
       home = *inner;
-      if (std::ranges::none_of(suited, [&](const Seat* other) { return other->depth_of(home) >= 0; })) break;
+      if (std::ranges::none_of(suited, [&](const ExampleScope* other) { return other->depth_of(home) >= 0; })) break;
     }
     if (home == nullptr || !movable_.contains(occurrence->part)) return false;
     plan.groups[home][name] = {occurrence->setup, occurrence->part, false};
@@ -166,14 +167,14 @@ class Planner::Drafter {
   }
 
   // Whether shared set-up at `depth` would read the very value that the example gets.
-  bool is_available(const Plan& plan, const Seat& seat, int id, int depth) const {
-    const Seat::Provider provider = seat.provider(plan, setups_[id].name);
+  bool is_available(const Plan& plan, const ExampleScope& seat, int id, int depth) const {
+    const ExampleScope::Provider provider = seat.provider(plan, setups_[id].name);
     const bool is_shared =
         provider.entry != nullptr ? provider.entry->is_shared && provider.entry->setup == id : setups_[id].is_shared;
     return is_shared && provider.depth <= depth;
   }
 
-  bool suits(const Plan& plan, const Seat& seat, int id, int depth) const {
+  bool suits(const Plan& plan, const ExampleScope& seat, int id, int depth) const {
     const Occurrence* occurrence = seat.occurrence(id);
     if (occurrence == nullptr || occurrence->is_trapped || !movable_.contains(occurrence->part) ||
         lessons_.unshared.contains({seat.id(), id}))
@@ -184,7 +185,7 @@ class Planner::Drafter {
            (occurrence->step->is_let() || follows_shared_hooks(plan, seat, *occurrence));
   }
 
-  static bool follows_shared_hooks(const Plan& plan, const Seat& seat, const Occurrence& hook) {
+  static bool follows_shared_hooks(const Plan& plan, const ExampleScope& seat, const Occurrence& hook) {
     return std::ranges::all_of(seat.occurrences(), [&](const auto& entry) {
       const Step& step = *entry.second.step;
       const bool may_be_overtaken = !step.writes && only_makes_records(*hook.part);
@@ -193,28 +194,28 @@ class Planner::Drafter {
     });
   }
 
-  Cure wear_of(const Seat& seat, const Occurrence& occurrence) const {
+  Refresh wear_of(const ExampleScope& seat, const Occurrence& occurrence) const {
     const auto learnt = lessons_.wear.find({seat.id(), occurrence.setup});
-    Cure wear = learnt != lessons_.wear.end() ? learnt->second : Cure::none;
+    Refresh wear = learnt != lessons_.wear.end() ? learnt->second : Refresh::none;
     for (const auto& use : seat.execution().example().uses) {
       if (use.source == occurrence.step->id)
-        wear = std::max({wear, use.wear, use.loaded.empty() ? Cure::none : Cure::reload});
+        wear = std::max({wear, use.wear, use.loaded.empty() ? Refresh::none : Refresh::reload});
     }
     return wear;
   }
 
   // A reload drops unsaved attributes, and a refind also those that are no columns.
-  Cure most_modifier(const Plan& plan, const Seat& seat, const Occurrence& occurrence) const {
+  Refresh most_modifier(const Plan& plan, const ExampleScope& seat, const Occurrence& occurrence) const {
     const Step& step = *occurrence.step;
     const auto saves_it = [&](const auto& other) {
       return has(other.second.step->saves, step.name) && seat.server(plan, other.second) != nullptr;
     };
     if (step.records.empty() || (step.unsaved ? std::ranges::none_of(seat.occurrences(), saves_it)
                                               : !std::ranges::all_of(step.memory, is_variable)))
-      return Cure::none;
+      return Refresh::none;
     const auto learnt = lessons_.most_modifier.find(occurrence.setup);
     if (learnt != lessons_.most_modifier.end()) return learnt->second;
-    return std::ranges::any_of(step.memory, is_variable) ? Cure::reload : Cure::refind;
+    return std::ranges::any_of(step.memory, is_variable) ? Refresh::reload : Refresh::refind;
   }
 
   double share_of(double creates, double statements) const {
@@ -224,10 +225,10 @@ class Planner::Drafter {
   }
 
   // What these examples' set-up would cost, with the price of the edits. Nothing if the plan does not suit one of them.
-  std::optional<double> cost_of(const Plan& plan, const Seats& seats) const {
+  std::optional<double> cost_of(const Plan& plan, const ExampleScopes& seats) const {
     double cost = kPriceOfMerging * static_cast<double>(plan.merged.size());
     std::set<std::pair<const Entry*, std::string_view>> made;
-    for (const Seat* seat : seats) {
+    for (const ExampleScope* seat : seats) {
       for (const auto& [id, occurrence] : seat->occurrences()) {
         const Step& step = *occurrence.step;
         const Entry* server = seat->server(plan, occurrence);
@@ -239,7 +240,7 @@ class Planner::Drafter {
         if (server->setup != id || !suits(plan, *seat, id, depth)) return std::nullopt;
         // A group in a loop runs its shared set-up once for each turn.
         if (made.emplace(server, seat->group_id(depth)).second) cost += share_of(step.creates, step.sql);
-        if (wear_of(*seat, occurrence) != Cure::none) cost += share_of(0, kStatementsForRenewal);
+        if (wear_of(*seat, occurrence) != Refresh::none) cost += share_of(0, kStatementsForRenewal);
       }
     }
     for (const auto& [group, entries] : plan.groups) {
@@ -249,7 +250,7 @@ class Planner::Drafter {
   }
 
   // A value that only shared set-up reads needs no modifier.
-  void choose_modifiers(Plan& plan, const Seat& seat) const {
+  void choose_modifiers(Plan& plan, const ExampleScope& seat) const {
     for (const auto& [id, occurrence] : seat.occurrences()) {
       if (!occurrence.step->is_let() || seat.server(plan, occurrence) == nullptr) continue;
       const std::string& name = occurrence.step->name;
@@ -266,7 +267,7 @@ class Planner::Drafter {
   }
 
   // An outer let! forces whichever let of that name an example has, and a let_it_be does not.
-  void keep_eagerness(Plan& plan, const Seat& seat) const {
+  void keep_eagerness(Plan& plan, const ExampleScope& seat) const {
     const auto is_gone = [&](const Part* part) {
       const auto group = plan.groups.find(part->group);
       return plan.merged.contains(part) || (group != plan.groups.end() && group->second.contains(part->name));

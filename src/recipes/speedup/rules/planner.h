@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recipes/speedup/rules/seat.h"
+#include "recipes/speedup/rules/example_scope.h"
 
 namespace regreen::speedup {
 
@@ -13,15 +13,15 @@ class Planner {
   // Goes through the groups from the outside in, and in each makes the best move until none is worth its lines.
   Plan plan(const Lessons& lessons) const;
 
-  const Census& census() const { return census_; }
-  const std::vector<Seat>& seats() const { return seats_; }
+  const SetupIndex& census() const { return census_; }
+  const std::vector<ExampleScope>& seats() const { return seats_; }
 
  private:
   class Drafter;
 
   const Observed& original_;
-  Census census_;
-  std::vector<Seat> seats_;
+  SetupIndex census_;
+  std::vector<ExampleScope> seats_;
 };
 
 }  // namespace regreen::speedup

@@ -37,8 +37,9 @@ Edits edits_for(const Entry& entry, const Plan& plan) {
   if (part.role == Role::hook) return {{{method.begin, arguments ? arguments.span().end : method.end}, "before_all"}};
   Edits edits = {{method, "let_it_be"}};
   const std::size_t after_name = arguments_of(part.call).front().span().end;
-  if (entry.modifier != Cure::none)
-    edits.push_back({{after_name, after_name}, entry.modifier == Cure::reload ? ", reload: true" : ", refind: true"});
+  if (entry.modifier != Refresh::none)
+    edits.push_back(
+        {{after_name, after_name}, entry.modifier == Refresh::reload ? ", reload: true" : ", refind: true"});
   // Spaces that lined its block up with others' no longer do.
   if (part.block().line() == part.call.line())
     edits.push_back({{arguments.span().end, part.block().span().begin}, " "});
@@ -48,7 +49,7 @@ Edits edits_for(const Entry& entry, const Plan& plan) {
 // Rewrites one group.
 class GroupWriter {
  public:
-  GroupWriter(const Source& source, const Census& census, const Plan& plan, const Part& group, Edits& edits)
+  GroupWriter(const Source& source, const SetupIndex& census, const Plan& plan, const Part& group, Edits& edits)
       : source_(source), census_(census), plan_(plan), group_(group), entries_(plan.groups.at(&group)), edits_(edits) {}
 
   // Shared set-up runs in the order of the text, so each entry goes after those that it is built from.
@@ -134,7 +135,7 @@ class GroupWriter {
   }
 
   const Source& source_;
-  const Census& census_;
+  const SetupIndex& census_;
   const Plan& plan_;
   const Part& group_;
   const Entries& entries_;
@@ -158,7 +159,7 @@ Edit add_require(const Spec& spec) {
 
 }  // namespace
 
-std::string rewrite(const Observed& original, const Census& census, const Plan& plan) {
+std::string rewrite(const Observed& original, const SetupIndex& census, const Plan& plan) {
   const Spec& spec = original.library->target();
   Edits edits;
   if (!original.trace.has_recipe) edits.push_back(add_require(spec));

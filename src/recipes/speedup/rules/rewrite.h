@@ -5,6 +5,6 @@
 namespace regreen::speedup {
 
 // The original's text with the plan carried out. What the plan does not name stays as it is.
-std::string rewrite(const Observed& original, const Census& census, const Plan& plan);
+std::string rewrite(const Observed& original, const SetupIndex& census, const Plan& plan);
 
 }  // namespace regreen::speedup

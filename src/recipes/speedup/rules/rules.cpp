@@ -24,7 +24,7 @@ class Learner {
     // State that one example carries to the next can make that one go wrong in any way.
     const bool state_is_carried = std::ranges::count(complaints, Remedy::renew, &Complaint::remedy) > 0;
     const Lessons at_first = lessons_;
-    std::vector<const Seat*> unexplained;
+    std::vector<const ExampleScope*> unexplained;
     for (const auto& seat : planner_.seats()) {
       bool complains = false, is_explained = false;
       for (const auto& complaint : complaints) {
@@ -35,12 +35,12 @@ class Learner {
       if (complains && (!is_explained || !is_patient)) unexplained.push_back(&seat);
     }
     if (state_is_carried && lessons_ != at_first && is_patient) return;
-    for (const Seat* seat : unexplained) retreat(*seat, is_patient);
+    for (const ExampleScope* seat : unexplained) retreat(*seat, is_patient);
   }
 
  private:
   // The shared entries in the example's groups, the innermost and latest first.
-  std::vector<std::pair<int, const Entry*>> entries_over(const Seat& seat) const {
+  std::vector<std::pair<int, const Entry*>> entries_over(const ExampleScope& seat) const {
     std::vector<std::pair<int, const Entry*>> found;
     for (const auto& [group, entries] : plan_.groups) {
       for (const auto& [key, entry] : entries) {
@@ -52,7 +52,7 @@ class Learner {
   }
 
   // The rules add no group, so groups have the same ids in both versions.
-  const Entry* entry_behind(const Step& culprit, const Seat& seat) const {
+  const Entry* entry_behind(const Step& culprit, const ExampleScope& seat) const {
     const Part* part = tried_.part_of(culprit);
     for (const auto& [depth, entry] : entries_over(seat)) {
       if (seat.group_id(depth) == culprit.group && part != nullptr && entry->part->name == part->name &&
@@ -63,16 +63,16 @@ class Learner {
   }
 
   // Says whether the complaint taught something that was not known at first.
-  bool learn_from(const Complaint& complaint, const Seat& seat, const Lessons& at_first) {
+  bool learn_from(const Complaint& complaint, const ExampleScope& seat, const Lessons& at_first) {
     const Entry* entry = complaint.culprit != nullptr ? entry_behind(*complaint.culprit, seat) : nullptr;
     if (entry == nullptr) return false;
     const Lessons::Key key{seat.id(), entry->setup};
-    if (complaint.remedy == Remedy::renew && complaint.cure > entry->modifier) {
-      lessons_.wear[key] = std::max(lessons_.wear[key], complaint.cure);
-      return !at_first.wear.contains(key) || at_first.wear.at(key) < complaint.cure;
+    if (complaint.remedy == Remedy::renew && complaint.refresh > entry->modifier) {
+      lessons_.wear[key] = std::max(lessons_.wear[key], complaint.refresh);
+      return !at_first.wear.contains(key) || at_first.wear.at(key) < complaint.refresh;
     }
-    if (complaint.remedy == Remedy::preserve && entry->modifier != Cure::none) {
-      lessons_.most_modifier[entry->setup] = entry->modifier == Cure::refind ? Cure::reload : Cure::none;
+    if (complaint.remedy == Remedy::preserve && entry->modifier != Refresh::none) {
+      lessons_.most_modifier[entry->setup] = entry->modifier == Refresh::refind ? Refresh::reload : Refresh::none;
       return true;
     }
     (complaint.remedy == Remedy::keep_away ? lessons_.kept_away : lessons_.unshared).insert(key);
@@ -80,7 +80,7 @@ class Learner {
   }
 
   // With no culprit named, the example gives up what was shared last, and in the end the company of others' rows.
-  void retreat(const Seat& seat, bool is_patient) {
+  void retreat(const ExampleScope& seat, bool is_patient) {
     std::vector<int> served, others;
     for (const auto& [depth, entry] : entries_over(seat)) {
       const Occurrence* occurrence = seat.occurrence(entry->setup);

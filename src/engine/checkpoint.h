@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "journal/journal.h"
+#include "model/model.h"
+
+namespace regreen {
+
+// What has been done for a task before: by the run that is resumed, or by a shard.
+struct Checkpoint {
+  std::optional<TaskEnded> ended;        // if there is nothing more to do
+  std::optional<PendingChange> pending;  // else a change that only waits to land
+  std::vector<Reply> replies;            // else those that have been paid for
+  std::string fingerprint;               // of the files that they answer
+  bool has_failed = false;               // in an earlier try
+};
+
+// By target.
+using Checkpoints = std::map<std::string, Checkpoint>;
+
+struct Resumption {
+  RunStarted started;  // the latest, if the run was resumed before
+  Checkpoints checkpoints;
+  Usage usage;
+  double known_cost_usd = 0;  // of the replies that have one
+};
+
+// Tasks that a cap, a fault or an interrupt has stopped go on. With `retry`, those that failed start again too.
+Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool retry);
+
+// Gives the replies that were paid for, in order, before it asks `model` for more.
+class ReplayingModel final : public Model {
+ public:
+  ReplayingModel(Model& model, std::vector<Reply> replies) : model_(model), replies_(std::move(replies)) {}
+
+  ReplyResult ask(const Request& request) override;
+  std::optional<Price> price(std::int64_t input_tokens) const override { return model_.price(input_tokens); }
+
+  void forget() { replies_.clear(); }
+
+  // Whether the latest reply was one of those, and so is in the journal already.
+  bool is_repeating() const { return asked_ > 0 && asked_ <= replies_.size(); }
+
+ private:
+  Model& model_;
+  std::vector<Reply> replies_;
+  std::size_t asked_ = 0;
+};
+
+}  // namespace regreen

@@ -1,0 +1,194 @@
+#include "engine/merge_queue.h"
+
+#include <algorithm>
+
+#include "base/regex.h"
+#include "judge/still_used.h"
+#include "workspace/landing.h"
+
+namespace regreen {
+namespace {
+
+void put_first(Findings& reasons, const Findings& more) { reasons.insert(reasons.begin(), more.begin(), more.end()); }
+
+void withdraw(PendingChange& pending, Status status, const Findings& reasons) {
+  put_first(pending.ended.reasons, reasons);
+  pending.ended.status = status;
+  pending.ended.evidence.clear();
+  pending.change.clear();
+}
+
+Result<Workspaces> workspaces_of(WorkspacePool& pool) {
+  Workspaces workspaces;
+  for (auto& pooled : pool) workspaces.push_back(TRY(pooled.workspace()));
+  return workspaces;
+}
+
+// Targets that differ only in odd characters, or only far into their names, still get files of their own.
+std::string patch_name(const std::string& target) {
+  constexpr std::size_t kLongestName = 100;
+  std::string name = replace_all(target, "/", "_");
+  const bool is_faithful =
+      Regex(R"([^\w.-]+)").replace_all(name, "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
+  return is_faithful ? name + ".patch"
+                     : fmt::format("{}-{:06x}.patch", name.substr(0, kLongestName), stable_hash(target) & 0xffffffU);
+}
+
+}  // namespace
+
+Result<std::vector<Assignment>> MergeQueue::add(const Task& task, PendingChange pending) {
+  Waiting waiting{&task, std::move(pending)};
+  refuse_if_branch_changed(waiting.pending);
+  if (waiting.pending.change.empty()) return settle(waiting).map([] { return std::vector<Assignment>(); });
+  const std::scoped_lock guard(mutex_);
+  // A file that two tasks edit is one that later tasks will edit too, so they had better start from it.
+  bool shares_a_file = false;
+  for (const auto& [path, file] : waiting.pending.change) shares_a_file |= !changed_.insert(path).second;
+  waiting_.push_back(std::move(waiting));
+  const bool is_due = waiting_.size() >= recipe_.batch_size || (options_.lands_first_at_once && landed_.empty()) ||
+                      (shares_a_file && !options_.dry_run);
+  return is_due ? merge_batch() : std::vector<Assignment>();
+}
+
+Result<std::vector<Assignment>> MergeQueue::finish() {
+  const std::scoped_lock guard(mutex_);
+  return merge_batch();
+}
+
+bool MergeQueue::is_overtaken(const ChangeSet& change) const {
+  return std::ranges::any_of(change, [&](const auto& file) {
+    return landed_.contains(file.first) && !project_.holds(file.first, file.second.before);
+  });
+}
+
+Result<std::vector<Assignment>> MergeQueue::merge_batch() {
+  // Nothing may run on the user's tree while it changes.
+  std::vector<std::unique_lock<std::mutex>> turns;
+  for (auto& pooled : pool_) turns.push_back(pooled.lock());
+  std::vector<Assignment> again;
+  std::vector<Waiting> batch;
+  std::vector<std::size_t> apart;
+  std::set<std::string> claimed;
+  for (auto& waiting : std::exchange(waiting_, {})) {
+    refuse_if_branch_changed(waiting.pending);
+    const ChangeSet& change = waiting.pending.change;
+    const bool overlaps = is_overtaken(change) ||
+                          std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
+    if (overlaps && !options_.dry_run && !waiting.task->given) {
+      again.push_back({waiting.task, {}, std::move(waiting.pending)});
+      continue;
+    }
+    if (overlaps && !waiting.task->given)
+      waiting.pending.ended.caveats.emplace_back(
+          "another task changes one of its files too, so they were not checked together");
+    for (const auto& [path, file] : change) claimed.insert(path);
+    if ((!overlaps || waiting.task->given) && waiting.pending.ended.status != Status::paused)
+      apart.push_back(batch.size());
+    batch.push_back(std::move(waiting));
+  }
+  std::vector<Waiting*> to_confirm;
+  to_confirm.reserve(apart.size());
+  for (const std::size_t index : apart) to_confirm.push_back(&batch[index]);
+  TRY(confirm(to_confirm));
+  for (auto& pooled : pool_) TRY(pooled.release(emitter_("")));
+  TRY(land_all(batch));
+  for (auto& waiting : batch) TRY(settle(waiting));
+  return again;
+}
+
+void MergeQueue::refuse_if_branch_changed(PendingChange& pending) const {
+  const auto replacement = branch_.replacement();
+  if (!replacement || pending.ended.status == Status::conflict) return;
+  withdraw(pending, Status::conflict,
+           {{"conflict", *replacement + ". Switch back, and give `regreen resume --retry`."}});
+}
+
+Result<> MergeQueue::confirm(const std::vector<Waiting*>& batch) {
+  Definers definers;
+  for (const Waiting* waiting : recipe_.landing_together.size() > 1 ? batch : std::vector<Waiting*>())
+    definers.emplace_back(waiting, waiting->pending.change);
+  TRY(reject_dependent_changes(batch, definers));
+  do {
+    TRY(confirm_by_recipe(batch));
+  } while (TRY(reject_dependent_changes(batch, definers)));
+  return {};
+}
+
+// A rename spans tasks. If one of them fails, the old name must stay defined, and the new name unused.
+Result<bool> MergeQueue::reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const {
+  if (definers.empty()) return false;
+  FileOverlay overlay;
+  for (const Waiting* waiting : batch) overlay = with_change(std::move(overlay), waiting->pending.change);
+  bool rejected = false;
+  for (Waiting* waiting : batch) {
+    Findings findings = TRY(check_removals_unused(project_, waiting->pending.change, overlay, recipe_.in_other_shards));
+    for (auto& finding : findings) finding.path = project_.shown(finding.path);
+    for (const auto& [definer, change] : definers) {
+      const std::string name = definer->pending.change.empty() && !waiting->pending.change.empty()
+                                   ? new_name_taken_from(change, waiting->pending.change)
+                                   : "";
+      if (!name.empty())
+        findings.push_back({"together", fmt::format("This uses {}, and the change to {} that defines it did not pass.",
+                                                    name, definer->task->target)});
+    }
+    if (findings.empty()) continue;
+    withdraw(waiting->pending, Status::rejected, findings);
+    rejected = true;
+  }
+  if (rejected) TRY(reject_dependent_changes(batch, definers));
+  return rejected;
+}
+
+Result<> MergeQueue::confirm_by_recipe(const std::vector<Waiting*>& batch) {
+  Changes changes;
+  for (const Waiting* waiting : batch) {
+    if (!waiting->pending.change.empty()) changes[waiting->task->target] = &waiting->pending;
+  }
+  if (!recipe_.confirm || changes.empty()) return {};
+  TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
+  Result<Objections> objections =
+      workspaces_of(pool_).and_then([&](const Workspaces& all) { return recipe_.confirm(all, changes); });
+  if (!objections && objections.error().kind == ErrorKind::interrupted) return tl::unexpected(objections.error());
+  for (Waiting* waiting : batch) {
+    if (waiting->pending.change.empty()) continue;
+    Findings findings = objections ? (*objections)[waiting->task->target] : ended_by(objections.error()).reasons;
+    if (findings.empty()) continue;
+    for (auto& finding : findings) finding.path = project_.shown(finding.path);
+    withdraw(waiting->pending, objections ? Status::rejected : Status::error, findings);
+  }
+  return {};
+}
+
+Result<> MergeQueue::land_all(std::vector<Waiting>& batch) {
+  for (auto& [task, pending] : batch) {
+    auto& [ended, change] = pending;
+    if (change.empty() || options_.dry_run || task->given) continue;
+    refuse_if_branch_changed(pending);
+    if (change.empty()) continue;
+    const Result<Strings> stale = land(project_, journal_, {run_, task->target}, change);
+    if (!stale && stale.error().kind == ErrorKind::interrupted) return tl::unexpected(stale.error());
+    ended.landed = stale && stale->empty();
+    if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
+    if (!stale) put_first(ended.reasons, {{"environment", stale.error().message}});
+    for (const auto& path : stale.value_or(Strings()))
+      put_first(ended.reasons,
+                {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});
+    for (const auto& [path, file] : change) {
+      if (ended.landed) landed_.insert(path);
+    }
+  }
+  return {};
+}
+
+Result<> MergeQueue::settle(Waiting& waiting) const {
+  TaskEnded& ended = waiting.pending.ended;
+  if (!ended.landed && !ended.diff.empty() && !waiting.task->given) {
+    const fs::path file = project_.state_folder() / "runs" / run_ / patch_name(waiting.task->target);
+    TRY(Journal::prepare_folder(project_.state_folder()));  // it may have been removed meanwhile
+    TRY(write_file(file, ended.diff));
+    ended.patch = project_.shown(file);
+  }
+  return emitter_(waiting.task->target)(ended);
+}
+
+}  // namespace regreen

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <set>
+
+#include "engine/solver.h"
+#include "workspace/branch.h"
+
+namespace regreen {
+
+// Collects the changes that tasks have kept, checks them together, and lands them. Threads may share it.
+class MergeQueue {
+ public:
+  using Emitter = std::function<Emit(const std::string& target)>;
+
+  MergeQueue(const Project& project, Journal& journal, std::string run, const Recipe& recipe, const RunOptions& options,
+             WorkspacePool& pool, Emitter emitter)
+      : project_(project),
+        journal_(journal),
+        run_(std::move(run)),
+        recipe_(recipe),
+        options_(options),
+        pool_(pool),
+        emitter_(std::move(emitter)),
+        branch_(CheckedOutBranch::current(project)) {}
+
+  // Each gives the tasks that must be judged again, since another has changed one of their files.
+  Result<std::vector<Assignment>> add(const Task& task, PendingChange pending);
+  Result<std::vector<Assignment>> finish();
+
+  // Where the run began. Nothing is judged or landed on another.
+  const CheckedOutBranch& branch() const { return branch_; }
+
+ private:
+  struct Waiting {
+    const Task* task;
+    PendingChange pending;
+  };
+
+  // Each task with its change, also once that has been withdrawn.
+  using Definers = std::vector<std::pair<const Waiting*, ChangeSet>>;
+
+  Result<std::vector<Assignment>> merge_batch();
+  bool is_overtaken(const ChangeSet& change) const;
+  Result<> confirm(const std::vector<Waiting*>& batch);
+  Result<> confirm_by_recipe(const std::vector<Waiting*>& batch);
+  Result<bool> reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const;
+  void refuse_if_branch_changed(PendingChange& pending) const;
+  Result<> land_all(std::vector<Waiting>& batch);
+  Result<> settle(Waiting& waiting) const;
+
+  const Project& project_;
+  Journal& journal_;
+  std::string run_;
+  const Recipe& recipe_;
+  const RunOptions& options_;
+  WorkspacePool& pool_;
+  Emitter emitter_;
+  CheckedOutBranch branch_;
+  std::mutex mutex_;
+  std::vector<Waiting> waiting_;
+  std::set<std::string> changed_, landed_;  // paths
+};
+
+}  // namespace regreen

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "base/regex.h"
+#include "workspace/project.h"
+
+namespace regreen::custom {
+
+constexpr std::string_view kManifestName = "recipe.toml";
+
+// A recipe.toml, with the files beside it. docs/recipes.md describes the keys.
+struct Manifest {
+  Strings files;
+  std::optional<Regex> match;
+  std::string prompt;
+  std::string example;
+  std::string rewrite;
+  Strings checks;
+  Strings allow;
+  bool may_remove = false;
+  bool may_rename_tests = false;
+};
+
+// Fails with the line of what is wrong.
+Result<Manifest> read_manifest(const fs::path& folder);
+
+enum class Quoting { for_shell, none };
+
+// Puts the parts of `file` where {file}, {dir} and {stem} stand.
+std::string filled_in(std::string_view text, const fs::path& file, Quoting quoting);
+
+}  // namespace regreen::custom

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "recipes/enzyme/probe_protocol.h"
+#include "syntax/source.h"
+#include "workspace/project.h"
+
+namespace regreen::enzyme {
+
+// A place in a component where a fault can be switched on.
+struct Switch {
+  enum class Kind { condition, call, argument, element, list };
+
+  Kind kind;
+  std::string path;
+  int line = 0;
+  std::string code;     // what it wraps; of an element, only the opening tag
+  std::string context;  // of an argument, the call
+};
+
+// One instrumented copy of each source that the tests load, which holds every fault at once.
+class MutantSchemata {
+ public:
+  // Says whether the file was new, and has any switch.
+  bool add(const std::string& path, const std::string& text);
+  bool knows(const std::string& path) const { return files_.contains(path); }
+  Strings paths() const;
+
+  // Follows an edit to a known file. Unless its switches stay the same, they are retired and the file is forgotten.
+  void update(const std::string& path, const std::string& text);
+  void forget(const std::string& path) { files_.erase(path); }
+
+  // A copy that does not behave as its original does is disabled.
+  void set_enabled(const Strings& paths, bool is_enabled);
+  bool is_enabled(const std::string& path) const;
+
+  // Whether the switch is in one of copies().
+  bool is_live(int site) const;
+
+  // The copies. Those of edited files keep their switches' numbers, since only test ids may be added to them.
+  FileOverlay copies(const ChangeSet& change) const;
+
+  const Switch& at(int site) const { return switches_.at(site); }
+
+  // The fault as a reader would make it by hand.
+  std::string diff_of(const SwitchMutant& mutant) const;
+
+ private:
+  struct File {
+    int first_site = 0;
+    std::string text;
+    std::size_t sites = 0;
+    Content copy;
+    bool is_enabled = true;
+  };
+
+  std::map<std::string, File> files_;
+  std::vector<Switch> switches_;
+};
+
+}  // namespace regreen::enzyme

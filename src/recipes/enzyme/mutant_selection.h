@@ -1,0 +1,15 @@
+#pragma once
+
+#include "recipes/enzyme/mutant_schemata.h"
+#include "recipes/enzyme/test_file.h"
+
+namespace regreen::enzyme {
+
+// The faults worth trying on a case, the likeliest to be caught first. All lie in code that it executes.
+std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& script, const RunResult& survey,
+                                         const MutantSchemata& schemata);
+
+// A class in a selector only finds a node, unless the title says that the test is about classes.
+bool is_about_classes(const Case& test);
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "recipes/enzyme/mutant_schemata.h"
+#include "recipes/enzyme/test_file.h"
+#include "recipes/enzyme/warm_jest.h"
+
+namespace regreen::enzyme {
+
+// One version of a test file, with the files that differ from the tree when it runs.
+struct FileVersion {
+  const TestFile& script;
+  FileOverlay base;
+  ChangeSet change;
+};
+
+// What the tasks of a run share: a warm Jest, and the instrumented copies of the sources that it has loaded.
+class MutationRunner {
+ public:
+  MutationRunner(Workspace& workspace, const std::string& command, std::optional<Seconds> timeout)
+      : project_(workspace.project()), jest_(workspace, command, timeout) {}
+
+  // Runs all the cases twice: plainly in round 0, which gives their results and coverage, and then recorded.
+  Result<RunResult> survey(const FileVersion& version);
+
+  Result<RunResult> run(const FileVersion& version, const std::vector<RunRequest>& rounds);
+
+  const MutantSchemata& schemata() const { return schemata_; }
+  WarmJest& jest() { return jest_; }
+
+ private:
+  Result<> refresh(const FileOverlay& base);
+  Result<> enable_harmless(const FileVersion& version, const Strings& paths, RunResult& survey);
+
+  const Project& project_;
+  WarmJest jest_;
+  MutantSchemata schemata_;
+};
+
+RunRequest whole_file(const TestFile& script, std::string watch = "");
+
+}  // namespace regreen::enzyme

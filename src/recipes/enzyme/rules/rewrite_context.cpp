@@ -1,0 +1,69 @@
+#include "recipes/enzyme/rules/rewrite_context.h"
+
+#include <algorithm>
+
+#include "base/regex.h"
+#include "judge/file_roles.h"
+#include "propose/saved_text.h"
+
+namespace regreen::enzyme {
+
+RewriteContext::RewriteContext(const Original& given) : original(given), flow(given), sources_(given.script.text()) {
+  const TestFile& script = original.script;
+  const Nodes strings = js::all_of_kind(script.root(), "string");
+  if (!strings.empty()) quote = strings.front().text().front();
+  const Nodes statements = js::all_of_kind(script.root(), "expression_statement");
+  if (2 * std::ranges::count_if(statements, [](const Node& one) { return one.text().ends_with(';'); }) <
+      std::ssize(statements))
+    semicolon = "";
+  Regex(R"(\{\n+(\t| {2,4})\w)").search(script.text(), &step);
+  is_typed = Regex(R"(\.[cm]?tsx?$)").search(script.path());
+
+  for (const auto& path : original.survey.loaded) sources_ += script.reader()(path).value_or("");
+  reads_clock_ = Regex(R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))").search(sources_);
+}
+
+std::string RewriteContext::library(const std::string& name) const {
+  for (const auto& binding : original.script.bindings().all()) {
+    if (binding.module() == "@testing-library/react" && binding.imported_name() == name)
+      return std::string(binding.name.text());
+  }
+  const auto is_namesake = [&](const Binding& binding) { return binding.name.text() == name; };
+  if (std::ranges::none_of(original.script.bindings().all(), is_namesake)) return name;
+  return "rtl" + std::string(1, static_cast<char>(std::toupper(name.front()))) + name.substr(1);
+}
+
+bool RewriteContext::is_steady(const std::string& text) const {
+  if (!reads_clock_) return true;
+  const Regex written_out(fmt::format(R"(['"`>]\s*{}\s*['"`<])", Regex::escape(text)));
+  return !Regex(R"(\d+)").matches(text) && written_out.search(sources_);
+}
+
+std::optional<Import> RewriteContext::import_of(const std::string& name) const {
+  const TestFile& test = original.script;
+  const Regex imports_it(fmt::format(R"(import [^;]*\b{}\b[^;]*from)", Regex::escape(name)));
+  Strings paths = original.survey.loaded;
+  // A test's own import may go through an index, and a mock there would not reach the parent.
+  std::erase_if(paths, [&](const std::string& path) { return path == test.path() || is_test_file(path); });
+  paths.push_back(test.path());
+  for (const auto& path : paths) {
+    const std::string text = test.reader()(path).value_or("");
+    if (!imports_it.search(text)) continue;
+    const TestFile importer(path, as_shown(text));
+    const Binding* binding = importer.bindings().visible(name, importer.root());
+    std::string module = binding != nullptr ? binding->module() : "";
+    if (module.empty()) continue;
+    if (module.starts_with('.')) {
+      module = (fs::path("/") / path)
+                   .parent_path()
+                   .append(module)
+                   .lexically_normal()
+                   .lexically_relative((fs::path("/") / test.path()).parent_path());
+      if (!module.starts_with('.')) module.insert(0, "./");
+    }
+    return Import{name, module, binding->imported_name()};
+  }
+  return {};
+}
+
+}  // namespace regreen::enzyme

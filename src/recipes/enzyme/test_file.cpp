@@ -1,0 +1,246 @@
+#include "recipes/enzyme/test_file.h"
+
+#include <algorithm>
+
+#include "base/regex.h"
+#include "judge/changed_file.h"
+#include "judge/file_roles.h"
+#include "propose/saved_text.h"
+#include "syntax/imports.h"
+
+namespace regreen::enzyme {
+namespace {
+
+using js::is_one_of;
+
+// The words of `it.skip.each(table)`, or none for a callee of another shape.
+Strings words_of(const Node& callee) {
+  if (callee.kind() == "identifier") return {std::string(callee.text())};
+  if (const Call each = js::call_at(callee)) return each.name == "each" ? words_of(each.callee) : Strings();
+  Strings words = callee.kind() == "member_expression" ? words_of(callee.field("object")) : Strings();
+  if (!words.empty()) words.push_back(js::property_of(callee));
+  return words;
+}
+
+bool is_skipping(const Call& call) {
+  const Strings words = words_of(call.callee);
+  return words.front().starts_with('x') || has(words, "skip") || has(words, "todo");
+}
+
+std::string title_of(const Call& call) { return js::string_value(call[0]).value_or(canonical(call[0])); }
+
+bool any_holds(const Nodes& code, const Node& node) {
+  return std::ranges::any_of(code, [&](const Node& part) { return part.holds(node); });
+}
+
+}  // namespace
+
+Expectation expectation_at(const Node& expression) {
+  const Call matcher = js::call_at(expression);
+  const bool is_negated = js::property_of(matcher.object) == "not";
+  const Call expect = js::call_at(is_negated ? matcher.object.field("object") : matcher.object);
+  return expect.is("", "expect") ? Expectation{expect, matcher, is_negated} : Expectation();
+}
+
+Expectation expectation_on(const Node& subject) {
+  const Call expect = js::call_taking(subject);
+  if (!expect.is("", "expect")) return {};
+  const Node next = js::member_on(expect.node);
+  return expectation_at(js::call_on(js::property_of(next) == "not" ? next : expect.node).node);
+}
+
+std::vector<Expectation> expectations_in(const Node& top) {
+  std::vector<Expectation> found;
+  for (const auto& call : js::all_of_kind(top, "call_expression")) {
+    if (auto expectation = expectation_at(call)) found.push_back(std::move(expectation));
+  }
+  return found;
+}
+
+TestFile::TestFile(std::string path, std::string text, Reader read)
+    : source_(std::move(path), std::move(text)), bindings_(source_.root()), read_(std::move(read)) {
+  find_cases();
+  for (const auto& test : cases_) {
+    Nodes code = with_declarations(set_up_of(test));
+    // A case that reads what only other cases assign depends on those assignments.
+    for (const auto& name : js::names_in(test.node())) {
+      const Binding* binding = bindings_.of(name);
+      if (binding == nullptr || binding->initial()) continue;
+      const auto is_reached = [&](const Node& assignment) { return any_holds(code, assignment); };
+      if (binding->assignments.empty() || std::ranges::any_of(binding->assignments, is_reached)) continue;
+      append(code, binding->assignments);
+      code = with_declarations(code);
+    }
+    code_.push_back(code);
+  }
+}
+
+void TestFile::find_cases() {
+  for (const auto& call : js::calls_in(root())) {
+    const Strings words = words_of(call.callee);
+    if (words.empty() || call.name == "each" || call.arguments.empty()) continue;
+    if (const Binding* binding = binding_of(call.callee); binding != nullptr && binding->module().empty()) continue;
+    if (is_one_of(words.front(), {"describe", "xdescribe", "fdescribe"})) groups_.push_back(call);
+    if (is_one_of(words.front(), {"beforeEach", "afterEach", "beforeAll", "afterAll"})) hooks_.push_back(call);
+    if (!is_one_of(words.front(), {"it", "test", "xit", "xtest", "fit"})) continue;
+    if (words.size() > 1 && !is_one_of(words[1], {"skip", "only", "each", "todo", "concurrent", "failing"})) continue;
+
+    Case test{static_cast<int>(cases_.size()), call, "", is_skipping(call)};
+    for (const auto& group : groups_) {
+      if (!group.node.holds(call.node)) continue;
+      test.title += title_of(group) + " > ";
+      test.is_skipped |= is_skipping(group);
+    }
+    test.title += title_of(call);
+    cases_.push_back(test);
+  }
+}
+
+const Case* TestFile::case_around(Span span) const {
+  const auto found = std::ranges::find_if(cases_, [&](const Case& test) { return test.node().span().holds(span); });
+  return found != cases_.end() ? &*found : nullptr;
+}
+
+Nodes TestFile::set_up_of(const Case& test) const {
+  Nodes code = {test.node()};
+  for (Node block = test.node().parent(); block; block = block.parent()) {
+    if (!is_one_of(block.kind(), {"statement_block", "program"})) continue;
+    for (const auto& statement : block.named_children()) {
+      const auto lies_in_it = [&](const Case& other) { return statement.holds(other.node()); };
+      const auto is_group = [&](const Call& group) { return statement.holds(group.node); };
+      if (!is_one_of(statement.kind(), {"expression_statement", "if_statement"}) ||
+          std::ranges::any_of(cases_, lies_in_it))
+        continue;
+      if (std::ranges::none_of(groups_, is_group) && !configures_enzyme(*this, statement)) code.push_back(statement);
+    }
+  }
+  return code;
+}
+
+Nodes TestFile::with_declarations(Nodes code) const {
+  for (std::size_t next = 0; next < code.size(); ++next) {
+    if (code[next].kind() == "import_statement") continue;
+    for (const auto& name : js::names_in(code[next])) {
+      const Binding* binding = bindings_.of(name);
+      if (binding != nullptr && !binding->is_parameter && !any_holds(code, binding->declaration))
+        code.push_back(binding->declaration);
+    }
+  }
+  return code;
+}
+
+std::string TestFile::fingerprint(const Case& test) const {
+  std::string print;
+  for (const auto& part : code_of(test)) {
+    if (part.kind() == "import_statement") continue;
+    print += canonical(part) + "\n";
+    for (const auto& name : js::names_in(part)) {
+      const Binding* binding = bindings_.of(name);
+      if (binding != nullptr && binding->declaration.kind() == "import_statement")
+        print += binding->module() + binding->imported_name();
+    }
+  }
+  return print;
+}
+
+bool TestFile::uses_enzyme(const Case& test) const { return touches_enzyme(code_of(test)); }
+
+bool TestFile::touches_enzyme(const Nodes& code) const {
+  for (const auto& part : code) {
+    if (part.kind() == "import_statement") continue;
+    for (const auto& name : js::names_in(part)) {
+      // A type does nothing when the tests run.
+      if (name.kind() != "type_identifier" && comes_from_enzyme(name)) return true;
+      const Call call = name.text() == "require" ? js::call_at(name.parent()) : Call();
+      if (call && is_enzyme_package(js::string_value(call[0]).value_or(""))) return true;
+    }
+  }
+  return false;
+}
+
+bool TestFile::comes_from_enzyme(const Node& expression) const {
+  const Node name = expression.kind() == "member_expression" ? expression.field("object") : expression;
+  if (const Binding* binding = bindings_.of(name)) return comes_from_enzyme(*binding);
+  // Set-up files often make these global.
+  return is_one_of(expression.text(), {"mount", "shallow", "render"}) && js::call_at(expression.parent());
+}
+
+bool TestFile::comes_from_enzyme(const Binding& binding) const {
+  const auto [known, is_new] = from_enzyme_.try_emplace(&binding, false);
+  if (!is_new) return known->second;
+  const std::string module = binding.module();
+  if (module.empty() || is_enzyme_package(module)) return known->second = !module.empty();
+  const TestFile* other = module_of(binding);
+  const std::string name = binding.imported_name();
+  if (other == nullptr) {
+    // Behind an alias, only the name tells.
+    static const Regex telling("(mount|shallow)([A-Z].*)?");
+    return known->second = telling.matches(name == "default" ? binding.name.text() : name);
+  }
+  const Binding* exported = other->bindings().visible(name, other->root());
+  const bool is_whole = name == "default" || name == "*" || exported == nullptr;
+  if (!is_whole && !exported->module().empty()) return known->second = other->comes_from_enzyme(*exported);
+  return known->second =
+             other->touches_enzyme(other->with_declarations({is_whole ? other->root() : exported->declaration})) ||
+             (exported == nullptr && contains(other->text(), "export") &&
+              Regex(R"(export [^;]*from ['"]enzyme)").search(other->text()));
+}
+
+const TestFile* TestFile::module_of(const Binding& binding) const {
+  const std::string module = binding.module();
+  if (!read_ || !module.starts_with('.')) return nullptr;
+  const auto [known, is_new] = modules_.try_emplace(module);
+  const Source alone(path(), fmt::format("import {};", js::quoted(module, '"')));
+  for (const auto& candidate : is_new ? possible_imports(alone, {}) : Strings()) {
+    const Content text = languages_of(candidate).empty() ? Content() : read_(candidate);
+    if (!text) continue;
+    // What a helper imports in turn is not followed: that would be the whole application.
+    known->second = std::make_unique<TestFile>(candidate, as_shown(*text));
+    break;
+  }
+  return known->second.get();
+}
+
+bool is_enzyme_package(std::string_view module) {
+  static const Regex package(R"((@[\w.-]+/)?enzyme(-adapter-[\w.-]+|-to-json)?(/.*)?)");
+  return package.matches(module);
+}
+
+bool serves_tests(std::string_view path, std::string_view text) {
+  static const Regex imports_tool(R"((from |require\()['"](enzyme|@testing-library/))");
+  return is_test_file(path) || is_runner_setting(path) || imports_tool.search(text);
+}
+
+std::string still_on_enzyme(const Case& test) { return fmt::format("'{}' still uses Enzyme.", test.own_title()); }
+
+bool configures_enzyme(const TestFile& script, const Node& statement) {
+  if (statement.kind() != "expression_statement") return false;
+  const Call call = js::call_at(statement.named_children().front());
+  return call.name == "configure" && (script.comes_from_enzyme(call.callee) || contains(call.callee.text(), "enzyme"));
+}
+
+bool is_wrapper_member(std::string_view name) {
+  static const Strings members = split(
+      "at attr childAt children closest contains containsAllMatchingElements containsAnyMatchingElements "
+      "containsMatchingElement context debug detach dive eq equals every everyWhere exists filter filterWhere find "
+      "findWhere first forEach get getDOMNode getElement getElements getWrappingComponent hasClass hostNodes html "
+      "instance invoke is isEmpty isEmptyRender key last length map matchesElement mount name not parent parents prop "
+      "props reduce reduceRight ref render renderProp root setContext setProps setState shallow simulate simulateError "
+      "slice some someWhere state tap text type unmount update val",
+      ' ');
+  return has(members, name);
+}
+
+std::vector<const Case*> successors(const TestFile& before, const TestFile& after) {
+  std::multimap<std::string, const Case*> free;
+  for (const auto& test : after.cases()) free.emplace(test.title, &test);
+  std::vector<const Case*> found;
+  for (const auto& test : before.cases()) {
+    const auto first = free.lower_bound(test.title);
+    found.push_back(first != free.end() && first->first == test.title ? first->second : nullptr);
+    if (found.back() != nullptr) free.erase(first);
+  }
+  return found;
+}
+
+}  // namespace regreen::enzyme

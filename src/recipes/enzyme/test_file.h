@@ -1,0 +1,112 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "base/files.h"
+#include "syntax/javascript/bindings.h"
+#include "syntax/source.h"
+
+namespace regreen::enzyme {
+
+using js::Binding;
+using js::Call;
+using js::Nodes;
+
+// One `it` or `test` as written. In a loop or with `each`, it stands for several tests.
+struct Case {
+  int index = 0;
+  Call call;
+  std::string title;  // after those of its groups
+  bool is_skipped = false;
+
+  Node node() const { return call.node; }
+  std::string own_title() const { return js::string_value(call[0]).value_or(std::string(call[0].text())); }
+  Node body() const { return js::bare(call[1]).field("body"); }
+};
+
+// `expect(subject).not.matcher(...)`.
+struct Expectation {
+  Call expect, matcher;
+  bool is_negated = false;
+
+  explicit operator bool() const { return static_cast<bool>(matcher); }
+  Node subject() const { return expect[0]; }
+};
+
+Expectation expectation_at(const Node& expression);
+Expectation expectation_on(const Node& subject);
+std::vector<Expectation> expectations_in(const Node& top);
+
+// Reads a project's file by its path from the root.
+using Reader = std::function<Content(const std::string&)>;
+
+// A file of Jest tests, or of their helpers. Nodes and bindings last as long as it does.
+class TestFile {
+ public:
+  TestFile(std::string path, std::string text, Reader read = {});
+
+  const Source& source() const { return source_; }
+  const std::string& path() const { return source_.path(); }
+  const std::string& text() const { return source_.text(); }
+  Node root() const { return source_.root(); }
+  const js::Bindings& bindings() const { return bindings_; }
+  const Binding* binding_of(const Node& name) const { return bindings_.of(js::bare(name)); }
+
+  const std::vector<Case>& cases() const { return cases_; }
+  const std::vector<Call>& groups() const { return groups_; }
+  const std::vector<Call>& hooks() const { return hooks_; }
+  const Case* case_around(Span span) const;
+
+  // A case, the hooks and set-up around it, and the declarations that they use.
+  const Nodes& code_of(const Case& test) const { return code_.at(test.index); }
+
+  // The same for cases whose code is the same, whatever its layout.
+  std::string fingerprint(const Case& test) const;
+
+  bool uses_enzyme(const Case& test) const;
+
+  // Whether a name, or `Enzyme.name`, is Enzyme's own or a helper's that another module builds on it.
+  bool comes_from_enzyme(const Node& expression) const;
+  bool comes_from_enzyme(const Binding& binding) const;
+
+  // The module of the project that an import names, if it can be told.
+  const TestFile* module_of(const Binding& binding) const;
+  const Reader& reader() const { return read_; }
+
+ private:
+  void find_cases();
+  Nodes set_up_of(const Case& test) const;
+  Nodes with_declarations(Nodes code) const;
+  bool touches_enzyme(const Nodes& code) const;
+
+  Source source_;
+  js::Bindings bindings_;
+  Reader read_;
+  std::vector<Case> cases_;
+  std::vector<Call> groups_, hooks_;
+  std::vector<Nodes> code_;
+  mutable std::map<std::string, std::unique_ptr<TestFile>> modules_;
+  mutable std::map<const Binding*, bool> from_enzyme_;
+};
+
+// Enzyme itself, its adapters and its serializers.
+bool is_enzyme_package(std::string_view module);
+
+// Whether a file is a test, or sets tests up or helps them, rather than being what they test.
+bool serves_tests(std::string_view path, std::string_view text);
+
+// How a case that has not been migrated is listed.
+std::string still_on_enzyme(const Case& test);
+
+// `Enzyme.configure(...)` as a statement.
+bool configures_enzyme(const TestFile& script, const Node& statement);
+
+// Whether Enzyme's wrappers have a method or a field of this name.
+bool is_wrapper_member(std::string_view name);
+
+// For each case of `before`, its namesake in `after` or null.
+std::vector<const Case*> successors(const TestFile& before, const TestFile& after);
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,102 @@
+#include "recipes/speedup/rules/example_scope.h"
+
+#include <algorithm>
+
+#include "base/regex.h"
+
+namespace regreen::speedup {
+namespace {
+
+bool has_lines_to_itself(const Node& node, const Spec& spec) {
+  const std::string& text = spec.source().text();
+  const Span lines = whole_lines(text, node.span());
+  const std::string_view after = trim(spec.source().text({node.span().end, lines.end}));
+  return trim(spec.source().text({lines.begin, node.span().begin})).empty() &&
+         (after.empty() || after.starts_with('#'));
+}
+
+// Shared examples serve many groups, and what suits one of those may not suit the rest.
+bool is_editable(const Part* group, const Spec& spec) {
+  if (!spec.owns(group) || group->statements().empty()) return false;
+  for (const Part* outer = group; outer != nullptr; outer = outer->group) {
+    if (!Regex("describe|context|feature").matches(outer->method())) return false;
+  }
+  return group->statements().front().line() > group->block().line();
+}
+
+}  // namespace
+
+bool is_movable(const Part* part, const Spec& spec) {
+  if (!spec.owns(part) || part->group == nullptr || !is_editable(part->group, spec)) return false;
+  const auto arguments = arguments_of(part->call);
+  const bool is_plain =
+      part->role == Role::let
+          ? (part->method() == "let" || part->method() == "let!") && arguments.size() == 1 && !part->name.empty()
+          : part->method() == "before" &&
+                Regex(R"(\(?(:each|:example)?\)?)").matches(part->call.field("arguments").text());
+  bool depends_on_place = false;
+  part->block().walk([&](const Node& node) {
+    depends_on_place |= node.kind() == "heredoc_beginning" || node.kind() == "super";
+    return true;
+  });
+  return is_plain && !depends_on_place && !part->block().field("parameters") &&
+         part->call.parent().parent() == part->group->block() && has_lines_to_itself(part->call, spec);
+}
+
+ExampleScope::ExampleScope(const SetupIndex::Member& member)
+    : member_(&member), places_(member.execution.run().groups_around(member.execution.example())) {
+  const Observed& run = member.execution.run();
+  for (const Place* place : places_) {
+    const Part* group = run.part_of(*place, Role::group);
+    groups_.push_back(is_editable(group, run.library->target()) && depth_of(group) < 0 ? group : nullptr);
+  }
+  for (const auto& [setup, occurrence] : member.occurrences) {
+    const std::string& name = occurrence.step->name;
+    if (name.empty() || declarations_.contains(name)) continue;
+    for (const Place* place : run.declarations(name, id()))
+      declarations_[name].emplace_back(speedup::depth_of(place->group), run.part_of(*place, Role::let));
+  }
+}
+
+const Occurrence* ExampleScope::occurrence(int setup) const {
+  const auto found = occurrences().find(setup);
+  return found != occurrences().end() ? &found->second : nullptr;
+}
+
+const Occurrence* ExampleScope::occurrence(const std::string& name) const {
+  const Occurrence* outermost = nullptr;
+  for (const auto& [setup, one] : occurrences()) {
+    if (one.step->name == name && (outermost == nullptr || one.step->id < outermost->step->id)) outermost = &one;
+  }
+  return outermost;
+}
+
+int ExampleScope::depth_of(const Part* group) const {
+  const auto found = std::ranges::find(groups_, group);
+  return group != nullptr && found != groups_.end() ? static_cast<int>(found - groups_.begin()) : -1;
+}
+
+const std::vector<std::pair<int, const Part*>>& ExampleScope::declarations(const std::string& name) const {
+  static const std::vector<std::pair<int, const Part*>> none;
+  const auto found = declarations_.find(name);
+  return found != declarations_.end() ? found->second : none;
+}
+
+ExampleScope::Provider ExampleScope::provider(const Plan& plan, const std::string& name) const {
+  const auto& all = declarations(name);
+  const auto kept = std::ranges::find_if(all, [&](const auto& one) { return !plan.merged.contains(one.second); });
+  const int declared = kept != all.end() ? kept->first : -1;
+  for (int depth = static_cast<int>(groups_.size()) - 1; depth >= std::max(declared, 0); --depth) {
+    const auto group = plan.groups.find(groups_[depth]);
+    if (group == plan.groups.end()) continue;
+    if (const auto entry = group->second.find(name); entry != group->second.end()) return {depth, &entry->second};
+  }
+  return {declared};
+}
+
+const Entry* ExampleScope::server(const Plan& plan, const Occurrence& occurrence) const {
+  const Entry* entry = occurrence.part != nullptr ? provider(plan, key_of(*occurrence.part)).entry : nullptr;
+  return entry != nullptr && entry->is_shared ? entry : nullptr;
+}
+
+}  // namespace regreen::speedup

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "recipes/speedup/rules/plan.h"
+
+namespace regreen::speedup {
+
+// An example among the groups of the original.
+class ExampleScope {
+ public:
+  // Where a name gets its value from.
+  struct Provider {
+    int depth = -1;
+    const Entry* entry = nullptr;  // null for one of the original's declarations
+  };
+
+  explicit ExampleScope(const SetupIndex::Member& member);
+
+  const std::string& id() const { return member_->execution.example().id; }
+  const Execution& execution() const { return member_->execution; }
+  const std::map<int, Occurrence>& occurrences() const { return member_->occurrences; }
+  const Occurrence* occurrence(int setup) const;
+  const Occurrence* occurrence(const std::string& name) const;
+
+  // From the outermost. Null stands for one that the rules may not edit.
+  const std::vector<const Part*>& groups() const { return groups_; }
+  int depth_of(const Part* group) const;
+  std::string_view group_id(int depth) const { return places_[depth]->id; }
+
+  // The original's, from the innermost, each with the depth of its group.
+  const std::vector<std::pair<int, const Part*>>& declarations(const std::string& name) const;
+
+  Provider provider(const Plan& plan, const std::string& name) const;
+
+  // The shared entry that does an occurrence's work, if one does.
+  const Entry* server(const Plan& plan, const Occurrence& occurrence) const;
+
+ private:
+  const SetupIndex::Member* member_;
+  std::vector<const Place*> places_;
+  std::vector<const Part*> groups_;
+  std::map<std::string, std::vector<std::pair<int, const Part*>>> declarations_;
+};
+
+// Whether a let or a hook is written such that it can be shared, copied or moved as it stands.
+bool is_movable(const Part* part, const Spec& spec);
+
+}  // namespace regreen::speedup

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "recipes/speedup/execution.h"
+
+namespace regreen::speedup {
+
+// A let or a hook, together with what it is built from. Whenever one runs, it makes the same thing.
+struct Setup {
+  std::string name;  // empty for a hook
+  const Part* part = nullptr;
+  std::vector<int> needs;  // which come earlier in the census
+  bool is_shared = false;
+};
+
+struct Occurrence {
+  int setup;
+  const Step* step;
+  const Part* part;
+  bool is_trapped;  // by itself or by what it is built from
+};
+
+// Which set-up of a run is the same as which.
+class SetupIndex {
+ public:
+  struct Member {
+    Execution execution;
+    std::map<int, Occurrence> occurrences;  // by setup
+  };
+
+  explicit SetupIndex(const Observed& run);
+
+  const std::vector<Setup>& setups() const { return setups_; }
+
+  // The examples that got as far as their bodies.
+  const std::vector<Member>& members() const { return members_; }
+
+ private:
+  class Counter;
+
+  std::vector<Setup> setups_;
+  std::vector<Member> members_;
+  std::map<std::tuple<std::string, std::string, std::vector<int>>, int> known_;
+};
+
+}  // namespace regreen::speedup

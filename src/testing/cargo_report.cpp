@@ -1,0 +1,174 @@
+#include <map>
+#include <utility>
+
+#include "base/regex.h"
+#include "testing/cargo_layout.h"
+#include "testing/reading.h"
+#include "testing/reports.h"
+
+namespace regreen {
+namespace {
+
+constexpr std::size_t kTextKept = 16 << 10;
+
+// Cargo builds, then starts one test program after another. Each lists its tests, then the failures, then a summary.
+class CargoReport {
+ public:
+  explicit CargoReport(Recorder& recorder) : recorder_(recorder) {}
+
+  void take(const std::string& line) {
+    static const Regex program(R"(^\s+Running (?:unittests )?(.+) \(.*/(\w+)-[0-9a-f]+\)$|^\s+Doc-tests \S+$)");
+    static const Regex count(R"(^running (\d+) tests?$)");
+    if (std::string source, name; !running_ && program.search(line, &source, &name)) {
+      finish();
+      crate_root_ = source.empty() ? fs::path() : layout_.crate_root(source, name);
+      crate_ = crate_root_.empty() ? source : recorder_.project_path(crate_root_);
+      stage_ = Stage::between;
+    } else if (stage_ == Stage::building) {
+      take_from_build(line);
+    } else if (stage_ == Stage::between) {
+      if (count.search(line, &announced_)) stage_ = Stage::tests;
+    } else if (running_) {
+      take_from_running_test(line);
+    } else if (!take_summary(line)) {
+      stage_ == Stage::tests ? take_from_tests(line) : take_from_failures(line);
+    }
+  }
+
+  // Ends the build or the program whose output was being read.
+  void finish() {
+    static const Regex place(R"(--> (.+\.rs):\d+)");
+    const std::string text = take_text();
+    if (std::string file; stage_ == Stage::building && place.search(text, &file)) {
+      recorder_.error((layout_.root() / file).string(), text);
+    }
+    if (running_) {
+      tests_[*running_].message = text;
+      recorder_.begin(key_of(*running_), tests_[*running_]);
+    }
+    if (stage_ == Stage::tests || stage_ == Stage::failures) recorder_.cut_short();
+    running_.reset();
+    tests_.clear();
+    ++programs_;
+  }
+
+ private:
+  enum class Stage { building, between, tests, failures };
+
+  void take_from_build(const std::string& line) {
+    if (line.starts_with(R"({"packages":)")) layout_ = CargoLayout(line);
+    in_error_ = line.starts_with("error") || (in_error_ && !line.empty());
+    if (in_error_) text_.append(line + "\n");
+  }
+
+  void take_from_tests(const std::string& line) {
+    static const Regex test(R"((?s)^test (.+?) \.\.\. (.*)$)");
+    if (line == "failures:") stage_ = Stage::failures;
+    std::string title, rest;
+    if (!test.search(line, &title, &rest)) return;
+    running_ = without_mode(title);
+    tests_[*running_] = observation_of(*running_);
+    take_from_running_test(rest);
+  }
+
+  // Output that is not captured comes between a test's name and its outcome.
+  void take_from_running_test(const std::string& line) {
+    static const Regex program_died(R"(error: (test|doctest) failed, to rerun pass|^\s+Running .*-[0-9a-f]{16}\)$)");
+    Observation& test = tests_[*running_];
+    if (program_died.search(line)) {
+      finish();
+      stage_ = Stage::between;
+      return take(line);
+    }
+    const bool ends = !line.starts_with("test ") && (line.ends_with("ok") || line.ends_with("FAILED"));
+    if (!ends && !line.starts_with("ignored")) return text_.append(line + "\n");
+    test.outcome = !ends ? Outcome::skipped : line.ends_with("ok") ? Outcome::passed : Outcome::failed;
+    record(*std::exchange(running_, std::nullopt), ends ? take_text() : line);
+  }
+
+  void take_from_failures(const std::string& line) {
+    static const Regex heading(R"(^---- (.+) stdout ----$)");
+    std::string title;
+    if (heading.search(line, &title) || line == "failures:") {
+      if (tests_.contains(explained_)) {
+        tests_[explained_].outcome = Outcome::failed;
+        record(explained_, take_text());
+      }
+      explained_ = title;
+    } else if (!explained_.empty() && !line.starts_with("note: run with `RUST_BACKTRACE")) {
+      text_.append(line + "\n");
+    }
+  }
+
+  bool take_summary(const std::string& line) {
+    static const Regex summary(
+        R"(^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; \d+ measured; (\d+) f)");
+    std::size_t passed = 0, failed = 0, ignored = 0, filtered = 0;
+    if (!summary.search(line, &passed, &failed, &ignored, &filtered)) return false;
+    if (passed + failed + ignored != announced_) return false;  // a runner that a test started
+    if (filtered > 0) recorder_.filtered();
+    if (tests_.size() != announced_) {
+      recorder_.error("", fmt::format("cargo ran {} but named {}; leave out --format", announced_, tests_.size()));
+    }
+    // Rustdoc may go on to a second batch.
+    stage_ = Stage::between;
+    finish();
+    return true;
+  }
+
+  static std::string without_mode(std::string title) {
+    static const Regex mode(" - (should panic|compile fail|compile)$");
+    mode.replace_first(title, "");
+    return title;
+  }
+
+  Observation observation_of(const std::string& title) const {
+    static const Regex doctest(R"(^(.+?) - (.*?) ?\(line \d+\)$)");
+    if (std::string file, item; doctest.search(title, &file, &item)) {
+      return {.file = layout_.root() / file, .title = std::string(trim(item + " (doctest)")), .name = item};
+    }
+    Observation test{.title = crate_ + "::" + title,
+                     .name = title.substr(title.rfind(':') + 1),
+                     .selector = title,
+                     .title_is_id = true};
+    for (const auto& file : CargoLayout::files_for(crate_root_, title)) {
+      if (test.file.empty() && recorder_.has_file(recorder_.project_path(file))) test.file = file;
+    }
+    return test;
+  }
+
+  void record(const std::string& title, std::string message) {
+    Observation test = tests_[title];
+    test.message = std::move(message);
+    recorder_.end(key_of(title), test);
+  }
+
+  std::string key_of(const std::string& title) const { return fmt::format("{} {}", programs_, title); }
+  std::string take_text() { return std::exchange(text_, BoundedText(kTextKept)).text(); }
+
+  Recorder& recorder_;
+  CargoLayout layout_;
+  Stage stage_ = Stage::building;
+  BoundedText text_{kTextKept};
+  bool in_error_ = false;
+  int programs_ = 0;
+
+  // Of the program whose output is being read.
+  fs::path crate_root_;
+  std::string crate_;
+  std::size_t announced_ = 0;
+  std::map<std::string, Observation> tests_;
+  std::optional<std::string> running_;
+  std::string explained_;
+};
+
+}  // namespace
+
+void read_cargo(const fs::path& report, Recorder& recorder) {
+  recorder.start("cargo");
+  CargoReport reader(recorder);
+  for_each_line(report, [&](std::string_view line) { reader.take(printable(line)); });
+  reader.finish();
+}
+
+}  // namespace regreen

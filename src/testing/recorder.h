@@ -1,0 +1,81 @@
+#pragma once
+
+#include <list>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "testing/test_report.h"
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+// A test as its runner tells of it: any bytes, of any length, with the workspace's paths.
+struct Observation {
+  std::string file;   // absolute, or from the project's root
+  std::string title;  // with its groups and parameters
+  std::string name;
+  std::string selector;
+  Outcome outcome = Outcome::passed;
+  Seconds time{};
+  std::string message;
+  std::string output;        // what it printed
+  bool title_is_id = false;  // the title is unique with no file, which then is only a best guess
+};
+
+// Builds a ledger out of what the reports say, one runner after another.
+class Recorder {
+ public:
+  Recorder(const Workspace& workspace, Exit exit);
+
+  void start(std::string runner);
+
+  // A key stands for one test of the current runner. What is said of it replaces what was said before.
+  void begin(const std::string& key, Observation test);
+  void end(const std::string& key, const Observation& test);
+  void withdraw(const std::string& key);
+
+  // For a test of which nothing more will be said.
+  void add(const Observation& test);
+
+  // `test` ran these lines of `source`. With no title, they ran outside any test.
+  void cover(const Observation& test, std::string_view source, std::set<int> lines);
+
+  void error(std::string_view file, std::string_view message);
+  void ran_no_test() { report_.ran_no_test = true; }
+  void filtered() { report_.filtered = true; }
+  void refused(std::string_view cause) { report_.cannot_run = excerpt(with_users_paths(cause), 1000); }
+
+  // The current runner's report stops short.
+  void cut_short();
+
+  TestReport take();
+
+  const Workspace& workspace() const { return workspace_; }
+  const Exit& exit() const { return report_.exit; }
+  const Strings& runners() const { return report_.runners; }
+  bool has(Outcome outcome) const;
+  bool has_test() const { return !tests_.empty(); }
+  bool has_error() const { return !report_.errors.empty(); }
+  bool has_error_in_a_file() const;
+
+  // From the project's root; empty for a file outside it.
+  std::string project_path(const fs::path& file) const;
+  bool has_file(const std::string& path) const;
+
+ private:
+  std::string id_of(const Observation& test) const;
+  TestResult result_of(const Observation& test);
+  std::string tidy(std::string_view message);
+  std::string with_users_paths(std::string_view text) const;
+  std::string why_unfinished() const;
+
+  const Workspace& workspace_;
+  TestReport report_;
+  std::string runner_;
+  std::list<TestResult> tests_;
+  std::unordered_map<std::string, std::list<TestResult>::iterator> by_key_;
+  std::size_t message_bytes_ = 0;
+};
+
+}  // namespace regreen

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "testing/test_options.h"
+#include "workspace/workspace.h"
+
+namespace regreen {
+
+class Probes;
+
+struct TestRun {
+  std::string command;  // for the shell, as the user gave it
+  TimeLimits limits;
+  TestOptions options;
+};
+
+// For a run of many files, in which the user's timeout is for each stretch of silence.
+inline TimeLimits limits_for_many(std::optional<Seconds> timeout) {
+  return {.total = Seconds(3600), .silence = timeout.value_or(Seconds(300))};
+}
+
+// Failing tests and timeouts are in the report. An error means that regreen itself could not go on.
+Result<TestReport> run_tests(Workspace& workspace, const TestRun& run);
+
+// What the probes have reported of a run that ended with `exit`.
+TestReport collect_report(const Workspace& workspace, const Probes& probes, const TestRun& run, Exit exit);
+
+// The command that runs the tests of the project in `folder`, going by its files. Fails if one cannot be read.
+Result<std::optional<std::string>> usual_test_command(const fs::path& folder);
+
+}  // namespace regreen

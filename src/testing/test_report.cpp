@@ -1,0 +1,21 @@
+#include "testing/test_report.h"
+
+namespace regreen {
+
+Tally TestReport::tally() const {
+  Tally counts;
+  for (const auto& test : tests) {
+    counts.passed += test.outcome == Outcome::passed;
+    counts.failed += test.outcome == Outcome::failed;
+    counts.skipped += test.outcome == Outcome::skipped;
+  }
+  return counts;
+}
+
+bool TestReport::green() const {
+  const Tally counts = tally();
+  return exit.ok() && cannot_run.empty() && errors.empty() && counts.failed == 0 &&
+         (runners.empty() || counts.passed > 0);
+}
+
+}  // namespace regreen

@@ -1,0 +1,84 @@
+#include "testing/test_session.h"
+
+#include <algorithm>
+
+namespace regreen {
+namespace {
+
+// A first run may have to compile everything, but a compiler or a runner is rarely silent for long.
+constexpr TimeLimits kFirstLimits{.total = Seconds(1800), .silence = Seconds(60)};
+constexpr Seconds kShortestSilence{20};
+constexpr int kSlowdownAllowed = 10;
+constexpr int kStartUpAllowance = 3;
+
+}  // namespace
+
+TestSession::TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
+    : workspace_(workspace),
+      command_(std::move(command)),
+      limits_given_(timeout.has_value()),
+      limits_(timeout ? TimeLimits{*timeout} : kFirstLimits),
+      warm_(workspace) {}
+
+Result<> TestSession::reset() {
+  replaced_.clear();
+  TRY(workspace_.reset(overlay_));
+  generation_ = workspace_.generation();
+  return {};
+}
+
+Result<> TestSession::put_on_top(const FileOverlay& files) {
+  if (always_fresh_ || generation_ != workspace_.generation()) TRY(reset());
+  FileOverlay amendments = std::exchange(replaced_, {});
+  for (const auto& [path, content] : files) {
+    replaced_[path] = amendments.contains(path) ? amendments[path] : TRY(workspace_.read(path));
+    amendments[path] = content;
+  }
+  return workspace_.amend(amendments);
+}
+
+TestRun TestSession::run_with(const TestOptions& options) const {
+  return {command_, options.time_limit ? TimeLimits{*options.time_limit} : limits_, options};
+}
+
+Result<TestReport> TestSession::run(const FileOverlay& overlay, const TestOptions& options) {
+  overlay_ = overlay;
+  TRY(reset());
+  TestReport report = TRY(run_tests(workspace_, run_with(options)));
+  stays_warm_ = WarmRunner::suits(report) && !always_fresh_;
+  cold_time_ = report.exit.time;
+  return report;
+}
+
+Result<TestReport> TestSession::rerun(const FileOverlay& files, const TestOptions& options) {
+  TRY(put_on_top(files));
+  return run_tests(workspace_, run_with(options));
+}
+
+Result<TestReport> TestSession::rerun_warm(const FileOverlay& files, const TestOptions& options) {
+  if (stays_warm_ && (generation_ != workspace_.generation() || !warm_.is_running())) {
+    TRY(put_on_top({}));
+    const Result<> started = warm_.start(run_with({}));
+    if (!started && started.error().kind != ErrorKind::environment) return tl::unexpected(started.error());
+    stays_warm_ = started.has_value();
+  }
+  if (auto report = stays_warm_ ? TRY(warm_.run(run_with(options), files)) : std::nullopt) return std::move(*report);
+  TestOptions with_start_up = options;
+  if (options.time_limit) *with_start_up.time_limit += kStartUpAllowance * cold_time_;
+  return rerun(files, with_start_up);
+}
+
+Result<> TestSession::go_cold() {
+  stays_warm_ = false;
+  return generation_ == workspace_.generation() ? warm_.stop() : Result<>();
+}
+
+void TestSession::calibrate(const TestReport& baseline) {
+  // A run that hung, or stopped before its tests, says nothing of how long they take.
+  if (limits_given_ || baseline.exit.timed_out || baseline.tests.empty() || !baseline.errors.empty()) return;
+  // Tests that fail at once may have real work to do when they pass, so silence counts for more than length.
+  limits_.silence = std::max(kShortestSilence, kSlowdownAllowed * baseline.exit.time);
+  limits_.total = kSlowdownAllowed * limits_.silence;
+}
+
+}  // namespace regreen

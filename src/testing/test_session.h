@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "testing/run_tests.h"
+#include "testing/warm_runner.h"
+
+namespace regreen {
+
+// Runs one test command in one workspace, on versions of the project. Other sessions may use the workspace in between.
+class TestSession {
+ public:
+  // With no `timeout`, the limits are generous until calibrate() has seen a run.
+  TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
+
+  // In a fresh workspace.
+  Result<TestReport> run(const FileOverlay& overlay, const TestOptions& options = {});
+
+  // On the overlay of the last run(), with `files` on top. Builds are kept from run to run.
+  Result<TestReport> rerun(const FileOverlay& files, const TestOptions& options = {});
+
+  // As rerun(), in a runner that stays up if the last run() showed one that can. It measures no coverage.
+  Result<TestReport> rerun_warm(const FileOverlay& files, const TestOptions& options = {});
+
+  bool stays_warm() const { return stays_warm_; }
+
+  // Ends the warm runner, if there is one. Until the next run(), each rerun_warm() starts the command afresh.
+  Result<> go_cold();
+
+  // From now on no run may take much longer than `baseline` did.
+  void calibrate(const TestReport& baseline);
+
+  // For tests that fail on what an earlier run left behind.
+  void keep_nothing_between_runs() { always_fresh_ = true; }
+
+  Workspace& workspace() const { return workspace_; }
+  const std::string& command() const { return command_; }
+
+ private:
+  Result<> reset();
+  Result<> put_on_top(const FileOverlay& files);
+  TestRun run_with(const TestOptions& options) const;
+
+  Workspace& workspace_;
+  std::string command_;
+  bool limits_given_;
+  TimeLimits limits_;
+  bool always_fresh_ = false;
+  FileOverlay overlay_;
+  FileOverlay replaced_;  // the files that the last rerun() replaced, as they were
+  int generation_ = -1;   // the workspace's, after this session's last reset
+  Seconds cold_time_{};   // of the last run()
+  WarmRunner warm_;
+  bool stays_warm_ = false;
+};
+
+}  // namespace regreen

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "testing/probe_server.h"
+#include "testing/probes.h"
+#include "testing/run_tests.h"
+
+namespace regreen {
+
+// A test runner that the user's command starts once, and that then runs tests on virtual files. docs/runners.md has
+// the protocol.
+class WarmRunner {
+ public:
+  explicit WarmRunner(Workspace& workspace);
+
+  // Whether the runner that gave `report` can stay warm.
+  static bool suits(const TestReport& report);
+
+  bool is_running() const { return server_.is_running(); }
+
+  // On the workspace's files as they are. Fails with ErrorKind::environment if no runner takes requests in time.
+  Result<> start(const TestRun& run);
+  Result<> stop() { return server_.stop(); }
+
+  // Gives nothing where the runner cannot use `files`, as when it had loaded one of them before its first request.
+  Result<std::optional<TestReport>> run(const TestRun& run, const FileOverlay& files);
+
+ private:
+  fs::path folder() const { return workspace_.exchange() / "warm-runner"; }
+  Result<> write_request(const TestRun& run, const FileOverlay& files) const;
+
+  Workspace& workspace_;
+  Probes probes_;
+  ProbeServer server_;
+};
+
+}  // namespace regreen

@@ -1,0 +1,81 @@
+#include "testing/runner_project.h"
+
+namespace regreen {
+namespace {
+
+const FileTexts kJestProject = {
+    {"package.json", R"({"scripts": {"test": "NODE_OPTIONS=--no-warnings jest --watchAll --bail"}})"},
+    {"sum.js", "exports.sum = (a, b) => a - b;\n"},
+    {"app/(shop)/[id]/sum.test.js", R"js(const { sum } = require("../../../sum");
+describe("sum", () => {
+  test("adds", () => expect(sum(1, 0)).toBe(1));
+  test("adds", () => expect(sum(40, 2)).toBe(42));
+  test("is odd (really?)", () => {});
+  test.todo("waits");
+});
+)js"}};
+
+const std::string kGroup = "app/(shop)/[id]/sum.test.js::sum > ";
+
+TEST(Jest, RunsOnceBehindAWatchScriptAndCountsNamesakes) {
+  const TestReport report = RunnerProject(kJestProject).run("npm test");
+  EXPECT_THAT(entries(report), ElementsAre("passed " + kGroup + "adds", "failed " + kGroup + "adds",
+                                           "passed " + kGroup + "is odd (really?)", "skipped " + kGroup + "waits"))
+      << report.exit.output;
+  EXPECT_THAT(report.exit.output, HasSubstr("Tests: "));
+  EXPECT_THAT(report.tests.at(1).message, AllOf(HasSubstr("Expected: 42"), HasSubstr("Received: 38"),
+                                                HasSubstr("sum.test.js:4"), Not(HasSubstr("jest-circus"))));
+}
+
+TEST(Jest, KeepsConfiguredReportersAndRunsOneTestAlone) {
+  RunnerProject bench(kJestProject);
+  bench.change("mine.js", "module.exports = class { onRunComplete() { console.log('mine ran'); } };");
+  bench.change("jest.config.js", "module.exports = { reporters: ['./mine.js'] };");
+  bench.change("broken.test.js", "require('./missing');");
+  const TestReport report = bench.run("node_modules/.bin/jest --maxWorkers=2");
+  EXPECT_THAT(report.exit.output, HasSubstr("mine ran"));
+  EXPECT_THAT(entries(report), AllOf(SizeIs(5), Contains("error broken.test.js")));
+  EXPECT_THAT(errors_of(report), HasSubstr("Cannot find module './missing'"));
+
+  const TestReport alone = bench.run_alone("node_modules/.bin/jest", test_named(report, "is odd (really?)"));
+  EXPECT_THAT(entries(alone), ElementsAre("passed " + kGroup + "is odd (really?)"));
+  EXPECT_TRUE(alone.green()) << alone.exit.output;
+}
+
+TEST(Jest, WritesNoSnapshotUnaskedAndLeavesNoControlBytes) {
+  RunnerProject bench({{"package.json", "{}"}, {"a.test.js", R"js(
+test("snapshot", () => expect(1).toMatchSnapshot());
+test("colour", () => { throw new Error("lone \x1b and half \x1b[3\ud83d"); });
+)js"}});
+  const TestReport report = bench.run("node_modules/.bin/jest");
+  EXPECT_THAT(entries(report), ElementsAre("failed a.test.js::snapshot", "failed a.test.js::colour"));
+  EXPECT_EQ(bench.read("__snapshots__/a.test.js.snap"), std::nullopt);
+  EXPECT_THAT(test_named(report, "colour").message + report.exit.output,
+              AllOf(HasSubstr("lone  and half"), Not(HasSubstr("\x1b"))));
+
+  const TestReport asked = bench.run("node_modules/.bin/jest -u -t snapshot");
+  EXPECT_TRUE(asked.green());
+  EXPECT_TRUE(asked.filtered);
+}
+
+TEST(Jest, ALoopThatNeverYieldsNamesItsTest) {
+  RunnerProject bench(kJestProject);
+  bench.change("sum.js", "exports.sum = (a) => { while (a > 1); return 1; };");
+  EXPECT_THAT(entries(bench.run_until_silent("node_modules/.bin/jest", Seconds(8))),
+              ElementsAre("passed " + kGroup + "adds", "failed " + kGroup + "adds", "error"));
+}
+
+TEST(Jest, LeavingEarlyIsNeverGreen) {
+  RunnerProject bench(kJestProject);
+  bench.change("sum.js", "process.exit(0);");
+  EXPECT_THAT(entries(bench.run("node_modules/.bin/jest")), ElementsAre("error"));
+}
+
+TEST(Jest, RefusesABadFlagOrPath) {
+  RunnerProject bench(kJestProject);
+  EXPECT_THAT(bench.run("node_modules/.bin/jest --nonsense").cannot_run, HasSubstr("flags"));
+  EXPECT_THAT(bench.run("node_modules/.bin/jest absent.test.js").cannot_run, HasSubstr("path"));
+}
+
+}  // namespace
+}  // namespace regreen
