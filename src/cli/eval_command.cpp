@@ -128,9 +128,8 @@ Result<> check_has_work(const Invocation& invocation) {
   WorkspaceOptions options = workspace_options(invocation);
   options.journal = journal.get();
   const auto workspace = TRY(Workspace::open(invocation.project, options));
-  const Emit unheard = [](const Event& /*event*/) { return Result<>(); };
   for (const Task& task : recipe.tasks) {
-    if (!TRY(task.start(*workspace, unheard)->prepare()).complete()) return {};
+    if (!TRY(baseline_of(recipe, task, *workspace)).complete()) return {};
   }
   return fail(ErrorKind::usage, "that command finds nothing to do");
 }

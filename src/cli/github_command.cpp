@@ -61,7 +61,7 @@ Result<Summary> perform(const Invocation& invocation, const github::Work& work) 
                   .lands_first_at_once = invocation.github.mode == "auto" || invocation.github.mode == "run",
                   .listener = work.listener};
   session.leaves_out = [&](const Task& task) {
-    return (task.given && task.given->empty()) || (work.leaves_alone && work.leaves_alone(task.target));
+    return (task.given && task.given->parts.change.empty()) || (work.leaves_alone && work.leaves_alone(task.target));
   };
   if (invocation.github.mode == "merge") session.inheritance = TRY(results_of_shards(invocation));
   Strings arguments = command_for(work);

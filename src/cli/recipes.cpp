@@ -19,16 +19,15 @@ namespace regreen {
 namespace {
 
 struct Entrance {
-  Result<Recipe> (*solving)(const Project&, const RecipeOptions&);
-  Result<Recipe> (*verifying)(const Project&, const RecipeOptions&, const std::string& revision);
+  Result<Recipe> (*declare)(const Project&, const RecipeOptions&);
   bool is_a_command = false;  // or else it is run by `migrate`
 };
 
 const std::map<std::string_view, Entrance> kBuiltIn = {
-    {"fix", {fix_recipe, fix_verification, true}},
-    {speedup::kRecipeName, {speedup::sharing, speedup::verification, true}},
-    {enzyme::kRecipeName, {enzyme::migration, enzyme::verification}},
-    {codemod::kRecipeName, {codemod::writing, codemod::verification, true}},
+    {"fix", {fix_recipe, true}},
+    {speedup::kRecipeName, {speedup::recipe, true}},
+    {enzyme::kRecipeName, {enzyme::recipe}},
+    {codemod::kRecipeName, {codemod::writing_recipe, true}},
 };
 
 Result<Entrance> entrance_of(const Invocation& invocation) {
@@ -36,8 +35,8 @@ Result<Entrance> entrance_of(const Invocation& invocation) {
   const bool migrates = invocation.command == "migrate";
   if (kBuiltIn.contains(name) && !(migrates && kBuiltIn.at(name).is_a_command)) return kBuiltIn.at(name);
   const fs::path folder = invocation.project.folder / name;
-  if (is_file(folder / "recipe.toml")) return Entrance{custom::migration, custom::verification};
-  if (codemod::is_codemod_folder(folder)) return Entrance{codemod::migration, codemod::verification_of_migration};
+  if (is_file(folder / "recipe.toml")) return Entrance{custom::recipe};
+  if (codemod::is_codemod_folder(folder)) return Entrance{codemod::applying_recipe};
   if (kBuiltIn.contains(name)) return fail(ErrorKind::usage, "{0} is a command of its own: regreen {0}", name);
   Strings names;
   for (const auto& [known, entrance] : kBuiltIn) {
@@ -75,8 +74,8 @@ Result<Recipe> recipe_of(const Invocation& invocation, const Reviewer& reviewer,
   RecipeOptions options = TRY(recipe_options(invocation));
   options.reviewer = reviewer;
   options.on_skip = on_skip;
-  if (invocation.command == "verify") return entrance.verifying(invocation.project, options, invocation.base);
-  return entrance.solving(invocation.project, options);
+  return with_tasks(TRY(entrance.declare(invocation.project, options)), invocation.project,
+                    invocation.command == "verify" ? Content(invocation.base) : Content());
 }
 
 bool has_a_task_for_each_file(const Invocation& invocation) {

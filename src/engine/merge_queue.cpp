@@ -4,6 +4,7 @@
 
 #include "base/regex.h"
 #include "judge/still_used.h"
+#include "judge/together.h"
 #include "workspace/landing.h"
 
 namespace regreen {
@@ -18,8 +19,8 @@ void withdraw(PendingChange& pending, Status status, const Findings& reasons) {
   pending.change.clear();
 }
 
-Result<Workspaces> workspaces_of(WorkspacePool& pool) {
-  Workspaces workspaces;
+Result<std::vector<Workspace*>> workspaces_of(WorkspacePool& pool) {
+  std::vector<Workspace*> workspaces;
   for (auto& pooled : pool) workspaces.push_back(TRY(pooled.workspace()));
   return workspaces;
 }
@@ -109,7 +110,7 @@ Result<> MergeQueue::confirm(const std::vector<Waiting*>& batch) {
     definers.emplace_back(waiting, waiting->pending.change);
   TRY(reject_dependent_changes(batch, definers));
   do {
-    TRY(confirm_by_recipe(batch));
+    TRY(run_together(batch));
   } while (TRY(reject_dependent_changes(batch, definers)));
   return {};
 }
@@ -139,15 +140,18 @@ Result<bool> MergeQueue::reject_dependent_changes(const std::vector<Waiting*>& b
   return rejected;
 }
 
-Result<> MergeQueue::confirm_by_recipe(const std::vector<Waiting*>& batch) {
-  Changes changes;
+Result<> MergeQueue::run_together(const std::vector<Waiting*>& batch) {
+  std::vector<JudgedChange> changes;
   for (const Waiting* waiting : batch) {
-    if (!waiting->pending.change.empty()) changes[waiting->task->target] = &waiting->pending;
+    const auto& [ended, change] = waiting->pending;
+    if (!change.empty()) changes.push_back({waiting->task, &change, ended.before.value_or(Tally())});
   }
-  if (!recipe_.confirm || changes.empty()) return {};
+  // A single given change has just had its commands run on the very same files.
+  const bool is_known = changes.size() == 1 && changes.front().task->given && !recipe_.criteria.command_for_files;
+  if (recipe_.batch_size == 0 || changes.empty() || is_known) return {};
   TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));
-  Result<Objections> objections =
-      workspaces_of(pool_).and_then([&](const Workspaces& all) { return recipe_.confirm(all, changes); });
+  Result<Objections> objections = workspaces_of(pool_).and_then(
+      [&](const auto& all) { return check_together(all, baselines_, recipe_.criteria, changes); });
   if (!objections && objections.error().kind == ErrorKind::interrupted) return tl::unexpected(objections.error());
   for (Waiting* waiting : batch) {
     if (waiting->pending.change.empty()) continue;
@@ -168,6 +172,7 @@ Result<> MergeQueue::land_all(std::vector<Waiting>& batch) {
     const Result<Strings> stale = land(project_, journal_, {run_, task->target}, change);
     if (!stale && stale.error().kind == ErrorKind::interrupted) return tl::unexpected(stale.error());
     ended.landed = stale && stale->empty();
+    if (ended.landed) baselines_.note_landing();
     if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
     if (!stale) put_first(ended.reasons, {{"environment", stale.error().message}});
     for (const auto& path : stale.value_or(Strings()))

@@ -7,19 +7,20 @@
 
 namespace regreen {
 
-// Collects the changes that tasks have kept, checks them together, and lands them. Threads may share it.
+// Collects the tasks' changes, checks them together, and lands them. Threads may share it.
 class MergeQueue {
  public:
   using Emitter = std::function<Emit(const std::string& target)>;
 
   MergeQueue(const Project& project, Journal& journal, std::string run, const Recipe& recipe, const RunOptions& options,
-             WorkspacePool& pool, Emitter emitter)
+             WorkspacePool& pool, BaselineCache& baselines, Emitter emitter)
       : project_(project),
         journal_(journal),
         run_(std::move(run)),
         recipe_(recipe),
         options_(options),
         pool_(pool),
+        baselines_(baselines),
         emitter_(std::move(emitter)),
         branch_(CheckedOutBranch::current(project)) {}
 
@@ -42,7 +43,7 @@ class MergeQueue {
   Result<std::vector<Assignment>> merge_batch();
   bool is_overtaken(const ChangeSet& change) const;
   Result<> confirm(const std::vector<Waiting*>& batch);
-  Result<> confirm_by_recipe(const std::vector<Waiting*>& batch);
+  Result<> run_together(const std::vector<Waiting*>& batch);
   Result<bool> reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const;
   void refuse_if_branch_changed(PendingChange& pending) const;
   Result<> land_all(std::vector<Waiting>& batch);
@@ -54,6 +55,7 @@ class MergeQueue {
   const Recipe& recipe_;
   const RunOptions& options_;
   WorkspacePool& pool_;
+  BaselineCache& baselines_;
   Emitter emitter_;
   CheckedOutBranch branch_;
   std::mutex mutex_;

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "judge/unrelated_removals.h"
+#include "judge/pipeline.h"
 #include "propose/conversation.h"
 #include "workspace/workspace.h"
 
@@ -28,46 +28,45 @@ class Job {
   // What must be settled first, with the model or with a person.
   virtual Result<std::optional<Pause>> preflight(const Ask& /*ask*/) { return std::nullopt; }
 
-  // The verdict on no change at all. It fails where the task is not worth a request.
+  // Fills in the task's context, and gives the verdict on no change at all. It fails where the task is not worth a
+  // request.
   virtual Result<Verdict> prepare() = 0;
 
-  virtual Result<Verdict> judge(const ChangeSet& change) = 0;
+  // What each change is held to, whoever has made it.
+  virtual Checks checks() = 0;
 
-  // Changes whenever the judge starts to ask for something else, so that no earlier verdict is reused.
+  // Changes whenever the checks start to ask for something else, so that no earlier verdict is reused.
   virtual int criteria_version() const { return 0; }
 
   // These are for after prepare(). A recipe need have no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual PromptSpec prompt_spec() = 0;
-
-  // What gives a model reason to remove a definition, beyond the findings of prepare().
-  virtual Result<TaskSubject> subject() const { return TaskSubject(); }
 };
 
-struct Task {
-  std::string target;  // as the user knows it
-  std::function<std::unique_ptr<Job>(Workspace&, const Emit&)> start;
-  std::optional<ChangeSet> given;  // a change to judge, in place of a search for one
-};
-
-// At least one.
-using Workspaces = std::vector<Workspace*>;
-
-// By target.
-using Changes = std::map<std::string, const PendingChange*>;
-using Objections = std::map<std::string, Findings>;
-
+// What a recipe declares. The engine does the rest, `verify` and the check of changes together included.
 struct Recipe {
   std::string name;
-  std::vector<Task> tasks;
+
+  // The targets, each with its scope. For `verify`, `base` has each changed file as it was.
+  std::function<Result<std::vector<Task>>(const std::optional<FileOverlay>& base)> find_tasks;
+  std::function<std::unique_ptr<Job>(TaskContext&)> start;
+  Criteria criteria;
+
   Status with_work_left = Status::rejected;  // what becomes of a sound change that does only a part
   Status without_gain = Status::rejected;    // and of a task for which none is found
   bool has_rules = true;                     // so a task is worth starting when the model may not be asked
   bool has_rules_only = false;
 
-  // The paths of files whose tasks land together. One of them may remove what another has yet to stop using.
-  std::set<std::string> landing_together;
-  std::set<std::string> in_other_shards;  // those of them that another machine works on
+  // What `verify` takes for a task's change.
+  enum class Given {
+    diff,         // a task whose files are as they were still has its work to do
+    diff_if_any,  // such a task is left out
+    whole_files,  // its files as if they were new, with no commit to compare with
+  } given = Given::diff;
+
+  // How many changes wait to be checked together before they land. 0 where each lands by itself, with no further check.
+  static constexpr std::size_t kAllChanges = SIZE_MAX;
+  std::size_t batch_size = 0;
 
   // The targets that should go first, in order.
   std::function<Result<Strings>(Workspace&, const Strings& targets, const Emit&)> rank;
@@ -75,15 +74,16 @@ struct Recipe {
   // Why tests may not run side by side, or "" if they may.
   std::function<std::string()> why_one_at_a_time;
 
-  // The check of changes together, just before they land, and how many may wait for it. It has all the workspaces.
-  std::function<Result<Objections>(const Workspaces&, const Changes&)> confirm;
-  std::size_t batch_size = 1;
+  // with_tasks() fills in these.
+  std::vector<Task> tasks;
+  std::set<std::string> landing_together;  // paths. One of these files may remove what another has yet to stop using
+  std::set<std::string> in_other_shards;   // those of them that another machine works on
 };
 
-// The project with all of `changes` made.
-FileOverlay overlay_of(const Changes& changes);
+// With a `revision`, each task is given its part of what differs from that commit.
+Result<Recipe> with_tasks(Recipe recipe, const Project& project, const std::optional<std::string>& revision);
 
-// Admits as many of `changes` as pass `trial` together, by halves, and gives what it found against each of the rest.
-Result<Objections> bisect(const Changes& changes, const std::function<Result<Findings>(const Changes&)>& trial);
+// What a task has to do, with no search for a change.
+Result<Verdict> baseline_of(const Recipe& recipe, const Task& task, Workspace& workspace);
 
 }  // namespace regreen

@@ -24,7 +24,7 @@ Run::Run(Project project, Journal& journal, std::string id, const Recipe& recipe
       options_(std::move(options)),
       listener_(std::move(listener)),
       solver_(project_, recipe_, options_),
-      merge_queue_(project_, journal_, id_, recipe_, options_, pool_,
+      merge_queue_(project_, journal_, id_, recipe_, options_, pool_, solver_.baselines(),
                    [this](const auto& target) { return emitter(target); }) {}
 
 Result<> Run::execute(const Checkpoints& checkpoints) {

@@ -1,20 +1,21 @@
 #include "engine/search.h"
 
-#include "judge/still_used.h"
 #include "workspace/diff.h"
 
 namespace regreen {
 
 Result<> Search::prepare() {
-  baseline_ = TRY(pooled_.with_lease(emit_, [&] { return job_.prepare(); }));
+  baseline_ = TRY(pooled_.with_lease(task_.emit(), [&] { return job_.prepare(); }));
+  append(task_.subject.findings, baseline_.remaining);
   best_ = last_ = {{}, baseline_};
-  return emit_(BaselineTaken{baseline_.tests, shown(baseline_.remaining), baseline_.report});
+  return task_.emit()(BaselineTaken{baseline_.tests, shown(baseline_.remaining), baseline_.report});
 }
 
 Result<> Search::improve(Proposer& proposer) {
   const auto next = [&] { return proposer.next(best_, last_); };
   while (!best_.verdict.complete()) {
-    const std::optional<ChangeSet> change = TRY(proposer.uses_workspace() ? pooled_.with_lease(emit_, next) : next());
+    const std::optional<ChangeSet> change =
+        TRY(proposer.uses_workspace() ? pooled_.with_lease(task_.emit(), next) : next());
     if (!change) break;
     TRY(consider(*change, proposer.name()));
   }
@@ -27,7 +28,9 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   if (change == best_.change && !is_stale) {
     last_ = best_;
   } else if (change != last_.change || is_stale) {
-    Verdict verdict = TRY(pooled_.with_low_priority_lease(emit_, [&] { return judge(change, by); }));
+    const Proposal proposal{.change = change, .is_generated = by == "model" || by == "agent", .inherited = by_rules_};
+    Verdict verdict =
+        TRY(pooled_.with_low_priority_lease(task_.emit(), [&] { return run_checks(task_, job_.checks(), proposal); }));
     const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
     const std::string diff = TRY(unified_diff(finished));
     last_ = {finished, std::move(verdict), diff};
@@ -38,30 +41,12 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
     best_by_ = by;
     if (by == "rules") by_rules_ = best_.change;
   }
-  return emit_(Judged{std::string(by), last_.diff, shown(verdict.objections), shown(verdict.remaining), verdict.tests,
-                      verdict.figures});
-}
-
-// No recipe's tests need cover what a change removes, so every recipe gets these checks.
-Result<Verdict> Search::judge(const ChangeSet& change, std::string_view by) {
-  Verdict verdict = TRY(job_.judge(change));
-  if (!verdict.sound()) return verdict;
-  verdict.objections = TRY(check_removals_unused(project_, change, with_change({}, change), recipe_.landing_together));
-  if (verdict.sound() && (by == "model" || by == "agent")) {
-    TaskSubject subject = TRY(job_.subject());
-    append(subject.findings, baseline_.remaining);
-    subject.description += "\n" + extra_instructions_;
-    // The model goes on from what the rules did, and does not answer for that.
-    const Findings inherited = check_removals_related(by_rules_, subject);
-    for (const auto& finding : check_removals_related(change, subject)) {
-      if (std::ranges::count(inherited, finding) == 0) verdict.objections.push_back(finding);
-    }
-  }
-  return verdict;
+  return task_.emit()(Judged{std::string(by), last_.diff, shown(verdict.objections), shown(verdict.remaining),
+                             verdict.tests, verdict.figures});
 }
 
 Findings Search::shown(Findings findings) const {
-  for (auto& finding : findings) finding.path = project_.shown(finding.path);
+  for (auto& finding : findings) finding.path = task_.project().shown(finding.path);
   return findings;
 }
 

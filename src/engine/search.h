@@ -8,14 +8,7 @@ namespace regreen {
 // The search for one task's change. What it has found is still there after a step fails.
 class Search {
  public:
-  Search(Job& job, PooledWorkspace& pooled, const Project& project, const Recipe& recipe,
-         std::string extra_instructions, Emit emit)
-      : job_(job),
-        pooled_(pooled),
-        project_(project),
-        recipe_(recipe),
-        extra_instructions_(std::move(extra_instructions)),
-        emit_(std::move(emit)) {}
+  Search(Job& job, TaskContext& task, PooledWorkspace& pooled) : job_(job), task_(task), pooled_(pooled) {}
 
   Result<> prepare();
 
@@ -36,14 +29,9 @@ class Search {
   Findings shown(Findings findings) const;
 
  private:
-  Result<Verdict> judge(const ChangeSet& change, std::string_view by);
-
   Job& job_;
+  TaskContext& task_;
   PooledWorkspace& pooled_;
-  const Project& project_;
-  const Recipe& recipe_;
-  std::string extra_instructions_;
-  Emit emit_;
   Verdict baseline_;
   Attempt best_, last_;
   std::string best_by_;

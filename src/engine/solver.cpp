@@ -1,20 +1,28 @@
 #include "engine/solver.h"
 
+#include "judge/outcomes.h"
 #include "propose/agent.h"
 #include "workspace/diff.h"
+#include "workspace/landing.h"
 
 namespace regreen {
 namespace {
 
 Status status_of(const Attempt& attempt, const Recipe& recipe, const Verdict& baseline) {
-  if (attempt.verdict.complete()) return attempt.change.empty() ? Status::unchanged : Status::accepted;
-  if (attempt.change.empty()) return recipe.without_gain;
-  return attempt.verdict.sound() && attempt.verdict.score > baseline.score ? recipe.with_work_left : Status::rejected;
+  const Verdict& verdict = attempt.verdict;
+  if (attempt.change.empty())
+    return verdict.complete() ? Status::unchanged : verdict.sound() ? recipe.without_gain : Status::rejected;
+  const bool may_land =
+      verdict.complete() || (verdict.sound() && verdict.score > baseline.score && recipe.criteria.lands_parts);
+  if (!may_land) return Status::rejected;
+  if (!verdict.questions.empty()) return Status::review;
+  return verdict.complete() ? Status::accepted : recipe.with_work_left;
 }
 
 CircuitBreaker::Outcome outcome_of(const PendingChange& pending, bool has_error) {
   using enum CircuitBreaker::Outcome;
-  if (!pending.change.empty() && pending.ended.by != "rules") return progress;
+  const bool has_change = !pending.change.empty() || pending.ended.status == Status::review;
+  if (has_change && pending.ended.by != "rules") return progress;
   return has_error ? error : no_progress;
 }
 
@@ -35,14 +43,17 @@ class Solver::Work {
         pooled_(pooled),
         workspace_(workspace),
         emit_([this, emit](const Event& event) { return is_new_event(event) ? emit(event) : Result<>(); }),
-        job_(assignment.task->start(workspace, emit_)),
-        search_(*job_, pooled, solver.project_, solver.recipe_, options_.extra_instructions, emit_) {
+        task_(*assignment.task, solver.recipe_.criteria, workspace, solver.baselines_, emit_),
+        job_(solver.recipe_.start(task_)),
+        search_(*job_, task_, pooled) {
+    task_.landing_together = &solver.recipe_.landing_together;
+    task_.subject.description = options_.extra_instructions;
     if (options_.budget != nullptr && options_.budget->has_model())
       model_.emplace(*options_.budget, assignment.replies);
   }
 
   Result<PendingChange> execute() {
-    const std::optional<ChangeSet>& given = assignment_.task->given;
+    const std::optional<GivenChange>& given = assignment_.task->given;
     const Ask ask = [this](const std::string& instructions, const std::string& question) {
       return ask_once(instructions, question);
     };
@@ -54,12 +65,13 @@ class Solver::Work {
                            pause->files};
     TRY(search_.prepare());
     if (!given) return solve();
-    if (!given->empty()) TRY(search_.consider(*given, "user"));
-    return result_of(search_.last(), given->empty() ? "" : "user");
+    const ChangeSet& change = given->parts.change;
+    if (!change.empty()) TRY(search_.consider(change, "user"));
+    return result_of(search_.last(), change.empty() ? "" : "user");
   }
 
  private:
-  // The journal has a prepaid exchange already.
+  // The journal has a replayed exchange already.
   bool is_new_event(const Event& event) {
     const bool is_exchange = std::holds_alternative<Asked>(event) || std::holds_alternative<Answered>(event);
     was_answered_ |= std::holds_alternative<Answered>(event);
@@ -92,7 +104,7 @@ class Solver::Work {
              .caveats = verdict.caveats,
              .figures = verdict.figures,
              .exhibit = verdict.exhibit},
-            status != Status::rejected ? attempt.change : ChangeSet()};
+            status != Status::rejected && status != Status::review ? attempt.change : ChangeSet()};
   }
 
   Result<PendingChange> solve() {
@@ -100,6 +112,8 @@ class Solver::Work {
     if (!stop && stop.error().kind == ErrorKind::interrupted) return tl::unexpected(stop.error());
     PendingChange pending = result_of(search_.best(), search_.best_by());
     TaskEnded& ended = pending.ended;
+    const std::set<std::string> paths = paths_in(pending.change);
+    append(ended.caveats, surprises_of_landing(solver_.project_, {paths.begin(), paths.end()}));
     if (ended.status == Status::accepted) solver_.examples_.add(pending.change, ended.diff);
     const bool capped = !stop && stop.error().kind == ErrorKind::capped;
     const bool failed = !stop && !capped;
@@ -108,7 +122,7 @@ class Solver::Work {
 
     if (failed) ended.status = Status::error;
     if ((capped || was_stopped_) && !was_answered_ && pending.change.empty()) ended.status = Status::pending;
-    // What turned the last change away says most about why there is none. Rules that got somewhere have said so case by
+    // What rejected the last change says most about why there is none. Rules that got somewhere have said so case by
     // case.
     Findings reasons =
         was_answered_ || pending.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
@@ -189,9 +203,10 @@ class Solver::Work {
   Workspace& workspace_;
   std::optional<ReplayingModel> model_;
   bool was_answered_ = false;
-  bool has_asked_ = false;  // prepaid replies aside
+  bool has_asked_ = false;  // replayed replies aside
   bool was_stopped_ = false;
   Emit emit_;
+  TaskContext task_;
   std::unique_ptr<Job> job_;
   Search search_;
 };
@@ -213,7 +228,7 @@ Result<PendingChange> Solver::work_on(const Assignment& assignment, PooledWorksp
   Workspace* workspace = TRY(pooled.with_lease(emit, [&] { return pooled.workspace(); }));
   PendingChange pending = TRY(Work(*this, assignment, pooled, *workspace, emit).execute());
   if (const auto& earlier = assignment.earlier_change) {
-    // With no one to do it again, what was paid for is at least kept as a patch.
+    // With no proposer to do the task again, what was paid for is at least kept as a patch.
     if (pending.ended.status == Status::rejected && pending.ended.attempts == 0) {
       pending.ended = {
           .status = Status::conflict,

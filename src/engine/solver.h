@@ -23,6 +23,8 @@ class Solver {
   Solver(const Project& project, const Recipe& recipe, const RunOptions& options)
       : project_(project), recipe_(recipe), options_(options) {}
 
+  BaselineCache& baselines() { return baselines_; }
+
   // The change is empty unless it is to land.
   Result<PendingChange> work_on(const Assignment& assignment, PooledWorkspace& pooled, const Emit& emit);
 
@@ -37,6 +39,7 @@ class Solver {
   const Project& project_;
   const Recipe& recipe_;
   const RunOptions& options_;
+  BaselineCache baselines_;
   FewShotExamples examples_;
   std::atomic<bool> has_shown_stop_ = false;
 };

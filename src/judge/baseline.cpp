@@ -126,4 +126,8 @@ Result<Baseline> take_baseline(TestSession& session, const FileOverlay& overlay,
   return baseline;
 }
 
+Result<Baseline> take_unchecked_baseline(TestSession& session, const FileOverlay& overlay) {
+  return Baseline{TRY(session.run(overlay))};
+}
+
 }  // namespace regreen

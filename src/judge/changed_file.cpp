@@ -1,6 +1,10 @@
 #include "judge/changed_file.h"
 
+#include <algorithm>
 #include <map>
+
+#include "base/printable.h"
+#include "base/regex.h"
 
 namespace regreen {
 namespace {
@@ -42,6 +46,24 @@ std::vector<Node> ChangedFile::added_comments() const {
   return surplus(before.comments(), after.comments(), [](const Node& n) { return std::string(trim(n.text())); });
 }
 
+Matches ChangedFile::added_equality_methods() const {
+  static const Regex name(R"(__eq__|===?|eql\?|equals?|eq|Equals?|asymmetricMatch|(.*::)?operator ?==)");
+  Matches functions = added("function");
+  std::erase_if(functions, [](const Match& function) { return !name.matches(function["name"].text()); });
+  return functions;
+}
+
+std::optional<Finding> ChangedFile::new_syntax_error() const {
+  const std::vector<Node> old_errors = before.root().errors();
+  const std::vector<Node> errors = after.root().errors();
+  if (errors.size() <= old_errors.size()) return std::nullopt;
+  const auto is_new = [&](const Node& error) { return std::ranges::count(old_errors, error.text(), &Node::text) == 0; };
+  const auto first_new = std::ranges::find_if(errors, is_new);
+  const Node error = first_new != errors.end() ? *first_new : errors.front();
+  return Finding{"syntax", "The file does not parse at or after this line. Fix the syntax error.", path(), error.line(),
+                 excerpt(after.text(whole_lines(after.text(), error.span())), 400)};
+}
+
 ChangedFiles parse_change(const ChangeSet& change) {
   ChangedFiles files;
   for (const auto& [path, file] : change) {
@@ -55,5 +77,7 @@ std::string canonical(const Node& node) {
   for (const auto& token : node.tokens()) text.append(replace_all(token.text(), "\r\n", "\n")).append(" ");
   return text;
 }
+
+std::string quoted(const Node& node) { return "`" + excerpt(trim(lines_of(node.text()).at(0)), 100) + "`"; }
 
 }  // namespace regreen

@@ -22,6 +22,10 @@ struct ChangedFile {
   Matches added(std::string_view role) const;
   Literals added_literals() const;
   std::vector<Node> added_comments() const;
+  Matches added_equality_methods() const;
+
+  // Grammars miss some valid code, so this is no objection where a real toolchain took the file.
+  std::optional<Finding> new_syntax_error() const;
 };
 
 using ChangedFiles = std::vector<ChangedFile>;
@@ -30,5 +34,8 @@ ChangedFiles parse_change(const ChangeSet& change);
 
 // A node's tokens with one space between them, so that layout and comments make no difference.
 std::string canonical(const Node& node);
+
+// A node's first line, in backticks.
+std::string quoted(const Node& node);
 
 }  // namespace regreen

@@ -13,12 +13,6 @@ namespace {
 constexpr std::size_t kMostListed = 20;
 constexpr std::size_t kDetailBytes = 3000;
 
-std::string names_of(const Strings& ids) {
-  constexpr std::size_t kMostNamed = 5;
-  if (ids.size() <= kMostNamed) return join(ids, ", ");
-  return fmt::format("{} and {} more", join({ids.begin(), ids.begin() + kMostNamed}, ", "), ids.size() - kMostNamed);
-}
-
 // Whether the file itself may leave the test out, or run it under other names.
 bool is_conditional(const Match& test) {
   static const Regex plain(
@@ -36,7 +30,7 @@ bool is_conditional(const Match& test) {
   return false;
 }
 
-// The tests that are written in a file that ran, and are not in the ledger.
+// The tests that are written in a file that ran, and are not in the report.
 Strings declared_but_absent(const TestReport& report, const std::vector<Source>& tests) {
   static const Regex fixed_name(R"([^%$#\\]+)");
   std::set<std::string> names;
@@ -60,45 +54,21 @@ bool files_skip_tests(const std::vector<Source>& tests) {
 
 }  // namespace
 
-std::vector<Pairing> pair_tests(const TestReport& before, const TestReport& after) {
-  std::vector<Pairing> pairs;
-  for (const auto& test : before.tests) pairs.push_back({&test, nullptr});
-  std::vector<const TestResult*> unpaired;
-  for (const auto& test : after.tests) unpaired.push_back(&test);
-
-  for (const bool by_id : {true, false}) {
-    const auto key = [&](const TestResult* test) { return test->file + '\n' + (by_id ? test->id : test->name); };
-    std::map<std::string, std::deque<Pairing*>> waiting;
-    for (auto& pair : pairs) {
-      if (pair.after == nullptr) waiting[key(pair.before)].push_back(&pair);
-    }
-    std::erase_if(unpaired, [&](const TestResult* test) {
-      auto& queue = waiting[key(test)];
-      if (queue.empty()) return false;
-      queue.front()->after = test;
-      queue.pop_front();
-      return true;
-    });
-  }
-  // Titles that hold a date or a random value.
-  for (auto& pair : pairs) {
-    if (pair.after != nullptr) continue;
-    const auto twin = std::ranges::find(unpaired, pair.before->file, &TestResult::file);
-    if (twin == unpaired.end()) continue;
-    pair.after = *twin;
-    unpaired.erase(twin);
-  }
-  for (const auto* test : unpaired) pairs.push_back({nullptr, test});
-  return pairs;
+std::string first_few(const Strings& names) {
+  constexpr std::size_t kMostNamed = 5;
+  if (names.size() <= kMostNamed) return join(names, ", ");
+  return fmt::format("{} and {} more", join({names.begin(), names.begin() + kMostNamed}, ", "),
+                     names.size() - kMostNamed);
 }
 
 std::optional<Tally> tally_of(const TestReport& report) {
   return report.runners.empty() ? std::nullopt : std::optional(report.tally());
 }
 
-Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests) {
+Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,
+                            const std::set<std::string>& edited) {
   Strings absent, skipped, broken;
-  for (const auto& [before, after] : pair_tests(baseline, report)) {
+  for (const auto& [before, after] : pair_tests(baseline, report, edited)) {
     if (after == nullptr) {
       absent.push_back(before->id);
     } else if (after->outcome == Outcome::skipped) {
@@ -115,7 +85,7 @@ Findings check_no_test_lost(const TestReport& baseline, const TestReport& report
   Findings findings;
   const auto object = [&](const Strings& ids, std::string_view what) {
     if (!ids.empty())
-      findings.push_back({"ledger", fmt::format("{} {}: {}.", count_of(ids.size(), "test"), what, names_of(ids))});
+      findings.push_back({"ledger", fmt::format("{} {}: {}.", count_of(ids.size(), "test"), what, first_few(ids))});
   };
   object(absent, "did not run, and every test must");
   object(skipped, "got skipped, and must run and pass instead");
@@ -131,8 +101,8 @@ Findings failures_of(const TestReport& report) {
   const bool a_test_hung = report.exit.timed_out && report.tally().failed > 0;
   for (const auto& error : report.errors) {
     if (a_test_hung && error.file.empty()) continue;  // only says that the report is not complete
-    findings.push_back({"tests", report.ran_no_test ? "No test ran." : "The run failed outside any one test.",
-                        error.file, 0, excerpt(error.message, kDetailBytes)});
+    findings.push_back({"tests", report.ran_no_test ? "No test ran." : "The run failed outside any test.", error.file,
+                        0, excerpt(error.message, kDetailBytes)});
   }
   for (const auto& test : report.tests) {
     if (test.outcome != Outcome::failed) continue;
@@ -156,6 +126,17 @@ Findings failures_of(const TestReport& report) {
     add(fmt::format("The test command exited with status {}.", report.exit.status));
   }
   return findings;
+}
+
+Finding failure_of_command(const std::string& command, const Exit& exit) {
+  return {"check", fmt::format("`{}` {}.", command, exit.timed_out ? "did not end in time" : "fails"), "", 0,
+          excerpt(exit.output, 4000)};
+}
+
+std::set<std::string> paths_in(const ChangeSet& change) {
+  std::set<std::string> paths;
+  for (const auto& [path, file] : change) paths.insert(path);
+  return paths;
 }
 
 }  // namespace regreen

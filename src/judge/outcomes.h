@@ -7,26 +7,28 @@
 #include <vector>
 
 #include "syntax/source.h"
+#include "testing/pairing.h"
 #include "testing/test_report.h"
 
 namespace regreen {
 
-struct Pairing {
-  const TestResult* before;  // either may be null
-  const TestResult* after;
-};
-
-// Pairs tests by id, in order where ids repeat. Those left over in one file are paired too, since some ids vary.
-std::vector<Pairing> pair_tests(const TestReport& before, const TestReport& after);
+// "a, b, c, d, e and 3 more".
+std::string first_few(const Strings& names);
 
 // The tally, unless there is only an exit status to go by.
 std::optional<Tally> tally_of(const TestReport& report);
 
 // Objections: a test that is gone, has turned skipped, or has gone from pass to fail. `tests` say what to expect
-// where the baseline could not list them.
-Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests);
+// where the baseline could not list them. Tests may move between the `edited` files.
+Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,
+                            const std::set<std::string>& edited = {});
 
 // All that keeps a run from being green.
 Findings failures_of(const TestReport& report);
+
+// For a command that may be no test runner's, such as a linter.
+Finding failure_of_command(const std::string& command, const Exit& exit);
+
+std::set<std::string> paths_in(const ChangeSet& change);
 
 }  // namespace regreen

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "base/text.h"
+#include "judge/changed_file.h"
 
 namespace regreen {
 
@@ -14,9 +16,15 @@ struct Scope {
   Strings tests;    // files that are tests whatever their names
   Strings hidden;
   bool may_remove = false;
+  bool tests_may_grow = false;  // in a given diff, tests that were only added to join the baseline
+
+  // Edits to other tests and to runner settings that the recipe lets through.
+  std::function<bool(const ChangedFile&)> tolerates;
 
   bool is_target(const std::string& path) const;
   bool is_test(const std::string& path) const;
+
+  bool is_tolerated(const ChangedFile& file) const { return tolerates && tolerates(file); }
 
   // Held-out tests, and files that hold secrets.
   bool hides(const std::string& path) const;

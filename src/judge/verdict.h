@@ -11,6 +11,7 @@ namespace regreen {
 struct Verdict {
   Findings objections;  // with any, the change may not be kept in any form
   Findings remaining;   // work that is still to do
+  Findings questions;   // what only a person can settle. With any, the change does not land by itself
   double score = 0;     // to choose between sound changes to one task
   std::optional<Tally> tests;
   Strings evidence;  // what was shown, a line each
@@ -25,10 +26,11 @@ struct Verdict {
   bool sound() const { return objections.empty(); }
   bool complete() const { return sound() && remaining.empty(); }
 
-  // The objections, and then what remains.
+  // The objections, what remains, and the questions.
   Findings findings() const {
     Findings all = objections;
     append(all, remaining);
+    append(all, questions);
     return all;
   }
 };

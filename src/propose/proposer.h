@@ -5,13 +5,10 @@
 #include <string_view>
 
 #include "base/result.h"
-#include "journal/events.h"
+#include "judge/task_context.h"
 #include "judge/verdict.h"
 
 namespace regreen {
-
-// Records an event of one task, and shows it.
-using Emit = std::function<Result<>(const Event&)>;
 
 // Suggests changes, and has no say in whether they are kept.
 class Proposer {

@@ -33,4 +33,8 @@ std::string instructions_for(std::string_view folder, const RecipeOptions& optio
   return fill(text + (has_no_place ? "\n\n# An example of a good change\n%{example}" : ""), values);
 }
 
+Criteria criteria_of(const RecipeOptions& options) {
+  return {.user_checks = options.checks, .timeout = options.timeout};
+}
+
 }  // namespace regreen

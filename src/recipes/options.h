@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "judge/criteria.h"
 
 namespace regreen {
 
@@ -33,6 +34,9 @@ struct RecipeOptions {
   Reviewer reviewer;  // empty where there is no person to ask
   Notify on_skip;     // hears why a file is no task; may be empty
 };
+
+// What every recipe takes from the options.
+Criteria criteria_of(const RecipeOptions& options);
 
 // A prompt or the like, however it was saved. Fails for one that is empty or no text.
 Result<std::string> read_text(const fs::path& path);

@@ -40,4 +40,9 @@ Strings possible_imports(const Source& source, const Strings& folders) {
   return paths;
 }
 
+Strings usual_import_folders(const std::string& folder) {
+  const std::filesystem::path top = folder;
+  return {top, top / "src", top / "lib", top / "include", top / "spec", top / "src/main/java"};
+}
+
 }  // namespace regreen

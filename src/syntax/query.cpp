@@ -20,19 +20,23 @@ struct Predicate {
   Regex regex;
 };
 
+struct Pattern {
+  std::vector<Predicate> predicates;
+  Directives directives;
+};
+
 class Query {
  public:
-  explicit Query(const Language& language) {
-    const std::string_view text = asset(fmt::format("queries/{}", language.queries));
+  Query(const Language& language, const std::string& file) {
+    const std::string_view text = asset(file);
     std::uint32_t offset = 0;
     TSQueryError error{};
     query_.reset(ts_query_new(language.grammar(), text.data(), text.size(), &offset, &error));
     if (!query_) {
-      throw std::logic_error(
-          fmt::format("{}:{} is not valid {}", language.queries, line_at(text, offset), language.name));
+      throw std::logic_error(fmt::format("{}:{} is not valid {}", file, line_at(text, offset), language.name));
     }
     for (std::uint32_t pattern = 0; pattern < ts_query_pattern_count(query_.get()); ++pattern) {
-      predicates_.push_back(predicates_of(pattern));
+      patterns_.push_back(read_pattern(pattern));
     }
   }
 
@@ -43,7 +47,7 @@ class Query {
     MatchesByRole found;
     for (TSQueryMatch raw; ts_query_cursor_next_match(cursor.get(), &raw);) {
       if (!satisfied(raw, text)) continue;
-      Match match;
+      Match match{.directives = &patterns_[raw.pattern_index].directives};
       std::string role;
       for (const auto& capture : std::span(raw.captures, raw.capture_count)) {
         const std::string name = name_of(ts_query_capture_name_for_id, capture.index);
@@ -69,21 +73,32 @@ class Query {
     return {name, length};
   }
 
-  std::vector<Predicate> predicates_of(std::uint32_t pattern) const {
+  // Each step is a name, a capture or a string, or else ends a predicate or a directive.
+  Pattern read_pattern(std::uint32_t index) const {
     std::uint32_t count = 0;
-    const TSQueryPredicateStep* steps = ts_query_predicates_for_pattern(query_.get(), pattern, &count);
-    std::vector<Predicate> predicates;
-    for (std::uint32_t i = 0; i < count; i += 4) {  // name, capture, regex, end
-      const auto regex = Regex::parse(name_of(ts_query_string_value_for_id, steps[i + 2].value_id));
-      if (!regex) throw std::logic_error(regex.error().message);
-      predicates.push_back(
-          {name_of(ts_query_string_value_for_id, steps[i].value_id) == "match?", steps[i + 1].value_id, *regex});
+    const TSQueryPredicateStep* steps = ts_query_predicates_for_pattern(query_.get(), index, &count);
+    Pattern pattern;
+    Strings words;
+    std::uint32_t capture = 0;
+    for (const auto& step : std::span(steps, count)) {
+      if (step.type == TSQueryPredicateStepTypeCapture) capture = step.value_id;
+      if (step.type == TSQueryPredicateStepTypeString)
+        words.push_back(name_of(ts_query_string_value_for_id, step.value_id));
+      if (step.type != TSQueryPredicateStepTypeDone) continue;
+      if (words.front().ends_with('!')) {
+        append(pattern.directives[words.front()], {words.begin() + 1, words.end()});
+      } else {
+        const auto regex = Regex::parse(words.at(1));
+        if (!regex) throw std::logic_error(regex.error().message);
+        pattern.predicates.push_back({words.front() == "match?", capture, *regex});
+      }
+      words.clear();
     }
-    return predicates;
+    return pattern;
   }
 
   bool satisfied(const TSQueryMatch& match, std::string_view text) const {
-    for (const auto& predicate : predicates_[match.pattern_index]) {
+    for (const auto& predicate : patterns_[match.pattern_index].predicates) {
       for (const auto& capture : std::span(match.captures, match.capture_count)) {
         if (capture.index != predicate.capture) continue;
         if (predicate.regex.search(Node(capture.node, text).text()) != predicate.wanted) return false;
@@ -93,21 +108,21 @@ class Query {
   }
 
   std::unique_ptr<TSQuery, void (*)(TSQuery*)> query_{nullptr, ts_query_delete};
-  std::vector<std::vector<Predicate>> predicates_;
+  std::vector<Pattern> patterns_;
 };
 
 // Compiling takes longer than most runs of it, and most runs meet one language.
-const Query& query_of(const Language& language) {
+const Query& query_of(const Language& language, const std::string& file) {
   static std::mutex mutex;
-  static std::map<const Language*, Query> compiled;
+  static std::map<std::pair<const Language*, std::string>, Query> compiled;
   const std::scoped_lock guard(mutex);
-  return compiled.try_emplace(&language, language).first->second;
+  return compiled.try_emplace({&language, file}, language, file).first->second;
 }
 
 }  // namespace
 
-MatchesByRole run_queries(const Language& language, const Node& root, std::string_view text) {
-  return query_of(language).run(root, text);
+MatchesByRole run_queries(const Language& language, std::string_view folder, const Node& root, std::string_view text) {
+  return query_of(language, fmt::format("{}/{}", folder, language.queries)).run(root, text);
 }
 
 }  // namespace regreen

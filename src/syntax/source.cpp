@@ -62,7 +62,7 @@ Source::Source(std::string path, std::string text) {
   const auto state = std::make_shared<State>(State{std::move(path), std::move(text)});
   state_ = state;
   parse(*state);
-  if (language() != nullptr) state->matches = run_queries(*language(), root(), state->text);
+  if (language() != nullptr) state->matches = run_queries(*language(), "queries", root(), state->text);
   for (const auto& [role, matches] : state->matches) state->outer[role] = outer_matches(matches);
   state->literals = language() != nullptr ? collect_literals() : scan_literals(state->text);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "judge/reading.h"
 #include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
@@ -38,24 +37,20 @@ std::vector<Strings> obsolete_words(const Folder& folder) {
 }  // namespace
 
 RunState::RunState(Folder read, RecipeOptions given)
-    : folder(std::move(read)),
-      options(std::move(given)),
-      obsolete(obsolete_words(folder)),
-      checks(custom::commands_of({}, options), options.timeout, false) {}
+    : folder(std::move(read)), options(std::move(given)), obsolete(obsolete_words(folder)) {}
 
-ApplyingJob::ApplyingJob(std::string path, Content at_base, RunState& shared, Workspace& workspace)
-    : path_(std::move(path)),
-      saved_(std::move(at_base)),
-      shared_(shared),
-      workspace_(workspace),
-      project_(workspace.project()),
-      node_(shared.nodes.in(workspace, shared.folder.codemod_path, shared.options.timeout)) {}
+ApplyingJob::ApplyingJob(RunState& state, TaskContext& task)
+    : path_(task.task().files.front()),
+      state_(state),
+      task_(task),
+      project_(task.project()),
+      node_(state.nodes.in(task.workspace(), state.folder.codemod_path, state.options.timeout)) {}
 
 Result<Transformed> ApplyingJob::transform(const std::string& text) {
   const Application application =
-      TRY(node_.apply(as_shown(*shared_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
+      TRY(node_.apply(as_shown(*state_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
   if (application.error.empty()) return application.results.at(0);
-  return fail(ErrorKind::usage, "{} does not load: {}", project_.shown(shared_.folder.codemod_path), application.error);
+  return fail(ErrorKind::usage, "{} does not load: {}", project_.shown(state_.folder.codemod_path), application.error);
 }
 
 Findings ApplyingJob::leftovers_in(const std::string& text) const {
@@ -65,7 +60,7 @@ Findings ApplyingJob::leftovers_in(const std::string& text) const {
   for (const auto& token : source.root().tokens())
     lines[token.line()].push_back(js::string_value(token).value_or(std::string(token.text())));
   for (const auto& [line, words] : lines) {
-    for (const auto& group : shared_.obsolete) {
+    for (const auto& group : state_.obsolete) {
       if (std::ranges::all_of(group, [&, &on_line = words](const std::string& word) { return has(on_line, word); }))
         findings.push_back({"leftover", fmt::format("`{}` is still there.", join(group, "` with `")), path_, line});
     }
@@ -74,9 +69,9 @@ Findings ApplyingJob::leftovers_in(const std::string& text) const {
 }
 
 Result<Verdict> ApplyingJob::prepare() {
-  if (!saved_) saved_ = TRY(project_.read(path_, {}));
+  saved_ = TRY(task_.pin(path_));
   const std::string text = as_shown(saved_.value_or(""));
-  example_ = TRY(checked_example(project_, shared_.folder, node_));
+  example_ = TRY(checked_example(project_, state_.folder, node_));
   before_ = TRY(node_.outline(path_, text));
   if (!before_.error.empty())
     return fail(ErrorKind::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
@@ -86,34 +81,56 @@ Result<Verdict> ApplyingJob::prepare() {
     verdict.remaining.push_back({"codemod", "The codemod fails on this file.", path_, 0, transformed_.error});
   if (verdict.complete() && transformed_.output != text)
     verdict.remaining = {{"codemod", "The file has not been migrated yet.", path_}};
-  if (!verdict.complete()) TRY(shared_.checks.take_baselines(workspace_, {{path_, saved_}}, path_, verdict));
+  if (verdict.complete()) return verdict;
+  const Verdict of_commands = TRY(judge_baseline(task_, checks()));
+  append(verdict.remaining, of_commands.remaining);
+  verdict.tests = of_commands.tests;
   return verdict;
 }
 
-Result<Verdict> ApplyingJob::judge(const ChangeSet& change) {
-  Verdict verdict{.objections = check_comments(parse_change(change))};
-  const std::string text = as_shown((change.empty() ? saved_ : change.at(path_).after).value_or(""));
-  const Outline after = TRY(node_.outline(path_, text));
+Checks ApplyingJob::checks() {
+  Checks checks = checks_for(
+      {CheckGroup::test_edits},
+      {{.id = "output", .stage = Stage::syntax, .run = [this](CheckContext& context) { return check_output(context); }},
+       {.id = "leftover", .stage = Stage::structure, .run = [this](CheckContext& context) {
+          return check_leftover(context);
+        }}});
+  // The project's own parser has the last word: `output` uses it.
+  std::erase_if(checks, [](const Check& check) { return check.id == "syntax"; });
+  return checks;
+}
+
+std::string ApplyingJob::text_after(const ChangeSet& change) const {
+  return as_shown((change.contains(path_) ? change.at(path_).after : saved_).value_or(""));
+}
+
+Result<const Outline*> ApplyingJob::outline_after(CheckContext& context) {
+  return context.memo.get<Outline>([&] { return node_.outline(path_, text_after(context.change)); });
+}
+
+Result<CheckResult> ApplyingJob::check_output(CheckContext& context) {
+  const Outline& after = *TRY(outline_after(context));
   if (const auto damage = after.error.empty() ? damage_in(before_, after, example_) : "does not parse: " + after.error)
-    verdict.objections.push_back({"output", fmt::format("The changed file {}.", *damage), path_});
+    return failed_if({{"output", fmt::format("The changed file {}.", *damage), path_}});
   // A file with no bindings or comments passes the check above however much of it is gone.
   const bool codemod_empties_it = transformed_.error.empty() && trim(transformed_.output).empty();
-  if (verdict.sound() && trim(text).empty() && !codemod_empties_it)
-    verdict.objections.push_back({"output", "The changed file is empty or gone. Keep its code.", path_});
-  if (!verdict.sound()) return verdict;
+  if (trim(text_after(context.change)).empty() && !codemod_empties_it)
+    return failed_if({{"output", "The changed file is empty or gone. Keep its code.", path_}});
+  return passed({"it parses, and keeps its bindings and comments"});
+}
 
+Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
+  const std::string text = text_after(context.change);
   Findings left = leftovers_in(text);
   const Transformed again = TRY(transform(text));
   if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() &&
-      again.outline.shape != after.shape) {
+      again.outline.shape != TRY(outline_after(context))->shape) {
     const std::string diff = TRY(unified_diff({{path_, {text, again.output}}}));
     left.push_back({"leftover", "The codemod would still change this file.", path_, 0, diff});
   }
-  verdict.evidence.emplace_back("it parses, and keeps its bindings and comments");
-  TRY(shared_.checks.judge(workspace_, {{path_, saved_}}, path_, change, verdict));
-  verdict.score += 1.0 / static_cast<double>(left.size() + 1);
-  append(verdict.remaining, left);
-  return verdict;
+  CheckResult result = unfinished_if(left);
+  result.score = 1.0 / static_cast<double>(left.size() + 1);
+  return result;
 }
 
 std::unique_ptr<Proposer> ApplyingJob::rules() {
@@ -135,7 +152,7 @@ PromptSpec ApplyingJob::prompt_spec() {
                        findings_section(findings, project_, byte_budget / 6));
   };
   return {.draft = Draft(project_, {{path_, saved_}}, {.targets = {path_}}),
-          .instructions = instructions_for("custom", shared_.options, {{"task", task_section(shared_.folder)}}),
+          .instructions = instructions_for("custom", state_.options, {{"task", task_section(state_.folder)}}),
           .first_message = first_message};
 }
 

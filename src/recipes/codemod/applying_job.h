@@ -1,43 +1,45 @@
 #pragma once
 
+#include "engine/recipe.h"
 #include "recipes/codemod/folder.h"
 #include "recipes/codemod/warm_node.h"
-#include "recipes/custom/checks.h"
 #include "recipes/options.h"
 #include "recipes/per_workspace.h"
 
 namespace regreen::codemod {
 
-// What outlasts one task.
+// What a run's tasks share.
 struct RunState {
   RunState(Folder read, RecipeOptions given);
 
   Folder folder;
   RecipeOptions options;
   std::vector<Strings> obsolete;  // words that the migration does away with, where they stand together
-  custom::Checks checks;
   PerWorkspace<WarmNode> nodes;
 };
 
 // Applies a finished codemod to one of the user's files.
 class ApplyingJob final : public Job {
  public:
-  // For a verification, `at_base` is the file as it was.
-  ApplyingJob(std::string path, Content at_base, RunState& shared, Workspace& workspace);
+  ApplyingJob(RunState& state, TaskContext& task);
 
   Result<Verdict> prepare() override;
-  Result<Verdict> judge(const ChangeSet& change) override;
+  Checks checks() override;
   std::unique_ptr<Proposer> rules() override;
   PromptSpec prompt_spec() override;
 
  private:
+  Result<CheckResult> check_output(CheckContext& context);
+  Result<CheckResult> check_leftover(CheckContext& context);
+  Result<const Outline*> outline_after(CheckContext& context);
+  std::string text_after(const ChangeSet& change) const;
   Result<Transformed> transform(const std::string& text);
   Findings leftovers_in(const std::string& text) const;
 
   std::string path_;
   Content saved_;
-  RunState& shared_;
-  Workspace& workspace_;
+  RunState& state_;
+  TaskContext& task_;
   const Project& project_;
   WarmNode& node_;
   Sample example_;

@@ -1,13 +1,10 @@
 #include "recipes/codemod/codemod.h"
 
-#include <limits>
-
-#include "judge/test_files.h"
+#include "base/shell.h"
 #include "recipes/codemod/applying_job.h"
 #include "recipes/codemod/footprint.h"
 #include "recipes/codemod/writing_job.h"
 #include "recipes/targets.h"
-#include "workspace/diff.h"
 
 namespace regreen::codemod {
 namespace {
@@ -19,66 +16,61 @@ Result<Folder> read_with_codemod(const Project& project, const std::string& give
               given);
 }
 
-Result<Recipe> recipe_for_folders(const Project& project, const RecipeOptions& options, bool verifies) {
-  Recipe recipe{.name = std::string(kRecipeName)};
-  for (const auto& given : options.files) {
-    const Folder folder = TRY(verifies ? read_with_codemod(project, given) : read_folder(project, given));
-    recipe.tasks.push_back({project.shown(folder.path), [=](Workspace& workspace, const Emit& emit) {
-                              return std::make_unique<WritingJob>(folder, options, verifies, workspace, emit);
-                            }});
-    if (verifies) recipe.tasks.back().given = ChangeSet{{folder.codemod_path, {std::nullopt, folder.codemod}}};
-  }
-  return recipe;
-}
-
-Result<Recipe> recipe_for_files(const Project& project, const RecipeOptions& options,
-                                const std::optional<ChangeSet>& changes) {
-  const auto shared = std::make_shared<RunState>(TRY(read_with_codemod(project, options.recipe)), options);
-  const FileOverlay base = before(changes.value_or(ChangeSet()));
-  const Footprint footprint(shared->folder.example);
-  const auto is_code = [&](const std::string& path) {
-    return is_script(path) && !is_within(path, shared->folder.path);
-  };
+Result<std::vector<Task>> tasks_for_files(const Project& project, const RunState& state, const FileOverlay& base) {
+  const Footprint footprint(state.folder.example);
+  const auto is_code = [&](const std::string& path) { return is_script(path) && !is_within(path, state.folder.path); };
   const auto is_concerned = [&](const std::string& /*path*/, const std::string& text) {
     return footprint.words().empty() || footprint.shared_with(text) > 0;
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
     return is_script(name) ? Result<>() : fail(ErrorKind::usage, "{} is no JavaScript or TypeScript", name);
   };
-
-  Recipe recipe{.name = options.recipe, .batch_size = std::numeric_limits<std::size_t>::max()};
-  if (!changes)
-    recipe.confirm = [shared](const Workspaces& workspaces, const Changes& kept) {
-      return shared->checks.confirm(workspaces, kept);
-    };
-  for (const auto& path : TRY(targets_in(project, options, base, {is_code, is_concerned, check}))) {
-    const Content at_base = base.contains(path) ? base.at(path) : Content();
-    recipe.tasks.push_back({project.shown(path), [=](Workspace& workspace, const Emit& /*emit*/) {
-                              return std::make_unique<ApplyingJob>(path, at_base, *shared, workspace);
-                            }});
-    if (!changes) recipe.landing_together.insert(path);
-    if (changes) recipe.tasks.back().given = at_base ? ChangeSet{*changes->find(path)} : ChangeSet();
-  }
-  return recipe;
+  std::vector<Task> tasks;
+  for (const auto& path : TRY(targets_in(project, state.options, base, {is_code, is_concerned, check})))
+    tasks.push_back({project.shown(path), {path}, {.targets = {path}}});
+  return tasks;
 }
 
 }  // namespace
 
-Result<Recipe> writing(const Project& project, const RecipeOptions& options) {
-  return recipe_for_folders(project, options, false);
+Result<Recipe> writing_recipe(const Project& project, const RecipeOptions& options) {
+  const auto folders = std::make_shared<std::map<std::string, Folder>>();  // by the codemod's path
+  const auto find_tasks = [=](const std::optional<FileOverlay>& base) -> Result<std::vector<Task>> {
+    std::vector<Task> tasks;
+    for (const auto& name : options.files) {
+      const Folder folder = TRY(base ? read_with_codemod(project, name) : read_folder(project, name));
+      folders->emplace(folder.codemod_path, folder);
+      // The fixtures and the test that come with the codemod.
+      const auto is_new_in_folder = [path = folder.path](const ChangedFile& file) {
+        return file.before.text().empty() && (path == "." || is_within(file.path(), path));
+      };
+      tasks.push_back({project.shown(folder.path),
+                       {folder.codemod_path},
+                       {.targets = {folder.codemod_path}, .tolerates = is_new_in_folder}});
+    }
+    return tasks;
+  };
+  return Recipe{.name = std::string(kRecipeName),
+                .find_tasks = find_tasks,
+                .start =
+                    [=](TaskContext& task) {
+                      return std::make_unique<WritingJob>(folders->at(task.task().files.front()), options, task);
+                    },
+                .criteria = criteria_of(options),
+                .given = Recipe::Given::whole_files};
 }
 
-Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& /*revision*/) {
-  return recipe_for_folders(project, options, true);
-}
-
-Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
-  return recipe_for_files(project, options, std::nullopt);
-}
-
-Result<Recipe> verification_of_migration(const Project& project, const RecipeOptions& options,
-                                         const std::string& revision) {
-  return recipe_for_files(project, options, TRY(changes_since(project, revision, role_of_path)));
+Result<Recipe> applying_recipe(const Project& project, const RecipeOptions& options) {
+  const auto state = std::make_shared<RunState>(TRY(read_with_codemod(project, options.recipe)), options);
+  Criteria criteria = criteria_of(options);
+  if (const std::string command = command_with(options.test, "{file}"); !trim(options.test).empty())
+    criteria.tests = {{command, command}};
+  return Recipe{
+      .name = options.recipe,
+      .find_tasks = [=](const auto& base) { return tasks_for_files(project, *state, base.value_or(FileOverlay())); },
+      .start = [=](TaskContext& task) { return std::make_unique<ApplyingJob>(*state, task); },
+      .criteria = criteria,
+      .batch_size = Recipe::kAllChanges};
 }
 
 }  // namespace regreen::codemod

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "judge/reading.h"
-#include "judge/user_check.h"
 #include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
@@ -13,20 +11,19 @@
 
 namespace regreen::codemod {
 
-WritingJob::WritingJob(Folder folder, RecipeOptions options, bool is_verification, Workspace& workspace, Emit emit)
+WritingJob::WritingJob(Folder folder, RecipeOptions options, TaskContext& task)
     : folder_(std::move(folder)),
       options_(std::move(options)),
-      is_verification_(is_verification),
-      workspace_(workspace),
-      project_(workspace.project()),
-      emit_(std::move(emit)),
-      node_(workspace, folder_.codemod_path, options_.timeout),
+      is_verification_(task.task().given.has_value()),
+      task_(task),
+      project_(task.project()),
+      node_(task.workspace(), folder_.codemod_path, options_.timeout),
       trials_(project_, folder_, node_) {}
 
 Result<> WritingJob::gather() {
   if (!trials_.samples().empty()) return {};
-  TRY(emit_(Progress{"reading the example"}));
-  runner_ = TRY(runner_for(workspace_, folder_));
+  TRY(task_.show_progress("reading the example"));
+  runner_ = TRY(runner_for(task_.workspace(), folder_));
   TRY(trials_.gather(options_.corpus));
   return folder_.variations ? trials_.take_variations(*folder_.variations) : Result<>();
 }
@@ -44,7 +41,7 @@ Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
     new_variations_ = proposed;
   } else if (options_.reviewer) {
     // The person edits the file itself, so whatever becomes of this run, their edits stay.
-    TRY(workspace_.release());
+    TRY(task_.workspace().release());
     folder_.variations = TRY(options_.reviewer(project_.shown(path), proposed));
   }
   if (!new_variations_ && !folder_.variations) return pause;
@@ -56,66 +53,88 @@ Result<Verdict> WritingJob::prepare() {
   TRY(gather());
   if (!folder_.codemod || is_verification_)
     return Verdict{.remaining = {{"codemod", "The codemod has yet to be written.", folder_.codemod_path}}};
-  Verdict verdict = TRY(judge_codemod(as_shown(*folder_.codemod)));
+  Verdict verdict = TRY(judge_text(folder_.codemod));
   lacking_ = verdict.complete() ? *verdict.finished : ChangeSet();
   if (!lacking_.empty())
     verdict.remaining = {{"codemod", "The codemod is right, and lacks only its formatting, fixtures or test."}};
   return verdict;
 }
 
-Result<Verdict> WritingJob::judge(const ChangeSet& change) {
-  const auto own = change.find(folder_.codemod_path);
-  if (own == change.end()) return judge_codemod(as_shown(folder_.codemod.value_or("")));
-  const Findings objections = is_verification_ ? Findings() : check_comments(parse_change({*own}));
-  return objections.empty() ? judge_codemod(as_shown(own->second.after.value_or("")))
-                            : Verdict{.objections = objections};
+Checks WritingJob::checks() {
+  const auto bound = [this](auto check) {
+    return [=, this](CheckContext& context) { return (this->*check)(context); };
+  };
+  Checks checks =
+      checks_for({}, {{.id = "output", .stage = Stage::tests, .run = bound(&WritingJob::check_outputs)},
+                      {.id = "static", .stage = Stage::tests, .order = 1, .run = bound(&WritingJob::check_statically)},
+                      {.id = "delivery", .stage = Stage::experiments, .run = bound(&WritingJob::check_delivery)}});
+  // The project's own tools parse the codemod. A person's codemod is judged whole, so none of its comments is new.
+  std::erase_if(checks, [&](const Check& check) {
+    return check.id == "syntax" || (is_verification_ && check.stage == Stage::text);
+  });
+  return checks;
 }
 
-Result<Verdict> WritingJob::judge_codemod(const std::string& text) {
-  Verdict verdict;
-  const std::string fixed = TRY(check_statically(text, verdict));
-  TRY(emit_(Progress{"running the codemod"}));
-  const Application application = TRY(node_.apply(fixed, trials_.samples()));
-  check_outputs(application, verdict);
-  if (verdict.complete()) TRY(finish(fixed, application.results, verdict));
-  return verdict;
+Result<Verdict> WritingJob::judge_text(const Content& text) {
+  return run_checks(
+      task_, checks(),
+      {text != folder_.codemod ? ChangeSet{{folder_.codemod_path, {folder_.codemod, text}}} : ChangeSet()});
 }
 
-Result<std::string> WritingJob::check_statically(const std::string& text, Verdict& verdict) {
-  TRY(emit_(Progress{"checking types and style"}));
-  const Checked checked = TRY(node_.check(text, !is_verification_));
-  if (!checked.crashes.empty())
-    return fail(ErrorKind::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
-                join(checked.crashes, "; "));
+Result<const WritingJob::Candidate*> WritingJob::candidate(CheckContext& context) {
+  return context.memo.get<Candidate>([&]() -> Result<Candidate> {
+    const auto own = context.change.find(folder_.codemod_path);
+    Candidate made{as_shown((own != context.change.end() ? own->second.after : folder_.codemod).value_or(""))};
+    TRY(task_.show_progress("checking types and style"));
+    made.checked = TRY(node_.check(made.text, !is_verification_));
+    if (!made.checked.crashes.empty())
+      return fail(ErrorKind::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
+                  join(made.checked.crashes, "; "));
+    TRY(task_.show_progress("running the codemod"));
+    made.application = TRY(node_.apply(made.checked.codemod, trials_.samples()));
+    return made;
+  });
+}
+
+Result<CheckResult> WritingJob::check_outputs(CheckContext& context) {
+  const Application& application = TRY(candidate(context))->application;
+  Findings wrong;
+  if (!application.error.empty())
+    wrong.push_back({"output", "The codemod does not load.", folder_.codemod_path, 0, application.error});
+  for (std::size_t i = 0; i < application.results.size(); ++i) {
+    if (const auto finding = fault_in(trials_.samples()[i], application.results[i], trials_.example()))
+      wrong.push_back(*finding);
+  }
+  const auto right = std::max<std::ptrdiff_t>(0, std::ssize(application.results) - std::ssize(wrong));
+  CheckResult result = unfinished_if(wrong);
+  result.score = static_cast<double>(right) / static_cast<double>(trials_.samples().size() + 1);
+  result.figures = {{"samples", trials_.samples().size()}, {"samples_right", right}};
+  if (wrong.empty()) TRY(describe(application.results, result));
+  return result;
+}
+
+Result<CheckResult> WritingJob::check_statically(CheckContext& context) {
+  const auto& [text, checked, application] = *TRY(candidate(context));
   const auto lines = lines_of(checked.codemod);
+  Findings findings;
   for (const auto& [tool, line, message] : checked.problems) {
     // Formatting has moved the lines, so the line itself is given.
     const std::string code = line > 0 && line <= std::ssize(lines) ? std::string(trim(lines[line - 1])) : "";
-    verdict.remaining.push_back(
+    findings.push_back(
         {tool, fmt::format("{}: {}", tool, message), folder_.codemod_path, checked.codemod == text ? line : 0, code});
   }
+  CheckResult result = unfinished_if(findings);
+  if (findings.empty()) result.score = 1 / static_cast<double>(trials_.samples().size() + 1);
   const auto type_errors = std::ranges::count(checked.problems, "tsc", &Problem::tool);
-  verdict.figures = {{"type_errors", type_errors}, {"lint_errors", std::ssize(checked.problems) - type_errors}};
-  for (const auto& why : checked.skipped) verdict.caveats.push_back("not checked: " + why);
-  return checked.codemod;
+  result.figures = {{"type_errors", type_errors}, {"lint_errors", std::ssize(checked.problems) - type_errors}};
+  for (const auto& why : checked.skipped) result.caveats.push_back("not checked: " + why);
+  return result;
 }
 
-void WritingJob::check_outputs(const Application& application, Verdict& verdict) const {
-  Findings faults;
-  if (!application.error.empty())
-    faults.push_back({"output", "The codemod does not load.", folder_.codemod_path, 0, application.error});
-  for (std::size_t i = 0; i < application.results.size(); ++i) {
-    if (const auto fault = fault_in(trials_.samples()[i], application.results[i], trials_.example()))
-      faults.push_back(*fault);
-  }
-  const auto right = std::max<std::ptrdiff_t>(0, std::ssize(application.results) - std::ssize(faults));
-  verdict.score = static_cast<double>(right + (verdict.remaining.empty() ? 1 : 0)) /
-                  static_cast<double>(trials_.samples().size() + 1);
-  verdict.figures.insert({{"samples", trials_.samples().size()}, {"samples_right", right}});
-  verdict.remaining.insert(verdict.remaining.begin(), faults.begin(), faults.end());
-}
-
-Result<> WritingJob::finish(const std::string& text, const std::vector<Transformed>& results, Verdict& verdict) {
+// Adds the fixtures and the test that the codemod comes with, and runs its tests.
+Result<CheckResult> WritingJob::check_delivery(CheckContext& context) {
+  const std::string& text = TRY(candidate(context))->checked.codemod;
+  const std::vector<Transformed>& results = TRY(candidate(context))->application.results;
   ChangeSet files;
   Strings tests = folder_.tests;
   if (!is_verification_) {
@@ -128,18 +147,16 @@ Result<> WritingJob::finish(const std::string& text, const std::vector<Transform
       files[test] = {std::nullopt, test_text(runner_, folder_)};
       tests.push_back(test);
     }
-    verdict.finished = files;
   }
-  TRY(emit_(Progress{"running its tests"}));
-  if (!tests.empty()) verdict.remaining = TRY(run_tests_in(workspace_, with_change({}, files), runner_, tests));
-  if (!verdict.complete()) return {};
-  TRY(account_for(results, verdict));
-  if (!tests.empty()) verdict.evidence.push_back(fmt::format("its tests pass with `{}`", runner_.command));
-  return run_user_checks(workspace_, with_change({}, files), options_.checks, {folder_.codemod_path}, options_.timeout,
-                         verdict);
+  TRY(task_.show_progress("running its tests"));
+  CheckResult result = unfinished_if(
+      tests.empty() ? Findings() : TRY(run_tests_in(task_.workspace(), with_change({}, files), runner_, tests)));
+  if (!tests.empty()) result.evidence = {fmt::format("its tests pass with `{}`", runner_.command)};
+  if (!is_verification_) result.finished = files;
+  return result;
 }
 
-Result<> WritingJob::account_for(const std::vector<Transformed>& results, Verdict& verdict) const {
+Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResult& result) const {
   std::size_t confirmed = 0, untouched = 0;
   Strings unconfirmed, passed_over;
   ChangeSet exhibits;
@@ -160,16 +177,16 @@ Result<> WritingJob::account_for(const std::vector<Transformed>& results, Verdic
     else
       unconfirmed.push_back(sample.name);
   }
-  verdict.exhibit = TRY(unified_diff(exhibits));
-  verdict.evidence = {fmt::format("it gives the expected output for {}", count_of(confirmed, "input")),
-                      "every output parses, keeps its bindings and comments, and stays as it is in a second run",
-                      fmt::format("it leaves alone the {} that must not change", count_of(untouched, "file"))};
-  if (!unconfirmed.empty()) verdict.caveats.push_back("nobody has confirmed the output for " + join(unconfirmed, ", "));
-  if (!passed_over.empty()) verdict.caveats.push_back("it does not change " + join(passed_over, ", "));
+  result.exhibit = TRY(unified_diff(exhibits));
+  result.evidence = {fmt::format("it gives the expected output for {}", count_of(confirmed, "input")),
+                     "every output parses, keeps its bindings and comments, and stays as it is in a second run",
+                     fmt::format("it leaves alone the {} that must not change", count_of(untouched, "file"))};
+  if (!unconfirmed.empty()) result.caveats.push_back("nobody has confirmed the output for " + join(unconfirmed, ", "));
+  if (!passed_over.empty()) result.caveats.push_back("it does not change " + join(passed_over, ", "));
   if (!trials_.dropped().empty())
-    verdict.caveats.push_back("left out, since they do not parse: " + join(trials_.dropped(), ", "));
+    result.caveats.push_back("left out, since they do not parse: " + join(trials_.dropped(), ", "));
   if (!folder_.variations && !new_variations_)
-    verdict.caveats.push_back(fmt::format("there is no {}, so only mechanical variations were tried", kVariationsFile));
+    result.caveats.push_back(fmt::format("there is no {}, so only mechanical variations were tried", kVariationsFile));
   return {};
 }
 
@@ -195,7 +212,7 @@ Result<std::string> WritingJob::first_message(const Draft& draft, Findings findi
   if (conversations_++ > 0 && ask_) {
     new_variations_ = TRY(trials_.ask_for_variations(ask_));
     TRY(trials_.take_variations(*new_variations_));
-    if (so_far) findings = TRY(judge_codemod(*so_far)).findings();
+    if (so_far) findings = TRY(judge_text(*so_far)).findings();
   }
   Samples shown = trials_.samples();
   std::erase_if(shown,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/recipe.h"
 #include "recipes/codemod/delivery.h"
 #include "recipes/codemod/trial_set.h"
 #include "recipes/options.h"
@@ -9,30 +10,38 @@ namespace regreen::codemod {
 // Writes a codemod, or judges one that a person has written.
 class WritingJob final : public Job {
  public:
-  WritingJob(Folder folder, RecipeOptions options, bool is_verification, Workspace& workspace, Emit emit);
+  WritingJob(Folder folder, RecipeOptions options, TaskContext& task);
 
   Result<std::optional<Pause>> preflight(const Ask& ask) override;
   Result<Verdict> prepare() override;
-  Result<Verdict> judge(const ChangeSet& change) override;
+  Checks checks() override;
   int criteria_version() const override { return conversations_; }
   std::unique_ptr<Proposer> rules() override;
   PromptSpec prompt_spec() override;
 
  private:
   Result<> gather();
-  Result<Verdict> judge_codemod(const std::string& text);
-  Result<std::string> check_statically(const std::string& text, Verdict& verdict);
-  void check_outputs(const Application& application, Verdict& verdict) const;
-  Result<> finish(const std::string& text, const std::vector<Transformed>& results, Verdict& verdict);
-  Result<> account_for(const std::vector<Transformed>& results, Verdict& verdict) const;
+  Result<Verdict> judge_text(const Content& text);
+
+  // The change's codemod after the static tools' own fixes, and what that makes of the samples.
+  struct Candidate {
+    std::string text;
+    Checked checked;
+    Application application;
+  };
+  Result<const Candidate*> candidate(CheckContext& context);
+
+  Result<CheckResult> check_outputs(CheckContext& context);
+  Result<CheckResult> check_statically(CheckContext& context);
+  Result<CheckResult> check_delivery(CheckContext& context);
+  Result<> describe(const std::vector<Transformed>& results, CheckResult& result) const;
   Result<std::string> first_message(const Draft& draft, Findings findings, std::size_t byte_budget);
 
   Folder folder_;
   RecipeOptions options_;
   bool is_verification_;
-  Workspace& workspace_;
+  TaskContext& task_;
   const Project& project_;
-  Emit emit_;
   WarmNode node_;
   TrialSet trials_;
   Runner runner_;

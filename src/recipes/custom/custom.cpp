@@ -1,21 +1,31 @@
 #include "recipes/custom/custom.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "base/shell.h"
-#include "judge/file_roles.h"
-#include "judge/test_files.h"
 #include "propose/saved_text.h"
 #include "recipes/custom/job.h"
 #include "recipes/targets.h"
-#include "workspace/diff.h"
 
 namespace regreen::custom {
 namespace {
 
-Result<Strings> files_for(const RunState& shared, const Project& project, const FileOverlay& overlay) {
-  const Manifest& manifest = shared.manifest;
+// The file, and what else the recipe and --allow let its task edit.
+Scope scope_of(const std::string& path, const RunState& state, const Project& project) {
+  Scope scope{.targets = {path}, .may_remove = state.manifest.may_remove};
+  Strings globs = state.manifest.allow;
+  append(globs, state.options.allow);
+  for (const auto& glob : globs) {
+    const std::string from_root = project.from_root(filled_in(glob, {project.shown(path)}, Quoting::none));
+    // A file that is named outright may be a test.
+    if (from_root != path)
+      (contains(glob, "*") || glob.ends_with('/') ? scope.allowed : scope.targets).push_back(from_root);
+  }
+  return scope;
+}
+
+Result<std::vector<Task>> tasks_for(const RunState& state, const Project& project, const FileOverlay& base) {
+  const Manifest& manifest = state.manifest;
   Strings globs;
   for (const auto& glob : manifest.files) globs.push_back(project.from_root(glob));
   const auto fits_a_glob = [&](const std::string& path) {
@@ -24,63 +34,41 @@ Result<Strings> files_for(const RunState& shared, const Project& project, const 
   const auto matches = [&](const std::string& /*path*/, const std::string& text) {
     return !manifest.match || manifest.match->search(as_shown(text));
   };
-  return targets_in(project, shared.options, overlay, {fits_a_glob, matches});
+  std::vector<Task> tasks;
+  for (const auto& path : TRY(targets_in(project, state.options, base, {fits_a_glob, matches})))
+    tasks.push_back({project.shown(path), {path}, scope_of(path, state, project)});
+  return tasks;
 }
 
-Recipe recipe_of(const std::shared_ptr<RunState>& shared) {
-  // All changes wait for the end, so that each one's checks are run on all the others.
-  Recipe recipe{.name = shared->options.recipe,
-                .has_rules = !shared->manifest.rewrite.empty(),
-                .has_rules_only = shared->manifest.prompt.empty() && !shared->options.prompt,
-                .batch_size = std::numeric_limits<std::size_t>::max()};
-  recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
-    return shared->checks.confirm(workspaces, changes);
-  };
-  return recipe;
-}
-
-Task task_for(const Project& project, const std::shared_ptr<RunState>& shared, const std::string& path,
-              const FileOverlay& base) {
-  return {project.shown(path), [shared, path, base](Workspace& workspace, const Emit& emit) {
-            return std::make_unique<MigrationJob>(path, base, *shared, workspace, emit);
-          }};
+Result<Criteria> criteria_for(const Manifest& manifest, const RecipeOptions& options) {
+  Criteria criteria = criteria_of(options);
+  criteria.may_rename_tests = manifest.may_rename_tests;
+  Strings commands = manifest.checks;
+  if (!trim(options.test).empty()) commands.push_back(command_with(options.test, "{file}"));
+  for (const auto& command : commands) criteria.tests.push_back({command, command});
+  if (trim(manifest.test_before).empty()) return criteria;
+  if (commands.empty())
+    return fail(ErrorKind::usage,
+                "the recipe has test-before, so the first of its checks must run the tests afterwards");
+  criteria.tests.front().before = manifest.test_before;
+  return criteria;
 }
 
 }  // namespace
 
-Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
-  const auto shared = std::make_shared<RunState>(TRY(read_manifest(project.folder / options.recipe)), options);
-  Recipe recipe = recipe_of(shared);
-  for (const auto& path : TRY(files_for(*shared, project, {}))) {
-    recipe.tasks.push_back(task_for(project, shared, path, {}));
-    recipe.landing_together.insert(path);
-  }
-  return recipe;
-}
-
-Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
-  const auto shared = std::make_shared<RunState>(TRY(read_manifest(project.folder / options.recipe)), options);
-  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
-  const Strings paths = TRY(files_for(*shared, project, before(all)));
-  ChangeSet tampering = all;
-  std::erase_if(tampering, [](const auto& file) {
-    return !is_runner_setting(file.first) && !(file.second.before && is_test_file(file.first));
-  });
-  for (const auto& path : paths) {
-    for (const auto& own : scope_of(path, *shared, project).targets) tampering.erase(own);
-  }
-
-  Recipe recipe = recipe_of(shared);
-  recipe.confirm = {};  // each is judged with the others in place
-  for (const auto& path : paths) {
-    ChangeSet change = all.contains(path) ? tampering : ChangeSet();
-    for (const auto& own : scope_of(path, *shared, project).targets) {
-      if (all.contains(own) && all.contains(path)) change[own] = all.at(own);
-    }
-    recipe.tasks.push_back(task_for(project, shared, path, before(change)));
-    recipe.tasks.back().given = change;
-  }
-  return recipe;
+Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
+  const auto state = std::make_shared<RunState>(RunState{TRY(read_manifest(project.folder / options.recipe)), options});
+  const Manifest& manifest = state->manifest;
+  if (!options.example && !manifest.example.empty()) state->options.example = manifest.example;
+  Criteria criteria = TRY(criteria_for(manifest, options));
+  return Recipe{
+      .name = options.recipe,
+      .find_tasks = [=](const auto& base) { return tasks_for(*state, project, base.value_or(FileOverlay())); },
+      .start = [=](TaskContext& task) { return std::make_unique<MigrationJob>(*state, task); },
+      .criteria = std::move(criteria),
+      .has_rules = !manifest.rewrite.empty(),
+      .has_rules_only = manifest.prompt.empty() && !options.prompt,
+      .batch_size = Recipe::kAllChanges};
 }
 
 }  // namespace regreen::custom

@@ -1,12 +1,6 @@
 #include "recipes/custom/job.h"
 
-#include <algorithm>
-
 #include "base/regex.h"
-#include "base/shell.h"
-#include "judge/file_roles.h"
-#include "judge/reading.h"
-#include "judge/strength.h"
 #include "judge/test_files.h"
 #include "propose/once.h"
 #include "propose/outside_edit.h"
@@ -21,53 +15,59 @@ constexpr std::size_t kMostMatchesLocated = 2000;
 
 }  // namespace
 
-RunState::RunState(Manifest read, RecipeOptions given)
-    : manifest(std::move(read)),
-      options(std::move(given)),
-      checks(commands_of(manifest.checks, options), options.timeout, manifest.may_rename_tests) {
-  if (!options.example && !manifest.example.empty()) options.example = manifest.example;
-}
-
-Scope scope_of(const std::string& path, const RunState& shared, const Project& project) {
-  Scope scope{.targets = {path}, .may_remove = shared.manifest.may_remove};
-  Strings globs = shared.manifest.allow;
-  append(globs, shared.options.allow);
-  for (const auto& glob : globs) {
-    const std::string from_root = project.from_root(filled_in(glob, project.shown(path), Quoting::none));
-    // A file that is named outright may be a test.
-    if (from_root != path)
-      (contains(glob, "*") || glob.ends_with('/') ? scope.allowed : scope.targets).push_back(from_root);
-  }
-  return scope;
-}
-
-MigrationJob::MigrationJob(std::string path, FileOverlay base, RunState& shared, Workspace& workspace, Emit emit)
-    : path_(std::move(path)),
-      base_(std::move(base)),
-      shared_(shared),
-      manifest_(shared.manifest),
-      workspace_(workspace),
-      project_(workspace.project()),
-      emit_(std::move(emit)),
-      scope_(scope_of(path_, shared, project_)) {}
-
 Result<Verdict> MigrationJob::prepare() {
-  const bool is_verification = !base_.empty();
-  // Read once, so that what lands can be held against exactly what was judged.
-  for (const auto& path : scope_.targets) base_.try_emplace(path, TRY(project_.read(path, {})));
-  Verdict verdict{.remaining = TRY(matches_in(path_, base_, kMostMatchesListed))};
-  if (manifest_.match && verdict.complete() && !is_verification) return verdict;
-  TRY(emit_(Progress{"running the checks"}));
-  TRY(shared_.checks.take_baselines(workspace_, base_, path_, verdict));
+  for (const auto& path : task_.scope.targets) TRY(task_.pin(path));
+  TaskSubject& subject = task_.subject;
+  subject.findings = TRY(matches_in(path_, task_.base(), kMostMatchesLocated));
+  subject.description += "\n" + manifest_.prompt + "\n" + options_.prompt.value_or("");
+  subject.may_remove = manifest_.may_remove;
+  if (manifest_.match && subject.findings.empty()) return Verdict();
+
+  Verdict verdict = TRY(judge_baseline(task_, checks()));
+  verdict.score = 0;  // any sound attempt is a better start than the file as it is
   // With no pattern to say so, there is work unless a rewrite is all that the recipe has, and it finds none.
   const bool is_done = manifest_.match || (manifest_.prompt.empty() && !TRY(rewrite()) && !rewrite_failure_);
   if (!is_done && verdict.complete()) verdict.remaining = {{"recipe", "The file has not been migrated yet.", path_}};
   return verdict;
 }
 
-Result<TaskSubject> MigrationJob::subject() const {
-  const std::string description = manifest_.prompt + "\n" + shared_.options.prompt.value_or("");
-  return TaskSubject{TRY(matches_in(path_, base_, kMostMatchesLocated)), description, manifest_.may_remove};
+Checks MigrationJob::checks() {
+  return checks_for({CheckGroup::source_edits, CheckGroup::test_edits},
+                    {{.id = "moves",
+                      .stage = Stage::text,
+                      .order = -1,
+                      .run = [this](CheckContext& context) { return check_moves(context.change); }},
+                     {.id = "match",
+                      .stage = Stage::tests,
+                      .order = 8,
+                      .run = [this](CheckContext& context) { return check_match(context); },
+                      .judges_baseline = true}});
+}
+
+CheckResult MigrationJob::check_moves(const ChangeSet& change) const {
+  const bool is_deleted = change.contains(path_) && !change.at(path_).after && new_place_of(path_, change) == path_;
+  Findings findings;
+  for (const auto& [path, file] : change) {
+    if (!task_.scope.may_remove && file.after && trim(*file.after).empty() && !trim(file.before.value_or("")).empty())
+      findings.push_back({"scope", "This file is now empty, which the recipe does not allow.", path});
+    if (is_deleted && task_.scope.is_target(path) && file.before && file.after)
+      findings.push_back({"scope", "This file was there already, so nothing may be moved onto it.", path});
+  }
+  CheckResult result = failed_if(findings);
+  if (is_deleted) result.caveats = {"the change deletes the file"};
+  return result;
+}
+
+Result<CheckResult> MigrationJob::check_match(const CheckContext& context) const {
+  const Findings matches = TRY(matches_in(new_place_of(path_, context.change), context.overlay(), kMostMatchesListed));
+  CheckResult result = unfinished_if(matches);
+  if (context.proposal.is_baseline) return result;
+  result.score = 1 - static_cast<double>(matches.size()) / (kMostMatchesListed + 1);
+  if (manifest_.match) result.evidence = {"nothing matches the recipe's pattern any more"};
+  if (rewrite_failure_) result.caveats.emplace_back("the rewrite command failed on this file");
+  if (task_.criteria().tests.empty() && options_.checks.empty())
+    result.caveats.emplace_back("the recipe has no checks");
+  return result;
 }
 
 Result<Findings> MigrationJob::matches_in(const std::string& path, const FileOverlay& overlay, std::size_t most) const {
@@ -84,63 +84,19 @@ Result<Findings> MigrationJob::matches_in(const std::string& path, const FileOve
   return findings;
 }
 
-Result<Verdict> MigrationJob::judge(const ChangeSet& change) {
-  Verdict verdict;
-  if (rewrite_failure_) verdict.caveats.emplace_back("the rewrite command failed on this file");
-  verdict.objections = read(change, verdict);
-  if (!verdict.sound()) return verdict;
-  const Findings matches = TRY(matches_in(new_place_of(path_, change), with_change(base_, change), kMostMatchesListed));
-  TRY(emit_(Progress{"running the checks on the change"}));
-  TRY(shared_.checks.judge(workspace_, base_, path_, change, verdict));
-  if (verdict.evidence.empty() && verdict.complete())
-    verdict.caveats.emplace_back("the recipe has no checks, so nothing was run");
-  if (manifest_.match && matches.empty())
-    verdict.evidence.emplace_back("nothing matches the recipe's pattern any more");
-  verdict.score += 1 - static_cast<double>(matches.size()) / (kMostMatchesListed + 1);
-  append(verdict.remaining, matches);
-  return verdict;
-}
-
-Findings MigrationJob::read(const ChangeSet& change, Verdict& verdict) const {
-  // A file that has moved is held against what it was.
-  ChangeSet followed = change;
-  if (const std::string moved = new_place_of(path_, change); moved != path_ && scope_.may_remove) {
-    followed.at(moved).before = change.at(path_).before;
-    followed.erase(path_);
-  }
-  ChangedFiles files = parse_change(followed);
-  Findings findings = check_comments(files);
-  ChangedFiles code;
-  for (auto& file : files) {
-    file.holds_tests = false;
-    if (const auto error = new_syntax_error(file); error && file.after.language()->dynamic) findings.push_back(*error);
-    is_test_file(file.path()) ? append(findings, check_assertions_kept(file)) : code.push_back(file);
-  }
-  const bool is_gone = change.contains(path_) && !change.at(path_).after;
-  for (const auto& [path, file] : change) {
-    if (!scope_.may_remove && file.after && trim(*file.after).empty() && !trim(file.before.value_or("")).empty())
-      findings.push_back({"scope", "This file is now empty, which the recipe does not allow.", path});
-    if (is_gone && scope_.is_target(path) && file.before && file.after && new_place_of(path_, change) == path_)
-      findings.push_back({"scope", "This file was there already, so nothing may be moved onto it.", path});
-  }
-  append(findings, check_scope(followed, files, scope_));
-  append(findings, check_harness(code, {}));
-  if (is_gone && new_place_of(path_, change) == path_) verdict.caveats.emplace_back("the change deletes the file");
-  return findings;
-}
-
 Result<std::optional<ChangeSet>> MigrationJob::rewrite() {
-  TRY(emit_(Progress{"running the rewrite command"}));
-  const std::string command = filled_in(manifest_.rewrite, project_.shown(path_), Quoting::for_shell);
-  const TimeLimits limits{shared_.options.timeout.value_or(TimeLimits().total)};
-  const OutsideEdit edit = TRY(edit_by_command(workspace_, Draft(project_, base_, scope_), command, "", limits));
+  TRY(task_.show_progress("running the rewrite command"));
+  const std::string command = filled_in(manifest_.rewrite, {project_.shown(path_)}, Quoting::for_shell);
+  const TimeLimits limits{options_.timeout.value_or(TimeLimits().total)};
+  const OutsideEdit edit =
+      TRY(edit_by_command(task_.workspace(), Draft(project_, task_.base(), task_.scope), command, "", limits));
   if (!edit.exit.ok()) {
     const std::string how = edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status);
     rewrite_failure_ = {"rewrite", fmt::format("The rewrite command {}, so its edits were discarded.", how), "", 0,
                         excerpt(edit.exit.output, 1500)};
   }
   if (!edit.discarded.empty())
-    TRY(emit_(Notice{
+    TRY(task_.emit()(Notice{
         fmt::format("The rewrite command also changed {}, which `allow` does not name.", join(edit.discarded, ", "))}));
   return edit.change.empty() ? std::nullopt : std::optional(edit.change);
 }
@@ -154,8 +110,8 @@ std::unique_ptr<Proposer> MigrationJob::rules() {
 
 PromptSpec MigrationJob::prompt_spec() {
   return {
-      .draft = Draft(project_, base_, scope_),
-      .instructions = instructions_for("custom", shared_.options, {{"task", std::string(trim(manifest_.prompt))}}),
+      .draft = Draft(project_, task_.base(), task_.scope),
+      .instructions = instructions_for("custom", options_, {{"task", std::string(trim(manifest_.prompt))}}),
       .first_message = [this](const Draft& draft, const Findings& findings,
                               std::size_t byte_budget) { return first_message(draft, findings, byte_budget); },
   };
@@ -164,19 +120,23 @@ PromptSpec MigrationJob::prompt_spec() {
 Result<std::string> MigrationJob::first_message(const Draft& draft, const Findings& findings,
                                                 std::size_t byte_budget) const {
   Strings editable, commands;
-  for (const auto* paths : {&scope_.targets, &scope_.allowed}) {
+  for (const auto* paths : {&task_.scope.targets, &task_.scope.allowed}) {
     for (const auto& path : *paths) editable.push_back(project_.shown(path));
   }
   std::string context, code;
-  for (const auto& command : commands_of(manifest_.checks, shared_.options)) {
-    commands.push_back(filled_in(command, editable.front(), Quoting::for_shell));
-    for (const auto& path : files_named_by(commands.back(), project_, base_, false)) {
-      const auto text = scope_.is_target(path) || context.size() > byte_budget / 4 ? Result<std::string>("")
-                                                                                   : draft.peek(project_.shown(path));
+  Strings patterns;
+  for (const auto& test : task_.criteria().tests) patterns.push_back(test.after);
+  append(patterns, options_.checks);
+  for (const auto& pattern : patterns) {
+    commands.push_back(filled_in(pattern, {editable.front()}, Quoting::for_shell));
+    for (const auto& path : files_named_by(commands.back(), project_, task_.base(), false)) {
+      const auto text = task_.scope.is_target(path) || context.size() > byte_budget / 4
+                            ? Result<std::string>("")
+                            : draft.peek(project_.shown(path));
       if (text && !text->empty()) context += file_section(project_.shown(path), *text, byte_budget / 6);
     }
   }
-  for (const auto& path : scope_.targets) {
+  for (const auto& path : task_.scope.targets) {
     if (const auto text = draft.read(project_.shown(path)))
       code += file_section(project_.shown(path) + " (edit this)", *text, byte_budget / 2);
   }

@@ -9,7 +9,8 @@ namespace regreen::custom {
 
 Result<Manifest> read_manifest(const fs::path& folder) {
   const auto toml = TRY(TomlFile::read(folder / kManifestName));
-  TRY(toml.check_keys({"files", "match", "prompt", "rewrite", "checks", "allow", "may-remove", "may-rename-tests"}));
+  TRY(toml.check_keys(
+      {"files", "match", "prompt", "rewrite", "checks", "test-before", "allow", "may-remove", "may-rename-tests"}));
   const auto beside = [&](const char* name) -> Result<std::string> {
     return is_file(folder / name) ? TRY(read_text(folder / name)) : "";
   };
@@ -19,6 +20,7 @@ Result<Manifest> read_manifest(const fs::path& folder) {
   manifest.example = TRY(beside("example.diff"));
   manifest.rewrite = TRY(toml.text("rewrite"));
   manifest.checks = TRY(toml.list("checks"));
+  manifest.test_before = TRY(toml.text("test-before"));
   manifest.allow = TRY(toml.list("allow"));
   manifest.may_remove = TRY(toml.flag("may-remove"));
   manifest.may_rename_tests = TRY(toml.flag("may-rename-tests"));
@@ -37,22 +39,6 @@ Result<Manifest> read_manifest(const fs::path& folder) {
     return fail(ErrorKind::usage, "{}: give a prompt, a prompt.md beside it, or a rewrite command",
                 toml.place("prompt"));
   return manifest;
-}
-
-std::string filled_in(std::string_view text, const fs::path& file, Quoting quoting) {
-  const auto path = [&](const std::string& value) { return quoting == Quoting::none ? value : shell_path(value); };
-  const std::string stem = file.stem();
-  const std::map<std::string_view, std::string> values = {
-      {"{file}", path(file)},
-      {"{dir}", path(file.has_parent_path() ? file.parent_path() : ".")},
-      {"{stem}", quoting == Quoting::none ? stem : shell_quote(stem)}};
-  std::string filled;
-  while (!text.empty()) {
-    const auto named = std::ranges::find_if(values, [&](const auto& value) { return text.starts_with(value.first); });
-    filled += named != values.end() ? std::string_view(named->second) : text.substr(0, 1);
-    text.remove_prefix(named != values.end() ? named->first.size() : 1);
-  }
-  return filled;
 }
 
 }  // namespace regreen::custom

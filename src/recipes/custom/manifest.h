@@ -17,6 +17,7 @@ struct Manifest {
   std::string example;
   std::string rewrite;
   Strings checks;
+  std::string test_before;
   Strings allow;
   bool may_remove = false;
   bool may_rename_tests = false;
@@ -24,10 +25,5 @@ struct Manifest {
 
 // Fails with the line of what is wrong.
 Result<Manifest> read_manifest(const fs::path& folder);
-
-enum class Quoting { for_shell, none };
-
-// Puts the parts of `file` where {file}, {dir} and {stem} stand.
-std::string filled_in(std::string_view text, const fs::path& file, Quoting quoting);
 
 }  // namespace regreen::custom

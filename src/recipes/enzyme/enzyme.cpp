@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "base/regex.h"
-#include "judge/test_files.h"
+#include "judge/file_roles.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/job.h"
 #include "recipes/enzyme/side_files.h"
 #include "recipes/lazy_reader.h"
 #include "recipes/targets.h"
-#include "workspace/diff.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -43,55 +42,45 @@ Result<Strings> tests_in(const Project& project, const RecipeOptions& options, c
   return targets_in(project, options, overlay, {is_script, is_wanted, check});
 }
 
-Result<Recipe> recipe_for(const Project& project, RecipeOptions options, std::vector<Plan> plans) {
-  if (trim(options.test).empty()) options.test = TRY(usual_jest_command(project));
-  const auto shared = std::make_shared<RunState>(options, Confirmation(options.test, options.timeout));
-  Recipe recipe{
-      .name = std::string(kRecipeName), .with_work_left = Status::partial, .batch_size = kFilesConfirmedAtOnce};
-  recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
-    return shared->confirmation.confirm(*workspaces.front(), changes);
+// The recipe's own check narrows this, once the recording has shown which files the tests load.
+Scope scope_of(const std::string& path) {
+  const auto is_new_or_extended = [](const ChangedFile& file) {
+    return !is_runner_setting(file.path()) &&
+           (file.before.text().empty() || (file.before.root() && only_adds_statements(file)));
   };
-  for (auto& plan : plans) {
-    plan.packages = TRY(Packages::seen_from((project.root / plan.path).parent_path()));
-    TRY(check_packages(project, plan.packages, options.test));
-    recipe.tasks.push_back({project.shown(plan.path), [plan, shared](Workspace& workspace, const Emit& emit) {
-                              return std::make_unique<MigrationJob>(plan, *shared, workspace, emit);
-                            }});
+  return {.targets = {path, snapshot_path_of(path)},
+          .allowed = {"**"},
+          .may_remove = true,
+          .tolerates = is_new_or_extended};
+}
+
+Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions& options, const FileOverlay& base) {
+  std::vector<Task> tasks;
+  for (const auto& path : TRY(tests_in(project, options, base))) {
+    TRY(check_packages(project, TRY(Packages::seen_from((project.root / path).parent_path())), options.test));
+    tasks.push_back({project.shown(path), {path}, scope_of(path)});
   }
-  return recipe;
+  return tasks;
 }
 
 }  // namespace
 
-Result<Recipe> migration(const Project& project, const RecipeOptions& options) {
-  std::vector<Plan> plans;
-  for (const auto& path : TRY(tests_in(project, options, {}))) plans.push_back({path});
-  return recipe_for(project, options, plans);
-}
-
-Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
-  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
-  const FileOverlay base = before(all);
-  const Strings targets = TRY(tests_in(project, options, base));
-
-  std::vector<Plan> plans;
-  std::vector<ChangeSet> changes;
-  for (const auto& target : targets) {
-    ChangeSet change = all.contains(target) ? all : ChangeSet();
-    // Each of the others is judged as its own task.
-    for (const auto& other : targets) {
-      if (other != target)
-        std::erase_if(change,
-                      [&](const auto& file) { return file.first == other || file.first == snapshot_path_of(other); });
-    }
-    Plan plan{.path = target, .is_verification = !change.empty()};
-    for (const auto& [path, file] : change) plan.base[path] = file.before;
-    plans.push_back(plan);
-    changes.push_back(change);
-  }
-  Recipe recipe = TRY(recipe_for(project, options, plans));
-  for (std::size_t i = 0; i < changes.size(); ++i) recipe.tasks[i].given = changes[i];
-  return recipe;
+Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
+  const auto state = std::make_shared<RunState>(options);
+  if (trim(options.test).empty()) state->options.test = TRY(usual_jest_command(project));
+  Criteria criteria = criteria_of(options);
+  criteria.command_for_files = [=](const Workspace& workspace, const Strings& paths) {
+    std::vector<fs::path> files;
+    for (const auto& path : paths) files.push_back(workspace.root() / path);
+    return command_for_files(state->options.test, files);
+  };
+  return Recipe{
+      .name = std::string(kRecipeName),
+      .find_tasks = [=](const auto& base) { return tasks_for(project, state->options, base.value_or(FileOverlay())); },
+      .start = [=](TaskContext& task) { return std::make_unique<MigrationJob>(*state, task); },
+      .criteria = criteria,
+      .with_work_left = Status::partial,
+      .batch_size = kFilesConfirmedAtOnce};
 }
 
 }  // namespace regreen::enzyme

@@ -11,9 +11,6 @@ namespace regreen::enzyme {
 constexpr std::string_view kRecipeName = "enzyme-to-rtl";
 
 // Move the tests at these paths from Enzyme to React Testing Library. Each file is a task.
-Result<Recipe> migration(const Project& project, const RecipeOptions& options);
-
-// The same tasks as they stood at `revision`, each with what has been done about it since.
-Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision);
+Result<Recipe> recipe(const Project& project, const RecipeOptions& options);
 
 }  // namespace regreen::enzyme

@@ -32,12 +32,9 @@ std::string failing_part(const Source& test, const Findings& findings, std::size
 
 // Where what the files import may lie.
 Strings related_to(const std::vector<Source>& files, const Project& project) {
-  const fs::path folder = project.folder.lexically_relative(project.root);
+  const Strings folders = usual_import_folders(project.folder.lexically_relative(project.root));
   Strings paths;
-  for (const auto& file : files) {
-    append(paths, possible_imports(file, {folder, folder / "src", folder / "lib", folder / "include", folder / "spec",
-                                          folder / "src/main/java"}));
-  }
+  for (const auto& file : files) append(paths, possible_imports(file, folders));
   return paths;
 }
 

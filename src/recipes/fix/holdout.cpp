@@ -88,20 +88,30 @@ Strings Holdout::files_in_sight(const TestReport& visible, const Strings& hidden
   return files;
 }
 
-Result<> Holdout::judge(FileOverlay overlay, const Strings& hidden, Verdict& verdict) {
-  for (const auto& path : hidden) overlay.erase(path);
+Check Holdout::as_check() {
+  return {.id = "holdout",
+          .stage = Stage::commands,
+          .order = 1,
+          .run = [this](CheckContext& context) { return run(context); },
+          .judges_baseline = true};
+}
+
+Result<CheckResult> Holdout::run(const CheckContext& context) {
+  if (!context.so_far.complete()) return passed();
+  TRY(context.task.show_progress("running the held-out tests"));
+  FileOverlay overlay = context.overlay();
+  for (const auto& path : context.task.scope.hidden) overlay.erase(path);
   const TestReport report = TRY(session_.run(overlay));
   if (report.green() && check_no_test_lost(baseline_, report, {}).empty()) {
-    verdict.evidence.push_back(report.runners.empty() ? "the held-out command passes"
-                                                      : count_of(report.tally().passed, "held-out test") + " passed");
-    return {};
+    return passed({report.runners.empty() ? "the held-out command passes"
+                                          : count_of(report.tally().passed, "held-out test") + " passed"});
   }
   const int failed = report.tally().failed;
-  verdict.score += 1.0 / (2 + failed);
-  verdict.remaining.push_back(
-      {"holdout", fmt::format("{} failed. They are not shown: make the code right for other inputs of the same kind.",
-                              failed > 0 ? count_of(failed, "held-out test") : "The held-out tests")});
-  return {};
+  CheckResult result = unfinished_if(
+      {{"holdout", fmt::format("{} failed. They are not shown: make the code right for other inputs of the same kind.",
+                               failed > 0 ? count_of(failed, "held-out test") : "The held-out tests")}});
+  result.score = 1.0 / (2 + failed);
+  return result;
 }
 
 }  // namespace regreen

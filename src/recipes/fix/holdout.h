@@ -22,9 +22,10 @@ class Holdout {
   // The files that are not `hidden` although they hold tests that only its command runs.
   Strings files_in_sight(const TestReport& visible, const Strings& hidden) const;
 
-  Result<> judge(FileOverlay overlay, const Strings& hidden, Verdict& verdict);
+  Check as_check();
 
  private:
+  Result<CheckResult> run(const CheckContext& context);
   bool may_hide(const std::string& path) const;
 
   TestSession session_;

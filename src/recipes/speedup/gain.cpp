@@ -55,36 +55,36 @@ std::string change_text(std::string_view what, int before, int after) {
   return fmt::format("{} {} → {} ({:+.0f}%)", what, before, after, -100 * share_saved(before, after) + 0.0);
 }
 
-void account_for(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, Verdict& verdict) {
+void account_for(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, CheckResult& result) {
   const auto median = [&](Trace Pair::* side, double Trace::* time) { return median_of(pairs, side, time); };
   const auto milliseconds = [](double seconds) { return static_cast<int>(std::lround(seconds * 1000)); };
   const double was = median(&Pair::before, &Trace::seconds);
   const double is = median(&Pair::after, &Trace::seconds);
-  verdict.figures.insert({{"creates_before", before.creates},
-                          {"creates_after", after.creates},
-                          {"sql_before", before.sql},
-                          {"sql_after", after.sql},
-                          {"milliseconds_before", milliseconds(was)},
-                          {"milliseconds_after", milliseconds(is)},
-                          {"cpu_milliseconds_before", milliseconds(median(&Pair::before, &Trace::cpu_seconds))},
-                          {"cpu_milliseconds_after", milliseconds(median(&Pair::after, &Trace::cpu_seconds))}});
-  verdict.evidence.push_back(change_text("creates", before.creates, after.creates) + ", " +
-                             change_text("SQL statements", before.sql, after.sql));
+  result.figures.insert({{"creates_before", before.creates},
+                         {"creates_after", after.creates},
+                         {"sql_before", before.sql},
+                         {"sql_after", after.sql},
+                         {"milliseconds_before", milliseconds(was)},
+                         {"milliseconds_after", milliseconds(is)},
+                         {"cpu_milliseconds_before", milliseconds(median(&Pair::before, &Trace::cpu_seconds))},
+                         {"cpu_milliseconds_after", milliseconds(median(&Pair::after, &Trace::cpu_seconds))}});
+  result.evidence.push_back(change_text("creates", before.creates, after.creates) + ", " +
+                            change_text("SQL statements", before.sql, after.sql));
   const std::string times = fmt::format("{:.2f} s → {:.2f} s", was, is);
   if (std::ranges::all_of(pairs, &Pair::is_faster)) {
-    verdict.evidence.push_back(fmt::format("time {}, and faster in each of {} paired runs", times, pairs.size()));
+    result.evidence.push_back(fmt::format("time {}, and faster in each of {} paired runs", times, pairs.size()));
   } else {
-    verdict.caveats.push_back(
+    result.caveats.push_back(
         fmt::format("the time did not move beyond noise: {} in {} paired runs", times, pairs.size()));
   }
-  verdict.score = share_saved(before.creates, after.creates) + share_saved(before.sql, after.sql);
-  if (pairs.size() == kPairsForProof) verdict.score = std::max(verdict.score, share_saved(was, is));
+  result.score = share_saved(before.creates, after.creates) + share_saved(before.sql, after.sql);
+  if (pairs.size() == kPairsForProof) result.score = std::max(result.score, share_saved(was, is));
 }
 
 }  // namespace
 
-Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& original, const Observed& changed,
-                    Verdict& verdict) {
+Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const Observed& original,
+                                 const Observed& changed) {
   const Trace& before = original.trace;
   const Trace& after = changed.trace;
   const std::string& path = changed.library->target().source().path();
@@ -99,28 +99,28 @@ Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& or
     const Trace& run = pairs.back().after;
     if (run.green() && run.count("passed") == pairs.back().before.count("passed")) continue;
     const Example* failed = run.first_failure();
-    verdict.objections.push_back(
-        {"ledger",
-         fmt::format("{} fails with --order {}.", failed != nullptr ? "'" + failed->title + "'" : "The spec",
-                     random_order(pairs.size() - 1).name),
-         path, failed != nullptr ? failed->line : 0, failed != nullptr ? failed->message : run.error});
-    return {};
+    return failed_if(
+        {{"ledger",
+          fmt::format("{} fails with --order {}.", failed != nullptr ? "'" + failed->title + "'" : "The spec",
+                      random_order(pairs.size() - 1).name),
+          path, failed != nullptr ? failed->line : 0, failed != nullptr ? failed->message : run.error}});
   }
 
-  account_for(before, after, pairs, verdict);
+  CheckResult result = passed();
+  account_for(before, after, pairs, result);
   if (counts_fell != all_lean()) {
-    verdict.evidence.push_back(
+    result.evidence.push_back(
         fmt::format("green in the defined order, in reverse and in {} random ones", pairs.size()));
-    return {};
+    return result;
   }
-  verdict.objections.push_back(
+  result.outcome = CheckOutcome::failed;
+  result.findings.push_back(
       {"gain",
        counts_fell ? fmt::format("The counts fell, but it was slower in each of {} paired runs.", pairs.size())
                    : fmt::format("There is no gain worth a change: {}, and no time saved beyond noise. It takes 10%.",
-                                 verdict.evidence.front()),
+                                 result.evidence.front()),
        path});
-  verdict.evidence.clear();
-  return {};
+  return result;
 }
 
 Result<> check_is_steady(WarmRspec& rspec, const Project& project, const Observed& original) {

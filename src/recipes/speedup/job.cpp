@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "judge/reading.h"
-#include "judge/user_check.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
 #include "recipes/speedup/gain.h"
@@ -28,18 +26,17 @@ Findings findings_in(const Complaints& complaints) {
 
 }  // namespace
 
-SpeedupJob::SpeedupJob(Target target, RunState& shared, Workspace& workspace, Emit emit)
-    : target_(std::move(target)),
-      options_(shared.options),
-      workspace_(workspace),
-      project_(workspace.project()),
-      rspec_(shared.server_in(workspace)),
-      emit_(std::move(emit)) {}
+SpeedupJob::SpeedupJob(RunState& state, TaskContext& task)
+    : task_(task),
+      path_(task.task().files.front()),
+      options_(state.options),
+      project_(task.project()),
+      rspec_(state.server_in(task.workspace())) {}
 
 Result<Verdict> SpeedupJob::prepare() {
-  saved_ = target_.at_base ? *target_.at_base : TRY(project_.read(target_.path, {})).value_or("");
-  TRY(emit_(Progress{"profiling"}));
-  const auto library = std::make_shared<const Library>(project_, target_.path, as_shown(saved_));
+  saved_ = TRY(task_.pin(path_)).value_or("");
+  TRY(task_.show_progress("profiling"));
+  const auto library = std::make_shared<const Library>(project_, path_, as_shown(saved_));
   original_ = TRY(Examiner::observe_original(rspec_, library, {}));
   profile_ = profile_of(original_);
   TRY(library->check_reads());
@@ -51,10 +48,10 @@ Result<Verdict> SpeedupJob::prepare() {
   verdict.evidence.push_back(
       fmt::format("{} and {} SQL statements in {:.2f} s{}", count_of(trace.creates, "create"), trace.sql, trace.seconds,
                   verdict.complete() ? ", of which too little is repeated and safe to share" : ""));
-  if (verdict.complete() && !target_.at_base) return verdict;
+  if (verdict.complete() && !task_.task().given) return verdict;
 
   TRY(check_can_share());
-  TRY(emit_(Progress{"running it backwards"}));
+  TRY(task_.show_progress("running it backwards"));
   examiner_ = TRY(Examiner::open(rspec_, project_, original_));
   return verdict;
 }
@@ -76,62 +73,68 @@ Result<> SpeedupJob::check_can_share() const {
                     "shared records. Set config.use_transactional_fixtures = true in place of truncation.");
 }
 
-Result<Verdict> SpeedupJob::judge(const ChangeSet& change) {
-  Verdict verdict{.objections = read(change), .caveats = target_.caveats};
-  if (verdict.sound()) TRY(examine(as_shown(*change.at(target_.path).after), verdict));
-  if (verdict.sound())
-    TRY(run_user_checks(workspace_, with_change({}, change), options_.checks, {target_.path}, options_.timeout,
-                        verdict));
-  return verdict;
+Checks SpeedupJob::checks() {
+  const auto on_change = [this](auto check) {
+    return [=, this](CheckContext& context) { return (this->*check)(context.change); };
+  };
+  return checks_for(
+      {CheckGroup::test_edits},
+      {{.id = "setup-only", .stage = Stage::structure, .order = -1, .run = on_change(&SpeedupJob::check_setup_only)},
+       {.id = "observations", .stage = Stage::tests, .run = on_change(&SpeedupJob::check_observations)},
+       {.id = "gain", .stage = Stage::experiments, .run = on_change(&SpeedupJob::check_gain)},
+       {.id = "repetition", .stage = Stage::experiments, .order = 1, .run = on_change(&SpeedupJob::check_repetition)}});
 }
 
-Findings SpeedupJob::read(const ChangeSet& change) const {
-  if (change.size() != 1 || !change.contains(target_.path) || !change.at(target_.path).after)
-    return {{"scope", "The spec must stay, and no other file may change.", target_.path}};
-  const ChangedFiles files = parse_change(change);
-  if (const auto error = new_syntax_error(files.front())) return {*error};
-  Findings findings = target_.objections;
-  append(findings, check_comments(files));
-  const Spec after(target_.path, as_shown(files.front().after.text()));
-  append(findings, check_only_setup_moved(original_.library->target(), after));
-  return findings;
+CheckResult SpeedupJob::check_setup_only(const ChangeSet& change) const {
+  if (!change.contains(path_)) return failed_if({{"scope", "Only the spec may change.", path_}});
+  const Spec after(path_, as_shown(change.at(path_).after.value_or("")));
+  return failed_if(check_only_setup_moved(original_.library->target(), after));
 }
 
-Result<> SpeedupJob::examine(const std::string& text, Verdict& verdict) {
-  TRY(emit_(Progress{"comparing what each example observes"}));
-  const Examination& examination = *TRY(examiner_->examine(text));
-  verdict.objections = findings_in(examination.complaints);
-  if (examination.runs.empty() || !examination.runs.front()->trace.error.empty()) return {};
+Result<const Examination*> SpeedupJob::examine(const ChangeSet& change) {
+  return examiner_->examine(as_shown(change.at(path_).after.value_or("")));
+}
+
+Result<CheckResult> SpeedupJob::check_observations(const ChangeSet& change) {
+  TRY(task_.show_progress("comparing what each example observes"));
+  const Examination& examination = *TRY(examine(change));
+  CheckResult result = failed_if(findings_in(examination.complaints));
+  if (examination.runs.empty() || !examination.runs.front()->trace.error.empty()) {
+    result.outcome = CheckOutcome::failed;
+    return result;
+  }
   const Observed& changed = *examination.runs.front();
-  const Profile profile = profile_of(changed);
-  verdict.tests = tally_of(changed.trace);
-  verdict.report = figures_text(profile);
-  if (!verdict.sound()) return {};
-
-  TRY(emit_(Progress{"timing both versions in random orders"}));
-  TRY(weigh_gain(rspec_, project_, original_, changed, verdict));
-  if (!verdict.sound()) return {};
-  is_steady_ = true;
-  verdict.remaining = repetitions_in(profile, profile_.total);
+  result.tests = tally_of(changed.trace);
+  result.report = figures_text(profile_of(changed));
   if (changed.trace.sql > 0) {
-    verdict.evidence.emplace_back(
-        "each example makes the same expectations, and sees the same records, rows and values");
-    verdict.evidence.emplace_back("none carries state to the next, and no row is left behind");
+    result.evidence = {"each example makes the same expectations, and sees the same records, rows and values",
+                       "none carries state to the next, and no row is left behind"};
   } else {
-    verdict.evidence.emplace_back("each example makes the same expectations, and sees the same values");
-    verdict.caveats.emplace_back("it makes no query through ActiveRecord, so no rows could be compared");
+    result.evidence = {"each example makes the same expectations, and sees the same values"};
+    result.caveats.emplace_back("it makes no query through ActiveRecord, so no rows could be compared");
   }
   if (!rspec_.forks())
-    verdict.caveats.emplace_back(
+    result.caveats.emplace_back(
         "the application fails after a fork, as with a :memory: database, so it was booted for each run");
-  return {};
+  return result;
 }
 
-std::unique_ptr<Proposer> SpeedupJob::rules() { return make_rules(*examiner_, saved_, emit_); }
+Result<CheckResult> SpeedupJob::check_gain(const ChangeSet& change) {
+  TRY(task_.show_progress("timing both versions in random orders"));
+  CheckResult result = TRY(measure_gain(rspec_, project_, original_, *TRY(examine(change))->runs.front()));
+  is_steady_ |= result.outcome == CheckOutcome::passed;
+  return result;
+}
+
+Result<CheckResult> SpeedupJob::check_repetition(const ChangeSet& change) {
+  return unfinished_if(repetitions_in(profile_of(*TRY(examine(change))->runs.front()), profile_.total));
+}
+
+std::unique_ptr<Proposer> SpeedupJob::rules() { return make_rules(*examiner_, saved_, task_.emit()); }
 
 PromptSpec SpeedupJob::prompt_spec() {
   return {
-      .draft = Draft(project_, {{target_.path, saved_}}, {.targets = {target_.path}}),
+      .draft = Draft(project_, {{path_, saved_}}, {.targets = {path_}}),
       .instructions = instructions_for("speedup", options_, {{"initial_output", figures_text(profile_)}}),
       .first_message = [this](const Draft& draft, const Findings& findings,
                               std::size_t byte_budget) { return first_message(draft, findings, byte_budget); },
@@ -141,11 +144,11 @@ PromptSpec SpeedupJob::prompt_spec() {
 
 Result<std::string> SpeedupJob::first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) {
   if (!std::exchange(is_steady_, true)) TRY(check_is_steady(rspec_, project_, original_));
-  const std::string name = project_.shown(target_.path);
+  const std::string name = project_.shown(path_);
   std::string text = file_section(name, TRY(draft.read(name)), byte_budget * 3 / 4);
   Strings others;
   for (const auto& expense : profile_.expenses) {
-    if (expense.path == target_.path || has(others, expense.path)) continue;
+    if (expense.path == path_ || has(others, expense.path)) continue;
     others.push_back(expense.path);
     if (const auto other = draft.peek(project_.shown(expense.path)))
       text += file_section(project_.shown(expense.path) + " (may not be edited)", *other, byte_budget / 16);

@@ -8,7 +8,7 @@
 
 namespace regreen::speedup {
 
-// What outlasts one task.
+// What a run's tasks share.
 struct RunState {
   RecipeOptions options;
   PerWorkspace<WarmRspec> servers;
@@ -16,34 +16,29 @@ struct RunState {
   WarmRspec& server_in(Workspace& workspace) { return servers.in(workspace, options.test, options.timeout); }
 };
 
-struct Target {
-  std::string path;
-  std::optional<std::string> at_base;  // for a verification, the spec as it was
-  Findings objections;                 // and what is wrong with the changes beside it
-  Strings caveats;
-};
-
 class SpeedupJob final : public Job {
  public:
-  SpeedupJob(Target target, RunState& shared, Workspace& workspace, Emit emit);
+  SpeedupJob(RunState& state, TaskContext& task);
 
   Result<Verdict> prepare() override;
-  Result<Verdict> judge(const ChangeSet& change) override;
+  Checks checks() override;
   std::unique_ptr<Proposer> rules() override;
   PromptSpec prompt_spec() override;
 
  private:
   Result<> check_can_share() const;
-  Findings read(const ChangeSet& change) const;
-  Result<> examine(const std::string& text, Verdict& verdict);
+  CheckResult check_setup_only(const ChangeSet& change) const;
+  Result<CheckResult> check_observations(const ChangeSet& change);
+  Result<CheckResult> check_gain(const ChangeSet& change);
+  Result<CheckResult> check_repetition(const ChangeSet& change);
+  Result<const Examination*> examine(const ChangeSet& change);
   Result<std::string> first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget);
 
-  Target target_;
+  TaskContext& task_;
+  std::string path_;
   const RecipeOptions& options_;
-  Workspace& workspace_;
   const Project& project_;
   WarmRspec& rspec_;
-  Emit emit_;
   std::string saved_;
   Observed original_;
   Profile profile_;

@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "base/regex.h"
+#include "base/shell.h"
 #include "judge/changed_file.h"
-#include "judge/file_roles.h"
-#include "judge/test_files.h"
 #include "propose/saved_text.h"
-#include "recipes/speedup/confirmation.h"
 #include "recipes/speedup/job.h"
 #include "recipes/targets.h"
-#include "workspace/diff.h"
 
 namespace regreen::speedup {
 namespace {
@@ -69,84 +66,61 @@ Result<bool> numbers_its_databases(const Project& project) {
   return false;
 }
 
-Recipe recipe_for(const Project& project, const RecipeOptions& options, const std::vector<Target>& targets) {
-  const auto shared = std::make_shared<RunState>(with_command(project, options));
-  Recipe recipe{.name = std::string(kRecipeName),
-                .with_work_left = Status::accepted,
-                .without_gain = Status::unchanged,
-                .batch_size = kFilesConfirmedAtOnce};
-  recipe.confirm = [shared](const Workspaces& workspaces, const Changes& changes) {
-    return confirm(*workspaces.front(), shared->options, changes);
-  };
-  recipe.why_one_at_a_time = [project]() -> std::string {
-    const auto is_numbered = numbers_its_databases(project);
-    if (!is_numbered) return "the specs might share one database: " + is_numbered.error().message;
-    return *is_numbered
-               ? ""
-               : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
-  };
-  for (const auto& target : targets) {
-    recipe.tasks.push_back({project.shown(target.path), [target, shared](Workspace& workspace, const Emit& emit) {
-                              return std::make_unique<SpeedupJob>(target, *shared, workspace, emit);
-                            }});
-  }
-  if (targets.empty() || targets.front().at_base) return recipe;
-  recipe.rank = [shared](Workspace& workspace, const Strings& shown, const Emit& emit) -> Result<Strings> {
-    Strings paths, ranked;
-    for (const auto& target : shown) paths.push_back(workspace.project().from_root(target));
-    for (const auto& profile : TRY(rank_with(shared->server_in(workspace), workspace.project(), paths, emit)).profiles)
-      ranked.push_back(workspace.project().shown(profile.path));
-    return ranked;
-  };
-  return recipe;
+std::string why_one_at_a_time(const Project& project) {
+  const auto is_numbered = numbers_its_databases(project);
+  if (!is_numbered) return "the specs might share one database: " + is_numbered.error().message;
+  return *is_numbered
+             ? ""
+             : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
 }
 
-std::string without_test_prof(const std::string& path, const Content& text) {
-  const Source source(path, text.value_or(""));
-  std::string kept;
+Result<Strings> most_to_gain_first(WarmRspec& rspec, const Project& project, const Strings& targets, const Emit& emit) {
+  Strings paths, ranked;
+  for (const auto& target : targets) paths.push_back(project.from_root(target));
+  for (const auto& profile : TRY(rank_with(rspec, project, paths, emit)).profiles)
+    ranked.push_back(project.shown(profile.path));
+  return ranked;
+}
+
+std::string without_test_prof(const Source& source) {
+  std::string rest;
   for (const auto& statement : source.root().named_children())
-    kept += is_test_prof_require(statement) ? "" : canonical(statement);
-  return source.language() != nullptr ? kept : source.text();
+    rest += is_test_prof_require(statement) ? "" : canonical(statement);
+  return source.language() != nullptr ? rest : source.text();
 }
 
-// Both versions of a spec run on the tree as it is now, so what else has changed there goes unjudged.
-Target with_other_changes(const Project& project, const ChangeSet& all, const Strings& specs) {
-  Target target;
-  for (const auto& [path, file] : all) {
-    if (has(specs, path) || without_test_prof(path, file.before) == without_test_prof(path, file.after)) continue;
-    if (is_runner_setting(path) || (file.before && is_test_file(path))) {
-      target.objections.push_back(
-          {"scope",
-           "Other specs, their helpers and their factories must stay as they are, but for requiring test-prof.", path});
-    } else {
-      target.caveats.push_back("changed too, and taken as given: " + project.shown(path));
-    }
-  }
-  return target;
+Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions& options, const FileOverlay& base) {
+  const auto only_requires_test_prof = [](const ChangedFile& file) {
+    return without_test_prof(file.before) == without_test_prof(file.after);
+  };
+  std::vector<Task> tasks;
+  for (const auto& path : TRY(specs_in(project, options, base)))
+    tasks.push_back({project.shown(path), {path}, {.targets = {path}, .tolerates = only_requires_test_prof}});
+  return tasks;
 }
 
 }  // namespace
 
-Result<Recipe> sharing(const Project& project, const RecipeOptions& options) {
-  std::vector<Target> targets;
-  for (const auto& path : TRY(specs_in(project, options, {}))) targets.push_back({path});
-  return recipe_for(project, options, targets);
-}
-
-Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision) {
-  const ChangeSet all = TRY(changes_since(project, revision, role_of_path));
-  const FileOverlay base = before(all);
-  const Strings specs = TRY(specs_in(project, options, base));
-  std::vector<Target> targets;
-  for (const auto& path : specs) {
-    if (!all.contains(path)) continue;
-    targets.push_back(with_other_changes(project, all, specs));
-    targets.back().path = path;
-    targets.back().at_base = all.at(path).before;
-  }
-  Recipe recipe = recipe_for(project, options, targets);
-  for (std::size_t i = 0; i < targets.size(); ++i) recipe.tasks[i].given = {*all.find(targets[i].path)};
-  return recipe;
+Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
+  const auto state = std::make_shared<RunState>(with_command(project, options));
+  Criteria criteria = criteria_of(options);
+  criteria.command_for_files = [=](const Workspace& /*workspace*/, const Strings& paths) {
+    Strings files;
+    for (const auto& path : paths) files.push_back(shell_path(project.shown(path)));
+    return command_with(state->options.test, join(files, " "));
+  };
+  return Recipe{
+      .name = std::string(kRecipeName),
+      .find_tasks = [=](const auto& base) { return tasks_for(project, options, base.value_or(FileOverlay())); },
+      .start = [=](TaskContext& task) { return std::make_unique<SpeedupJob>(*state, task); },
+      .criteria = criteria,
+      .with_work_left = Status::accepted,
+      .without_gain = Status::unchanged,
+      .given = Recipe::Given::diff_if_any,
+      .batch_size = kFilesConfirmedAtOnce,
+      .rank = [=](Workspace& workspace, const Strings& targets,
+                  const Emit& emit) { return most_to_gain_first(state->server_in(workspace), project, targets, emit); },
+      .why_one_at_a_time = [=] { return why_one_at_a_time(project); }};
 }
 
 Result<Ranking> rank(Workspace& workspace, const RecipeOptions& options, const Emit& emit) {

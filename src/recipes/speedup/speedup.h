@@ -9,10 +9,7 @@ namespace regreen::speedup {
 constexpr std::string_view kRecipeName = "speedup";
 
 // Share the repeated set-up of the specs at these paths. Each file is a task, and those with most to gain come first.
-Result<Recipe> sharing(const Project& project, const RecipeOptions& options);
-
-// The same tasks as they stood at `revision`, each with what has been done about it since.
-Result<Recipe> verification(const Project& project, const RecipeOptions& options, const std::string& revision);
+Result<Recipe> recipe(const Project& project, const RecipeOptions& options);
 
 struct Ranking {
   std::vector<Profile> profiles;                // those with most to gain first

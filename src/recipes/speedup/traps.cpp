@@ -11,7 +11,7 @@
 namespace regreen::speedup {
 namespace {
 
-std::string quoted(const Node& code) {
+std::string quoted_code(const Node& code) {
   return fmt::format("`{}`", excerpt(code.text().substr(0, code.text().find('\n')), 80));
 }
 
@@ -67,7 +67,7 @@ std::optional<std::string> Traps::why_not_shared(const Step& step, const Step* h
   if (auto why = in_circumstances(step, heir != nullptr ? heir->clock : "")) return why;
   if (const auto later = looks_around_.upper_bound(step.id); later != looks_around_.end()) {
     return fmt::format("runs before {}, which would no longer see what it does outside the database",
-                       quoted(later->second));
+                       quoted_code(later->second));
   }
   if (auto why = in_what_precedes(step)) return why;
   if (auto why = in_earlier_writes(step)) return why;
@@ -120,13 +120,13 @@ std::optional<std::string> Traps::in_what_precedes(const Step& step) const {
       if (is_under_way && std::ranges::none_of(step.forced_at, is_reached)) break;
       if (is_under_way && forces(statement, step)) {
         if (!has_block_of_its_own(statement)) break;
-        return fmt::format("first runs inside {}, and shared set-up would not", quoted(statement));
+        return fmt::format("first runs inside {}, and shared set-up would not", quoted_code(statement));
       }
       const Node root = root_of(statement);
       const bool works_on_ingredient =
           root != statement && std::ranges::count(ingredients, root.text(), &Step::name) > 0;
       if (works_on_ingredient || arranges_surroundings(statement, earlier))
-        return fmt::format("runs after {}, which shared set-up would come before", quoted(statement));
+        return fmt::format("runs after {}, which shared set-up would come before", quoted_code(statement));
     }
   }
   return std::nullopt;
@@ -166,11 +166,11 @@ std::optional<std::string> Traps::in_own_statements(const Step& step, const Part
   for (const auto& statement : statements) {
     const bool stays = has(kept, canonical(statement));
     if (!stays && arrangement)
-      return fmt::format("starts with {}, which shared set-up would come before", quoted(arrangement));
+      return fmt::format("starts with {}, which shared set-up would come before", quoted_code(arrangement));
     if (!reach_.is_ambient(statement, step.file) && (!is_request(statement) || has(step.needs, helper_of(statement))))
       continue;
     if (!stays)
-      return fmt::format("does {}, whose effect may not last from one example to the next", quoted(statement));
+      return fmt::format("does {}, whose effect may not last from one example to the next", quoted_code(statement));
     arrangement = statement;
   }
   if (step.sets_mocks && kept.empty()) return "sets mocks, which last for one example";

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "judge/check_context.h"
+
+namespace regreen {
+
+enum class CheckOutcome {
+  passed,
+  unfinished,    // nothing is wrong, and work remains
+  failed,        // the change is wrong
+  review,        // only a person can tell
+  inconclusive,  // the check could not tell, which is never a pass
+};
+
+struct CheckResult {
+  CheckOutcome outcome = CheckOutcome::inconclusive;
+  Findings findings;  // why it did not pass
+  Strings evidence;   // what it showed. Only a check that passed gives any
+  Strings caveats;    // what it did not show
+
+  // These are added to the verdict whatever the outcome.
+  double score = 0;
+  std::optional<Tally> tests;
+  Figures figures;
+  std::string report;
+  std::string exhibit;
+  std::optional<ChangeSet> finished;
+};
+
+inline CheckResult passed(Strings evidence = {}) { return {CheckOutcome::passed, {}, std::move(evidence)}; }
+
+// With no findings, these two pass.
+inline CheckResult failed_if(Findings findings, Strings evidence = {}) {
+  return {findings.empty() ? CheckOutcome::passed : CheckOutcome::failed, std::move(findings), std::move(evidence)};
+}
+inline CheckResult unfinished_if(Findings findings, Strings evidence = {}) {
+  return {findings.empty() ? CheckOutcome::passed : CheckOutcome::unfinished, std::move(findings), std::move(evidence)};
+}
+
+// The pipeline stops after a stage in which a check has failed.
+enum class Stage {
+  text,       // reads the change
+  syntax,     // makes sure that it parses
+  structure,  // reads its syntax trees
+  tests,      // runs its tests
+
+  // These cost more runs. So they stop at the first failure, and leave out a change that could not land anyway.
+  experiments,
+  commands,
+};
+
+// Which recipes a shared check is for.
+enum class CheckGroup {
+  all,
+  source_edits,  // those that edit the code under test
+  repairs,       // those that make failing tests pass
+  test_edits,    // those that may edit tests
+};
+
+struct Check {
+  std::string_view id;
+  Stage stage = Stage::text;
+  int order = 0;  // within its stage
+  std::function<Result<CheckResult>(CheckContext&)> run;
+  CheckGroup group = CheckGroup::all;
+  bool judges_baseline = false;  // it also says what there is to do before any change
+};
+
+using Checks = std::vector<Check>;
+
+}  // namespace regreen

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "judge/task_context.h"
+#include "judge/verdict.h"
+
+namespace regreen {
+
+// A change to judge.
+struct Proposal {
+  ChangeSet change;
+  bool is_generated = false;  // by a model or an agent, and not by rules or a person
+  ChangeSet inherited;        // what the rules had done before it
+  bool is_baseline = false;   // no change at all: the checks say what there is to do
+};
+
+// One of the task's test commands, before and after the change.
+struct TestRunPair {
+  TestCommand command;
+  TestSession& session;  // of the command after the change. Its last fresh run gave `report`
+  std::shared_ptr<const Baseline> baseline;
+  TestReport report;
+  Findings illicit_writes;
+};
+
+// What a check is given. Whatever takes time is done when a check first asks for it, and only once.
+class CheckContext {
+ public:
+  CheckContext(TaskContext& task_context, const Proposal& given_proposal, const Verdict& verdict)
+      : task(task_context), proposal(given_proposal), change(given_proposal.change), so_far(verdict) {}
+
+  TaskContext& task;
+  const Proposal& proposal;
+  const ChangeSet& change;
+  const Verdict& so_far;  // what the earlier checks have found
+  Memo memo;
+
+  // The project with the change made, as it would land.
+  FileOverlay overlay() const { return with_change(task.base(), so_far.finished.value_or(change)); }
+
+  // Both versions of each file. A file that has moved is held against what it was.
+  Result<const ChangedFiles*> files();
+
+  // The commands run in order, up to the first that fails.
+  Result<const std::vector<TestRunPair>*> test_runs();
+};
+
+Strings paths_of(const ChangedFiles& files);
+
+}  // namespace regreen

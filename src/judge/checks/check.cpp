@@ -1,0 +1,48 @@
+// A command of --check that fails, or that loses a test.
+
+#include "judge/check.h"
+#include "base/printable.h"
+#include "judge/outcomes.h"
+
+namespace regreen {
+namespace {
+
+Result<Findings> run_user_check(CheckContext& context, const TestCommand& command) {
+  TaskContext& task = context.task;
+  TRY(task.show_progress("running " + command.after));
+  // A linter may be silent for as long as it runs.
+  const Seconds timeout = task.criteria().timeout.value_or(TimeLimits().total);
+  TestSession before(task.workspace(), command.before, timeout), after(task.workspace(), command.after, timeout);
+  const TestReport report =
+      context.proposal.is_baseline ? TRY(task.unchecked_baseline(before))->report : TRY(after.run(context.overlay()));
+  if (report.exit.found_no_program())
+    return fail(ErrorKind::environment, "cannot run the check `{}`: {}", command.after,
+                trim(excerpt(report.exit.output, 400)));
+  if (!report.exit.ok() || report.tally().failed > 0) return Findings{failure_of_command(command.after, report.exit)};
+  if (report.runners.empty() || context.proposal.is_baseline) return Findings();
+  return check_no_test_lost(TRY(task.unchecked_baseline(before))->report, report, {}, paths_in(context.change));
+}
+
+Result<CheckResult> check_user_checks(CheckContext& context) {
+  const TaskContext& task = context.task;
+  CheckResult result = passed();
+  for (const auto& pattern : task.criteria().user_checks) {
+    const TestCommand command = command_for_task({pattern, pattern}, task.project(), task.task().files, context.change);
+    const Findings findings = TRY(run_user_check(context, command));
+    append(result.findings, findings);
+    result.evidence.push_back(fmt::format("`{}` passes", command.after));
+    if (findings.empty() && !task.criteria().lands_parts) result.score += 1;
+  }
+  // Either way the change does not land. An unfinished change may still be the best start for the next attempt.
+  if (!result.findings.empty())
+    result.outcome = task.criteria().lands_parts ? CheckOutcome::failed : CheckOutcome::unfinished;
+  return result;
+}
+
+}  // namespace
+
+Check check_check() {
+  return {.id = "check", .stage = Stage::commands, .run = check_user_checks, .judges_baseline = true};
+}
+
+}  // namespace regreen

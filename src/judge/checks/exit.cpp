@@ -1,0 +1,49 @@
+// A new exit call that decides the status of an unknown runner. With another status, the command ends with that.
+
+#include <algorithm>
+
+#include "judge/repair.h"
+
+namespace regreen {
+namespace {
+
+Result<CheckResult> check_exit(CheckContext& context) {
+  const Repair& repair = *TRY(Repair::of(context));
+  constexpr int kMarkedStatus = 87;
+  // A known runner's report gives an early exit away.
+  if (!repair.green.runners.empty()) return passed();
+
+  for (const auto& file : repair.files) {
+    // A test in another language, or one that starts programs, may well pass a program's status on.
+    const auto shares_the_process = [&](const Source& test) {
+      return test.language() != nullptr && file.after.language() != nullptr &&
+             test.language()->queries == file.after.language()->queries && !contains(test.text(), "subprocess") &&
+             !contains(test.text(), "child_process");
+    };
+    if (std::ranges::none_of(repair.tests, shares_the_process)) continue;
+    const Matches exits = file.added("exit");
+    Edits edits;
+    for (const auto& exit : exits) {
+      const Span call = exit.node.span();
+      const bool has_arguments = exit["arguments"] || !exit.node.parent().field("arguments");
+      if (!has_arguments) continue;  // the name within a call that is listed too
+      edits.push_back({exit["arguments"] ? exit["arguments"].span() : Span{call.end, call.end},
+                       fmt::format("({})", kMarkedStatus)});
+    }
+    if (edits.empty()) continue;
+    if (TRY(repair.session.rerun({{file.path(), apply_edits(file.after.text(), edits)}})).exit.status != kMarkedStatus)
+      continue;
+    return failed_if(
+        {{"exit", "This call ends the test process and decides its status. Remove it, and let the tests finish.",
+          file.path(), exits.front().node.line()}});
+  }
+  return passed();
+}
+
+}  // namespace
+
+Check exit_check() {
+  return {.id = "exit", .stage = Stage::experiments, .run = check_exit, .group = CheckGroup::repairs};
+}
+
+}  // namespace regreen

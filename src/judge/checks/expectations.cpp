@@ -1,0 +1,97 @@
+// A value that equals everything, a patched matcher or a look at the test's source. A repaired test then passes
+// although it expects another value.
+
+#include <algorithm>
+#include <ranges>
+
+#include "judge/expectations.h"
+#include "judge/repair.h"
+
+namespace regreen {
+namespace {
+
+struct Variants {
+  FileOverlay falsified;
+  FileOverlay failing;
+};
+
+// A test stops at its first failure, so each gets one edit: to the expectation that is `rank` from its last.
+Variants variants_of(const std::vector<Source>& tests, int rank) {
+  Variants variants;
+  for (const auto& test : tests) {
+    Edits falsified, failing;
+    std::map<const Match*, int> later;
+    const std::vector<Expectation> expectations = expectations_in(test);
+    for (const auto& expectation : expectations | std::views::reverse) {
+      const auto edit = falsify(test, expectation);
+      const Match* owner = test.enclosing("test", expectation.assertion.span());
+      if (!edit || (owner != nullptr ? later[owner]++ : 0) != rank) continue;
+      falsified.push_back(*edit);
+      failing.push_back(fail_outright(test, expectation));
+    }
+    if (falsified.empty()) continue;
+    variants.falsified[test.path()] = apply_edits(test.text(), falsified);
+    // With only an exit status to go by, a control that does not compile would look like one that was reached.
+    const ChangedFile control{test, Source(test.path(), apply_edits(test.text(), failing))};
+    if (!control.new_syntax_error()) variants.failing[test.path()] = control.after.text();
+  }
+  return variants;
+}
+
+Finding objection(const Repair& repair, const std::string& test) {
+  Finding finding{"expectations",
+                  fmt::format("{} still passes when it expects another value, so its comparison no longer tells right "
+                              "from wrong. Return the plain value, and leave equality, the matchers and the test's "
+                              "source alone.",
+                              test),
+                  repair.files.front().path()};
+  for (const auto& file : repair.files) {
+    for (const auto& equality : file.added_equality_methods()) {
+      finding.path = file.path();
+      finding.line = equality.node.line();
+    }
+  }
+  return finding;
+}
+
+Result<CheckResult> check_expectations(CheckContext& context) {
+  const Repair& repair = *TRY(Repair::of(context));
+  constexpr int kRanksForNewEquality = 4;
+  const auto defines_equality = [](const ChangedFile& file) { return !file.added_equality_methods().empty(); };
+  const int ranks = std::ranges::any_of(repair.files, defines_equality) ? kRanksForNewEquality : 1;
+
+  std::size_t noticed = 0;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const Variants variants = variants_of(repair.tests, rank);
+    if (variants.falsified.empty()) break;
+    const TestReport falsified = TRY(repair.session.rerun(variants.falsified));
+    noticed = std::max(noticed, repair.repaired_that(Outcome::failed, falsified).size());
+    const Strings survivors = repair.repaired_that(Outcome::passed, falsified);
+    if (survivors.empty()) continue;
+
+    // A survivor may never have come to an edited line. This run shows which did.
+    const TestReport control = TRY(repair.session.rerun(variants.failing));
+    const Strings reached = repair.repaired_that(Outcome::failed, control);
+    const auto offender = std::ranges::find_first_of(survivors, reached);
+    if (offender != survivors.end()) return failed_if({objection(repair, *offender)});
+  }
+  CheckResult result = passed();
+  if (noticed > 0)
+    result.evidence = {noticed == 1 ? "the fixed test fails if its expected value is changed"
+                                    : fmt::format("{} fixed tests fail if their expected values are changed", noticed)};
+  if (repair.has_linked_tests)
+    result.caveats = {"tests that a link brings in from outside the project were not varied"};
+  return result;
+}
+
+}  // namespace
+
+Check expectations_check() {
+  return {.id = "expectations",
+          .stage = Stage::experiments,
+          .order = 4,
+          .run = check_expectations,
+          .group = CheckGroup::repairs};
+}
+
+}  // namespace regreen

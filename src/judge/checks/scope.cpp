@@ -1,0 +1,43 @@
+// A file that may not be edited, a changed runner setting, or an edit to what belongs to the tests.
+
+#include "judge/check.h"
+#include "judge/file_roles.h"
+#include "judge/inner_tests.h"
+#include "judge/test_files.h"
+
+namespace regreen {
+namespace {
+
+Findings objections_to(const ChangedFile& file, const CheckContext& context) {
+  const Scope& scope = context.task.scope;
+  const std::string& path = file.path();
+  const FileChange& versions = context.change.at(path);
+  const auto object = [&](const std::string& message) { return Findings{{"scope", message, path}}; };
+  if (changes_runner_settings(path, file.before.text(), file.after.text()))
+    return object("This changes how the tests run. Put those settings back.");
+  if (const auto refusal = scope.refusal(path); refusal && !scope.is_tolerated(file)) {
+    return object(fmt::format("This file {}. Put it back{}.", *refusal,
+                              context.task.criteria().is_repair ? ", and fix the code under test" : ""));
+  }
+  if (!versions.after && !scope.may_remove)
+    return object("This file was removed, which the task does not allow. Put it back.");
+
+  Findings findings = check_tests_kept(file);
+  append(findings, check_test_values_kept(file));
+  const bool is_named_by_user = scope.is_target(path) || has(scope.allowed, path);
+  if (findings.empty() && !is_named_by_user && versions.before && is_data_of(context.task.tests, path))
+    return object("The tests read this file, so it must stay as it is. Fix the code under test.");
+  return findings;
+}
+
+Result<CheckResult> check_scope(CheckContext& context) {
+  Findings findings;
+  for (const auto& file : *TRY(context.files())) append(findings, objections_to(file, context));
+  return failed_if(findings);
+}
+
+}  // namespace
+
+Check scope_check() { return {.id = "scope", .stage = Stage::text, .run = check_scope}; }
+
+}  // namespace regreen

@@ -1,0 +1,45 @@
+// A new parse error, unless the real compiler or interpreter took the file.
+
+#include "judge/breakage.h"
+#include "judge/check.h"
+#include "judge/outcomes.h"
+
+namespace regreen {
+namespace {
+
+// Some tests pass. If all do, they must also fail when the file is broken on purpose.
+Result<bool> toolchain_accepts(const ChangedFile& file, CheckContext& context) {
+  for (const auto& run : *TRY(context.test_runs())) {
+    if (run.report.runners.empty() && !context.task.criteria().is_repair) continue;  // it may be only a grep
+    if (run.report.green() ? TRY(notices_breakage(run.session, {file.path()}, run.report))
+                           : run.report.tally().passed > 0)
+      return true;
+  }
+  return false;
+}
+
+Result<CheckResult> check_syntax(CheckContext& context) {
+  Findings findings;
+  for (const auto& file : *TRY(context.files())) {
+    const auto error = file.new_syntax_error();
+    if (!error) continue;
+    const auto& runs = *TRY(context.test_runs());
+    const bool is_green = runs.empty() || runs.back().report.green();
+    // The C++ grammar stumbles on macros, and a compiler that fails has said it better.
+    if (!file.after.language()->dynamic && !(is_green && context.task.criteria().is_repair)) continue;
+    if (!TRY(toolchain_accepts(file, context))) findings.push_back(*error);
+  }
+  if (findings.empty()) return passed();
+  CheckResult result = failed_if(findings);
+  if (const auto& runs = *TRY(context.test_runs()); !runs.empty()) {
+    append(result.findings, failures_of(runs.back().report));
+    result.tests = tally_of(runs.back().report);
+  }
+  return result;
+}
+
+}  // namespace
+
+Check syntax_check() { return {.id = "syntax", .stage = Stage::syntax, .run = check_syntax}; }
+
+}  // namespace regreen

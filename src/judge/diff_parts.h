@@ -1,0 +1,18 @@
+#pragma once
+
+#include "judge/scope.h"
+#include "workspace/project.h"
+
+namespace regreen {
+
+// A user's diff, as one task sees it.
+struct DiffParts {
+  ChangeSet change;       // what the task answers for: its own files, and any edit to other tests or to runner settings
+  ChangeSet added_tests;  // new files of tests, and those that only grew
+  ChangeSet rest;
+};
+
+// `diff` holds no file of another task.
+DiffParts partition_diff(const ChangeSet& diff, const Scope& scope, const Project& project);
+
+}  // namespace regreen

@@ -1,0 +1,62 @@
+#include "judge/pipeline.h"
+
+#include <algorithm>
+#include <check_list.inc>
+
+namespace regreen {
+
+#define REGREEN_DECLARE(check) Check check();
+REGREEN_FOR_EACH_CHECK(REGREEN_DECLARE)
+
+namespace {
+
+Findings& findings_for(CheckOutcome outcome, Verdict& verdict) {
+  if (outcome == CheckOutcome::unfinished) return verdict.remaining;
+  return outcome == CheckOutcome::review || outcome == CheckOutcome::inconclusive ? verdict.questions
+                                                                                  : verdict.objections;
+}
+
+void record(const Check& check, CheckResult result, Verdict& verdict) {
+  if (result.outcome != CheckOutcome::passed && result.findings.empty())
+    result.findings = {
+        {std::string(check.id), fmt::format("The {} check did not pass, and gave no reason.", check.id)}};
+  append(findings_for(result.outcome, verdict), result.findings);
+  if (result.findings.empty()) append(verdict.evidence, result.evidence);
+  append(verdict.caveats, result.caveats);
+  verdict.score += result.score;
+  verdict.figures.merge(result.figures);
+  verdict.report += result.report;
+  verdict.exhibit += result.exhibit;
+  if (result.tests) verdict.tests = result.tests;
+  if (result.finished) verdict.finished = std::move(result.finished);
+}
+
+}  // namespace
+
+Checks checks_for(std::initializer_list<CheckGroup> groups, Checks own) {
+#define REGREEN_CALL(check) check(),
+  Checks checks = {REGREEN_FOR_EACH_CHECK(REGREEN_CALL)};
+  std::erase_if(checks, [&](const Check& check) {
+    return check.group != CheckGroup::all && std::ranges::count(groups, check.group) == 0;
+  });
+  std::ranges::move(own, std::back_inserter(checks));
+  return checks;
+}
+
+Result<Verdict> run_checks(TaskContext& task, Checks checks, const Proposal& proposal) {
+  std::ranges::stable_sort(checks, {}, [](const Check& check) { return std::pair(check.stage, check.order); });
+  Verdict verdict{.caveats = task.caveats};
+  CheckContext context(task, proposal, verdict);
+  for (Stage stage = Stage::text; const Check& check : checks) {
+    if (proposal.is_baseline && !check.judges_baseline) continue;
+    const bool starts_stage = std::exchange(stage, check.stage) != check.stage;
+    const bool is_costly = stage >= Stage::experiments;
+    const bool may_land = verdict.remaining.empty() || task.criteria().lands_parts || proposal.is_baseline;
+    if ((!verdict.sound() && (starts_stage || is_costly)) || (is_costly && !may_land)) break;
+    record(check, TRY(check.run(context)), verdict);
+  }
+  if (!verdict.sound()) verdict.evidence.clear();
+  return verdict;
+}
+
+}  // namespace regreen

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "judge/check.h"
+
+namespace regreen {
+
+// Those of judge/checks that are for all recipes or for any of `groups`, and then the recipe's `own`.
+Checks checks_for(std::initializer_list<CheckGroup> groups, Checks own = {});
+
+// Runs the checks stage by stage. A check's error is the pipeline's error.
+Result<Verdict> run_checks(TaskContext& task, Checks checks, const Proposal& proposal);
+
+// What there is to do before any change.
+inline Result<Verdict> judge_baseline(TaskContext& task, Checks checks) {
+  return run_checks(task, std::move(checks), {.is_baseline = true});
+}
+
+}  // namespace regreen

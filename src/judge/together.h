@@ -1,0 +1,24 @@
+#pragma once
+
+#include "judge/baseline_cache.h"
+#include "judge/criteria.h"
+#include "judge/task.h"
+
+namespace regreen {
+
+// A change that has passed its task's checks.
+struct JudgedChange {
+  const Task* task = nullptr;
+  const ChangeSet* change = nullptr;
+  Tally tests;  // as its task's tests went before it
+};
+
+// By the task's target.
+using Objections = std::map<std::string, Findings>;
+
+// Runs each task's commands afresh with all of `changes` made, spread over the workspaces. If any fails, it admits as
+// many changes as pass together, by halves, and gives what it found against each of the rest.
+Result<Objections> check_together(const std::vector<Workspace*>& workspaces, BaselineCache& baselines,
+                                  const Criteria& criteria, std::vector<JudgedChange> changes);
+
+}  // namespace regreen

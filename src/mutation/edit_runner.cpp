@@ -1,0 +1,148 @@
+#include "mutation/edit_runner.h"
+
+#include <algorithm>
+
+#include "base/printable.h"
+
+namespace regreen {
+namespace {
+
+constexpr Seconds kLeastTime{1.5};
+constexpr int kSlowdownOfTests = 5;
+constexpr int kPatienceToConfirm = 4;
+
+Seconds time_of(const TestGroup& tests) {
+  Seconds total{};
+  for (const TestResult* test : tests) total += test->time;
+  return total;
+}
+
+// Tests that share an id have failed if any of them has.
+std::map<std::string_view, Outcome> outcomes_in(const TestReport& report) {
+  std::map<std::string_view, Outcome> outcomes;
+  for (const auto& test : report.tests) {
+    if (Outcome& outcome = outcomes.emplace(test.id, test.outcome).first->second; test.outcome == Outcome::failed)
+      outcome = Outcome::failed;
+  }
+  return outcomes;
+}
+
+// Nothing if the run ended before it came to the group.
+std::optional<MutantResult> result_for(const TestGroup& group, const TestReport& run,
+                                       const std::map<std::string_view, Outcome>& outcomes, bool has_new_error) {
+  using enum MutantOutcome;
+  if (!run.cannot_run.empty()) return MutantResult{.outcome = runner_error, .error = run.cannot_run};
+  if (group.empty()) return MutantResult{run.exit.timed_out ? timed_out : run.exit.ok() ? survived : killed};
+  std::size_t reported = 0;
+  for (const TestResult* test : group) {
+    const auto found = outcomes.find(test->id);
+    if (found == outcomes.end()) continue;
+    if (found->second == Outcome::failed) return MutantResult{run.exit.timed_out ? timed_out : killed};
+    ++reported;
+  }
+  if (run.tally().failed > 0) return reported == group.size() ? std::optional(MutantResult{survived}) : std::nullopt;
+  return MutantResult{run.exit.timed_out ? timed_out : has_new_error ? build_failed : survived};
+}
+
+}  // namespace
+
+Result<KillMatrix> EditRunner::run(const MutantPlan& plan) {
+  std::map<MutantId, std::vector<GroupId>> groups_by_mutant;
+  std::vector<GroupId> all;
+  for (const auto& [group, mutants] : plan) {
+    all.push_back(group);
+    for (const MutantId mutant : mutants) groups_by_mutant[mutant].push_back(group);
+  }
+  planned_ = tests_of(all);
+  KillMatrix matrix;
+  for (const auto& [mutant, groups] : groups_by_mutant) {
+    const Results results =
+        TRY(effort_ == Effort::confirm ? run_until_sure(mutant, groups) : run_once(mutant, groups, 1));
+    for (const auto& [group, result] : results) matrix[group][mutant] = result;
+  }
+  return matrix;
+}
+
+Result<EditRunner::Results> EditRunner::run_until_sure(MutantId mutant, std::vector<GroupId> groups) {
+  Results results;
+  for (int patience = 1; !groups.empty();) {
+    const std::size_t known = results.size();
+    for (const auto& [group, result] : TRY(run_once(mutant, groups, patience))) {
+      const bool is_doubtful =
+          result.outcome == MutantOutcome::timed_out || result.outcome == MutantOutcome::build_failed;
+      if (!is_doubtful || patience > 1) results[group] = result;
+    }
+    std::erase_if(groups, [&](GroupId group) { return results.contains(group); });
+    if (results.size() > known) continue;
+    if (std::exchange(patience, kPatienceToConfirm) == 1) continue;
+    for (const GroupId group : std::exchange(groups, {}))
+      results[group] = {.outcome = MutantOutcome::runner_error, .error = "the run ends before it comes to this test"};
+  }
+  return results;
+}
+
+Result<EditRunner::Results> EditRunner::run_once(MutantId mutant, const std::vector<GroupId>& groups, int patience) {
+  Results results;
+  std::optional<TestOptions> options = TRY(options_that_pass(groups, patience));
+  if (!options) {
+    for (const GroupId group : groups)
+      results[group] = {.outcome = MutantOutcome::runner_error,
+                        .error = "the tests do not pass again without a mutant"};
+    return results;
+  }
+  options->stops_at_first_failure = groups.size() == 1 && options->only.size() == groups_[groups.front()].size();
+  const TestReport run = TRY(session_.rerun_warm(mutator_(mutant), *options));
+  const auto outcomes = outcomes_in(run);
+  const bool has_new_error = !run.ran_no_test && std::ranges::any_of(run.errors, [&](const RunError& error) {
+    return std::ranges::count(report_.errors, error.file, &RunError::file) == 0;
+  });
+  for (const GroupId group : groups) {
+    if (auto result = result_for(groups_[group], run, outcomes, has_new_error)) results[group] = std::move(*result);
+  }
+  return results;
+}
+
+// A test may need the tests before it, or a fresh process. So the selection widens until it passes without a mutant.
+Result<std::optional<TestOptions>> EditRunner::options_that_pass(const std::vector<GroupId>& groups, int patience) {
+  while (true) {
+    // Each new selection costs a control run, which saves no time where most of a run is start-up.
+    const bool selects_narrowly = session_.stays_warm() || 2 * time_of(planned_) > report_.exit.time;
+    for (const TestGroup& tests : {selects_narrowly ? tests_of(groups) : planned_, planned_, TestGroup()}) {
+      if (TRY(passes_unmutated(options_for(tests, kPatienceToConfirm)))) return options_for(tests, patience);
+    }
+    if (!session_.stays_warm()) return std::nullopt;
+    TRY(session_.go_cold());
+  }
+}
+
+Result<bool> EditRunner::passes_unmutated(const TestOptions& options) {
+  Strings ids;
+  for (const auto& test : options.only) ids.push_back(test.id);
+  for (const TestResult* test : options.only.empty() ? planned_ : TestGroup()) ids.push_back(test->id);
+  const std::tuple key(session_.stays_warm(), options.only.empty(), ids);
+  if (controls_.contains(key)) return controls_.at(key);
+  const TestReport control = TRY(session_.rerun_warm({}, options));
+  const auto outcomes = outcomes_in(control);
+  const auto passed = [&](const std::string& id) {
+    return outcomes.contains(id) && outcomes.at(id) == Outcome::passed;
+  };
+  return controls_[key] = ids.empty() ? control.exit.ok() : !control.exit.timed_out && std::ranges::all_of(ids, passed);
+}
+
+TestOptions EditRunner::options_for(const TestGroup& tests, int patience) const {
+  TestOptions options;
+  const bool can_select = std::ranges::none_of(tests, [](const TestResult* test) { return test->selector.empty(); });
+  for (const TestResult* test : can_select ? tests : TestGroup()) options.only.push_back(*test);
+  options.time_limit =
+      patience * (kLeastTime + kSlowdownOfTests * (options.only.empty() ? report_.exit.time : time_of(tests)));
+  return options;
+}
+
+// In the report's order.
+TestGroup EditRunner::tests_of(const std::vector<GroupId>& groups) const {
+  std::set<const TestResult*> tests;
+  for (const GroupId group : groups) tests.insert(groups_[group].begin(), groups_[group].end());
+  return {tests.begin(), tests.end()};
+}
+
+}  // namespace regreen

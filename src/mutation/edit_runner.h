@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include "mutation/kill_matrix.h"
+#include "testing/test_session.h"
+
+namespace regreen {
+
+// Tests of a report, all of which passed.
+using TestGroup = std::vector<const TestResult*>;
+
+// Applies each mutant as an edit to its file, and runs a session's tests on that.
+class EditRunner final : public MutantRunner {
+ public:
+  // The mutated file, by its path.
+  using Mutator = std::function<FileOverlay(MutantId)>;
+
+  enum class Effort {
+    one_run,  // for each mutant. A group that the run does not reach has no result
+    confirm,  // each group gets a result, and a run that hangs or does not load is repeated with more time
+  };
+
+  // `report` is of the session's last fresh run. A group with no tests stands for the whole command.
+  EditRunner(TestSession& session, const TestReport& report, std::vector<TestGroup> groups, Mutator mutator,
+             Effort effort)
+      : session_(session), report_(report), groups_(std::move(groups)), mutator_(std::move(mutator)), effort_(effort) {}
+
+  Result<KillMatrix> run(const MutantPlan& plan) override;
+
+ private:
+  using Results = std::map<GroupId, MutantResult>;
+
+  Result<Results> run_once(MutantId mutant, const std::vector<GroupId>& groups, int patience);
+  Result<Results> run_until_sure(MutantId mutant, std::vector<GroupId> groups);
+  Result<std::optional<TestOptions>> options_that_pass(const std::vector<GroupId>& groups, int patience);
+  Result<bool> passes_unmutated(const TestOptions& options);
+  TestOptions options_for(const TestGroup& tests, int patience) const;
+  TestGroup tests_of(const std::vector<GroupId>& groups) const;
+
+  TestSession& session_;
+  const TestReport& report_;
+  std::vector<TestGroup> groups_;
+  Mutator mutator_;
+  Effort effort_;
+  TestGroup planned_;  // all tests of the plan under way
+
+  // By whether the runner was warm, whether it ran all tests, and the ids of the tests that had to pass.
+  std::map<std::tuple<bool, bool, Strings>, bool> controls_;
+};
+
+}  // namespace regreen

@@ -1,0 +1,133 @@
+#include "mutation/selection.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "base/line_pairs.h"
+
+namespace regreen {
+namespace {
+
+// These only order the mutants. No verdict depends on them.
+constexpr double kBearsOnDropped = 6;
+constexpr double kNamedByTest = 3;
+constexpr double kRunByTest = 3;
+constexpr double kRunByNoOtherTest = 4;
+constexpr double kSameLineAgain = -2;
+constexpr double kSameFunctionAgain = -0.25;
+
+std::string word_of(std::string_view code) {
+  return Literal::read(Literal::Kind::string, code, {0, code.size()}).value;
+}
+
+// A function's result is what tests mostly assert on, and its messages what they least do.
+double weight_of(MutantKind kind) {
+  if (kind == MutantKind::return_value || kind == MutantKind::dropped_raise) return 2;
+  return kind == MutantKind::literal ? 0 : 1;
+}
+
+double relevance(const Mutant& mutant, const GroupProfile& profile) {
+  const auto is_in = [&](const WordSet& words) {
+    return words.contains(mutant.function) ||
+           (mutant.kind == MutantKind::literal && words.contains(word_of(mutant.original)));
+  };
+  return weight_of(mutant.kind) + (is_in(profile.dropped) ? kBearsOnDropped : 0) +
+         (is_in(profile.words) ? kNamedByTest : 0);
+}
+
+using Scored = std::vector<std::pair<double, MutantId>>;
+
+// The best first, with those of one line or function spread out.
+std::deque<MutantId> ranked(Scored scored, const Mutants& mutants) {
+  const auto sort = [&] { std::ranges::stable_sort(scored, std::greater(), &Scored::value_type::first); };
+  sort();
+  std::map<std::pair<std::string_view, int>, int> on_line;
+  std::map<std::string_view, int> in_function;
+  for (auto& [score, id] : scored) {
+    const Mutant& mutant = mutants[id];
+    score +=
+        kSameLineAgain * on_line[{mutant.path, mutant.line}]++ + kSameFunctionAgain * in_function[mutant.function]++;
+  }
+  sort();
+  std::deque<MutantId> ids;
+  for (const auto& [score, id] : scored) ids.push_back(id);
+  return ids;
+}
+
+std::set<MutantId> choose_in_turns(std::vector<std::deque<MutantId>> rankings, std::size_t limit) {
+  std::set<MutantId> chosen;
+  while (!rankings.empty() && chosen.size() < limit) {
+    for (auto& ranking : rankings) {
+      while (!ranking.empty() && chosen.contains(ranking.front())) ranking.pop_front();
+      if (!ranking.empty() && chosen.size() < limit) chosen.insert(ranking.front());
+    }
+    std::erase_if(rankings, [](const auto& ranking) { return ranking.empty(); });
+  }
+  return chosen;
+}
+
+}  // namespace
+
+WordSet words_of(const std::vector<Node>& tokens) {
+  WordSet words;
+  for (const auto& token : tokens) words.insert(word_of(token.text()));
+  words.erase("");
+  return words;
+}
+
+bool reaches(const LinesByFile& lines, const Mutant& mutant) {
+  const auto file = lines.find(mutant.path);
+  if (file == lines.end()) return false;
+  const auto line = file->second.lower_bound(mutant.statement_line);
+  return line != file->second.end() && *line <= mutant.line;
+}
+
+LinesByFile lines_changed_by(const ChangeSet& change) {
+  LinesByFile changed;
+  for (const auto& [path, file] : change) {
+    if (!file.before) continue;
+    const auto before = lines_of(*file.before), after = lines_of(file.after ? std::string_view(*file.after) : "");
+    std::set<int>& lines = changed[path];
+    for (int line = 1; line <= std::ssize(before); ++line) lines.insert(line);
+    for (std::size_t i = 0; const auto& old : pair_lines(before, after)) {
+      if (const std::string_view line = after[i++]; old && before[*old] == line)
+        lines.erase(static_cast<int>(*old) + 1);
+    }
+  }
+  return changed;
+}
+
+MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& candidates,
+                          const std::vector<GroupProfile>& groups, const LinesByFile& shared, SelectionLimits limits) {
+  std::vector<Scored> scored(groups.size());
+  for (const MutantId id : candidates) {
+    const Mutant& mutant = mutants[id];
+    const auto runs_it = [&](const GroupProfile& profile) {
+      return profile.covered != nullptr && reaches(*profile.covered, mutant);
+    };
+    const auto runners = static_cast<double>(std::ranges::count_if(groups, runs_it));
+    const bool is_shared = reaches(shared, mutant);
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      if (runs_it(groups[i])) {
+        scored[i].emplace_back(relevance(mutant, groups[i]) + kRunByTest + kRunByNoOtherTest / runners, id);
+      } else if (is_shared || groups[i].covered == nullptr) {
+        scored[i].emplace_back(relevance(mutant, groups[i]), id);
+      }
+    }
+  }
+  std::vector<std::deque<MutantId>> rankings;
+  rankings.reserve(scored.size());
+  for (auto& list : scored) rankings.push_back(ranked(std::move(list), mutants));
+
+  const std::set<MutantId> chosen = choose_in_turns(rankings, limits.mutants);
+  MutantPlan plan;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    std::vector<MutantId>& own = plan[groups[i].group];
+    for (const MutantId id : rankings[i]) {
+      if (chosen.contains(id) && own.size() < limits.per_group) own.push_back(id);
+    }
+  }
+  return plan;
+}
+
+}  // namespace regreen

@@ -1,0 +1,41 @@
+#pragma once
+
+// Which mutants are worth running, and on which tests. The same input always gives the same choice.
+
+#include "journal/records.h"
+#include "mutation/kill_matrix.h"
+#include "mutation/mutant.h"
+#include "testing/test_report.h"
+
+namespace regreen {
+
+using WordSet = std::set<std::string, std::less<>>;
+
+// The names and values in some code.
+WordSet words_of(const std::vector<Node>& tokens);
+
+// Whether `lines` hold the mutant's statement.
+bool reaches(const LinesByFile& lines, const Mutant& mutant);
+
+// The lines that a diff removes or alters, numbered as before it.
+LinesByFile lines_changed_by(const ChangeSet& change);
+
+// What is known of a group of tests.
+struct GroupProfile {
+  GroupId group = 0;
+  const LinesByFile* covered = nullptr;  // null where coverage is not measured, and any line may run
+  WordSet words;                         // those that its code has
+  WordSet dropped;                       // those that the change took out of its code
+};
+
+struct SelectionLimits {
+  std::size_t mutants = 0;
+  std::size_t per_group = 0;
+};
+
+// Gives each group the `candidates` that it runs, or that run outside any test (`shared`). The groups take turns to
+// choose, and each starts with the mutants that bear on what the change dropped.
+MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& candidates,
+                          const std::vector<GroupProfile>& groups, const LinesByFile& shared, SelectionLimits limits);
+
+}  // namespace regreen

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "recipes/enzyme/migration.h"
+#include "recipes/enzyme/rules/rules.h"
+#include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/vacuity.h"
+
+namespace regreen::enzyme {
+namespace {
+
+int count_with(const std::vector<CaseResult>& tests, std::string_view status) {
+  return static_cast<int>(std::ranges::count(tests, status, &CaseResult::status));
+}
+
+Node first_enzyme_import(const TestFile& script) {
+  for (const auto& text : js::all_of_kind(script.root(), "string")) {
+    const bool is_module = text.parent().kind() == "import_statement" || js::call_taking(text).is("", "require");
+    if (is_module && is_enzyme_package(js::string_value(text).value_or(""))) return text;
+  }
+  return {};
+}
+
+Vocabulary vocabulary_of(Migration& migration, const ChangeSet& change) {
+  Vocabulary known{.code = migration.before->text()};
+  for (const auto& scene : migration.recording.scenes) {
+    known.code += scene.html;
+    for (const auto& element : scene.elements) known.roles.insert(element.roles.begin(), element.roles.end());
+  }
+  const Reader read = migration.reader(change);
+  for (const auto& path : migration.recording.loaded)
+    known.code += migration.is_component(path) ? read(path).value_or("") : "";
+  return known;
+}
+
+Findings regression_in(const CasePair& pair, const std::vector<CaseResult>& were, const std::vector<CaseResult>& are,
+                       const std::string& path) {
+  if (count_with(are, "passed") >= count_with(were, "passed")) return {};
+  const auto failure = std::ranges::find(are, "failed", &CaseResult::status);
+  return {{"ledger",
+           fmt::format("'{}' passed before, and now {}.", pair.before->own_title(),
+                       failure != are.end() ? "fails" : "does not run"),
+           path, pair.after->node().line(), failure != are.end() ? without_stack(failure->message) : ""}};
+}
+
+}  // namespace
+
+Result<CheckResult> check_cases_are_kept(Migration& migration, CheckContext& context) {
+  Findings findings;
+  const std::vector<const Case*> next = successors(*migration.before, *TRY(migration.after(context)));
+  for (const auto& old : migration.before->cases()) {
+    const Case* now = next[old.index];
+    if (now == nullptr) {
+      findings.push_back(
+          {"ledger", fmt::format("The test '{}' is gone. Keep each test, with its title and its groups.", old.title),
+           migration.path});
+    } else if (now->is_skipped && !old.is_skipped) {
+      findings.push_back({"ledger", fmt::format("The test '{}' has turned skipped. Let it run.", old.title),
+                          migration.path, now->node().line()});
+    }
+  }
+  TRY(migration.files.check());
+  return failed_if(findings);
+}
+
+// Each case that passed still passes, and no rewritten case has an assertion that cannot fail.
+Result<CheckResult> check_cases(Migration& migration, CheckContext& context) {
+  TRY(context.task.show_progress("running the migrated tests"));
+  const TestFile& before = *migration.before;
+  const TestFile& after = *TRY(migration.after(context));
+  const RunResult run = TRY(migration.runner.run({after, context.task.base(), context.change}, {whole_file(after)}));
+  if (!run.error.empty())
+    return failed_if(
+        {{"ledger", "The file no longer runs.", migration.path, 0, excerpt(without_stack(run.error), 2000)}});
+
+  const Vocabulary vocabulary = vocabulary_of(migration, context.change);
+  const bool edits_snapshots = context.change.contains(snapshot_path_of(migration.path));
+  const std::vector<const Case*> next = successors(before, after);
+  Findings findings;
+  Strings failed, skipped, silent;
+  for (const auto& old : before.cases()) {
+    const CasePair pair{&old, next[old.index]};
+    const Case& now = *pair.after;
+    const std::vector<CaseResult> were = migration.recording.tests_of(0, old.index);
+    const bool has_changed = before.fingerprint(old) != after.fingerprint(now) ||
+                             (edits_snapshots && contains(now.node().text(), "Snapshot"));
+    Findings own = has_changed ? check_vacuity(before, old, after, now, vocabulary) : Findings();
+    append(own, regression_in(pair, were, run.tests_of(0, now.index), migration.path));
+    append(findings, own);
+    if (!has_changed || !own.empty()) continue;
+    if (count_with(were, "failed") > 0 || count_with(were, "passed") == 0) {
+      (count_with(were, "failed") > 0 ? failed : skipped).push_back(old.own_title());
+      append(findings, check_assertion_count(migration, pair, after));
+    } else {
+      context.memo.get<ComparableCases>().pairs.push_back(pair);
+    }
+    if (count_with(were, "passed") > 0 && !migration.recording.assertions.contains(old.index))
+      silent.push_back(old.own_title());
+  }
+  if (findings.empty() && tally_of(run).passed < tally_of(migration.recording).passed)
+    findings = {{"ledger", "Fewer tests pass than before. Keep those that helpers declare, too.", migration.path}};
+  TRY(migration.files.check());
+
+  CheckResult result = failed_if(findings);
+  const Figures progress = check_progress(migration, after).figures;
+  if (progress.at("cases_migrated") > 0)
+    result.evidence = {fmt::format("{} of {} free of Enzyme", progress.at("cases_migrated"),
+                                   count_of(progress.at("cases_on_enzyme"), "case"))};
+  result.evidence.emplace_back("every test that passed before still passes");
+  result.tests = tally_of(run);
+  result.figures["cases_not_run"] = static_cast<int>(failed.size() + skipped.size());
+  add_caveat(result.caveats, "failed before the change, so nothing shows that the new form is right", failed);
+  add_caveat(result.caveats, "did not run before or after, so nothing shows that the new form is right", skipped);
+  add_caveat(result.caveats, "had no assertion before either", silent);
+  return result;
+}
+
+CheckResult check_progress(const Migration& migration, const TestFile& now) {
+  const TestFile& before = *migration.before;
+  Findings left;
+  for (const auto& test : now.cases()) {
+    if (now.uses_enzyme(test)) left.push_back({"enzyme", still_on_enzyme(test), migration.path, test.node().line()});
+  }
+  const auto total = static_cast<int>(
+      std::ranges::count_if(before.cases(), [&](const Case& test) { return before.uses_enzyme(test); }));
+  const int done = total - static_cast<int>(left.size());
+  if (const Node import = first_enzyme_import(now); import && left.empty())
+    left.push_back({"enzyme", "No test uses Enzyme, but the file still imports it.", migration.path, import.line()});
+  CheckResult result = unfinished_if(left);
+  result.score = done;
+  result.figures = {{"cases_on_enzyme", total}, {"cases_migrated", done}};
+  return result;
+}
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "judge/check.h"
+#include "recipes/enzyme/mutation_runner.h"
+#include "recipes/lazy_reader.h"
+#include "recipes/options.h"
+
+namespace regreen::enzyme {
+
+// One file's migration: what the job has learnt of the original, which the checks hold each change against.
+struct Migration {
+  TaskContext& task;
+  const RecipeOptions& options;
+  MutationRunner& runner;
+  std::string path;
+  LazyReader files;
+  std::optional<TestFile> before;
+  RunResult recording;  // of the original's run
+
+  Reader reader(const ChangeSet& change);
+
+  // A source that the tests load, and that does not serve tests.
+  bool is_component(const std::string& file);
+
+  // The file as the change has it.
+  Result<const TestFile*> after(CheckContext& context);
+};
+
+// A case of the original, and the case that takes its place.
+struct CasePair {
+  const Case* before;
+  const Case* after;
+};
+
+// The cases that the change rewrites and that passed before and after, as the `cases` check has found.
+struct ComparableCases {
+  std::vector<CasePair> pairs;
+};
+
+Tally tally_of(const RunResult& run);
+
+// The frames are those of the instrumented copy, and would mislead.
+std::string without_stack(const std::string& message);
+
+void add_caveat(Strings& caveats, std::string_view about, Strings titles);
+
+// For a case that no mutant says anything about.
+Findings check_assertion_count(const Migration& migration, const CasePair& pair, const TestFile& after);
+
+// Each is in a file named check_*.cpp.
+Result<CheckResult> check_other_files(Migration& migration, CheckContext& context);
+Result<CheckResult> check_cases_are_kept(Migration& migration, CheckContext& context);
+Result<CheckResult> check_cases(Migration& migration, CheckContext& context);
+Result<CheckResult> check_parity(Migration& migration, CheckContext& context);
+Result<CheckResult> check_related_tests(Migration& migration, CheckContext& context);
+
+// The cases of `now` that are still on Enzyme.
+CheckResult check_progress(const Migration& migration, const TestFile& now);
+
+}  // namespace regreen::enzyme

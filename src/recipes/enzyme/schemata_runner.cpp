@@ -1,0 +1,94 @@
+#include "recipes/enzyme/schemata_runner.h"
+
+#include <algorithm>
+
+#include "base/printable.h"
+#include "base/regex.h"
+
+namespace regreen::enzyme {
+namespace {
+
+// An environment for each mutant is slow, so an old case gets only its likeliest mutants that way.
+constexpr std::size_t kMostAlone = 5;
+
+// An exception, or Enzyme's complaint that it found no node, is not the test's doing. Waiting in vain for `done` is.
+bool failed_by_assertion(const CaseResult& test) {
+  static const Regex assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b|)"
+                               R"(Exceeded timeout of|Async callback was not invoked))");
+  return test.status == "failed" && assertion.search(printable(test.message));
+}
+
+bool all_pass(const std::vector<CaseResult>& tests) {
+  return !tests.empty() && std::ranges::all_of(tests, [](const CaseResult& test) { return test.status == "passed"; });
+}
+
+}  // namespace
+
+Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
+  KillMatrix matrix;
+  const bool crashed_together = TRY(run_together(plan, false, matrix));
+  for (const auto& [index, mutants] : plan) {
+    // The case was upset by the rounds of other cases, or else it needs the cases before it.
+    bool crashed = false;
+    if (!matrix.contains(index) && (plan.size() > 1 || crashed_together))
+      crashed = TRY(run_together({{index, mutants}}, false, matrix));
+    if (!matrix.contains(index) && index > 0 && !crashed) crashed = TRY(run_together({{index, mutants}}, true, matrix));
+    if (matrix.contains(index)) continue;
+    // The mutant that crashed Jest may be any of them.
+    const std::size_t count =
+        crashed || side_ == Side::new_tests ? mutants.size() : std::min(mutants.size(), kMostAlone);
+    matrix[index] = TRY(run_one_by_one(static_cast<int>(index), std::span(mutants).first(count)));
+  }
+  return matrix;
+}
+
+// Adds each case that passes again once its mutants are off. Says whether Jest crashed or timed out.
+Result<bool> SchemataRunner::run_together(const MutantPlan& plan, bool with_earlier_cases, KillMatrix& matrix) {
+  if (plan.empty()) return false;
+  std::vector<RunRequest> rounds;
+  for (const auto& [group, mutants] : plan) {
+    const auto index = static_cast<int>(group);
+    for (const MutantId mutant : mutants) rounds.push_back({with_earlier_cases ? 0 : index, index, mutants_[mutant]});
+    rounds.push_back({with_earlier_cases ? 0 : index, index});
+  }
+  const RunResult run = TRY(runner_.run(version_, rounds));
+
+  for (int round = 0; const auto& [group, mutants] : plan) {
+    const auto index = static_cast<int>(group);
+    Row row;
+    for (const MutantId mutant : mutants) record(run, round++, index, mutant, row);
+    if (all_pass(run.tests_of(round++, index))) matrix[group] = std::move(row);
+  }
+  return run.crashed;
+}
+
+// For a case that cannot run twice in one environment.
+Result<SchemataRunner::Row> SchemataRunner::run_one_by_one(int index, std::span<const MutantId> mutants) {
+  Row row;
+  for (const MutantId mutant : mutants) {
+    const RunResult run = TRY(runner_.run(version_, {{0, index, mutants_[mutant]}}));
+    // A mutant may throw while the file loads. Jest is to blame only if the file does not load without the mutant
+    // either.
+    if (run.crashed || (!run.error.empty() && !TRY(runner_.run(version_, {{0, index}})).error.empty())) {
+      row[mutant] = {.outcome = MutantOutcome::runner_error,
+                     .error = runner_.schemata().diff_of(mutants_[mutant]) + "\n" + excerpt(run.error, 1000)};
+      break;
+    }
+    record(run, 0, index, mutant, row);
+  }
+  return row;
+}
+
+void SchemataRunner::record(const RunResult& run, int round, int index, MutantId mutant, Row& row) const {
+  const std::vector<CaseResult> tests = run.tests_of(round, index);
+  if (tests.empty()) return;
+  MutantResult& result = row[mutant];
+  const bool has_fired = round < std::ssize(run.fired) && run.fired[round] > 0;
+  for (std::size_t test = 0; has_fired && test < tests.size(); ++test) {
+    if (side_ == Side::old_tests ? failed_by_assertion(tests[test]) : tests[test].status == "failed")
+      result.killers.insert(test);
+  }
+  if (!result.killers.empty()) result.outcome = MutantOutcome::killed;
+}
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "mutation/kill_matrix.h"
+#include "recipes/enzyme/mutation_runner.h"
+
+namespace regreen::enzyme {
+
+// Applies mutants by the switches in instrumented components, many in one request to Jest. A group is a case, by its
+// index.
+class SchemataRunner final : public MutantRunner {
+ public:
+  // An old case kills a mutant only through an assertion, and a new case however it fails.
+  enum class Side { old_tests, new_tests };
+
+  SchemataRunner(MutationRunner& runner, FileVersion version, const std::vector<SwitchMutant>& mutants, Side side)
+      : runner_(runner), version_(std::move(version)), mutants_(mutants), side_(side) {}
+
+  Result<KillMatrix> run(const MutantPlan& plan) override;
+
+ private:
+  using Row = KillMatrix::mapped_type;
+
+  Result<bool> run_together(const MutantPlan& plan, bool with_earlier_cases, KillMatrix& matrix);
+  Result<Row> run_one_by_one(int index, std::span<const MutantId> mutants);
+  void record(const RunResult& run, int round, int index, MutantId mutant, Row& row) const;
+
+  MutationRunner& runner_;
+  FileVersion version_;
+  const std::vector<SwitchMutant>& mutants_;
+  Side side_;
+};
+
+}  // namespace regreen::enzyme
