@@ -100,7 +100,7 @@ class Solver::Work {
              .reasons = search_.shown(verdict.findings()),
              .before = search_.baseline().tests,
              .after = verdict.tests,
-             .evidence = verdict.evidence,
+             .evidence = status != Status::rejected ? verdict.evidence : Strings(),
              .caveats = verdict.caveats,
              .figures = verdict.figures,
              .exhibit = verdict.exhibit},

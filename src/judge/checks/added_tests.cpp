@@ -37,7 +37,7 @@ Result<CheckResult> check_added_tests(CheckContext& context) {
 }  // namespace
 
 Check added_tests_check() {
-  return {.id = "added-tests",
+  return {.id = "scope",
           .stage = Stage::tests,
           .order = 3,
           .run = check_added_tests,

@@ -66,8 +66,8 @@ Checks WritingJob::checks() {
   };
   Checks checks =
       checks_for({}, {{.id = "output", .stage = Stage::tests, .run = bound(&WritingJob::check_outputs)},
-                      {.id = "static", .stage = Stage::tests, .order = 1, .run = bound(&WritingJob::check_statically)},
-                      {.id = "delivery", .stage = Stage::experiments, .run = bound(&WritingJob::check_delivery)}});
+                      {.id = "tsc", .stage = Stage::tests, .order = 1, .run = bound(&WritingJob::check_statically)},
+                      {.id = "tests", .stage = Stage::experiments, .run = bound(&WritingJob::check_delivery)}});
   // The project's own tools parse the codemod. A person's codemod is judged whole, so none of its comments is new.
   std::erase_if(checks, [&](const Check& check) {
     return check.id == "syntax" || (is_verification_ && check.stage == Stage::text);

@@ -33,7 +33,7 @@ Result<Verdict> MigrationJob::prepare() {
 
 Checks MigrationJob::checks() {
   return checks_for({CheckGroup::source_edits, CheckGroup::test_edits},
-                    {{.id = "moves",
+                    {{.id = "scope",
                       .stage = Stage::text,
                       .order = -1,
                       .run = [this](CheckContext& context) { return check_moves(context.change); }},

@@ -41,14 +41,14 @@ Checks MigrationJob::checks() {
   const auto progress = [](Migration& migration, CheckContext& context) -> Result<CheckResult> {
     return check_progress(migration, *TRY(migration.after(context)));
   };
-  // `cases` and `parity` share a stage, so that the rules learn of all their failures in one attempt.
+  // check_cases and check_parity share a stage, so that the rules learn of all their failures in one attempt.
   return checks_for({},
-                    {{.id = "other-files", .stage = Stage::structure, .run = bound(check_other_files)},
-                     {.id = "cases-kept", .stage = Stage::structure, .order = 1, .run = bound(check_cases_are_kept)},
+                    {{.id = "scope", .stage = Stage::structure, .run = bound(check_other_files)},
+                     {.id = "ledger", .stage = Stage::structure, .order = 1, .run = bound(check_cases_are_kept)},
                      {.id = "enzyme", .stage = Stage::tests, .run = bound(progress)},
-                     {.id = "cases", .stage = Stage::tests, .order = 1, .run = bound(check_cases)},
+                     {.id = "ledger", .stage = Stage::tests, .order = 1, .run = bound(check_cases)},
                      {.id = "parity", .stage = Stage::tests, .order = 2, .run = bound(check_parity)},
-                     {.id = "related-tests", .stage = Stage::experiments, .run = bound(check_related_tests)}});
+                     {.id = "ledger", .stage = Stage::experiments, .run = bound(check_related_tests)}});
 }
 
 std::unique_ptr<Proposer> MigrationJob::rules() {

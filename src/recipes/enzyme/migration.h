@@ -32,7 +32,7 @@ struct CasePair {
   const Case* after;
 };
 
-// The cases that the change rewrites and that passed before and after, as the `cases` check has found.
+// The cases that the change rewrites and that passed before and after, as check_cases has found.
 struct ComparableCases {
   std::vector<CasePair> pairs;
 };

@@ -79,8 +79,8 @@ Checks SpeedupJob::checks() {
   };
   return checks_for(
       {CheckGroup::test_edits},
-      {{.id = "setup-only", .stage = Stage::structure, .order = -1, .run = on_change(&SpeedupJob::check_setup_only)},
-       {.id = "observations", .stage = Stage::tests, .run = on_change(&SpeedupJob::check_observations)},
+      {{.id = "same-examples", .stage = Stage::structure, .order = -1, .run = on_change(&SpeedupJob::check_setup_only)},
+       {.id = "observed", .stage = Stage::tests, .run = on_change(&SpeedupJob::check_observations)},
        {.id = "gain", .stage = Stage::experiments, .run = on_change(&SpeedupJob::check_gain)},
        {.id = "repetition", .stage = Stage::experiments, .order = 1, .run = on_change(&SpeedupJob::check_repetition)}});
 }

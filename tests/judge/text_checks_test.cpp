@@ -1,15 +1,15 @@
-#include "judge/reading.h"
-
 #include "judge/file_roles.h"
-#include "support/sandbox.h"
+#include "judge/task_fixture.h"
 
 namespace regreen {
 namespace {
 
 std::string check_of(const std::string& path, const std::string& after, const std::string& before = "") {
-  const ChangedFiles files = parse_change({{path, {before, after}}});
-  Findings findings = check_comments(files);
-  append(findings, check_harness(files, {Source("test_a.py", "def test_a(): pass")}));
+  TaskFixture task;
+  task.context().tests = {Source("test_a.py", "def test_a(): pass")};
+  Checks checks = checks_for({CheckGroup::source_edits});
+  std::erase_if(checks, [](const Check& check) { return check.stage != Stage::text; });
+  const Findings findings = must(run_checks(task.context(), checks, {{{path, {before, after}}}})).objections;
   return findings.empty() ? "" : findings.front().check;
 }
 
