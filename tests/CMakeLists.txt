@@ -57,6 +57,10 @@ add_tests(codemod test_program)
 add_tests(fleet test_program PkgConfig::httplib)
 add_tests(eval test_program eval PkgConfig::httplib)
 add_tests(github test_program)
+add_tests(golden test_program)
+# CTest lists a program's tests again only after it is linked, so adding or removing a case file must link it.
+file(GLOB check_folders CONFIGURE_DEPENDS checks/*)
+set_property(TARGET golden_tests PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/golden ${check_folders})
 
 # These use seccomp, mount namespaces and LD_PRELOAD.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
