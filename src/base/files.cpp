@@ -14,12 +14,13 @@
 namespace regreen {
 namespace {
 
-constexpr off_t kLargestFile = 16 << 20;
+constexpr off_t kMaxFileBytes = 16 << 20;
 
-// `place` stands in for `path`, which is the name that an error gives.
-Result<Descriptor> write_new(const fs::path& path, const fs::path& place, std::string_view bytes, mode_t mode = 0666) {
-  TRY(make_folders(place.parent_path()));
-  Descriptor file(open(place.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
+// Writes to `destination`, but names `path` in errors.
+Result<Descriptor> write_new(const fs::path& path, const fs::path& destination, std::string_view bytes,
+                             mode_t mode = 0666) {
+  TRY(make_folders(destination.parent_path()));
+  Descriptor file(open(destination.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
   if (!file) return system_failure("write", path);
   while (!bytes.empty()) {
     const ssize_t written = write(file.get(), bytes.data(), bytes.size());
@@ -34,7 +35,7 @@ Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::
   if (!mode) mode = mode_of(path);
   // A private file must not be readable by others while it is written.
   const Descriptor file = TRY(write_new(path, temporary, bytes, mode ? 0600 : 0666));
-  // Only root may give a file away, and only root needs to.
+  // Only root may change a file's owner, so EPERM is ignored.
   if (struct stat old{};
       stat(path.c_str(), &old) == 0 && fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno != EPERM)
     return system_failure("write", path);
@@ -58,8 +59,8 @@ Result<Content> read_if_present(const fs::path& path) {
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) return system_failure("read", path);
   if (!S_ISREG(status.st_mode)) return fail(ErrorKind::usage, "{} is not a file", path.string());
-  if (status.st_size > kLargestFile) {
-    return fail(ErrorKind::usage, "{} is over the limit of {} MB for a file", path.string(), kLargestFile >> 20);
+  if (status.st_size > kMaxFileBytes) {
+    return fail(ErrorKind::usage, "{} is over the limit of {} MB for a file", path.string(), kMaxFileBytes >> 20);
   }
   std::string bytes(status.st_size, '\0');
   std::size_t filled = 0;
@@ -89,8 +90,8 @@ Mode mode_of(const fs::path& path) {
 }
 
 Result<> replace_file(const fs::path& path, const Content& content, Durability durability, Mode mode) {
-  // A fixed name, so that putting the file back after a crash also clears what the crash left. The file's own may be
-  // too long to add to.
+  // The name is deterministic, so that restoring the file after a crash also removes the leftover temporary file. It is
+  // a hash, since the file's own name may be too long for a suffix.
   const fs::path temporary =
       path.parent_path() / fmt::format(".regreen-new-{:x}", stable_hash(path.filename().string()));
   unlink(temporary.c_str());

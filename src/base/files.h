@@ -12,51 +12,51 @@ namespace regreen {
 
 namespace fs = std::filesystem;
 
-// A file's bytes, or nothing where there is no file.
+// A file's bytes, or nullopt if the file does not exist.
 using Content = std::optional<std::string>;
 
-// Refuses a file too large to hold in memory, which no source or settings file is.
+// Fails for a file over 16 MB, which is more than any source or settings file needs.
 Result<Content> read_if_present(const fs::path& path);
 Result<std::string> read_file(const fs::path& path);
 
-// Makes the folders above `path` too.
+// Also creates the parent folders.
 Result<> write_file(const fs::path& path, std::string_view bytes);
 
-// Whether a file must outlast a loss of power, which takes a wait for the disk.
+// Whether a file must survive a power failure, which needs an fsync.
 enum class Durability { lasting, scratch };
 
 using Mode = std::optional<fs::perms>;
 
-// Nothing where there is no file.
+// Returns nullopt if the file does not exist.
 Mode mode_of(const fs::path& path);
 
-// Whatever fails, `path` holds all of the old content or all of the new. The file keeps its owner, and its mode
-// unless another is given.
+// Atomic: after any failure, `path` has either the old content or the new. The file keeps its owner, and keeps its mode
+// unless `mode` is given.
 Result<> replace_file(const fs::path& path, const Content& content, Durability durability = Durability::lasting,
                       Mode mode = {});
 
 Result<> make_folders(const fs::path& path);
 
-// Removes what it can, including folders that have been made unreadable.
+// Removes as much as possible, including folders that have been made unreadable.
 void remove_tree(const fs::path& path);
 
-// Questions to which any error answers no.
+// Both return false on any error.
 bool is_file(const fs::path& path);
 bool is_folder(const fs::path& path);
 
-// With links followed. Empty where there is no such file.
+// Follows links. Empty if the file does not exist.
 fs::path canonical_path(const fs::path& path);
 
-// Whether `path` is `folder` or lies below it, going by the names alone.
+// Whether `path` is `folder` or is inside that folder. The comparison is lexical.
 bool is_within(const fs::path& path, const fs::path& folder);
 
 // Empty if TMPDIR names no folder.
 fs::path temporary_folder();
 
-// The cause and the remedy, for a message.
+// The error message for a full temporary folder, with advice.
 std::string temporary_folder_is_full();
 
-// An error for the failed system call that left its cause in errno.
+// The error for a failed system call, built from errno.
 tl::unexpected<Error> system_failure(std::string_view action, const fs::path& path);
 
 enum class Sharing { shared, exclusive };

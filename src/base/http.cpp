@@ -16,15 +16,16 @@
 namespace regreen {
 namespace {
 
-// Headers before 7.87 lack these two. An older library ignores the option, and takes any wrong count for an error.
+// Headers before 7.87 lack these two constants. An older library ignores the option, and treats any wrong byte count
+// from a callback as an error.
 const auto kQuickExit = static_cast<CURLoption>(322);
 constexpr std::size_t kStopTransfer = 0xFFFFFFFF;
 
 constexpr int kPollMilliseconds = 50;
 constexpr long kConnectSeconds = 30;
-constexpr std::size_t kErrorBodyKept = 64 << 10;
+constexpr std::size_t kMaxErrorBodyBytes = 64 << 10;
 
-// For after a check that it has loaded.
+// The caller must have checked that libcurl loaded.
 const Libcurl& curl() { return *Libcurl::load(); }
 
 template <auto release>
@@ -35,12 +36,12 @@ struct Releaser {
 template <class T, auto release>
 using Owned = std::unique_ptr<T, Releaser<release>>;
 
-bool may_pass(CURLcode code) {
-  constexpr std::array kPassing = {CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_SSL_CONNECT_ERROR,
-                                   CURLE_OPERATION_TIMEDOUT,   CURLE_SEND_ERROR,      CURLE_RECV_ERROR,
-                                   CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE,    CURLE_HTTP2,
-                                   CURLE_HTTP2_STREAM};
-  return std::ranges::find(kPassing, code) != kPassing.end();
+bool is_transient_code(CURLcode code) {
+  constexpr std::array kTransientCodes = {CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_SSL_CONNECT_ERROR,
+                                          CURLE_OPERATION_TIMEDOUT,   CURLE_SEND_ERROR,      CURLE_RECV_ERROR,
+                                          CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE,    CURLE_HTTP2,
+                                          CURLE_HTTP2_STREAM};
+  return std::ranges::find(kTransientCodes, code) != kTransientCodes.end();
 }
 
 std::optional<double> leading_number(std::string_view text) {
@@ -61,8 +62,9 @@ class Transfer {
   // Curl's own loop would leave an interrupt waiting for up to a second.
   tl::expected<HttpResponse, HttpError> run() {
     for (int running = 0; curl().multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
-      if (const Result<> going = check_interrupt(); !going) return tl::unexpected(HttpError{going.error()});
-      note_upload();
+      if (const Result<> interrupt_check = check_interrupt(); !interrupt_check)
+        return tl::unexpected(HttpError{interrupt_check.error()});
+      track_upload_progress();
       if (silence_.elapsed() > request_.stall_limit) {
         return failure(fmt::format("silent for {:g} s", request_.stall_limit.count()), true);
       }
@@ -74,14 +76,15 @@ class Transfer {
     int unread = 0;
     const CURLMsg* end = curl().multi_info_read(multi_.get(), &unread);
     const CURLcode code = end != nullptr ? end->data.result : CURLE_FAILED_INIT;
-    if (code == CURLE_OK || satisfied_) return std::move(response_);
-    return failure(cause_.front() != '\0' ? cause_.data() : curl().easy_strerror(code), may_pass(code));
+    if (code == CURLE_OK || stopped_early_) return std::move(response_);
+    return failure(error_buffer_.front() != '\0' ? error_buffer_.data() : curl().easy_strerror(code),
+                   is_transient_code(code));
   }
 
  private:
   void set_options() {
     const auto set = [&](CURLoption option, auto value) { curl().easy_setopt(easy_.get(), option, value); };
-    // An empty Expect spares a large body the wait for "100 Continue".
+    // An empty Expect header stops curl from waiting for "100 Continue" before it sends a large body.
     headers_.reset(curl().slist_append(nullptr, "Expect:"));
     for (const auto& [name, value] : request_.headers) {
       headers_.reset(curl().slist_append(headers_.release(), fmt::format("{}: {}", name, value).c_str()));
@@ -105,7 +108,7 @@ class Transfer {
     set(kQuickExit, 1L);  // an interrupt does not wait for a name to resolve
     set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
     set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.time_limit.count() * 1000));
-    set(CURLOPT_ERRORBUFFER, cause_.data());
+    set(CURLOPT_ERRORBUFFER, error_buffer_.data());
     set(CURLOPT_HEADERFUNCTION, &receive<&Transfer::take_header>);
     set(CURLOPT_HEADERDATA, this);
     set(CURLOPT_WRITEFUNCTION, &receive<&Transfer::take_body>);
@@ -118,15 +121,15 @@ class Transfer {
     self.silence_ = {};
     self.received_ += count;
     if (self.received_ > self.request_.size_limit) return kStopTransfer;
-    self.satisfied_ = !(self.*take)({bytes, count});
-    return self.satisfied_ ? kStopTransfer : count;
+    self.stopped_early_ = !(self.*take)({bytes, count});
+    return self.stopped_early_ ? kStopTransfer : count;
   }
 
   bool take_header(std::string_view line) {
     if (line.starts_with("HTTP/")) {
       long status = 0;
       curl().easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
-      response_ = {static_cast<int>(status)};  // what came before was a proxy's, or an interim answer
+      response_ = {static_cast<int>(status)};  // earlier headers were from a proxy or a 1xx response
     } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
       response_.headers[lowercase(line.substr(0, colon))] = trim(line.substr(colon + 1));
     }
@@ -136,20 +139,20 @@ class Transfer {
   bool take_body(std::string_view bytes) {
     if (response_.ok() && request_.on_body) return request_.on_body(bytes);
     response_.body += bytes;
-    return response_.ok() || response_.body.size() < kErrorBodyKept;
+    return response_.ok() || response_.body.size() < kMaxErrorBodyBytes;
   }
 
-  void note_upload() {
+  void track_upload_progress() {
     curl_off_t sent = 0;
     curl().easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &sent);
     if (std::exchange(sent_, sent) != sent) silence_ = {};
   }
 
-  tl::unexpected<HttpError> failure(std::string_view cause, bool passing) const {
+  tl::unexpected<HttpError> failure(std::string_view cause, bool is_transient) const {
     long request_size = 0;
     curl().easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &request_size);
-    return tl::unexpected(
-        HttpError{{ErrorKind::environment, fmt::format("{}: {}", host_, printable(cause))}, passing, request_size > 0});
+    return tl::unexpected(HttpError{
+        {ErrorKind::environment, fmt::format("{}: {}", host_, printable(cause))}, is_transient, request_size > 0});
   }
 
   const HttpRequest& request_;
@@ -158,8 +161,8 @@ class Transfer {
   Stopwatch silence_;
   curl_off_t sent_ = 0;
   std::size_t received_ = 0;
-  bool satisfied_ = false;  // the rest of the body is not wanted
-  std::array<char, CURL_ERROR_SIZE> cause_{};
+  bool stopped_early_ = false;  // a callback does not want the rest of the body
+  std::array<char, CURL_ERROR_SIZE> error_buffer_{};
   Owned<curl_slist, &Libcurl::slist_free_all> headers_;
   Owned<CURL, &Libcurl::easy_cleanup> easy_{curl().easy_init()};
   Owned<CURLM, &Libcurl::multi_cleanup> multi_{curl().multi_init()};

@@ -19,40 +19,41 @@ struct HttpRequest {
   std::string url;
   HttpHeaders headers;
   std::string body;
-  Seconds stall_limit{60};  // with no byte moving either way
+  Seconds stall_limit{60};  // how long no data may be sent or received
   Seconds time_limit{3600};
-  std::size_t size_limit = 16 << 20;  // on the response, streamed or not
+  std::size_t size_limit = 16 << 20;  // of the response, streamed or not
 
-  // Takes the body of a successful response as it comes, in place of HttpResponse::body. Says whether it wants more.
+  // Receives a successful response's body in chunks, instead of HttpResponse::body. Returns false to stop the transfer.
   std::function<bool(std::string_view)> on_body;
 };
 
 struct HttpResponse {
   int status = 0;
-  HttpHeaders headers;  // by names in lower case
-  std::string body;     // only its start, unless the response is ok()
+  HttpHeaders headers;  // names are lower case
+  std::string body;     // truncated unless ok()
 
   bool ok() const { return status / 100 == 2; }
 
-  // The value, or "" where there is none.
+  // Empty if the header is absent.
   std::string header(const std::string& name) const;
 
-  // How long the server asks to be left alone.
+  // How long the server asks the client to wait before retrying.
   std::optional<Seconds> retry_after() const;
 };
 
 struct HttpError : Error {
-  bool passing = false;   // the same request may succeed later
+  bool passing = false;   // transient: a retry may succeed
   bool was_sent = false;  // the server may have acted on the request
 };
 
-// Any status is a response. A redirect is not followed, so credentials reach no host but the one named.
+// An HTTP error status is a response, not an error. Redirects are not followed, so credentials go only to the URL's
+// host.
 tl::expected<HttpResponse, HttpError> send_http(const HttpRequest& request);
 
-// The host and port of an http or https address: the part that is fit for a message, as the rest may hold a password.
+// The host and port of an http or https URL. Messages show only these, since the rest may contain a password.
 Result<std::string> host_of(const std::string& url);
 
-// Whether the address is on this machine or a private network. No name is looked up.
+// Whether the address is on this machine or a private network. Makes no DNS lookup.
 bool is_local_address(const std::string& url);
 
 }  // namespace regreen

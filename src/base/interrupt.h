@@ -8,7 +8,7 @@ namespace regreen {
 // Turns SIGINT, SIGTERM and SIGHUP into a flag, so that every wait ends with an error and destructors clean up.
 void catch_interrupts();
 
-// Fails once an interrupt has come. Whatever waits calls this several times a second.
+// Fails after an interrupt. Every loop that waits must call this several times a second.
 Result<> check_interrupt();
 
 Result<> sleep_for(Seconds time);

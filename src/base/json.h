@@ -14,7 +14,7 @@ std::string to_text(const Json& value, int indent = -1);
 // Text that is not JSON, or that nests too deeply, gives a value for which is_discarded() holds.
 Json parse_json(std::string_view text);
 
-// Copying and printing a value recurse, so one that is deep enough would overflow the stack.
+// Copying and printing a value recurse, so a deeply nested value would overflow the stack.
 bool nests_too_deeply(std::string_view text);
 
 }  // namespace regreen

@@ -15,15 +15,15 @@ struct Anchor {
 };
 
 std::vector<Anchor> unique_common_lines(LineSpan before, LineSpan after) {
-  struct Places {
+  struct Occurrences {
     std::vector<std::size_t> before, after;
   };
-  std::map<std::string_view, Places> places;
-  for (std::size_t i = 0; i < before.size(); ++i) places[before[i]].before.push_back(i);
-  for (std::size_t i = 0; i < after.size(); ++i) places[after[i]].after.push_back(i);
+  std::map<std::string_view, Occurrences> occurrences;
+  for (std::size_t i = 0; i < before.size(); ++i) occurrences[before[i]].before.push_back(i);
+  for (std::size_t i = 0; i < after.size(); ++i) occurrences[after[i]].after.push_back(i);
   std::vector<Anchor> anchors;
   for (const auto line : after) {
-    const Places& found = places[line];
+    const Occurrences& found = occurrences[line];
     if (found.before.size() == 1 && found.after.size() == 1) anchors.push_back({found.before[0], found.after[0]});
   }
   return anchors;

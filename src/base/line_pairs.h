@@ -7,8 +7,8 @@
 
 namespace regreen {
 
-// For each line of `after`, the index of the line of `before` that it is or replaces. An inserted line gets its
-// neighbour's. Nothing only where `before` is empty.
+// For each line of `after`, the index of the line in `before` that it equals or replaces. An inserted line gets the
+// index of its neighbour. An index is missing only if `before` is empty.
 std::vector<std::optional<std::size_t>> pair_lines(std::span<const std::string_view> before,
                                                    std::span<const std::string_view> after);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What differs from system to system. platform/linux*.cpp or platform/posix.cpp is built, beside platform/common.cpp.
+// The operations that differ between operating systems. platform/linux*.cpp or platform/posix.cpp is built, beside
+// platform/common.cpp.
 
 #include <spawn.h>
 
@@ -21,44 +22,46 @@ struct Pipe {
   Descriptor write;
 };
 
-// Held from making pipes until the child has started, where another thread's child could otherwise inherit them.
+// Hold this lock from creating the pipes until the child has started, so that another thread's child cannot inherit the
+// pipes.
 std::unique_lock<std::mutex> lock_spawning();
 
 // No child inherits either end.
 Result<Pipe> make_pipe();
 
-// Has the child start in `folder`, in a session of its own, which leaves it no terminal to wait on.
+// Makes the child start in `folder` and in a new session, so that the child has no terminal to block on.
 void detach_child(posix_spawnattr_t& attributes, posix_spawn_file_actions_t& actions, const fs::path& folder);
 
-// Kills the processes that carry `variable` in their environment, which finds those that left their process group.
+// Kills the processes that have `variable` in their environment. This includes processes that left their process group.
 void kill_marked_processes(std::string_view variable);
 
-// When a file's bytes were last written, at the latest: a date that was set ahead does not count. Zero without a file.
+// When the file was last written: the earlier of mtime and ctime, since mtime can be set to the future. Zero if the
+// file does not exist.
 std::chrono::nanoseconds time_written(const fs::path& path);
 
-// Shares the blocks where the file system can. A failure leaves its cause in errno.
+// Uses a reflink if the file system supports that. Sets errno on failure.
 bool copy_bytes(const Descriptor& from, const Descriptor& to);
 
 // Copies a file with its mode.
 Result<> clone_file(const fs::path& from, const fs::path& to);
 
-// Puts into an overlay's upper layer the mark that hides the file of that name below it.
+// Creates a whiteout in an overlay's upper layer, which hides the lower layer's file of the same name.
 Result<> make_whiteout(const fs::path& path);
 
 // The folders and files below `folder` on which something is mounted.
 std::vector<fs::path> mount_points_below(const fs::path& folder);
 
-// Which writes the kernel can refuse to a process without privilege.
+// Which writes an unprivileged process can have the kernel block.
 enum class WriteProtection { none, all_but_truncation, all };
 WriteProtection write_protection();
 
 // Rules for start_restricted(): write only below `writable`, and read files only below those and `readable`.
 Result<Descriptor> make_access_rules(const std::vector<fs::path>& writable, const std::vector<fs::path>& readable);
 
-// Calls `start` so that the processes which it starts, and only those, are bound by `rules`.
+// Calls `start` so that `rules` apply to the processes that it starts, but not to regreen.
 Result<pid_t> start_restricted(const Descriptor& rules, const std::function<Result<pid_t>()>& start);
 
-// Reports which entries of some folders have changed, so that no walk is needed to find them.
+// Reports which entries of some folders have changed, so that no directory scan is needed.
 class FolderWatcher {
  public:
   FolderWatcher();

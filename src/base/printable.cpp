@@ -11,7 +11,7 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kLongestLine = 600;
+constexpr std::size_t kMaxLineBytes = 600;
 
 std::string without_middle(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return std::string(text);
@@ -37,14 +37,14 @@ std::string excerpt(std::string_view bytes, std::size_t limit) {
   std::string text = printable(bytes);
   if (text.size() <= limit) return text;
   std::string shorter;
-  for (const auto line : lines_of(text)) shorter += without_middle(line, kLongestLine);
+  for (const auto line : lines_of(text)) shorter += without_middle(line, kMaxLineBytes);
   return without_middle(shorter, limit);
 }
 
 void BoundedText::append(std::string_view bytes) {
-  const std::size_t room = std::min(half_ - head_.size(), bytes.size());
-  head_.append(bytes.substr(0, room));
-  tail_.append(bytes.substr(room));
+  const std::size_t head_bytes = std::min(half_ - head_.size(), bytes.size());
+  head_.append(bytes.substr(0, head_bytes));
+  tail_.append(bytes.substr(head_bytes));
   // Trimming only at twice the size keeps the cost linear.
   if (tail_.size() > 2 * half_) {
     dropped_ += tail_.size() - half_;

@@ -6,14 +6,15 @@
 
 namespace regreen {
 
-// Any bytes as text that is safe in a terminal, a prompt or a log: valid UTF-8 with no secret, no escape sequence
-// and no control character but tab and line feed.
+// Converts any bytes to text that is safe in a terminal, a prompt or a log: valid UTF-8 with no secret, no escape
+// sequence and no control character but tab and line feed.
 std::string printable(std::string_view bytes);
 
-// Printable text of about `limit` bytes at most. Long lines lose their middle first, then the whole does.
+// Printable text of about `limit` bytes at most. Cuts the middle out of long lines first, and then out of the whole
+// text.
 std::string excerpt(std::string_view bytes, std::size_t limit);
 
-// The start and the end of a stream of any length.
+// Keeps only the start and the end of a stream.
 class BoundedText {
  public:
   explicit BoundedText(std::size_t limit) : half_(limit / 2) {}

@@ -17,12 +17,12 @@ extern "C" char** environ;
 namespace regreen {
 namespace {
 
-constexpr std::size_t kOutputKept = 256 << 10;
-constexpr std::size_t kMostUnread = 32 << 20;
+constexpr std::size_t kMaxOutputBytes = 256 << 10;
+constexpr std::size_t kMaxUnreadBytes = 32 << 20;
 constexpr int kTickMilliseconds = 50;
 
-// Descriptor 3 is a pipe that only this process can write to. However this process dies, the read ends and the
-// child's group is killed.
+// Descriptor 3 is a pipe that only this process can write to. When this process dies for any reason, the launcher's
+// `read` returns and the launcher kills the child's process group.
 constexpr int kLifeline = 3;
 constexpr const char* kLauncher = R"(( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-)";
 
@@ -108,7 +108,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, Streams 
   auto output = TRY(platform::make_pipe());
   auto errors = TRY(platform::make_pipe());
   auto lifeline = TRY(platform::make_pipe());
-  // Some programs take even an empty pipe for input, and ignore their arguments.
+  // Some programs treat even an empty pipe as input, and ignore their arguments.
   if (!interactive) input = {Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC))};
   if (interactive) fcntl(input.write.get(), F_SETFL, O_NONBLOCK);
 
@@ -133,7 +133,7 @@ Result<> Process::send(std::string_view text) {
     if (written >= 0) {
       text.remove_prefix(written);
     } else if (errno == EAGAIN) {
-      TRY(read_ahead(1));  // the child may take no more until its own output has been taken
+      TRY(read_ahead(1));  // the child may be blocked until its own output is read
     } else {
       return system_failure("write to", "a child process");
     }
@@ -142,17 +142,17 @@ Result<> Process::send(std::string_view text) {
 }
 
 Result<bool> Process::read_ahead(int milliseconds) {
-  const bool heard = pump([&](std::string_view bytes) { unread_ += bytes; }, milliseconds);
-  if (unread_.size() <= kMostUnread) return heard;
-  return fail(ErrorKind::environment, "a child process wrote over {} MB at once", kMostUnread >> 20);
+  const bool got_output = pump([&](std::string_view bytes) { unread_ += bytes; }, milliseconds);
+  if (unread_.size() <= kMaxUnreadBytes) return got_output;
+  return fail(ErrorKind::environment, "a child process wrote over {} MB at once", kMaxUnreadBytes >> 20);
 }
 
 Result<std::string> Process::read_line(Seconds limit) {
   for (const Stopwatch watch; !contains(unread_, "\n");) {
     TRY(check_interrupt());
     const bool was_running = running();
-    const bool heard = TRY(read_ahead(kTickMilliseconds));
-    if ((!heard && !was_running) || watch.elapsed() > limit) {
+    const bool got_output = TRY(read_ahead(kTickMilliseconds));
+    if ((!got_output && !was_running) || watch.elapsed() > limit) {
       return fail(ErrorKind::environment, "a child process {}: {}", was_running ? "did not answer in time" : "ended",
                   excerpt(errors(), 2000));
     }
@@ -164,7 +164,7 @@ Result<std::string> Process::read_line(Seconds limit) {
 
 Result<Exit> Process::wait(const Watch& watch) {
   input_.close();
-  BoundedText output(kOutputKept);
+  BoundedText output(kMaxOutputBytes);
   const auto keep = [&](std::string_view bytes) {
     output.append(bytes);
     if (watch.on_output) watch.on_output(bytes);
@@ -175,13 +175,13 @@ Result<Exit> Process::wait(const Watch& watch) {
   for (Stopwatch silence; running() && !exit.timed_out;) {
     TRY(check_interrupt());
     // Once the output has closed, the exit is usually a moment away.
-    const bool heard = pump(keep, output_ || error_output_ ? kTickMilliseconds : 1);
-    if (heard || (watch.progressed && watch.progressed())) silence = {};
+    const bool got_output = pump(keep, output_ || error_output_ ? kTickMilliseconds : 1);
+    if (got_output || (watch.progressed && watch.progressed())) silence = {};
     exit.timed_out = total.elapsed() > watch.limits.total || silence.elapsed() > watch.limits.silence;
   }
   exit.time = total.elapsed();
   exit.status = stop();
-  // The deadline is for a process that escaped and still writes.
+  // The deadline guards against a descendant that survived and is still writing.
   for (const Stopwatch last; last.elapsed() < Seconds(1) && pump(keep, 0);) continue;
   exit.output = output.text();
   return exit;

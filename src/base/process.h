@@ -18,7 +18,7 @@ namespace regreen {
 // Changes to this process's environment. A name with no value is removed.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
-// The variable's value, or "" where it is not set.
+// The variable's value, or "" if the variable is not set.
 std::string environment_variable(const std::string& name);
 
 // All of this process's environment.
@@ -30,7 +30,7 @@ std::optional<fs::path> find_program(std::string_view program);
 struct Command {
   Strings arguments;
   Environment environment;
-  fs::path folder;                           // empty for the current one
+  fs::path folder;                           // empty for the current folder
   const Descriptor* access_rules = nullptr;  // from platform::make_access_rules
 
   static Command shell(std::string text) { return {{"sh", "-c", std::move(text)}}; }
@@ -38,13 +38,13 @@ struct Command {
 
 struct TimeLimits {
   Seconds total{600};
-  Seconds silence = total;  // with no sign of progress
+  Seconds silence = total;  // the longest time without progress
 };
 
 struct Watch {
   TimeLimits limits;
-  std::function<void(std::string_view)> on_output;  // given all of stdout and stderr, as it comes
-  std::function<bool()> progressed;                 // asked several times a second; output is progress already
+  std::function<void(std::string_view)> on_output;  // receives stdout and stderr as they arrive
+  std::function<bool()> progressed;                 // polled often; output counts as progress too
 };
 
 struct Exit {
@@ -57,12 +57,12 @@ struct Exit {
   bool found_no_program() const { return status == 127; }
 };
 
-// A running program. It and all that it starts end with this object, or with this process.
+// A running program. The program and its descendants are killed when this object is destroyed or regreen dies.
 class Process {
  public:
   enum class Streams {
-    merged,       // no input, and one stream of output
-    interactive,  // takes input, and its errors are kept apart from its output
+    merged,       // no stdin; stdout and stderr are one stream
+    interactive,  // has stdin; stderr is separate from stdout
   };
 
   static Result<std::unique_ptr<Process>> start(const Command& command, Streams streams);
@@ -71,7 +71,7 @@ class Process {
 
   Result<> send(std::string_view text);
 
-  // The next line of output, without its end. Fails with the program's errors if it ends or takes too long.
+  // The next line of output, without the line feed. Fails with the program's stderr if the program exits or times out.
   Result<std::string> read_line(Seconds limit);
 
   // Closes the input and waits. Exit::output holds what was not read before.
@@ -83,7 +83,7 @@ class Process {
  private:
   Process() = default;
 
-  // Waits briefly for output. Says whether any came.
+  // Waits briefly for output. Returns whether any output arrived.
   bool pump(const std::function<void(std::string_view)>& on_output, int milliseconds);
   Result<bool> read_ahead(int milliseconds);  // pumps into unread_
   int stop();
@@ -98,7 +98,7 @@ class Process {
 // An exit status other than 0 is a result, not an error.
 Result<Exit> run(const Command& command, const Watch& watch = {});
 
-// All of a helper program's stdout. It has failed if its status is above `highest_good_status`.
+// All of a helper program's stdout. Fails if the exit status is above `highest_good_status`.
 Result<std::string> output_of(const Command& command, int highest_good_status = 0);
 
 }  // namespace regreen

@@ -72,7 +72,7 @@ bool Regex::match(Anchor anchor, std::string_view& text, std::initializer_list<C
   return true;
 }
 
-bool Regex::holds_match(Anchor anchor, std::string_view text) const {
+bool Regex::has_match(Anchor anchor, std::string_view text) const {
   return compiled_->Match(piece_of(text), 0, text.size(), anchor == Anchor::both ? RE2::ANCHOR_BOTH : RE2::UNANCHORED,
                           nullptr, 0);
 }

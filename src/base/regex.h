@@ -20,7 +20,7 @@ class Regex {
  public:
   enum Encoding { utf8, bytes };
 
-  // Where a group's text goes. A group that is no number fails a match that asks for a number.
+  // Where to store a capture group. The match fails if the destination is a number and the group is not.
   using Capture = std::variant<std::string*, std::string_view*, int*, long*, long long*, std::size_t*, double*>;
 
   explicit Regex(std::string_view pattern, Encoding encoding = utf8);
@@ -28,23 +28,23 @@ class Regex {
   // For a pattern that a user or a model wrote.
   static Result<Regex> parse(std::string_view pattern, Encoding encoding = utf8);
 
-  // A pattern that matches just `text`.
+  // A pattern that matches `text` literally.
   static std::string escape(std::string_view text);
 
   const std::string& pattern() const;
 
   template <class... Captures>
   bool search(std::string_view text, Captures*... captures) const {
-    return sizeof...(captures) == 0 ? holds_match(Anchor::none, text) : match(Anchor::none, text, {captures...});
+    return sizeof...(captures) == 0 ? has_match(Anchor::none, text) : match(Anchor::none, text, {captures...});
   }
 
-  // All of the text.
+  // Whether the whole text matches.
   template <class... Captures>
   bool matches(std::string_view text, Captures*... captures) const {
-    return sizeof...(captures) == 0 ? holds_match(Anchor::both, text) : match(Anchor::both, text, {captures...});
+    return sizeof...(captures) == 0 ? has_match(Anchor::both, text) : match(Anchor::both, text, {captures...});
   }
 
-  // These move `rest` past the match, which for consume() must be at the start.
+  // Both functions move `rest` past the match, which for consume() must be at the start.
   template <class... Captures>
   bool find_next(std::string_view& rest, Captures*... captures) const {
     return match(Anchor::none, rest, {captures...});
@@ -54,7 +54,7 @@ class Regex {
     return match(Anchor::start, rest, {captures...});
   }
 
-  // The first match at or after `from`. What comes before still counts for ^ and \b.
+  // The first match at or after `from`. Earlier text still counts for ^ and \b.
   bool search_from(std::string_view text, std::size_t from, std::string_view& found) const;
 
   // In `replacement`, \1 is the first group.
@@ -65,7 +65,7 @@ class Regex {
   enum class Anchor { none, start, both };
 
   Regex(std::string_view pattern, Encoding encoding, bool logs_errors);
-  bool holds_match(Anchor anchor, std::string_view text) const;  // quicker, since it need not find where
+  bool has_match(Anchor anchor, std::string_view text) const;  // faster, since no position is needed
   bool match(Anchor anchor, std::string_view& text, std::initializer_list<Capture> captures) const;
 
   std::shared_ptr<const re2::RE2> compiled_;

@@ -10,7 +10,7 @@
 namespace regreen {
 
 enum class ErrorKind {
-  usage,        // the user can mend it by giving other input
+  usage,        // the user's input is wrong
   environment,  // the machine, a program or a service failed
   capped,       // a limit that the user set was reached
   interrupted,
@@ -18,7 +18,7 @@ enum class ErrorKind {
 
 struct Error {
   ErrorKind kind;
-  std::string message;  // the cause and, where there is one, the remedy
+  std::string message;  // the cause, and how to fix it if that is known
 };
 
 template <class T = void>
@@ -36,7 +36,7 @@ T take_value(Result<T>& result) {
 
 }  // namespace regreen
 
-// The value of a Result, or else a return from the calling function with its error.
+// Evaluates to the value of a Result, or returns the Result's error from the calling function.
 #define TRY(...) REGREEN_TRY(REGREEN_JOIN(tried_, __COUNTER__), __VA_ARGS__)
 #define REGREEN_TRY(name, ...)                                     \
   ({                                                               \

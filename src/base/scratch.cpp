@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kPrefix = "regreen-scratch-";
 constexpr std::string_view kRandomPart = "XXXXXX";
 
-// As mkdtemp leaves one.
+// Whether the path has the name and mode that create() gives a folder.
 bool is_scratch(const fs::path& path) {
   const std::string name = path.filename();
   if (!name.starts_with(kPrefix) || name.size() != kPrefix.size() + kRandomPart.size()) return false;
@@ -31,7 +31,7 @@ Result<Scratch> Scratch::create() {
     std::string name = (temporary_folder() / kPrefix).string().append(kRandomPart);
     if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);
     Result<Descriptor> in_use = lock(name, Sharing::exclusive);
-    // Until it was locked, another process's sweep could take it.
+    // Another process's sweep() may have removed the folder before it was locked.
     if (is_folder(name)) return Scratch(name, TRY(std::move(in_use)));
   }
 }

@@ -9,7 +9,8 @@ class Scratch {
  public:
   static Result<Scratch> create();
 
-  // Removes the folders of processes that were killed before they could, and ends what still carries their markers.
+  // Removes the scratch folders left by killed regreen processes, and kills the processes that still have those
+  // folders' markers.
   static void sweep();
 
   Scratch(Scratch&&) noexcept = default;
@@ -17,7 +18,7 @@ class Scratch {
 
   const fs::path& path() const { return path_; }
 
-  // The name of a variable for the environment of commands, by which those that outlive this process are found.
+  // The name of an environment variable to set for commands, so that sweep() can find any that outlive this process.
   std::string marker() const;
 
  private:

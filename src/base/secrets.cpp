@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-// The longest first, since a secret may hold another.
+// Longest first, since a secret may contain another secret.
 constexpr auto kLongerFirst = [](const std::string& a, const std::string& b) {
   return a.size() != b.size() ? a.size() > b.size() : a < b;
 };
@@ -16,7 +16,7 @@ std::set<std::string, decltype(kLongerFirst)> secrets;
 
 // Masks what the first group of `pattern` matches.
 std::string masked(std::string_view text, const Regex& pattern) {
-  // Templates, the examples in code and docs such as "pass", and the port of "host:80/a@b".
+  // Not secrets: template variables, example passwords in code and docs such as "pass", and the port of "host:80/a@b".
   static const Regex placeholder(R"(.*[{}<>\[\]].*|\$[A-Za-z_]+|%(\(\w+\))?[a-z]|\*+|[A-Za-z]{1,8}|\d*/.*)",
                                  Regex::bytes);
   std::string result;
@@ -42,11 +42,11 @@ constexpr std::string_view kEllipsis = "...";
 
 // Runners shorten a long value to its two ends, as in 'ghp_abcdefgh...stuvwxyz'.
 void mask_shortened(std::string& text, std::string_view secret) {
-  constexpr std::size_t kShortestPart = 8;
-  const auto longest = [&](auto holds_part) {
+  constexpr std::size_t kMinPartBytes = 8;
+  const auto longest = [&](auto part_matches) {
     std::size_t size = secret.size();
-    while (size >= kShortestPart && !holds_part(size)) --size;
-    return size >= kShortestPart ? size : 0;
+    while (size >= kMinPartBytes && !part_matches(size)) --size;
+    return size >= kMinPartBytes ? size : 0;
   };
   for (std::size_t at = 0; (at = text.find(kEllipsis, at)) != std::string::npos; at += kEllipsis.size()) {
     const std::string_view before = std::string_view(text).substr(0, at),
@@ -81,7 +81,7 @@ void register_secret(std::string_view value) {
     const std::string secret(trim(line));
     if (!is_maskable(secret)) continue;
     secrets.insert(secret);
-    // As JSON and most languages print it.
+    // Also mask the escaped forms that JSON and most languages print.
     const std::string quoted = to_text(secret);
     secrets.insert(quoted.substr(1, quoted.size() - 2));
     secrets.insert(replace_all(secret, "\\", "\\\\"));
@@ -96,7 +96,7 @@ Json redact_json(Json value) {
   if (value.is_string()) return redact(value.get_ref<const std::string&>());
   if (!value.is_structured()) return value;
   for (const auto& [key, member] : value.items()) {
-    // A diff must still apply, and a URL in it is one that the project's own code spells.
+    // A diff must still apply, and its URLs come from the project's own code, so they are not masked.
     if (key == "diff" && member.is_string()) {
       member = without_registered(member.get<std::string>());
     } else if (!has(structural, key)) {

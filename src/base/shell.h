@@ -7,16 +7,16 @@
 
 namespace regreen {
 
-// `word` as one word of a shell command.
+// Quotes `word` for the shell.
 std::string shell_quote(std::string_view word);
 
 // `words`, each quoted, with spaces between them.
 std::string shell_command(const Strings& words);
 
-// A path as one word, which no program takes for a flag.
+// Quotes a path, and adds "./" if the path would look like a flag.
 std::string shell_path(const std::string& path);
 
-// `arguments` go where {file} stands, or else at the end.
+// Replaces {file} with `arguments`, or appends the arguments if the command has no {file}.
 std::string command_with(const std::string& command, const std::string& arguments);
 
 // The words of a shell command with their quoting removed, and without operators. Nothing is expanded.

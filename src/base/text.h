@@ -14,10 +14,10 @@ using Strings = std::vector<std::string>;
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-// Whether `word` is in the text other than as part of a longer name.
+// Whether the text contains `word` as a whole word.
 bool has_word(std::string_view text, std::string_view word);
 
-inline bool has(const Strings& all, std::string_view one) { return std::ranges::find(all, one) != all.end(); }
+inline bool has(const Strings& all, std::string_view item) { return std::ranges::find(all, item) != all.end(); }
 
 template <class T>
 void append(std::vector<T>& all, const std::vector<T>& more) {
@@ -29,19 +29,19 @@ std::string lowercase(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(const Strings& parts, std::string_view separator);
 
-// The parts between separators, without the empty ones.
+// The parts between separators, without empty parts.
 Strings split(std::string_view text, char separator);
 
-// Each line with its ending, so that together they are the text.
+// Each line keeps its line ending.
 std::vector<std::string_view> lines_of(std::string_view text);
 
 // Puts `prefix` before each line that is not empty.
 std::string indent(std::string_view text, std::string_view prefix);
 
-// Puts values in place of %{name}, and % in place of %%. Values are not looked into, and other text stays as it is.
+// Replaces each %{name} with its value, and %% with %. Values are not expanded again, and other text is unchanged.
 std::string fill(std::string_view text, const std::map<std::string, std::string>& values);
 
-// `text` in a fence that nothing in it can close.
+// `text` as a Markdown code block, with a fence longer than any run of backticks in the text.
 std::string fenced(std::string_view text);
 
 // The same on every machine and in every release, which shards rely on.
@@ -50,10 +50,10 @@ std::uint64_t stable_hash(std::string_view text);
 // "1 test", "2 tests".
 std::string count_of(std::size_t count, std::string_view noun);
 
-// The candidate that `word` is most likely a slip for, or "" if none is close.
+// The candidate that `word` is most likely a typo of, or "" if none is close.
 std::string nearest(std::string_view word, const Strings& candidates);
 
-// The insertions, deletions and replacements that turn one text into the other.
+// The Levenshtein distance.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
 }  // namespace regreen

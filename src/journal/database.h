@@ -12,7 +12,7 @@ struct sqlite3;
 
 namespace regreen {
 
-// SQLite with every value as bytes or NULL.
+// A SQLite connection in which every value is a string of bytes or NULL.
 class Database {
  public:
   using Row = std::vector<Content>;
@@ -28,7 +28,7 @@ class Database {
 
   Result<> check_integrity();
 
-  // Writes to a file that has been removed succeed, and are lost.
+  // Fails if the database file was removed. Writes to a removed file would succeed, and be lost.
   Result<> check_still_there() const;
 
  private:

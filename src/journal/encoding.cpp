@@ -53,7 +53,7 @@ STORED(Judged, by, diff, objections, remaining, tests, figures)
 STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, exhibit, landed,
        patch, seconds, spent_elsewhere)
 
-// Files may hold any bytes, and must come back exactly, so they are stored in hexadecimal.
+// File contents may be any bytes and must round-trip exactly, so they are stored as hexadecimal.
 void to_json(Json& out, const FileChange& file) {
   const auto hex = [](const std::optional<std::string>& bytes) {
     if (!bytes) return Json();

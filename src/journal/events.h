@@ -1,6 +1,6 @@
 #pragma once
 
-// What happens in a run. Reports know nothing else, so a run that is read back looks as it did live.
+// The events of a run. Reports are built from events alone, so a stored run looks the same as a live run.
 
 #include <optional>
 #include <string>
@@ -18,12 +18,12 @@ struct RunStarted {
   std::string folder;  // from the project's root
   Strings arguments;
   Strings targets;
-  Strings prompts;     // that an evaluation compares, which must be the same when it goes on
-  std::string branch;  // as workspace/branch.h names it
-  Strings skipped;     // for each file that may hold work and is no task, why
+  Strings prompts;     // the prompts that `eval` compares; must not change on resume
+  std::string branch;  // CheckedOutBranch::name()
+  Strings skipped;     // a reason for each file that may need work but got no task
 };
 
-// What regreen is busy with. Shown, and not stored.
+// What regreen is doing now. Shown to the user, but not stored.
 struct Progress {
   std::string text;
 };
@@ -33,7 +33,7 @@ struct Notice {
 };
 
 struct BaselineTaken {
-  std::optional<Tally> tests;  // nothing where the runner is unknown
+  std::optional<Tally> tests;  // nullopt if the runner is unknown
   Findings remaining;
   std::string report;
 };
@@ -54,7 +54,7 @@ struct Answered {
   Reply reply;
 };
 
-// Nothing could be done with the reply before it.
+// The preceding reply could not be used.
 struct Unusable {
   std::string why;
 };
@@ -70,7 +70,7 @@ struct Judged {
 
 struct TaskEnded {
   Status status = Status::pending;
-  std::string by;  // empty where no proposer was needed
+  std::string by;  // the proposer's name; empty if no proposer was needed
   int attempts = 0;
   std::string diff;
   Findings reasons;
@@ -80,12 +80,12 @@ struct TaskEnded {
   Figures figures;
   std::string exhibit;
   bool landed = false;
-  std::string patch;  // where a change that did not land is kept
+  std::string patch;  // the path of the saved diff, if the change did not land
   double seconds = 0;
-  Usage spent_elsewhere;  // by the shard that did the task
+  Usage spent_elsewhere;  // usage of the shard that ran the task
 };
 
-// A task's change, which waits to be checked together with others and to land.
+// A task's change, waiting in the merge queue to be checked with the other changes and landed.
 struct PendingChange {
   TaskEnded ended;
   ChangeSet change;

@@ -45,8 +45,8 @@ Result<> Journal::check_integrity() {
 
 Result<std::unique_ptr<Journal>> Journal::open(const fs::path& folder) {
   TRY(prepare_folder(folder));
-  // SQLite does not wait for its turn when two processes switch a new file to WAL at once.
-  const Descriptor alone = TRY(lock(folder, Sharing::exclusive));
+  // SQLite ignores the busy timeout when two processes switch a new file to WAL at once.
+  const Descriptor folder_lock = TRY(lock(folder, Sharing::exclusive));
   return open_file(folder / kFileName);
 }
 
@@ -75,7 +75,7 @@ Result<Strings> Journal::runs() {
 }
 
 Result<> Journal::forget(const std::string& run) {
-  return durably([&]() -> Result<> {
+  return write_durably([&]() -> Result<> {
     for (const char* rows : {"landed_files WHERE landing IN (SELECT number FROM landings WHERE run = ?)",
                              "landings WHERE run = ?", "events WHERE run = ?", "runs WHERE id = ?"})
       TRY(write(std::string("DELETE FROM ") + rows, {run}));
@@ -105,7 +105,7 @@ Result<std::vector<Entry>> Journal::entries(const std::string& run, const String
 
 Result<> Journal::add_swap(const Swap& swap) {
   TRY(database_.check_still_there());
-  return durably([&] {
+  return write_durably([&] {
     return write(
         "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
         {swap.path, swap.found, swap.installed, swap.existing_folder});
@@ -121,12 +121,12 @@ Result<std::vector<Swap>> Journal::swaps() {
 }
 
 Result<> Journal::clear_swaps() {
-  return settle_swaps([] { return Result<>(); });
+  return record_and_clear_swaps([] { return Result<>(); });
 }
 
 Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change,
                                  const std::map<std::string, fs::perms>& removed_modes) {
-  return settle_swaps([&]() -> Result<> {
+  return record_and_clear_swaps([&]() -> Result<> {
     TRY(database_.check_still_there());
     const auto added =
         TRY(query("INSERT INTO landings (run, target) VALUES (?, ?) RETURNING number", {task.run, task.target}));
@@ -143,7 +143,7 @@ Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change,
 }
 
 Result<> Journal::record_undoing(const std::string& landing) {
-  return settle_swaps([&] { return write("UPDATE landings SET undone = 1 WHERE number = ?", {landing}); });
+  return record_and_clear_swaps([&] { return write("UPDATE landings SET undone = 1 WHERE number = ?", {landing}); });
 }
 
 Result<std::vector<Landing>> Journal::landings(const std::string& run) {
@@ -172,8 +172,9 @@ Result<> Journal::write(const std::string& statement, const Database::Row& param
   return {};
 }
 
-// Any write outlasts a crash of regreen. What the user's files depend on must outlast one of the machine too.
-Result<> Journal::durably(const std::function<Result<>()>& writes) {
+// Every write survives a crash of regreen. Writes that the user's files depend on must also survive a crash of the
+// machine.
+Result<> Journal::write_durably(const std::function<Result<>()>& writes) {
   const std::scoped_lock guard(mutex_);
   TRY(database_.execute("PRAGMA synchronous = FULL"));
   Result<> written = database_.transaction(writes);
@@ -181,8 +182,8 @@ Result<> Journal::durably(const std::function<Result<>()>& writes) {
   return written;
 }
 
-Result<> Journal::settle_swaps(const std::function<Result<>()>& record) {
-  return durably([&] { return record().and_then([&] { return write("DELETE FROM swaps"); }); });
+Result<> Journal::record_and_clear_swaps(const std::function<Result<>()>& record) {
+  return write_durably([&] { return record().and_then([&] { return write("DELETE FROM swaps"); }); });
 }
 
 }  // namespace regreen

@@ -15,12 +15,12 @@ struct TaskKey {
   std::string target;
 };
 
-// One write to the user's tree, noted before it is made.
+// One write to the user's tree, recorded before the write happens.
 struct Swap {
   std::string path;
   Content found;
   Content installed;
-  std::string existing_folder;  // the nearest above `path` that was there already
+  std::string existing_folder;  // the nearest ancestor of `path` that already existed
 };
 
 struct Landing {
@@ -30,10 +30,10 @@ struct Landing {
   std::map<std::string, fs::perms> removed_modes;
 };
 
-// All that regreen stores about a project. Threads and processes may share it.
+// Everything that regreen stores about a project. Safe to share between threads and processes.
 class Journal {
  public:
-  // Creates `folder` and the journal in it, or brings an older one up to date.
+  // Creates `folder` and the journal in it, or migrates an older journal.
   static Result<std::unique_ptr<Journal>> open(const fs::path& folder);
   static Result<std::unique_ptr<Journal>> in_memory();
   static bool exists(const fs::path& folder);
@@ -41,30 +41,30 @@ class Journal {
   // Makes the journal's folder private to its owner, and ignored by git.
   static Result<> prepare_folder(const fs::path& folder);
 
-  // Reads every page, and fails with the remedy if any is damaged.
+  // Reads every page, and fails with advice if a page is damaged.
   Result<> check_integrity();
 
   Result<std::string> start_run();
   Result<Strings> runs();  // the latest first
 
   Result<> forget(const std::string& run);
-  Result<> shrink();  // gives the disk back the room of what is forgotten
+  Result<> shrink();  // frees the disk space of forgotten runs
 
   Result<> append(const TaskKey& task, const Event& event);
 
-  // Those of `kinds`, as journal/encoding names them, or else all.
+  // The run's events of the given kinds, as named in encoding.cpp. All events if `kinds` is empty.
   Result<std::vector<Entry>> entries(const std::string& run, const Strings& kinds = {});
 
   Result<> add_swap(const Swap& swap);
   Result<std::vector<Swap>> swaps();  // the oldest first
   Result<> clear_swaps();
 
-  // Each makes the swaps final.
+  // Both functions also clear the swaps, which makes the swapped-in files permanent.
   Result<> record_landing(const TaskKey& task, const ChangeSet& change,
                           const std::map<std::string, fs::perms>& removed_modes);
   Result<> record_undoing(const std::string& landing);
 
-  // Those not undone, the latest first.
+  // The run's landings that have not been undone, latest first.
   Result<std::vector<Landing>> landings(const std::string& run);
 
  private:
@@ -73,8 +73,8 @@ class Journal {
 
   Result<std::vector<Database::Row>> query(const std::string& statement, const Database::Row& parameters = {});
   Result<> write(const std::string& statement, const Database::Row& parameters = {});
-  Result<> durably(const std::function<Result<>()>& writes);
-  Result<> settle_swaps(const std::function<Result<>()>& record);
+  Result<> write_durably(const std::function<Result<>()>& writes);
+  Result<> record_and_clear_swaps(const std::function<Result<>()>& record);
 
   std::recursive_mutex mutex_;
   Database database_;

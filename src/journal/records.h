@@ -1,6 +1,6 @@
 #pragma once
 
-// The values that outlive a run. Their names are the journal's format and that of --json.
+// The values that are stored after a run. Their field names are part of the journal's format and of --json.
 
 #include <cstdint>
 #include <map>
@@ -20,10 +20,10 @@ struct Tally {
 
 struct Usage {
   int requests = 0;
-  std::int64_t input_tokens = 0;   // all of them, whether read from a cache, written to one or neither
+  std::int64_t input_tokens = 0;   // the total, including cache reads and cache writes
   std::int64_t cached_tokens = 0;  // the part of input_tokens that was read from a cache
   std::int64_t output_tokens = 0;
-  std::optional<double> cost_usd = 0;  // nothing where a price is unknown
+  std::optional<double> cost_usd = 0;  // nullopt if a price is unknown
 
   Usage& operator+=(const Usage& other) {
     requests += other.requests;
@@ -41,7 +41,7 @@ struct ToolCall {
   std::string arguments;  // JSON as the model wrote it, which may not parse
 };
 
-// Why a reply ended. Only a complete one may be acted on.
+// Why a reply ended. Only a complete reply may be acted on.
 enum class Ending {
   complete,
   cut_off,   // the limit on output was reached
@@ -54,14 +54,14 @@ struct Reply {
   std::vector<ToolCall> calls;
   Ending ending = Ending::complete;
   Usage usage;
-  std::string native;  // the provider's own form of this turn, which it needs back unchanged
+  std::string native;  // this turn in the provider's format, to be sent back unchanged
 };
 
-// Something that the judge holds against a change.
+// A problem that the judge found in a change.
 struct Finding {
   std::string check;
   std::string message;  // why, and what to do
-  std::string path;     // empty where no one file is at fault
+  std::string path;     // empty if the problem is not in a single file
   int line = 0;
   std::string detail;  // what a test or a command printed
 
@@ -70,17 +70,17 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-// What a recipe counts, by name.
+// A recipe's metrics, by name.
 using Figures = std::map<std::string, int>;
 
 struct FileChange {
-  std::optional<std::string> before;  // nothing where the file did not exist
-  std::optional<std::string> after;   // nothing where it is removed
+  std::optional<std::string> before;  // nullopt if the file did not exist
+  std::optional<std::string> after;   // nullopt if the file is removed
 
   bool operator==(const FileChange&) const = default;
 };
 
-// By path from the project's root.
+// Keyed by path from the project's root.
 using ChangeSet = std::map<std::string, FileChange>;
 
 enum class Status { accepted, unchanged, partial, rejected, conflict, pending, paused, review, error };

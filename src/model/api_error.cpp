@@ -9,10 +9,10 @@ namespace {
 
 using Kind = ApiError::Kind;
 
-constexpr std::size_t kLongestMessage = 600;
+constexpr std::size_t kMaxMessageBytes = 600;
 
-// Services agree on neither statuses nor codes, so an error is known by a phrase anywhere in it.
-constexpr const char* kOutOfMoney =
+// Services agree on neither statuses nor codes, so errors are classified by phrases anywhere in their text.
+constexpr const char* kOutOfCredit =
     "insufficient_quota|credit.balance|spend_limit|usage.limit|billing_error|perday|insufficient.(balance|credits)";
 constexpr const char* kTooLong =
     "context_length_exceeded|exceed_context_size|request_too_large|prompt is too long|maximum context length|"
@@ -30,7 +30,7 @@ constexpr const char* kOtherLimitField = "(unsupported|not supported).*max_compl
 constexpr const char* kBusy = "overloaded|rate_limit|slow_down";
 constexpr const char* kBadRequest = "invalid_request|invalid_prompt|permission_error|not_found";
 
-// The part of a body or an event that describes an error. It is empty where there is none.
+// The part of a body or an event that describes an error. Empty if there is no error.
 WireView error_in(WireView body) {
   for (const WireView wrapper : {body, body.first(), body["response"], body["choices"].first()}) {
     if (wrapper["error"]) return wrapper["error"];
@@ -48,14 +48,14 @@ std::string message_of(WireView error, std::string_view whole) {
 }
 
 std::string one_line(std::string_view text) {
-  return join(split(replace_all(excerpt(text, kLongestMessage), "\n", " "), ' '), " ");
+  return join(split(replace_all(excerpt(text, kMaxMessageBytes), "\n", " "), ' '), " ");
 }
 
-// `status` is 0 where an error in a stream gives none.
+// `status` is 0 for a stream error that has no status.
 Kind kind_of(std::int64_t status, const std::string& lowercase_error) {
   const auto says = [&](const char* phrases) { return Regex(phrases).search(lowercase_error); };
   if (status == 401 || says(kBadKey)) return Kind::bad_key;
-  if (status == 402 || says(kOutOfMoney) || says(kNoTools) || says(kNoWorkspace)) return Kind::outage;
+  if (status == 402 || says(kOutOfCredit) || says(kNoTools) || says(kNoWorkspace)) return Kind::outage;
   if (status == 429) return Kind::busy;
   if (status == 413 || says(kTooLong)) return Kind::overflow;
   if (says("\"content_filter\"")) return Kind::filtered;
@@ -67,14 +67,14 @@ Kind kind_of(std::int64_t status, const std::string& lowercase_error) {
   return status == 408 || status == 409 || status >= 500 ? Kind::transient : Kind::permanent;
 }
 
-ApiError setback_from(std::int64_t status, WireView error, std::string_view whole) {
+ApiError make_api_error(std::int64_t status, WireView error, std::string_view whole) {
   const std::string words = lowercase(whole);
   ApiError api_error{kind_of(status, words), one_line(message_of(error, whole))};
   if (Regex(kNoTools).search(words)) api_error.message += " (--protocol text works without tools)";
   if (Regex(kNoWorkspace).search(words)) api_error.message += " (check ANTHROPIC_WORKSPACE_ID)";
   if ((status == 400 || status == 422) && Regex(kOutputLimit).search(words)) {
-    api_error.limit_fault =
-        Regex(kOtherLimitField).search(words) ? ApiError::LimitFault::wrong_field : ApiError::LimitFault::too_high;
+    api_error.limit_error =
+        Regex(kOtherLimitField).search(words) ? ApiError::LimitError::wrong_field : ApiError::LimitError::too_high;
   }
   // Gemini asks for a wait in the body.
   if (double seconds = 0; Regex(R"re("retrydelay":\s*"([\d.]+)s")re").search(words, &seconds)) {
@@ -92,14 +92,14 @@ ApiError setback_of(const HttpResponse& response) {
   }
   const WireJson body = parse_wire(response.body);
   const WireView error = error_in(WireView(body));
-  ApiError api_error = setback_from(response.status, error ? error : WireView(body), response.body);
+  ApiError api_error = make_api_error(response.status, error ? error : WireView(body), response.body);
   api_error.message =
       fmt::format("HTTP {}{}{}", response.status, api_error.message.empty() ? "" : ": ", api_error.message);
   if (response.status == 404) api_error.message += " (check the model's name and --base-url)";
   if (const auto wait = response.retry_after()) api_error.wait = wait;
 
-  const bool passing = api_error.kind == Kind::transient || api_error.kind == Kind::busy;
-  if (passing && response.header("x-should-retry") == "false") api_error.kind = Kind::permanent;
+  const bool is_retryable = api_error.kind == Kind::transient || api_error.kind == Kind::busy;
+  if (is_retryable && response.header("x-should-retry") == "false") api_error.kind = Kind::permanent;
   return api_error;
 }
 
@@ -107,7 +107,7 @@ std::optional<ApiError> setback_in(WireView event) {
   const WireView error = error_in(event);
   if (!error) return std::nullopt;
   const std::int64_t code = error["code"].count().value_or(0);
-  return setback_from(code >= 400 && code < 600 ? code : 0, error, wire_text(*error));
+  return make_api_error(code >= 400 && code < 600 ? code : 0, error, wire_text(*error));
 }
 
 }  // namespace regreen

@@ -8,11 +8,11 @@
 
 namespace regreen {
 
-// Why one try at a request brought no reply.
+// Why one attempt at a request got no reply.
 struct ApiError {
   enum class Kind {
-    transient,  // worth a few more tries
-    busy,       // worth waiting for
+    transient,  // retry a few times
+    busy,       // rate-limited or overloaded: wait, then retry
     overflow,   // the conversation is too long
     filtered,
     bad_key,
@@ -25,14 +25,14 @@ struct ApiError {
   std::optional<Seconds> wait;  // as the service asked
   bool may_be_billed = false;   // for more tokens than were reported
 
-  // What the service has against the limit on output that was sent.
-  enum class LimitFault { none, too_high, wrong_field } limit_fault = LimitFault::none;
+  // Why the service rejected the request's output token limit.
+  enum class LimitError { none, too_high, wrong_field } limit_error = LimitError::none;
 };
 
 // For a response whose status is not 2xx.
 ApiError setback_of(const HttpResponse& response);
 
-// The error that an event of a stream carries, if it is one.
+// The error in a stream event, if the event reports an error.
 std::optional<ApiError> setback_in(WireView event);
 
 }  // namespace regreen

@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-// The text and calls of `reply` as a Chat Completions message, with nothing of any one server's own.
+// The text and calls of `reply` as a Chat Completions message, without server-specific fields.
 WireJson chat_message(const Reply& reply);
 
 }  // namespace regreen

@@ -15,12 +15,13 @@ Ending ending_of(std::string_view finish_reason) {
 }
 
 // A tool call that is still arriving.
-struct OpenCall {
+struct PartialCall {
   std::string id, name, arguments;
-  WireJson own_fields = WireJson::object();  // such as Gemini's thought signature
+  WireJson extra_fields = WireJson::object();  // such as Gemini's thought signature
 
-  // Gemini sends whole calls with no index, or all with the same one. Others repeat the name in every fragment.
-  bool is_followed_by(WireView fragment) const {
+  // Gemini sends whole calls with no index, or all with the same index. Other servers repeat the name in every
+  // fragment.
+  bool ends_before(WireView fragment) const {
     const std::string_view next_id = fragment["id"].text();
     const std::string_view next_name = fragment["function"]["name"].text();
     if (name.empty() || next_name.empty()) return false;
@@ -35,12 +36,12 @@ struct OpenCall {
     arguments += part.is_object() ? wire_text(*part) : std::string(part.text());
     for (const auto& [key, value] : fragment->items()) {
       const bool standard = key == "index" || key == "id" || key == "type" || key == "function";
-      if (!standard && !value.is_null()) own_fields[key] = value;
+      if (!standard && !value.is_null()) extra_fields[key] = value;
     }
   }
 };
 
-// OpenRouter streams a block of reasoning in pieces, and its signature holds only for the whole.
+// OpenRouter streams a block of reasoning in pieces, and the signature is valid only for the whole block.
 void add_reasoning_detail(WireJson& details, WireView piece) {
   const bool continues = !details.empty() && (piece["text"] || piece["summary"] || piece["signature"]) &&
                          *WireView(details.back())["type"] == *piece["type"] &&
@@ -74,8 +75,8 @@ class ChatReader : public ReplyReader {
     Reply reply{.text = text_ + refusal_, .ending = refusal_.empty() ? ending_of(finish_reason_) : Ending::refused};
     for (const auto& call : calls_) reply.calls.push_back(ids.call(call.id, call.name, call.arguments));
     WireJson native = chat_message(reply);
-    for (std::size_t i = 0; i < calls_.size(); ++i) native["tool_calls"][i].update(calls_[i].own_fields);
-    native.update(own_fields_);
+    for (std::size_t i = 0; i < calls_.size(); ++i) native["tool_calls"][i].update(calls_[i].extra_fields);
+    native.update(extra_fields_);
     if (!reasoning_details_.empty()) native["reasoning_details"] = reasoning_details_;
     reply.native = wire_text(native);
     return reply;
@@ -95,7 +96,7 @@ class ChatReader : public ReplyReader {
     } else if (key == "refusal") {
       refusal_ += value.text();
     } else if (key == "reasoning" || key == "reasoning_content") {
-      append_text(own_fields_[key], value.text());
+      append_text(extra_fields_[key], value.text());
     } else if (key == "reasoning_details") {
       for (const WireView piece : value.items()) {
         if (piece.is_object()) add_reasoning_detail(reasoning_details_, piece);
@@ -105,13 +106,13 @@ class ChatReader : public ReplyReader {
         if (fragment.is_object()) call_for(fragment).extend(fragment);
       }
     } else {
-      own_fields_[key] = *value;
+      extra_fields_[key] = *value;
     }
   }
 
-  OpenCall& call_for(WireView fragment) {
+  PartialCall& call_for(WireView fragment) {
     const auto [latest, is_new] = latest_by_index_.try_emplace(fragment["index"].count().value_or(0));
-    if (is_new || calls_[latest->second].is_followed_by(fragment)) {
+    if (is_new || calls_[latest->second].ends_before(fragment)) {
       latest->second = calls_.size();
       calls_.emplace_back();
     }
@@ -129,9 +130,9 @@ class ChatReader : public ReplyReader {
   }
 
   std::string text_, refusal_, finish_reason_;
-  std::vector<OpenCall> calls_;
+  std::vector<PartialCall> calls_;
   std::map<std::int64_t, std::size_t> latest_by_index_;
-  WireJson own_fields_ = WireJson::object();
+  WireJson extra_fields_ = WireJson::object();
   WireJson reasoning_details_ = WireJson::array();
   Consumption consumption_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// All that differs between one API and another: how a request is written, and how its reply is read.
+// Everything that differs between APIs: how a request is written, and how its reply is read.
 
 #include <algorithm>
 #include <cstdint>
@@ -20,13 +20,13 @@ class ReplyReader {
  public:
   virtual ~ReplyReader() = default;
 
-  // Says whether more events are due.
+  // Returns whether more events are expected.
   virtual bool take(WireView event) = 0;
 
-  // Nothing unless the stream said that the reply was over. Its usage is left to the caller.
+  // Returns nullopt unless the stream marked the reply as finished. The caller fills in the usage.
   virtual std::optional<Reply> reply(CallIds ids) const = 0;
 
-  // As reported so far.
+  // The token counts reported so far.
   virtual Consumption consumption() const = 0;
 };
 
@@ -50,10 +50,10 @@ std::unique_ptr<ReplyReader> new_openrouter_reader();
 
 constexpr std::int64_t kMostOutputTokens = 64'000;
 
-// The limit on output to send, within what the services take.
+// The output token limit to send, clamped to the range that the services accept.
 inline std::int64_t output_limit(const Request& request) {
-  constexpr std::int64_t kLeast = 16;
-  return std::clamp(request.max_output_tokens.value_or(kMostOutputTokens), kLeast, kMostOutputTokens);
+  constexpr std::int64_t kMinOutputTokens = 16;
+  return std::clamp(request.max_output_tokens.value_or(kMostOutputTokens), kMinOutputTokens, kMostOutputTokens);
 }
 
 }  // namespace regreen

@@ -28,7 +28,7 @@ std::string EventStream::finish() {
 }
 
 void EventStream::take_line(std::string_view line) {
-  // Every service repeats an event's name in its data. Older builds of llama-server report faults as "error:".
+  // Every service repeats an event's name in its data. Older builds of llama-server report errors as "error:".
   if (line.starts_with("data:")) data_.append(trim(line.substr(5))) += '\n';
   if (line.starts_with("error:")) data_.append("{\"error\":").append(line.substr(6)) += '}';
 }

@@ -14,7 +14,7 @@ class EventStream {
   // The data of each event that these bytes complete.
   Strings feed(std::string_view bytes);
 
-  // The data of an event that the stream ended in. A server that does not stream sends one document: this is it.
+  // The data of an unterminated final event, or the whole body if the server did not stream.
   std::string finish();
 
   // The size of the event that is still arriving.

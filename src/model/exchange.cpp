@@ -8,58 +8,58 @@ namespace {
 using Kind = ApiError::Kind;
 
 // Each token comes in an event of some 300 bytes, and the longest replies have 128,000 tokens.
-constexpr std::size_t kLargestStream = 64 << 20;
-constexpr std::size_t kLargestReply = 4 << 20;
+constexpr std::size_t kMaxStreamBytes = 64 << 20;
+constexpr std::size_t kMaxReplyBytes = 4 << 20;
 
 ApiError too_large() {
   return {.kind = Kind::permanent,
-          .message = fmt::format("the reply is over the limit of {} MB", kLargestReply >> 20),
+          .message = fmt::format("the reply is over the limit of {} MB", kMaxReplyBytes >> 20),
           .may_be_billed = true};
 }
 
 // Passes events to a reader until the stream ends or goes wrong.
-class Listener {
+class StreamConsumer {
  public:
-  explicit Listener(ReplyReader& reader) : reader_(reader) {}
+  explicit StreamConsumer(ReplyReader& reader) : reader_(reader) {}
 
-  // Says whether more bytes are wanted.
-  bool hear(std::string_view bytes) {
+  // Returns whether more bytes are wanted.
+  bool feed(std::string_view bytes) {
     for (const auto& data : events_.feed(bytes)) take(data);
-    if (listening() && events_.pending() > kLargestReply) setback_ = too_large();
-    return listening();
+    if (wants_more() && events_.pending() > kMaxReplyBytes) error_ = too_large();
+    return wants_more();
   }
 
   std::optional<ApiError> finish() {
     take(events_.finish());
-    return setback_;
+    return error_;
   }
 
  private:
-  bool listening() const { return !ended_ && !setback_; }
+  bool wants_more() const { return !ended_ && !error_; }
 
   void take(std::string_view data) {
-    if (!listening() || data.empty()) return;
+    if (!wants_more() || data.empty()) return;
     const WireJson event = parse_wire(data);
     if (data == "[DONE]") {
       ended_ = true;
     } else if (data.starts_with('<')) {
-      setback_ = {Kind::outage, "the answer is a web page, not a model's reply (check --base-url)"};
+      error_ = {Kind::outage, "the answer is a web page, not a model's reply (check --base-url)"};
     } else if (event.is_discarded()) {
-      // Skipping it could leave a hole in a file that the model is writing.
-      setback_ = {Kind::transient, "the stream holds an event that is not JSON"};
+      // Skipping the event could leave a hole in a file that the model is writing.
+      error_ = {Kind::transient, "the stream holds an event that is not JSON"};
     } else {
-      setback_ = setback_in(WireView(event));
+      error_ = setback_in(WireView(event));
       ended_ = !reader_.take(WireView(event));
     }
   }
 
   ReplyReader& reader_;
   EventStream events_;
-  std::optional<ApiError> setback_;
+  std::optional<ApiError> error_;
   bool ended_ = false;
 };
 
-// A lasting failure before anything was sent, such as a bad certificate, does not depend on the request.
+// A permanent failure before anything was sent, such as a bad certificate, does not depend on the request.
 ApiError setback_of(const HttpError& error) {
   const Kind permanent = error.was_sent ? Kind::permanent : Kind::outage;
   return {
@@ -69,21 +69,21 @@ ApiError setback_of(const HttpError& error) {
 }  // namespace
 
 tl::expected<Reply, ApiError> exchange_once(HttpRequest request, ReplyReader& reader, std::size_t turn) {
-  Listener listener(reader);
-  request.size_limit = kLargestStream;
-  request.on_body = [&](std::string_view bytes) { return listener.hear(bytes); };
+  StreamConsumer consumer(reader);
+  request.size_limit = kMaxStreamBytes;
+  request.on_body = [&](std::string_view bytes) { return consumer.feed(bytes); };
   const auto response = send_http(request);
   if (!response) return tl::unexpected(setback_of(response.error()));
   if (!response->ok()) return tl::unexpected(setback_of(*response));
-  const std::optional<ApiError> interruption = listener.finish();
-  std::optional<Reply> reply = interruption ? std::nullopt : reader.reply(CallIds(turn));
+  const std::optional<ApiError> stream_error = consumer.finish();
+  std::optional<Reply> reply = stream_error ? std::nullopt : reader.reply(CallIds(turn));
   if (!reply) {
-    ApiError api_error = interruption.value_or(ApiError{Kind::transient, "the stream ended before the reply did"});
+    ApiError api_error = stream_error.value_or(ApiError{Kind::transient, "the stream ended before the reply did"});
     // Services report tokens at the end of a stream.
     api_error.may_be_billed |= api_error.kind == Kind::transient;
     return tl::unexpected(std::move(api_error));
   }
-  if (reply->native.size() > kLargestReply) return tl::unexpected(too_large());
+  if (reply->native.size() > kMaxReplyBytes) return tl::unexpected(too_large());
   return std::move(*reply);
 }
 

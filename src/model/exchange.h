@@ -8,8 +8,8 @@
 
 namespace regreen {
 
-// Sends the request once and feeds the stream that answers it to `reader`. A reply comes only from a stream that
-// arrived whole. `turn` is that reply's place in its conversation.
+// Sends the request once and feeds the response stream to `reader`. Only a complete stream gives a reply. `turn` is the
+// reply's index in its conversation.
 tl::expected<Reply, ApiError> exchange_once(HttpRequest request, ReplyReader& reader, std::size_t turn);
 
 }  // namespace regreen

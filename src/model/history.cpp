@@ -8,11 +8,11 @@
 namespace regreen {
 
 ToolCall CallIds::call(std::string_view id, std::string_view name, std::string_view arguments) {
-  std::string own(id);
-  for (std::size_t serial = taken_.size(); own.empty() || !taken_.insert(own).second; ++serial) {
-    own = fmt::format("regreen_{}_{}", turn_, serial);
+  std::string unique_id(id);
+  for (std::size_t serial = taken_.size(); unique_id.empty() || !taken_.insert(unique_id).second; ++serial) {
+    unique_id = fmt::format("regreen_{}_{}", turn_, serial);
   }
-  return {own, std::string(name), std::string(trim(arguments).empty() ? "{}" : arguments)};
+  return {unique_id, std::string(name), std::string(trim(arguments).empty() ? "{}" : arguments)};
 }
 
 ToolCall sendable(ToolCall call) {

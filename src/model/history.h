@@ -1,6 +1,7 @@
 #pragma once
 
-// Services refuse a history that holds some of what their own models write. These keep it acceptable.
+// Services reject some of their own models' output when it is sent back as history. These helpers make the history
+// valid.
 
 #include <cstddef>
 #include <set>
@@ -11,10 +12,10 @@
 
 namespace regreen {
 
-// Makes the calls of one reply, each with an id of its own.
+// Builds the tool calls of one reply, each with a unique id.
 class CallIds {
  public:
-  // `turn` is the reply's place in its conversation, which keeps invented ids apart from earlier ones.
+  // `turn` is the reply's index in its conversation, which makes generated ids unique across replies.
   explicit CallIds(std::size_t turn) : turn_(turn) {}
 
   ToolCall call(std::string_view id, std::string_view name, std::string_view arguments);
@@ -27,11 +28,11 @@ class CallIds {
 // `call` as it may be sent back: with a legal name, and with arguments that are a JSON object.
 ToolCall sendable(ToolCall call);
 
-// `text`, or a stand-in where it is blank.
+// `text`, or a placeholder if the text is blank.
 std::string sendable(std::string_view text);
 
-// Leaves no calls in a reply that is not complete. Such a reply, or an empty one, is later sent back as plain text:
-// its native form may end in reasoning or in half a call.
+// Removes the calls from an incomplete reply. An incomplete or empty reply is later sent back as plain text: its native
+// form may end in reasoning or in half a call.
 Reply settled(Reply reply);
 
 }  // namespace regreen

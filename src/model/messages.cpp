@@ -120,12 +120,13 @@ class MessagesReader : public ReplyReader {
 }  // namespace
 
 WireJson write_messages(const Request& request, const std::string& model) {
-  // The mark on the request caches this conversation. The one on the system prompt serves every other.
-  const WireJson cache_mark = {{"type", "ephemeral"}};
+  // The request's cache_control caches this conversation. The system prompt's cache_control lets other conversations
+  // reuse the prompt.
+  const WireJson cache_control = {{"type", "ephemeral"}};
   WireJson body = {
-      {"model", model}, {"max_tokens", output_limit(request)}, {"stream", true}, {"cache_control", cache_mark}};
+      {"model", model}, {"max_tokens", output_limit(request)}, {"stream", true}, {"cache_control", cache_control}};
   if (!trim(request.system).empty()) {
-    body["system"].emplace_back(text_block(request.system))["cache_control"] = cache_mark;
+    body["system"].emplace_back(text_block(request.system))["cache_control"] = cache_control;
   }
   for (const auto& [name, description, schema] : request.tools) {
     body["tools"].push_back({{"name", name}, {"description", description}, {"input_schema", parse_wire(schema)}});

@@ -23,28 +23,29 @@ struct ToolResult {
   bool failed = false;
 };
 
-// One result for each call of the reply before it, and words of its own. Either part may be empty.
+// A result for each call in the previous reply, and a text message. Either part may be empty.
 struct UserTurn {
   std::vector<ToolResult> results;
   std::string text;
 };
 
-// Applies a cap on cost to each try at a request, since a try that fails may be billed too.
+// Applies the cost cap to each attempt at a request, since a failed attempt may be billed too.
 class Meter {
  public:
   virtual ~Meter() = default;
 
-  // Before a try. Gives the limit on output that must be sent, at most `most_tokens`, or nothing if no cap applies.
+  // Call before an attempt. Returns the output token limit to send, at most `most_tokens`, or nullopt if no cap
+  // applies.
   virtual Result<std::optional<std::int64_t>> reserve(std::int64_t most_tokens) = 0;
 
-  // After the try, with nothing if the service may bill for more than it reported.
+  // Call after the attempt. Pass nullopt if the service may bill for more than it reported.
   virtual void settle(const std::optional<Usage>& usage) = 0;
 };
 
 struct Request {
   std::string system;
   std::vector<ToolSpec> tools;
-  std::vector<std::variant<UserTurn, Reply>> turns;  // by turns, starting and ending with the user
+  std::vector<std::variant<UserTurn, Reply>> turns;  // alternating, starting and ending with the user
   std::optional<std::int64_t> max_output_tokens;     // can only lower the model's own limit
   Meter* meter = nullptr;
 };
@@ -72,12 +73,12 @@ class Model {
  public:
   virtual ~Model() = default;
 
-  // A reply that is cut off or refused, or a conversation that is too long, is a Reply with that Ending. An error
-  // means that asking again will not help: passing faults have been retried already. Only a complete reply
-  // has calls, and each has an id of its own.
+  // A reply that is cut off or refused, or a conversation that is too long, is a Reply with that Ending. An error means
+  // that asking again will not help: transient errors have already been retried. Only a complete reply has calls, and
+  // each call has a unique id.
   virtual ReplyResult ask(const Request& request) = 0;
 
-  // For a request with that many input tokens, since some prices rise with them.
+  // For a request with that many input tokens, since some models charge more for long inputs.
   virtual std::optional<Price> price(std::int64_t input_tokens) const = 0;
 
   // Whether requests may be billed to the user even though no price is known.

@@ -14,7 +14,7 @@ namespace {
 // Half of the smallest default context, which is what a truncated prompt may be cut down to.
 constexpr std::int64_t kAlwaysFits = 2000;
 
-// Never more than the tokens of `text`.
+// A lower bound on the number of tokens in `text`.
 std::int64_t count_words(std::string_view text) {
   std::int64_t words = 0;
   bool in_word = false;

@@ -7,11 +7,11 @@
 
 namespace regreen {
 
-// The address that a value of OLLAMA_HOST stands for, which may lack a scheme and a port.
+// The URL for a value of OLLAMA_HOST, which may lack a scheme and a port.
 std::string ollama_address(const std::string& host);
 
-// Ollama drops what does not fit its context, the task first, and answers as if all were well. Only the number of
-// tokens that it read gives that away.
+// Ollama silently truncates a prompt that exceeds its context, dropping the task first. The only sign is the number of
+// tokens that Ollama reports having read.
 bool ollama_truncated(const Request& request, std::int64_t tokens_read);
 
 }  // namespace regreen

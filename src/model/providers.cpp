@@ -20,7 +20,7 @@ constexpr const char* kKeyWithheld =
 struct Provider {
   std::string name;
   Dialect dialect;
-  std::string address;  // empty where the user must give one
+  std::string address;  // empty if the user must give the address
   std::string address_variable;
   std::string path;
   Strings key_variables;
@@ -74,7 +74,7 @@ const std::vector<Provider>& providers() {
 // A key that was pasted or read from a file often ends in a line break.
 std::string setting(const std::string& variable) { return std::string(trim(environment_variable(variable))); }
 
-// The first of the provider's variables that is set, or else the usual one.
+// The first of the provider's variables that is set, or else its main variable.
 std::string key_variable_of(const Provider& provider) {
   const auto set =
       std::ranges::find_if(provider.key_variables, [](const auto& name) { return !setting(name).empty(); });
@@ -103,7 +103,7 @@ std::string with_path(std::string_view address, std::string_view path) {
   return fmt::format("{}{}{}", address, path, query);
 }
 
-// The URL to post to at `base_url`, or else at the address of the provider's variable, or else at its usual address.
+// The URL to post to. The address is `base_url`, or else the provider's variable, or else the provider's default.
 Result<std::string> url_of(const Provider& provider, const std::string& base_url) {
   std::string address = base_url.empty() ? setting(provider.address_variable) : base_url;
   if (address.empty()) address = provider.address;
@@ -138,7 +138,7 @@ Result<Destination> destination_of(const Provider& provider, const ModelOptions&
               variable, printable(TRY(host_of(url))));
 }
 
-// By names in lower case. Each line is `Name: value`, as for Anthropic's own clients.
+// Header names are lower case. Each line is `Name: value`, as for Anthropic's own clients.
 HttpHeaders custom_headers() {
   HttpHeaders headers;
   for (const std::string_view line : split(setting(kCustomHeaders), '\n')) {
@@ -148,7 +148,7 @@ HttpHeaders custom_headers() {
   return headers;
 }
 
-// By names in lower case, so that a custom header replaces regreen's own.
+// Header names are lower case, so that a custom header replaces regreen's own.
 HttpHeaders headers_of(const Provider& provider, bool with_credentials) {
   HttpHeaders headers = {{"content-type", "application/json"}, {"accept", "text/event-stream"}};
   const auto add_if_set = [&](const char* header, const std::string& variable, const char* prefix = "") {

@@ -14,31 +14,31 @@ namespace {
 
 using Kind = ApiError::Kind;
 
-constexpr int kTriesAfterGlitch = 5;
-constexpr int kTriesWhileBusy = 8;  // spans a minute, the window of most rate limits
-constexpr Seconds kLongestWait{300};
+constexpr int kMaxTransientTries = 5;
+constexpr int kMaxBusyTries = 8;  // spans a minute, the window of most rate limits
+constexpr Seconds kMaxWait{300};
 
 constexpr const char* kTruncated =
     "Ollama cut the prompt to fit its context; start it with OLLAMA_CONTEXT_LENGTH=64000 or more";
 
-// The jitter keeps jobs that failed together from returning together.
+// The jitter keeps jobs that failed together from retrying together.
 Seconds backoff(Seconds first, int tries) {
   thread_local std::minstd_rand random(std::random_device{}());
   return first * std::exp2(tries - 1) * std::uniform_real_distribution(1.0, 1.25)(random);
 }
 
-// Models differ in the limit on output that they take, and say so only by refusing a request.
+// Models differ in the output token limit that they accept, and reveal it only by rejecting a request.
 struct OutputLimit {
   std::int64_t tokens = kMostOutputTokens;
   bool depends_on_input = false;          // input and output together did not fit the context
   bool is_max_completion_tokens = false;  // OpenAI's reasoning models refuse max_tokens
 
-  // Says whether the request is worth sending again.
+  // Returns whether to retry with the adapted limit.
   bool adapt_to(const ApiError& api_error, std::int64_t sent) {
-    constexpr std::int64_t kLowest = 1000;
-    if (api_error.limit_fault == ApiError::LimitFault::wrong_field)
+    constexpr std::int64_t kMinTokens = 1000;
+    if (api_error.limit_error == ApiError::LimitError::wrong_field)
       return !std::exchange(is_max_completion_tokens, true);
-    if (api_error.limit_fault == ApiError::LimitFault::none || sent / 2 < kLowest) return false;
+    if (api_error.limit_error == ApiError::LimitError::none || sent / 2 < kMinTokens) return false;
     tokens = sent / 2;
     depends_on_input |= api_error.kind == Kind::overflow;
     return true;
@@ -52,7 +52,7 @@ class Remote : public Model {
   ReplyResult ask(const Request& request) override {
     Usage usage{.requests = 1};
     OutputLimit limit = accepted_limit();
-    std::string failure;  // of the try before
+    std::string failure;  // the previous attempt's error, if that attempt may be billed
     for (int tries = 1;;) {
       Result<Try> done = try_once(request, limit, usage);
       if (!done) return tl::unexpected(Error{done.error().kind, failure + done.error().message});
@@ -70,7 +70,7 @@ class Remote : public Model {
       if (limit_sent && limit.adapt_to(api_error, *limit_sent)) continue;
       if (api_error.kind == Kind::overflow) return Reply{api_error.message, {}, Ending::overflow, usage};
       if (api_error.kind == Kind::filtered) return Reply{api_error.message, {}, Ending::refused, usage};
-      TRY(check_interrupt());  // which may be what ended the try
+      TRY(check_interrupt());  // an interrupt may have caused the error
       const Seconds wait = api_error.wait.value_or(backoff(options_.first_retry_wait, tries));
       if (auto error = final_error(api_error, tries++, wait)) return tl::unexpected(std::move(*error));
       TRY(wait_to_retry(api_error, wait));
@@ -95,11 +95,11 @@ class Remote : public Model {
 
   // Adds what the service reports to `usage`. Fails only for a cap or an interrupt.
   Result<Try> try_once(Request request, const OutputLimit& limit, Usage& usage) {
-    TRY(wait_for_turn());
+    TRY(wait_for_rate_limit());
     if (limit.tokens < output_limit(request)) request.max_output_tokens = limit.tokens;
     if (request.meter != nullptr) {
-      if (const auto paid_for = TRY(request.meter->reserve(output_limit(request))))
-        request.max_output_tokens = paid_for;
+      if (const auto affordable_tokens = TRY(request.meter->reserve(output_limit(request))))
+        request.max_output_tokens = affordable_tokens;
     }
     WireJson body = endpoint_.dialect.write(request, endpoint_.model);
     const bool has_limit = request.max_output_tokens || body.contains("max_tokens");
@@ -122,7 +122,7 @@ class Remote : public Model {
     return Try{std::move(outcome), consumed.input, has_limit ? std::optional(output_limit(request)) : std::nullopt};
   }
 
-  // Nothing if another try may help.
+  // Returns nullopt if a retry may help.
   std::optional<ModelError> final_error(const ApiError& api_error, int tries, Seconds wait) const {
     const auto error = [&](const std::string& note) {
       const std::string message = fmt::format("{}: {}", options_.name, api_error.message);
@@ -131,9 +131,9 @@ class Remote : public Model {
     };
     if (api_error.kind == Kind::bad_key) return error(endpoint_.key_advice);
     if (api_error.kind == Kind::outage || api_error.kind == Kind::permanent) return error("");
-    if (tries >= (api_error.kind == Kind::busy ? kTriesWhileBusy : kTriesAfterGlitch))
+    if (tries >= (api_error.kind == Kind::busy ? kMaxBusyTries : kMaxTransientTries))
       return error(fmt::format("tried {} times", tries));
-    if (wait > kLongestWait) return error(fmt::format("try again in {:.0f} s", wait.count()));
+    if (wait > kMaxWait) return error(fmt::format("try again in {:.0f} s", wait.count()));
     return std::nullopt;
   }
 
@@ -141,7 +141,7 @@ class Remote : public Model {
     notify(fmt::format("{}: {}; trying again in {:.1f} s", options_.name, api_error.message, wait.count()));
     if (api_error.kind == Kind::busy) {
       const std::scoped_lock guard(mutex_);
-      quiet_until_ = std::max(quiet_until_, age_.elapsed() + wait);
+      rate_limited_until_ = std::max(rate_limited_until_, age_.elapsed() + wait);
     }
     return sleep_for(wait);
   }
@@ -157,11 +157,11 @@ class Remote : public Model {
     if (!limit.depends_on_input) accepted_limit_.tokens = std::min(accepted_limit_.tokens, limit.tokens);
   }
 
-  // A rate limit that one job has met holds for all.
-  Result<> wait_for_turn() {
+  // When one job hits a rate limit, every job waits.
+  Result<> wait_for_rate_limit() {
     const auto left = [&] {
       const std::scoped_lock guard(mutex_);
-      return quiet_until_ - age_.elapsed();
+      return rate_limited_until_ - age_.elapsed();
     };
     for (Seconds wait = left(); wait > Seconds(0); wait = left()) TRY(sleep_for(backoff(wait, 1)));
     return {};
@@ -175,7 +175,7 @@ class Remote : public Model {
   ModelOptions options_;
   Stopwatch age_;
   std::mutex mutex_;
-  Seconds quiet_until_{};
+  Seconds rate_limited_until_{};
   OutputLimit accepted_limit_;
 };
 

@@ -21,7 +21,7 @@ struct Endpoint {
   bool truncates_silently = false;
 };
 
-// A model that asks `endpoint`, and asks again after a fault that may pass.
+// A model that asks `endpoint`, and retries after transient errors.
 std::unique_ptr<Model> open_remote(Endpoint endpoint, ModelOptions options);
 
 }  // namespace regreen

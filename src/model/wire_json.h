@@ -19,7 +19,7 @@ WireJson parse_wire(std::string_view text);
 // Bytes that are not UTF-8 become U+FFFD.
 std::string wire_text(const WireJson& value);
 
-// Reads JSON of any shape: what is missing or of another type is empty.
+// Reads JSON of any shape: a value that is missing or has the wrong type reads as empty.
 class WireView {
  public:
   explicit WireView(const WireJson& value) : value_(&value) {}
@@ -42,7 +42,7 @@ class WireView {
   const WireJson* value_;
 };
 
-// Adds to the string that `value` holds. Anything else there is replaced.
+// Appends to the string in `value`. A value that is not a string is replaced.
 void append_text(WireJson& value, std::string_view text);
 
 }  // namespace regreen

@@ -8,30 +8,30 @@
 namespace regreen {
 namespace {
 
-// An agent reads what it needs by itself.
-constexpr std::size_t kRoom = 24'000;
+// Small, since an agent can read the files itself.
+constexpr std::size_t kAgentPromptBytes = 24'000;
 constexpr TimeLimits kLimits{Seconds(1800)};
 
 }  // namespace
 
 Agent::Agent(std::string command, Workspace& workspace, PromptSpec prompt_spec, int max_attempts,
-             std::function<Result<>()> admit, Emit emit)
+             std::function<Result<>()> reserve_request, Emit emit)
     : command_(std::move(command)),
       workspace_(workspace),
       prompt_spec_(std::move(prompt_spec)),
       max_attempts_(max_attempts),
-      admit_(std::move(admit)),
+      reserve_request_(std::move(reserve_request)),
       emit_(std::move(emit)) {}
 
 Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt& last) {
   if (attempts_ == max_attempts_) {
-    stopped_ = fmt::format("Stopped: {} of the agent did not pass.", count_of(attempts_, "run"));
+    stop_reason_ = fmt::format("Stopped: {} of the agent did not pass.", count_of(attempts_, "run"));
     return std::nullopt;
   }
   const Attempt& from = attempts_++ == 0 ? best : last;
   const Draft draft = prompt_spec_.draft.with(from.change);
   const std::string prompt = TRY(prompt_for(draft, from.verdict));
-  TRY(admit_());
+  TRY(reserve_request_());
   TRY(emit_(Asked{.text = prompt}));
   TRY(emit_(Progress{"running the agent"}));
   const std::string file = shell_path(draft.project().shown(draft.scope().targets.front()));
@@ -47,16 +47,16 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
                 excerpt(edit.exit.output, 1500));
   }
   gave_up_ = true;
-  stopped_ = "The agent changed nothing. It said: " + excerpt(trim(edit.exit.output), 600);
+  stop_reason_ = "The agent changed nothing. It said: " + excerpt(trim(edit.exit.output), 600);
   return std::nullopt;
 }
 
 Result<std::string> Agent::prompt_for(const Draft& draft, const Verdict& verdict) const {
   std::string prompt = with_protocol(prompt_spec_.instructions, asset("prompts/agent.md")) + "\n" +
-                       TRY(prompt_spec_.first_message(draft, verdict.findings(), kRoom)) +
+                       TRY(prompt_spec_.first_message(draft, verdict.findings(), kAgentPromptBytes)) +
                        report_section(verdict.report);
   if (attempts_ > 1)
-    prompt += "\nThe files hold your last attempt, and the findings above are what the checks made of it.\n";
+    prompt += "\nThe files hold your last attempt, and the findings above are the results of checking it.\n";
   if (!discarded_.empty())
     prompt += fmt::format("Your edits to {} were discarded: those files may not change.\n", join(discarded_, ", "));
   return prompt;

@@ -5,16 +5,17 @@
 
 namespace regreen {
 
-// Proposes what someone else's coding agent leaves in the workspace. Each attempt is one run of its command.
+// Proposes the edits that an external coding agent makes in the workspace. Each attempt is one run of the agent's
+// command.
 class Agent final : public Proposer {
  public:
-  // `admit` fails once the run may pay for no more.
+  // `reserve_request` fails when the run's budget allows no more requests.
   Agent(std::string command, Workspace& workspace, PromptSpec prompt_spec, int max_attempts,
-        std::function<Result<>()> admit, Emit emit);
+        std::function<Result<>()> reserve_request, Emit emit);
 
   std::string_view name() const override { return "agent"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
-  Finding why_it_stopped() const override { return {gave_up_ ? "gave-up" : "agent", stopped_}; }
+  Finding why_it_stopped() const override { return {gave_up_ ? "gave-up" : "agent", stop_reason_}; }
 
  private:
   Result<std::string> prompt_for(const Draft& draft, const Verdict& verdict) const;
@@ -23,11 +24,11 @@ class Agent final : public Proposer {
   Workspace& workspace_;
   PromptSpec prompt_spec_;
   int max_attempts_;
-  std::function<Result<>()> admit_;
+  std::function<Result<>()> reserve_request_;
   Emit emit_;
   int attempts_ = 0;
   Strings discarded_;
-  std::string stopped_;
+  std::string stop_reason_;
   bool gave_up_ = false;
 };
 

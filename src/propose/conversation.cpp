@@ -12,24 +12,24 @@
 namespace regreen {
 namespace {
 
-// In bytes. Every hosted model takes more, but answers get worse and dearer long before that.
-constexpr std::size_t kOpeningRoom = 60'000;
-constexpr std::size_t kSmallestRoom = 4'000;
-constexpr std::size_t kLongestHistory = 300'000;
+// Every hosted model accepts more, but replies get worse and more expensive well before the context is full.
+constexpr std::size_t kFirstMessageBytes = 60'000;
+constexpr std::size_t kMinFirstMessageBytes = 4'000;
+constexpr std::size_t kMaxHistoryBytes = 300'000;
 
-constexpr int kMostIdleTurns = 12;
-constexpr int kMostUnusableReplies = 3;
-constexpr int kMostRepeats = 2;
+constexpr int kMaxIdleTurns = 12;
+constexpr int kMaxUnusableReplies = 3;
+constexpr int kMaxRepeats = 2;
 
 // Addresses and times differ from run to run.
 bool same_findings(const Findings& a, const Findings& b) {
   static const Regex noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
-  const auto gist = [](const Finding& finding) {
+  const auto stable_text = [](const Finding& finding) {
     std::string text = finding.message + finding.detail;
     noise.replace_all(text, "");
     return text;
   };
-  return std::ranges::equal(a, b, {}, gist, gist);
+  return std::ranges::equal(a, b, {}, stable_text, stable_text);
 }
 
 }  // namespace
@@ -40,28 +40,28 @@ Conversation::Conversation(Model& model, PromptSpec prompt_spec, ConversationOpt
       options_(options),
       emit_(std::move(emit)),
       draft_(prompt_spec_.draft),
-      byte_budget_(kOpeningRoom) {}
+      byte_budget_(kFirstMessageBytes) {}
 
 Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const Attempt& last) {
   if (thread_ && thread_->awaits_verdict) hear_verdict(last.verdict);
   while (stopped_.empty()) {
-    if (const auto spent = why_spent()) {
+    if (const auto restart_reason = why_spent()) {
       if (conversations_ > options_.restarts) {
-        stopped_ = fmt::format("Stopped after {}: {}.", count_of(conversations_, "conversation"), *spent);
+        stopped_ = fmt::format("Stopped after {}: {}.", count_of(conversations_, "conversation"), *restart_reason);
         break;
       }
-      if (thread_) TRY(emit_(Notice{"starting afresh: " + *spent}));
+      if (thread_) TRY(emit_(Notice{"starting a new conversation: " + *restart_reason}));
       TRY(start(best));
     }
     const Reply reply = TRY(ask());
     if (reply.ending == Ending::overflow) {
-      // A first message that does not fit costs nothing, so it is cut down without using up a restart.
-      const bool at_once = thread_->request.turns.size() <= 2;
-      if (at_once && byte_budget_ <= kSmallestRoom)
+      // A first message that does not fit costs nothing, so the message is shortened without using up a restart.
+      const bool is_first_request = thread_->request.turns.size() <= 2;
+      if (is_first_request && byte_budget_ <= kMinFirstMessageBytes)
         return fail(ErrorKind::environment, "the task does not fit the model's context. {}", reply.text);
-      byte_budget_ = std::max(kSmallestRoom, std::min(byte_budget_, thread_->length) / 2);
-      conversations_ -= at_once ? 1 : 0;
-      thread_->length = kLongestHistory;
+      byte_budget_ = std::max(kMinFirstMessageBytes, std::min(byte_budget_, thread_->length) / 2);
+      conversations_ -= is_first_request ? 1 : 0;
+      thread_->length = kMaxHistoryBytes;
       continue;
     }
     const int unusable = thread_->unusable_replies;
@@ -77,24 +77,24 @@ Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const A
 std::optional<std::string> Conversation::why_spent() const {
   if (!thread_) return "none has begun";
   if (thread_->attempts >= options_.max_attempts) return count_of(thread_->attempts, "attempt") + " did not pass";
-  if (thread_->length >= kLongestHistory) return "the conversation grew too long";
-  if (thread_->unusable_replies >= kMostUnusableReplies) {
+  if (thread_->length >= kMaxHistoryBytes) return "the conversation grew too long";
+  if (thread_->unusable_replies >= kMaxUnusableReplies) {
     const auto calls_a_tool = [](const auto& turn) {
       return std::holds_alternative<Reply>(turn) && !std::get<Reply>(turn).calls.empty();
     };
-    // A local server drops the tools without a word where the model's template has no place for them.
+    // A local server silently drops the tools if the model's chat template does not support them.
     if (options_.protocol == Protocol::tools && std::ranges::none_of(thread_->request.turns, calls_a_tool))
       return "the model called no tool. If it cannot, give --protocol text";
     return "the replies held no edit that could be made";
   }
-  if (thread_->idle_turns >= kMostIdleTurns) return "the model read on without editing";
-  if (thread_->repeats >= kMostRepeats && conversations_ <= options_.restarts)
+  if (thread_->idle_turns >= kMaxIdleTurns) return "the model kept reading without editing";
+  if (thread_->repeats >= kMaxRepeats && conversations_ <= options_.restarts)
     return "the same findings kept coming back";
   return std::nullopt;
 }
 
 Result<> Conversation::start(const Attempt& best) {
-  constexpr std::size_t kFailuresRecalled = 6;
+  constexpr std::size_t kMaxFailuresListed = 6;
   ++conversations_;
   draft_ = draft_.with(best.change);
   Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings(), .report = best.verdict.report});
@@ -107,7 +107,7 @@ Result<> Conversation::start(const Attempt& best) {
   thread.unsent.text =
       TRY(prompt_spec_.first_message(draft_, thread.findings, byte_budget_)) + report_section(thread.report);
   if (!failures_.empty()) {
-    const auto recalled = static_cast<std::ptrdiff_t>(std::min(failures_.size(), kFailuresRecalled));
+    const auto recalled = static_cast<std::ptrdiff_t>(std::min(failures_.size(), kMaxFailuresListed));
     thread.unsent.text +=
         fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
   }
@@ -155,10 +155,10 @@ void Conversation::act_on(const Reply& reply) {
   const auto calls = by_tools ? reply.calls : calls_in_text(reply.text, draft_);
   if (!calls) return object("Nothing was changed: " + calls.error().message + ".");
   if (calls->empty()) {
-    return object(by_tools
-                      ? "Nothing was changed, so the findings stand. Make the edit by calling a tool, or call give_up."
-                      : "Nothing was changed, so the findings stand. Send the whole file between a line __BEGIN__ and "
-                        "a line __END__.");
+    return object(
+        by_tools ? "Nothing was changed, so the findings still apply. Make the edit by calling a tool, or call give_up."
+                 : "Nothing was changed, so the findings still apply. Send the whole file between a line __BEGIN__ and "
+                   "a line __END__.");
   }
 
   const ChangeSet before = draft_.change();

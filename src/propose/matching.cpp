@@ -12,16 +12,16 @@ namespace {
 
 struct Line {
   Span span;
-  std::string squeezed;
+  std::string normalized;
 };
 
-// Those that are not blank.
-std::vector<Line> solid_lines(std::string_view text) {
+// The lines that are not blank, with their white space collapsed.
+std::vector<Line> non_blank_lines(std::string_view text) {
   std::vector<Line> lines;
   std::size_t at = 0;
   for (const auto line : lines_of(text)) {
-    std::string squeezed = join(split(replace_all(trim(line), "\t", " "), ' '), " ");
-    if (!squeezed.empty()) lines.push_back({{at, at + line.size()}, std::move(squeezed)});
+    std::string normalized = join(split(replace_all(trim(line), "\t", " "), ' '), " ");
+    if (!normalized.empty()) lines.push_back({{at, at + line.size()}, std::move(normalized)});
     at += line.size();
   }
   return lines;
@@ -36,7 +36,7 @@ std::vector<Span> exact_matches(std::string_view text, std::string_view wanted) 
 
 std::vector<Span> loose_matches(const std::vector<Line>& lines, const std::vector<Line>& wanted) {
   std::vector<Span> found;
-  const auto same = [](const Line& a, const Line& b) { return a.squeezed == b.squeezed; };
+  const auto same = [](const Line& a, const Line& b) { return a.normalized == b.normalized; };
   for (std::size_t at = 0; at + wanted.size() <= lines.size(); ++at) {
     if (std::equal(wanted.begin(), wanted.end(), &lines[at], same)) {
       found.push_back({lines[at].span.begin, lines[at + wanted.size() - 1].span.end});
@@ -54,9 +54,9 @@ std::string nearest_lines(std::string_view text, const std::vector<Line>& lines,
   for (std::size_t at = 0; at < lines.size(); ++at) {
     std::size_t distance = 0;
     for (std::size_t i = 0; i < std::min(wanted.size(), kLinesCompared); ++i) {
-      const std::string_view line = at + i < lines.size() ? std::string_view(lines[at + i].squeezed) : "";
-      distance +=
-          edit_distance(line.substr(0, kBytesCompared), std::string_view(wanted[i].squeezed).substr(0, kBytesCompared));
+      const std::string_view line = at + i < lines.size() ? std::string_view(lines[at + i].normalized) : "";
+      distance += edit_distance(line.substr(0, kBytesCompared),
+                                std::string_view(wanted[i].normalized).substr(0, kBytesCompared));
     }
     if (distance < best_distance) std::tie(best, best_distance) = std::pair(at, distance);
   }
@@ -66,11 +66,11 @@ std::string nearest_lines(std::string_view text, const std::vector<Line>& lines,
                      excerpt(text.substr(begin, end - begin), 2000));
 }
 
-// `new_text` at the depth of the lines that it replaces, and in their kind of indentation.
-std::string fitted(std::string_view new_text, std::string_view old_text, std::string_view found) {
+// Reindents `new_text` to match the depth and indentation style of the lines that it replaces.
+std::string reindented_to_match(std::string_view new_text, std::string_view old_text, std::string_view found) {
   std::vector<std::pair<std::string_view, std::string_view>> depths;
-  const std::vector<Line> written = solid_lines(old_text);
-  const std::vector<Line> real = solid_lines(found);
+  const std::vector<Line> written = non_blank_lines(old_text);
+  const std::vector<Line> real = non_blank_lines(found);
   for (std::size_t i = 0; i < written.size(); ++i) {
     depths.emplace_back(indentation_of(old_text.substr(written[i].span.begin)),
                         indentation_of(found.substr(real[i].span.begin)));
@@ -88,9 +88,9 @@ std::string fitted(std::string_view new_text, std::string_view old_text, std::st
 }  // namespace
 
 Result<std::string> replace_once(std::string_view text, std::string_view old_text, std::string_view new_text) {
-  const std::vector<Line> wanted = solid_lines(old_text);
+  const std::vector<Line> wanted = non_blank_lines(old_text);
   if (wanted.empty()) return fail(ErrorKind::usage, "`old` is empty; quote the lines to replace, or use write_file");
-  const std::vector<Line> lines = solid_lines(text);
+  const std::vector<Line> lines = non_blank_lines(text);
   const std::vector<Span> exact = exact_matches(text, old_text);
   const std::vector<Span> loose = loose_matches(lines, wanted);
 
@@ -101,7 +101,8 @@ Result<std::string> replace_once(std::string_view text, std::string_view old_tex
                 found.size(), line_at(text, found[0].begin), line_at(text, found[1].begin));
   }
   if (!exact.empty()) return apply_edits(text, {{exact[0], std::string(new_text)}});
-  return apply_edits(text, {{loose[0], fitted(new_text, old_text, text.substr(loose[0].begin, loose[0].size()))}});
+  return apply_edits(
+      text, {{loose[0], reindented_to_match(new_text, old_text, text.substr(loose[0].begin, loose[0].size()))}});
 }
 
 }  // namespace regreen

@@ -7,7 +7,8 @@
 
 namespace regreen {
 
-// Replaces the one place where `old_text` is, give or take white space. Otherwise says where it is, or nearly is.
+// Replaces the only occurrence of `old_text`, ignoring differences in white space. If there is not exactly one
+// occurrence, the error points to the matches or to the closest lines.
 Result<std::string> replace_once(std::string_view text, std::string_view old_text, std::string_view new_text);
 
 }  // namespace regreen

@@ -6,7 +6,7 @@
 
 namespace regreen {
 
-// Rules that have one change to offer, or none. `why_none` is asked afterwards.
+// A proposer for rules that offer at most one change. `why_none` explains why there is no further change.
 std::unique_ptr<Proposer> propose_once(std::function<Result<std::optional<ChangeSet>>()> make,
                                        std::function<Finding()> why_none);
 

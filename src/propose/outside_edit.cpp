@@ -18,7 +18,7 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
   if (edit.exit.found_no_program())
     return fail(ErrorKind::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 
-  if (!edit.exit.ok()) return edit;  // it may have left anything half done
+  if (!edit.exit.ok()) return edit;  // the edits may be incomplete
 
   Strings paths = workspace.written();
   append(paths, draft.scope().targets);
@@ -29,7 +29,7 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
     const Result<Content> given = project.read(path, overlay);
     if (after && given ? *after == *given : !after && !given) continue;
     if (!before || !after || draft.scope().refusal(path) || !check_editable(path, after->value_or(""))) {
-      // Logs and histories of its own are not worth a word.
+      // Do not report the command's own logs and history files.
       const bool is_hidden = path.starts_with('.') || contains(path, "/.") || path.ends_with(".log");
       if (!before || *before ? has(TRY(project.list(path, {})), path) : !is_hidden)
         edit.discarded.push_back(project.shown(path));
@@ -39,7 +39,7 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
       edit.change[path] = {*before, *after};
     }
   }
-  // Half of a move would be a deletion.
+  // If a move's destination was discarded, keep its source, or the move would become a deletion.
   if (!edit.discarded.empty())
     std::erase_if(edit.change,
                   [&](const auto& file) { return !file.second.after && !draft.change().contains(file.first); });
@@ -51,8 +51,8 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
 Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
                                     const std::string& input, TimeLimits limits) {
   OutsideEdit edit;
-  TRY(workspace.lend(with_change(draft.base(), draft.change()), [&](Workspace& lent) -> Result<> {
-    edit = TRY(run_and_collect(lent, draft, command, input, limits));
+  TRY(workspace.lend(with_change(draft.base(), draft.change()), [&](Workspace& edit_workspace) -> Result<> {
+    edit = TRY(run_and_collect(edit_workspace, draft, command, input, limits));
     return {};
   }));
   return edit;

@@ -24,24 +24,24 @@ std::string report_section(const std::string& report) {
 }
 
 std::string findings_section(const Findings& findings, const Project& project, std::size_t byte_budget) {
-  constexpr std::size_t kShortestDetail = 300;
-  // Failures that start alike, as the rows of one table do, mostly have one cause.
-  constexpr int kMostAlike = 3;
+  constexpr std::size_t kMinDetailBytes = 300;
+  // Failures with the same first line, such as the cases of a parametrised test, usually share a cause.
+  constexpr int kMaxSimilarFindings = 3;
   std::string text;
   std::map<std::string, int> seen;
   std::size_t left_out = 0;
   for (const auto& finding : findings) {
     const std::size_t left = byte_budget - std::min(byte_budget, text.size());
-    if (left == 0 ||
-        (!finding.detail.empty() && ++seen[finding.detail.substr(0, finding.detail.find('\n'))] > kMostAlike)) {
+    if (left == 0 || (!finding.detail.empty() &&
+                      ++seen[finding.detail.substr(0, finding.detail.find('\n'))] > kMaxSimilarFindings)) {
       ++left_out;
       continue;
     }
     const std::string place = project.shown(finding.path) + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
-    const bool says_where = place.empty() || contains(finding.message, place);
-    text += fmt::format("- {}{}\n", says_where ? "" : place + ": ", excerpt(finding.message, 600));
+    const bool names_place = place.empty() || contains(finding.message, place);
+    text += fmt::format("- {}{}\n", names_place ? "" : place + ": ", excerpt(finding.message, 600));
     const std::string detail =
-        indent(trim(excerpt(finding.detail, std::max(kShortestDetail, left / 2))), "    ") + "\n";
+        indent(trim(excerpt(finding.detail, std::max(kMinDetailBytes, left / 2))), "    ") + "\n";
     if (!contains(text, detail)) text += detail;
   }
   if (left_out > 0) text += fmt::format("- And {} more.\n", left_out);

@@ -8,10 +8,10 @@
 
 namespace regreen {
 
-// A file under a heading. If it takes more than `byte_budget` bytes, it ends early and says so.
+// A file under a heading. A file over `byte_budget` bytes is truncated, with a note.
 std::string file_section(std::string_view heading, std::string_view text, std::size_t byte_budget);
 
-// `instructions` with `protocol` where %{protocol} stands, or else at the end.
+// Replaces %{protocol} in `instructions`, or appends `protocol` if there is no such placeholder.
 std::string with_protocol(std::string_view instructions, std::string_view protocol);
 
 // A verdict's measurements, if it has any.

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-std::string_view without_mark(std::string_view text) {
+std::string_view without_bom(std::string_view text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
@@ -28,7 +28,7 @@ std::string_view body_of(std::string_view line) { return line.substr(0, line.siz
 
 bool is_control(unsigned char byte) { return (byte < 0x20 && byte != '\t' && byte != '\n') || byte == 0x7F; }
 
-// Unicode's sign for a control character, such as U+241B for escape.
+// The Unicode control picture for a control character, such as U+241B for escape.
 std::string picture_of(unsigned char control) {
   return {'\xE2', '\x90', static_cast<char>(0x80 + (control == 0x7F ? 0x21 : control))};
 }
@@ -48,16 +48,16 @@ std::size_t occurrences(std::string_view text, std::string_view part) {
   return (text.size() - replace_all(text, part, "").size()) / part.size();
 }
 
-// Turns a line that a model wrote into the bytes of one file.
+// Encodes the lines that a model wrote, in the encoding of a given file.
 class Encoder {
  public:
   explicit Encoder(std::string_view original) {
     static const Regex declaration(R"(\A(?:.*\n)?\s*(?:#|<\?xml).*coding[:=] *["']?([\w-]+))");
     const std::string shown = shown_text(original);
-    for (const auto& stand_in : Strings{"\uFFFD", std::string(kMask)}) {
-      const bool only_its_own =
-          contains(original, stand_in) && occurrences(shown, stand_in) == occurrences(original, stand_in);
-      if (!only_its_own) lossy_.push_back(stand_in);
+    for (const auto& placeholder : Strings{"\uFFFD", std::string(kMask)}) {
+      const bool is_only_literal =
+          contains(original, placeholder) && occurrences(shown, placeholder) == occurrences(original, placeholder);
+      if (!is_only_literal) lossy_.push_back(placeholder);
     }
     const std::string with_lf = replace_all(original, "\r\n", "\n");
     for (const char byte : std::set(with_lf.begin(), with_lf.end())) {
@@ -71,10 +71,10 @@ class Encoder {
   }
 
   Result<std::string> bytes_of(std::string_view line) const {
-    for (const auto& stand_in : lossy_) {
-      if (!contains(line, stand_in)) continue;
+    for (const auto& placeholder : lossy_) {
+      if (!contains(line, placeholder)) continue;
       return fail(ErrorKind::usage,
-                  "'{}' stands for bytes that cannot be shown; leave the lines that hold it as they are", stand_in);
+                  "'{}' stands for bytes that cannot be shown; leave the lines that hold it as they are", placeholder);
     }
     std::string bytes(line);
     for (const char control : controls_) bytes = replace_all(bytes, picture_of(control), {&control, 1});
@@ -85,7 +85,7 @@ class Encoder {
   }
 
  private:
-  Strings lossy_;  // what is shown in place of bytes that cannot be worked out from it
+  Strings lossy_;  // placeholders whose original bytes cannot be recovered
   std::string controls_;
   bool is_utf8_ = true;
 };
@@ -100,10 +100,10 @@ Result<> check_editable(std::string_view name, std::string_view bytes) {
   return {};
 }
 
-std::string as_shown(std::string_view bytes) { return shown_text(without_mark(bytes)); }
+std::string as_shown(std::string_view bytes) { return shown_text(without_bom(bytes)); }
 
 Result<std::string> as_saved(std::string_view text, std::string_view original) {
-  const auto old_lines = lines_of(without_mark(original));
+  const auto old_lines = lines_of(without_bom(original));
   const auto crlf_lines = static_cast<std::size_t>(std::ranges::count(old_lines, "\r\n", ending_of));
   const std::string_view usual_ending = crlf_lines > 0 && 2 * crlf_lines + 1 >= old_lines.size() ? "\r\n" : "\n";
   Strings shown;
@@ -112,7 +112,7 @@ Result<std::string> as_saved(std::string_view text, std::string_view original) {
     shown.push_back(shown_text(body_of(line)));
     shown_at[shown.back()].push_back(shown.size() - 1);
   }
-  const auto new_lines = lines_of(without_mark(text));
+  const auto new_lines = lines_of(without_bom(text));
   const std::vector<std::string_view> old_bodies(shown.begin(), shown.end());
   std::vector<std::string_view> new_bodies;
   for (const auto line : new_lines) new_bodies.push_back(body_of(line));

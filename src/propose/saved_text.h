@@ -1,6 +1,7 @@
 #pragma once
 
-// A model reads and writes clean text. Files come with CRLF, a byte order mark or another encoding, and keep them.
+// A model reads and writes UTF-8 with LF. These functions convert to and from a file's own line endings, byte order
+// mark and encoding.
 
 #include <string>
 #include <string_view>
@@ -14,8 +15,8 @@ Result<> check_editable(std::string_view name, std::string_view bytes);
 
 std::string as_shown(std::string_view bytes);
 
-// `text` in the manner of the file `original`. Each line that was there already gets its own bytes back, and an
-// edited line keeps its ending.
+// Encodes `text` as the file `original` is encoded. An unchanged line keeps its exact bytes, and an edited line keeps
+// its ending.
 Result<std::string> as_saved(std::string_view text, std::string_view original);
 
 }  // namespace regreen

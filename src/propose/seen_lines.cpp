@@ -23,12 +23,13 @@ void SeenLines::add_new_lines(std::string_view before, std::string_view after) {
 
 Result<> SeenLines::check_replacement(std::string_view path, std::string_view before, std::string_view after) {
   auto old_counts = count_lines(before), new_counts = count_lines(after);
-  std::map<std::string_view, int> passed;
+  std::map<std::string_view, int> occurrences_so_far;
   for (int number = 1; const auto whole : lines_of(before)) {
     const std::string_view line = trim(whole);
     const auto seen = counts_.find(line);
-    // Of equal lines, there is no telling which was dropped, so all must have been seen.
-    if (new_counts[line] < old_counts[line] && ++passed[line] > (seen != counts_.end() ? seen->second : 0)) {
+    // It is unknown which of several identical lines was dropped, so the model must have seen them all.
+    if (new_counts[line] < old_counts[line] &&
+        ++occurrences_so_far[line] > (seen != counts_.end() ? seen->second : 0)) {
       return fail(ErrorKind::usage,
                   "this would replace text of {} that you have not been shown, from line {} on. Change only what you "
                   "need with modify_code, or read the text with see_file first",

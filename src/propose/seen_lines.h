@@ -12,10 +12,11 @@ class SeenLines {
  public:
   void add(std::string_view text);
 
-  // Fails if `after` drops or alters a line of `before` that the model has not seen. Otherwise notes the new lines.
+  // Fails if `after` drops or alters a line of `before` that the model has not seen. Otherwise records the new lines as
+  // seen.
   Result<> check_replacement(std::string_view path, std::string_view before, std::string_view after);
 
-  // For an edit that quotes what it replaces.
+  // Records the new lines without checking, for an edit that quotes the text that it replaces.
   void add_new_lines(std::string_view before, std::string_view after);
 
  private:

@@ -50,9 +50,10 @@ Result<Lines> up_to_last_end(Lines lines, const std::string& path, Lines origina
                 "that __END__ may be the file's own; keep the file's __END__ and its data if it has "
                 "them, and make one more __END__ the last line of your reply");
   }
-  const Lines solid = without_blank_ends(body);
-  const bool wrapped = solid.size() >= 2 && is_fence(solid.front()) && is_fence(solid.back());
-  return wrapped && (original.empty() || !is_fence(original.front())) ? solid.subspan(1, solid.size() - 2) : body;
+  const Lines trimmed_body = without_blank_ends(body);
+  const bool wrapped = trimmed_body.size() >= 2 && is_fence(trimmed_body.front()) && is_fence(trimmed_body.back());
+  return wrapped && (original.empty() || !is_fence(original.front())) ? trimmed_body.subspan(1, trimmed_body.size() - 2)
+                                                                      : body;
 }
 
 // Small models often send their block again and again.
@@ -68,7 +69,8 @@ Lines without_repeats(Lines lines) {
   return {fences[0], fences[1] + 1};
 }
 
-// Fences within the block must be shorter than its own, or there is no telling one block from several.
+// Fences within the block must be shorter than the outer fence. Otherwise one block cannot be distinguished from
+// several.
 Result<std::optional<Lines>> only_fenced_block(Lines lines, Lines original) {
   lines = without_repeats(lines);
   const auto open = std::ranges::find_if(lines, is_fence);
@@ -85,7 +87,7 @@ Result<std::optional<Lines>> only_fenced_block(Lines lines, Lines original) {
   return body;
 }
 
-// Models often show only the part that they changed, and the tests may not miss the rest.
+// Models often show only the part that they changed, and the tests may pass without the rest.
 Result<> check_is_whole(const Source& original, const Source& block) {
   constexpr std::size_t kFewLines = 6;
   Strings lost;
@@ -127,24 +129,25 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   const Lines lines = all;
 
   std::string path, name, rest;
-  auto first_message = std::ranges::find_if(lines, [&](auto line) { return begin.matches(line, &path); });
+  auto begin_marker = std::ranges::find_if(lines, [&](auto line) { return begin.matches(line, &path); });
   // What follows a fence is code, in which "action:" may mean anything.
-  const auto prose_end = std::min(first_message, std::ranges::find_if(lines, is_fence));
-  const auto acting =
+  const auto prose_end = std::min(begin_marker, std::ranges::find_if(lines, is_fence));
+  const auto action_line =
       std::find_if(lines.begin(), prose_end, [&](auto line) { return action.matches(line, &name, &rest); });
-  const bool runs_tests = acting != prose_end && has({"run_tests", "run_rspec", "run_factory_prof"}, name);
+  const bool runs_tests = action_line != prose_end && has({"run_tests", "run_rspec", "run_factory_prof"}, name);
   if (path.empty()) path = draft.project().shown(draft.scope().targets.front());
   const std::string original_text = draft.peek(path).value_or("");
   const std::vector<std::string_view> original = lines_of(original_text);
 
-  if (first_message == lines.end() && runs_tests && std::any_of(acting, lines.end(), is_end)) first_message = acting;
-  if (first_message != lines.end())
-    return std::vector{write_call(path, TRY(up_to_last_end({first_message + 1, lines.end()}, path, original)))};
+  if (begin_marker == lines.end() && runs_tests && std::any_of(action_line, lines.end(), is_end))
+    begin_marker = action_line;
+  if (begin_marker != lines.end())
+    return std::vector{write_call(path, TRY(up_to_last_end({begin_marker + 1, lines.end()}, path, original)))};
 
   // An action in plain words, such as "Action: Fix the loop", only introduces the code.
   const bool uses_a_tool =
-      acting != prose_end && std::ranges::count(tools_for(draft.scope()), name, &ToolSpec::name) > 0;
-  if (uses_a_tool && !runs_tests) return std::vector{action_call(name, rest, {acting + 1, lines.end()})};
+      action_line != prose_end && std::ranges::count(tools_for(draft.scope()), name, &ToolSpec::name) > 0;
+  if (uses_a_tool && !runs_tests) return std::vector{action_call(name, rest, {action_line + 1, lines.end()})};
   if (const auto block = TRY(only_fenced_block(lines, original))) {
     if (draft.scope().targets.size() > 1)
       return fail(ErrorKind::usage, "say which file this is: start it with __BEGIN__ PATH");

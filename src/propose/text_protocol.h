@@ -8,7 +8,7 @@
 
 namespace regreen {
 
-// The tool calls that a reply in plain text stands for. Fails where it is unclear where a file in it ends.
+// Parses a plain-text reply into tool calls. Fails if the end of a file in the reply is ambiguous.
 Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft& draft);
 
 }  // namespace regreen

@@ -13,8 +13,8 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kLongestResult = 20'000;
-constexpr std::size_t kLongestTurn = 50'000;
+constexpr std::size_t kMaxResultBytes = 20'000;
+constexpr std::size_t kMaxTurnBytes = 50'000;
 
 const Strings kEditingTools = {"modify_code", "write_file", "refactor", "move_file", "delete_file"};
 
@@ -33,10 +33,10 @@ class Arguments {
   }
 
   // Models also send numbers as strings, and null for what they leave out.
-  long number(const char* name, long otherwise) const {
+  long number(const char* name, long fallback) const {
     const Json given = values_.value(name, Json());
     const Json value = given.is_string() ? parse_json(given.get<std::string>()) : given;
-    return value.is_number_integer() && value > 0 ? value.get<long>() : otherwise;
+    return value.is_number_integer() && value > 0 ? value.get<long>() : fallback;
   }
 
  private:
@@ -48,7 +48,7 @@ class Arguments {
 Result<std::string> see_file(const Draft& draft, const Arguments& arguments) {
   const std::string path = TRY(arguments.text("path"));
   if (is_folder(draft.project().root / TRY(draft.project().resolve(path)))) {
-    return excerpt(join(TRY(draft.list(path)), "\n"), kLongestResult);
+    return excerpt(join(TRY(draft.list(path)), "\n"), kMaxResultBytes);
   }
   const std::string text = TRY(draft.read(path));
   const auto lines = lines_of(text);
@@ -58,12 +58,12 @@ Result<std::string> see_file(const Draft& draft, const Arguments& arguments) {
   const long wanted_last = std::clamp(arguments.number("end_line", count), first, count);
   std::string shown;
   long last = first - 1;
-  while (last < wanted_last && shown.size() < kLongestResult) shown += excerpt(lines[last++], kLongestResult);
+  while (last < wanted_last && shown.size() < kMaxResultBytes) shown += excerpt(lines[last++], kMaxResultBytes);
   return fmt::format("{}, lines {} to {} of {}:\n{}", path, first, last, count, shown);
 }
 
 Result<std::string> search(const Draft& draft, const Arguments& arguments) {
-  constexpr std::size_t kMostMatches = 60;
+  constexpr std::size_t kMaxMatches = 60;
   const std::string pattern = TRY(arguments.text("pattern"));
   const Regex regex = Regex::parse(pattern).value_or(Regex(Regex::escape(pattern)));
   const std::string below = arguments.text("path").value_or("");
@@ -74,7 +74,7 @@ Result<std::string> search(const Draft& draft, const Arguments& arguments) {
     for (int number = 1; const auto line : lines_of(text)) {
       const std::string_view words = line.substr(0, line.find('\n'));
       if (regex.search(words)) matches.push_back(fmt::format("{}:{}: {}", path, number, excerpt(trim(words), 200)));
-      if (matches.size() == kMostMatches) return join(matches, "\n") + "\nThere may be more; narrow the search.";
+      if (matches.size() == kMaxMatches) return join(matches, "\n") + "\nThere may be more; narrow the search.";
       ++number;
     }
   }
@@ -105,7 +105,7 @@ Result<> edit(Draft& draft, SeenLines& seen, const std::string& tool, const Argu
   if (tool == "write_file") after = TRY(arguments.text("content"));
   if (tool == "refactor") after = TRY(refactored(Source(path, before), arguments));
   if (tool == "modify_code") after = TRY(replace_once(before, TRY(arguments.text("old")), TRY(arguments.text("new"))));
-  // The others replace only what the model quotes or names.
+  // The other edits replace only what the model quotes or names.
   if (tool == "write_file" || tool == "delete_file" || arguments.text("operation") == "replace_function") {
     TRY(seen.check_replacement(path, before, after));
   } else {
@@ -152,7 +152,7 @@ Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls
   for (const auto& call : calls) {
     const bool edits = has(kEditingTools, call.name);
     Result<std::string> result = fail(ErrorKind::usage, "too much was asked for at once; ask for this again");
-    if (edits || length < kLongestTurn) result = use_tool(edited, seen, call, turn);
+    if (edits || length < kMaxTurnBytes) result = use_tool(edited, seen, call, turn);
     if (edits && result) edits_made.push_back(turn.results.size());
     an_edit_failed |= edits && !result;
     turn.results.push_back({call.id, result ? *result : "Refused: " + excerpt(result.error().message, 3000), !result});

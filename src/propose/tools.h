@@ -10,7 +10,7 @@
 
 namespace regreen {
 
-// Those that the scope has a use for.
+// The tools to offer. Moving and deleting are offered only if the scope allows removals.
 std::vector<ToolSpec> tools_for(const Scope& scope);
 
 struct Turn {
@@ -20,7 +20,7 @@ struct Turn {
   std::optional<std::string> gave_up;
 };
 
-// Carries out the calls of one reply. Its edits are all made, or none is.
+// Carries out the calls of one reply. The edits are atomic: if any edit fails, no edit is made.
 Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls);
 
 }  // namespace regreen

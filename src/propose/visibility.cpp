@@ -12,7 +12,7 @@ bool is_installed_package(std::string_view path) {
   return packages.search(path);
 }
 
-// Where the project is the home folder itself.
+// Needed when the project's root is the home folder.
 bool is_home_dotfile(const fs::path& path) {
   const fs::path home = home_folder();
   return !home.empty() && is_within(path, home) && path != home &&
@@ -27,7 +27,7 @@ bool Visibility::hides(const std::string& path) {
   if (!is_file(project_.root / path)) return false;
   if (!secret_files_) secret_files_ = secret_files(project_);
   if (has(*secret_files_, path)) return true;
-  // `--allow src` does not name the ignored files that happen to lie there.
+  // `--allow src` does not expose the ignored files that happen to be in src.
   const bool is_named = std::ranges::any_of(
       scope_.allowed, [&](const auto& given) { return is_within(path, given) && is_ignored(given); });
   if (is_named) return false;

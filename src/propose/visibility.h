@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-// Which of the user's files a model may be shown. Git is asked only when it has to be, and only once.
+// Which of the user's files a model may be shown. Git is queried lazily, and its answers are cached.
 class Visibility {
  public:
   Visibility(Project project, Scope scope) : project_(std::move(project)), scope_(std::move(scope)) {}
@@ -13,7 +13,7 @@ class Visibility {
   // `path` has its links resolved.
   bool hides(const std::string& path);
 
-  // Spares asking git about files that it has just listed.
+  // Caches that these files, which git has just listed, are not ignored.
   void note_not_ignored(const Strings& paths);
 
  private:

@@ -71,9 +71,9 @@ Definitions definitions_in(const Source& source) {
     auto [name, is_function] = match->second;
     if (node.field("receiver")) owner = node.field("receiver").named_children().at(0);  // a method in Go
     if (const std::size_t colons = name.rfind("::"); colons != std::string::npos) name.erase(0, colons + 2);
-    const bool is_at_margin = indentation_of(source.text(whole_lines(source.text(), node.span()))).empty();
+    const bool is_unindented = indentation_of(source.text(whole_lines(source.text(), node.span()))).empty();
     // `module.exports = function` gives no name.
-    if ((is_function || is_at_margin || owner || node.kind().ends_with("_spec")) && name != "exports")
+    if ((is_function || is_unindented || owner || node.kind().ends_with("_spec")) && name != "exports")
       found.push_back({name, is_function ? name + "()" : name, node, owner});
     if (is_function) function_end = node.span().end;
     return !is_function;

@@ -19,10 +19,10 @@ struct Definition {
 
 using Definitions = std::vector<Definition>;
 
-// Those within a function are local, and left out.
+// Omits local definitions inside functions.
 Definitions definitions_in(const Source& source);
 
-// The tokens that spell `name` in code, also within the interpolations of a string.
+// The identifiers equal to `name`, including identifiers in string interpolations.
 std::vector<Node> mentions_of(std::string_view name, const Source& source);
 
 }  // namespace regreen

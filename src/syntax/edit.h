@@ -7,7 +7,7 @@
 
 namespace regreen {
 
-// A run of bytes in a text.
+// A range of bytes in a text.
 struct Span {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -24,19 +24,19 @@ struct Edit {
 
 using Edits = std::vector<Edit>;
 
-// Of two edits that overlap, only the one that starts first is made.
+// If two edits overlap, only the edit that starts first is applied.
 std::string apply_edits(std::string_view text, Edits edits);
 
-// The lines that `span` touches, with the last one's ending.
+// The lines that `span` touches, including the final line ending.
 Span whole_lines(std::string_view text, Span span);
 
-// From 1.
+// Line numbers start at 1.
 int line_at(std::string_view text, std::size_t offset);
 
 // The white space that a line starts with.
 std::string_view indentation_of(std::string_view line);
 
-// `text` with the indentation `from` turned to `to` on each line that has it.
+// `text` with the indentation `from` replaced by `to` on each line that has it.
 std::string reindent(std::string_view text, std::string_view from, std::string_view to);
 
 }  // namespace regreen

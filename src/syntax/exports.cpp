@@ -20,9 +20,9 @@ void add_members(const Node& object, Strings& names) {
 }
 
 Exports javascript_exports(const Source& source) {
-  static const Regex one_export(R"((?:module\.)?exports\.(\w+))");
-  static const Regex unspelled(R"(export\s*\*\s*from|\((module\.)?exports\s*,|exports\[|\.\.\.require)");
-  Exports exports{.has_unspelled_names = unspelled.search(source.text())};
+  static const Regex named_export(R"((?:module\.)?exports\.(\w+))");
+  static const Regex unlisted_exports(R"(export\s*\*\s*from|\((module\.)?exports\s*,|exports\[|\.\.\.require)");
+  Exports exports{.has_unspelled_names = unlisted_exports.search(source.text())};
   Strings& names = exports.names;
   source.root().walk([&](const Node& node) {
     if (node.kind() == "export_specifier")
@@ -37,7 +37,7 @@ Exports javascript_exports(const Source& source) {
       for (const auto& declarator : declaration.named_children()) add_names_in(declarator.field("name"), names);
     }
     const std::string_view assigned = node.kind() == "assignment_expression" ? node.field("left").text() : "";
-    if (std::string name; one_export.matches(assigned, &name)) names.push_back(name);
+    if (std::string name; named_export.matches(assigned, &name)) names.push_back(name);
     if (assigned == "module.exports" && node.field("right").kind() == "object") {
       add_members(node.field("right"), names);
     } else if (assigned == "module.exports") {
@@ -51,8 +51,8 @@ Exports javascript_exports(const Source& source) {
 
 Exports python_exports(const Source& source) {
   Exports exports;
-  // Elsewhere an import is the file's own business.
-  const bool passes_on_imports = source.path().ends_with("__init__.py");
+  // Only a package's __init__.py is treated as re-exporting its imports.
+  const bool reexports_imports = source.path().ends_with("__init__.py");
   source.root().walk([&](const Node& node) {
     const std::string_view kind = node.kind();
     if (kind == "function_definition" || kind == "class_definition") {
@@ -64,7 +64,7 @@ Exports python_exports(const Source& source) {
       add_names_in(node.field("left"), exports.names);
     exports.has_unspelled_names |= kind == "wildcard_import";
     for (const auto& part :
-         kind == "import_from_statement" && passes_on_imports ? node.named_children() : std::vector<Node>()) {
+         kind == "import_from_statement" && reexports_imports ? node.named_children() : std::vector<Node>()) {
       if (part != node.field("module_name"))
         exports.names.emplace_back((part.field("alias") ? part.field("alias") : part).text());
     }

@@ -4,13 +4,13 @@
 
 namespace regreen {
 
-// The name under which a JavaScript module offers one value as a whole.
+// The name of a JavaScript module's default export, or of a value assigned to module.exports.
 constexpr std::string_view kDefaultExport = "default";
 
 // What other files can import from a Python, JavaScript or TypeScript file.
 struct Exports {
   Strings names;
-  bool has_unspelled_names = false;  // as after `export *`
+  bool has_unspelled_names = false;  // some exports are not listed, as with `export *`
 };
 
 Exports exports_of(const Source& source);

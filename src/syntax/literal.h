@@ -9,7 +9,7 @@
 
 namespace regreen {
 
-// A value that is written out, in a form that is the same in every language.
+// A literal, normalised so that values compare equal across languages.
 struct Literal {
   enum class Kind { number, string, boolean };
 
@@ -23,16 +23,16 @@ struct Literal {
   bool is_string() const { return kind == Kind::string; }
   double number() const;
 
-  // An edit to `text` that gives a clearly different value of the same type, where one can be made safely.
+  // An edit to `text` that gives a clearly different value of the same type, if such an edit is safe.
   std::optional<Edit> altered(std::string_view text) const;
 
-  // Where they stand does not matter.
+  // Ignores the span.
   bool operator==(const Literal& other) const { return kind == other.kind && value == other.value; }
 };
 
 using Literals = std::vector<Literal>;
 
-// The values in JSON and other text that no grammar reads, without the names of members.
+// The values in JSON and other text that has no grammar, excluding object keys.
 Literals scan_literals(std::string_view text);
 
 }  // namespace regreen

@@ -12,7 +12,8 @@
 
 namespace regreen {
 
-// A place in a syntax tree, good for as long as its Source. A missing node is false, and answers all else with nothing.
+// A node of a syntax tree, valid while its Source lives. A null node converts to false, and its accessors return empty
+// values.
 class Node {
  public:
   Node() = default;
@@ -37,16 +38,17 @@ class Node {
   std::vector<Node> children() const;
   std::vector<Node> named_children() const;
 
-  // Visits this node and all below it in order, leaving out what is below one for which `visit` returns false.
+  // Visits this node and its descendants in source order. Skips the children of a node for which `visit` returns false.
   void walk(const std::function<bool(const Node&)>& visit) const;
 
   // The leaves, without comments. A string is one token.
   std::vector<Node> tokens() const;
 
-  // Those that the grammar could not place, or had to make up.
+  // The parse errors: tree-sitter's ERROR and MISSING nodes.
   std::vector<Node> errors() const;
 
-  // The text, with what `replace` gives in place of nodes below this one. It is asked from the outside in.
+  // The node's text, with each descendant replaced by the text that `replace` returns for it, if any. Outer nodes are
+  // offered first.
   std::string rewritten(const std::function<std::optional<std::string>(const Node&)>& replace) const;
 
   TSNode raw() const { return node_; }

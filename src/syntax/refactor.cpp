@@ -41,7 +41,8 @@ Result<Match> function_named(const Source& source, std::string_view name) {
               close.empty() ? "" : "; is it '" + close + "'?");
 }
 
-// After what must come first: a licence, a docstring, "use strict", a package clause, an include guard.
+// The offset after the text that must stay first: a licence, a docstring, "use strict", a package clause, an include
+// guard.
 std::size_t end_of_header(const Source& source) {
   static const Regex header(R"re(^(package |#pragma once|#!|["']))re");
   std::size_t end = 0;
@@ -59,12 +60,13 @@ std::size_t end_of_header(const Source& source) {
   return end;
 }
 
-// One item of a list, with the comma that ties it to the rest.
+// The span of a list item together with its separating comma.
 std::optional<Span> with_comma(const Node& item) {
-  const std::vector<Node> row = item.parent().children();
-  const auto at = std::ranges::find(row, item);
-  if (at + 2 < row.end() && at[1].text() == "," && at[2].named()) return Span{item.span().begin, at[2].span().begin};
-  if (at >= row.begin() + 2 && at[-1].text() == ",") return Span{at[-2].span().end, item.span().end};
+  const std::vector<Node> siblings = item.parent().children();
+  const auto at = std::ranges::find(siblings, item);
+  if (at + 2 < siblings.end() && at[1].text() == "," && at[2].named())
+    return Span{item.span().begin, at[2].span().begin};
+  if (at >= siblings.begin() + 2 && at[-1].text() == ",") return Span{at[-2].span().end, item.span().end};
   return std::nullopt;
 }
 
@@ -91,8 +93,8 @@ Result<std::string> add_import(const Source& source, std::string_view statement)
     if (outermost.parent() == source.root()) after_imports = whole_lines(source.text(), outermost.span()).end;
   }
   const std::size_t at = after_imports.value_or(end_of_header(source));
-  const bool line_is_open = at > 0 && source.text()[at - 1] != '\n';
-  return apply_edits(source.text(), {{{at, at}, (line_is_open ? "\n" : "") + line}});
+  const bool lacks_newline = at > 0 && source.text()[at - 1] != '\n';
+  return apply_edits(source.text(), {{{at, at}, (lacks_newline ? "\n" : "") + line}});
 }
 
 Result<std::string> remove_import(const Source& source, std::string_view name) {
@@ -119,8 +121,10 @@ Result<std::string> rename_local(const Source& source, std::string_view function
   static const Regex identifier(R"([\pL_$][\pL\pN_$]*)");
   if (!identifier.matches(new_name)) return fail(ErrorKind::usage, "'{}' is not a name", new_name);
   const Node scope = TRY(function_named(source, function)).node;
-  const auto declares_it = [&](const Match& m) { return scope.span().holds(m.node.span()) && has_token(m.node, name); };
-  if (std::ranges::none_of(source.find("local"), declares_it)) {
+  const auto declares_name = [&](const Match& m) {
+    return scope.span().holds(m.node.span()) && has_token(m.node, name);
+  };
+  if (std::ranges::none_of(source.find("local"), declares_name)) {
     return fail(ErrorKind::usage, "'{}' is not a parameter or a local variable of {}", name, function);
   }
   Edits edits;
@@ -140,19 +144,19 @@ Result<std::string> rename_local(const Source& source, std::string_view function
 Result<std::string> replace_function(const Source& source, std::string_view name, std::string_view code) {
   Node node = TRY(function_named(source, name)).node;
   code.remove_prefix(whole_lines(code, {code.find_first_not_of(" \t\n"), code.size()}).begin);
-  std::string_view fresh = trim(code);
+  std::string_view new_code = trim(code);
 
-  // What stands around the function goes too, where the new code brings its own.
+  // If the new code includes a decorator, `export`, semicolon or template header, replace the old function's too.
   const Node outer = node.parent();
-  const bool brings_decorator = outer.kind() == "decorated_definition" && fresh.starts_with('@');
-  const bool brings_export = outer.kind() == "export_statement" && fresh.starts_with("export ");
-  const bool brings_semicolon = outer.kind() == "expression_statement" && fresh.ends_with(';');
-  const bool brings_template = outer.kind() == "template_declaration" && fresh.starts_with("template");
-  if (brings_decorator || brings_export || brings_semicolon || brings_template) node = outer;
+  const bool has_decorator = outer.kind() == "decorated_definition" && new_code.starts_with('@');
+  const bool has_export = outer.kind() == "export_statement" && new_code.starts_with("export ");
+  const bool has_semicolon = outer.kind() == "expression_statement" && new_code.ends_with(';');
+  const bool has_template = outer.kind() == "template_declaration" && new_code.starts_with("template");
+  if (has_decorator || has_export || has_semicolon || has_template) node = outer;
   Span span = node.span();
-  for (Node mark = node.previous(); mark.kind() == "attribute_item" && fresh.starts_with("#[");
-       mark = mark.previous()) {
-    span.begin = mark.span().begin;
+  for (Node attribute = node.previous(); attribute.kind() == "attribute_item" && new_code.starts_with("#[");
+       attribute = attribute.previous()) {
+    span.begin = attribute.span().begin;
   }
 
   const std::string_view depth = indentation_of(source.text(whole_lines(source.text(), span)));

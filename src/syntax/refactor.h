@@ -1,7 +1,6 @@
 #pragma once
 
-// Small rewrites that are easier to get right on the tree than in text. Each gives the file's new text, or says why
-// not.
+// Small rewrites that are easier to get right on the tree than in text. Each returns the file's new text, or an error.
 
 #include <string>
 #include <string_view>
@@ -13,10 +12,10 @@ namespace regreen {
 
 Result<std::string> add_import(const Source& source, std::string_view statement);
 
-// `name` is a module, whose whole import goes, or one of the names that an import brings in.
+// `name` is a module, whose whole import is removed, or a single imported name.
 Result<std::string> remove_import(const Source& source, std::string_view name);
 
-// Where functions share a name, `function` may be Class.name.
+// If functions share a name, `function` may be Class.name.
 Result<std::string> rename_local(const Source& source, std::string_view function, std::string_view name,
                                  std::string_view new_name);
 

@@ -62,7 +62,7 @@ std::vector<Import> imports_in(const Source& source) {
   return imports;
 }
 
-bool leads_to(const Import& import, const std::string& path) {
+bool resolves_to(const Import& import, const std::string& path) {
   const std::string module = without_index(path);
   return module == import.module || (!import.is_exact && module.ends_with("/" + import.module));
 }
@@ -71,7 +71,7 @@ bool leads_to(const Import& import, const std::string& path) {
 bool imports_as_member(const Import& import, const std::string& path) {
   const std::string name = module_name(path);
   return import.statement.kind() == "import_from_statement" && has_word(import.statement.text(), name) &&
-         leads_to({{}, (Path(import.module) / name).string(), import.is_exact}, path);
+         resolves_to({{}, (Path(import.module) / name).string(), import.is_exact}, path);
 }
 
 // The object or scope before a name, as `cart` is in `cart.total` and `cart::total`.
@@ -85,7 +85,8 @@ Node qualifier_of(const Node& mention) {
   return {};
 }
 
-// As opposed to a part of the module's path, or a name of the importer's choice, as in `import Cart from`.
+// Whether the mention is the exported name, and not a part of the module's path, or a name of the importer's choice, as
+// in `import Cart from`.
 bool is_imported_name(const Node& mention, const Node& statement) {
   const Node parent = mention.parent();
   if (parent.kind() == "dotted_name")
@@ -95,7 +96,7 @@ bool is_imported_name(const Node& mention, const Node& statement) {
 }
 
 // `import Cart from` and `const cart = require` take the default export.
-bool takes_default(const Node& statement) {
+bool imports_default(const Node& statement) {
   static const Regex by_default(R"(^import\s+(type\s+)?[\w$]+\s*(,|from\b)|[{,]\s*default\b)");
   return statement.kind() == "variable_declarator" ? statement.field("name").kind() == "identifier"
                                                    : by_default.search(statement.text());
@@ -112,19 +113,20 @@ Node use_through_imports(const Definition& definition, const Strings& providers,
     const auto is_provider = [&](auto test) {
       return std::ranges::any_of(providers, [&](const auto& path) { return test(import, path); });
     };
-    const bool is_direct = is_provider(leads_to);
+    const bool is_direct = is_provider(resolves_to);
     if (!is_direct && !is_provider(imports_as_member)) continue;
     if (definition.name == kDefaultExport) {
-      if (leads_to(import, providers.front()) && takes_default(import.statement)) return import.statement;
+      if (resolves_to(import, providers.front()) && imports_default(import.statement)) return import.statement;
       continue;
     }
     const std::string_view statement = import.statement.text();
-    const bool takes_all = is_direct && import.statement.kind() == "import_from_statement" && contains(statement, "*");
+    const bool is_wildcard =
+        is_direct && import.statement.kind() == "import_from_statement" && contains(statement, "*");
     for (const auto& mention : mentions) {
       const Node qualifier = qualifier_of(mention);
       if (import.statement.holds(mention)) {
         if (is_direct && is_imported_name(mention, import.statement)) return mention;
-      } else if (qualifier ? has_word(statement, qualifier.text()) : takes_all) {
+      } else if (qualifier ? has_word(statement, qualifier.text()) : is_wildcard) {
         return mention;
       }
     }
@@ -142,7 +144,7 @@ std::string module_name(const std::string& path) { return without_index(path).fi
 
 Node import_of(const std::string& path, const Source& user) {
   for (const auto& import : has_modules(user.language()) ? imports_in(user) : std::vector<Import>()) {
-    if (leads_to(import, path) || imports_as_member(import, path)) return import.statement;
+    if (resolves_to(import, path) || imports_as_member(import, path)) return import.statement;
   }
   return {};
 }
@@ -151,45 +153,45 @@ bool reexports_all(const std::string& path, const Source& user) {
   static const Regex all(R"(export\s*\*\s*from|from\s+\S+\s+import\s+\*|module\.exports\s*=\s*require|\.\.\.require)");
   if (!has_modules(user.language()) || !all.search(user.text())) return false;
   return std::ranges::any_of(imports_in(user), [&](const Import& import) {
-    return leads_to(import, path) && all.search(import.statement.text());
+    return resolves_to(import, path) && all.search(import.statement.text());
   });
 }
 
 Node use_of(const Definition& definition, const Strings& providers, bool is_unique, const Source& user) {
   if (has_modules(user.language()) && !definition.owner) return use_through_imports(definition, providers, user);
-  const bool has_its_own = std::ranges::count(definitions_in(user), definition.name, &Definition::name) > 0;
+  const bool defines_same_name = std::ranges::count(definitions_in(user), definition.name, &Definition::name) > 0;
 
-  // Without types, a name alone may mean any definition, so the file must also know of this one's type or module.
+  // Without types, a name alone may mean any definition, so the file must also mention this definition's type or
+  // module.
   const Path provider = providers.front();
   const bool is_same_package =
       user.language()->name == "go" && provider.parent_path() == Path(user.path()).parent_path();
-  const bool knows_owner =
+  const bool mentions_owner =
       has_word(user.text(), trim(replace_all(definition.owner_name(), "*", ""))) ||
       (!definition.owner && (is_same_package || has_word(user.text(), provider.stem().string()))) ||
       import_of(provider, user);
   for (const auto& mention : mentions_of(definition.name, user)) {
     const Node qualifier = qualifier_of(mention);
-    if (has_its_own && !(knows_owner && qualifier.text().starts_with("super"))) continue;
-    // A method's name may be that of any library's, such as `close`.
-    const bool can_mean_no_other =
-        is_unique && (!definition.owner || is_named_after(qualifier, definition.owner_name()));
-    if (!knows_owner && !can_mean_no_other) continue;
+    if (defines_same_name && !(mentions_owner && qualifier.text().starts_with("super"))) continue;
+    // A method's name may also belong to any library's type, such as `close`.
+    const bool is_unambiguous = is_unique && (!definition.owner || is_named_after(qualifier, definition.owner_name()));
+    if (!mentions_owner && !is_unambiguous) continue;
     const Match* function = user.enclosing("function", mention.span());
-    const auto declares_it = [&](const Match& local) {
+    const auto declares_name = [&](const Match& local) {
       return local.node.text() == definition.name && function->node.holds(local.node);
     };
-    if (!qualifier && function != nullptr && std::ranges::any_of(user.find("local"), declares_it)) continue;
+    if (!qualifier && function != nullptr && std::ranges::any_of(user.find("local"), declares_name)) continue;
     if (!qualifier && has_modules(user.language())) continue;
     const std::string_view receiver = qualifier.text().substr(0, qualifier.text().find('.'));
     // In Go, what follows a dot is a method or a field unless the package comes before.
     if (qualifier && !definition.owner && user.language()->name == "go" && is_same_package) continue;
     // A member of something that comes from elsewhere, such as ReactDOM.render or strings.Split.
-    const auto brings_qualifier = [&](const Match& import) {
+    const auto imports_qualifier = [&](const Match& import) {
       const std::string_view statement = import.node.text();
       return has_word(statement, receiver) && !has_word(statement, module_name(provider)) &&
              !has_word(statement, provider.parent_path().filename().string());
     };
-    if (!std::ranges::any_of(user.find("import"), brings_qualifier)) return mention;
+    if (!std::ranges::any_of(user.find("import"), imports_qualifier)) return mention;
   }
   return {};
 }

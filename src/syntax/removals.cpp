@@ -9,7 +9,7 @@
 namespace regreen {
 namespace {
 
-using Key = std::pair<std::string, std::string>;  // a name, and its owner's
+using Key = std::pair<std::string, std::string>;  // the name, and the owner's name
 
 Key key_of(const Definition& definition) {
   const bool is_on_class = definition.node.kind() == "singleton_method";  // Ruby keeps `self.call` and `call` apart
@@ -20,7 +20,7 @@ bool is_assigned(const Node& node) {
   return contains(node.parent().kind(), "assignment") && node.parent().field("left") == node;
 }
 
-// Other than by a definition of its own: by an import, a destructuring or an assignment in a block.
+// Whether `source` binds the name without defining it: by an import, a destructuring or an assignment in a block.
 bool binds(const Source& source, const Definition& definition) {
   const auto is_binding = [&](const Node& mention) {
     const Node parent = mention.parent();

@@ -5,7 +5,7 @@
 namespace regreen {
 
 // The definitions of `before` that `after` lacks. A name that `after` imports or has moved to another type is not
-// removed. The `if` block that makes a module a program counts, without a name.
+// removed. A main guard, such as `if __name__ == "__main__"`, counts as a definition with no name.
 Definitions removals_between(const Source& before, const Source& after);
 
 // Whether a member's type now has another base or decorator, which may supply the member.

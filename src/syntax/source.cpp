@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kMostTokens = 500'000;
+constexpr std::size_t kMaxTokens = 500'000;
 
 std::shared_ptr<TSTree> parse_as(const Language& language, std::string_view text) {
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
@@ -16,21 +16,21 @@ std::shared_ptr<TSTree> parse_as(const Language& language, std::string_view text
   return {ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size()), ts_tree_delete};
 }
 
-// Rules and checks recurse, and queries take time by the square of the depth.
+// Rules and checks recurse, and query time is quadratic in the depth.
 void check_nesting(TSNode root, const std::string& path) {
-  constexpr unsigned kDeepest = 3000;
-  if (ts_node_descendant_count(root) <= kDeepest) return;
+  constexpr unsigned kMaxDepth = 3000;
+  if (ts_node_descendant_count(root) <= kMaxDepth) return;
   TSTreeCursor cursor = ts_tree_cursor_new(root);
   unsigned depth = 0;
   do {
     while (ts_tree_cursor_goto_first_child(&cursor)) ++depth;
-    while (depth > 0 && depth <= kDeepest && !ts_tree_cursor_goto_next_sibling(&cursor)) {
+    while (depth > 0 && depth <= kMaxDepth && !ts_tree_cursor_goto_next_sibling(&cursor)) {
       ts_tree_cursor_goto_parent(&cursor);
       --depth;
     }
-  } while (depth > 0 && depth <= kDeepest);
+  } while (depth > 0 && depth <= kMaxDepth);
   ts_tree_cursor_delete(&cursor);
-  if (depth > 0) throw std::range_error(fmt::format("{} nests deeper than the limit of {} levels", path, kDeepest));
+  if (depth > 0) throw std::range_error(fmt::format("{} nests deeper than the limit of {} levels", path, kMaxDepth));
 }
 
 std::vector<const Match*> outer_matches(const Matches& matches) {
@@ -48,17 +48,17 @@ std::vector<const Match*> outer_matches(const Matches& matches) {
 bool Source::is_small_enough(std::string_view text) {
   std::size_t tokens = 0;
   bool in_word = false;
-  for (const unsigned char byte : text.size() > kMostTokens ? text : "") {
+  for (const unsigned char byte : text.size() > kMaxTokens ? text : "") {
     const bool is_letter = std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80;
     if (std::isspace(byte) == 0 && !(is_letter && in_word)) ++tokens;
     in_word = is_letter;
   }
-  return tokens <= kMostTokens;
+  return tokens <= kMaxTokens;
 }
 
 Source::Source(std::string path, std::string text) {
   if (!is_small_enough(text))
-    throw std::range_error(fmt::format("{} is over the limit of {} words and symbols for a file", path, kMostTokens));
+    throw std::range_error(fmt::format("{} is over the limit of {} words and symbols for a file", path, kMaxTokens));
   const auto state = std::make_shared<State>(State{std::move(path), std::move(text)});
   state_ = state;
   parse(*state);
@@ -135,8 +135,8 @@ Literals Source::literals_in(Span span) const {
 }
 
 std::string name_in(const Match& match) {
-  const std::string_view spelled = match["name"].text();
-  return Literal::read(Literal::Kind::string, spelled, {0, spelled.size()}).value;
+  const std::string_view name = match["name"].text();
+  return Literal::read(Literal::Kind::string, name, {0, name.size()}).value;
 }
 
 }  // namespace regreen

@@ -10,13 +10,13 @@
 
 namespace regreen {
 
-// A file with its syntax tree. Copies share the tree. Where no grammar fits, there is text and nothing matches.
+// A file with its syntax tree. Copies share the tree. A file with no grammar has text, but no query matches.
 class Source {
  public:
-  // Throws std::range_error for text that is not small enough, or that nests beyond all reason.
+  // Throws std::range_error if the text is too large or too deeply nested.
   Source(std::string path, std::string text);
 
-  // A tree takes memory by the token, and tree-sitter aborts when there is no more.
+  // A tree's memory grows with the number of tokens, and tree-sitter aborts when it runs out of memory.
   static bool is_small_enough(std::string_view text);
 
   const std::string& path() const { return state_->path; }
@@ -31,10 +31,10 @@ class Source {
   // The innermost match of `role` around `span`.
   const Match* enclosing(std::string_view role, Span span) const;
 
-  // The outermost node that covers just `span`, or else the innermost around it.
+  // The outermost node that covers exactly `span`, or else the innermost node that contains the span.
   Node node_at(Span span) const;
 
-  // Whether a string only titles a group of tests or documents something.
+  // Whether a string is only a docstring or the title of a group of tests.
   bool is_label(const Literal& literal) const;
 
   std::vector<Node> comments() const;
@@ -50,7 +50,7 @@ class Source {
     std::shared_ptr<TSTree> tree;
     Node root;
     MatchesByRole matches;
-    std::map<std::string, std::vector<const Match*>, std::less<>> outer;  // for each match, the one around it
+    std::map<std::string, std::vector<const Match*>, std::less<>> outer;  // each match's enclosing match
     Literals literals;
   };
 
@@ -60,7 +60,7 @@ class Source {
   std::shared_ptr<const State> state_;
 };
 
-// A name as code spells it, or the text of a title in quotes.
+// The match's name: an identifier, or a title without its quotes.
 std::string name_in(const Match& match);
 
 }  // namespace regreen

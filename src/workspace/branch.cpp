@@ -26,7 +26,8 @@ CheckedOutBranch CheckedOutBranch::current(const Project& project) {
 }
 
 std::optional<std::string> CheckedOutBranch::replacement() const {
-  // Asked for every task, so git is spared where it can be. With a reftable, the file never changes.
+  // This runs for every task, so avoid starting git if the HEAD file is unchanged. In a reftable repository that file
+  // never changes.
   if (!contains(head_, ".invalid") && read_file(head_file_) == head_) return std::nullopt;
   return replacement_of(name_, project_);
 }

@@ -4,18 +4,18 @@
 
 namespace regreen {
 
-// What was checked out at some moment.
+// A snapshot of which branch is checked out.
 class CheckedOutBranch {
  public:
   static CheckedOutBranch current(const Project& project);
 
-  // A branch's reference, a commit where HEAD was detached, or empty outside a repository.
+  // A branch's reference, a commit if HEAD was detached, or empty outside a repository.
   const std::string& name() const { return name_; }
 
-  // Says what is checked out in place of this branch, if anything is. A new commit on top of it makes no difference.
+  // A message if another branch is now checked out. New commits on the same branch do not count.
   std::optional<std::string> replacement() const;
 
-  // The same for a name that was stored.
+  // As replacement(), for a stored name().
   static std::optional<std::string> replacement_of(const std::string& name, const Project& project);
 
  private:

@@ -11,14 +11,14 @@ struct Version {
   bool is_link = false;
 };
 
-tl::unexpected<Error> leads_nowhere(const std::string& link) {
+tl::unexpected<Error> broken_link_error(const std::string& link) {
   return fail(ErrorKind::usage, "{} is a link that does not lead to a file of the project", link);
 }
 
 Result<Content> read_link(const Project& project, const std::string& path) {
-  // What lies outside the project, or is ignored, must not get into a diff.
+  // A file that is ignored or outside the project must not appear in a diff.
   const auto real = project.real_path(path);
-  if (!real || !is_file(project.root / *real) || !has(project.entries(*real), *real)) return leads_nowhere(path);
+  if (!real || !is_file(project.root / *real) || !has(project.entries(*real), *real)) return broken_link_error(path);
   return project.read(*real, {});
 }
 
@@ -26,7 +26,7 @@ Version version_in_tree(const Project& project, const std::string& path) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(project.root / path, ignored);
   if (status.type() == fs::file_type::not_found || fs::is_directory(status)) return {Content()};
-  // The link may be one of the folders above it.
+  // The link may be a parent folder of the file.
   if (!project.holds_directly(path)) return {read_link(project, path), true};
   return {project.read(path, {})};
 }
@@ -49,12 +49,12 @@ class CommitTree {
   Version version_of(const std::string& path) const {
     const auto entry = entries_.find(path);
     if (entry == entries_.end()) return {Content()};
-    return {read(path, kMostLinks), entry->second.mode == kLinkMode};
+    return {read(path, kMaxLinkDepth), entry->second.mode == kLinkMode};
   }
 
  private:
-  static constexpr int kMostLinks = 8;
-  static constexpr std::uint64_t kLargestBlob = 16 << 20;  // as for a file in the tree
+  static constexpr int kMaxLinkDepth = 8;
+  static constexpr std::uint64_t kMaxBlobBytes = 16 << 20;  // as for a file in the tree
   static constexpr std::string_view kLinkMode = "120000";
   static constexpr std::string_view kSubmoduleMode = "160000";
 
@@ -68,13 +68,13 @@ class CommitTree {
   Result<Content> read(const std::string& path, int links_left) const {
     const auto& [mode, size] = entries_.at(path);
     if (mode == kSubmoduleMode) return fail(ErrorKind::usage, "{} is a submodule", path);
-    if (size > kLargestBlob)
-      return fail(ErrorKind::usage, "{} was over the limit of {} MB for a file", path, kLargestBlob >> 20);
+    if (size > kMaxBlobBytes)
+      return fail(ErrorKind::usage, "{} was over the limit of {} MB for a file", path, kMaxBlobBytes >> 20);
     // --filters gives the bytes that a checkout would, with the user's line endings.
     std::string bytes = TRY(project_.git({"cat-file", "--filters", fmt::format("{}:{}", commit_, path)}));
     if (mode != kLinkMode) return bytes;
     const std::string target = (fs::path(path).parent_path() / bytes).lexically_normal();
-    if (links_left == 0 || !entries_.contains(target)) return leads_nowhere(path);
+    if (links_left == 0 || !entries_.contains(target)) return broken_link_error(path);
     return read(target, links_left - 1);
   }
 
@@ -98,19 +98,19 @@ Result<Strings> changed_paths(const Project& project, const std::string& commit)
   return paths;
 }
 
-// Equal sides leave the path out of the diff.
-Result<FileChange> change_between(const Version& then, const Version& now, PathRole role) {
-  if (!then.content) {
-    if (role.is_test || role.is_code || then.content.error().kind != ErrorKind::usage)
-      return tl::unexpected(then.content.error());
+// Returns equal `before` and `after` for a path that the diff should omit.
+Result<FileChange> change_between(const Version& committed, const Version& now, PathRole role) {
+  if (!committed.content) {
+    if (role.is_test || role.is_code || committed.content.error().kind != ErrorKind::usage)
+      return tl::unexpected(committed.content.error());
     return FileChange{std::nullopt, now.content ? *now.content : std::nullopt};
   }
-  const Content& before = *then.content;
-  if (before && role.is_test && (!now.content || (now.is_link && !then.is_link)))
+  const Content& before = *committed.content;
+  if (before && role.is_test && (!now.content || (now.is_link && !committed.is_link)))
     return FileChange{before, std::nullopt};
   if (now.content) return FileChange{before, *now.content};
   if (role.is_code) return tl::unexpected(now.content.error());
-  return then.is_link && now.is_link ? FileChange() : FileChange{before, std::nullopt};
+  return committed.is_link && now.is_link ? FileChange() : FileChange{before, std::nullopt};
 }
 
 }  // namespace

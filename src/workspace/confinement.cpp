@@ -13,7 +13,7 @@ using Paths = std::vector<fs::path>;
 const Paths kWritableDevices = {"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom",
                                 "/dev/tty",  "/dev/ptmx", "/dev/pts",  "/dev/shm"};
 
-// Landlock can only allow, so a path is hidden by allowing all that lies beside it and beside each folder above it.
+// Landlock has only allow rules, so to hide a path, allow its siblings and the siblings of each ancestor.
 void add_all_but(const Paths& hidden, const fs::path& path, Paths& readable) {
   std::error_code ignored;
   if (std::ranges::count(hidden, path) > 0 || fs::is_symlink(path, ignored)) return;
@@ -45,7 +45,7 @@ Result<Strings> bubblewrap_command(const Project& project, const fs::path& scrat
 
 Result<Confinement> Confinement::open(const Project& project, const fs::path& scratch, const Strings& exposed_paths) {
   Confinement confinement;
-  // Unlike Landlock, a read-only mount also protects modes and dates.
+  // Unlike Landlock, a read-only mount also protects modes and timestamps.
   if (find_program("bwrap")) {
     confinement.bubblewrap_ = TRY(bubblewrap_command(project, scratch, exposed_paths));
     Command probe{.arguments = {"true"}, .folder = scratch};

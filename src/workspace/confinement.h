@@ -8,7 +8,7 @@ namespace regreen {
 // Keeps the commands that run in a copy from writing outside it, and from reading the user's credentials.
 class Confinement {
  public:
-  // Takes the strongest means that works on this machine, which may be none.
+  // Chooses the strongest sandbox that works on this machine. There may be no sandbox.
   static Result<Confinement> open(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 
   bool refuses_every_write() const { return refuses_every_write_; }
@@ -19,7 +19,7 @@ class Confinement {
   void apply(Command& command) const;
 
  private:
-  Strings bubblewrap_;  // its command line
+  Strings bubblewrap_;  // the command line; empty if bubblewrap is not used
   Descriptor rules_;
   bool refuses_every_write_ = false;
 };

@@ -1,4 +1,4 @@
-// Commands run in a copy of the project. It is made once, and each clear() copies only what differs.
+// Commands run in a copy of the project. The copy is made once, and each clear() copies only what differs.
 
 #include "workspace/stamp.h"
 #include "workspace/surroundings.h"
@@ -27,7 +27,7 @@ class Copy final : public Tree {
   }
 
   Result<> clear() override {
-    const Descriptor no_landing = TRY(lock(project_.root, Sharing::shared));
+    const Descriptor landing_lock = TRY(lock(project_.root, Sharing::shared));
     TRY(files_.sync());
     if (!repository_) return {};
     TRY(repository_->sync());
@@ -66,7 +66,7 @@ class Copy final : public Tree {
     }
     command.environment.insert(surroundings_.environment().begin(), surroundings_.environment().end());
     command.environment["PWD"] = command.folder;
-    // For the Python probe, which turns editable installs to the copy.
+    // For the Python probe, which redirects editable installs to the copy.
     command.environment["REGREEN_ORIGINAL"] = project_.root;
     command.environment["REGREEN_COPY"] = root();
     confinement_.apply(command);
@@ -74,7 +74,7 @@ class Copy final : public Tree {
   }
 
  private:
-  // `text` with each mention of the project's path turned to the copy's.
+  // `text` with each occurrence of the project's path replaced by the copy's path.
   std::string retarget(const std::string& text) const {
     const std::string from = project_.root;
     std::string result;
@@ -91,7 +91,7 @@ class Copy final : public Tree {
   Project project_;
   Surroundings surroundings_;
   Confinement confinement_;
-  mutable SyncedFolder files_;  // a look at the differences takes in the latest changes
+  mutable SyncedFolder files_;  // differences() consumes the watchers' events
   std::optional<SyncedFolder> repository_;
   std::string git_file_;
 };

@@ -33,12 +33,12 @@ const Strings kHomeCredentials = {
     ".config/github-copilot", ".config/cursor/auth.json", ".local/share/opencode/auth.json", ".aider.conf.yml",
     ".config/io.datasette.llm/keys.json"};
 
-void add_some_files(const Project& project, const std::string& folder, Strings& paths) {
-  // Settings folders are small. A build's output is not worth a walk.
-  constexpr int kMostEntries = 100;
+void add_first_files(const Project& project, const std::string& folder, Strings& paths) {
+  // Settings folders are small. The limit avoids scanning all of a build's output.
+  constexpr int kMaxEntries = 100;
   std::error_code error;
   fs::recursive_directory_iterator entry(project.root / folder, fs::directory_options::skip_permission_denied, error);
-  for (int count = 0; !error && entry != end(entry) && count < kMostEntries; entry.increment(error), ++count) {
+  for (int count = 0; !error && entry != end(entry) && count < kMaxEntries; entry.increment(error), ++count) {
     const std::string path = entry->path().lexically_relative(project.root);
     if (is_generated(path + "/")) entry.disable_recursion_pending();
     if (is_file(entry->path())) paths.push_back(path);
@@ -52,16 +52,16 @@ std::vector<fs::path> home_credentials(const Project& project, const Strings& ex
   const fs::path home = home_folder();
   for (const auto& name : home.empty() ? Strings() : kHomeCredentials) {
     const fs::path path = canonical_path(home / name);
-    const auto exposes_it = [&](const auto& given) { return is_within(path, canonical_path(given)); };
-    // A history is often a link to /dev/null.
+    const auto exposes_path = [&](const auto& given) { return is_within(path, canonical_path(given)); };
+    // A history file is often a link to /dev/null.
     if (!(is_file(path) || is_folder(path)) || is_within(project.root, path)) continue;
-    if (std::ranges::none_of(exposed_paths, exposes_it)) paths.push_back(path);
+    if (std::ranges::none_of(exposed_paths, exposes_path)) paths.push_back(path);
   }
   return paths;
 }
 
 std::string placeholder_for(const fs::path& credentials) {
-  // Maven refuses an empty file, and finds no downloaded package without the mirror that it came from.
+  // Maven refuses an empty file, and ignores a downloaded package unless the package's mirror is configured.
   if (credentials.filename() != "settings.xml") return "";
   static const Regex harmless(R"((?s)(<mirrors>.*?</mirrors>|<localRepository>.*?</localRepository>))", Regex::bytes);
   std::string text = read_file(credentials).value_or(""), kept;
@@ -95,7 +95,7 @@ Strings ignored_files(const Project& project) {
   for (const auto& path :
        split(project.git({"ls-files", "-zoi", "--exclude-standard", "--directory"}).value_or(""), '\0')) {
     if (is_generated(path)) continue;
-    path.ends_with('/') ? add_some_files(project, path, paths) : paths.push_back(path);
+    path.ends_with('/') ? add_first_files(project, path, paths) : paths.push_back(path);
   }
   return paths;
 }

@@ -6,19 +6,21 @@
 
 namespace regreen {
 
-// The files and folders under home that hold credentials, with links followed. Those in `exposed_paths` are left out.
+// The files and folders under home that hold credentials, with links followed. Omits anything in `exposed_paths`.
 std::vector<fs::path> home_credentials(const Project& project, const Strings& exposed_paths);
 
-// What commands read in place of such a file: nothing, or the part that a tool needs and that is no secret.
+// The text that commands see in place of a credentials file: empty, or only the non-secret part that a tool needs.
 std::string placeholder_for(const fs::path& credentials);
 
 // Whether a file of this name holds secrets, such as .env or server.key.
 bool has_secret_name(std::string_view path);
 
-// The project's files that have such a name, or that a link with such a name leads to. Ignored files count.
+// The project's files for which has_secret_name() holds, and the targets of links for which it holds. Includes ignored
+// files.
 Strings secret_files(const Project& project);
 
-// The ignored files that a person may have put there: neither installed nor generated, and only some of each folder.
+// The git-ignored files that a person may have created, so not installed or generated files. Lists a limited number
+// from each folder.
 Strings ignored_files(const Project& project);
 
 }  // namespace regreen

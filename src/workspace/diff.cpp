@@ -6,7 +6,8 @@
 namespace regreen {
 namespace {
 
-// As git writes a name in a patch. It reads a backslash, a quote or a control character only between quotes.
+// Quotes a file name as git does in a patch. Git accepts a backslash, a quote or a control character only between
+// quotes.
 std::string patch_name(const std::string& name) {
   std::string escaped;
   for (const char byte : name) {
@@ -28,7 +29,8 @@ Result<std::string> unified_diff(const ChangeSet& change) {
   std::string patch, empty_files;
   for (const auto& [path, file] : change) {
     const std::string from = patch_name("a/" + path), to = patch_name("b/" + path);
-    // With no line to show, only git's own header says it. That would claim a plain one after it, so these go last.
+    // Creating or deleting an empty file needs a `diff --git` header. Git would attach a following plain `---` header
+    // to that file, so empty files go last.
     if (file.before != file.after && file.before.value_or("").empty() && file.after.value_or("").empty()) {
       empty_files += fmt::format("diff --git {} {}\n{} file mode 100644\n", from, to, file.after ? "new" : "deleted");
       continue;
@@ -53,7 +55,7 @@ Result<std::string> unified_diff(const ChangeSet& change) {
 
 Result<std::optional<ChangeSet>> rebased(const Project& project, const ChangeSet& change) {
   const Scratch scratch = TRY(Scratch::create());
-  ChangeSet moved;
+  ChangeSet rebased_change;
   for (const auto& [path, file] : change) {
     const Content now = TRY(project.read(path, {}));
     Content after = file.after;
@@ -67,9 +69,9 @@ Result<std::optional<ChangeSet>> rebased(const Project& project, const ChangeSet
       if (!merged && merged.error().kind == ErrorKind::environment) return std::nullopt;
       after = TRY(merged);
     }
-    if (after != now) moved[path] = {now, after};
+    if (after != now) rebased_change[path] = {now, after};
   }
-  return moved;
+  return rebased_change;
 }
 
 std::string head_commit(const Project& project) {

@@ -1,4 +1,4 @@
-// Commands run in the user's own tree, and the files of a view are swapped in for as long as it is judged.
+// Commands run in the user's own tree, and the files of a FileOverlay are swapped in while they are judged.
 
 #include "workspace/swap.h"
 #include "workspace/tree.h"
@@ -10,24 +10,24 @@ class InPlace final : public Tree {
  public:
   InPlace(Project project, Journal& journal) : project_(std::move(project)), journal_(journal) {}
   InPlace(const InPlace&) = delete;
-  ~InPlace() override { std::ignore = put_back(); }  // what fails here stays in the journal for the next run
+  ~InPlace() override { std::ignore = restore_originals(); }  // on failure, the next run restores from the journal
 
   Result<> clear() override {
-    TRY(put_back());
-    hold_ = TRY(lock(project_.root, Sharing::exclusive));
-    append(notices_, TRY(swap_back(project_, journal_, Altered::keep)));  // of a run that died since this one began
+    TRY(restore_originals());
+    root_lock_ = TRY(lock(project_.root, Sharing::exclusive));
+    append(notices_, TRY(swap_back(project_, journal_, Altered::keep)));  // in case another run has crashed
     // File times lag the clock by up to a tick.
-    cleared_ = fs::file_time_type::clock::now() - std::chrono::milliseconds(20);
+    cleared_at_ = fs::file_time_type::clock::now() - std::chrono::milliseconds(20);
     return {};
   }
 
-  // Also journals a file that it need not change, so that it comes back if a command changes it.
+  // Journals the file even if its content is the same, so that the file is restored if a command changes it.
   Result<> put(const std::string& path, const Content& content, Mode mode) override {
     return swap_in(project_, journal_, path, content, mode);
   }
 
   Result<Strings> release() override {
-    TRY(put_back());
+    TRY(restore_originals());
     return std::exchange(notices_, {});
   }
 
@@ -36,24 +36,24 @@ class InPlace final : public Tree {
   Strings written() const override {
     Strings paths = project_.list(".", {}).value_or(Strings());
     std::error_code ignored;
-    std::erase_if(paths, [&](const auto& path) { return fs::last_write_time(root() / path, ignored) < cleared_; });
+    std::erase_if(paths, [&](const auto& path) { return fs::last_write_time(root() / path, ignored) < cleared_at_; });
     return paths;
   }
 
   Result<Descriptor> enter(Command& /*command*/) const override { return Descriptor(); }
 
  private:
-  Result<> put_back() {
-    const Descriptor held = std::move(hold_);
+  Result<> restore_originals() {
+    const Descriptor held = std::move(root_lock_);
     if (held) append(notices_, TRY(swap_back(project_, journal_, Altered::restore)));
     return {};
   }
 
   Project project_;
   Journal& journal_;
-  Descriptor hold_;
+  Descriptor root_lock_;
   Strings notices_;
-  fs::file_time_type cleared_;
+  fs::file_time_type cleared_at_;
 };
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace {
 // `commit` must clear the swaps in the transaction that records the outcome.
 Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet& change, const Modes& modes,
                       const std::function<Result<>()>& commit) {
-  const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
-  TRY(swap_back(project, journal, Altered::keep));  // of a run that died since this one began
+  const Descriptor root_lock = TRY(lock(project.root, Sharing::exclusive));
+  TRY(swap_back(project, journal, Altered::keep));  // in case another run has crashed meanwhile
 
   Strings stale;
   for (const auto& [path, file] : change) {
@@ -35,12 +35,12 @@ Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet&
 }  // namespace
 
 Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change) {
-  Modes of_removed;
+  Modes removed_modes;
   for (const auto& [path, file] : change) {
-    if (const Mode mode = mode_of(project.root / path); mode && !file.after) of_removed[path] = *mode;
+    if (const Mode mode = mode_of(project.root / path); mode && !file.after) removed_modes[path] = *mode;
   }
   return apply(project, journal, change, modes_after_moves(project, change),
-               [&] { return journal.record_landing(task, change, of_removed); });
+               [&] { return journal.record_landing(task, change, removed_modes); });
 }
 
 Strings surprises_of_landing(const Project& project, const Strings& paths) {
@@ -49,10 +49,11 @@ Strings surprises_of_landing(const Project& project, const Strings& paths) {
     const fs::path file = project.root / path;
     if (!is_file(file)) continue;
     std::error_code error;
-    // While a view stands in place, the file has a name under .regreen/ too, or is not the user's at all.
+    // While an in-place workspace is active, the original has an extra hard link under .regreen/, and the file in the
+    // tree may be a candidate.
     const fs::path original = original_of(project, path);
-    const std::uintmax_t own_names = original != file && fs::equivalent(original, file, error) ? 2 : 1;
-    if (fs::hard_link_count(original, error) > own_names && !error)
+    const std::uintmax_t expected_links = original != file && fs::equivalent(original, file, error) ? 2 : 1;
+    if (fs::hard_link_count(original, error) > expected_links && !error)
       lines.push_back(project.shown(path) + " has other hard links, which do not get the change");
     if ((fs::status(original, error).permissions() & fs::perms::owner_write) == fs::perms::none)
       lines.push_back(project.shown(path) + " is marked read-only");
@@ -79,8 +80,8 @@ Result<Undone> undo(const Project& project, Journal& journal, const std::string&
 
 Result<Strings> recover(const Project& project, Journal& journal) {
   if (TRY(journal.swaps()).empty() && !has_originals(project)) return Strings();
-  // A run that is alive holds the lock, and has put its files back by the time it lets go.
-  const Descriptor alone = TRY(lock(project.root, Sharing::exclusive));
+  // A live run holds the lock, and restores its files before releasing the lock.
+  const Descriptor root_lock = TRY(lock(project.root, Sharing::exclusive));
   return swap_back(project, journal, Altered::keep);
 }
 

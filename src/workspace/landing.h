@@ -5,21 +5,21 @@
 
 namespace regreen {
 
-// Puts the whole change into the user's tree, or none of it. Gives the files that no longer hold what was judged;
-// with any, nothing has landed.
+// Applies the change to the user's tree atomically. Returns the files that have changed since the change was judged. If
+// there are any, nothing lands.
 Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change);
 
-// What replacing these files does that their diff does not show, a line each.
+// Warnings about replacing these files that a diff cannot show, such as broken hard links.
 Strings surprises_of_landing(const Project& project, const Strings& paths);
 
 struct Undone {
   Strings restored;
-  Strings changed_since;  // files for whose sake a task's change was left as it is
+  Strings changed_since;  // files edited after landing, whose tasks were therefore not undone
 };
 
 Result<Undone> undo(const Project& project, Journal& journal, const std::string& run);
 
-// Takes back what a run that died left in the tree. Gives lines for the user.
+// Restores the files that a crashed run left replaced. Returns notices for the user.
 Result<Strings> recover(const Project& project, Journal& journal);
 
 }  // namespace regreen

@@ -17,7 +17,8 @@ const Strings kWritableFolderVariables = {"HOME",       "XDG_CACHE_HOME", "CARGO
 
 const Strings kSearchPathVariables = {"PATH", "PYTHONPATH", "NODE_PATH", "RUBYLIB", "GEM_HOME", "GEM_PATH"};
 
-// What tests need from the real /tmp: database sockets, toolchains, the project's neighbours and what it links to.
+// What tests need from the real /tmp: database sockets, toolchains, the project's sibling folders and the targets of
+// its links.
 std::set<fs::path> needed_from_tmp(const Project& project) {
   std::set<fs::path> paths;
   for (fs::path above = project.root.parent_path(); above != above.root_path(); above = above.parent_path())
@@ -49,16 +50,17 @@ Strings mounts_below(const fs::path& folder) {
   return arguments;
 }
 
-Result<Strings> throw_away_layers(const Project& project, const fs::path& scratch) {
+Result<Strings> disposable_overlays(const Project& project, const fs::path& scratch) {
   Strings arguments;
   std::vector<fs::path> covered = {project.root};
   for (const auto& variable : kWritableFolderVariables) {
     const fs::path folder = canonical_path(environment_variable(variable));
-    const auto holds_it = [&](const fs::path& other) { return is_within(folder, other); };
-    if (!is_folder(folder) || folder == "/" || folder == "/tmp" || std::ranges::any_of(covered, holds_it)) continue;
+    const auto contains_folder = [&](const fs::path& other) { return is_within(folder, other); };
+    if (!is_folder(folder) || folder == "/" || folder == "/tmp" || std::ranges::any_of(covered, contains_folder))
+      continue;
     covered.push_back(folder);
     append(arguments, {"--overlay-src", folder});
-    if (is_within(scratch, folder)) {  // the kernel refuses an upper layer inside the lower one
+    if (is_within(scratch, folder)) {  // the kernel refuses an upper layer inside the lower layer
       append(arguments, {"--tmp-overlay", folder});
     } else {
       const fs::path upper = scratch / variable / "upper";
@@ -78,7 +80,7 @@ Result<Strings> throw_away_layers(const Project& project, const fs::path& scratc
 
 Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths) {
   Strings arguments = {"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"};
-  if (project.root.parent_path() == "/tmp") {  // all of /tmp is beside the project
+  if (project.root.parent_path() == "/tmp") {  // everything in /tmp is a sibling of the project
     append(arguments, {"--overlay-src", "/tmp", "--tmp-overlay", "/tmp"});
     append(arguments, mounts_below("/tmp"));
   } else {
@@ -86,7 +88,7 @@ Result<Strings> mounts_around(const Project& project, const fs::path& scratch, c
     append(arguments, {"--bind", scratch / "tmp", "/tmp"});
   }
   for (const auto& path : needed_from_tmp(project)) append(arguments, {"--ro-bind-try", path, path});
-  append(arguments, TRY(throw_away_layers(project, scratch)));
+  append(arguments, TRY(disposable_overlays(project, scratch)));
   for (const auto& given : exposed_paths) append(arguments, {"--bind", canonical_path(given), canonical_path(given)});
   return arguments;
 }

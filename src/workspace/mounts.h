@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-// bubblewrap's arguments for all that surrounds the project: the machine read-only, a /tmp and a home whose writes go
+// bubblewrap's arguments for everything outside the project: the machine read-only, a /tmp and a home whose writes go
 // to `scratch`, and no credentials but those in `exposed_paths`.
 Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 
@@ -14,7 +14,8 @@ std::vector<fs::path> exposed_in_project(const Project& project, const Strings& 
 
 Result<> check_exposed_paths(const Project& project, const Strings& exposed_paths);
 
-// The arguments that cover the credentials under home. They go last, since the project may hold home.
+// The arguments that hide the credentials in the home folder. They go last, since the project may contain the home
+// folder.
 Result<Strings> mounts_over_credentials(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 
 }  // namespace regreen

@@ -33,7 +33,7 @@ std::map<std::string, std::string> moves_in(const ChangeSet& change) {
       moves[path] = removed[same->second];
       continue;
     }
-    // The most lines in common, and among equals the nearest name.
+    // Choose the removed file with the most lines in common, and break ties by the most similar name.
     std::map<std::size_t, int> shared_lines;
     for (const auto line : distinct_lines(*file.after)) {
       for (const std::size_t index : by_line[line]) ++shared_lines[index];

@@ -10,15 +10,15 @@ namespace {
 
 class Overlay final : public Tree {
  public:
-  Overlay(Project project, const fs::path& scratch, Strings around, Strings last, Places exposed)
+  Overlay(Project project, const fs::path& scratch, Strings outer_mounts, Strings final_mounts, Places exposed)
       : project_(std::move(project)),
         layers_(scratch / "layers"),
-        around_(std::move(around)),
-        last_(std::move(last)),
+        outer_mounts_(std::move(outer_mounts)),
+        final_mounts_(std::move(final_mounts)),
         exposed_(std::move(exposed)) {}
 
   Result<> clear() override {
-    // New folders, since the kernel may still be letting go of the last mount's.
+    // Use new folders, since the kernel may not have released the previous mount's folders yet.
     remove_tree(layers_);
     ++generation_;
     TRY(make_folders(upper()));
@@ -65,21 +65,21 @@ class Overlay final : public Tree {
 
   Result<bool> lacks(const fs::path& path) const override {
     Command probe{.arguments = {"test", "-e", path}, .folder = project_.root};
-    const Descriptor hold = TRY(enter(probe));
+    const Descriptor tree_lock = TRY(enter(probe));
     return !TRY(run(probe)).ok();
   }
 
   Result<Descriptor> enter(Command& command) const override {
     Strings arguments = {"bwrap", "--unshare-pid", "--die-with-parent"};
-    append(arguments, around_);
+    append(arguments, outer_mounts_);
     append(arguments, {"--overlay-src", project_.root, "--overlay", upper(), work(), project_.root});
     if (is_folder(project_.state_folder())) append(arguments, {"--tmpfs", project_.state_folder()});
-    append(arguments, last_);
+    append(arguments, final_mounts_);
     append(arguments, {"--setenv", "TMPDIR", "/tmp", "--chdir", command.folder, "--"});
     append(arguments, command.arguments);
     command.arguments = std::move(arguments);
     command.folder = "/";
-    // The lower layer must not change while it is mounted, so landing waits for this.
+    // The lower layer must not change while it is mounted, so landing waits for this lock.
     return lock(project_.root, Sharing::shared);
   }
 
@@ -87,7 +87,7 @@ class Overlay final : public Tree {
   fs::path upper() const { return layers_ / fmt::format("upper-{}", generation_); }
   fs::path work() const { return layers_ / fmt::format("work-{}", generation_); }
 
-  // The file that commands see at `path`, or none where a whiteout hides it or a folder above it.
+  // The file that commands see at `path`, or an empty path if a whiteout hides the file or a parent folder.
   fs::path locate(const std::string& path) const {
     std::error_code absent;
     for (fs::path part = path; !part.empty(); part = part.parent_path()) {
@@ -98,7 +98,7 @@ class Overlay final : public Tree {
 
   Project project_;
   fs::path layers_;
-  Strings around_, last_;
+  Strings outer_mounts_, final_mounts_;
   Places exposed_;
   int generation_ = 0;
 };
@@ -109,23 +109,23 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
                                            const Strings& exposed_paths) {
   if (!find_program("bwrap")) return fail(ErrorKind::environment, "an overlay needs bubblewrap 0.11 or later on PATH");
   for (const auto& point : platform::mount_points_below(project.root)) {
-    const auto exposes_it = [&](const auto& given) { return is_within(point, canonical_path(given)); };
-    if (std::ranges::none_of(exposed_paths, exposes_it))
+    const auto exposes_point = [&](const auto& given) { return is_within(point, canonical_path(given)); };
+    if (std::ranges::none_of(exposed_paths, exposes_point))
       return fail(ErrorKind::environment, "an overlay would not show what is mounted at {}", project.shown(point));
   }
-  Strings last = TRY(mounts_over_credentials(project, scratch, exposed_paths));
+  Strings final_mounts = TRY(mounts_over_credentials(project, scratch, exposed_paths));
   Places exposed;
   for (const auto& path : exposed_in_project(project, exposed_paths)) {
-    append(last, {"--bind", path, path});
+    append(final_mounts, {"--bind", path, path});
     exposed[path.lexically_relative(project.root)] = path;
   }
-  append(last, {"--bind", exchange, exchange});
-  auto overlay =
-      std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)), last, exposed);
+  append(final_mounts, {"--bind", exchange, exchange});
+  auto overlay = std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)),
+                                           final_mounts, exposed);
   TRY(overlay->clear());
 
   Command probe{.arguments = {"sh", "-c", ": >.regreen-probe && rm .regreen-probe"}, .folder = project.root};
-  const Descriptor hold = TRY(overlay->enter(probe));
+  const Descriptor tree_lock = TRY(overlay->enter(probe));
   const Exit exit = TRY(run(probe, {.limits = {Seconds(30)}}));
   if (!exit.ok())
     return fail(ErrorKind::environment, "bwrap exits with {} and cannot mount an overlay. {}", exit.status,

@@ -19,10 +19,10 @@ std::optional<fs::path> nearest_with(fs::path folder, std::string_view name) {
 
 // Unlike weakly_canonical, also follows a link to a file that is not there yet.
 fs::path follow_links(const fs::path& path, std::error_code& error) {
-  constexpr int kMostLinks = 40;
+  constexpr int kMaxLinkDepth = 40;
   fs::path real = fs::weakly_canonical(path, error);
   std::error_code absent;
-  for (int i = 0; i < kMostLinks && !error && fs::is_symlink(real, absent); ++i) {
+  for (int i = 0; i < kMaxLinkDepth && !error && fs::is_symlink(real, absent); ++i) {
     real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, absent), error);
   }
   return real;

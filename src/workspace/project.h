@@ -10,34 +10,36 @@
 
 namespace regreen {
 
-// Files that stand in for the user's own, by path from the project's root.
+// Files that replace the user's files, keyed by path from the project's root.
 using FileOverlay = std::map<std::string, Content>;
 
 // `overlay` with `change` on top.
 FileOverlay with_change(FileOverlay overlay, const ChangeSet& change);
 
-// The files of `change` as they were.
+// The files of `change` with their old content.
 FileOverlay before(const ChangeSet& change);
 
-// The user's tree. Inside regreen a file goes by its path from the root; users and models go by the current folder.
+// The user's tree. Internally, paths are relative to the root. Users and models see paths relative to the current
+// folder.
 struct Project {
   fs::path root;
-  fs::path folder;  // the current one, where commands run
+  fs::path folder;  // the current folder, where commands run
 
-  // The root is the nearest folder with .git, or else with regreen.toml, or else `folder` itself. The search
-  // stops below the home folder, whose repository holds dotfiles and lies among credentials.
+  // The root is the nearest folder with .git, or else with regreen.toml, or else `folder` itself. The search stops
+  // below the home folder, since a repository there is for dotfiles and would include credentials.
   static Result<Project> find(const fs::path& folder);
 
   fs::path state_folder() const { return root / ".regreen"; }
 
-  // The file that `given` means once links are followed. Refuses what is outside the project, git's or regreen's.
+  // Converts a user's path to a path from the root, following links. Fails for a path outside the project, or in .git
+  // or .regreen.
   Result<std::string> resolve(std::string_view given) const;
   std::string shown(const std::string& path) const;
 
-  // The other way round, by the name alone, which may be a glob.
+  // The inverse of shown(). The conversion is lexical, so `given` may be a glob.
   std::string from_root(const std::string& given) const;
 
-  // The same for a path from the root, as a test runner reports it.
+  // As resolve(), for a path from the root, such as a test runner reports.
   Result<std::string> real_path(const std::string& path) const { return resolve((root / path).string()); }
   bool holds_directly(const std::string& path) const { return real_path(path).value_or("") == path; }
 
@@ -46,25 +48,25 @@ struct Project {
   // Whether the user's tree is known to have exactly `content` at `path`, and not through a link.
   bool holds(const std::string& path, const Content& content) const;
 
-  // The files under `below` that git would not ignore, sorted. It takes time in a large tree.
+  // The files under `below` that git would not ignore, sorted. Slow in a large tree.
   Result<Strings> list(const std::string& below, const FileOverlay& overlay) const;
 
-  // What list() chooses from: links, submodules and generated files too.
+  // As list(), but includes links, submodules and generated files.
   Strings entries(const std::string& below) const;
 
-  // Runs git at the root, without writing to the repository and without looking for another above the root.
+  // Runs git at the root, without writing to the repository and without searching for a repository above the root.
   Result<std::string> git(Strings arguments, int highest_good_status = 0) const;
 
-  // Whether git ignores the file, in this repository or in another within it. True if git cannot tell.
+  // Whether git ignores the file, in this repository or in a nested repository. True if git cannot tell.
   bool is_ignored(const std::string& path) const;
 
-  // Fails if there is a repository that git will not read, since what it ignores would then not be known.
+  // Fails if there is a repository that git will not read, since the ignored files would then be unknown.
   Result<> check_repository() const;
 
   // Where a worktree or a submodule keeps what a plain repository has in .git.
   struct GitFolders {
     fs::path own;
-    fs::path common;  // holds `own`, or is the same
+    fs::path common;  // contains or equals `own`
   };
   std::optional<GitFolders> git_folders_elsewhere() const;
 };

@@ -26,7 +26,7 @@ class SecretValues {
  public:
   explicit SecretValues(const Project& project) : project_(project) {}
 
-  // With `is_confidential`, the value counts whatever its name.
+  // With `is_confidential`, the value may be a secret whatever its name.
   void add(const std::string& name, std::string_view value, bool is_confidential) {
     static const Regex url(R"(\w://[^\s/:@]*:([^\s/]+)@)", Regex::bytes);
     static const Regex ordinary(
@@ -40,25 +40,25 @@ class SecretValues {
     if (contains(value, "\n") ? is_named : is_named && !ordinary.matches(value)) {
       register_secret(value);
     } else if ((is_named || is_confidential) && !contains(value, "\n")) {
-      unless_public_.emplace(value);
+      possible_secrets_.emplace(value);
     }
   }
 
   // Reads the settings of .env, YAML, TOML, INI and JSON files.
   void add_file(const std::string& path, bool is_confidential) {
-    constexpr std::uintmax_t kLargestSettingsFile = 64 << 10;
+    constexpr std::uintmax_t kMaxSettingsBytes = 64 << 10;
     static const Regex block(R"re(([\w.-]+)\s*:\s*[|>][+-]?)re");
     static const Regex quoted(R"re(([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'))re", Regex::bytes);
     static const Regex bare(R"re(^[^=:]*?([\w.-]+)\s*(?:=|:\s)\s*([^\s"'].*?)(?:\s+#.*)?$)re", Regex::bytes);
     static const Regex escaped(R"(\\(.))");
-    // A key's own lines, or a line of .pgpass or .git-credentials.
+    // A line of a private key, or a line of .pgpass or .git-credentials.
     static const Regex opaque(R"([^\s#=\[{"-][^\s=]*=*"?)", Regex::bytes);
     if (std::error_code absent;
-        fs::file_size(project_.root / path, absent) > kLargestSettingsFile && !contains(path, "env"))
+        fs::file_size(project_.root / path, absent) > kMaxSettingsBytes && !contains(path, "env"))
       return;
     const Result<std::string> text = read_file(project_.root / path);
     if (!text || contains(*text, {"\0", 1})) return;
-    std::string block_name;  // of the YAML value that goes on over the lines below
+    std::string block_name;  // the key of the current multi-line YAML value
     std::size_t block_depth = 0;
     for (const auto whole : lines_of(*text)) {
       const std::string_view line = trim(whole);
@@ -80,13 +80,13 @@ class SecretValues {
     }
   }
 
-  // A value that the project's own code or the command line holds, such as "development", is no secret, and masking
-  // would mangle that code.
-  Result<> register_those_not_public(const Strings& secret_paths, const Strings& arguments) {
-    std::erase_if(unless_public_, [&](const auto& value) { return contains(join(arguments, " "), value); });
-    if (unless_public_.empty()) return {};
+  // A value that appears in the project's code or on the command line, such as "development", is not a secret, and
+  // masking would corrupt that code.
+  Result<> register_possible_secrets(const Strings& secret_paths, const Strings& arguments) {
+    std::erase_if(possible_secrets_, [&](const auto& value) { return contains(join(arguments, " "), value); });
+    if (possible_secrets_.empty()) return {};
     const Scratch scratch = TRY(Scratch::create());
-    TRY(write_file(scratch.path() / "values", join({unless_public_.begin(), unless_public_.end()}, "\n")));
+    TRY(write_file(scratch.path() / "values", join({possible_secrets_.begin(), possible_secrets_.end()}, "\n")));
     const Strings search = {"grep",
                             "--no-color",
                             "--no-line-number",
@@ -98,15 +98,15 @@ class SecretValues {
                             is_repository(project_.root) ? "--untracked" : "--no-index"};
     for (const auto& hit : split(project_.git(search, 1).value_or(""), '\n')) {
       const std::size_t end = hit.find('\0');
-      if (!has(secret_paths, hit.substr(0, end))) unless_public_.erase(hit.substr(end + 1));
+      if (!has(secret_paths, hit.substr(0, end))) possible_secrets_.erase(hit.substr(end + 1));
     }
-    for (const auto& value : unless_public_) register_secret(value);
+    for (const auto& value : possible_secrets_) register_secret(value);
     return {};
   }
 
  private:
   const Project& project_;
-  std::set<std::string> unless_public_;
+  std::set<std::string> possible_secrets_;
 };
 
 }  // namespace
@@ -125,7 +125,7 @@ Result<> register_secrets_of(const Project& project, const Strings& arguments) {
     const bool is_confidential = confidential.search(path);
     if (is_confidential || settings.search(path)) values.add_file(path, is_confidential);
   }
-  return values.register_those_not_public(secret_paths, arguments);
+  return values.register_possible_secrets(secret_paths, arguments);
 }
 
 }  // namespace regreen

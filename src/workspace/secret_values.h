@@ -4,8 +4,8 @@
 
 namespace regreen {
 
-// Has every secret masked that the project's tests can come across: those in the environment, and those in the files
-// that a model is not shown. Call it before any thread starts.
+// Registers for masking every secret that the project's tests could print: values from the environment, and from the
+// files that are hidden from models. Call this before any thread starts.
 Result<> register_secrets_of(const Project& project, const Strings& arguments);
 
 }  // namespace regreen

@@ -12,7 +12,7 @@ Result<> supersede(const fs::path& path, const Content& content, const fs::path&
   TRY(replace_file(path, content, durability, mode ? mode : mode_of(predecessor)));
   if (absent || !content) return {};
 
-  std::error_code ignored;  // a file system that keeps no dates is no reason to stop
+  std::error_code ignored;  // some file systems cannot set timestamps
   const fs::file_time_type earliest = std::chrono::floor<seconds>(old_time) + seconds(1);
   if (fs::last_write_time(path, ignored) < earliest) fs::last_write_time(path, earliest, ignored);
   return {};

@@ -4,9 +4,9 @@
 
 namespace regreen {
 
-// Replaces the file at `path`, which stands for `predecessor`, and dates it in a later second than that file. Python
-// and Ruby's bootsnap tell versions apart by size and whole seconds alone, and would run the old one. The file gets
-// `mode`, or else its predecessor's.
+// Replaces the file at `path`, and makes its mtime at least one whole second later than that of `predecessor`. Python
+// and Ruby's bootsnap key their caches on size and whole seconds, and would otherwise run the old version. The file
+// gets `mode`, or else the predecessor's mode.
 Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor, Durability durability,
                    Mode mode = {});
 
@@ -14,7 +14,7 @@ inline Result<> supersede(const fs::path& path, const Content& content, Mode mod
   return supersede(path, content, path, Durability::lasting, mode);
 }
 
-// Fails where a link among the folders of `path` would take a write out of `root`.
+// Fails if a parent folder of `path` is a link that would redirect a write outside `root`.
 Result<> check_stays_within(const fs::path& root, const std::string& path);
 
 }  // namespace regreen

@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-// Tools make folders of their own in these.
+// Tools create their own subfolders in these folders.
 const Strings kSharedHomeFolders = {".cache", ".config", ".local/share", ".local/state"};
 const Strings kSharedFolderVariables = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"};
 
@@ -16,10 +16,10 @@ const Strings kSharedFolderVariables = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XD
 const Strings kHomeCaches = {".cache/go-build", ".cache/ccache", ".ccache", ".cache/uv", ".npm/_cacache", ".npm/_logs"};
 const Strings kCacheVariables = {"GOCACHE", "CCACHE_DIR", "UV_CACHE_DIR", "npm_config_cache", "CARGO_TARGET_DIR"};
 
-// Tools keep these in node_modules, which may be a link to a folder outside the project.
+// Tools keep these caches in node_modules, which may be a link to a folder outside the project.
 const Strings kPackageCaches = {".cache", ".vite", ".vite-temp", ".vitest", ".tmp"};
 
-// Toolchains stay at their own paths, which build tools hash, and would otherwise compile everything again.
+// Toolchains keep their original paths. Build tools hash those paths, and would otherwise recompile everything.
 const std::map<std::string, std::string> kToolchainFolders = {
     {"CARGO_HOME", ".cargo"}, {"RUSTUP_HOME", ".rustup"}, {"GOPATH", "go"}};
 
@@ -27,7 +27,8 @@ bool has_manifest(const Project& project, std::string_view name) {
   return is_file(project.root / name) || is_file(project.folder / name);
 }
 
-// Go and Maven add to their caches and rewrite their records there, but never a file that they have stored.
+// Go and Maven add files to their caches and rewrite metadata, but never modify a stored artifact. So artifacts are
+// linked, and the other files are copied.
 Result<> mirror_cache(const fs::path& cache, const fs::path& place) {
   TRY(make_folders(place));
   std::error_code error;
@@ -103,7 +104,7 @@ Result<Surroundings> Surroundings::create(const Project& project, const fs::path
 
   for (const auto& folder : mirrored) TRY(make_folders(surroundings.place_of(folder)));
   for (const auto& folder : mirrored) {
-    std::error_code ignored;  // an entry that cannot be listed or linked is still there by its own path
+    std::error_code ignored;  // an entry that cannot be listed or linked is still reachable by its original path
     for (const fs::path& entry : fs::directory_iterator(folder, ignored)) {
       if (!mirrored.contains(entry) && !left_out.contains(entry))
         fs::create_symlink(entry, surroundings.place_of(entry), ignored);

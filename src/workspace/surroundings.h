@@ -5,8 +5,8 @@
 
 namespace regreen {
 
-// What lies around a copy: the folders above it, a home folder and a temporary folder. Commands can add files to
-// these, and find the user's own files there through links.
+// The folders that a copied project needs outside itself: its ancestors, a home folder and a temporary folder. Commands
+// can add files to these folders, and reach the user's own files there through links.
 class Surroundings {
  public:
   // `copied` are the folders that get a copy at place_of() instead of a link.
@@ -15,10 +15,10 @@ class Surroundings {
 
   const fs::path& top() const { return top_; }
 
-  // Where the counterpart of an absolute path lies.
+  // The path in the copy that corresponds to an absolute path.
   fs::path place_of(const fs::path& path) const { return top_ / path.relative_path(); }
 
-  // Sends what tools write under home, to their caches and to the temporary folder here.
+  // Variables that redirect the home folder, tool caches and the temporary folder into the scratch folder.
   const Environment& environment() const { return environment_; }
 
  private:

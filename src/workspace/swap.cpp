@@ -10,10 +10,10 @@ namespace regreen {
 namespace {
 
 Result<std::string> rescue(const Project& project, const fs::path& path, const std::string& bytes) {
-  constexpr std::size_t kLongestName = 240;  // leaves room for the number
+  constexpr std::size_t kMaxNameBytes = 240;  // leaves space for the numeric suffix
   const fs::path folder = project.state_folder() / "rescued" / path.parent_path();
   for (int number = 1;; ++number) {
-    const fs::path saved = folder / fmt::format("{}.{}", path.filename().string().substr(0, kLongestName), number);
+    const fs::path saved = folder / fmt::format("{}.{}", path.filename().string().substr(0, kMaxNameBytes), number);
     if (is_file(saved)) continue;
     TRY(write_file(saved, bytes));
     return project.shown(saved);
@@ -26,50 +26,50 @@ std::string nearest_folder(const Project& project, const fs::path& path) {
   return folder;
 }
 
-// The journal has an original's bytes. Its mode, owner and other names live on in a hard link here.
-fs::path kept_folder(const Project& project) { return project.state_folder() / "originals"; }
-fs::path kept_path(const Project& project, const std::string& path) {
-  return kept_folder(project) / fmt::format("{:x}", stable_hash(path));
+// The journal stores an original's bytes. A hard link in this folder preserves its mode, owner and other hard links.
+fs::path backup_folder(const Project& project) { return project.state_folder() / "originals"; }
+fs::path backup_path(const Project& project, const std::string& path) {
+  return backup_folder(project) / fmt::format("{:x}", stable_hash(path));
 }
 
-Result<> keep_original(const Project& project, const std::string& path) {
-  const fs::path kept = kept_path(project, path);
-  if (is_file(kept)) return {};
-  TRY(make_folders(kept.parent_path()));
+Result<> back_up_original(const Project& project, const std::string& path) {
+  const fs::path backup = backup_path(project, path);
+  if (is_file(backup)) return {};
+  TRY(make_folders(backup.parent_path()));
   std::error_code error;
-  fs::create_hard_link(project.root / path, kept, error);
-  if (error) fs::copy_file(project.root / path, kept, error);
-  if (error) return fail(ErrorKind::environment, "cannot keep {} safe: {}", project.shown(path), error.message());
+  fs::create_hard_link(project.root / path, backup, error);
+  if (error) fs::copy_file(project.root / path, backup, error);
+  if (error) return fail(ErrorKind::environment, "cannot back up {}: {}", project.shown(path), error.message());
   return {};
 }
 
 Result<> restore(const Project& project, const std::string& path, const Content& original) {
   const fs::path file = project.root / path;
-  const fs::path kept = kept_path(project, path);
+  const fs::path backup = backup_path(project, path);
   TRY(check_stays_within(project.root, path));
-  // Also dates the file, and leaves it whole where the rename below fails.
-  TRY(supersede(file, original, mode_of(kept)));
-  if (!original || !is_file(kept)) return {};
+  // This also advances the mtime, and leaves the file intact if the rename below fails.
+  TRY(supersede(file, original, mode_of(backup)));
+  if (!original || !is_file(backup)) return {};
   std::error_code ignored;
   const auto time = fs::last_write_time(file, ignored);
-  if (read_file(kept) != *original) return {};
-  fs::last_write_time(kept, time, ignored);
-  fs::rename(kept, file, ignored);
+  if (read_file(backup) != *original) return {};
+  fs::last_write_time(backup, time, ignored);
+  fs::rename(backup, file, ignored);
   return {};
 }
 
-Result<std::string> account_of_clash(const Project& project, const std::string& path, const Content& loser,
-                                     Altered altered) {
-  const std::string saved = loser ? TRY(rescue(project, path, *loser)) : "";
+Result<std::string> report_conflict(const Project& project, const std::string& path, const Content& overwritten,
+                                    Altered altered) {
+  const std::string saved = overwritten ? TRY(rescue(project, path, *overwritten)) : "";
   if (altered == Altered::restore) {
     return fmt::format(
-        "{} changed while a candidate stood in its place. The original is back, and what it held is in {}",
+        "{} changed while a candidate was being tested. The original was restored, and the changed version is in {}",
         project.shown(path), saved);
   }
   return fmt::format(
       "{} has changed since an interrupted run put a candidate there, so it was NOT put back and may "
       "still hold unjudged code. {}",
-      project.shown(path), loser ? "The original is in " + saved : "There was no such file before");
+      project.shown(path), overwritten ? "The original is in " + saved : "There was no such file before");
 }
 
 }  // namespace
@@ -79,9 +79,9 @@ Result<> swap_in(const Project& project, Journal& journal, const std::string& pa
     return fail(ErrorKind::environment, "cannot replace {}: it is reached through a link", project.shown(path));
   const Content found = TRY(project.read(path, {}));
   TRY(journal.add_swap({path, found, content, nearest_folder(project, path)}));
-  if (found) TRY(keep_original(project, path));
+  if (found) TRY(back_up_original(project, path));
   if (found == content) return {};
-  // The file may be coming back after a view without it.
+  // An earlier FileOverlay may have removed the file, so take the mode from the original.
   return supersede(project.root / path, content, mode ? mode : mode_of(original_of(project, path)));
 }
 
@@ -93,14 +93,15 @@ Result<Strings> swap_back(const Project& project, Journal& journal, Altered alte
   for (const auto& [path, swaps] : by_path) {
     const Content& original = swaps.front().found;
     const Content now = TRY(project.read(path, {}));
-    const bool ours = now == original || std::ranges::count(swaps, now, &Swap::installed) > 0;
+    const bool is_expected = now == original || std::ranges::count(swaps, now, &Swap::installed) > 0;
     const bool replaced = std::ranges::any_of(swaps, [&](const Swap& swap) { return swap.installed != original; });
-    if (!ours && altered == Altered::keep) {
-      if (replaced) notices.push_back(TRY(account_of_clash(project, path, original, altered)));
+    if (!is_expected && altered == Altered::keep) {
+      if (replaced) notices.push_back(TRY(report_conflict(project, path, original, altered)));
       continue;
     }
-    if (!ours && now) notices.push_back(TRY(account_of_clash(project, path, now, altered)));
-    // A folder that refused the candidate refuses this too, and must not keep the journal from being cleared.
+    if (!is_expected && now) notices.push_back(TRY(report_conflict(project, path, now, altered)));
+    // If the folder was not writable for the candidate, this write fails too. That must not stop the swaps from being
+    // cleared.
     if (replaced && now == original) std::ignore = restore(project, path, original);
     if (now == original) continue;
     TRY(restore(project, path, original));
@@ -115,12 +116,12 @@ Result<Strings> swap_back(const Project& project, Journal& journal, Altered alte
 }
 
 fs::path original_of(const Project& project, const std::string& path) {
-  return is_file(kept_path(project, path)) ? kept_path(project, path) : project.root / path;
+  return is_file(backup_path(project, path)) ? backup_path(project, path) : project.root / path;
 }
 
-bool has_originals(const Project& project) { return is_folder(kept_folder(project)); }
+bool has_originals(const Project& project) { return is_folder(backup_folder(project)); }
 
-void forget_originals(const Project& project) { remove_tree(kept_folder(project)); }
+void forget_originals(const Project& project) { remove_tree(backup_folder(project)); }
 
 void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below) {
   for (fs::path folder = path.parent_path(); folder != made_below && !folder.empty(); folder = folder.parent_path()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Changes to the user's tree that can be taken back after a crash. The caller holds the root's exclusive lock.
+// Changes to the user's tree that can be rolled back after a crash. The caller holds the root's exclusive lock.
 
 #include "journal/journal.h"
 #include "workspace/project.h"
@@ -10,23 +10,24 @@ namespace regreen {
 // `mode` is for a new file.
 Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content, Mode mode);
 
-// What to do with a file that holds neither its original nor what was swapped in. The other version is saved.
+// What to do with a file that has neither its original content nor the swapped-in content. The version that is not kept
+// is saved under .regreen/rescued.
 enum class Altered {
-  restore,  // a command has just run, and most likely did it
-  keep,     // regreen died, and the user has most likely worked on it since
+  restore,  // a command has just run, and most likely changed the file
+  keep,     // regreen crashed, and the user has most likely edited the file since
 };
 
-// Puts back every original. Gives lines for the user.
+// Restores every original. Returns notices for the user.
 Result<Strings> swap_back(const Project& project, Journal& journal, Altered altered);
 
-// Where the user's own file is at this moment, whether or not another stands in its place.
+// The current location of the user's original file, which is under .regreen/ while a candidate is swapped in.
 fs::path original_of(const Project& project, const std::string& path);
 
-// For once the journal has made the swaps final.
+// Deletes the saved originals. Call this after the journal has cleared the swaps.
 void forget_originals(const Project& project);
 bool has_originals(const Project& project);
 
-// Takes away the folders that were made for the file at `path`, unless something is in them.
+// Removes the folders that were created for the file at `path`, if they are empty.
 void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below);
 
 }  // namespace regreen

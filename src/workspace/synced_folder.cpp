@@ -6,7 +6,7 @@ namespace regreen {
 
 Result<> SyncedFolder::sync() {
   TRY(make_folders(copy_));
-  TRY(for_each_difference([&](const fs::path& path) { return copy_afresh(path); }));
+  TRY(for_each_difference([&](const fs::path& path) { return recopy(path); }));
   copy_watcher_.collect(changed_);  // these are the writes just made
   changed_.clear();
   return {};
@@ -25,7 +25,7 @@ Result<> SyncedFolder::for_each_difference(const Visit& visit) {
   for (auto* watcher : {&original_watcher_, &copy_watcher_}) {
     if (!watcher->collect(changed_)) changed_.insert("");
   }
-  // In this order, what lies below a folder follows it at once.
+  // The set is sorted, so a folder's contents come directly after the folder.
   std::optional<fs::path> done;
   for (const auto& path : changed_) {
     if (done && is_within(path, *done)) continue;
@@ -44,7 +44,7 @@ Result<> SyncedFolder::compare(const fs::path& path, const Visit& visit) {
     std::error_code ignored;
     if (!fs::is_directory(fs::symlink_status(folder, ignored))) continue;
     TRY(check_interrupt());
-    watcher->watch(folder, path);  // before the listing, so that no change falls between the two
+    watcher->watch(folder, path);  // before the listing, so that no change is missed
     for (const auto& entry : fs::directory_iterator(folder, ignored)) entries.insert(path / entry.path().filename());
   }
   for (const auto& entry : entries) TRY(compare(entry, visit));
@@ -65,21 +65,21 @@ bool SyncedFolder::is_same(const fs::path& path) const {
                                           fs::last_write_time(original, error) == fs::last_write_time(copy, error));
 }
 
-// A link within the original stays within the copy, and one that leaves it leads to the same place, or to the
-// counterpart of that folder.
+// A link to a path inside the original points into the copy. A link to an outside path keeps its target, or points to
+// the target's mirror under `top_` if that exists.
 fs::path SyncedFolder::link_target(const fs::path& path) const {
   std::error_code ignored;
   const fs::path written = fs::read_symlink(original_ / path, ignored);
   fs::path target = (original_ / path.parent_path() / written).lexically_normal();
   if (!is_within(target, original_)) {
-    const fs::path real = fs::weakly_canonical(target, ignored);  // it may come back in by another link
+    const fs::path real = fs::weakly_canonical(target, ignored);  // another link may lead back inside
     const fs::path counterpart = top_ / real.relative_path();
     return is_within(real, original_) || is_folder(counterpart) ? counterpart : target;
   }
   return written.is_relative() ? written : copy_ / target.lexically_relative(original_);
 }
 
-Result<> SyncedFolder::copy_afresh(const fs::path& path) const {
+Result<> SyncedFolder::recopy(const fs::path& path) const {
   const fs::path original = original_ / path;
   const fs::path copy = copy_ / path;
   remove_tree(copy);
@@ -93,7 +93,7 @@ Result<> SyncedFolder::copy_afresh(const fs::path& path) const {
     fs::last_write_time(copy, fs::last_write_time(original, error), error);  // so that builds stay up to date
     if (error) return fail(ErrorKind::environment, "cannot copy {}: {}", original.string(), error.message());
   }
-  // Anything else is gone, a socket, or as closed to the tests as it is to regreen.
+  // Anything else was deleted, is a socket, or is unreadable for the tests too.
   return {};
 }
 

@@ -8,18 +8,19 @@
 
 namespace regreen {
 
-// A copy of a folder. After the first sync(), the work grows with what has changed on either side, not with the folder.
+// A copy of a folder. After the first sync(), the cost depends on the number of changes on either side, not on the
+// folder's size.
 class SyncedFolder {
  public:
-  // The copy lies at the original's own path below `top`. `skipped` are entries of the original that are neither
-  // copied nor removed.
+  // The copy's path is `top` followed by the original's absolute path. `skipped` are entries of the original that are
+  // neither copied nor removed.
   SyncedFolder(const fs::path& original, const fs::path& top, Strings skipped)
       : original_(original), top_(top), copy_(top / original.relative_path()), skipped_(std::move(skipped)) {}
 
   // Makes the copy equal to the original.
   Result<> sync();
 
-  // The files and folders that differ, each folder before what it holds.
+  // The files and folders that differ, each folder before its contents.
   std::vector<fs::path> differences();
 
  private:
@@ -29,12 +30,12 @@ class SyncedFolder {
   Result<> compare(const fs::path& path, const Visit& visit);
   bool is_same(const fs::path& path) const;
   fs::path link_target(const fs::path& path) const;
-  Result<> copy_afresh(const fs::path& path) const;
+  Result<> recopy(const fs::path& path) const;
 
   fs::path original_, top_, copy_;
   Strings skipped_;
   platform::FolderWatcher original_watcher_, copy_watcher_;
-  std::set<fs::path> changed_ = {""};  // each stands for all that is below it too
+  std::set<fs::path> changed_ = {""};  // a folder includes everything below it
 };
 
 }  // namespace regreen

@@ -12,10 +12,10 @@ namespace regreen {
 
 class Journal;
 
-// Files or folders of the project, by their paths from its root, and where each really is.
+// Files or folders of the project, as a map from the path below the root to the real location.
 using Places = std::map<fs::path, fs::path>;
 
-// One way to give commands their own state of the project's files.
+// A way of isolating the project's files for commands: an overlay, a copy, or in place.
 class Tree {
  public:
   virtual ~Tree() = default;
@@ -31,14 +31,14 @@ class Tree {
   virtual Strings written() const = 0;
   virtual Places writable_places() const { return {{"", root()}}; }
 
-  // Whether commands find nothing at this absolute path, where the user has a file or a folder.
+  // Whether this absolute path, which exists for the user, is missing for commands.
   virtual Result<bool> lacks(const fs::path& /*path*/) const { return false; }
 
-  // Rewrites `command` to run on these files. The descriptor must stay open for as long as it runs.
+  // Rewrites `command` to run on these files. The descriptor must stay open while the command runs.
   virtual Result<Descriptor> enter(Command& command) const = 0;
 };
 
-// Fails, with the cause, where this machine cannot mount one.
+// Fails, with the cause, if this machine cannot mount an overlay.
 Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::path& scratch, const fs::path& exchange,
                                            const Strings& exposed_paths);
 

@@ -9,8 +9,8 @@ namespace regreen {
 
 namespace {
 
-// So that a script that `files` move can still be run.
-Modes modes_in(const Project& project, const FileOverlay& files) {
+// The modes of moved files, so that a moved script stays executable.
+Modes modes_of_moved_files(const Project& project, const FileOverlay& files) {
   ChangeSet change;
   for (const auto& [path, content] : files) {
     const fs::path original = original_of(project, path);
@@ -22,10 +22,10 @@ Modes modes_in(const Project& project, const FileOverlay& files) {
 }
 
 bool is_full(const fs::path& folder) {
-  constexpr std::uintmax_t kLeastUsefulSpace = 64 << 10;
+  constexpr std::uintmax_t kMinFreeBytes = 64 << 10;
   std::error_code unknown;
   const fs::space_info space = fs::space(folder, unknown);
-  return !unknown && space.capacity > 0 && space.available < kLeastUsefulSpace;
+  return !unknown && space.capacity > 0 && space.available < kMinFreeBytes;
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const
   std::unique_ptr<Workspace> workspace(new Workspace(project, options, std::move(scratch)));
   for (const auto& name : options.hidden_variables) workspace->environment_[name] = std::nullopt;
   workspace->environment_[workspace->scratch_.marker()] = "1";
-  // As parallel_tests sets it, for projects that name their databases by it.
+  // The same values as parallel_tests sets, for projects that put this variable in their database names.
   if (options.number > 0)
     workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";
   TRY(make_folders(workspace->exchange()));
@@ -97,7 +97,7 @@ Result<> Workspace::reset(const FileOverlay& overlay) {
 
 Result<> Workspace::amend(const FileOverlay& files) {
   resident_.reset();
-  const Modes modes = modes_in(project_, files);
+  const Modes modes = modes_of_moved_files(project_, files);
   for (const auto& [path, content] : files)
     TRY(tree_->put(path, content, modes.contains(path) ? modes.at(path) : Mode()));
   return {};
@@ -116,20 +116,20 @@ Result<> Workspace::lend(const FileOverlay& overlay, const std::function<Result<
     return edit(*this);
   }
   notices_ = TRY(release());
-  // Whoever chose to work in place needs no confinement.
-  if (!aside_) {
-    aside_ = TRY(open(project_, {.hidden_variables = options_.hidden_variables,
-                                 .exposed_paths = options_.exposed_paths,
-                                 .runs_model_code = false}));
+  // A user who chose in-place has already opted out of confinement.
+  if (!edit_workspace_) {
+    edit_workspace_ = TRY(open(project_, {.hidden_variables = options_.hidden_variables,
+                                          .exposed_paths = options_.exposed_paths,
+                                          .runs_model_code = false}));
   }
-  TRY(aside_->lend(overlay, edit));
+  TRY(edit_workspace_->lend(overlay, edit));
   return reset(overlay);
 }
 
 Result<Exit> Workspace::run(const Command& command, const Watch& watch) {
   const Running running = TRY(start(command, Process::Streams::merged));
   Exit exit = TRY(running.process->wait(watch));
-  // Such a failure says nothing about the code.
+  // A failure caused by a full disk says nothing about the code.
   if (!exit.ok() && is_full(scratch_.path())) return fail(ErrorKind::environment, "{}", temporary_folder_is_full());
   return exit;
 }
@@ -139,14 +139,14 @@ Result<bool> Workspace::hides(const fs::path& path) {
   if (real.empty() || isolation_ == Isolation::in_place || is_within(real, project_.root) ||
       is_within(real, scratch_.path()))
     return false;
-  const auto holds_it = [&](const fs::path& secret) { return is_within(real, secret); };
-  if (std::ranges::any_of(home_credentials(project_, options_.exposed_paths), holds_it)) return true;
+  const auto contains_path = [&](const fs::path& secret) { return is_within(real, secret); };
+  if (std::ranges::any_of(home_credentials(project_, options_.exposed_paths), contains_path)) return true;
   resident_.reset();
   return tree_->lacks(path);
 }
 
 fs::path Workspace::user_path(const fs::path& path) const {
-  // A copy lies at the project's own path below another top.
+  // A copy's path is a prefix followed by the project's absolute path.
   const std::string copy = root(), name = path.lexically_normal();
   const std::string top = copy.substr(0, copy.size() - project_.root.string().size());
   return !top.empty() && is_within(name, top) ? name.substr(top.size()) : name;
@@ -160,12 +160,12 @@ Result<Process*> Workspace::resident(const Command& command) {
 }
 
 Result<Workspace::Running> Workspace::start(Command command, Process::Streams streams) {
-  resident_.reset();  // an overlay's upper layer takes one mount at a time
+  resident_.reset();  // an overlay's upper layer can be mounted only once at a time
   Running running{.arguments = command.arguments};
   if (command.folder.empty()) command.folder = project_.folder.lexically_relative(project_.root);
   command.folder = (root() / command.folder).lexically_normal();
   for (const auto& [name, value] : environment_) command.environment[name] = value;
-  running.hold = TRY(tree_->enter(command));
+  running.tree_lock = TRY(tree_->enter(command));
   running.process = TRY(Process::start(command, streams));
   return running;
 }

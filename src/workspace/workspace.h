@@ -16,7 +16,7 @@ class Journal;
 
 enum class Isolation { automatic, overlay, copy, in_place };
 
-// As --workspace spells it.
+// The value of --workspace.
 std::string_view name_of(Isolation isolation);
 
 struct WorkspaceOptions {
@@ -24,16 +24,17 @@ struct WorkspaceOptions {
   Strings hidden_variables;
   Strings exposed_paths;
   Journal* journal = nullptr;   // where in-place keeps the originals
-  int number = 0;               // from 1, where several are in use at once
-  bool runs_model_code = true;  // then an automatic workspace must be confined
+  int number = 0;               // from 1, if several workspaces are in use
+  bool runs_model_code = true;  // if so, an automatic workspace must be confined
 };
 
-// Where one job at a time runs commands on a view of the project. Several may be open at once, except in-place.
+// Runs commands, for one job at a time, on the project with a FileOverlay applied. Several workspaces may be open at
+// once, unless they are in-place.
 class Workspace {
  public:
   static Result<std::unique_ptr<Workspace>> open(const Project& project, const WorkspaceOptions& options);
 
-  // Starts afresh from the user's tree with `overlay` on top. What commands wrote is gone.
+  // Resets the files to the user's tree with `overlay` on top, and discards what commands wrote.
   Result<> reset(const FileOverlay& overlay);
 
   // Changes with each reset and release, so that a user of the workspace can tell whether its files are still in place.
@@ -42,17 +43,19 @@ class Workspace {
   // Replaces some files and keeps what commands wrote, so that a build need not start over.
   Result<> amend(const FileOverlay& files);
 
-  // Leaves the user's tree alone until the next reset, so that it can be edited or landed on. Gives lines for the user.
+  // Stops using the user's tree until the next reset, so that the tree can be edited or a change can land. Returns
+  // notices for the user.
   Result<Strings> release();
 
-  // Resets to `overlay` for commands that may edit any file. In place they get another workspace, away from the user's
-  // tree.
+  // Resets to `overlay` and calls `edit`, whose commands may edit any file. An in-place workspace passes a separate
+  // workspace to `edit`, to protect the user's tree.
   Result<> lend(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit);
 
-  // Runs in the current folder unless the command names another, which is taken from root().
+  // Runs in the current folder unless the command gives a folder, which is relative to root().
   Result<Exit> run(const Command& command, const Watch& watch = {});
 
-  // A process that stays up from call to call. Whatever else is done with the workspace ends it.
+  // A long-lived process that is reused between calls. Resetting the workspace or running another command ends the
+  // process.
   Result<Process*> resident(const Command& command);
   bool has_resident() const { return resident_.has_value(); }
 
@@ -64,13 +67,13 @@ class Workspace {
   // A file as commands see it now.
   Result<Content> read(const std::string& path) const { return tree_->read(path); }
 
-  // The files that commands may have written since the reset, without generated ones.
+  // The files that commands may have written since the reset, excluding generated files.
   Strings written() const { return tree_->written(); }
 
   // Where to find whatever commands have written into the project.
   Places writable_places() const { return tree_->writable_places(); }
 
-  // The user's name for what commands call by this absolute path.
+  // Converts an absolute path, as commands see it, to the user's path for the same file.
   fs::path user_path(const fs::path& path) const;
 
   // Whether commands cannot reach this absolute path, although the user can.
@@ -81,7 +84,7 @@ class Workspace {
   // What keeps commands from writing outside the workspace: "bubblewrap", "Landlock", or empty.
   std::string_view confinement() const { return confinement_; }
 
-  // Why an automatic workspace is no overlay.
+  // Why an automatic workspace could not use an overlay.
   const std::string& why_no_overlay() const { return why_no_overlay_; }
 
   const Project& project() const { return project_; }
@@ -90,7 +93,7 @@ class Workspace {
   // The project's root as commands see it.
   fs::path root() const { return tree_->root(); }
 
-  // A folder outside the project that has the same path for regreen and for commands. Resets leave it alone.
+  // A folder outside the project that has the same path for regreen and for commands. Resets do not clear the folder.
   fs::path exchange() const { return scratch_.path() / "exchange"; }
 
  private:
@@ -98,7 +101,7 @@ class Workspace {
       : project_(std::move(project)), options_(std::move(options)), scratch_(std::move(scratch)) {}
 
   struct Running {
-    Descriptor hold;  // first, so that it outlasts the process
+    Descriptor tree_lock;  // declared first, so that the lock outlives the process
     std::unique_ptr<Process> process;
     Strings arguments;
   };
@@ -116,7 +119,7 @@ class Workspace {
   Environment environment_;
   std::unique_ptr<Tree> tree_;
   std::optional<Running> resident_;
-  std::unique_ptr<Workspace> aside_;
+  std::unique_ptr<Workspace> edit_workspace_;
   Strings notices_;
   int generation_ = 0;
 };

@@ -1,4 +1,4 @@
-// What all systems offer, give or take a name.
+// The operations that are the same on every system, apart from a few names.
 
 #include <fcntl.h>
 #include <sys/stat.h>

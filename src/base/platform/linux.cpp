@@ -18,7 +18,7 @@
 namespace regreen::platform {
 namespace {
 
-bool carries(const fs::path& process, std::string_view variable) {
+bool has_variable(const fs::path& process, std::string_view variable) {
   std::ifstream environment(process / "environ");
   for (std::string entry; std::getline(environment, entry, '\0');) {
     if (std::string_view(entry).substr(0, entry.find('=')) == variable) return true;
@@ -37,17 +37,17 @@ Result<Pipe> make_pipe() {
 }
 
 void kill_marked_processes(std::string_view variable) {
-  // One may fork while the list is read, so read it again until it is clear.
-  constexpr int kMostPasses = 20;
+  // A process may fork during the scan, so scan again until no marked process is left.
+  constexpr int kMaxPasses = 20;
   bool found = true;
-  for (int pass = 0; found && pass < kMostPasses; ++pass) {
+  for (int pass = 0; found && pass < kMaxPasses; ++pass) {
     found = false;
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator("/proc", ignored)) {
       const std::string name = entry.path().filename();
       pid_t id = 0;
       std::from_chars(name.data(), name.data() + name.size(), id);
-      if (id > 0 && carries(entry.path(), variable)) found |= kill(id, SIGKILL) == 0;
+      if (id > 0 && has_variable(entry.path(), variable)) found |= kill(id, SIGKILL) == 0;
     }
   }
 }
@@ -80,7 +80,7 @@ void FolderWatcher::watch(const fs::path& folder, const fs::path& name) {
   if (!events_) return;
   const int id = inotify_add_watch(events_.get(), folder.c_str(), kChanges | IN_ONLYDIR | IN_DONT_FOLLOW);
   if (id >= 0) names_[id] = name;
-  // Closing hands the user's whole quota of watches back to their other programs.
+  // The user's inotify quota is used up. Release every watch, so that their other programs keep working.
   if (id < 0 && (errno == ENOSPC || errno == ENOMEM)) events_.close();
 }
 

@@ -1,4 +1,4 @@
-// For macOS and other systems with only POSIX: no write protection, no list of mounts, and no notice of changes.
+// For macOS and other systems with only POSIX: no write protection, no list of mounts, and no change notifications.
 
 #include <fcntl.h>
 
@@ -42,11 +42,11 @@ Result<Pipe> make_pipe() {
 }
 
 void kill_marked_processes(std::string_view variable) {
-  // A process may fork while the list is read, so read the list again until it is clear.
-  constexpr int kMostListings = 20;
+  // A process may fork during the scan, so scan again until no marked process is left.
+  constexpr int kMaxPasses = 20;
   const std::string setting = fmt::format(" {}=", variable);
   bool found = true;
-  for (int pass = 0; found && pass < kMostListings; ++pass) {
+  for (int pass = 0; found && pass < kMaxPasses; ++pass) {
     found = false;
     const std::string listing = list_processes();
     for (const auto line : lines_of(listing)) {

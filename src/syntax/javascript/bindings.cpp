@@ -18,8 +18,8 @@ Node scope_of_var(const Node& node) {
   return above;
 }
 
-// In `<div>` and `import { a as b }`, div and a are no variables.
-bool names_nothing(const Node& name) {
+// In `<div>` and `import { a as b }`, div and a are not variables.
+bool is_not_a_variable(const Node& name) {
   const Node parent = name.parent();
   if (parent.kind() == "import_specifier") return parent.field("alias") && parent.field("alias") != name;
   const bool is_tag =
@@ -122,7 +122,7 @@ Nodes names_in(const Node& top) {
   Nodes names;
   top.walk([&](const Node& node) {
     const bool is_name = is_one_of(node.kind(), {"identifier", "type_identifier", "shorthand_property_identifier"});
-    if (is_name && !node.text().empty() && !names_nothing(node)) names.push_back(node);
+    if (is_name && !node.text().empty() && !is_not_a_variable(node)) names.push_back(node);
     return true;
   });
   return names;

@@ -7,7 +7,7 @@
 
 namespace regreen::js {
 
-// A declared name, with all that is done to it.
+// A declared name, with its reads and assignments.
 struct Binding {
   Node name;
   Node declaration;  // a declarator, a function, a class, an import, or the function that it is a parameter of
@@ -16,13 +16,13 @@ struct Binding {
   Nodes assignments;  // `name = value`
   bool is_parameter = false;
 
-  // What it starts as, where the declaration gives the whole value to this one name.
+  // The initial value. Null if the name comes from destructuring or is a parameter.
   Node initial() const;
 
-  // That, and what is assigned later.
+  // The initial value, and every value assigned later.
   Nodes values() const;
 
-  // The module that it comes from, by `import` or `require`, and the name that it has there.
+  // The module that the binding comes from, by `import` or `require`, and its exported name.
   std::string module() const;
   std::string imported_name() const;  // "default", or "*" for the whole module
 };
@@ -35,7 +35,7 @@ class Bindings {
   // Null for a global, and for anything but a name.
   const Binding* of(const Node& name) const;
 
-  // What `name` would mean if it were written at `place`.
+  // The binding that `name` resolves to at `place`.
   const Binding* visible(std::string_view name, const Node& place) const;
 
   const std::deque<Binding>& all() const { return all_; }
@@ -49,7 +49,7 @@ class Bindings {
   std::map<std::size_t, Binding*> by_offset_;
 };
 
-// The names of variables and types that are written below `top`.
+// The names of variables and types in the subtree `top`.
 Nodes names_in(const Node& top);
 
 }  // namespace regreen::js

@@ -8,7 +8,7 @@
 namespace regreen::js {
 namespace {
 
-bool only_dresses(const Node& node) {
+bool is_parenthesis_or_cast(const Node& node) {
   return is_one_of(node.kind(),
                    {"parenthesized_expression", "as_expression", "non_null_expression", "satisfies_expression"});
 }
@@ -27,13 +27,13 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 }
 
 Node bare(Node expression) {
-  while (only_dresses(expression) && !expression.named_children().empty())
+  while (is_parenthesis_or_cast(expression) && !expression.named_children().empty())
     expression = expression.named_children().front();
   return expression;
 }
 
 Node dressed(Node expression) {
-  while (only_dresses(expression.parent())) expression = expression.parent();
+  while (is_parenthesis_or_cast(expression.parent())) expression = expression.parent();
   return expression;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The shapes of JavaScript and TypeScript that rewriting asks about. Each answers a node of another shape with nothing.
+// Helpers that match JavaScript and TypeScript syntax. Each returns an empty value for a node of another kind.
 
 #include <optional>
 #include <string>
@@ -15,7 +15,7 @@ using Nodes = std::vector<Node>;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
-// An expression without the parentheses and casts around it, and with them.
+// The expression with its surrounding parentheses and casts removed, or included.
 Node bare(Node expression);
 Node dressed(Node expression);
 
@@ -42,7 +42,7 @@ Call call_taking(const Node& argument);
 // The name in `object.name` and `object["name"]`.
 std::string property_of(const Node& member);
 
-// Of a string, or of a template with nothing to fill in.
+// The value of a string, or of a template without substitutions.
 std::optional<std::string> string_value(const Node& expression);
 
 // The key of an object's member, and the member's value.
@@ -52,18 +52,18 @@ Node value_of(const Node& member);
 bool is_function(const Node& node);
 bool is_jsx(const Node& node);
 
-// The tag of an element that holds its name and attributes.
+// A JSX element's opening tag, which has its name and attributes.
 Node opening_of(const Node& element);
 
-// The nearest above a node.
+// The innermost function or statement that contains the node.
 Node function_around(const Node& node);
 Node statement_around(const Node& node);
 
-// The expressions that a function may give back.
+// The expressions that a function may return.
 Nodes results_of(const Node& function);
 Nodes parameters_of(const Node& function);
 
-// In the order of the text, from `top` down.
+// The matching nodes in the subtree `top`, in source order.
 Nodes all_of_kind(const Node& top, std::string_view kind);
 std::vector<Call> calls_in(const Node& top);
 
