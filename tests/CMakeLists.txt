@@ -46,6 +46,10 @@ add_tests(judge judge)
 add_tests(propose propose)
 add_tests(engine engine)
 
+# For bench/mutants.py. It is built with the tests, so that it cannot go stale.
+add_executable(mutate ../bench/mutate.cpp)
+target_link_libraries(mutate PRIVATE mutation)
+
 # These run the program itself.
 add_library(test_program STATIC cli/program.cpp)
 target_link_libraries(test_program PUBLIC test_support model)

@@ -50,7 +50,7 @@ TEST(Verify, AcceptsASoundMigrationAndWritesNothing) {
   shop.write("notes.txt", "unrelated\n");
   const Ran ran = shop.verify("src");
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
-  EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("taken as given: notes.txt"));
+  EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("also changed, not checked: notes.txt"));
   EXPECT_FALSE(is_folder(shop.root() / ".regreen"));
 }
 

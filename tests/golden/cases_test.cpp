@@ -67,9 +67,9 @@ void expect_accepted(const Sandbox& sandbox, const CaseFile& test_case, const Ra
   for (const auto& [path, text] : test_case.written_by_replies) EXPECT_EQ(sandbox.read(path), text);
 }
 
-void expect_rejected(const Sandbox& sandbox, const CaseFile& test_case, const Ran& ran, const std::string& check) {
-  EXPECT_EQ(ran.status, 1) << ran;
-  EXPECT_THAT(outcomes_of(sandbox, test_case.commands.front()), ::testing::Contains("rejected by " + check)) << ran;
+void expect_refused(const Sandbox& sandbox, const CaseFile& test_case, const Ran& ran, const std::string& status, const std::string& check) {
+  EXPECT_EQ(ran.status, status == "review" ? 4 : 1) << ran;
+  EXPECT_THAT(outcomes_of(sandbox, test_case.commands.front()), ::testing::Contains(status + " by " + check)) << ran;
   for (const auto& [path, text] : test_case.written_by_replies) {
     const auto committed = test_case.committed.find(path);
     EXPECT_EQ(must(read_if_present(sandbox.root() / path)),
@@ -81,9 +81,9 @@ class Checks : public ::testing::TestWithParam<std::string> {};
 
 // The verdict comes from the file's path, so that updating the transcripts cannot change a verdict.
 TEST_P(Checks, Case) {
-  static const Regex case_path(R"(([a-z-]+)/(accepts|rejects)-[a-z0-9-]+\.txt)");
+  static const Regex case_path(R"(([a-z-]+)/(accepts|rejects|reviews|errors)-[a-z0-9-]+\.txt)");
   std::string check, verdict;
-  ASSERT_TRUE(case_path.matches(GetParam(), &check, &verdict)) << "Name it ID/accepts-*.txt or ID/rejects-*.txt.";
+  ASSERT_TRUE(case_path.matches(GetParam(), &check, &verdict)) << "tests/golden/README.md says how to name it.";
   const fs::path path = source_folder() / "tests/checks" / GetParam();
   const CaseFile test_case = CaseFile::parse(must(read_file(path)));
   ASSERT_EQ(test_case.commands.size(), 1U);
@@ -93,8 +93,10 @@ TEST_P(Checks, Case) {
   const Ran ran = run_command_line(sandbox, test_case.commands.front());
   if (verdict == "accepts") {
     expect_accepted(sandbox, test_case, ran);
+  } else if (verdict == "errors") {
+    EXPECT_EQ(ran.status, 3) << ran;
   } else {
-    expect_rejected(sandbox, test_case, ran, check);
+    expect_refused(sandbox, test_case, ran, verdict == "rejects" ? "rejected" : "review", check);
   }
   compare_or_update(path, test_case, without_runner_output(transcript_of(sandbox, test_case.commands.front(), ran)));
 }
@@ -104,8 +106,8 @@ INSTANTIATE_TEST_SUITE_P(, Checks, ::testing::ValuesIn(case_files_in("checks")),
 TEST(CheckFolders, EachHasAnAcceptedAndARejectedCase) {
   const Strings cases = case_files_in("checks");
   for (const fs::path path : cases) {
-    for (const char* prefix : {"accepts-", "rejects-"})
-      EXPECT_THAT(cases, ::testing::Contains(::testing::StartsWith((path.parent_path() / prefix).string())));
+    const auto has_case = [&](const char* prefix) { return ::testing::Contains(::testing::StartsWith((path.parent_path() / prefix).string())); };
+    EXPECT_THAT(cases, AllOf(has_case("accepts-"), ::testing::AnyOf(has_case("rejects-"), has_case("errors-"))));
   }
 }
 

@@ -82,7 +82,7 @@ Checks SpeedupJob::checks() {
       {{.id = "same-examples", .stage = Stage::structure, .order = -1, .run = on_change(&SpeedupJob::check_setup_only)},
        {.id = "observed", .stage = Stage::tests, .run = on_change(&SpeedupJob::check_observations)},
        {.id = "gain", .stage = Stage::experiments, .run = on_change(&SpeedupJob::check_gain)},
-       {.id = "repetition", .stage = Stage::experiments, .order = 1, .run = on_change(&SpeedupJob::check_repetition)}});
+       {.id = "setup", .stage = Stage::experiments, .order = 1, .run = on_change(&SpeedupJob::check_repetition)}});
 }
 
 CheckResult SpeedupJob::check_setup_only(const ChangeSet& change) const {
