@@ -8,6 +8,7 @@ AllCops:
     - 'build/**/*'
     - 'build-*/**/*'
     - 'evals/cases/**/*'
+    - 'tests/rules/**/*'
     - '**/node_modules/**/*'
 
 Metrics/AbcSize:

@@ -4,7 +4,7 @@ const js = require("@eslint/js");
 const globals = require("globals");
 
 module.exports = [
-  { ignores: ["build/", "build-*/", ".venv/", "evals/cases/"] },
+  { ignores: ["build/", "build-*/", ".venv/", "evals/cases/", "tests/rules/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

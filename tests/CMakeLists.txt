@@ -19,12 +19,12 @@ target_link_libraries(test_support PUBLIC base GTest::gmock GTest::gtest_main)
 target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h <gmock/gmock.h>)
 
 # These need no other program than git and a shell, and have the label `unit`.
-set(unit_folders base judge model propose syntax workspace)
+set(unit_folders base judge model propose rules syntax workspace)
 
 # One program for each folder of tests.
 function(add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/program\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(program|rule_case)\\.cpp$")
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
   target_precompile_headers(${folder}_tests REUSE_FROM test_support)
@@ -44,6 +44,11 @@ add_tests(syntax syntax)
 add_tests(judge judge)
 add_tests(propose propose)
 
+add_library(test_rule_cases STATIC rules/rule_case.cpp)
+target_link_libraries(test_rule_cases PUBLIC test_support recipes)
+target_precompile_headers(test_rule_cases REUSE_FROM test_support)
+add_tests(rules test_rule_cases)
+
 # These run the program itself.
 add_library(test_program STATIC cli/program.cpp)
 target_link_libraries(test_program PUBLIC test_support model)
@@ -51,8 +56,8 @@ target_compile_definitions(test_program PRIVATE REGREEN_PROGRAM="$<TARGET_FILE:r
 target_precompile_headers(test_program REUSE_FROM test_support)
 add_dependencies(test_program regreen)
 add_tests(cli test_program PkgConfig::httplib)
-add_tests(enzyme test_program recipes)
-add_tests(speedup test_program)
+add_tests(enzyme test_program test_rule_cases)
+add_tests(speedup test_program test_rule_cases)
 add_tests(codemod test_program)
 add_tests(fleet test_program PkgConfig::httplib)
 add_tests(eval test_program eval PkgConfig::httplib)

@@ -3,65 +3,9 @@
 namespace regreen {
 namespace {
 
-const std::string kModels = R"(LETTERS = []
-
-module Courier
-  def self.send_for(reader) = File.write("#{ENV.fetch("OUTSIDE")}/sent", "#{reader.name}\n", mode: "a")
-end
-
-class Shelf < ActiveRecord::Base
-  has_many :readers
-end
-
-class Reader < ActiveRecord::Base
-  belongs_to :shelf
-  attr_accessor :pin
-  after_create { LETTERS << name if welcomed? }
-  after_create { Courier.send_for(self) if remote }
-
-  def self.idle = where("created_at < ?", Time.utc(2001))
-  def self.by_name = order(:name)
-  def welcomed? = false
-  def promote! = update!(staff: true)
-  def card = pin
-  def initial = @initial ||= name[0]
-  def leave = update!(staff: false)
-end
-)";
-
-const std::string kHelper = R"(require "active_record"
-require "active_support/all"
-require "active_support/testing/time_helpers"
-require "factory_bot"
-
-File.write("#{ENV["OUTSIDE"]}/boots", "boot\n", mode: "a")
-ActiveRecord::Base.establish_connection(ENV["PGPORT"] ? { adapter: "postgresql", database: "lending#{ENV["TEST_ENV_NUMBER"]}" }
-                                                      : { adapter: "sqlite3", database: "test.sqlite3" })
-ActiveRecord::Migration.verbose = false
-ActiveRecord::Schema.define do
-  create_table(:shelves, force: true) { |t| t.string :name }
-  create_table(:readers, force: true) do |t|
-    t.references :shelf
-    t.string :name
-    t.boolean :staff, default: false
-    t.boolean :remote, default: false
-    t.timestamps
-  end
-end
-require "models"
-
-FactoryBot.define do
-  factory(:shelf) { name { "Maps" } }
-  factory(:reader) { shelf; sequence(:name) { |n| "Reader #{n}" } }
-end
-
-RSpec.configure do |config|
-  config.include FactoryBot::Syntax::Methods
-  config.include ActiveSupport::Testing::TimeHelpers
-  config.before { ActiveRecord::Base.connection.begin_transaction(joinable: false); LETTERS.clear }
-  config.after { ActiveRecord::Base.connection.rollback_transaction; travel_back }
-end
-)";
+std::string lending_file(const std::string& path) {
+  return must(read_file(source_folder() / "tests/rules/lending" / path));
+}
 
 Ran run_in(const Lending& project, Strings arguments) {
   append(arguments, {"--json", "--expose", project.outside()});
@@ -82,8 +26,8 @@ std::string routine(int examples) {
 }
 
 Lending::Lending(const std::string& body, const std::string& configuration)
-    : Sandbox({{"lib/models.rb", kModels},
-               {"spec/spec_helper.rb", kHelper + configuration},
+    : Sandbox({{"lib/models.rb", lending_file("lib/models.rb")},
+               {"spec/spec_helper.rb", lending_file("spec/spec_helper.rb") + configuration},
                {kSpec, spec_with(body)},
                {".gitignore", "*.sqlite3*\n"}}) {
   must(make_folders(outside()));
@@ -112,8 +56,8 @@ bool Lending::passes() const {
 }
 
 bool Lending::catches(const std::string& code, const std::string& bug) const {
-  EXPECT_THAT(kModels, HasSubstr(code));
-  write("lib/models.rb", replace_all(kModels, code, bug));
+  EXPECT_THAT(lending_file("lib/models.rb"), HasSubstr(code));
+  write("lib/models.rb", replace_all(lending_file("lib/models.rb"), code, bug));
   return !passes();
 }
 

@@ -1,57 +1,25 @@
+// The rules together with the judge. What their first plan writes is tested under tests/rules.
+
+#include "rules/rule_case.h"
 #include "speedup/lending.h"
 
 namespace regreen {
 namespace {
 
-TEST(Rules, ShareWithTheLeastModifierInOrderAndBootTwice) {
-  const Lending project(R"(  let(:reader) { create(:reader, shelf: shelf, name: name) }
-  # Where they all sit.
-  let(:shelf) { create(:shelf) }
-  let(:name) { "Ada" }
+void write_case(const Lending& project, const RuleCase& rule_case) {
+  project.write(kSpec, rule_case.before("").at(rule_case.target("")));
+  project.commit();
+}
 
-  it("has a name") { expect(reader.name).to eq("Ada") }
-  it("is promoted") { reader.promote!; expect(reader).to be_staff }
+std::string spec_after(const RuleCase& rule_case) { return rule_case.after("").at(rule_case.target("")); }
 
-  context "on a full shelf" do
-    before(:each) { create_list(:reader, 3, shelf: shelf) }
-
-    it("counts") { expect(Reader.where(shelf: shelf, name: "Nobody").count).to eq(0) }
-    it("names it") { expect(shelf.name).to eq("Maps") }
-  end
-
-  describe "#initial" do
-    context "when asked" do
-      let(:guest) { create(:reader, name: "Bo") }
-
-      it("is kept") { expect(guest.initial).to eq("B") }
-    end
-
-    context "when renamed" do
-      let(:guest) { create(:reader, name: "Bo") }
-
-      it("follows") { guest.name = "Cy"; expect(guest.initial).to eq("C") }
-    end
-  end
-)");
+TEST(Rules, TheJudgeAcceptsAPlanWithEveryKindOfEditAfterTwoBoots) {
+  const RuleCase rule_case("speedup", "share_in_several_groups_at_once");
+  const Lending project("");
+  write_case(project, rule_case);
   const Ran ran = project.speed_up();
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
-  const std::string spec = project.read(kSpec);
-  EXPECT_THAT(spec, HasSubstr(R"(require "spec_helper"
-require "test_prof/recipes/rspec/let_it_be"
-
-RSpec.describe Reader do
-  # Where they all sit.
-  let_it_be(:shelf) { create(:shelf) }
-  let_it_be(:name) { "Ada" }
-  let_it_be(:reader, reload: true) { create(:reader, shelf: shelf, name: name) }
-
-)"));
-  EXPECT_THAT(spec, HasSubstr("    before_all { create_list(:reader, 3, shelf: shelf) }\n"));
-  EXPECT_THAT(spec, HasSubstr(R"(  describe "#initial" do
-    let_it_be(:guest, refind: true) { create(:reader, name: "Bo") }
-
-    context "when asked" do
-      it("is kept"))"));
+  EXPECT_EQ(project.read(kSpec), spec_after(rule_case));
   EXPECT_EQ(ran.task()["figures"]["creates_before"], 16);
   EXPECT_EQ(ran.task()["figures"]["creates_after"], 7);
   EXPECT_EQ(must(read_file(project.outside() / "boots")), "boot\nboot\n");
@@ -96,23 +64,12 @@ TEST(Rules, LeaveEachTrappedExampleAsStrongAsItWas) {
   EXPECT_TRUE(project.catches("card = pin", "card = nil"));
 }
 
-TEST(Rules, RestoreTheLetWhereItsDependencyIsOverridden) {
-  const Lending project(routine(0) + R"(  let!(:reader) { create(:reader, shelf: shelf) }
-
-  it("is there") { expect(reader).to be_persisted }
-  it("has a name") { expect(reader.name).to be_present }
-
-  context "on another shelf" do
-    let(:shelf) { create(:shelf, name: "Poems") }
-
-    it("has one") { expect(reader.shelf).to be_present }
-  end
-)");
+TEST(Rules, TheJudgeAcceptsALetRestoredWhereItsDependencyIsOverridden) {
+  const RuleCase rule_case("speedup", "restore_a_let_whose_dependency_is_overridden");
+  const Lending project("");
+  write_case(project, rule_case);
   ASSERT_EQ(project.speed_up().outcome(), "accepted");
-  EXPECT_THAT(project.read(kSpec), HasSubstr(R"(  context "on another shelf" do
-    let!(:reader) { create(:reader, shelf: shelf) }
-    let(:shelf) { create(:shelf, name: "Poems") }
-)"));
+  EXPECT_EQ(project.read(kSpec), spec_after(rule_case));
 }
 
 const std::string kStubbed = routine() + R"(

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/json.h"
-
 namespace regreen::speedup {
 
 // NOLINTBEGIN(*-avoid-c-arrays): the library's macro has one
@@ -44,6 +42,8 @@ Result<Trace> read_trace(const std::string& json) try {
 } catch (const Json::exception& error) {
   return fail(ErrorKind::environment, "RSpec's report is damaged: {}", error.what());
 }
+
+Json trace_to_json(const Trace& trace) { return trace; }
 
 bool lies_in(std::string_view id, std::string_view group) {
   return id.starts_with(group) && (id.size() == group.size() || id[group.size()] == ':');

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "base/result.h"
 #include "base/text.h"
 
@@ -154,6 +155,7 @@ struct Trace {
 };
 
 Result<Trace> read_trace(const std::string& json);
+Json trace_to_json(const Trace& trace);
 
 // Whether the group or example `id` is `group`, or lies within it.
 bool lies_in(std::string_view id, std::string_view group);

@@ -1,0 +1,5 @@
+import React from "react";
+
+export default function Picker({ onPick }) {
+  return <button onClick={() => onPick("tea")}>Pick</button>;
+}

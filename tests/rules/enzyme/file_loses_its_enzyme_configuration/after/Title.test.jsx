@@ -1,0 +1,9 @@
+import React from "react";
+import { render, screen } from "@testing-library/react";
+import "@testing-library/jest-dom";
+import Title from "./Title";
+
+it("shows its text", () => {
+  render(<Title text="Tea" />);
+  expect(screen.getByRole("heading")).toHaveTextContent(/^Tea$/);
+});

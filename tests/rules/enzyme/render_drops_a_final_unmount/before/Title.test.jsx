@@ -1,0 +1,9 @@
+import React from "react";
+import { mount } from "enzyme";
+import Title from "./Title";
+
+it("shows its text", () => {
+  const wrapper = mount(<Title text="Tea" />);
+  expect(wrapper.find("h1").text()).toBe("Tea");
+  wrapper.unmount();
+});

@@ -1,0 +1,6 @@
+import React from "react";
+
+export default function Weight(props, context) {
+  return <small>{context.unit}</small>;
+}
+Weight.contextTypes = { unit: () => null };

@@ -1,0 +1,11 @@
+import React from "react";
+import { mount } from "enzyme";
+import List from "./List";
+
+it("keys its items", () => {
+  expect(
+    mount(<List items={["Tea"]} />)
+      .find("li")
+      .key(),
+  ).toBe("Tea");
+});

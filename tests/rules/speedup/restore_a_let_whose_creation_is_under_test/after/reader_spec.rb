@@ -1,0 +1,15 @@
+require "spec_helper"
+require "test_prof/recipes/rspec/let_it_be"
+
+RSpec.describe Reader do
+  let_it_be(:reader) { create(:reader, name: "Ada") }
+
+  it("has a name") { expect(reader.name).to eq("Ada") }
+  it("is stored") { expect(reader).to be_persisted }
+
+  context "being made" do
+    let(:reader) { create(:reader, name: "Ada") }
+
+    it("sends nothing") { expect { reader }.not_to change { LETTERS.size } }
+  end
+end

@@ -1,0 +1,12 @@
+require "spec_helper"
+
+RSpec.describe Reader do
+  let(:reader) { create(:reader, name: "Ada") }
+
+  it("has a name") { expect(reader.name).to eq("Ada") }
+  it("is stored") { expect(reader).to be_persisted }
+
+  context "being made" do
+    it("sends nothing") { expect { reader }.not_to change { LETTERS.size } }
+  end
+end

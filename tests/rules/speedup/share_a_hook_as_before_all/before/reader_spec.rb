@@ -1,0 +1,8 @@
+require "spec_helper"
+
+RSpec.describe Reader do
+  before(:each) { create_list(:reader, 3) }
+
+  it("counts them") { expect(Reader.count).to eq(3) }
+  it("has no staff") { expect(Reader.where(staff: true).count).to eq(0) }
+end

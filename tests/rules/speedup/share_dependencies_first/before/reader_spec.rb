@@ -1,0 +1,11 @@
+require "spec_helper"
+
+RSpec.describe Reader do
+  let(:reader) { create(:reader, shelf: shelf, name: name) }
+  # Where they all sit.
+  let(:shelf) { create(:shelf) }
+  let(:name) { "Ada" }
+
+  it("has a name") { expect(reader.name).to eq("Ada") }
+  it("is stored") { expect(reader).to be_persisted }
+end
