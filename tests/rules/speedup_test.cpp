@@ -39,7 +39,7 @@ TEST_P(SpeedupRules, Rewrite) {
   const Planner planner(original);
   const Plan plan = planner.plan({});
   FileTexts changed;
-  if (!plan.empty()) changed[path] = rewrite(original, planner.census(), plan);
+  if (!plan.empty()) changed[path] = rewrite(original, planner.setup_index(), plan);
   Strings reasons = reasons_not_to_share(original);
   if (plan.empty()) reasons.emplace_back("The plan is empty.");
   must(original.library->check_reads());

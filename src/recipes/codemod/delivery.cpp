@@ -43,7 +43,8 @@ Samples new_fixtures(const Folder& folder, const Samples& samples, const std::ve
   Samples fixtures;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const Sample& sample = samples[i];
-    // One that the codemod merely passes over would hold a later, better codemod back. Git may rewrite line endings.
+    // Skip a generated variation that the codemod merely ignores, since as a fixture it would block a later
+    // improvement. Also skip CRLF samples, since git may rewrite line endings.
     const bool is_worth_keeping =
         sample.origin == Origin::mechanical
             ? (sample.must_stay() || results[i].output != sample.text) && !contains(sample.text, "\r")

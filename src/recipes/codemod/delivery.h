@@ -5,15 +5,15 @@
 
 namespace regreen::codemod {
 
-// A way to run tests, and the form that the delivered test takes for it.
+// A test runner, and how the generated test file is written for it.
 struct Runner {
-  std::string command;  // files go at its end
+  std::string command;  // test paths are appended
   std::string test_name;
   std::string imports;
-  std::string folder;  // an expression for the test's own
+  std::string folder;  // a JavaScript expression for the test's folder
 };
 
-// The project's own, if it takes a test in the codemod's folder for one of its tests, and else node --test.
+// The project's Vitest or Jest, if it runs a test placed in the codemod's folder. Otherwise `node --test`.
 Result<Runner> runner_for(Workspace& workspace, const Folder& folder);
 
 std::string test_text(const Runner& runner, const Folder& folder);
@@ -21,10 +21,11 @@ std::string test_text(const Runner& runner, const Folder& folder);
 // Fixtures for the samples that have none yet.
 Samples new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results);
 
-// The pairs of those that give the same output under their own names, where `results` is what they give.
+// The input and output files for the fixtures. `results` come from rerunning the codemod under the fixtures' own names,
+// and a fixture whose output then differs is left out.
 ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& results);
 
-// Starts afresh with `overlay`, and gives what keeps these tests from passing.
+// Resets the workspace to `overlay`, runs the tests, and returns their failures.
 Result<Findings> run_tests_in(Workspace& workspace, const FileOverlay& overlay, const Runner& runner,
                               const Strings& tests);
 

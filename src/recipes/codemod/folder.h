@@ -7,14 +7,14 @@ namespace regreen::codemod {
 
 constexpr std::string_view kFixtures = "__testfixtures__";
 
-// What a codemod's folder holds. Paths are from the project's root.
+// The contents of a codemod's folder. Paths are from the project's root.
 struct Folder {
   std::string path;
   std::string description;
   Sample example;
   std::string output_path;
   std::string codemod_path;  // codemod.ts, unless there is one in JavaScript
-  Content codemod;           // as it is saved
+  Content codemod;           // the bytes on disk
   Content variations;        // the text of input-variations.md
   Samples fixtures;
   Strings tests;
@@ -22,7 +22,7 @@ struct Folder {
   std::string inside(std::string_view name) const { return (fs::path(path) / name).lexically_normal(); }
 };
 
-// Fails, naming the file or the install command, where no codemod could be written.
+// Fails if a required file or package is missing, naming the file or the install command.
 Result<Folder> read_folder(const Project& project, const std::string& given);
 
 bool is_codemod_folder(const fs::path& folder);

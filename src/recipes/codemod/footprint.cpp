@@ -12,11 +12,11 @@
 namespace regreen::codemod {
 namespace {
 
-// Each is transformed at every attempt.
-constexpr std::size_t kMostBystanders = 20;
-constexpr std::size_t kMostOfCorpus = 10;
-constexpr std::size_t kLongestBystander = 12'000;
-constexpr std::size_t kLongestOfCorpus = 40'000;
+// These files are transformed on every attempt, so their number and size are limited.
+constexpr std::size_t kMaxUnrelatedFiles = 20;
+constexpr std::size_t kMaxCorpusFiles = 10;
+constexpr std::size_t kMaxUnrelatedFileBytes = 12'000;
+constexpr std::size_t kMaxCorpusFileBytes = 40'000;
 
 struct Word {
   std::string text;
@@ -78,15 +78,15 @@ int Footprint::shared_with(std::string_view text) const {
   return static_cast<int>(std::ranges::count_if(words_, [&](const std::string& word) { return has_word(text, word); }));
 }
 
-Result<Samples> Footprint::bystanders(const Project& project, const std::string& folder) const {
+Result<Samples> Footprint::unrelated_files(const Project& project, const std::string& folder) const {
   Strings paths = words_.empty() ? Strings() : TRY(project.list("", {}));
-  // From all over the project, and the same ones each time.
+  // Sorting by hash picks files from across the project, and the same files on every run.
   std::ranges::sort(paths, {}, [](const std::string& path) { return stable_hash(path); });
   Samples samples;
   for (const auto& path : paths) {
-    if (samples.size() == kMostBystanders) break;
-    auto sample =
-        is_within(path, folder) ? std::nullopt : TRY(sample_of(Origin::bystander, project, path, kLongestBystander));
+    if (samples.size() == kMaxUnrelatedFiles) break;
+    auto sample = is_within(path, folder) ? std::nullopt
+                                          : TRY(sample_of(Origin::unrelated, project, path, kMaxUnrelatedFileBytes));
     if (!sample || shared_with(sample->text) > 0) continue;
     sample->expected = sample->text;
     samples.push_back(std::move(*sample));
@@ -102,11 +102,11 @@ Result<Samples> Footprint::corpus(const Project& project, const Strings& paths) 
       return fail(ErrorKind::usage, "--corpus {}: no such file or folder", given);
     const Project other{is_folder(place) ? place : place.parent_path(), place};
     for (const auto& path : is_folder(place) ? TRY(other.list("", {})) : Strings{place.filename()}) {
-      auto sample = TRY(
-          sample_of(Origin::corpus, project, (other.root / path).lexically_relative(project.root), kLongestOfCorpus));
+      auto sample = TRY(sample_of(Origin::corpus, project, (other.root / path).lexically_relative(project.root),
+                                  kMaxCorpusFileBytes));
       if (const int shared = sample ? shared_with(sample->text) : 0; shared > 0)
         ranked.emplace(shared, std::move(*sample));
-      if (ranked.size() > kMostOfCorpus) ranked.erase(std::prev(ranked.end()));
+      if (ranked.size() > kMaxCorpusFiles) ranked.erase(std::prev(ranked.end()));
     }
   }
   Samples samples;

@@ -5,8 +5,8 @@
 
 namespace regreen::codemod {
 
-// The words by which a file may have to do with the example: the names, strings and keywords that it removes, or
-// else those around what it adds.
+// The words that suggest that a file needs the codemod: the names, strings and keywords that the example removes. If
+// the example only adds code, they are the names around the addition.
 class Footprint {
  public:
   explicit Footprint(const Sample& example);
@@ -14,10 +14,10 @@ class Footprint {
   const Strings& words() const { return words_; }
   int shared_with(std::string_view text) const;
 
-  // Some of the project's files that have none of the words, outside `folder`.
-  Result<Samples> bystanders(const Project& project, const std::string& folder) const;
+  // A sample of the project's files outside `folder` that contain none of the words.
+  Result<Samples> unrelated_files(const Project& project, const std::string& folder) const;
 
-  // The files at the user's `paths` that have most of them. They may lie outside the project.
+  // The files under `paths` that contain the most of the words. They may be outside the project.
   Result<Samples> corpus(const Project& project, const Strings& paths) const;
 
  private:

@@ -11,9 +11,9 @@
 namespace regreen::codemod {
 namespace {
 
-class Variator {
+class VariationGenerator {
  public:
-  explicit Variator(const Sample& example)
+  explicit VariationGenerator(const Sample& example)
       : source_("input" + example.extension, example.text),
         bindings_(source_.root()),
         imports_(js::all_of_kind(source_.root(), "import_statement")) {}
@@ -79,7 +79,8 @@ class Variator {
     });
   }
 
-  // A function whose parameters have the imports' names, and that uses one as the example does. It must stay.
+  // A function whose parameters shadow the imports, and that calls one of them as the example does. The codemod must
+  // not change it.
   std::string shadowing_function(const Footprint& footprint) const {
     Strings names;
     std::string use;
@@ -134,7 +135,7 @@ class Variator {
 }  // namespace
 
 Samples mechanical_variations(const Sample& example) {
-  const Variator variator(example);
+  const VariationGenerator variator(example);
   const std::string& output = *example.expected;
   Samples samples;
   const auto add = [&](const char* name, const std::string& text, std::optional<std::string> expected = {}) {

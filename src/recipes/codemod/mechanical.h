@@ -4,7 +4,7 @@
 
 namespace regreen::codemod {
 
-// Variations that follow from the example's syntax tree alone. Some may not parse.
+// Variations generated from the example's syntax tree, without a model. Some may not parse.
 Samples mechanical_variations(const Sample& example);
 
 }  // namespace regreen::codemod

@@ -8,9 +8,9 @@
 namespace regreen::codemod {
 namespace {
 
-constexpr std::size_t kLongestShown = 2500;
+constexpr std::size_t kMaxShownBytes = 2500;
 
-// Each as often as `all` has it more than `some` does.
+// The multiset difference of `all` and `some`.
 template <class T>
 std::vector<T> without(std::vector<T> all, std::vector<T> some) {
   std::ranges::sort(all);
@@ -20,7 +20,7 @@ std::vector<T> without(std::vector<T> all, std::vector<T> some) {
   return left;
 }
 
-// An import that is now from elsewhere is not lost.
+// A name that is now imported from another module does not count as lost.
 std::vector<Outline::Binding> lost_bindings(const Outline& before, const Outline& after) {
   const auto uses = [](const Outline& outline, const std::string& name) {
     return std::ranges::count(outline.bindings, name, &Outline::Binding::name);
@@ -30,13 +30,13 @@ std::vector<Outline::Binding> lost_bindings(const Outline& before, const Outline
   return lost;
 }
 
-std::string squeezed(std::string text) {
+std::string without_white_space(std::string text) {
   Regex(R"(\s+)").replace_all(text, "");
   return text;
 }
 
 std::string shown(std::string_view heading, const std::string& text) {
-  return fmt::format("{}:\n{}\n", heading, trim(excerpt(text, kLongestShown)));
+  return fmt::format("{}:\n{}\n", heading, trim(excerpt(text, kMaxShownBytes)));
 }
 
 std::string subject_of(const Sample& sample) {
@@ -47,14 +47,14 @@ std::string subject_of(const Sample& sample) {
       return "this variation";
     case Origin::mechanical:
       return fmt::format("the variation '{}'", sample.name);
-    case Origin::bystander:
+    case Origin::unrelated:
       return "this file, which has nothing to do with the example";
     default:
       return "this file";
   }
 }
 
-std::optional<std::string> complaint_about(const Sample& sample, const Transformed& result, const Sample& example) {
+std::optional<std::string> problem_with(const Sample& sample, const Transformed& result, const Sample& example) {
   if (!result.error.empty()) return "fails on {}";
   if (result.output == sample.text) {
     const bool may_stay = sample.must_stay() || sample.origin == Origin::mechanical ||
@@ -84,9 +84,8 @@ std::optional<std::string> damage_in(const Outline& before, const Outline& after
   for (const auto& name : without(without(after.free, before.free), without(to.free, from.free)))
     return fmt::format("uses `{}`, which nothing declares or imports", name);
 
-  // Other files have other names, so the example excuses a loss by its kind: of a local, or of an import of one module.
-  // A local that another takes the place of has only been renamed, and one for what the example does away with
-  // is left with no use.
+  // A lost binding is allowed in three cases: the example loses the same kind (a local, or an import from the same
+  // module), another local replaces it, or it refers to something that the example removes.
   const Footprint footprint(example);
   const auto excused = lost_bindings(from, to);
   const auto locals = [](const Outline& outline) {
@@ -104,24 +103,24 @@ std::optional<std::string> damage_in(const Outline& before, const Outline& after
   }
   const Strings new_templates = without(after.templates, before.templates);
   for (const auto& text : without(before.templates, after.templates)) {
-    if (contains(text, "\n") && std::ranges::count(new_templates, squeezed(text), squeezed) > 0)
+    if (contains(text, "\n") && std::ranges::count(new_templates, without_white_space(text), without_white_space) > 0)
       return "has other white space inside a template string, which changes its value";
   }
   return std::nullopt;
 }
 
 std::optional<Finding> fault_in(const Sample& sample, const Transformed& result, const Sample& example) {
-  std::optional<std::string> complaint = complaint_about(sample, result, example);
-  if (!complaint) return std::nullopt;
-  complaint->replace(complaint->find("{}"), 2, subject_of(sample));
+  std::optional<std::string> problem = problem_with(sample, result, example);
+  if (!problem) return std::nullopt;
+  problem->replace(problem->find("{}"), 2, subject_of(sample));
   std::string detail = result.error + result.outline.error;
   if (!detail.empty()) detail += "\n";
   detail += sample.name + (sample.name.ends_with(sample.extension) ? "" : sample.extension) + ", " +
             shown("input", sample.text);
   if (result.error.empty() && result.output != sample.text) detail += shown("Output", result.output);
   if (sample.expected && !sample.must_stay()) detail += shown("Expected", *sample.expected);
-  if (contains(*complaint, "second time")) detail += shown("After the second run", result.again);
-  return Finding{"output", "The codemod " + *complaint + ".", sample.path, sample.line, detail};
+  if (contains(*problem, "second time")) detail += shown("After the second run", result.again);
+  return Finding{"output", "The codemod " + *problem + ".", sample.path, sample.line, detail};
 }
 
 }  // namespace regreen::codemod

@@ -5,13 +5,14 @@
 
 namespace regreen::codemod {
 
-// Whether two files say the same, with the same comments.
+// Whether two files have the same syntax tree and the same comments.
 bool says_the_same(const Outline& a, const Outline& b);
 
-// What is wrong with turning `before` into `after`, by the standard of the example: the rest of a sentence.
+// Describes what the change from `before` to `after` breaks or loses, beyond what the example itself removes. The text
+// is worded to follow "it".
 std::optional<std::string> damage_in(const Outline& before, const Outline& after, const Sample& example);
 
-// What is wrong with what a codemod made of a sample.
+// The problem with the codemod's output for a sample, if there is one.
 std::optional<Finding> fault_in(const Sample& sample, const Transformed& result, const Sample& example);
 
 }  // namespace regreen::codemod

@@ -8,17 +8,17 @@
 
 namespace regreen::codemod {
 
-// What a file says, whatever its layout, as Babel reads it.
+// A file as Babel parses it, independent of formatting.
 struct Outline {
   struct Binding {
     std::string name;
     std::string module;  // empty unless it is imported
-    std::string origin;  // the export or member that it stands for, or else its own name
+    std::string origin;  // the export or member that it refers to, or else its own name
 
     auto operator<=>(const Binding&) const = default;
   };
 
-  std::string error;  // if it does not parse
+  std::string error;  // set if the file does not parse
   std::string shape;
   Strings comments;
   std::vector<Binding> bindings;
@@ -32,17 +32,17 @@ enum class Origin {
   variation,   // in input-variations.md
   mechanical,  // made from the example's syntax tree
   corpus,
-  bystander,  // a file of the project that has nothing to do with the change
+  unrelated,  // a project file that the codemod must not change
 };
 
-// Code to try a codemod on.
+// An input on which the codemod is tested.
 struct Sample {
   Origin origin;
-  std::string name;       // fit for a fixture's
+  std::string name;       // usable as a fixture's file name
   std::string extension;  // with its dot
   std::string text;
-  std::optional<std::string> expected;  // its own text for one that must not change
-  std::string path;                     // where it is written, from the project's root
+  std::optional<std::string> expected;  // equal to `text` if the sample must not change
+  std::string path;                     // the file that contains it, from the project's root
   int line = 0;
   Outline outline, expected_outline;
 

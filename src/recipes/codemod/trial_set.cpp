@@ -16,7 +16,7 @@ bool does_not_parse(const Sample& sample) {
   return !sample.outline.error.empty() || !sample.expected_outline.error.empty();
 }
 
-// A reply that is cut off, or goes wrong further on, is good as far as its last whole block.
+// If a reply is truncated or malformed, keep the blocks before the error.
 Samples variations_in_reply(std::string reply, const std::string& extension) {
   for (;; reply.resize(reply.rfind("```"))) {
     if (auto variations = read_variations(reply, extension)) return *variations;
@@ -27,9 +27,9 @@ Samples variations_in_reply(std::string reply, const std::string& extension) {
 }  // namespace
 
 Result<Sample> checked_example(const Project& project, const Folder& folder, WarmNode& node) {
-  Samples one = {folder.example};
-  TRY(node.outline(one));
-  const Sample& example = one.front();
+  Samples samples = {folder.example};
+  TRY(node.outline(samples));
+  const Sample& example = samples.front();
   if (!example.outline.error.empty())
     return fail(ErrorKind::usage, "{} does not parse: {}", project.shown(example.path), example.outline.error);
   if (does_not_parse(example))
@@ -53,7 +53,7 @@ Result<> TrialSet::gather(const Strings& corpus) {
   Samples more = folder_.fixtures;
   append(more, mechanical_variations(example()));
   append(more, TRY(footprint.corpus(project_, corpus)));
-  append(more, TRY(footprint.bystanders(project_, folder_.path)));
+  append(more, TRY(footprint.unrelated_files(project_, folder_.path)));
   TRY(node_.outline(more));
   for (auto& sample : more) {
     if (sample.origin == Origin::fixture && does_not_parse(sample))
@@ -72,12 +72,12 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
   dropped_.clear();
   for (auto& variation : *variations) {
     variation.path = path;
-    const auto twin = std::ranges::find(samples_, variation.text, &Sample::text);
-    if (twin != samples_.end() && twin->origin == Origin::fixture && variation.expected &&
-        !says_the_same(twin->expected_outline, variation.expected_outline)) {
+    const auto duplicate = std::ranges::find(samples_, variation.text, &Sample::text);
+    if (duplicate != samples_.end() && duplicate->origin == Origin::fixture && variation.expected &&
+        !says_the_same(duplicate->expected_outline, variation.expected_outline)) {
       return fail(ErrorKind::usage,
                   "{}:{} and {} expect different outputs for one input; delete that fixture if it is the wrong one",
-                  project_.shown(path), variation.line, project_.shown(twin->path));
+                  project_.shown(path), variation.line, project_.shown(duplicate->path));
     }
     if (does_not_parse(variation)) dropped_.push_back(fmt::format("{}:{}", project_.shown(path), variation.line));
   }
@@ -93,9 +93,9 @@ Result<std::string> TrialSet::ask_for_variations(const Ask& ask) {
   Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_))), example().extension);
   TRY(node_.outline(variations));
   // Models like to repeat the example, and to offer its output as an input.
-  std::erase_if(variations, [&](const Sample& one) {
-    return does_not_parse(one) || says_the_same(one.outline, example().outline) ||
-           says_the_same(one.outline, example().expected_outline);
+  std::erase_if(variations, [&](const Sample& variation) {
+    return does_not_parse(variation) || says_the_same(variation.outline, example().outline) ||
+           says_the_same(variation.outline, example().expected_outline);
   });
   return variations_text(variations);
 }

@@ -6,24 +6,24 @@
 
 namespace regreen::codemod {
 
-// All the code that a codemod is tried on.
+// All the samples on which a codemod is tested.
 class TrialSet {
  public:
   TrialSet(const Project& project, const Folder& folder, WarmNode& node)
       : project_(project), folder_(folder), node_(node) {}
 
-  // All but the variations. Fails, naming the file, for an example that is of no use.
+  // Collects every sample except the variations. Fails, naming the file, if the example is unusable.
   Result<> gather(const Strings& corpus);
 
-  // Puts those of an input-variations.md in place of any before.
+  // Replaces the current variations with those in the text of an input-variations.md.
   Result<> take_variations(const std::string& markdown);
 
-  // The text for that file.
+  // Asks the model for variations, and returns the text for input-variations.md.
   Result<std::string> ask_for_variations(const Ask& ask);
 
   const Samples& samples() const { return samples_; }
   const Sample& example() const { return samples_.front(); }
-  const Strings& dropped() const { return dropped_; }  // the places of a person's variations that do not parse
+  const Strings& dropped() const { return dropped_; }  // locations of variations that do not parse
 
  private:
   const Project& project_;
@@ -33,7 +33,7 @@ class TrialSet {
   Strings dropped_;
 };
 
-// With its outlines. Fails, naming the file, for one that does not parse or shows no change.
+// The folder's example with its outlines filled in. Fails, naming the file, if it does not parse or shows no change.
 Result<Sample> checked_example(const Project& project, const Folder& folder, WarmNode& node);
 
 // The description and the example, for a prompt.

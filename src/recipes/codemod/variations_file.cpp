@@ -10,7 +10,7 @@ namespace {
 
 struct Block {
   int line = 0;
-  Strings words;  // after its fence
+  Strings words;  // the words after the opening fence
   std::string text;
 };
 
@@ -35,17 +35,17 @@ Result<std::vector<Block>> blocks_in(std::string_view markdown) {
   return blocks;
 }
 
-// Empty for another language.
+// The file extension for a block's language, or empty unless it is JavaScript or TypeScript.
 std::string extension_for(const std::string& language, const std::string& of_example) {
   const std::string named = language == "javascript" ? ".js" : language == "typescript" ? ".ts" : "." + language;
   if (!Regex(R"(\.([cm]?[jt]s|[jt]sx))").matches(named)) return "";
-  // People write ts above code with JSX in it.
+  // A block marked ts or js often contains JSX.
   return of_example == named + "x" ? of_example : named;
 }
 
-std::string block_of(const std::string& text, const std::string& first_message) {
+std::string block_of(const std::string& text, const std::string& info_string) {
   std::string block = fenced(text);
-  return "\n" + block.insert(block.find('\n'), first_message);
+  return "\n" + block.insert(block.find('\n'), info_string);
 }
 
 }  // namespace

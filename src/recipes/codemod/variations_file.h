@@ -7,13 +7,13 @@ namespace regreen::codemod {
 
 constexpr std::string_view kVariationsFile = "input-variations.md";
 
-// The fenced blocks of JavaScript and TypeScript. Those with no language have the example's `extension`.
-// An error's message starts with its line.
+// Reads the fenced JavaScript and TypeScript blocks. A block with no language gets `extension`. An error's message
+// starts with its line number.
 Result<Samples> read_variations(std::string_view markdown, const std::string& extension);
 
 std::string blocks_of(const Samples& variations);
 
-// Those, below a few words on what the file is for.
+// The text of input-variations.md: a short introduction, and then the blocks.
 std::string variations_text(const Samples& variations);
 
 }  // namespace regreen::codemod

@@ -18,7 +18,7 @@ constexpr const char* kReply = "regreen: ";
 constexpr Seconds kLimitForOneFile{15};
 constexpr Seconds kLimitForTools{300};
 
-// A codemod may use the file's name. What is no file of its own has the example's.
+// A codemod may depend on the file name. A sample with no file of its own gets the example's name.
 Json json_of(const Sample& sample, const std::string& text) {
   const bool is_a_file = sample.origin != Origin::variation && sample.origin != Origin::mechanical;
   return {{"path", is_a_file ? sample.path : "example-input" + sample.extension}, {"text", text}};
@@ -63,9 +63,9 @@ Result<> WarmNode::outline(Samples& samples) {
 }
 
 Result<Outline> WarmNode::outline(const std::string& path, const std::string& text) {
-  Samples one = {{.origin = Origin::corpus, .text = text, .path = path}};
-  TRY(outline(one));
-  return one.front().outline;
+  Samples samples = {{.origin = Origin::corpus, .text = text, .path = path}};
+  TRY(outline(samples));
+  return samples.front().outline;
 }
 
 Result<Application> WarmNode::apply(const std::string& codemod, const Samples& samples) {

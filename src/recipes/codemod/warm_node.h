@@ -5,17 +5,17 @@
 
 namespace regreen::codemod {
 
-// What a codemod made of one sample.
+// The result of running a codemod on one sample.
 struct Transformed {
   std::string error;
   std::string output;
   std::string again;  // from a second run on the output
-  Outline outline;    // of an output that differs
+  Outline outline;    // of the output, if it differs from the input
 };
 
 struct Application {
-  std::string error;                 // if the codemod does not load
-  std::vector<Transformed> results;  // they end early after one that did not end
+  std::string error;                 // set if the codemod does not load
+  std::vector<Transformed> results;  // stops after a sample that hung or crashed
 };
 
 struct Problem {
@@ -25,7 +25,7 @@ struct Problem {
 };
 
 struct Checked {
-  std::string codemod;  // with the tools' own fixes, if those were asked for
+  std::string codemod;  // with the tools' automatic fixes, if requested
   std::vector<Problem> problems;
   Strings skipped;  // why a tool does not apply
   Strings crashes;  // why a tool that applies did not finish

@@ -8,11 +8,11 @@
 namespace regreen::enzyme {
 namespace {
 
-constexpr std::size_t kMostComponents = 6;
-constexpr std::size_t kLeastWorthShowing = 400;
-constexpr std::size_t kLongestDom = 2500;
+constexpr std::size_t kMaxComponents = 6;
+constexpr std::size_t kMinExcerptBytes = 400;
+constexpr std::size_t kMaxDomBytes = 2500;
 
-// In a long file, the cases that are done come down to their titles.
+// In a long file, hides the bodies of the cases that are already migrated.
 std::string shortened(const TestFile& now, std::size_t byte_budget) {
   Edits edits;
   for (const auto& test : now.text().size() > byte_budget ? now.cases() : std::vector<Case>()) {
@@ -21,20 +21,22 @@ std::string shortened(const TestFile& now, std::size_t byte_budget) {
   return apply_edits(now.text(), edits);
 }
 
-// Those that the most of these cases run, and that the fewest other cases do, come first.
+// The components that these cases cover. The component named like the test file comes first, then those covered by the
+// most cases.
 Strings components_of(const std::set<int>& cases, const Original& original, const MutantSchemata& schemata) {
-  std::map<std::string, std::set<int>> runners;
-  for (const auto& covered : original.survey.coverage) {
-    if (cases.contains(covered.index)) runners[schemata.at(covered.site).path].insert(covered.index);
+  std::map<std::string, std::set<int>> covering_cases;
+  for (const auto& covered : original.recording.coverage) {
+    if (cases.contains(covered.index)) covering_cases[schemata.at(covered.site).path].insert(covered.index);
   }
   Strings paths;
-  for (const auto& [path, indices] : runners) paths.push_back(path);
-  const auto is_namesake = [&](const fs::path& path) {
-    return fs::path(original.script.path()).filename().string().starts_with(path.stem().string() + ".");
+  for (const auto& [path, indices] : covering_cases) paths.push_back(path);
+  const auto is_named_like_test = [&](const fs::path& path) {
+    return fs::path(original.file.path()).filename().string().starts_with(path.stem().string() + ".");
   };
-  std::ranges::stable_sort(paths, std::greater(),
-                           [&](const std::string& path) { return std::pair(is_namesake(path), runners[path].size()); });
-  paths.resize(std::min(paths.size(), kMostComponents));
+  std::ranges::stable_sort(paths, std::greater(), [&](const std::string& path) {
+    return std::pair(is_named_like_test(path), covering_cases[path].size());
+  });
+  paths.resize(std::min(paths.size(), kMaxComponents));
   return paths;
 }
 
@@ -42,18 +44,18 @@ std::string dom_of(const std::set<int>& cases, const Original& original, std::si
   std::string text;
   std::map<int, std::size_t> numbers;
   for (const int index : cases) {
-    std::vector<int> scenes;
-    for (const auto& use : original.survey.uses) {
-      if (use.index == index && use.problem.empty() && (scenes.empty() || scenes.back() != use.scene))
-        scenes.push_back(use.scene);
+    std::vector<int> snapshots;
+    for (const auto& use : original.recording.uses) {
+      if (use.index == index && use.problem.empty() && (snapshots.empty() || snapshots.back() != use.scene))
+        snapshots.push_back(use.scene);
     }
-    if (scenes.empty() || text.size() > byte_budget) continue;
-    if (scenes.size() > 2) scenes = {scenes.front(), scenes.back()};
-    text += fmt::format("'{}'\n", original.script.cases()[index].title);
-    for (const int scene : scenes) {
-      const auto [known, is_new] = numbers.try_emplace(scene, numbers.size() + 1);
-      const std::string html = excerpt(original.survey.scenes.at(scene).html,
-                                       std::clamp(byte_budget / cases.size(), kLeastWorthShowing, kLongestDom));
+    if (snapshots.empty() || text.size() > byte_budget) continue;
+    if (snapshots.size() > 2) snapshots = {snapshots.front(), snapshots.back()};
+    text += fmt::format("'{}'\n", original.file.cases()[index].title);
+    for (const int snapshot : snapshots) {
+      const auto [known, is_new] = numbers.try_emplace(snapshot, numbers.size() + 1);
+      const std::string html = excerpt(original.recording.scenes.at(snapshot).html,
+                                       std::clamp(byte_budget / cases.size(), kMinExcerptBytes, kMaxDomBytes));
       text +=
           is_new ? fmt::format("  DOM {}: {}\n", known->second, html) : fmt::format("  DOM {} again\n", known->second);
     }
@@ -66,11 +68,11 @@ std::string dom_of(const std::set<int>& cases, const Original& original, std::si
 Result<std::string> first_message_for(const Original& original, const MutantSchemata& schemata, const Draft& draft,
                                       const Findings& findings, std::size_t byte_budget) {
   const Project& project = draft.project();
-  const std::string target = project.shown(original.script.path());
-  const TestFile now(original.script.path(), TRY(draft.read(target)), original.script.reader());
-  const std::vector<const Case*> next = successors(original.script, now);
+  const std::string target = project.shown(original.file.path());
+  const TestFile now(original.file.path(), TRY(draft.read(target)), original.file.reader());
+  const std::vector<const Case*> next = successors(original.file, now);
   std::set<int> remaining;
-  for (const auto& old : original.script.cases()) {
+  for (const auto& old : original.file.cases()) {
     if (next[old.index] != nullptr && now.uses_enzyme(*next[old.index])) remaining.insert(old.index);
   }
 
@@ -81,7 +83,7 @@ Result<std::string> first_message_for(const Original& original, const MutantSche
   std::string components;
   for (const auto& path : components_of(remaining, original, schemata)) {
     const auto text = draft.read(project.shown(path));
-    if (!text || left < kLeastWorthShowing) continue;
+    if (!text || left < kMinExcerptBytes) continue;
     const std::string section = file_section(project.shown(path), *text, left * 2 / 3);
     left -= std::min(left, section.size());
     components += section;
@@ -92,8 +94,8 @@ Result<std::string> first_message_for(const Original& original, const MutantSche
       "{}\n\n"
       "{}{}## What was rendered, with the container as the first div\n{}\n## What remains\n{}",
       target, react.major, react.minor, jest.major, library.major, library.minor,
-      original.survey.has_jest_dom ? "jest-dom's matchers are set up."
-                                   : "Import @testing-library/jest-dom if you use its matchers.",
+      original.recording.has_jest_dom ? "jest-dom's matchers are set up."
+                                      : "Import @testing-library/jest-dom if you use its matchers.",
       draft.scope().allowed.empty() ? "Components may not be edited." : "Components may gain a data-testid.",
       components, tests, dom, work));
 }

@@ -11,9 +11,9 @@ using js::is_one_of;
 
 class TestInstrumenter {
  public:
-  explicit TestInstrumenter(const TestFile& script) : script_(script) {
+  explicit TestInstrumenter(const TestFile& file) : file_(file) {
     // A case in a named function may be declared from any group.
-    groups_hold_their_cases_ = std::ranges::all_of(script.cases(), [](const Case& test) {
+    groups_hold_their_cases_ = std::ranges::all_of(file.cases(), [](const Case& test) {
       for (Node function = js::function_around(test.node()); function; function = js::function_around(function)) {
         if (!js::call_taking(function)) return false;
       }
@@ -23,26 +23,26 @@ class TestInstrumenter {
 
   std::string print(const Node& node) const {
     const auto text = replace(node);
-    return text ? *text : below(node);
+    return text ? *text : print_children(node);
   }
 
  private:
-  std::string below(const Node& node) const {
+  std::string print_children(const Node& node) const {
     return node.rewritten([&](const Node& inner) { return replace(inner); });
   }
 
   std::optional<std::string> replace(const Node& node) const {
-    if (node.kind() == "member_expression") return watched_member(node);
+    if (node.kind() == "member_expression") return instrumented_member(node);
     const Call call = node.kind() == "call_expression" ? js::call_at(node) : Call();
     if (!call) return {};
     if (auto text = guarded(call)) return text;
-    const bool renders = script_.comes_from_enzyme(call.callee) && call.name != "configure";
+    const bool renders = file_.comes_from_enzyme(call.callee) && call.name != "configure";
     if (!renders && !call.is("", "expect")) return {};
     return fmt::format("process.regreen.{}({}, {}){}", renders ? "renderer" : "expect", site_of(call.callee),
-                       call.callee.text(), below(node.field("arguments")));
+                       call.callee.text(), print_children(node.field("arguments")));
   }
 
-  std::optional<std::string> watched_member(const Node& member) const {
+  std::optional<std::string> instrumented_member(const Node& member) const {
     const Node object = member.field("object");
     const std::string_view parent = member.parent().kind();
     const bool stays = is_one_of(object.kind(), {"super", "import"}) || contains(object.text(), "?.") ||
@@ -54,9 +54,9 @@ class TestInstrumenter {
   }
 
   std::optional<std::string> guarded(const Call& call) const {
-    const Case* test = script_.case_around(call.node.span());
+    const Case* test = file_.case_around(call.node.span());
     const bool is_case = test != nullptr && test->node() == call.node;
-    if (!is_case && std::ranges::find(script_.groups(), call.node, &Call::node) == script_.groups().end()) return {};
+    if (!is_case && std::ranges::find(file_.groups(), call.node, &Call::node) == file_.groups().end()) return {};
 
     const std::string text = call.node.rewritten([&](const Node& node) -> std::optional<std::string> {
       if (is_case && node == call[0]) return fmt::format("process.regreen.title({}, {})", test->index, print(node));
@@ -67,31 +67,32 @@ class TestInstrumenter {
       return replace(node);
     });
     std::vector<int> inside;
-    for (const auto& other : script_.cases()) {
+    for (const auto& other : file_.cases()) {
       if (call.node.holds(other.node())) inside.push_back(other.index);
     }
     if (inside.empty() || (!is_case && !groups_hold_their_cases_)) return "void " + text;
     return fmt::format("process.regreen.wants({}, {}) ? {} : undefined", inside.front(), inside.back(), text);
   }
 
-  const TestFile& script_;
+  const TestFile& file_;
   bool groups_hold_their_cases_;
 };
 
-// Such as a spy on a prototype, which may refuse to be set twice.
-bool only_sets_up_imports(const TestFile& script, const Node& statement) {
+// Whether a statement only modifies imported objects. An example is a spy on a prototype, which may throw if it is
+// installed twice.
+bool only_sets_up_imports(const TestFile& file, const Node& statement) {
   const auto is_own = [&](const Node& name) {
-    const Binding* binding = script.binding_of(name);
+    const Binding* binding = file.binding_of(name);
     if (binding == nullptr) return Regex("[xf]?(it|test|describe)|(before|after)(Each|All)").matches(name.text());
     return !statement.holds(binding->name) && binding->declaration.kind() != "import_statement";
   };
   return statement.kind() == "expression_statement" && std::ranges::none_of(js::names_in(statement), is_own);
 }
 
-// Imports, mocks of modules and what those use cannot be repeated for each round.
-Nodes statements_to_run_once(const TestFile& script) {
+// Imports, module mocks and the declarations that they use cannot be repeated for each round.
+Nodes statements_to_run_once(const TestFile& file) {
   Nodes once;
-  for (const auto& statement : script.root().named_children()) {
+  for (const auto& statement : file.root().named_children()) {
     const Call call =
         statement.kind() == "expression_statement" ? js::call_at(statement.named_children().front()) : Call();
     const bool mocks = call.object.text().starts_with("jest") &&
@@ -100,7 +101,7 @@ Nodes statements_to_run_once(const TestFile& script) {
       return inner.is("", "require") && contains(inner[0].text(), "@testing-library/");
     };
     const bool is_declaration = statement.kind().ends_with("_declaration");
-    if (mocks || only_sets_up_imports(script, statement) ||
+    if (mocks || only_sets_up_imports(file, statement) ||
         is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
         (is_declaration && std::ranges::any_of(js::calls_in(statement), loads_library))) {
       once.push_back(statement);
@@ -108,9 +109,9 @@ Nodes statements_to_run_once(const TestFile& script) {
   }
   for (std::size_t next = 0; next < once.size(); ++next) {
     for (const auto& name : js::names_in(once[next])) {
-      const Binding* binding = script.binding_of(name);
+      const Binding* binding = file.binding_of(name);
       const Node statement =
-          binding != nullptr && binding->scope == script.root() ? js::statement_around(binding->name) : Node();
+          binding != nullptr && binding->scope == file.root() ? js::statement_around(binding->name) : Node();
       if (statement && std::ranges::find(once, statement) == once.end()) once.push_back(statement);
     }
   }
@@ -127,11 +128,11 @@ std::string under_pragmas_of(const Source& source, const std::string& body) {
   return fmt::format("{}// @ts-nocheck\n{}", source.text({0, start}), body);
 }
 
-std::string instrumented(const TestFile& script) {
-  const TestInstrumenter instrumenter(script);
-  const Nodes once = statements_to_run_once(script);
+std::string instrumented(const TestFile& file) {
+  const TestInstrumenter instrumenter(file);
+  const Nodes once = statements_to_run_once(file);
   std::string head, body;
-  for (const auto& statement : script.root().named_children()) {
+  for (const auto& statement : file.root().named_children()) {
     if (std::ranges::find(once, statement) != once.end()) {
       head += fmt::format("{};\n", statement.text());
     } else if (const Node kept = statement.kind() == "export_statement" ? statement.field("declaration") : statement) {
@@ -139,7 +140,7 @@ std::string instrumented(const TestFile& script) {
     }
   }
   return under_pragmas_of(
-      script.source(),
+      file.source(),
       fmt::format("{}process.regreen.rounds({{ global, jest, load: (name) => require(name) }}, () => {{\n{}}});\n",
                   head, body));
 }

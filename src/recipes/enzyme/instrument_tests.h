@@ -4,11 +4,11 @@
 
 namespace regreen::enzyme {
 
-// The file as recipes/enzyme/probe/visit.cjs runs it: in rounds, with its cases numbered and its uses of wrappers in
-// view.
-std::string instrumented(const TestFile& script);
+// The test file as the probe runs it: declared once for each round, with numbered cases and with hooks around each use
+// of a wrapper.
+std::string instrumented(const TestFile& file);
 
-// The number by which the probes know a member's access, or a call.
+// The id of a member access or a call in a recording.
 int site_of(const Node& member_or_callee);
 
 // `body` after the comments that open `source`, which may be pragmas, and with type checking turned off.

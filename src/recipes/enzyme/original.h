@@ -6,10 +6,10 @@
 
 namespace regreen::enzyme {
 
-// A file of Enzyme tests, and all that proposers may know about it.
+// A test file before migration, with its recording and the project's package versions.
 struct Original {
-  const TestFile& script;
-  const RunResult& survey;
+  const TestFile& file;
+  const RunResult& recording;
   const Packages& packages;
 };
 

@@ -57,7 +57,7 @@ Result<Packages> Packages::seen_from(const fs::path& folder) {
 
 Result<std::string> usual_jest_command(const Project& project) {
   const std::string script = TRY(test_script_of(project));
-  // A script of several commands would not hand the files to Jest.
+  // A script of several commands would not pass the file arguments to Jest.
   if (!Regex(R"([^&;|]*\b(jest|[\w-]+ test)\b[^&;|]*)").matches(script)) return "npx jest";
   const std::string manager = package_manager_of(project);
   return manager == "npm" ? "npm test --" : manager + " test";

@@ -14,7 +14,7 @@ struct Version {
   auto operator<=>(const Version&) const = default;
 };
 
-// What is installed where a test file lies.
+// The package versions that a test file resolves.
 struct Packages {
   Version react, jest, testing_library, dom, jest_dom, prettier;
 
@@ -24,7 +24,7 @@ struct Packages {
 // The command that runs Jest in the current folder, ready to take files.
 Result<std::string> usual_jest_command(const Project& project);
 
-// Fails for a runner other than Jest, and with the command to install Testing Library where that is missing.
+// Fails if the runner is not Jest, or if Testing Library is missing. The error then gives the install command.
 Result<> check_packages(const Project& project, const Packages& packages, const std::string& command);
 
 }  // namespace regreen::enzyme

@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes
                                                 hidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DomSnapshot, html, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, given, problem, root_is_class, is_root,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, arguments, problem, root_is_class, is_root,
                                                 is_shallow, scene, container, receiver, selected, selects, value,
                                                 is_css, matching, state, inner_html, outer_html)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Page, site, index, key, element, container, fragment)

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the probes under recipes/enzyme/probe are asked, and what they answer.
+// The requests and replies of the probe in recipes/enzyme/probe.
 
 #include <map>
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace regreen::enzyme {
 
-// A switch in an instrumented component, and how it is to misbehave.
+// A mutant that is enabled at run time: a site in an instrumented component, and the mutation to apply there.
 struct SwitchMutant {
   int site = 0;
   std::string kind;
@@ -30,11 +30,11 @@ struct RunRequest {
 
 struct CaseResult {
   int round = 0;
-  int index = 0;  // of its case
+  int index = 0;  // the index of its case
   std::string title, status, message;
 };
 
-// What passed through a switch. An index of -1 is for code that ran outside any case.
+// The values that one case passed through a mutation site. The index is -1 for code that ran outside any case.
 struct Covered {
   int index = 0;
   int site = 0;
@@ -42,18 +42,18 @@ struct Covered {
 };
 
 struct Value {
-  std::string type = "undefined";  // as `typeof` has it, or "null" or "array"
+  std::string type = "undefined";  // the result of `typeof`, or "null" or "array"
   std::string text;
   std::map<std::string, Value> members;
 };
 
-// An element, with what Testing Library makes of it.
+// A DOM element, with the roles, labels and name that Testing Library computes for it.
 struct Element {
   int parent = -1;
   std::string tag;
   std::map<std::string, std::string> attributes;
-  std::string content;  // all the text below it
-  std::string text;     // its own, which is what ByText matches
+  std::string content;  // its textContent
+  std::string text;     // its own text, which ByText matches
   Strings roles, labels;
   std::string name;
   bool hidden = false;
@@ -65,8 +65,8 @@ struct Element {
   }
 };
 
-// By their places in a scene.
-using Places = std::vector<int>;
+// Indexes into DomSnapshot::elements.
+using ElementIndexes = std::vector<int>;
 
 struct DomSnapshot {
   std::string html;
@@ -77,35 +77,36 @@ struct DomSnapshot {
 struct TreeNode {
   std::string name;
   std::string kind;  // "host", "class", "function" and so on
-  Places elements;
+  ElementIndexes elements;
 
   bool is_host() const { return kind == "host"; }
 };
 
-// One use of a wrapper. A site is the offset at which the member's name ends.
+// One recorded method call or property read on a wrapper. `site` is the offset at which the member's name ends.
 struct Use {
   int site = 0;
   int index = 0;
   std::string member;
-  std::vector<Value> given;
-  std::string problem;  // why the rest is not known
+  std::vector<Value> arguments;
+  std::string problem;  // why the fields below could not be recorded
 
   bool root_is_class = false;
   bool is_root = false;
   bool is_shallow = false;
-  int scene = 0;
+  int scene = 0;  // the index of the DOM snapshot at that moment
   int container = -1;
   std::vector<TreeNode> receiver, selected;
-  bool selects = false;  // it gave a wrapper, and not a value
+  bool selects = false;  // the result was a wrapper
   Value value;
 
-  bool is_css = false;  // the first argument is a selector that the DOM takes
-  Places matching;
+  bool is_css = false;                 // the first argument is a valid CSS selector
+  ElementIndexes matching;             // the elements that match that selector
   std::map<std::string, Value> state;  // of the receiver's element
   std::string inner_html, outer_html;  // of the container, and of the receiver's element
 };
 
-// The DOM that stood behind one of Enzyme's snapshots, as Jest would store each part of it.
+// The DOM at the time of a toMatchSnapshot call on a wrapper, serialised by Jest in the three forms that a migrated
+// test may store.
 struct Page {
   int site = 0;
   int index = 0;
@@ -116,7 +117,7 @@ struct RunResult {
   std::string error;     // why the file did not run
   bool crashed = false;  // Jest itself ended, or ran out of time
   std::vector<CaseResult> tests;
-  std::vector<int> fired;  // by round, how often its fault took effect
+  std::vector<int> fired;  // by round, how often the mutant took effect
   std::map<int, int> assertions;
   std::vector<Covered> coverage;
   Strings loaded;
@@ -126,7 +127,7 @@ struct RunResult {
   std::vector<DomSnapshot> scenes;
   std::vector<Page> pages;
 
-  // Those of one case in one round.
+  // The results of one case in one round.
   std::vector<CaseResult> tests_of(int round, int index) const {
     std::vector<CaseResult> found;
     std::ranges::copy_if(tests, std::back_inserter(found),

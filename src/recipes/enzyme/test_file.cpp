@@ -13,23 +13,23 @@ namespace {
 
 using js::is_one_of;
 
-// The words of `it.skip.each(table)`, or none for a callee of another shape.
-Strings words_of(const Node& callee) {
+// The names in a callee such as `it.skip.each(table)`. Empty for any other kind of expression.
+Strings callee_names(const Node& callee) {
   if (callee.kind() == "identifier") return {std::string(callee.text())};
-  if (const Call each = js::call_at(callee)) return each.name == "each" ? words_of(each.callee) : Strings();
-  Strings words = callee.kind() == "member_expression" ? words_of(callee.field("object")) : Strings();
-  if (!words.empty()) words.push_back(js::property_of(callee));
-  return words;
+  if (const Call each = js::call_at(callee)) return each.name == "each" ? callee_names(each.callee) : Strings();
+  Strings names = callee.kind() == "member_expression" ? callee_names(callee.field("object")) : Strings();
+  if (!names.empty()) names.push_back(js::property_of(callee));
+  return names;
 }
 
 bool is_skipping(const Call& call) {
-  const Strings words = words_of(call.callee);
-  return words.front().starts_with('x') || has(words, "skip") || has(words, "todo");
+  const Strings names = callee_names(call.callee);
+  return names.front().starts_with('x') || has(names, "skip") || has(names, "todo");
 }
 
 std::string title_of(const Call& call) { return js::string_value(call[0]).value_or(canonical(call[0])); }
 
-bool any_holds(const Nodes& code, const Node& node) {
+bool any_contains(const Nodes& code, const Node& node) {
   return std::ranges::any_of(code, [&](const Node& part) { return part.holds(node); });
 }
 
@@ -66,7 +66,7 @@ TestFile::TestFile(std::string path, std::string text, Reader read)
     for (const auto& name : js::names_in(test.node())) {
       const Binding* binding = bindings_.of(name);
       if (binding == nullptr || binding->initial()) continue;
-      const auto is_reached = [&](const Node& assignment) { return any_holds(code, assignment); };
+      const auto is_reached = [&](const Node& assignment) { return any_contains(code, assignment); };
       if (binding->assignments.empty() || std::ranges::any_of(binding->assignments, is_reached)) continue;
       append(code, binding->assignments);
       code = with_declarations(code);
@@ -77,13 +77,13 @@ TestFile::TestFile(std::string path, std::string text, Reader read)
 
 void TestFile::find_cases() {
   for (const auto& call : js::calls_in(root())) {
-    const Strings words = words_of(call.callee);
-    if (words.empty() || call.name == "each" || call.arguments.empty()) continue;
+    const Strings names = callee_names(call.callee);
+    if (names.empty() || call.name == "each" || call.arguments.empty()) continue;
     if (const Binding* binding = binding_of(call.callee); binding != nullptr && binding->module().empty()) continue;
-    if (is_one_of(words.front(), {"describe", "xdescribe", "fdescribe"})) groups_.push_back(call);
-    if (is_one_of(words.front(), {"beforeEach", "afterEach", "beforeAll", "afterAll"})) hooks_.push_back(call);
-    if (!is_one_of(words.front(), {"it", "test", "xit", "xtest", "fit"})) continue;
-    if (words.size() > 1 && !is_one_of(words[1], {"skip", "only", "each", "todo", "concurrent", "failing"})) continue;
+    if (is_one_of(names.front(), {"describe", "xdescribe", "fdescribe"})) groups_.push_back(call);
+    if (is_one_of(names.front(), {"beforeEach", "afterEach", "beforeAll", "afterAll"})) hooks_.push_back(call);
+    if (!is_one_of(names.front(), {"it", "test", "xit", "xtest", "fit"})) continue;
+    if (names.size() > 1 && !is_one_of(names[1], {"skip", "only", "each", "todo", "concurrent", "failing"})) continue;
 
     Case test{static_cast<int>(cases_.size()), call, "", is_skipping(call)};
     for (const auto& group : groups_) {
@@ -106,10 +106,10 @@ Nodes TestFile::set_up_of(const Case& test) const {
   for (Node block = test.node().parent(); block; block = block.parent()) {
     if (!is_one_of(block.kind(), {"statement_block", "program"})) continue;
     for (const auto& statement : block.named_children()) {
-      const auto lies_in_it = [&](const Case& other) { return statement.holds(other.node()); };
+      const auto is_inside = [&](const Case& other) { return statement.holds(other.node()); };
       const auto is_group = [&](const Call& group) { return statement.holds(group.node); };
       if (!is_one_of(statement.kind(), {"expression_statement", "if_statement"}) ||
-          std::ranges::any_of(cases_, lies_in_it))
+          std::ranges::any_of(cases_, is_inside))
         continue;
       if (std::ranges::none_of(groups_, is_group) && !configures_enzyme(*this, statement)) code.push_back(statement);
     }
@@ -122,7 +122,7 @@ Nodes TestFile::with_declarations(Nodes code) const {
     if (code[next].kind() == "import_statement") continue;
     for (const auto& name : js::names_in(code[next])) {
       const Binding* binding = bindings_.of(name);
-      if (binding != nullptr && !binding->is_parameter && !any_holds(code, binding->declaration))
+      if (binding != nullptr && !binding->is_parameter && !any_contains(code, binding->declaration))
         code.push_back(binding->declaration);
     }
   }
@@ -173,9 +173,9 @@ bool TestFile::comes_from_enzyme(const Binding& binding) const {
   const TestFile* other = module_of(binding);
   const std::string name = binding.imported_name();
   if (other == nullptr) {
-    // Behind an alias, only the name tells.
-    static const Regex telling("(mount|shallow)([A-Z].*)?");
-    return known->second = telling.matches(name == "default" ? binding.name.text() : name);
+    // The module cannot be resolved, perhaps because of a path alias, so guess from the name.
+    static const Regex helper_name("(mount|shallow)([A-Z].*)?");
+    return known->second = helper_name.matches(name == "default" ? binding.name.text() : name);
   }
   const Binding* exported = other->bindings().visible(name, other->root());
   const bool is_whole = name == "default" || name == "*" || exported == nullptr;
@@ -194,7 +194,7 @@ const TestFile* TestFile::module_of(const Binding& binding) const {
   for (const auto& candidate : is_new ? possible_imports(alone, {}) : Strings()) {
     const Content text = languages_of(candidate).empty() ? Content() : read_(candidate);
     if (!text) continue;
-    // What a helper imports in turn is not followed: that would be the whole application.
+    // The helper's own imports are not followed, since they could lead to the whole application.
     known->second = std::make_unique<TestFile>(candidate, as_shown(*text));
     break;
   }
@@ -213,10 +213,10 @@ bool serves_tests(std::string_view path, std::string_view text) {
 
 std::string still_on_enzyme(const Case& test) { return fmt::format("'{}' still uses Enzyme.", test.own_title()); }
 
-bool configures_enzyme(const TestFile& script, const Node& statement) {
+bool configures_enzyme(const TestFile& file, const Node& statement) {
   if (statement.kind() != "expression_statement") return false;
   const Call call = js::call_at(statement.named_children().front());
-  return call.name == "configure" && (script.comes_from_enzyme(call.callee) || contains(call.callee.text(), "enzyme"));
+  return call.name == "configure" && (file.comes_from_enzyme(call.callee) || contains(call.callee.text(), "enzyme"));
 }
 
 bool is_wrapper_member(std::string_view name) {
@@ -232,13 +232,13 @@ bool is_wrapper_member(std::string_view name) {
 }
 
 std::vector<const Case*> successors(const TestFile& before, const TestFile& after) {
-  std::multimap<std::string, const Case*> free;
-  for (const auto& test : after.cases()) free.emplace(test.title, &test);
+  std::multimap<std::string, const Case*> unpaired;
+  for (const auto& test : after.cases()) unpaired.emplace(test.title, &test);
   std::vector<const Case*> found;
   for (const auto& test : before.cases()) {
-    const auto first = free.lower_bound(test.title);
-    found.push_back(first != free.end() && first->first == test.title ? first->second : nullptr);
-    if (found.back() != nullptr) free.erase(first);
+    const auto first = unpaired.lower_bound(test.title);
+    found.push_back(first != unpaired.end() && first->first == test.title ? first->second : nullptr);
+    if (found.back() != nullptr) unpaired.erase(first);
   }
   return found;
 }

@@ -18,7 +18,7 @@ using js::Nodes;
 struct Case {
   int index = 0;
   Call call;
-  std::string title;  // after those of its groups
+  std::string title;  // prefixed with the titles of its describe blocks
   bool is_skipped = false;
 
   Node node() const { return call.node; }
@@ -42,7 +42,7 @@ std::vector<Expectation> expectations_in(const Node& top);
 // Reads a project's file by its path from the root.
 using Reader = std::function<Content(const std::string&)>;
 
-// A file of Jest tests, or of their helpers. Nodes and bindings last as long as it does.
+// A parsed file of Jest tests or test helpers. Its nodes and bindings are valid for its lifetime.
 class TestFile {
  public:
   TestFile(std::string path, std::string text, Reader read = {});
@@ -62,16 +62,16 @@ class TestFile {
   // A case, the hooks and set-up around it, and the declarations that they use.
   const Nodes& code_of(const Case& test) const { return code_.at(test.index); }
 
-  // The same for cases whose code is the same, whatever its layout.
+  // Equal for two cases that have the same code, ignoring formatting.
   std::string fingerprint(const Case& test) const;
 
   bool uses_enzyme(const Case& test) const;
 
-  // Whether a name, or `Enzyme.name`, is Enzyme's own or a helper's that another module builds on it.
+  // Whether a name, or `Enzyme.name`, is imported from Enzyme or from a helper module that uses Enzyme.
   bool comes_from_enzyme(const Node& expression) const;
   bool comes_from_enzyme(const Binding& binding) const;
 
-  // The module of the project that an import names, if it can be told.
+  // The project file that a binding is imported from, or null if it cannot be resolved.
   const TestFile* module_of(const Binding& binding) const;
   const Reader& reader() const { return read_; }
 
@@ -94,19 +94,19 @@ class TestFile {
 // Enzyme itself, its adapters and its serializers.
 bool is_enzyme_package(std::string_view module);
 
-// Whether a file is a test, or sets tests up or helps them, rather than being what they test.
+// Whether a file is a test, a test helper or test configuration, as opposed to code under test.
 bool serves_tests(std::string_view path, std::string_view text);
 
-// How a case that has not been migrated is listed.
+// The message for a case that has not been migrated.
 std::string still_on_enzyme(const Case& test);
 
 // `Enzyme.configure(...)` as a statement.
-bool configures_enzyme(const TestFile& script, const Node& statement);
+bool configures_enzyme(const TestFile& file, const Node& statement);
 
 // Whether Enzyme's wrappers have a method or a field of this name.
 bool is_wrapper_member(std::string_view name);
 
-// For each case of `before`, its namesake in `after` or null.
+// For each case of `before`, the case with the same title in `after`, or null.
 std::vector<const Case*> successors(const TestFile& before, const TestFile& after);
 
 }  // namespace regreen::enzyme

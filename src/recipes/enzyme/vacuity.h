@@ -5,13 +5,13 @@
 
 namespace regreen::enzyme {
 
-// Whether the project could ever render an element with this role, or this test id.
+// The data used to decide whether the project could ever render a given role or test id.
 struct Vocabulary {
   std::set<std::string> roles;  // seen while recording
-  std::string code;             // of the sources that the tests load, and of the old tests
+  std::string code;             // the old tests, and the sources that they load
 };
 
-// The assertions of `now` that pass on a broken component, where `old` had no such weakness.
+// Finds assertions in `now` that would pass on a broken component, unless `old` had the same weakness.
 Findings check_vacuity(const TestFile& before, const Case& old, const TestFile& after, const Case& now,
                        const Vocabulary& vocabulary);
 

@@ -7,8 +7,8 @@
 namespace regreen::speedup {
 namespace {
 
-// An association that has been loaded only misleads if others of the spec write to its table.
-Refresh wear_of(const Use& use, const Step& owner, const Trace& trace) {
+// The modifier that a use needs. A loaded association goes stale only if the spec writes to its table.
+Refresh refresh_needed_by(const Use& use, const Step& owner, const Trace& trace) {
   const auto is_written = [&](const std::string& table) {
     const auto inserts = [&](const Step& step) { return step.inserts.contains(table); };
     const auto inserts_further_in = [&](const Step& step) {
@@ -19,35 +19,36 @@ Refresh wear_of(const Use& use, const Step& owner, const Trace& trace) {
              return has(example.written, table) || std::ranges::any_of(example.steps, inserts);
            });
   };
-  return std::max(use.wear, std::ranges::any_of(use.loaded, is_written) ? Refresh::reload : Refresh::none);
+  return std::max(use.needed_refresh, std::ranges::any_of(use.loaded, is_written) ? Refresh::reload : Refresh::none);
 }
 
 std::string advice_for(Refresh needed, const Step& owner) {
-  if (needed == Refresh::nothing || !owner.is_let()) return "Keep it per example, at least in this example's group.";
+  if (needed == Refresh::impossible || !owner.is_let()) return "Keep it per example, at least in this example's group.";
   return needed == Refresh::refind ? "Give it refind: true." : "Give it reload: true.";
 }
 
 bool did_before(const Comparison& c, const Use& use) {
-  const Use* old = c.was.use(use.name);
-  const Step* source = old != nullptr ? c.was.step(old->source) : nullptr;
-  return source != nullptr && c.was.shares(*source) && old->renewal == use.renewal;
+  const Use* old = c.original.use(use.name);
+  const Step* source = old != nullptr ? c.original.step(old->source) : nullptr;
+  return source != nullptr && c.original.shares(*source) && old->applied_refresh == use.applied_refresh;
 }
 
-void check_wear(const Comparison& c, const Use& use, const Step& owner) {
-  const Trace& trace = c.now.run().trace;
-  const auto object = [&](const Use& wearing, const std::string& what) {
-    const Refresh needed = wear_of(wearing, owner, trace);
-    if (needed <= use.renewal) return false;
-    const std::string change = wearing.change.empty() ? "a loaded association" : wearing.change;
-    c.complain("carried-state", fmt::format(fmt::runtime(what), use.name, change) + advice_for(needed, owner), &owner,
-               Remedy::renew)
+void check_leaked_changes(const Comparison& c, const Use& use, const Step& owner) {
+  const Trace& trace = c.changed.run().trace;
+  const auto report_leak = [&](const Use& changing_use, const std::string& what) {
+    const Refresh needed = refresh_needed_by(changing_use, owner, trace);
+    if (needed <= use.applied_refresh) return false;
+    const std::string change = changing_use.change.empty() ? "a loaded association" : changing_use.change;
+    c.report("carried-state", fmt::format(fmt::runtime(what), use.name, change) + advice_for(needed, owner), &owner,
+             Remedy::stronger_modifier)
         .refresh = needed;
     return true;
   };
-  if (object(use, "changes the shared `{}` ({}), and the next example would get it so. ")) return;
+  if (report_leak(use, "changes the shared `{}` ({}), and the next example would see that change. ")) return;
   for (const auto& step : trace.shared) {
-    for (const auto& loan : lies_in(c.now.example().id, step.group) ? std::vector<Use>() : step.uses) {
-      if (loan.source == owner.id && object(loan, "gets `{}` as another group's shared set-up has changed it ({}). "))
+    for (const auto& shared_use : lies_in(c.changed.example().id, step.group) ? std::vector<Use>() : step.uses) {
+      if (shared_use.source == owner.id &&
+          report_leak(shared_use, "gets `{}` as another group's shared set-up has changed it ({}). "))
         return;
     }
   }
@@ -55,72 +56,75 @@ void check_wear(const Comparison& c, const Use& use, const Step& owner) {
 
 void check_losses(const Comparison& c, const Use& use, const Step& owner) {
   Strings lost = use.lost;
-  if (const Use* old = c.was.use(use.name); old != nullptr && use.renewal != Refresh::none && c.now.example().passed())
-    std::ranges::copy_if(old->memory, std::back_inserter(lost), [&](const auto& one) { return !has(use.memory, one); });
+  if (const Use* old = c.original.use(use.name);
+      old != nullptr && use.applied_refresh != Refresh::none && c.changed.example().passed())
+    std::ranges::copy_if(old->memory, std::back_inserter(lost),
+                         [&](const auto& field) { return !has(use.memory, field); });
   if (lost.empty()) return;
-  c.complain("trap",
-             fmt::format("gets `{}` without its {}, which the database does not hold. Use a lesser modifier, or keep "
-                         "it per example.",
-                         use.name, lost.front()),
-             &owner, use.lost.empty() ? Remedy::unshare : Remedy::preserve)
-      .refresh = use.renewal;
+  c.report("trap",
+           fmt::format("gets `{}` without its {}, which the database does not hold. Use a weaker modifier, or keep "
+                       "it per example.",
+                       use.name, lost.front()),
+           &owner, use.lost.empty() ? Remedy::unshare : Remedy::weaker_modifier)
+      .refresh = use.applied_refresh;
 }
 
-// Either all that it does reaches the database, or it raises.
-bool is_certain(const Node& statement) {
-  static const Regex certain(R"(.*!|update_(all|columns?)|touch|reload)");
+// Whether the statement raises on failure, unlike `save` or `update`.
+bool raises_on_failure(const Node& statement) {
+  static const Regex raising_method(R"(.*!|update_(all|columns?)|touch|reload)");
   const Node call = statement.kind() == "assignment" && statement.field("left").kind() != "call"
                         ? statement.field("right")
                         : statement;
-  return is_factory_call(call) || call.kind() == "identifier" || certain.matches(call.field("method").text());
+  return is_factory_call(call) || call.kind() == "identifier" || raising_method.matches(call.field("method").text());
 }
 
-// Were a hook's `update` to fail, the example would get the record as if it had never been tried.
-void check_outcomes_of_hooks(const Comparison& c, const Use& use) {
-  for (const Step* step : use.renewal != Refresh::none ? c.now.steps() : Steps()) {
+// If a shared hook's `update` failed validation, a reload would hide the failure from the example.
+void check_hidden_hook_failures(const Comparison& c, const Use& use) {
+  for (const Step* step : use.applied_refresh != Refresh::none ? c.changed.steps() : Steps()) {
     const Part* part =
-        step->is_hook() && c.now.shares(*step) && has(step->needs, use.name) ? c.now.part_of(*step) : nullptr;
-    const Step* old = part != nullptr ? c.was.counterpart(*step, c.now) : nullptr;
-    if (old == nullptr || c.was.shares(*old) || std::ranges::all_of(part->statements(), is_certain)) continue;
-    c.complain("trap",
-               fmt::format("gets `{}` renewed, so it would not see if {} failed on it. Keep that hook per example.",
-                           use.name, c.label(*step)),
-               step);
+        step->is_hook() && c.changed.shares(*step) && has(step->needs, use.name) ? c.changed.part_of(*step) : nullptr;
+    const Step* old = part != nullptr ? c.original.counterpart(*step, c.changed) : nullptr;
+    if (old == nullptr || c.original.shares(*old) || std::ranges::all_of(part->statements(), raises_on_failure))
+      continue;
+    c.report("trap",
+             fmt::format("gets `{}` reloaded, so it would not see if {} failed on it. Keep that hook per example.",
+                         use.name, c.label(*step)),
+             step);
   }
 }
 
-// Why it matters that the example's `name` is the very object that another of its records holds.
-std::optional<std::string> need_for_one_object(const Comparison& c, const std::string& name) {
-  const Use* old = c.was.use(name);
-  const Use* next = c.now.use(name);
-  const Step* source = old != nullptr ? c.was.step(old->source) : nullptr;
+// Why the example needs `name` to be the same Ruby object that another record references, if it does.
+std::optional<std::string> why_identity_matters(const Comparison& c, const std::string& name) {
+  const Use* old = c.original.use(name);
+  const Use* next = c.changed.use(name);
+  const Step* source = old != nullptr ? c.original.step(old->source) : nullptr;
   if (source == nullptr || next == nullptr) return std::nullopt;
   if (old->mocked) return "mocks";
   if (old->memory != source->memory && !old->memory.empty()) return "changes in memory";
-  const SideEffects reach(c.now);
+  const SideEffects side_effects(c.changed);
   const auto may_be_stale = [&](const Check& check) {
     const bool is_fetched_for_it = check.id == next->id + 1;
-    return !is_fetched_for_it && reach.reads_in_memory(check, name);
+    return !is_fetched_for_it && side_effects.reads_in_memory(check, name);
   };
-  if (std::ranges::any_of(c.now.example().checks, may_be_stale)) return "asserts, with no reload, on";
+  if (std::ranges::any_of(c.changed.example().checks, may_be_stale)) return "asserts, with no reload, on";
   return std::nullopt;
 }
 
 void check_identities(const Comparison& c, const Use& use, const Step& owner) {
-  const Use* old = c.was.use(use.name);
-  for (const auto& name : old != nullptr && c.now.example().passed() ? old->holds : Strings()) {
-    // As `order` in let(:item) { order.items.first }, a holder may only be the way to the other.
+  const Use* old = c.original.use(use.name);
+  for (const auto& name : old != nullptr && c.changed.example().passed() ? old->holds : Strings()) {
+    // The holder may be used only to reach the other record, like `order` in let(:item) { order.items.first }.
     const auto uses_holder = [&](const Step& step) {
       return step.name != name && !step.file.empty() && has(step.needs, use.name);
     };
-    const bool is_at_work = std::ranges::any_of(c.now.example().steps, uses_holder);
-    const auto need = has(use.holds, name) || !is_at_work ? std::nullopt : need_for_one_object(c, name);
+    const bool is_holder_used = std::ranges::any_of(c.changed.example().steps, uses_holder);
+    const auto need = has(use.holds, name) || !is_holder_used ? std::nullopt : why_identity_matters(c, name);
     if (!need) continue;
-    c.complain("trap",
-               fmt::format("{} `{}`, and `{}` no longer holds that very object. Keep `{}` per example, at least in "
-                           "this example's group.",
-                           *need, name, use.name, use.name),
-               &owner);
+    c.report("trap",
+             fmt::format("{} `{}`, and `{}` no longer references that same object. Keep `{}` per example, at least in "
+                         "this example's group.",
+                         *need, name, use.name, use.name),
+             &owner);
     return;
   }
 }
@@ -128,12 +132,12 @@ void check_identities(const Comparison& c, const Use& use, const Step& owner) {
 }  // namespace
 
 void check_shared_objects(const Comparison& comparison) {
-  for (const auto& use : comparison.now.example().uses) {
-    const Step* owner = comparison.now.step(use.source);
-    if (owner == nullptr || !comparison.now.shares(*owner) || did_before(comparison, use)) continue;
-    check_wear(comparison, use, *owner);
+  for (const auto& use : comparison.changed.example().uses) {
+    const Step* owner = comparison.changed.step(use.source);
+    if (owner == nullptr || !comparison.changed.shares(*owner) || did_before(comparison, use)) continue;
+    check_leaked_changes(comparison, use, *owner);
     check_losses(comparison, use, *owner);
-    check_outcomes_of_hooks(comparison, use);
+    check_hidden_hook_failures(comparison, use);
     check_identities(comparison, use, *owner);
   }
 }

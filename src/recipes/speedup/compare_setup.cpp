@@ -19,123 +19,124 @@ Strings work_of_hooks(const Execution& execution, bool with_shared = true) {
 }
 
 void compare_hooks(const Comparison& c) {
-  const Strings before = work_of_hooks(c.was);
-  Strings after = work_of_hooks(c.now);
+  const Strings before = work_of_hooks(c.original);
+  Strings after = work_of_hooks(c.changed);
   for (const auto& statement : after) {
     if (std::ranges::count(after, statement) <= std::ranges::count(before, statement)) continue;
-    c.complain("same-setup", fmt::format("now runs after `{}`, and did not before.", trim(statement)));
+    c.report("same-setup", fmt::format("now runs after `{}`, and did not before.", trim(statement)));
     return;
   }
-  for (const Step* step : c.now.steps()) {
-    const Part* part = step->is_let() && c.was.let(step->name) == nullptr ? c.now.part_of(*step) : nullptr;
+  for (const Step* step : c.changed.steps()) {
+    const Part* part = step->is_let() && c.original.let(step->name) == nullptr ? c.changed.part_of(*step) : nullptr;
     if (part != nullptr) append(after, part->work);
   }
   for (const auto& statement : before) {
     if (std::ranges::count(after, statement) >= std::ranges::count(before, statement)) continue;
-    c.complain("same-setup", fmt::format("no longer runs after `{}`. Put it back.", trim(statement)));
+    c.report("same-setup", fmt::format("no longer runs after `{}`. Put it back.", trim(statement)));
     return;
   }
 }
 
-// A factory may be given records that it would otherwise make, but not those that the example tells it apart from.
+// A factory call may gain associations, but only to records that the example did not already use.
 bool keeps_its_relations(const Comparison& c, const Step& old, const Step& next) {
-  const Steps used = c.was.used_lets();
+  const Steps used = c.original.used_lets();
   const auto is_kept = [&](const std::string& name) { return has(next.needs, name); };
   const auto is_free = [&](const std::string& name) {
-    return has(old.needs, name) || std::ranges::count(used, c.was.let(name)) == 0;
+    return has(old.needs, name) || std::ranges::count(used, c.original.let(name)) == 0;
   };
   return std::ranges::all_of(old.needs, is_kept) && std::ranges::all_of(next.needs, is_free);
 }
 
 void compare_lets(const Comparison& c) {
-  for (const Step* old : c.was.used_lets()) {
+  for (const Step* old : c.original.used_lets()) {
     const Step* next = c.rewritten(*old);
     if (next == nullptr) continue;
-    if (is_same_factory(*c.was.part_of(*old), *c.now.part_of(*next)) && keeps_its_relations(c, *old, *next)) continue;
-    c.complain("same-setup",
-               fmt::format("now gets `{}` from other code: {}. Give it what it had.", old->name, c.label(*next)));
+    if (is_same_factory(*c.original.part_of(*old), *c.changed.part_of(*next)) && keeps_its_relations(c, *old, *next))
+      continue;
+    c.report("same-setup",
+             fmt::format("now gets `{}` from other code: {}. Give it what it had.", old->name, c.label(*next)));
   }
   // A let must not take the place of a helper, or of the implicit subject.
-  const Step* body = c.now.body();
-  for (const auto& name : body != nullptr && c.was.body() != nullptr ? body->needs : Strings()) {
-    const Step* next = c.now.let(name);
-    const Part* part = next != nullptr && c.was.let(name) == nullptr ? c.now.part_of(*next) : nullptr;
+  const Step* body = c.changed.body();
+  for (const auto& name : body != nullptr && c.original.body() != nullptr ? body->needs : Strings()) {
+    const Step* next = c.changed.let(name);
+    const Part* part = next != nullptr && c.original.let(name) == nullptr ? c.changed.part_of(*next) : nullptr;
     const bool is_alias = part != nullptr && part->work.empty() && next->needs.size() == 1 &&
-                          has(c.was.body()->needs, next->needs.front());
+                          has(c.original.body()->needs, next->needs.front());
     if (part != nullptr && !is_alias)
-      c.complain("same-setup", fmt::format("now uses {}, and did not before.", c.label(*next)));
+      c.report("same-setup", fmt::format("now uses {}, and did not before.", c.label(*next)));
   }
 }
 
-bool has_left_the_example(const Comparison& c, const Step& old, const Step* next) {
-  if (old.is_let()) return next != nullptr && c.now.shares(*next);
-  const Part* part = old.is_hook() ? c.was.part_of(old) : nullptr;
-  const Strings still_own = work_of_hooks(c.now, false);
-  return part != nullptr && !std::ranges::all_of(part->work, [&](const auto& one) { return has(still_own, one); });
+bool is_now_shared(const Comparison& c, const Step& old, const Step* next) {
+  if (old.is_let()) return next != nullptr && c.changed.shares(*next);
+  const Part* part = old.is_hook() ? c.original.part_of(old) : nullptr;
+  const Strings still_own = work_of_hooks(c.changed, false);
+  return part != nullptr && !std::ranges::all_of(part->work, [&](const auto& item) { return has(still_own, item); });
 }
 
-// The shared step that has taken over from a hook, or from a part of one.
-const Step* heir_of(const Comparison& c, const Part& hook) {
-  for (const Step* step : c.now.steps()) {
-    const Part* part = c.now.shares(*step) ? c.now.part_of(*step) : nullptr;
+// The shared step that now runs some or all of a hook's statements.
+const Step* replacement_for(const Comparison& c, const Part& hook) {
+  for (const Step* step : c.changed.steps()) {
+    const Part* part = c.changed.shares(*step) ? c.changed.part_of(*step) : nullptr;
     if (part != nullptr && std::ranges::find_first_of(part->work, hook.work) != part->work.end()) return step;
   }
   return nullptr;
 }
 
 void check_overrides(const Comparison& c, const Step& shared) {
-  const Observed& run = c.now.run();
+  const Observed& run = c.changed.run();
   for (const auto& name : shared.needs) {
-    if (run.declarations(name, shared.group) == run.declarations(name, c.now.example().id)) continue;
-    c.complain(
-        "override",
-        fmt::format("has its own `{}`, but {} was built from the outer one. {}", name, c.label(shared), kUnshare),
-        &shared);
+    if (run.declarations(name, shared.group) == run.declarations(name, c.changed.example().id)) continue;
+    c.report("override",
+             fmt::format("has its own `{}`, but {} was built from the outer one. {}", name, c.label(shared), kUnshare),
+             &shared);
   }
 }
 
-// What a hook does may depend on any that came before it, such as one that signs a user in.
-void check_overtaking(const Comparison& c, const Step& old, const Step& heir) {
-  const Part* part = c.now.part_of(heir);
+// A hook may depend on any earlier hook, such as one that signs a user in.
+void check_hook_order(const Comparison& c, const Step& old, const Step& replacement) {
+  const Part* part = c.changed.part_of(replacement);
   for (const auto& earlier :
-       part != nullptr && !only_makes_records(*part) ? c.was.example().steps : std::vector<Step>()) {
-    const Step* next = earlier.is_hook() && earlier.id < old.id ? c.now.counterpart(earlier, c.was) : nullptr;
-    if (next == nullptr || next->id <= heir.id) continue;
-    c.complain("same-setup",
-               fmt::format("now runs {} before {}, not after. Keep their order.", c.label(heir), c.label(*next)),
-               &heir);
+       part != nullptr && !only_makes_records(*part) ? c.original.example().steps : std::vector<Step>()) {
+    const Step* next = earlier.is_hook() && earlier.id < old.id ? c.changed.counterpart(earlier, c.original) : nullptr;
+    if (next == nullptr || next->id <= replacement.id) continue;
+    c.report("same-setup",
+             fmt::format("now runs {} before {}, not after. Keep their order.", c.label(replacement), c.label(*next)),
+             &replacement);
     return;
   }
 }
 
-// A let! may be a decoy that nothing should touch, or hold a value from before the act.
+// A let! may create a record that must be ignored, or capture a value before the action under test.
 void check_still_runs_first(const Comparison& c, const Step& old, const Step* next) {
-  const Step* old_body = c.was.body();
+  const Step* old_body = c.original.body();
   if (next == nullptr && old.writes)
-    c.complain("same-setup", fmt::format("no longer has `{}` made for it. Put that back.", old.name));
-  const bool came_first =
-      old_body != nullptr && c.now.body() != nullptr && old.id < old_body->id && (old.sql > 0 || !old.needs.empty());
-  if (came_first && next != nullptr && next->id > c.now.body()->id)
-    c.complain("same-setup",
-               fmt::format("now runs {} within its body, and did before it. Make it a let! again.", c.label(*next)));
+    c.report("same-setup", fmt::format("no longer has `{}` made for it. Put that back.", old.name));
+  const bool came_first = old_body != nullptr && c.changed.body() != nullptr && old.id < old_body->id &&
+                          (old.sql > 0 || !old.needs.empty());
+  if (came_first && next != nullptr && next->id > c.changed.body()->id)
+    c.report("same-setup",
+             fmt::format("now runs {} within its body, and did before it. Make it a let! again.", c.label(*next)));
 }
 
-void check_what_left(const Comparison& c) {
+void check_moved_steps(const Comparison& c) {
   std::optional<Traps> traps;
-  for (const auto& old : c.was.example().steps) {
-    const Step* next = old.is_let() ? c.now.counterpart(old, c.was) : nullptr;
+  for (const auto& old : c.original.example().steps) {
+    const Step* next = old.is_let() ? c.changed.counterpart(old, c.original) : nullptr;
     if (old.is_let()) check_still_runs_first(c, old, next);
-    if (!has_left_the_example(c, old, next)) continue;
-    const Part* part = c.was.part_of(old);
-    if (old.is_hook()) next = heir_of(c, *part);
+    if (!is_now_shared(c, old, next)) continue;
+    const Part* part = c.original.part_of(old);
+    if (old.is_hook()) next = replacement_for(c, *part);
     if (next != nullptr) check_overrides(c, *next);
-    if (next != nullptr && old.is_hook()) check_overtaking(c, old, *next);
-    if (!traps) traps.emplace(c.was);
-    if (const auto why = traps->why_not_shared(old, next, old.is_hook() ? work_of_hooks(c.now, false) : Strings())) {
-      c.complain("trap",
-                 fmt::format("would test less: in the original, {} {}. {}", part != nullptr ? part->label() : old.name,
-                             *why, kUnshare),
-                 next);
+    if (next != nullptr && old.is_hook()) check_hook_order(c, old, *next);
+    if (!traps) traps.emplace(c.original);
+    if (const auto why =
+            traps->why_not_shared(old, next, old.is_hook() ? work_of_hooks(c.changed, false) : Strings())) {
+      c.report("trap",
+               fmt::format("would test less: in the original, {} {}. {}", part != nullptr ? part->label() : old.name,
+                           *why, kUnshare),
+               next);
     }
   }
 }
@@ -143,11 +144,11 @@ void check_what_left(const Comparison& c) {
 }  // namespace
 
 void compare_setup(const Comparison& comparison) {
-  // One that fails has not got to the end of its set-up.
-  if (comparison.now.example().status != comparison.was.example().status) return;
+  // A failed example may not have finished its set-up.
+  if (comparison.changed.example().status != comparison.original.example().status) return;
   compare_hooks(comparison);
   compare_lets(comparison);
-  check_what_left(comparison);
+  check_moved_steps(comparison);
 }
 
 }  // namespace regreen::speedup

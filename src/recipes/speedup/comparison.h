@@ -1,23 +1,23 @@
 #pragma once
 
 #include "journal/records.h"
-#include "recipes/speedup/facts.h"
+#include "recipes/speedup/stable_values.h"
 
 namespace regreen::speedup {
 
-// What would meet a complaint.
+// How the rules could fix a violation.
 enum class Remedy {
   unknown,
-  unshare,    // the example runs the culprit itself
-  keep_away,  // the culprit does not run for the example's groups at all
-  renew,      // the culprit gets at least the modifier `refresh`
-  preserve,   // it gets a lesser one than `refresh`
+  unshare,              // the example runs the offending set-up itself
+  exclude_from_groups,  // no group around the example shares that set-up
+  stronger_modifier,    // the set-up gets at least the modifier `refresh`
+  weaker_modifier,      // the set-up gets a weaker modifier than `refresh`
 };
 
 struct Complaint {
   Finding finding;
-  const Example* example = nullptr;  // of the original
-  const Step* culprit = nullptr;     // shared set-up of the changed spec
+  const Example* example = nullptr;  // the example in the original spec
+  const Step* culprit = nullptr;     // the shared set-up that caused it, if known
   Remedy remedy = Remedy::unknown;
   Refresh refresh = Refresh::none;
 };
@@ -26,28 +26,29 @@ using Complaints = std::vector<Complaint>;
 
 // One example in both runs of the original, and in a run of the changed spec.
 struct Comparison {
-  Execution was, again, now;
-  const Facts& facts;
+  Execution original, rerun, changed;
+  const StableValues& stable_values;
   Complaints& complaints;
 
-  // The message is the rest of a sentence that starts with the example's title.
-  Complaint& complain(std::string check, const std::string& message, const Step* culprit = nullptr,
-                      Remedy remedy = Remedy::unshare) const;
+  // Adds a violation. The example's title is put in front of `message`.
+  Complaint& report(std::string check, const std::string& message, const Step* culprit = nullptr,
+                    Remedy remedy = Remedy::unshare) const;
 
-  // Of a step of the changed spec.
+  // Names a step of the changed spec, for a message.
   std::string label(const Step& step) const;
 
-  // What stands for a let of the original, if that has another body.
+  // The step that replaces a let of the original, if its code differs. Otherwise null.
   const Step* rewritten(const Step& old) const;
 };
 
-// The same lets and hooks, and no trap in those that are now shared.
+// Checks that the example runs the same lets and hooks, and that the newly shared ones are safe to share.
 void compare_setup(const Comparison& comparison);
 
-// The same records, rows and values under its expectations, and no rows of others.
+// Checks that the example sees the same records, rows and values, and no rows from other examples' set-up.
 void compare_observations(const Comparison& comparison);
 
-// Nothing lost from a shared object, and nothing left in it for the next example.
+// Checks that a modifier drops no state from a shared object, and that no change to the object leaks into the next
+// example.
 void check_shared_objects(const Comparison& comparison);
 
 }  // namespace regreen::speedup

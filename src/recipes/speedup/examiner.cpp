@@ -15,32 +15,32 @@ std::string failure_in(const Trace& trace) {
 std::string path_of(const Observed& run) { return run.library->target().source().path(); }
 
 void check_outcome(const Comparison& c, const Order& order) {
-  const std::string& status = c.now.example().status;
-  if (status == c.was.example().status) return;
-  const auto raised = std::ranges::find(c.now.steps(), true, &Step::raised);
+  const std::string& status = c.changed.example().status;
+  if (status == c.original.example().status) return;
+  const auto raised = std::ranges::find(c.changed.steps(), true, &Step::raised);
   const std::string how = status == "failed" ? fmt::format("fails in the {} order", order.name) : "no longer runs";
-  c.complain("ledger", how + ".", raised != c.now.steps().end() ? *raised : nullptr, Remedy::keep_away).finding.detail =
-      c.now.example().message;
+  c.report("ledger", how + ".", raised != c.changed.steps().end() ? *raised : nullptr, Remedy::exclude_from_groups)
+      .finding.detail = c.changed.example().message;
 }
 
 Complaints check_leftovers(const Observed& original, const Observed& changed) {
   Complaints complaints;
   for (const auto& [table, count] : changed.trace.leftovers) {
     if (original.trace.leftovers.contains(table) && original.trace.leftovers.at(table) >= count) continue;
-    const auto maker =
-        std::ranges::find_if(changed.trace.shared, [&](const Step& one) { return one.inserts.contains(table); });
+    const auto maker = std::ranges::find_if(changed.trace.shared,
+                                            [&](const Step& candidate) { return candidate.inserts.contains(table); });
     const Step* culprit = maker != changed.trace.shared.end() ? &*maker : nullptr;
     const std::string message = fmt::format(
         "The spec leaves {} in {}. Set-up that writes outside before_all's transaction must stay per example.",
         count_of(count, "row"), table);
     complaints.push_back({.finding = {"leftovers", message, path_of(changed), culprit != nullptr ? culprit->line : 0},
                           .culprit = culprit,
-                          .remedy = Remedy::keep_away});
+                          .remedy = Remedy::exclude_from_groups});
   }
   return complaints;
 }
 
-// Whether the listing of a changed spec has the work of `old` in shared set-up.
+// Whether a changed spec, loaded but not run, moves the step `old` into shared set-up.
 bool would_share(const Observed& listing, const Example& example, const Step& old, const Part& part) {
   if (old.is_let()) {
     const auto declared = listing.declarations(old.name, example.id);
@@ -59,7 +59,7 @@ bool would_share(const Observed& listing, const Example& example, const Step& ol
 tl::unexpected<Error> flaky(const Observed& run, const Project& project, const Order& order) {
   return fail(ErrorKind::environment,
               "{} is flaky or depends on the order of its examples: it passed in the defined order, and failed in {}. "
-              "No change to it could be trusted, so make it steady first.\n{}",
+              "No change to it could be trusted, so fix that first.\n{}",
               project.shown(path_of(run)), order.name == "reverse" ? "reverse" : "--order " + order.name,
               failure_in(run.trace));
 }
@@ -74,18 +74,18 @@ Result<Observed> Examiner::observe_original(WarmRspec& rspec, const std::shared_
 
 Result<std::unique_ptr<Examiner>> Examiner::open(WarmRspec& rspec, const Project& project, const Observed& original) {
   const Order order{"reverse"};
-  Observed backwards = TRY(rspec.run(original.library, order));
-  if (!backwards.trace.green() || backwards.trace.examples.size() != original.trace.examples.size())
-    return flaky(backwards, project, order);
-  return std::unique_ptr<Examiner>(new Examiner(rspec, project, original, std::move(backwards)));
+  Observed reversed = TRY(rspec.run(original.library, order));
+  if (!reversed.trace.green() || reversed.trace.examples.size() != original.trace.examples.size())
+    return flaky(reversed, project, order);
+  return std::unique_ptr<Examiner>(new Examiner(rspec, project, original, std::move(reversed)));
 }
 
-Examiner::Examiner(WarmRspec& rspec, Project project, const Observed& original, Observed backwards)
+Examiner::Examiner(WarmRspec& rspec, Project project, const Observed& original, Observed reversed)
     : rspec_(rspec),
       project_(std::move(project)),
       original_(original),
-      backwards_(std::move(backwards)),
-      facts_(original_, backwards_) {}
+      reversed_(std::move(reversed)),
+      stable_values_(original_, reversed_) {}
 
 Result<const Examination*> Examiner::examine(const std::string& text, const Strings& only) {
   if (only.empty() && text == examined_in_full_) return &last_;
@@ -103,7 +103,7 @@ Result<const Examination*> Examiner::examine(const std::string& text, const Stri
   return &last_;
 }
 
-// Run even once ahead of its stub, set-up might send a real message.
+// Checked without running any example, because set-up that runs before its stub could call the real service.
 Result<Complaints> Examiner::check_stubs_before_running(const std::shared_ptr<const Library>& library) const {
   const auto needs_stub = [](const Step& step) { return step.kind != "body" && !step.stubbed.empty(); };
   const auto has_such = [&](const Example& example) { return std::ranges::any_of(example.steps, needs_stub); };
@@ -119,7 +119,7 @@ Result<Complaints> Examiner::check_stubs_before_running(const std::shared_ptr<co
       const Part* part = next[i] != nullptr && needs_stub(step) ? original_.part_of(step) : nullptr;
       if (part == nullptr || !would_share(listing, *next[i], step, *part)) continue;
       const std::string message = fmt::format(
-          "'{}' runs {} with `{}` stubbed, and shared set-up would reach the real one. Keep it per example.",
+          "'{}' runs {} with `{}` stubbed, and shared set-up would call the real method. Keep it per example.",
           example.title, part->label(), step.stubbed.front());
       complaints.push_back({{"trap", message, next[i]->file, next[i]->line}, &example});
     }
@@ -146,8 +146,11 @@ Complaints Examiner::compare(const Observed& changed, const Order& order) const 
       complaints.push_back({{"ledger", fmt::format("'{}' is gone from its groups.", example.title), path}, &example});
       continue;
     }
-    const Comparison comparison{
-        {original_, example}, {backwards_, backwards_.trace.examples[i]}, {changed, *next[i]}, facts_, complaints};
+    const Comparison comparison{{original_, example},
+                                {reversed_, reversed_.trace.examples[i]},
+                                {changed, *next[i]},
+                                stable_values_,
+                                complaints};
     check_outcome(comparison, order);
     compare_setup(comparison);
     check_shared_objects(comparison);

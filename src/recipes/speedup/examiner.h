@@ -6,28 +6,28 @@
 namespace regreen::speedup {
 
 struct Examination {
-  std::vector<std::unique_ptr<Observed>> runs;  // the first in the defined order; complaints point into them
+  std::vector<std::unique_ptr<Observed>> runs;  // the first is in the defined order; violations point into them
   Complaints complaints;
 };
 
-// Holds versions of a spec against its original, example by example.
+// Runs changed versions of a spec and compares them with the original, example by example.
 class Examiner {
  public:
-  // Fails, with the cause and the remedy, for an original that is red.
+  // Runs the original spec. Fails if it does not pass.
   static Result<Observed> observe_original(WarmRspec& rspec, const std::shared_ptr<const Library>& library,
                                            const Order& order);
 
-  // Runs the original once more, backwards, to learn what varies by itself.
+  // Runs the original again in reverse order, to learn which values vary between runs.
   static Result<std::unique_ptr<Examiner>> open(WarmRspec& rspec, const Project& project, const Observed& original);
 
-  // In the defined order and then backwards. With `only`, just those examples of the original, and just once.
-  // The result is good until the next call.
+  // Runs `text` in the defined order and then in reverse. If `only` is given, runs just those examples, once. The
+  // result is valid until the next call.
   Result<const Examination*> examine(const std::string& text, const Strings& only = {});
 
   const Observed& original() const { return original_; }
 
  private:
-  Examiner(WarmRspec& rspec, Project project, const Observed& original, Observed backwards);
+  Examiner(WarmRspec& rspec, Project project, const Observed& original, Observed reversed);
 
   Result<Complaints> check_stubs_before_running(const std::shared_ptr<const Library>& library) const;
   Complaints compare(const Observed& changed, const Order& order) const;
@@ -35,13 +35,13 @@ class Examiner {
   WarmRspec& rspec_;
   Project project_;
   const Observed& original_;
-  Observed backwards_;
-  Facts facts_;
+  Observed reversed_;
+  StableValues stable_values_;
   Examination last_;
   std::optional<std::string> examined_in_full_;
 };
 
-// For a run of the original that is not green, after one in the defined order was.
+// The error for an original spec that passed in the defined order and failed in `order`.
 tl::unexpected<Error> flaky(const Observed& run, const Project& project, const Order& order);
 
 }  // namespace regreen::speedup

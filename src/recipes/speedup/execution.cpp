@@ -69,14 +69,14 @@ const Use* Execution::use(std::string_view name) const {
 Steps Execution::used_lets() const {
   Steps users;
   std::ranges::copy_if(steps_, std::back_inserter(users),
-                       [&](const Step* one) { return !shares(*one) || one->is_hook(); });
+                       [&](const Step* candidate) { return !shares(*candidate) || candidate->is_hook(); });
   for (std::size_t i = 0; i < users.size(); ++i) {
     for (const auto& name : users[i]->needs) {
       const Step* needed = let(name);
       if (needed != nullptr && std::ranges::count(users, needed) == 0) users.push_back(needed);
     }
   }
-  std::erase_if(users, [](const Step* one) { return !one->is_let(); });
+  std::erase_if(users, [](const Step* candidate) { return !candidate->is_let(); });
   return users;
 }
 
@@ -84,16 +84,18 @@ const Step* Execution::counterpart(const Step& step, const Execution& other) con
   if (step.kind == "body") return body();
   const Part* part = other.part_of(step);
   if (const Step* named = step.is_let() ? let(step.name) : nullptr) {
-    // A let that calls super() runs the one that it overrides too.
-    const Step* alike = first_of(steps_, [&](const Step& one) {
-      return one.name == step.name && part != nullptr && part_of(one) != nullptr && part_of(one)->body == part->body;
+    // A let that calls super() also runs the let that it overrides, so two steps can have the same name.
+    const Step* alike = first_of(steps_, [&](const Step& candidate) {
+      return candidate.name == step.name && part != nullptr && part_of(candidate) != nullptr &&
+             part_of(candidate)->body == part->body;
     });
     return other.let(step.name) == &step || alike == nullptr ? named : alike;
   }
   const Strings work = part != nullptr ? part->work : Strings();
-  return first_of(steps_, [&](const Step& one) {
-    const Part* own = part_of(one);
-    const bool may_be = one.is_hook() || (one.is_let() && step.is_hook() && other.let(one.name) == nullptr);
+  return first_of(steps_, [&](const Step& candidate) {
+    const Part* own = part_of(candidate);
+    const bool may_be =
+        candidate.is_hook() || (candidate.is_let() && step.is_hook() && other.let(candidate.name) == nullptr);
     return may_be && own != nullptr && !work.empty() && has(own->work, work.front());
   });
 }

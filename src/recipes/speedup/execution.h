@@ -5,19 +5,19 @@
 
 namespace regreen::speedup {
 
-// A run, with the version of the spec that ran.
+// The trace of one run, with the version of the spec that ran.
 struct Observed {
   std::shared_ptr<const Library> library;
   Trace trace;
 
-  // Null for what is not written in the project, or not in RSpec's own words.
+  // Null for code outside the project, and for code that does not use RSpec's standard methods.
   const Part* part_of(const Step& step) const;
   const Part* part_of(const Place& place, Role role) const;
 
-  // The declarations of `name` that hold in a group or an example, the one that counts first.
+  // The declarations of `name` that are visible in a group or an example, innermost first.
   std::vector<const Place*> declarations(std::string_view name, std::string_view within) const;
 
-  // From the outermost.
+  // Outermost first.
   std::vector<const Place*> groups_around(const Example& example) const;
 };
 
@@ -32,20 +32,20 @@ class Execution {
   const Example& example() const { return *example_; }
   const Part* part_of(const Step& step) const { return run_->part_of(step); }
 
-  // The shared ones first.
+  // Shared steps come first.
   const Steps& steps() const { return steps_; }
   bool shares(const Step& step) const { return step.id < first_own_id_; }
 
   // Each of these may be null.
   const Step* step(int id) const;
   const Step* body() const;
-  const Step* let(std::string_view name) const;  // the one that gave the name its value, or would have
+  const Step* let(std::string_view name) const;  // the step of the innermost declaration
   const Use* use(std::string_view name) const;
 
-  // The lets whose values the example used, be it through other lets or hooks.
+  // The lets that the example used, directly or through other lets and hooks.
   Steps used_lets() const;
 
-  // The step here that does what `step` of another execution does.
+  // The step of this execution that corresponds to `step` of `other`.
   const Step* counterpart(const Step& step, const Execution& other) const;
 
  private:

@@ -9,17 +9,17 @@
 namespace regreen::speedup {
 namespace {
 
-constexpr std::size_t kLeastPairs = 3;
+constexpr std::size_t kMinPairs = 3;
 
-// That all of six pairs lean one way by chance happens once in 64 times.
+// By chance, six pairs all favour a given side only once in 64 times.
 constexpr std::size_t kPairsForProof = 6;
-constexpr double kLeastDifference = 0.02;  // in seconds
+constexpr double kMinDifference = 0.02;  // in seconds
 
 struct Pair {
   Trace before, after;
 
-  double margin() const { return std::max(kLeastDifference, kLeastGain * before.seconds); }
-  // Work that has only moved to where the file is loaded is no gain.
+  double margin() const { return std::max(kMinDifference, kLeastGain * before.seconds); }
+  // Work that has only moved to load time is not a gain.
   bool is_faster() const {
     return before.seconds - after.seconds >= margin() &&
            before.seconds + before.load_seconds - after.seconds - after.load_seconds >= margin();
@@ -42,7 +42,7 @@ double median_of(const std::vector<Pair>& pairs, Trace Pair::* side, double Trac
 Result<Pair> run_pair(WarmRspec& rspec, const Project& project, const Observed& original, const Observed& changed,
                       std::size_t index) {
   const Order order = random_order(index);
-  // They take turns at going first.
+  // Alternate which version runs first.
   std::optional<Observed> after;
   if (index % 2 == 1) after = TRY(rspec.run(changed.library, order));
   const Observed before = TRY(rspec.run(original.library, order));
@@ -55,7 +55,7 @@ std::string change_text(std::string_view what, int before, int after) {
   return fmt::format("{} {} → {} ({:+.0f}%)", what, before, after, -100 * share_saved(before, after) + 0.0);
 }
 
-void account_for(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, Verdict& verdict) {
+void add_measurements(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, Verdict& verdict) {
   const auto median = [&](Trace Pair::* side, double Trace::* time) { return median_of(pairs, side, time); };
   const auto milliseconds = [](double seconds) { return static_cast<int>(std::lround(seconds * 1000)); };
   const double was = median(&Pair::before, &Trace::seconds);
@@ -91,10 +91,12 @@ Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& or
   const bool counts_fell =
       std::max(share_saved(before.creates, after.creates), share_saved(before.sql, after.sql)) >= kLeastGain;
 
-  // More pairs are run only while the time could still turn the verdict.
+  // Run more pairs only while the timing could still change the verdict.
   std::vector<Pair> pairs;
-  const auto all_lean = [&] { return std::ranges::all_of(pairs, counts_fell ? &Pair::is_slower : &Pair::is_faster); };
-  while ((counts_fell && pairs.size() < kLeastPairs) || (pairs.size() < kPairsForProof && all_lean())) {
+  const auto all_pairs_agree = [&] {
+    return std::ranges::all_of(pairs, counts_fell ? &Pair::is_slower : &Pair::is_faster);
+  };
+  while ((counts_fell && pairs.size() < kMinPairs) || (pairs.size() < kPairsForProof && all_pairs_agree())) {
     pairs.push_back(TRY(run_pair(rspec, project, original, changed, pairs.size())));
     const Trace& run = pairs.back().after;
     if (run.green() && run.count("passed") == pairs.back().before.count("passed")) continue;
@@ -107,8 +109,8 @@ Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& or
     return {};
   }
 
-  account_for(before, after, pairs, verdict);
-  if (counts_fell != all_lean()) {
+  add_measurements(before, after, pairs, verdict);
+  if (counts_fell != all_pairs_agree()) {
     verdict.evidence.push_back(
         fmt::format("green in the defined order, in reverse and in {} random ones", pairs.size()));
     return {};
@@ -124,7 +126,7 @@ Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& or
 }
 
 Result<> check_is_steady(WarmRspec& rspec, const Project& project, const Observed& original) {
-  for (std::size_t index = 0; index < kLeastPairs; ++index) {
+  for (std::size_t index = 0; index < kMinPairs; ++index) {
     const Observed run = TRY(rspec.run(original.library, random_order(index)));
     if (!run.trace.green()) return flaky(run, project, random_order(index));
   }

@@ -5,8 +5,8 @@
 
 namespace regreen::speedup {
 
-// Runs both versions in the same random orders, turn by turn, which shows both that the change is green in them and
-// what it does to the time. Adds the outcome to `verdict`. Fails if the original turns out to be flaky.
+// Runs both versions alternately in the same random orders, to check that the change passes in them and to time it.
+// Adds the outcome to `verdict`. Fails if the original is flaky.
 Result<> weigh_gain(WarmRspec& rspec, const Project& project, const Observed& original, const Observed& changed,
                     Verdict& verdict);
 

@@ -9,10 +9,10 @@
 namespace regreen::speedup {
 namespace {
 
-constexpr int kMostListed = 12;
+constexpr int kMaxListed = 12;
 
-// Below this, a share of the time says more of the machine than of the spec.
-constexpr double kLeastSeconds = 0.5;
+// Shorter times are mostly noise.
+constexpr double kMinSeconds = 0.5;
 
 Cost cost_of(const Step& step) {
   Cost cost{.creates = step.creates, .sql = step.sql, .seconds = step.seconds};
@@ -20,11 +20,11 @@ Cost cost_of(const Step& step) {
   return cost;
 }
 
-// The steps that have made again what an earlier one had made.
+// The steps that repeat the work of an earlier step.
 std::set<const Step*> repeated_steps(const Observed& run) {
   std::set<const Step*> repeated;
   std::set<int> made;
-  for (const SetupIndex census(run); const auto& member : census.members()) {
+  for (const SetupIndex setup_index(run); const auto& member : setup_index.members()) {
     for (const auto& [setup, occurrence] : member.occurrences) {
       const bool is_own = !member.execution.shares(*occurrence.step) && run.library->target().owns(occurrence.part);
       // A subject that makes no record is the act under test.
@@ -51,7 +51,7 @@ Cost& Cost::operator+=(const Cost& other) {
 bool Profile::is_worth_a_change(const Cost& whole) const {
   const auto reaches = [](double part, double all) { return part > 0 && part >= kLeastGain * all; };
   return reaches(repeated.creates, whole.creates) || reaches(repeated.sql, whole.sql) ||
-         (repeated.seconds >= kLeastSeconds && reaches(repeated.seconds, whole.seconds));
+         (repeated.seconds >= kMinSeconds && reaches(repeated.seconds, whole.seconds));
 }
 
 Profile profile_of(const Observed& run) {
@@ -81,19 +81,19 @@ Profile profile_of(const Observed& run) {
     profile.repeated += expense.repeated;
     profile.expenses.push_back(expense);
   }
-  std::ranges::stable_sort(profile.expenses, std::greater(), [](const Expense& one) {
-    return std::tuple(one.repeated.sql, one.cost.sql, one.repeated.seconds);
+  std::ranges::stable_sort(profile.expenses, std::greater(), [](const Expense& expense) {
+    return std::tuple(expense.repeated.sql, expense.cost.sql, expense.repeated.seconds);
   });
   std::ranges::stable_sort(profile.factories, std::greater(), &Factory::total);
   return profile;
 }
 
 Findings repetitions_in(const Profile& profile, const Cost& whole) {
-  constexpr double kLeastWorthNaming = 0.02;
+  constexpr double kMinFractionToReport = 0.02;
   Findings findings;
   for (const auto& expense : profile.is_worth_a_change(whole) ? profile.expenses : std::vector<Expense>()) {
-    const bool is_small = expense.repeated.sql <= kLeastWorthNaming * whole.sql &&
-                          expense.repeated.seconds <= kLeastWorthNaming * whole.seconds + kLeastSeconds;
+    const bool is_small = expense.repeated.sql <= kMinFractionToReport * whole.sql &&
+                          expense.repeated.seconds <= kMinFractionToReport * whole.seconds + kMinSeconds;
     if (is_small && !findings.empty()) continue;
     findings.push_back(
         {"setup",
@@ -110,14 +110,15 @@ std::string figures_text(const Profile& profile) {
       fmt::format("{} in {:.2f} s, with {} SQL statements.\n\nFactoryProf: {}\n", count_of(profile.examples, "example"),
                   total.seconds, total.sql, count_of(total.creates, "create"));
   text += "   total  top-level  total time  name\n";
-  for (const auto& factory : profile.factories | std::views::take(kMostListed))
+  for (const auto& factory : profile.factories | std::views::take(kMaxListed))
     text += fmt::format("{:8} {:10} {:10.3f}s  {}\n", factory.total, factory.top_level, factory.seconds, factory.name);
   text += fmt::format("\nRSpecDissect: {}% of the time is in lets, and {}% in before hooks\n",
                       percent(profile.let_seconds, total.seconds), percent(profile.hook_seconds, total.seconds));
   text += "    runs  creates      SQL      time  where\n";
-  for (const auto& one : profile.expenses | std::views::take(kMostListed)) {
-    text += fmt::format("{:8} {:8} {:8} {:8.3f}s  {}, {}line {}\n", one.uses, one.cost.creates, one.cost.sql,
-                        one.cost.seconds, one.label, one.path == profile.path ? "" : one.path + ", ", one.line);
+  for (const auto& expense : profile.expenses | std::views::take(kMaxListed)) {
+    text += fmt::format("{:8} {:8} {:8} {:8.3f}s  {}, {}line {}\n", expense.uses, expense.cost.creates,
+                        expense.cost.sql, expense.cost.seconds, expense.label,
+                        expense.path == profile.path ? "" : expense.path + ", ", expense.line);
   }
   return text;
 }

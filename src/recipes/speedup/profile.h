@@ -5,7 +5,7 @@
 
 namespace regreen::speedup {
 
-// The least share of the creates, the statements or the time that is worth a change.
+// The smallest fraction of creates, SQL statements or time that a change must save.
 constexpr double kLeastGain = 0.1;
 
 struct Cost {
@@ -17,14 +17,14 @@ struct Cost {
   Cost& operator+=(const Cost& other);
 };
 
-// One let, subject or hook over a whole run.
+// The cost of one let, subject or hook over a whole run.
 struct Expense {
   std::string label;
   std::string path;
   int line = 0;
   int uses = 0;
-  Cost cost;      // without that of the lets that it reads
-  Cost repeated;  // the part that only made again what had been made, and that no trap keeps in its example
+  Cost cost;      // excluding the lets that it reads
+  Cost repeated;  // the part that repeats earlier work and is safe to share
 };
 
 // Where a spec's time goes.
@@ -37,7 +37,7 @@ struct Profile {
   std::vector<Expense> expenses;   // the most repeated first
   std::vector<Factory> factories;  // the most used first
 
-  // Whether doing without the repetition would gain enough, against a spec that costs `whole`.
+  // Whether removing the repeated work would save enough of `whole`.
   bool is_worth_a_change(const Cost& whole) const;
 };
 
@@ -46,7 +46,7 @@ Profile profile_of(const Observed& run);
 // The work that remains: the set-up that is repeated most, if that is worth a change.
 Findings repetitions_in(const Profile& profile, const Cost& whole);
 
-// For a model, in the terms of TestProf's FactoryProf and RSpecDissect.
+// The profile as text for a model, in the format of TestProf's FactoryProf and RSpecDissect.
 std::string figures_text(const Profile& profile);
 
 }  // namespace regreen::speedup

@@ -18,11 +18,12 @@ struct Placed {
 
 bool is_subsequence(const Strings& some, const Strings& all) {
   auto next = some.begin();
-  for (const auto& one : all) next += next != some.end() && *next == one ? 1 : 0;
+  for (const auto& item : all) next += next != some.end() && *next == item ? 1 : 0;
   return next == some.end();
 }
 
-// For each of `before`, the index of the same code in the same groups, be they nested in more.
+// For each item of `before`, the index in `after` of the same code in the same groups. Extra enclosing groups are
+// allowed.
 std::vector<std::optional<std::size_t>> pair_up(const std::vector<Placed>& before, const std::vector<Placed>& after) {
   std::map<std::string_view, std::vector<std::size_t>> free;
   for (std::size_t i = 0; i < after.size(); ++i) free[after[i].text].push_back(i);
@@ -57,7 +58,7 @@ std::string own_text(const Node& statement, const std::map<std::size_t, const Pa
   return text;
 }
 
-// All of a file but its set-up.
+// Everything in a file except its lets and hooks.
 std::vector<Placed> skeleton_of(const Spec& spec) {
   std::map<std::size_t, const Part*> parts;
   for (const auto& part : spec.parts()) parts.emplace(part.call.span().begin, &part);

@@ -5,13 +5,14 @@
 
 namespace regreen::speedup {
 
-// Set-up may move and groups may be added. All else must be as it was, on the syntax tree.
+// Checks on the syntax tree that the only changes are moved set-up and added groups.
 Findings check_only_setup_moved(const Spec& before, const Spec& after);
 
-// For each example of `before`, that of `after`, or null. Titles play no part, since some come from run-time values.
+// For each example of `before`, the matching example of `after`, or null. Titles are not compared, since some contain
+// run-time values.
 std::vector<const Example*> successors(const Observed& before, const Observed& after);
 
-// Whether a let may turn from one into the other: both call the same factory.
+// Whether both lets consist of one call of the same factory.
 bool is_same_factory(const Part& before, const Part& after);
 
 }  // namespace regreen::speedup

@@ -6,10 +6,11 @@
 
 namespace regreen::speedup {
 
-// Enters the steps of one example.
+// Adds the steps of one example to the index.
 class SetupIndex::Counter {
  public:
-  Counter(SetupIndex& census, Member& member) : census_(census), member_(member), traps_(member.execution) {}
+  Counter(SetupIndex& setup_index, Member& member)
+      : setup_index_(setup_index), member_(member), traps_(member.execution) {}
 
   const Occurrence& count(const Step& step) {
     if (const auto seen = counted_.find(step.id); seen != counted_.end()) return seen->second;
@@ -18,23 +19,24 @@ class SetupIndex::Counter {
     bool is_trapped = !setup.is_shared && (step.raised || step.writes_elsewhere || traps_.why_not_shared(step));
     for (const auto& name : setup.is_shared ? Strings() : step.needs) {
       const Step* needed = execution.let(name);
-      // It may be the implicit subject, or this very let by way of super().
+      // An unknown dependency is the implicit subject, or the overridden let that super() calls.
       const bool is_known = needed != nullptr && needed->ended < step.ended;
       is_trapped |= !is_known || count(*needed).is_trapped;
       if (is_known) setup.needs.push_back(count(*needed).setup);
     }
-    // Lets with the same code are the same wherever they stand. No other set-up can stand in for another.
-    const bool goes_by_code = step.is_let() && !setup.is_shared && setup.part != nullptr;
-    const std::string code = goes_by_code ? setup.part->body : fmt::format("{}:{}", step.file, step.line);
-    const auto [known, is_new] = census_.known_.try_emplace({step.name, code, setup.needs}, census_.setups_.size());
-    if (is_new) census_.setups_.push_back(setup);
+    // Lets are identified by their code. Hooks and shared set-up are identified by their location.
+    const bool is_identified_by_code = step.is_let() && !setup.is_shared && setup.part != nullptr;
+    const std::string code = is_identified_by_code ? setup.part->body : fmt::format("{}:{}", step.file, step.line);
+    const auto [known, is_new] =
+        setup_index_.known_.try_emplace({step.name, code, setup.needs}, setup_index_.setups_.size());
+    if (is_new) setup_index_.setups_.push_back(setup);
     const Occurrence occurrence{known->second, &step, setup.part, is_trapped};
     member_.occurrences.emplace(known->second, occurrence);
     return counted_.emplace(step.id, occurrence).first->second;
   }
 
  private:
-  SetupIndex& census_;
+  SetupIndex& setup_index_;
   Member& member_;
   Traps traps_;
   std::map<int, Occurrence> counted_;  // by step

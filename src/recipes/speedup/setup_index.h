@@ -4,11 +4,11 @@
 
 namespace regreen::speedup {
 
-// A let or a hook, together with what it is built from. Whenever one runs, it makes the same thing.
+// A let or a hook, together with its dependencies. Every run of the same Setup creates equivalent data.
 struct Setup {
   std::string name;  // empty for a hook
   const Part* part = nullptr;
-  std::vector<int> needs;  // which come earlier in the census
+  std::vector<int> needs;  // indexes of its dependencies, which come earlier
   bool is_shared = false;
 };
 
@@ -16,10 +16,10 @@ struct Occurrence {
   int setup;
   const Step* step;
   const Part* part;
-  bool is_trapped;  // by itself or by what it is built from
+  bool is_trapped;  // it, or a dependency, is unsafe to share
 };
 
-// Which set-up of a run is the same as which.
+// Groups the steps of a run into distinct set-ups, so that repeated work can be found.
 class SetupIndex {
  public:
   struct Member {

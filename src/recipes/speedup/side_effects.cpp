@@ -7,10 +7,10 @@
 namespace regreen::speedup {
 namespace {
 
-constexpr int kDeepest = 40;
+constexpr int kMaxDepth = 40;
 
-// Helpers that give what the example's own act has brought about, or something new.
-const Regex& outcomes() {
+// Helpers that return a result of the example's own action, or a new object.
+const Regex& result_helpers() {
   static const Regex names(
       R"((last_)?(response|request)|page|rendered|controller|helper|view|flash|session|cookies|assigns|status|headers|)"
       R"(current_(path|url)|\w*double|\w*spy|\w+_(path|url)|json\w*|parsed_\w+)");
@@ -24,7 +24,7 @@ Node inner_of(const Node& node) {
   return node.field(node.kind() == "element_reference" ? "object" : "receiver");
 }
 
-// Constants in capitals hold data, whatever is asked of them.
+// Global variables and upper-case constants hold global state, whichever method is called on them.
 bool is_data(const Node& root) {
   return root.kind() == "global_variable" ||
          Regex(R"((.*::)?[A-Z][A-Z\d_]*_[A-Z\d_]+|(.*::)?[A-Z]{5,}|ENV)").matches(root.text());
@@ -40,10 +40,11 @@ std::vector<Node> all_below(const Node& top, Wanted wanted) {
   return found;
 }
 
-// What is assigned to `name` below `scope`, and what yields it to a block.
+// The values assigned to `name` within `scope`, and the receivers that yield it to a block.
 std::vector<Node> sources_of(std::string_view name, const Node& scope) {
   std::vector<Node> sources;
-  for (const auto& node : all_below(scope, [&](const Node& one) { return one.named() && one.text() == name; })) {
+  for (const auto& node :
+       all_below(scope, [&](const Node& candidate) { return candidate.named() && candidate.text() == name; })) {
     Node holder = node.parent();
     if (holder.kind() == "left_assignment_list") holder = holder.parent();
     if (is_assignment(holder) && holder.field("left").holds(node)) sources.push_back(holder.field("right"));
@@ -101,20 +102,21 @@ std::vector<Node> SideEffects::expectations_at(const Check& check) const {
   return found;
 }
 
-Node SideEffects::surroundings_in(const Check& check) const {
-  // Mocks are watched as they are called.
+Node SideEffects::global_state_read_by(const Check& check) const {
+  // Mock expectations are checked separately, from the recorded calls.
   if (check.stored || check.matcher.starts_with("RSpec::Mocks::")) return {};
   for (const auto& expectation : expectations_at(check)) {
     const Node target = expectation.field("receiver");
-    // A change is measured from just before its act. That only misleads if the act works off what set-up has left.
+    // A `change` matcher starts measuring after set-up. Sharing matters only if the block itself reads global state.
     if (check.seen == "#<Proc>") {
-      if (contains(check.matcher, "Change") && any_is_ambient(results_of(target.field("block")), check.file, 0))
+      if (contains(check.matcher, "Change") && any_uses_global_state(results_of(target.field("block")), check.file, 0))
         return target;
       continue;
     }
     const bool is_of_subject = !target || target.text() == "is_expected";
     const auto actual = target.field("method").text() == "expect" ? arguments_of(target) : std::vector{target};
-    if (is_of_subject ? is_ambient_name(expectation, "subject", check.file, 0) : any_is_ambient(actual, check.file, 0))
+    if (is_of_subject ? name_uses_global_state(expectation, "subject", check.file, 0)
+                      : any_uses_global_state(actual, check.file, 0))
       return target ? target : expectation;
   }
   return {};
@@ -122,10 +124,10 @@ Node SideEffects::surroundings_in(const Check& check) const {
 
 bool SideEffects::reads_in_memory(const Check& check, std::string_view name) const {
   for (const auto& expectation : expectations_at(check)) {
-    // In a block's expectation it is the matcher that reads.
+    // With `expect { }`, the read is in the matcher, as in `change { user.name }`.
     const bool of_block = static_cast<bool>(expectation.field("receiver").field("block"));
     const Node reader = of_block ? expectation : expectation.field("receiver");
-    for (const auto& node : all_below(reader, [&](const Node& one) { return one.text() == name; })) {
+    for (const auto& node : all_below(reader, [&](const Node& candidate) { return candidate.text() == name; })) {
       const std::string_view method = node.parent().field("method").text();
       const bool is_the_act = of_block && expectation.field("receiver").holds(node);
       const bool is_read = node.parent().field("receiver") == node ||
@@ -143,42 +145,45 @@ bool SideEffects::runs_sql(Node chain, const std::string& file) const {
   return false;
 }
 
-bool SideEffects::any_is_ambient(const std::vector<Node>& nodes, const std::string& file, int depth) const {
-  return std::ranges::any_of(nodes, [&](const Node& node) { return is_ambient(node, file, depth + 1); });
+bool SideEffects::any_uses_global_state(const std::vector<Node>& nodes, const std::string& file, int depth) const {
+  return std::ranges::any_of(nodes, [&](const Node& node) { return uses_global_state(node, file, depth + 1); });
 }
 
-bool SideEffects::is_ambient(const Node& node, const std::string& file, int depth) const {
-  if (!node || depth > kDeepest) return false;
+bool SideEffects::uses_global_state(const Node& node, const std::string& file, int depth) const {
+  if (!node || depth > kMaxDepth) return false;
   if (is_constant_or_global(node)) return true;
-  if (node.kind() == "identifier") return is_ambient_name(node, node.text(), file, depth);
+  if (node.kind() == "identifier") return name_uses_global_state(node, node.text(), file, depth);
   if (node.kind() == "instance_variable") {
-    return any_is_ambient(sources_of(node.text(), (*execution_.run().library)[file].source().root()), file, depth);
+    return any_uses_global_state(sources_of(node.text(), (*execution_.run().library)[file].source().root()), file,
+                                 depth);
   }
   if (is_assignment(node)) {
     const Node left = node.field("left");
     const bool is_variable = root_of(left) == left && !is_constant_or_global(left);
     return is_constant_or_global(root_of(left)) ||
-           is_ambient(is_variable ? node.field("right") : left, file, depth + 1);
+           uses_global_state(is_variable ? node.field("right") : left, file, depth + 1);
   }
-  if (node.kind() == "call" || node.kind() == "element_reference") return is_ambient_call(node, file, depth);
-  return any_is_ambient(node.named_children(), file, depth);
+  if (node.kind() == "call" || node.kind() == "element_reference") return call_uses_global_state(node, file, depth);
+  return any_uses_global_state(node.named_children(), file, depth);
 }
 
-bool SideEffects::is_ambient_call(const Node& call, const std::string& file, int depth) const {
+bool SideEffects::call_uses_global_state(const Node& call, const std::string& file, int depth) const {
   const Node receiver = inner_of(call);
   const std::string_view method = call.field("method").text();
   if (is_data(root_of(call))) return true;
   if (is_factory_call(call) || method == "new" || has_queried(call, method, file)) return false;
-  if (!receiver) return is_ambient_name(call, method, file, depth);
-  if (!is_constant_or_global(receiver)) return is_ambient(receiver, file, depth + 1);
-  // As in Invoice.total_of(order).
+  if (!receiver) return name_uses_global_state(call, method, file, depth);
+  if (!is_constant_or_global(receiver)) return uses_global_state(receiver, file, depth + 1);
+  // A class method that takes one of the example's values, such as Invoice.total_of(order), is assumed to depend only
+  // on that value.
   return !takes_a_value_of_the_example(call);
 }
 
-bool SideEffects::is_ambient_name(const Node& use, std::string_view name, const std::string& file, int depth) const {
+bool SideEffects::name_uses_global_state(const Node& use, std::string_view name, const std::string& file,
+                                         int depth) const {
   const Spec& spec = (*execution_.run().library)[file];
   if (const auto sources = sources_of(name, scope_of(use, spec)); !sources.empty())
-    return any_is_ambient(sources, file, depth);
+    return any_uses_global_state(sources, file, depth);
 
   const Step* let = execution_.let(name);
   for (const Step* step : let == nullptr && name == "subject" ? execution_.steps() : Steps()) {
@@ -187,9 +192,10 @@ bool SideEffects::is_ambient_name(const Node& use, std::string_view name, const 
   }
   if (let != nullptr) {
     const Part* part = execution_.part_of(*let);
-    return let->records.empty() && (part == nullptr || any_is_ambient(results_of(part->block()), let->file, depth));
+    return let->records.empty() &&
+           (part == nullptr || any_uses_global_state(results_of(part->block()), let->file, depth));
   }
-  // One that has not run can only stand in a branch that was not taken.
+  // A declared let that never ran must be in a branch that was not taken.
   if (name == "subject" || !execution_.run().declarations(name, execution_.example().id).empty()) return false;
 
   const auto defines_it = [&](const Node& node) {
@@ -197,9 +203,9 @@ bool SideEffects::is_ambient_name(const Node& use, std::string_view name, const 
   };
   const auto definitions = all_below(spec.source().root(), defines_it);
   if (has_queried(use, name, file)) return false;
-  if (definitions.empty()) return !outcomes().matches(name);
-  return std::ranges::any_of(definitions,
-                             [&](const Node& one) { return any_is_ambient(results_of(one), file, depth); });
+  if (definitions.empty()) return !result_helpers().matches(name);
+  return std::ranges::any_of(
+      definitions, [&](const Node& candidate) { return any_uses_global_state(results_of(candidate), file, depth); });
 }
 
 bool SideEffects::has_queried(const Node& call, std::string_view method, const std::string& file) const {

@@ -4,36 +4,36 @@
 
 namespace regreen::speedup {
 
-// Tells, for the code that one example ran, what it reaches through its records and the database from what it
-// reaches in their surroundings: mailboxes, queues, caches, settings.
+// Classifies the code that one example ran: it accesses either records and the database, or global state such as
+// mailboxes, queues, caches and settings.
 class SideEffects {
  public:
   explicit SideEffects(const Execution& execution) : execution_(execution) {}
 
-  // The code by which an expectation looks at the surroundings, if it does.
-  Node surroundings_in(const Check& check) const;
+  // The expression through which an expectation reads global state, if there is one.
+  Node global_state_read_by(const Check& check) const;
 
-  // Whether an expression's value comes from the surroundings, or a statement works on them.
-  bool is_ambient(const Node& node, const std::string& file) const { return is_ambient(node, file, 0); }
+  // Whether an expression reads global state, or a statement changes it.
+  bool uses_global_state(const Node& node, const std::string& file) const { return uses_global_state(node, file, 0); }
 
-  // Whether any call of a chain has led to SQL.
+  // Whether any call in a method chain ran SQL.
   bool runs_sql(Node chain, const std::string& file) const;
 
   // Whether an expectation reads from the let `name` as it is in memory.
   bool reads_in_memory(const Check& check, std::string_view name) const;
 
  private:
-  bool is_ambient(const Node& node, const std::string& file, int depth) const;
-  bool is_ambient_call(const Node& call, const std::string& file, int depth) const;
-  bool is_ambient_name(const Node& use, std::string_view name, const std::string& file, int depth) const;
-  bool any_is_ambient(const std::vector<Node>& nodes, const std::string& file, int depth) const;
+  bool uses_global_state(const Node& node, const std::string& file, int depth) const;
+  bool call_uses_global_state(const Node& call, const std::string& file, int depth) const;
+  bool name_uses_global_state(const Node& use, std::string_view name, const std::string& file, int depth) const;
+  bool any_uses_global_state(const std::vector<Node>& nodes, const std::string& file, int depth) const;
   bool has_queried(const Node& call, std::string_view method, const std::string& file) const;
   std::vector<Node> expectations_at(const Check& check) const;
 
   const Execution& execution_;
 };
 
-// What a chain of calls, or an assignment to one, starts from.
+// The first receiver of a method chain, or of the target of an assignment.
 Node root_of(Node node);
 
 bool is_constant_or_global(const Node& node);

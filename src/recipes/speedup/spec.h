@@ -11,15 +11,15 @@ namespace regreen::speedup {
 
 enum class Role { group, example, let, hook, around };
 
-// A call in RSpec's language, with its block.
+// A group, example, let or hook: a call of RSpec's DSL with its block.
 struct Part {
   Role role;
   Node call;
-  const Part* group = nullptr;  // the innermost around it
-  std::string name;             // of a let
+  const Part* group = nullptr;  // the innermost enclosing group
+  std::string name;             // set for a let
   bool is_shared = false;       // let_it_be, before_all and before(:context)
-  std::string body;             // its statements, such that layout makes no difference
-  Strings work;                 // each of them, but for those that only name a let or reload one
+  std::string body;             // its statements, with formatting normalised
+  Strings work;                 // those statements, except any that only read or reload a let
 
   std::string_view method() const { return call.field("method").text(); }
   Node block() const { return call.field("block"); }
@@ -33,7 +33,7 @@ struct Part {
   std::string label() const;
 };
 
-// A Ruby file as RSpec would take it.
+// A parsed Ruby file, with its groups, examples, lets and hooks.
 class Spec {
  public:
   Spec(std::string path, std::string text);
@@ -43,13 +43,13 @@ class Spec {
   const std::vector<Part>& parts() const { return parts_; }
   bool owns(const Part* part) const { return part >= parts_.data() && part < parts_.data() + parts_.size(); }
 
-  // The part whose block Ruby says to start on `line`.
+  // The part whose block starts on `line`, as reported by Proc#source_location.
   const Part* part_at(int line, Role role, std::string_view name = "") const;
 
   // The calls of require and require_relative that come before the first group.
   std::vector<Node> requires_before_groups() const;
 
-  // What the file's first statements require. That is what boots the application.
+  // The files required at the top of the spec, which boot the application.
   Strings preloads(const fs::path& root) const;
 
  private:
@@ -57,7 +57,7 @@ class Spec {
   std::vector<Part> parts_;
 };
 
-// One version of a spec, and the files that it shares examples and contexts with, which are read as they are needed.
+// One version of a spec, and the files that define its shared examples and contexts. Those are read on demand.
 class Library {
  public:
   Library(Project project, const std::string& path, const std::string& text);

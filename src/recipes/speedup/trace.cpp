@@ -8,21 +8,22 @@ namespace regreen::speedup {
 NLOHMANN_JSON_SERIALIZE_ENUM(Refresh, {{Refresh::none, "none"},
                                        {Refresh::reload, "reload"},
                                        {Refresh::refind, "refind"},
-                                       {Refresh::nothing, "nothing"}})
+                                       {Refresh::impossible, "impossible"}})
 // NOLINTEND(*-avoid-c-arrays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Row, table, cells)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, id, name, source, renewal, lost, wear, change, loaded, holds,
-                                                memory, mocked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, id, name, source, applied_refresh, lost, needed_refresh, change,
+                                                loaded, holds, memory, mocked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Step, id, ended, parent, kind, name, group, file, line, needs, raised,
-                                                sql, creates, seconds, inserts, manufactured, read, written, writes,
+                                                sql, creates, seconds, inserts, factory_inserts, read, written, writes,
                                                 writes_elsewhere, forced_at, acting, after_stub, after_expectation,
                                                 sets_mocks, stubbed, clock, records, summary, memory, unsaved, saves,
                                                 uses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Check, id, file, line, matcher, seen, stored)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sighting, owner, during, table, sql)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SharedRowAccess, owner, during, table, sql)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Place, id, file, line, group, name, shared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Example, id, file, line, title, status, message, is_isolated, steps,
-                                                uses, checks, arounds, sightings, rows, read, listed, written, callers)
+                                                uses, checks, arounds, shared_row_accesses, rows, read, listed, written,
+                                                callers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Factory, name, total, top_level, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, error, sql, creates, seconds, cpu_seconds, load_seconds,
                                                 factories, groups, declarations, shared, examples, leftovers,

@@ -1,6 +1,7 @@
 #pragma once
 
-// What recipes/speedup/probe reports of one run of a spec. Ids grow with time, and paths are from the project's root.
+// What recipes/speedup/probe reports for one run of a spec. Ids increase with time, and paths are relative to the
+// project's root.
 
 #include <map>
 #include <string>
@@ -12,8 +13,9 @@
 
 namespace regreen::speedup {
 
-// How a shared record is made new for each example, from least to most. No modifier cures `nothing`.
-enum class Refresh { none, reload, refind, nothing };
+// The let_it_be modifier that restores a shared record for each example, weakest first. `impossible` means that no
+// modifier can.
+enum class Refresh { none, reload, refind, impossible };
 
 using CountByTable = std::map<std::string, int>;
 
@@ -22,29 +24,29 @@ struct Row {
   std::map<std::string, std::string> cells;
 };
 
-// A let's value or an instance variable, from the moment that an example gets it.
+// An example's use of a let's value or of an instance variable.
 struct Use {
   int id = 0;
   std::string name;
-  int source = 0;                   // the step that made it
-  Refresh renewal = Refresh::none;  // what was done to a shared value on the way
-  Strings lost;                     // what that took from it
-  Refresh wear = Refresh::none;     // what it would take to undo the example's changes to it
-  std::string change;               // one of them
-  Strings loaded;                   // the tables of associations that the example had it load
-  Strings holds;                    // the other uses whose very objects it leads to
-  Strings memory;                   // what it holds and its row does not; instance variables start with @
+  int source = 0;                           // the step that made it
+  Refresh applied_refresh = Refresh::none;  // the modifier that was applied to a shared value
+  Strings lost;                             // the in-memory state that the modifier dropped
+  Refresh needed_refresh = Refresh::none;   // the modifier needed to undo the example's changes
+  std::string change;                       // one of those changes, for messages
+  Strings loaded;                           // the tables of the associations that the example loaded
+  Strings holds;                            // the other uses whose objects this value references
+  Strings memory;                           // state that is not in its row; instance variables start with @
   bool mocked = false;
 };
 
-// One execution of a let, a hook or an example's body. Its costs leave out those of the steps that it causes.
+// One execution of a let, a hook or an example's body. Its costs exclude those of nested steps.
 struct Step {
   int id = 0;
   int ended = 0;
   int parent = 0;
   std::string kind, name;
   std::string group;  // where a let is declared, or where shared set-up runs
-  std::string file;   // empty for a library's
+  std::string file;   // empty for code in a gem
   int line = 0;
   Strings needs;
   bool raised = false;
@@ -53,52 +55,53 @@ struct Step {
   int creates = 0;
   double seconds = 0;
   CountByTable inserts;
-  CountByTable manufactured;  // the part of the inserts that factories made
-  Strings read, written;      // tables; the first apart from what factories read
+  CountByTable factory_inserts;  // the part of the inserts that factories made
+  Strings read, written;         // table names; `read` excludes reads by factories
   bool writes = false;
   bool writes_elsewhere = false;  // through a second connection
 
-  std::vector<int> forced_at;  // the lines under way in the outermost step's file
+  std::vector<int> forced_at;  // the lines on the stack, in the outermost step's file
   bool acting = false;         // within the block of `expect { }`
   bool after_stub = false;
-  bool after_expectation = false;  // of a message
+  bool after_expectation = false;  // of a message, as in `expect(x).to receive`
   bool sets_mocks = false;
   Strings stubbed;    // messages that a mock answered
   std::string clock;  // empty for the real time
 
   std::vector<Row> records;
-  std::string summary;  // of a value that is no record
+  std::string summary;  // describes a value that is not a record
   Strings memory;
   bool unsaved = false;
   Strings saves;          // the lets, built unsaved, that a hook has saved
-  std::vector<Use> uses;  // of shared values, by shared set-up
+  std::vector<Use> uses;  // the shared values that this shared step used
 
   bool is_let() const { return kind == "let"; }
   bool is_hook() const { return kind == "hook"; }
 };
 
+// One expectation that an example ran.
 struct Check {
   int id = 0;
   std::string file;
   int line = 0;
   std::string matcher;
   std::string seen;
-  bool stored = false;  // it looked at records, or its matcher ran a query
+  bool stored = false;  // the expectation was on records, or its matcher ran a query
 };
 
-// A statement that met rows of shared set-up which the example had not asked for by then.
-struct Sighting {
+// A SQL statement whose result depended on shared rows that the example had not yet asked for.
+struct SharedRowAccess {
   int owner = 0;
   int during = 0;
   std::string table, sql;
 };
 
-// A group, a hook or a let, where it is written.
+// The source location of a group, a hook or a let.
 struct Place {
-  std::string id;  // of a group
+  std::string id;  // set for a group
   std::string file;
   int line = 0;
-  std::string group, name;  // of a let
+  std::string group, name;  // set for a let
   bool shared = false;
 };
 
@@ -109,15 +112,15 @@ struct Example {
   std::string title;
   std::string status;  // empty if it was not run
   std::string message;
-  bool is_isolated = false;  // in a transaction of its own
+  bool is_isolated = false;  // it ran in its own transaction
   std::vector<Step> steps;
   std::vector<Use> uses;
   std::vector<Check> checks;
   std::vector<Place> arounds;
-  std::vector<Sighting> sightings;
-  std::vector<Row> rows;  // at its end
+  std::vector<SharedRowAccess> shared_row_accesses;
+  std::vector<Row> rows;  // the new rows when the example ended
 
-  // Tables, apart from what factories do.
+  // Table names, excluding what factories access.
   Strings read;
   Strings listed;  // read other than by id
   Strings written;
@@ -134,7 +137,7 @@ struct Factory {
 };
 
 struct Trace {
-  std::string error;  // outside any example
+  std::string error;  // an error outside any example
   int sql = 0;
   int creates = 0;
   double seconds = 0;  // from the first group's start to the last one's end
@@ -143,10 +146,10 @@ struct Trace {
   std::vector<Factory> factories;
   std::vector<Place> groups, declarations;
   std::vector<Step> shared;
-  std::vector<Example> examples;  // in the defined order, whichever was run
+  std::vector<Example> examples;  // in the defined order, whatever order they ran in
   CountByTable leftovers;
   bool has_recipe = false;     // let_it_be is loaded
-  bool has_test_prof = false;  // it could be
+  bool has_test_prof = false;  // the test-prof gem is available
   bool has_cleaner = false;
 
   int count(std::string_view status) const;

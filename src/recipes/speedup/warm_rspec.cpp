@@ -9,7 +9,7 @@ namespace {
 constexpr const char* kReady = "regreen: the reply is ready";
 
 constexpr Seconds kFirstLimit{1800};
-constexpr Seconds kLeastLimit{120};
+constexpr Seconds kMinLimit{120};
 constexpr int kSlowdownAllowed = 5;
 
 }  // namespace
@@ -38,7 +38,7 @@ Result<Observed> WarmRspec::run_original(const std::shared_ptr<const Library>& l
 }
 
 Seconds WarmRspec::limit() const {
-  return timeout_.value_or(original_time_ ? kLeastLimit + kSlowdownAllowed * *original_time_ : kFirstLimit);
+  return timeout_.value_or(original_time_ ? kMinLimit + kSlowdownAllowed * *original_time_ : kFirstLimit);
 }
 
 Result<Command> WarmRspec::prepare_boot(const Spec& spec) {

@@ -8,10 +8,11 @@
 
 namespace regreen::speedup {
 
+// Which examples to run, in what order, and how much to record.
 struct Order {
   std::string name = "defined";  // or "reverse", or "rand:SEED" as RSpec has it
   std::string watch = "all";     // or "steps", "counts", or "nothing" to list the examples and run none
-  Strings only;                  // ids of examples
+  Strings only;                  // the ids of the examples to run, or empty for all
 };
 
 // The project's application, booted by the user's command, and forked for each run of a spec.
@@ -19,10 +20,10 @@ class WarmRspec {
  public:
   WarmRspec(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
-  // Runs a version of a spec in place of the tree's. What goes wrong in RSpec is the trace's error.
+  // Runs the given version of a spec, not the file on disk. A failure of RSpec is reported in the trace's error.
   Result<Observed> run(std::shared_ptr<const Library> library, const Order& order);
 
-  // Runs a spec as it stands in the project, and stops forking if that is what it fails from.
+  // Runs the unchanged spec. If it fails in a fork and passes without one, later runs do not fork.
   Result<Observed> run_original(const std::shared_ptr<const Library>& library, const Order& order);
 
   bool forks() const { return forks_; }

@@ -1,4 +1,5 @@
-// What a file says, whatever its layout: its syntax tree as text, its comments, its names and its templates.
+// Describes a file independently of its formatting: its syntax tree as text, its comments, its names and its template
+// strings.
 "use strict";
 
 const { createRequire } = require("node:module");
@@ -39,7 +40,7 @@ function withoutLayout(key, value) {
 function describeBinding({ identifier, path }) {
   const init = path.node.init?.object ?? path.node.init;
   const required = init?.callee?.name === "require" ? init.arguments[0]?.value : undefined;
-  const pattern = path.node.id?.properties?.find((/** @type {any} */ one) => one.value === identifier);
+  const pattern = path.node.id?.properties?.find((/** @type {any} */ item) => item.value === identifier);
   const origin = path.node.imported ?? pattern?.key ?? path.node.init?.property ?? identifier;
   return { name: identifier.name, module: path.parent.source?.value ?? required ?? "", origin: origin.name ?? "" };
 }
@@ -52,7 +53,7 @@ function namesIn(traverse, tree) {
   /** @type {string[]} */
   let free = [];
   traverse(tree, {
-    Scopable: (/** @type {any} */ path) => Object.values(path.scope.bindings).forEach((one) => bindings.add(one)),
+    Scopable: (/** @type {any} */ path) => Object.values(path.scope.bindings).forEach((item) => bindings.add(item)),
     TemplateElement: (/** @type {any} */ path) => void templates.push(path.node.value.cooked ?? ""),
     Program: (/** @type {any} */ path) => void (free = Object.keys(path.scope.globals)),
   });

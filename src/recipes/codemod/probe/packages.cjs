@@ -1,4 +1,4 @@
-// The project's own packages, as seen from its codemod.
+// Resolves the project's packages from the codemod's location.
 "use strict";
 
 const { createRequire } = require("node:module");
@@ -13,7 +13,7 @@ function locate(file, name) {
 }
 
 /**
- * For what jscodeshift depends on, which a strict package manager hides from the project.
+ * A `require` for jscodeshift's dependencies, which a strict package manager hides from the project.
  * @param {string} file
  */
 function jscodeshiftRequire(file) {

@@ -1,4 +1,4 @@
-// ESLint, Prettier and the type checker, each as the project has it set up. They see a text in place of the file.
+// Runs ESLint, Prettier and the type checker with the project's settings, on a text that replaces the file on disk.
 "use strict";
 
 const { dirname } = require("node:path");
@@ -81,11 +81,11 @@ function checkTypes(file, checked) {
   };
   program = ts.createProgram([file], options, host, program);
   const source = program.getSourceFile(file);
-  for (const one of [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)]) {
-    const message = `TS${one.code}: ${ts.flattenDiagnosticMessageText(one.messageText, "\n")}`;
+  for (const diagnostic of [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)]) {
+    const message = `TS${diagnostic.code}: ${ts.flattenDiagnosticMessageText(diagnostic.messageText, "\n")}`;
     checked.problems.push({
       tool: "tsc",
-      line: source.getLineAndCharacterOfPosition(one.start ?? 0).line + 1,
+      line: source.getLineAndCharacterOfPosition(diagnostic.start ?? 0).line + 1,
       message,
     });
   }
@@ -98,7 +98,7 @@ async function check(file, codemod, fixes) {
   await lint(file, checked, fixes);
   const linted = checked.codemod;
   await format(file, checked, fixes);
-  // What is left of the linter's findings has other lines now, or is gone.
+  // Formatting may have moved or fixed the linter's findings, so lint again.
   if (checked.codemod !== linted && checked.problems.splice(0).length > 0) await lint(file, checked, false);
   checkTypes(file, checked);
   return checked;

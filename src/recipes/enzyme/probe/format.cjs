@@ -4,7 +4,7 @@
 const { createRequire } = require("node:module");
 
 /**
- * A file that Prettier would change anyway is left as it is, since its untouched lines must stay.
+ * Skips a file whose original is not formatted, since Prettier would change lines that the migration did not touch.
  * @param {string} file @param {string} original @param {string} text @returns {Promise<string>}
  */
 async function format(file, original, text) {

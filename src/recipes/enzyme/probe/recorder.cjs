@@ -1,22 +1,22 @@
-// Notes each use of an Enzyme wrapper: on which nodes, with what result, and what the DOM held at that moment.
+// Records each use of an Enzyme wrapper: its nodes, its result, and the DOM at that moment.
 "use strict";
 
-const { nameOf } = require("./faults.cjs");
-const { attempt } = require("./page.cjs");
+const { nameOf } = require("./mutants.cjs");
+const { ignoringErrors } = require("./cleanup.cjs");
 const { Roots, isShallow, isStatic, isWrapper, nodesOf } = require("./roots.cjs");
-const { Scenes } = require("./scenes.cjs");
+const { DomSnapshots } = require("./dom_snapshots.cjs");
 
 /** @typedef {import("./roots.cjs").Enzyme} Enzyme @typedef {import("./roots.cjs").Root} Root */
 
-// What matters about these is the DOM that they found, and not the one that they left.
+// These change the DOM, so they are recorded before they run.
 const ACTIONS = ["simulate", "setProps", "setState", "setContext", "unmount", "detach", "invoke"];
-const LONGEST_TEXT = 20_000;
+const MAX_TEXT_LENGTH = 20_000;
 
 /** @param {any} value @param {number} depth @returns {object} */
 function describe(value, depth = 2) {
   const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
   if (type === "function") return { type, text: nameOf(value) };
-  if (type !== "object" && type !== "array") return { type, text: String(value).slice(0, LONGEST_TEXT) };
+  if (type !== "object" && type !== "array") return { type, text: String(value).slice(0, MAX_TEXT_LENGTH) };
   const isPlain = type === "array" || (value.constructor?.name === "Object" && !value.$$typeof);
   const names = depth > 0 && isPlain ? Object.keys(value).slice(0, 100) : [];
   return { type, text: "", members: Object.fromEntries(names.map((name) => [name, describe(value[name], depth - 1)])) };
@@ -24,7 +24,7 @@ function describe(value, depth = 2) {
 
 class Recorder {
   #index = -1;
-  /** Those of the running case. @type {Set<Root>} */
+  /** The roots that the running case has used. @type {Set<Root>} */
   #live = new Set();
   /** What earlier cases left in the document. @type {Element[]} */
   #leftovers = [];
@@ -34,11 +34,11 @@ class Recorder {
   #pages = [];
   /** @type {object[]} */
   #described = [];
-  #scenes = new Scenes();
+  #domSnapshots = new DomSnapshots();
   /** The wrapper that was last read or serialised. @type {Enzyme} */
   #latest;
 
-  /** @param {import("./visit.cjs").Sandbox} sandbox @param {import("./snapshots.cjs").Snapshots} snapshots */
+  /** @param {import("./visit.cjs").Sandbox} sandbox @param {import("./jest_snapshots.cjs").JestSnapshots} snapshots */
   constructor(sandbox, snapshots) {
     this.sandbox = sandbox;
     this.snapshots = snapshots;
@@ -62,7 +62,7 @@ class Recorder {
       const wrapper = render(element, options);
       if (!isWrapper(wrapper)) return wrapper;
       this.roots.add(site, wrapper, element, options);
-      this.#note(site, "mount", wrapper, [undefined, options], wrapper);
+      this.#record(site, "mount", wrapper, [undefined, options], wrapper);
       return wrapper;
     };
   }
@@ -74,14 +74,14 @@ class Recorder {
       get: (_, key) => {
         const [member, found] = [String(key), wrapper[key]];
         if (typeof found !== "function") {
-          this.#note(site, member, wrapper, [], found);
+          this.#record(site, member, wrapper, [], found);
           return found;
         }
-        return (/** @type {unknown[]} */ ...given) => {
+        return (/** @type {unknown[]} */ ...args) => {
           const acts = ACTIONS.includes(member);
-          if (acts) this.#note(site, member, wrapper, given, undefined);
-          const result = found.apply(wrapper, given);
-          if (!acts) this.#note(site, member, wrapper, given, result);
+          if (acts) this.#record(site, member, wrapper, args, undefined);
+          const result = found.apply(wrapper, args);
+          if (!acts) this.#record(site, member, wrapper, args, result);
           return result;
         };
       },
@@ -89,7 +89,7 @@ class Recorder {
   }
 
   /**
-   * Never fails, so that a test that recording has upset still goes on to its end.
+   * An `expect` that never throws, so that a test runs to its end even if recording changes its behaviour.
    * @param {number} site @param {Function} expect
    */
   expect(site, expect) {
@@ -99,17 +99,17 @@ class Recorder {
         get(_, name) {
           const found = matchers[name];
           if (typeof found !== "function") return typeof found === "object" ? lenient(found) : found;
-          return (/** @type {unknown[]} */ ...given) =>
-            /** @type {any} */ (attempt(() => found(...given)))?.catch?.(() => {});
+          return (/** @type {unknown[]} */ ...args) =>
+            /** @type {any} */ (ignoringErrors(() => found(...args)))?.catch?.(() => {});
         },
       });
     return (/** @type {Enzyme} */ subject) => {
-      if (isWrapper(subject)) this.#note(site, "expect", subject, [], undefined);
+      if (isWrapper(subject)) this.#record(site, "expect", subject, [], undefined);
       const matchers = expect(subject);
       const { toMatchSnapshot } = matchers;
-      matchers.toMatchSnapshot = (/** @type {unknown[]} */ ...given) => {
-        attempt(() => this.#notePage(site, given.at(-1)));
-        toMatchSnapshot(...given);
+      matchers.toMatchSnapshot = (/** @type {unknown[]} */ ...args) => {
+        ignoringErrors(() => this.#recordSnapshot(site, args.at(-1)));
+        toMatchSnapshot(...args);
       };
       return lenient(matchers);
     };
@@ -119,8 +119,8 @@ class Recorder {
     const { load, global } = this.sandbox;
     if (this.#uses.length === 0 || !global.document) return;
     // Unlike the main entry, this one declares no hooks.
-    const library = attempt(() => load("@testing-library/react/pure")) ?? load("@testing-library/react");
-    this.#described = this.#scenes.describeAll(library, global.document);
+    const library = ignoringErrors(() => load("@testing-library/react/pure")) ?? load("@testing-library/react");
+    this.#described = this.#domSnapshots.describeAll(library, global.document);
   }
 
   account() {
@@ -128,16 +128,16 @@ class Recorder {
   }
 
   /**
-   * What a snapshot of the DOM may hold, where Enzyme took one of its own tree.
+   * Records the DOM snapshots that may replace a snapshot of Enzyme's tree.
    * @param {number} site @param {unknown} hint
    */
-  #notePage(site, hint) {
+  #recordSnapshot(site, hint) {
     const { container } = this.roots.of(this.#latest);
     const elements = nodesOf(this.#latest).flatMap((node) => this.roots.elementsOf(node));
     const template = this.sandbox.global.document.createElement("template");
     template.innerHTML = container?.innerHTML;
     const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) =>
-      attempt(() => this.snapshots.textOf(part)),
+      ignoringErrors(() => this.snapshots.textOf(part)),
     );
     this.#pages.push({
       site,
@@ -150,14 +150,14 @@ class Recorder {
   }
 
   /**
-   * @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} given
+   * @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} args
    * @param {Enzyme} result
    */
-  #note(site, member, wrapper, given, result) {
-    const event = { site, member, index: this.#index, given: given.map((value) => describe(value)) };
+  #record(site, member, wrapper, args, result) {
+    const event = { site, member, index: this.#index, arguments: args.map((value) => describe(value)) };
     this.#latest = isWrapper(result) ? result : wrapper;
     try {
-      this.#uses.push({ ...event, ...this.#observe(wrapper, given[0], result) });
+      this.#uses.push({ ...event, ...this.#observe(wrapper, args[0], result) });
     } catch (error) {
       this.#uses.push({ ...event, problem: String(/** @type {Error} */ (error).message).split("\n")[0] });
     }
@@ -170,7 +170,7 @@ class Recorder {
     this.roots.refresh(root);
     this.roots.refreshDive(wrapper);
     if (isWrapper(result) && result !== wrapper) this.roots.follow(wrapper, result);
-    const { number, elements } = this.#scenes.take(this.#tops());
+    const { number, elements } = this.#domSnapshots.take(this.#tops());
     const numbers = new Map(elements.map((element, index) => [element, index]));
     /** @param {Enzyme} some */
     const nodesIn = (some) =>
@@ -181,7 +181,7 @@ class Recorder {
       }));
     const [element] = this.roots.elementsOf(nodesOf(wrapper)[0]);
     const matching =
-      typeof first === "string" ? attempt(() => elements.filter((one) => one.matches(first))) : undefined;
+      typeof first === "string" ? ignoringErrors(() => elements.filter((node) => node.matches(first))) : undefined;
     return {
       root_is_class: Boolean(root.element?.type?.prototype?.isReactComponent),
       is_root: wrapper === root.wrapper,
@@ -193,16 +193,16 @@ class Recorder {
       selected: isWrapper(result) ? nodesIn(result) : [],
       value: describe(isWrapper(result) ? undefined : result),
       is_css: matching !== undefined,
-      matching: /** @type {Element[]} */ (matching ?? []).map((one) => numbers.get(one)),
+      matching: /** @type {Element[]} */ (matching ?? []).map((node) => numbers.get(node)),
       state: Object.fromEntries(
         ["value", "checked"].map((name) => [name, describe(element && Reflect.get(element, name), 0)]),
       ),
-      inner_html: root.container?.innerHTML.slice(0, LONGEST_TEXT) ?? "",
-      outer_html: element?.outerHTML.slice(0, LONGEST_TEXT) ?? "",
+      inner_html: root.container?.innerHTML.slice(0, MAX_TEXT_LENGTH) ?? "",
+      outer_html: element?.outerHTML.slice(0, MAX_TEXT_LENGTH) ?? "",
     };
   }
 
-  /** What the body would hold, had Testing Library rendered the case's roots. @returns {Element[]} */
+  /** The children that the body would have if Testing Library had rendered this case. @returns {Element[]} */
   #tops() {
     const { body } = this.sandbox.global.document;
     const containers = [...this.#live].flatMap(({ container }) => container ?? []);

@@ -1,7 +1,7 @@
-// Finds the DOM behind Enzyme's nodes. A shallow or a static rendering has none, so it gets a mounted twin.
+// Maps Enzyme's nodes to DOM elements. A shallow or static rendering has no DOM, so a mounted copy of it is made.
 "use strict";
 
-const { attempt } = require("./page.cjs");
+const { ignoringErrors } = require("./cleanup.cjs");
 
 /** A node of Enzyme's tree or of Cheerio's, or a wrapper around some. @typedef {any} Enzyme */
 
@@ -24,23 +24,23 @@ const nodesOf = (wrapper) => (isStatic(wrapper) ? wrapper.toArray() : field(wrap
 /** @param {Enzyme} node @returns {Enzyme[]} */
 const childrenOf = (node) => [node?.rendered].flat(Infinity).filter((child) => child && typeof child === "object");
 /** @param {Enzyme} node @returns {Enzyme[]} */
-const below = (node) => childrenOf(node).flatMap((child) => [child, ...below(child)]);
+const descendantsOf = (node) => childrenOf(node).flatMap((child) => [child, ...descendantsOf(child)]);
 /** @param {Enzyme} node @returns {Element[]} */
 const outermost = (node) =>
   node.nodeType === "host" ? [node.instance].filter(Boolean) : childrenOf(node).flatMap(outermost);
 
-/** @type {((one: Enzyme, other: Enzyme) => boolean)[]} */
-const LIKENESSES = [
-  (one, other) => Object.keys(one.props).every((name) => Object.is(one.props[name], other.props[name])),
-  (one, other) => one.props.children === other.props.children && one.props.className === other.props.className,
-  (one, other) => one.props.className === other.props.className,
+/** @type {((node: Enzyme, other: Enzyme) => boolean)[]} */
+const MATCHERS = [
+  (node, other) => Object.keys(node.props).every((name) => Object.is(node.props[name], other.props[name])),
+  (node, other) => node.props.children === other.props.children && node.props.className === other.props.className,
+  (node, other) => node.props.className === other.props.className,
   () => true,
 ];
 
-/** What one call of mount, shallow or render made. */
+/** The result of one call of mount, shallow or render. */
 class Root {
   /** @type {Enzyme} */
-  twin;
+  mounted;
   /** @type {Element | undefined} */
   container;
   isSuspended = false;
@@ -55,13 +55,13 @@ class Root {
 }
 
 class Roots {
-  /** By the wrappers that lead to it. @type {WeakMap<object, Root>} */
+  /** The root of each wrapper. @type {WeakMap<object, Root>} */
   #roots = new WeakMap();
-  /** The mounted node that stands for a shallow one. @type {WeakMap<object, Enzyme>} */
-  #twins = new WeakMap();
+  /** The mounted copy of each shallow node. @type {WeakMap<object, Enzyme>} */
+  #mountedNodes = new WeakMap();
   /** The mounted node that a wrapper has dived into. @type {WeakMap<object, Enzyme>} */
   #dives = new WeakMap();
-  /** The element that stands for a static node. @type {WeakMap<object, Element>} */
+  /** The DOM element for each static node. @type {WeakMap<object, Element>} */
   #elements = new WeakMap();
 
   /** @param {import("./visit.cjs").Sandbox} sandbox */
@@ -76,7 +76,7 @@ class Roots {
     return root;
   }
 
-  /** One that was made out of sight has no site. @param {Enzyme} wrapper @returns {Root} */
+  /** A root made by uninstrumented code gets site 0. @param {Enzyme} wrapper @returns {Root} */
   of(wrapper) {
     const top = isStatic(wrapper) ? wrapper : wrapper.root();
     return this.#roots.get(wrapper) ?? this.#roots.get(top) ?? this.add(0, top);
@@ -86,14 +86,14 @@ class Roots {
   refresh(root) {
     const { wrapper } = root;
     if (isStatic(wrapper)) {
-      if (!root.twin && root.element)
-        this.#pairStatic(nodesOf(wrapper), outermost(this.#mountTwin(root, root.element)));
+      if (!root.mounted && root.element)
+        this.#pairStatic(nodesOf(wrapper), outermost(this.#mountCopy(root, root.element)));
     } else if (isShallow(wrapper)) {
       const nodes = nodesOf(wrapper);
-      if (root.twin && !root.isSuspended && nodes.every((node) => this.#twins.has(node))) return;
+      if (root.mounted && !root.isSuspended && nodes.every((node) => this.#mountedNodes.has(node))) return;
       /** @param {Enzyme} node */
       const elementOf = ({ type, props, key }) => this.sandbox.load("react").createElement(type, { ...props, key });
-      const holder = this.#mountTwin(root, nodes.filter((node) => node.type).map(elementOf));
+      const holder = this.#mountCopy(root, nodes.filter((node) => node.type).map(elementOf));
       this.#pair(nodes, holder);
       root.isSuspended = false;
     } else {
@@ -101,10 +101,10 @@ class Roots {
     }
   }
 
-  /** Keeps a shallow root's twin from acting on later cases, until one of them uses it. @param {Root} root */
+  /** Empties the mounted copy, so that it cannot affect later cases that do not use it. @param {Root} root */
   suspend(root) {
     if (isStatic(root.wrapper)) return;
-    attempt(() => root.twin?.setProps({ children: null }));
+    ignoringErrors(() => root.mounted?.setProps({ children: null }));
     root.isSuspended = true;
   }
 
@@ -116,8 +116,8 @@ class Roots {
     this.#roots.set(made, this.of(from));
     const [node] = nodesOf(from);
     if (isStatic(made) && !isStatic(from)) this.#pairStatic(nodesOf(made), this.elementsOf(node));
-    if (!isStatic(made) && made.root() === made && made !== from.root() && this.#twins.has(node))
-      this.#dives.set(made, this.#twins.get(node));
+    if (!isStatic(made) && made.root() === made && made !== from.root() && this.#mountedNodes.has(node))
+      this.#dives.set(made, this.#mountedNodes.get(node));
     this.refreshDive(made);
   }
 
@@ -129,7 +129,7 @@ class Roots {
   /** @param {Enzyme} node @returns {Element[]} */
   elementsOf(node) {
     const element = node && this.#elements.get(node);
-    return element ? [element] : node?.nodeType ? outermost(this.#twins.get(node) ?? node) : [];
+    return element ? [element] : node?.nodeType ? outermost(this.#mountedNodes.get(node) ?? node) : [];
   }
 
   /** React marks the element that it renders into. @param {Enzyme} node @returns {Element | undefined} */
@@ -143,33 +143,33 @@ class Roots {
   }
 
   /** @param {Root} root @param {Enzyme} content @returns {Enzyme} */
-  #mountTwin(root, content) {
+  #mountCopy(root, content) {
     const { load, global } = this.sandbox;
     const children = Array.isArray(content) && content.length <= 1 ? (content[0] ?? null) : content;
-    if (root.twin) return root.twin.setProps({ children }).getNodeInternal();
-    const instance = attempt(() => root.wrapper.instance());
+    if (root.mounted) return root.mounted.setProps({ children }).getNodeInternal();
+    const instance = ignoringErrors(() => root.wrapper.instance());
     const context = { ...root.context, .../** @type {any} */ (instance)?.getChildContext?.() };
     const childContextTypes = Object.fromEntries(Object.keys(context).map((name) => [name, () => null]));
     /** @param {{children: unknown}} props */
     const Holder = (props) => props.children;
     root.container = global.document.createElement("div");
     const options = { context, childContextTypes, attachTo: root.container };
-    root.twin = load("enzyme").mount(load("react").createElement(Holder, { children }), options);
-    return root.twin.getNodeInternal();
+    root.mounted = load("enzyme").mount(load("react").createElement(Holder, { children }), options);
+    return root.mounted.getNodeInternal();
   }
 
   /**
-   * A parent may clone its children, so the likeness need not be exact.
+   * A parent may clone its children, so the props need not match exactly.
    * @param {Enzyme[]} nodes @param {Enzyme} parent
    */
   #pair(nodes, parent) {
-    let free = below(parent);
+    let free = descendantsOf(parent);
     for (const node of nodes.filter(({ props }) => props)) {
       const alike = free.filter(({ type }) => type === node.type || (node.type?.type && type === node.type.type));
-      const twin = LIKENESSES.map((likeness) => alike.find((other) => likeness(node, other))).find(Boolean);
-      if (twin) this.#twins.set(node, twin);
-      this.#pair(childrenOf(node), twin ?? parent);
-      const taken = new Set(twin ? [twin, ...below(twin)] : []);
+      const mounted = MATCHERS.map((matches) => alike.find((other) => matches(node, other))).find(Boolean);
+      if (mounted) this.#mountedNodes.set(node, mounted);
+      this.#pair(childrenOf(node), mounted ?? parent);
+      const taken = new Set(mounted ? [mounted, ...descendantsOf(mounted)] : []);
       free = free.filter((other) => !taken.has(other));
     }
   }

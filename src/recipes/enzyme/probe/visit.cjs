@@ -1,15 +1,15 @@
-// One run of one instrumented test file. The file's body is declared once for each round, and a round runs some of its
-// cases, perhaps with a fault switched on or with Enzyme's calls recorded.
+// One run of an instrumented test file. The file's body is declared once for each round. A round runs some of the
+// cases, optionally with a mutant enabled or with Enzyme's calls recorded.
 "use strict";
 
-const { Faults } = require("./faults.cjs");
-const { Page } = require("./page.cjs");
+const { Mutants } = require("./mutants.cjs");
+const { Cleanup } = require("./cleanup.cjs");
 const { Recorder } = require("./recorder.cjs");
-const { Snapshots } = require("./snapshots.cjs");
+const { JestSnapshots } = require("./jest_snapshots.cjs");
 
 /**
- * @typedef {{first: number, last: number, fault?: import("./faults.cjs").Fault, watch?: string}} Round
- * @typedef {{global: any, jest: any, load: (name: string) => any}} Sandbox What only the test file can reach.
+ * @typedef {{first: number, last: number, fault?: import("./mutants.cjs").Mutant, watch?: string}} Round
+ * @typedef {{global: any, jest: any, load: (name: string) => any}} Sandbox Objects from inside Jest's sandbox.
  */
 
 const ROUND = /⟦round (\d+)⟧ ?/;
@@ -23,11 +23,11 @@ class Visit {
   /** @type {Round | undefined} */
   #round;
   #index = OUTSIDE_ANY_CASE;
-  #faults = new Faults();
+  #mutants = new Mutants();
   /** @type {Recorder | undefined} */
   #recorder;
   #hasJestDom = false;
-  /** By round, how often its fault took effect. @type {number[]} */
+  /** By round, how often the mutant took effect. @type {number[]} */
   #fired = [];
   /** By case, how many assertions it began. @type {Record<number, number>} */
   #assertions = {};
@@ -37,12 +37,12 @@ class Visit {
     this.rounds = rounds;
   }
 
-  /** What instrumented code calls. Jest copies `process` for each file, and only functions come through as they are. */
+  /** The functions that instrumented code calls. Jest copies `process` for each file, but keeps functions intact. */
   hooks() {
     const recording = () => this.#round?.watch === "enzyme";
     const recorder = () => (recording() ? this.#recorder : undefined);
     return {
-      ...this.#faults.hooks(),
+      ...this.#mutants.hooks(),
       /** @param {Sandbox} sandbox @param {() => void} body */
       rounds: (sandbox, body) => this.#declare(sandbox, body),
       /** @param {number} first @param {number} last */
@@ -65,17 +65,17 @@ class Visit {
   /** @param {Sandbox} sandbox @param {() => void} body */
   #declare(sandbox, body) {
     const { afterAll, afterEach, beforeAll, beforeEach, describe, expect } = sandbox.global;
-    const page = new Page(sandbox);
-    const snapshots = new Snapshots(expect, untagged);
+    const cleanup = new Cleanup(sandbox);
+    const snapshots = new JestSnapshots(expect, untagged);
     this.#hasJestDom = "toBeInTheDocument" in expect(null);
-    this.#faults.react = () => sandbox.load("react");
+    this.#mutants.react = () => sandbox.load("react");
     if (this.rounds.some(({ watch }) => watch === "enzyme")) this.#recorder = new Recorder(sandbox, snapshots);
-    if (this.rounds.some(({ fault }) => fault)) page.failCheaply();
+    if (this.rounds.some(({ fault }) => fault)) cleanup.shortenStackTraces();
 
     this.rounds.forEach((round, number) => {
       describe(`⟦round ${number}⟧`, () => {
         beforeAll(() => {
-          page.remember();
+          cleanup.saveState();
           snapshots.startOver();
           this.#enter(round);
         });
@@ -86,7 +86,7 @@ class Visit {
         afterEach(() => this.#enterCase(OUTSIDE_ANY_CASE));
         afterAll(() => {
           this.#leave(number);
-          page.restore();
+          cleanup.restore();
           if (round.watch === "enzyme") this.#recorder?.finish();
         }, 600_000);
       });
@@ -96,20 +96,20 @@ class Visit {
   /** @param {Round} round */
   #enter(round) {
     this.#round = round;
-    this.#faults.active = round.fault;
+    this.#mutants.active = round.fault;
     this.#enterCase(OUTSIDE_ANY_CASE);
   }
 
   /** @param {number} index */
   #enterCase(index) {
     this.#index = index;
-    this.#faults.coverFor(this.#round?.watch === "coverage" ? index : undefined);
+    this.#mutants.coverFor(this.#round?.watch === "coverage" ? index : undefined);
     if (this.#round?.watch === "enzyme") this.#recorder?.enterCase(index);
   }
 
   /** @param {number} number */
   #leave(number) {
-    this.#fired[number] = (this.#fired[number] ?? 0) + this.#faults.switchOff();
+    this.#fired[number] = (this.#fired[number] ?? 0) + this.#mutants.deactivate();
     this.#round = undefined;
     this.#enterCase(OUTSIDE_ANY_CASE);
   }
@@ -128,7 +128,7 @@ class Visit {
       tests,
       fired: this.#fired,
       assertions: Object.entries(this.#assertions).map(([index, count]) => [Number(index), count]),
-      coverage: this.#faults.coverage(),
+      coverage: this.#mutants.coverage(),
       has_jest_dom: this.#hasJestDom,
       ...this.#recorder?.account(),
     };

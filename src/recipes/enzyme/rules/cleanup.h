@@ -4,7 +4,7 @@
 
 namespace regreen::enzyme {
 
-// The statement or body in an afterEach or afterAll that holds `node`, if all that it does is unmount a wrapper.
-Node cleanup_around(const TestFile& script, const Node& node);
+// The statement in an afterEach or afterAll hook that contains `node`, if that statement only unmounts a wrapper.
+Node cleanup_around(const TestFile& file, const Node& node);
 
 }  // namespace regreen::enzyme

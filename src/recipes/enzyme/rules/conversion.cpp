@@ -10,7 +10,7 @@
 namespace regreen::enzyme {
 namespace {
 
-using Twins = std::map<const Binding*, std::string>;
+using HelperCopies = std::map<const Binding*, std::string>;
 
 // A hook, helper or variable outside the cases that makes or uses wrappers.
 struct SharedCode {
@@ -19,7 +19,7 @@ struct SharedCode {
 };
 
 // mountWithIntl becomes renderWithIntl, and basket becomes renderBasket.
-std::string twin_name(std::string_view name) {
+std::string copy_name(std::string_view name) {
   std::string rest(name);
   Regex("^(mount|shallow|render)(ed)?").replace_first(rest, "");
   if (!rest.empty()) rest.front() = static_cast<char>(std::toupper(rest.front()));
@@ -29,13 +29,13 @@ std::string twin_name(std::string_view name) {
 class Converter {
  public:
   Converter(const RewriteContext& context, const QueryStrategies& strategies)
-      : context_(context), script_(context.original.script), strategies_(strategies) {
+      : context_(context), file_(context.original.file), strategies_(strategies) {
     std::map<std::pair<std::size_t, std::size_t>, SharedCode> by_place;
     for (const auto& [index, strategy] : strategies) {
       if (strategy != QueryStrategy::unchanged) result_.migrated.insert(index);
-      for (const auto& part : script_.code_of(script_.cases()[index])) {
+      for (const auto& part : file_.code_of(file_.cases()[index])) {
         const bool imports = part.kind() == "import_statement" || part.field("value").text().starts_with("require(");
-        if (imports || part == script_.cases()[index].node()) continue;
+        if (imports || part == file_.cases()[index].node()) continue;
         by_place.try_emplace({part.span().begin, part.span().end}, SharedCode{part}).first->second.users.insert(index);
       }
     }
@@ -45,92 +45,94 @@ class Converter {
   }
 
   Conversion convert() {
-    // A case that must stay keeps its hooks as they are, and so may hold back others.
+    // A case that stays on Enzyme keeps its hooks, which may force other cases to stay. Repeat until no more cases drop
+    // out.
     for (std::size_t count = result_.migrated.size() + 1; result_.migrated.size() < count;) {
       count = result_.migrated.size();
       edits_.clear();
       needs_ = {};
-      twins_.clear();
+      helper_copies_.clear();
       result_.helper_modules.clear();
       result_.mocking.clear();
-      name_twins();
+      name_helper_copies();
       for (const auto& code : shared_) rewrite_shared(code);
-      for (const int index : std::set(result_.migrated)) rewrite_case(script_.cases()[index]);
+      for (const int index : std::set(result_.migrated)) rewrite_case(file_.cases()[index]);
     }
     const bool is_done = result_.migrated.size() == strategies_.size();
     result_.snapshots = needs_.snapshots;
     result_.text = result_.migrated.empty() && !is_done
-                       ? script_.text()
-                       : tidied(context_, apply_edits(script_.text(), edits_), needs_, is_done);
+                       ? file_.text()
+                       : tidied(context_, apply_edits(file_.text(), edits_), needs_, is_done);
     return result_;
   }
 
  private:
-  std::set<int> moving(const SharedCode& code) const {
+  std::set<int> migrated_users(const SharedCode& code) const {
     std::set<int> users = code.users;
     std::erase_if(users, [&](int index) { return !result_.migrated.contains(index); });
     return users;
   }
 
-  void hold_back(const std::set<int>& cases, const std::string& reason) {
+  void keep_on_enzyme(const std::set<int>& cases, const std::string& reason) {
     for (const int index : cases) {
       if (result_.migrated.erase(index) > 0) result_.obstacles[index] = reason;
     }
   }
 
   const Binding* function_in(const SharedCode& code) const {
-    const Binding* binding = script_.binding_of(code.node.field("name"));
+    const Binding* binding = file_.binding_of(code.node.field("name"));
     return binding != nullptr && js::is_function(js::bare(binding->initial())) ? binding : nullptr;
   }
 
-  void name_twins() {
+  void name_helper_copies() {
     for (const auto& code : shared_) {
       const Binding* function = function_in(code);
-      if (function != nullptr && moving(code) != code.users) twins_[function] = twin_name(function->name.text());
+      if (function != nullptr && migrated_users(code) != code.users)
+        helper_copies_[function] = copy_name(function->name.text());
     }
-    for (const auto& binding : script_.bindings().all()) {
+    for (const auto& binding : file_.bindings().all()) {
       const auto is_needed = [&](const Node& read) {
         return std::ranges::any_of(result_.migrated, [&](int index) {
-          return std::ranges::any_of(script_.code_of(script_.cases()[index]),
+          return std::ranges::any_of(file_.code_of(file_.cases()[index]),
                                      [&](const Node& part) { return part.holds(read); });
         });
       };
-      if (script_.comes_from_enzyme(binding) && script_.module_of(binding) != nullptr &&
+      if (file_.comes_from_enzyme(binding) && file_.module_of(binding) != nullptr &&
           std::ranges::any_of(binding.reads, is_needed))
-        add_twin_to_module(binding);
+        add_copy_to_module(binding);
     }
   }
 
-  // Other files may still need the helper as it is, so its module gains a second one.
-  void add_twin_to_module(const Binding& imported) {
-    const TestFile& stored = *script_.module_of(imported);
+  // Other test files may still need the Enzyme helper, so its module gains a Testing Library copy.
+  void add_copy_to_module(const Binding& imported) {
+    const TestFile& stored = *file_.module_of(imported);
     const TestFile module(stored.path(), result_.helper_modules.contains(stored.path())
                                              ? result_.helper_modules[stored.path()]
                                              : stored.text());
     const Binding* helper = module.bindings().visible(imported.imported_name(), module.root());
-    const std::string name = twin_name(imported.imported_name());
+    const std::string name = copy_name(imported.imported_name());
     if (helper == nullptr || js::statement_around(helper->name).kind() != "export_statement") return;
     if (module.bindings().visible(name, module.root()) == nullptr) {
       const RunResult unrecorded;
       const RewriteContext there({module, unrecorded, context_.original.packages});
-      const Twins renaming = {{helper, name}};
+      const HelperCopies renaming = {{helper, name}};
       Rewriter rewriter(there, {js::statement_around(helper->name), {}, QueryStrategy::literal, renaming});
-      const std::string twin = rewriter.rewrite();
+      const std::string copy = rewriter.rewrite();
       if (!rewriter.obstacle().empty()) return;
       result_.helper_modules[module.path()] = with_preamble(
-          there, std::string(trim(module.text())) + "\n\n" + twin + "\n", rewriter.needs(), Imports::separate);
+          there, std::string(trim(module.text())) + "\n\n" + copy + "\n", rewriter.needs(), Imports::separate);
     }
-    twins_[&imported] = name;
+    helper_copies_[&imported] = name;
     needs_.imports.insert({name, imported.module(), name});
   }
 
   std::optional<std::string> rewritten(const Node& code, const std::set<int>& cases, std::string_view whose) {
     QueryStrategy strategy = QueryStrategy::idiomatic;
     for (const int index : cases) strategy = std::max(strategy, strategies_.at(index));
-    Rewriter rewriter(context_, {code, cases, strategy, twins_});
+    Rewriter rewriter(context_, {code, cases, strategy, helper_copies_});
     std::string text = rewriter.rewrite();
     if (!rewriter.obstacle().empty()) {
-      hold_back(cases, std::string(whose) + rewriter.obstacle());
+      keep_on_enzyme(cases, std::string(whose) + rewriter.obstacle());
       return {};
     }
     needs_.add(rewriter.needs());
@@ -143,52 +145,52 @@ class Converter {
   }
 
   void rewrite_shared(const SharedCode& code) {
-    const std::set<int> users = moving(code);
-    if (const Case* lender = script_.case_around(code.node.span())) {
-      hold_back(code.users, "it uses a wrapper that another test made");
-      return hold_back({lender->index}, "another test uses the wrapper that it makes");
+    const std::set<int> users = migrated_users(code);
+    if (const Case* owner = file_.case_around(code.node.span())) {
+      keep_on_enzyme(code.users, "it uses a wrapper that another test made");
+      return keep_on_enzyme({owner->index}, "another test uses the wrapper that it makes");
     }
     if (users.empty() || rewrite_cleanup(code, users)) return;
     const Binding* function = function_in(code);
     if (function == nullptr && users != code.users)
-      return hold_back(users, "it shares its set-up with a test that stays");
+      return keep_on_enzyme(users, "it shares its set-up with a test that stays on Enzyme");
 
     const Node statement = js::statement_around(code.node);
-    const std::string margin(indentation_of(script_.source().text(whole_lines(script_.text(), statement.span()))));
+    const std::string margin(indentation_of(file_.source().text(whole_lines(file_.text(), statement.span()))));
     const auto text = rewritten(code.node, users, fmt::format("on line {}, ", code.node.line()));
     if (!text) return;
     const bool is_declarator = code.node.kind() == "variable_declarator";
     if (users != code.users) {
-      const std::string twin = is_declarator ? "const " + *text + context_.semicolon : *text;
-      edits_.push_back({{statement.span().end, statement.span().end}, "\n\n" + margin + twin});
+      const std::string copy = is_declarator ? "const " + *text + context_.semicolon : *text;
+      edits_.push_back({{statement.span().end, statement.span().end}, "\n\n" + margin + copy});
     } else if (function != nullptr || !is_declarator) {
-      // Testing Library unmounts after each test, so what was rendered once must be rendered for each.
+      // Testing Library unmounts after each test, so beforeAll must become beforeEach.
       edits_.push_back({code.node.span(), text->starts_with("beforeAll")
                                               ? "beforeEach" + text->substr(std::size("beforeAll") - 1)
                                               : *text});
     } else if (statement.named_children().size() == 1 && code.node.field("name").kind() == "identifier") {
-      const std::string inner = margin + context_.step;
+      const std::string inner = margin + context_.indent_unit;
       const std::string_view name = code.node.field("name").text();
       edits_.push_back({statement.span(), fmt::format("let {0}{1}\n\n{2}beforeEach(() => {{\n{3}{0} {4}{1}\n{2}}}){1}",
                                                       name, context_.semicolon, margin, inner,
                                                       trim(reindent(text->substr(text->find('=')), margin, inner)))});
     } else {
-      hold_back(users, "it uses a wrapper that is made once for many tests");
+      keep_on_enzyme(users, "it uses a wrapper that is made once for many tests");
     }
   }
 
-  // Says whether the code was a hook that has no other use for wrappers than to unmount them.
+  // Handles a hook that only unmounts wrappers. Returns false for any other code.
   bool rewrite_cleanup(const SharedCode& code, const std::set<int>& users) {
     Edits edits;
     for (const auto& name : js::names_in(code.node)) {
       if (!context_.flow.touches(name)) continue;
-      const Node cleanup = cleanup_around(script_, name);
+      const Node cleanup = cleanup_around(file_, name);
       if (!cleanup) return false;
       const bool is_statement = cleanup.kind().ends_with("statement");
       if (users == code.users) {
-        edits.push_back({cleanup.span(), is_statement ? std::string(kGone) : "{}"});
+        edits.push_back({cleanup.span(), is_statement ? std::string(kRemoved) : "{}"});
       } else if (const Call call = js::call_on(name); call && !contains(cleanup.text(), "exists")) {
-        // After a migrated test there is no wrapper, or one that is unmounted already.
+        // After a migrated test, the wrapper is undefined or already unmounted.
         const std::string guarded =
             fmt::format("if ({0} && {0}.exists()) {1}{2}", name.text(), call.node.text(), context_.semicolon);
         edits.push_back({cleanup.span(), is_statement ? guarded : "{ " + guarded + " }"});
@@ -199,14 +201,14 @@ class Converter {
   }
 
   const RewriteContext& context_;
-  const TestFile& script_;
+  const TestFile& file_;
   const QueryStrategies& strategies_;
   std::vector<SharedCode> shared_;
   Conversion result_;
 
   Edits edits_;
   Needs needs_;
-  Twins twins_;
+  HelperCopies helper_copies_;
 };
 
 }  // namespace

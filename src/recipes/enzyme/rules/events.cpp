@@ -1,4 +1,5 @@
-// `simulate` calls React's handlers with whatever it is given. `fireEvent` sends a real event through the DOM.
+// Rewrites `simulate`, which calls a React handler with any argument, into `fireEvent`, which dispatches a real DOM
+// event.
 
 #include <algorithm>
 
@@ -9,7 +10,7 @@ namespace {
 
 using js::is_one_of;
 
-// As fireEvent spells it, or nothing for an event that only a component knows.
+// The name of fireEvent's method, or an empty string for a component's custom event.
 std::string dom_event(const std::string& name) {
   static const Strings known = split(
       "animationEnd blur change click compositionEnd compositionStart contextMenu copy cut doubleClick drag dragEnd "
@@ -21,7 +22,7 @@ std::string dom_event(const std::string& name) {
   return found != known.end() ? *found : lowercase(name) == "dblclick" ? "doubleClick" : "";
 }
 
-bool is_idle_function(const Node& value) {
+bool is_empty_function(const Node& value) {
   return js::is_function(value) && value.field("body").kind() == "statement_block" &&
          value.field("body").named_children().empty();
 }
@@ -30,12 +31,12 @@ bool is_idle_function(const Node& value) {
 
 std::string Rewriter::event(const Node& member, const std::string& name, const Nodes& arguments,
                             const std::vector<Value>& recorded) {
-  const QueryMatches seen = sightings(uses_at(member), &Use::receiver);
+  const QueryMatches matches = matches_of(uses_at(member), &Use::receiver);
   const Node given = arguments.empty() ? Node() : js::bare(arguments.front());
   const Value value = recorded.size() > 1 ? recorded[1] : Value();
   std::string type = dom_event(name);
-  const bool on_child =
-      !seen.empty() && seen[0].use->is_shallow && !seen[0].use->receiver.empty() && !seen[0].use->receiver[0].is_host();
+  const bool on_child = !matches.empty() && matches[0].use->is_shallow && !matches[0].use->receiver.empty() &&
+                        !matches[0].use->receiver[0].is_host();
   if (on_child && (type.empty() || task_.strategy == QueryStrategy::literal || (given && value.type != "object"))) {
     Strings texts;
     for (const auto& argument : arguments) texts.push_back(print(argument));
@@ -43,9 +44,9 @@ std::string Rewriter::event(const Node& member, const std::string& name, const N
     return fmt::format("{}(() => {{ {}.{}({}){} }})", context_.library("act"), props_of_child(member), handler,
                        join(texts, ", "), context_.semicolon);
   }
-  if (type.empty()) return stuck(fmt::format("the DOM has no event {}", name));
+  if (type.empty()) return give_up(fmt::format("the DOM has no event {}", name));
 
-  // What describes the event, and what replaces its methods so that the test can watch them.
+  // `init` holds the event's properties. `spies` holds methods that the test replaces, such as preventDefault.
   Strings init, spies;
   const auto is_function = [](const auto& entry) { return entry.second.type == "function"; };
   if (given && given.kind() != "object")
@@ -53,26 +54,26 @@ std::string Rewriter::event(const Node& member, const std::string& name, const N
   for (const auto& part : given.kind() == "object" ? given.named_children() : Nodes()) {
     const std::string key = js::key_of(part);
     if (key == "which") {
-      // React works `which` out from keyCode.
+      // React derives `which` from keyCode or charCode.
       if (!contains(given.text(), "keyCode:"))
         init.push_back((type == "keyPress" ? "charCode: " : "keyCode: ") + print(js::value_of(part)));
     } else if (part.kind() == "spread_element") {
       (std::ranges::any_of(value.members, is_function) ? spies : init).push_back(print(part));
     } else if (is_one_of(key, {"preventDefault", "stopPropagation", "persist"}) || part.kind() == "method_definition") {
-      if (!is_idle_function(part.kind() == "method_definition" ? part : js::value_of(part)))
+      if (!is_empty_function(part.kind() == "method_definition" ? part : js::value_of(part)))
         spies.push_back(print(part));
     } else {
       init.push_back(key == "currentTarget" ? "target: " + print(js::value_of(part)) : print(part));
     }
   }
   const std::string kind =
-      !seen.empty() && seen[0].found.size() == 1 ? seen[0].first().attribute("type").value_or("") : "";
+      !matches.empty() && matches[0].found.size() == 1 ? matches[0].first().attribute("type").value_or("") : "";
   if (type == "change" && is_one_of(kind, {"checkbox", "radio"})) {
     type = "click";
     init.clear();
   }
   if (type == "change" && init.empty() && kind != "file")
-    return stuck("it simulates a change without a new value, which the DOM does not fire");
+    return give_up("it simulates a change without a new value, which the DOM does not fire");
 
   const auto as_object = [](const Strings& parts) {
     return parts.size() == 1 && parts[0].starts_with("...") ? parts[0].substr(3) : "{ " + join(parts, ", ") + " }";

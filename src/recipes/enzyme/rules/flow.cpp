@@ -10,7 +10,7 @@ namespace {
 using js::is_one_of;
 
 Shape shape_wanted_of(Node expression) {
-  while (gives_same_nodes(js::call_on(expression).name)) expression = js::call_on(expression).node;
+  while (returns_same_nodes(js::call_on(expression).name)) expression = js::call_on(expression).node;
   const std::string member = js::property_of(js::member_on(expression));
   if (member == "exists" && !js::call_on(expression)[0]) return Shape::optional;
   const bool is_counted = expectation_on(expression).matcher.name == "toHaveLength";
@@ -21,12 +21,12 @@ Shape shape_wanted_of(Node expression) {
 
 }  // namespace
 
-bool gives_same_nodes(std::string_view method) {
+bool returns_same_nodes(std::string_view method) {
   return is_one_of(method, {"update", "hostNodes", "dive", "shallow", "render"});
 }
 
-Flow::Flow(const Original& original) : script_(original.script) {
-  for (const auto& use : original.survey.uses) uses_.emplace(use.site, &use);
+Flow::Flow(const Original& original) : file_(original.file) {
+  for (const auto& use : original.recording.uses) uses_.emplace(use.site, &use);
 }
 
 std::vector<const Use*> Flow::uses_at(const Node& member_or_callee) const {
@@ -37,61 +37,61 @@ std::vector<const Use*> Flow::uses_at(const Node& member_or_callee) const {
 }
 
 bool Flow::renders(const Call& call) const {
-  if (!call || !script_.comes_from_enzyme(call.callee)) return false;
-  const Binding* binding = script_.binding_of(call.callee);
+  if (!call || !file_.comes_from_enzyme(call.callee)) return false;
+  const Binding* binding = file_.binding_of(call.callee);
   const std::string name = binding != nullptr ? binding->imported_name() : std::string(call.name);
   return is_one_of(name, {"mount", "shallow", "render"}) || !uses_at(call.callee).empty();
 }
 
 const Binding* Flow::helper_of(const Call& call) const {
-  const Binding* binding = script_.binding_of(call.callee);
+  const Binding* binding = file_.binding_of(call.callee);
   return binding != nullptr && js::is_function(js::bare(binding->initial())) ? binding : nullptr;
 }
 
 Nodes Flow::sources_of(const Binding& binding, const Node& place) const {
   if (js::is_function(js::bare(binding.initial()))) return js::results_of(js::bare(binding.initial()));
   Nodes own = binding.values();
-  const Case* test = script_.case_around(place.span());
+  const Case* test = file_.case_around(place.span());
   std::erase_if(own, [&](const Node& value) { return test == nullptr || !test->node().holds(value); });
   return own.empty() ? binding.values() : own;
 }
 
-Holds Flow::held_by(const Node& expression) const {
+WrapperKind Flow::wrapper_kind(const Node& expression) const {
   const Node node = js::bare(expression);
-  if (const Binding* binding = script_.binding_of(node)) {
-    return js::is_function(js::bare(binding->initial())) ? Holds::nothing : held_by_name(*binding, node);
+  if (const Binding* binding = file_.binding_of(node)) {
+    return js::is_function(js::bare(binding->initial())) ? WrapperKind::none : wrapper_kind_of_binding(*binding, node);
   }
-  if (node.kind() == "await_expression") return Holds::nothing;
+  if (node.kind() == "await_expression") return WrapperKind::none;
   const Call call = js::call_at(node);
-  if (renders(call)) return Holds::root;
-  if (const Binding* helper = helper_of(call)) return held_by_name(*helper, node);
-  const Holds object = call.object ? held_by(call.object) : Holds::nothing;
-  if (object == Holds::nothing) return call ? Holds::nothing : as_recorded({node});
+  if (renders(call)) return WrapperKind::root;
+  if (const Binding* helper = helper_of(call)) return wrapper_kind_of_binding(*helper, node);
+  const WrapperKind object = call.object ? wrapper_kind(call.object) : WrapperKind::none;
+  if (object == WrapperKind::none) return call ? WrapperKind::none : from_recording({node});
   if (is_one_of(call.name, {"update", "setProps", "setState", "setContext", "simulate", "unmount", "mount", "render"}))
     return object;
   const bool selects =
       is_one_of(call.name, {"at", "childAt", "children", "closest", "eq", "filter", "filterWhere", "find", "findWhere",
                             "first", "last", "not", "parent", "parents", "root", "slice"});
-  return selects || gives_same_nodes(call.name) ? Holds::nodes : Holds::nothing;
+  return selects || returns_same_nodes(call.name) ? WrapperKind::nodes : WrapperKind::none;
 }
 
-Holds Flow::held_by_name(const Binding& binding, const Node& place) const {
-  if (!following_.insert(&binding).second) return Holds::nothing;
-  Holds held = Holds::nothing;
-  for (const auto& source : sources_of(binding, place)) held = std::max(held, held_by(source));
+WrapperKind Flow::wrapper_kind_of_binding(const Binding& binding, const Node& place) const {
+  if (!following_.insert(&binding).second) return WrapperKind::none;
+  WrapperKind wrapper_type = WrapperKind::none;
+  for (const auto& source : sources_of(binding, place)) wrapper_type = std::max(wrapper_type, wrapper_kind(source));
   following_.erase(&binding);
-  return held != Holds::nothing ? held : as_recorded(binding.reads);
+  return wrapper_type != WrapperKind::none ? wrapper_type : from_recording(binding.reads);
 }
 
-Holds Flow::as_recorded(const Nodes& expressions) const {
+WrapperKind Flow::from_recording(const Nodes& expressions) const {
   for (const auto& expression : expressions) {
     const Call taking = js::call_taking(expression);
     const Node site = taking.is("", "expect") ? taking.callee : js::member_on(expression);
     for (const Use* use : site ? uses_at(site) : std::vector<const Use*>()) {
-      if (use->member != "mount") return use->is_root ? Holds::root : Holds::nodes;
+      if (use->member != "mount") return use->is_root ? WrapperKind::root : WrapperKind::nodes;
     }
   }
-  return Holds::nothing;
+  return WrapperKind::none;
 }
 
 Shape Flow::shape_for(const Binding& binding) const {
@@ -104,11 +104,12 @@ Shape Flow::shape_for(const Binding& binding) const {
 
 bool Flow::touches(const Node& code) const {
   return std::ranges::any_of(js::names_in(code), [&](const Node& name) {
-    const Binding* binding = script_.binding_of(name);
+    const Binding* binding = file_.binding_of(name);
     const bool is_read = binding != nullptr && std::ranges::find(binding->reads, name) != binding->reads.end();
     if (name.kind() == "type_identifier" || (binding != nullptr && !is_read)) return false;
-    return script_.comes_from_enzyme(name) || held_by(name) != Holds::nothing ||
-           (is_read && helper_of(js::call_at(name.parent())) != nullptr && held_by(name.parent()) != Holds::nothing);
+    return file_.comes_from_enzyme(name) || wrapper_kind(name) != WrapperKind::none ||
+           (is_read && helper_of(js::call_at(name.parent())) != nullptr &&
+            wrapper_kind(name.parent()) != WrapperKind::none);
   });
 }
 

@@ -4,47 +4,49 @@
 
 namespace regreen::enzyme {
 
-// What an expression holds under Enzyme: the whole of a rendering, some nodes of one, or neither.
-enum class Holds { nothing, root, nodes };
+// The kind of Enzyme wrapper that an expression evaluates to: none, the result of mount or shallow, or a selection of
+// nodes.
+enum class WrapperKind { none, root, nodes };
 
-// How nodes are to be had from the DOM: the one that must be there, one that may not be, or all of them.
+// What a DOM query must return: exactly one element, an element or null, or a list.
 enum class Shape { element, optional, list };
 
-// Follows wrappers through variables and helpers.
+// Tracks wrappers through variables and helper functions.
 class Flow {
  public:
   explicit Flow(const Original& original);
 
-  Holds held_by(const Node& expression) const;
+  WrapperKind wrapper_kind(const Node& expression) const;
 
-  // A call of mount, shallow or render, or of another module's helper that gives a wrapper.
+  // Whether this calls mount, shallow, render, or an imported helper that returns a wrapper.
   bool renders(const Call& call) const;
 
-  // The function of this file that a call calls.
+  // The function in this file that `call` calls, or null.
   const Binding* helper_of(const Call& call) const;
 
-  // What a variable is given, or what a function gives back. A case's own assignments hide those of others.
+  // The values assigned to a variable, or returned by a function. If the case around `place` assigns the variable, only
+  // its assignments count.
   Nodes sources_of(const Binding& binding, const Node& place) const;
 
-  // The shape that suits all that is done with a variable, or with a function's result.
+  // The shape that supports every use of a variable, or of a function's result.
   Shape shape_for(const Binding& binding) const;
 
-  // The executions of a member's access, or of a call.
+  // The recorded executions of a member access or a call.
   std::vector<const Use*> uses_at(const Node& member_or_callee) const;
 
   // Whether the code makes or uses a wrapper.
   bool touches(const Node& code) const;
 
  private:
-  Holds held_by_name(const Binding& binding, const Node& place) const;
-  Holds as_recorded(const Nodes& expressions) const;
+  WrapperKind wrapper_kind_of_binding(const Binding& binding, const Node& place) const;
+  WrapperKind from_recording(const Nodes& expressions) const;
 
-  const TestFile& script_;
+  const TestFile& file_;
   std::multimap<int, const Use*> uses_;
   mutable std::set<const Binding*> following_;
 };
 
-// Methods that give the wrapper that they were called on, or as good as.
-bool gives_same_nodes(std::string_view method);
+// Whether a wrapper method returns a wrapper for the same DOM elements.
+bool returns_same_nodes(std::string_view method);
 
 }  // namespace regreen::enzyme

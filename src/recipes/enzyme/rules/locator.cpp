@@ -7,18 +7,18 @@
 namespace regreen::enzyme {
 namespace {
 
-constexpr std::size_t kLongestText = 60;
+constexpr std::size_t kMaxQueryTextLength = 60;
 
 const std::map<std::string, std::string> kAttributeOfQuery = {
     {"PlaceholderText", "placeholder"}, {"AltText", "alt"}, {"TestId", "data-testid"}};
 
-// For an absence, where no element was ever seen to learn from.
+// Used when the recording has no matching element to take a role from.
 const std::map<std::string, std::string> kRoleOfTag = {{"button", "button"},  {"img", "img"},     {"li", "listitem"},
                                                        {"nav", "navigation"}, {"table", "table"}, {"option", "option"}};
 
 int heading_level(const Element& element) { return Regex("h[1-6]").matches(element.tag) ? element.tag[1] - '0' : 0; }
 
-bool matches(const Query& query, const Element& element) {
+bool query_selects(const Query& query, const Element& element) {
   if (query.by == "Role") {
     return has(element.roles, query.text) && (query.hidden || !element.hidden) &&
            (query.name.empty() || element.name == query.name) &&
@@ -29,24 +29,24 @@ bool matches(const Query& query, const Element& element) {
                             : element.attribute(kAttributeOfQuery.at(query.by)) == query.text;
 }
 
-bool fits(const QueryMatches& sightings, const std::function<bool(const QueryMatch&, int)>& takes) {
-  return std::ranges::all_of(sightings, [&](const QueryMatch& sighting) {
-    Places taken;
-    for (int place = 0; place < std::ssize(sighting.scene->elements); ++place) {
-      if (takes(sighting, place) && lies_below(*sighting.scene, place, sighting.scope)) taken.push_back(place);
+bool fits(const QueryMatches& matches, const std::function<bool(const QueryMatch&, int)>& takes) {
+  return std::ranges::all_of(matches, [&](const QueryMatch& match) {
+    ElementIndexes taken;
+    for (int index = 0; index < std::ssize(match.snapshot->elements); ++index) {
+      if (takes(match, index) && is_descendant(*match.snapshot, index, match.scope)) taken.push_back(index);
     }
-    return taken == sighting.found;
+    return taken == match.found;
   });
 }
 
-const Element* exemplar_of(const QueryMatches& sightings) {
-  const auto some = std::ranges::find_if(sightings, [](const QueryMatch& sighting) { return !sighting.found.empty(); });
-  return some != sightings.end() ? &some->first() : nullptr;
+const Element* sample_element(const QueryMatches& matches) {
+  const auto some = std::ranges::find_if(matches, [](const QueryMatch& match) { return !match.found.empty(); });
+  return some != matches.end() ? &some->first() : nullptr;
 }
 
 std::vector<Query> candidates_for(const Element& element, const TextTest& may_use) {
   const auto is_usable = [&](const std::string& text) {
-    return !text.empty() && text.size() <= kLongestText && may_use(text);
+    return !text.empty() && text.size() <= kMaxQueryTextLength && may_use(text);
   };
   std::vector<Query> queries;
   for (const auto& role : element.roles) {
@@ -70,19 +70,19 @@ std::vector<Query> candidates_for(const Element& element, const TextTest& may_us
 
 }  // namespace
 
-Places elements_of(const std::vector<TreeNode>& nodes) {
-  std::set<int> places;
-  for (const auto& node : nodes) places.insert(node.elements.begin(), node.elements.end());
-  return {places.begin(), places.end()};
+ElementIndexes elements_of(const std::vector<TreeNode>& nodes) {
+  std::set<int> indexes;
+  for (const auto& node : nodes) indexes.insert(node.elements.begin(), node.elements.end());
+  return {indexes.begin(), indexes.end()};
 }
 
-bool lies_below(const DomSnapshot& scene, int element, int scope) {
-  int above = scene.elements.at(element).parent;
-  while (above > scope) above = scene.elements.at(above).parent;
+bool is_descendant(const DomSnapshot& snapshot, int element, int scope) {
+  int above = snapshot.elements.at(element).parent;
+  while (above > scope) above = snapshot.elements.at(above).parent;
   return above == scope;
 }
 
-std::string Query::spelled(const std::string& owner, Shape shape, bool may_be_empty, char quote) const {
+std::string Query::to_code(const std::string& owner, Shape shape, bool may_be_empty, char quote) const {
   const std::string_view all = shape == Shape::list ? "All" : "";
   if (by.empty()) return fmt::format("{}.querySelector{}({})", owner, all, js::quoted(text, quote));
   Strings options;
@@ -93,52 +93,52 @@ std::string Query::spelled(const std::string& owner, Shape shape, bool may_be_em
                      options.empty() ? "" : ", { " + join(options, ", ") + " }");
 }
 
-std::optional<Query> query_as_a_user(const QueryMatches& sightings, const TextTest& may_use) {
+std::optional<Query> find_accessible_query(const QueryMatches& matches, const TextTest& may_use) {
   std::vector<Query> queries;
-  if (const Element* exemplar = exemplar_of(sightings)) {
-    queries = candidates_for(*exemplar, may_use);
-  } else if (const Use* use = sightings.empty() ? nullptr : sightings.front().use;
-             use != nullptr && use->is_css && kRoleOfTag.contains(use->given.front().text)) {
-    queries = {{"Role", kRoleOfTag.at(use->given.front().text)}};
+  if (const Element* sample = sample_element(matches)) {
+    queries = candidates_for(*sample, may_use);
+  } else if (const Use* use = matches.empty() ? nullptr : matches.front().use;
+             use != nullptr && use->is_css && kRoleOfTag.contains(use->arguments.front().text)) {
+    queries = {{"Role", kRoleOfTag.at(use->arguments.front().text)}};
   }
   for (const auto& query : queries) {
-    if (fits(sightings,
-             [&](const QueryMatch& sighting, int place) { return matches(query, sighting.scene->elements[place]); }))
+    if (fits(matches,
+             [&](const QueryMatch& match, int index) { return query_selects(query, match.snapshot->elements[index]); }))
       return query;
   }
   return {};
 }
 
-std::optional<Query> query_by_selector(const QueryMatches& sightings, const std::string& given,
-                                       const Strings& attributes) {
-  const auto as_recorded = [](const QueryMatch& sighting, int place) {
-    return sighting.use != nullptr && std::ranges::binary_search(sighting.use->matching, place);
+std::optional<Query> find_selector_query(const QueryMatches& matches, const std::string& given,
+                                         const Strings& attributes) {
+  const auto from_recording = [](const QueryMatch& match, int index) {
+    return match.use != nullptr && std::ranges::binary_search(match.use->matching, index);
   };
-  if (!given.empty() && fits(sightings, as_recorded)) return Query{.text = given};
-  const Element* exemplar = exemplar_of(sightings);
-  if (exemplar == nullptr) return {};
+  if (!given.empty() && fits(matches, from_recording)) return Query{.text = given};
+  const Element* sample = sample_element(matches);
+  if (sample == nullptr) return {};
 
   using Test = std::function<bool(const Element&)>;
   std::vector<std::pair<std::string, Test>> parts;
   for (const auto& name : attributes) {
-    const auto value = exemplar->attribute(name);
+    const auto value = sample->attribute(name);
     if (value)
       parts.emplace_back(fmt::format("[{}={}]", name, js::quoted(*value, '"')),
-                         [=](const Element& one) { return one.attribute(name) == value; });
+                         [=](const Element& candidate) { return candidate.attribute(name) == value; });
   }
-  for (const auto& name : exemplar->classes()) {
+  for (const auto& name : sample->classes()) {
     if (Regex(R"([A-Za-z_][\w-]*)").matches(name))
-      parts.emplace_back("." + name, [=](const Element& one) { return has(one.classes(), name); });
+      parts.emplace_back("." + name, [=](const Element& candidate) { return has(candidate.classes(), name); });
   }
   parts.emplace_back("", [](const Element& /*any*/) { return true; });
   for (const bool with_tag : {false, true}) {
     for (const auto& [selector, test] : parts) {
-      const auto takes = [&, &passes = test](const QueryMatch& sighting, int place) {
-        const Element& element = sighting.scene->elements[place];
-        return passes(element) && (!with_tag || element.tag == exemplar->tag);
+      const auto takes = [&, &passes = test](const QueryMatch& match, int index) {
+        const Element& element = match.snapshot->elements[index];
+        return passes(element) && (!with_tag || element.tag == sample->tag);
       };
-      if ((with_tag || !selector.empty()) && fits(sightings, takes))
-        return Query{.text = (with_tag ? exemplar->tag : "") + selector};
+      if ((with_tag || !selector.empty()) && fits(matches, takes))
+        return Query{.text = (with_tag ? sample->tag : "") + selector};
     }
   }
   return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-// From the elements that Enzyme found to a query that finds the same ones, in every scene that was recorded.
+// Chooses a query that finds the same elements as Enzyme did, in every recorded DOM snapshot.
 
 #include <functional>
 #include <optional>
@@ -9,40 +9,41 @@
 
 namespace regreen::enzyme {
 
-// What one execution found, and where it looked.
+// The elements that one recorded use found, and where it searched.
 struct QueryMatch {
-  const DomSnapshot* scene;
-  Places found;
+  const DomSnapshot* snapshot;
+  ElementIndexes found;
   int scope = -1;  // the element to look below, or -1 for the document
   const Use* use = nullptr;
 
-  const Element& first() const { return scene->elements.at(found.front()); }
+  const Element& first() const { return snapshot->elements.at(found.front()); }
 };
 
 using QueryMatches = std::vector<QueryMatch>;
 
-Places elements_of(const std::vector<TreeNode>& nodes);
-bool lies_below(const DomSnapshot& scene, int element, int scope);
+ElementIndexes elements_of(const std::vector<TreeNode>& nodes);
+bool is_descendant(const DomSnapshot& snapshot, int element, int scope);
 
 struct Query {
   std::string by;  // "Role", "Text" and so on, or nothing for a selector
   std::string text;
-  std::string name;  // of a role
-  int level = 0;     // of a heading
+  std::string name;  // the accessible name, for a query by role
+  int level = 0;     // the level, for a heading
   bool hidden = false;
 
-  // On `owner`, which is `screen`, `within(...)` or an element.
-  std::string spelled(const std::string& owner, Shape shape, bool may_be_empty, char quote) const;
+  // The query as a call on `owner`, which is `screen`, `within(...)` or an element.
+  std::string to_code(const std::string& owner, Shape shape, bool may_be_empty, char quote) const;
 };
 
-// Whether a query may rest on this text.
+// Whether a query may depend on this text.
 using TextTest = std::function<bool(const std::string&)>;
 
-// The one that is most like a user's way of finding them.
-std::optional<Query> query_as_a_user(const QueryMatches& sightings, const TextTest& may_use);
+// The first Testing Library query that fits, in this order: role, label, text, then alt text, placeholder or test id.
+std::optional<Query> find_accessible_query(const QueryMatches& matches, const TextTest& may_use);
 
-// `given` where that is what was recorded and still fits, and otherwise one made from what the elements have in common.
-std::optional<Query> query_by_selector(const QueryMatches& sightings, const std::string& given,
-                                       const Strings& attributes);
+// The test's own selector `given` if it finds the same elements in the DOM. Otherwise, a selector built from their
+// attributes, classes and tag.
+std::optional<Query> find_selector_query(const QueryMatches& matches, const std::string& given,
+                                         const Strings& attributes);
 
 }  // namespace regreen::enzyme

@@ -19,8 +19,8 @@ bool is_import(const Node& statement) {
 class Preamble {
  public:
   Preamble(const RewriteContext& context, const std::string& text, Imports imports)
-      : context_(context), script_(context.original.script.path(), text), imports_(imports) {
-    for (const auto& statement : script_.root().named_children()) {
+      : context_(context), file_(context.original.file.path(), text), imports_(imports) {
+    for (const auto& statement : file_.root().named_children()) {
       if (!is_import(statement)) continue;
       last_import_ = statement;
       if (!beside_enzyme_ && Regex(R"(['"]enzyme[/'"])").search(statement.text())) beside_enzyme_ = statement;
@@ -50,18 +50,16 @@ class Preamble {
       if (!is_declared(helper))
         add_block(helper, {{"any", context_.is_typed ? ": any" : ""}, {"anyProps", context_.is_typed ? "<any>" : ""}});
     }
-    return apply_edits(script_.text(), edits_);
+    return apply_edits(file_.text(), edits_);
   }
 
  private:
-  bool is_declared(const std::string& name) const {
-    return script_.bindings().visible(name, script_.root()) != nullptr;
-  }
+  bool is_declared(const std::string& name) const { return file_.bindings().visible(name, file_.root()) != nullptr; }
 
   void import_testing_library() {
     std::set<std::string, std::less<>> undeclared;
-    for (const auto& name : js::names_in(script_.root())) {
-      if (script_.bindings().of(name) == nullptr) undeclared.emplace(name.text());
+    for (const auto& name : js::names_in(file_.root())) {
+      if (file_.bindings().of(name) == nullptr) undeclared.emplace(name.text());
     }
     const Packages& packages = context_.original.packages;
     // `screen` came with DOM Testing Library 6.11.
@@ -77,8 +75,8 @@ class Preamble {
 
     static const Regex matcher(
         R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus))\()");
-    if (!context_.original.survey.has_jest_dom && matcher.search(script_.text()) &&
-        !contains(script_.text(), "@testing-library/jest-dom")) {
+    if (!context_.original.recording.has_jest_dom && matcher.search(file_.text()) &&
+        !contains(file_.text(), "@testing-library/jest-dom")) {
       add_import(beside_enzyme_, "",
                  packages.jest_dom.major < 5 ? "@testing-library/jest-dom/extend-expect" : "@testing-library/jest-dom");
     }
@@ -88,7 +86,7 @@ class Preamble {
   }
 
   void add_names(const Node& place, const Strings& names, const std::string& module) {
-    for (const auto& list : imports_ == Imports::merged ? js::all_of_kind(script_.root(), "named_imports") : Nodes()) {
+    for (const auto& list : imports_ == Imports::merged ? js::all_of_kind(file_.root(), "named_imports") : Nodes()) {
       if (js::string_value(js::statement_around(list).field("source")) != module || list.named_children().empty())
         continue;
       const std::size_t end = list.named_children().back().span().end;
@@ -111,19 +109,18 @@ class Preamble {
 
   void add_block(std::string_view name, const std::map<std::string, std::string>& values) {
     std::string text = fill(asset(fmt::format("enzyme/templates/{}.txt", name)), values);
-    text = replace_all(replace_all(text, ";\n", context_.semicolon + "\n"), "  ", context_.step);
+    text = replace_all(replace_all(text, ";\n", context_.semicolon + "\n"), "  ", context_.indent_unit);
     add_after(last_import_, "\n" + std::string(trim(text)));
   }
 
   void add_after(const Node& statement, const std::string& text) {
-    const std::size_t end = statement
-                                ? whole_lines(script_.text(), statement.span()).end
-                                : whole_lines(script_.text(), script_.root().named_children().front().span()).begin;
+    const std::size_t end = statement ? whole_lines(file_.text(), statement.span()).end
+                                      : whole_lines(file_.text(), file_.root().named_children().front().span()).begin;
     edits_.push_back({{end, end}, text + "\n"});
   }
 
   const RewriteContext& context_;
-  const TestFile script_;
+  const TestFile file_;
   Imports imports_;
   Node last_import_, beside_enzyme_;
   Edits edits_;

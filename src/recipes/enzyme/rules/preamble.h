@@ -4,7 +4,7 @@
 
 namespace regreen::enzyme {
 
-// Whether a name may join an import that is there, or must leave each statement as it is.
+// Whether new names are added to existing import statements, or get their own.
 enum class Imports { merged, separate };
 
 // `text` with the imports, mocks and helpers that its rewritten code needs.

@@ -1,4 +1,4 @@
-// What a test reads from a wrapper, as the same value from the DOM. Each is held against what was recorded.
+// Rewrites reads from a wrapper into reads from the DOM, if the recording shows that both give the same value.
 
 #include <algorithm>
 
@@ -10,9 +10,9 @@ namespace {
 
 using js::is_one_of;
 
-constexpr std::size_t kRecordedText = 400;
+constexpr std::size_t kRecordedTextLength = 400;
 
-bool is_switch(std::string_view prop) {
+bool is_boolean_attribute(std::string_view prop) {
   return is_one_of(prop, {"disabled", "hidden", "readOnly", "required", "multiple", "open"});
 }
 
@@ -21,7 +21,7 @@ std::string attribute_name(const std::string& prop) {
 }
 
 // Server rendering closes empty tags and spaces styles in its own way.
-std::string as_any_renderer_would(std::string html) {
+std::string normalised_markup(std::string html) {
   Regex(R"(\s|/|;|=""|data-reactroot)").replace_all(html, "");
   std::ranges::sort(html);
   return html;
@@ -40,18 +40,19 @@ Rewriter::Text Rewriter::read(const Node& node) {
   if (const auto prop = prop_at(node)) return prop_value(*prop);
 
   const Node member = call ? call.callee : node;
-  if (member.kind() != "member_expression" || flow_.held_by(member.field("object")) == Holds::nothing) return {};
+  if (member.kind() != "member_expression" || flow_.wrapper_kind(member.field("object")) == WrapperKind::none)
+    return {};
   if (!call) {
-    if (js::property_of(member) != "length") return stuck(fmt::format("no rule covers {}", js::property_of(member)));
+    if (js::property_of(member) != "length") return give_up(fmt::format("no rule covers {}", js::property_of(member)));
     const Uses uses = uses_at(member);
     const auto counts_elements = [](const Use* use) {
       return use->receiver.size() == elements_of(use->receiver).size();
     };
     return std::ranges::all_of(uses, counts_elements) ? receiver(member, {Shape::list, Purpose::count}) + ".length"
-                                                      : stuck("it counts components that the DOM does not show");
+                                                      : give_up("it counts components that the DOM does not show");
   }
   const bool acts = is_one_of(call.name, {"simulate", "setProps", "setState", "unmount"});
-  if (flow_.held_by(node) == Holds::nothing ||
+  if (flow_.wrapper_kind(node) == WrapperKind::none ||
       (acts && is_one_of(node.parent().kind(), {"expression_statement", "arrow_function"})))
     return method(call);
   return {};
@@ -62,10 +63,11 @@ std::string Rewriter::method(const Call& call) {
   const Node member = call.callee;
   const Uses uses = uses_at(member);
   if (name == "simulate") {
-    const auto event_name = uses.empty() ? js::string_value(call[0]) : uses.front()->given.at(0).text;
-    if (!event_name || !js::string_value(call[0])) return stuck("the event that it simulates is not written out");
+    const auto event_name = uses.empty() ? js::string_value(call[0]) : uses.front()->arguments.at(0).text;
+    if (!event_name || !js::string_value(call[0]))
+      return give_up("the event that it simulates is not a string literal");
     return event(member, *event_name, {call.arguments.begin() + 1, call.arguments.end()},
-                 uses.empty() ? std::vector<Value>() : uses.front()->given);
+                 uses.empty() ? std::vector<Value>() : uses.front()->arguments);
   }
   if (name == "setProps") return rerendering(call);
   if (is_one_of(name, {"unmount", "detach"})) return unmounting(call);
@@ -73,7 +75,7 @@ std::string Rewriter::method(const Call& call) {
     return receiver(
         member,
         {Shape::element, contains(js::statement_around(member).text(), "textContent") ? Purpose::text : Purpose::any});
-  if (name == "text") return text_holder(member) + ".textContent";
+  if (name == "text") return element_with_text(member) + ".textContent";
   if (name == "html") return markup(call);
   if (name == "hasClass") return receiver(member, {}) + ".classList.contains" + arguments_of(call);
   if (name == "attr") return receiver(member, {}) + ".getAttribute" + arguments_of(call);
@@ -87,8 +89,8 @@ std::string Rewriter::method(const Call& call) {
     return receiver(member, {}) + ".localName";
   }
   if (name == "contains" &&
-      (uses.empty() ? js::string_value(call[0]).has_value() : uses[0]->given.at(0).type == "string"))
-    return text_holder(member) + ".textContent.includes" + arguments_of(call);
+      (uses.empty() ? js::string_value(call[0]).has_value() : uses[0]->arguments.at(0).type == "string"))
+    return element_with_text(member) + ".textContent.includes" + arguments_of(call);
   if (is_one_of(name, {"map", "forEach"})) return iteration(call);
   if (name == "instance") return instance(member);
   if (name == "state") {
@@ -102,54 +104,56 @@ std::string Rewriter::method(const Call& call) {
     return fmt::format("{}(() => {}.setState{})", context_.library("act"), instance(member), arguments_of(call));
   if (name == "props") return props_of_child(member);
   if (name == "invoke" && js::string_value(call[0])) return props_of_child(member) + "." + *js::string_value(call[0]);
-  return stuck(fmt::format("no rule covers {}()", name));
+  return give_up(fmt::format("no rule covers {}()", name));
 }
 
-// The element whose text is the wrapper's. A shallow rendering shows <Child /> for a child's, so only a part may agree.
-std::string Rewriter::text_holder(const Node& member, bool whole) {
+// The element that has the wrapper's text. Shallow rendering prints <Child /> in index of a child's text, so with
+// `whole` false its text need not be equal.
+std::string Rewriter::element_with_text(const Node& member, bool whole) {
   const Uses uses = uses_at(member);
-  const QueryMatches seen = sightings(uses, &Use::receiver);
-  const auto has_the_text = [&](const QueryMatch& sighting, int place) {
-    const std::string& text = sighting.use->value.text;
-    return place >= 0 &&
-           (sighting.use->member != "text" || (!whole && sighting.use->is_shallow) ||
-            sighting.scene->elements[place].content.substr(0, kRecordedText) == text.substr(0, kRecordedText));
+  const QueryMatches matches = matches_of(uses, &Use::receiver);
+  const auto has_the_text = [&](const QueryMatch& match, int index) {
+    const std::string& text = match.use->value.text;
+    return index >= 0 && (match.use->member != "text" || (!whole && match.use->is_shallow) ||
+                          match.snapshot->elements[index].content.substr(0, kRecordedTextLength) ==
+                              text.substr(0, kRecordedTextLength));
   };
   const bool is_one_element = std::ranges::all_of(
-      seen, [&](const QueryMatch& one) { return one.found.size() == 1 && has_the_text(one, one.found[0]); });
+      matches, [&](const QueryMatch& match) { return match.found.size() == 1 && has_the_text(match, match.found[0]); });
   const Node object = member.field("object");
-  if (flow_.held_by(object) == Holds::root &&
-      std::ranges::all_of(seen, [&](const QueryMatch& one) { return has_the_text(one, one.use->container); })) {
-    const std::string container = overlay(object) + ".container";
-    return is_one_element ? as_a_user({Shape::element, Purpose::text}, seen).value_or(container) : container;
+  if (flow_.wrapper_kind(object) == WrapperKind::root && std::ranges::all_of(matches, [&](const QueryMatch& match) {
+        return has_the_text(match, match.use->container);
+      })) {
+    const std::string container = render_result(object) + ".container";
+    return is_one_element ? accessible_query({Shape::element, Purpose::text}, matches).value_or(container) : container;
   }
   return is_one_element ? receiver(member, {Shape::element, Purpose::text})
-                        : stuck("the text that Enzyme gives is not that of the DOM");
+                        : give_up("Enzyme's text() differs from the text in the DOM");
 }
 
-// Where the DOM spells the same markup otherwise, `instead` gets that spelling.
+// If the DOM serialises the same markup differently, `instead` is set to the DOM's version.
 std::string Rewriter::markup(const Call& call, std::string* instead) {
   const Uses uses = uses_at(call.callee);
   const auto always = [&](std::string Use::* html) {
     return std::ranges::all_of(uses, [&](const Use* use) {
       const std::string recorded = use->value.type == "null" ? "" : use->value.text;
       if (use->value.type == "string" && use->*html == recorded) return true;
-      if (instead == nullptr || uses.size() > 1 || as_any_renderer_would(use->*html) != as_any_renderer_would(recorded))
+      if (instead == nullptr || uses.size() > 1 || normalised_markup(use->*html) != normalised_markup(recorded))
         return false;
       *instead = context_.quoted(use->*html);
       return true;
     });
   };
-  if (flow_.held_by(call.object) == Holds::root && always(&Use::inner_html))
-    return overlay(call.object) + ".container.innerHTML";
+  if (flow_.wrapper_kind(call.object) == WrapperKind::root && always(&Use::inner_html))
+    return render_result(call.object) + ".container.innerHTML";
   return always(&Use::outer_html) ? receiver(call.callee, {Shape::element, Purpose::text}) + ".outerHTML"
-                                  : stuck("the markup that Enzyme gives is not that of the DOM");
+                                  : give_up("Enzyme's html() differs from the markup in the DOM");
 }
 
 std::string Rewriter::iteration(const Call& call) {
   const auto counts_elements = [](const Use* use) { return use->receiver.size() == elements_of(use->receiver).size(); };
   if (!std::ranges::all_of(uses_at(call.callee), counts_elements))
-    return stuck("it goes through components that the DOM does not show");
+    return give_up("it iterates over components that the DOM does not show");
   const std::string list = receiver(call.callee, {Shape::list, Purpose::count});
   const bool is_array = Regex(R"(AllBy\w+\(.*\)$)").search(list);
   return fmt::format("{}.{}{}", is_array ? list : "Array.from(" + list + ")", call.name, arguments_of(call));
@@ -159,7 +163,7 @@ std::string Rewriter::iteration(const Call& call) {
 std::optional<Rewriter::Prop> Rewriter::prop_at(const Node& node) {
   const bool is_member = is_one_of(node.kind(), {"member_expression", "subscript_expression"});
   const Call call = js::call_at(is_member ? node.field("object") : node);
-  if (call.name != (is_member ? "props" : "prop") || flow_.held_by(call.object) == Holds::nothing) return {};
+  if (call.name != (is_member ? "props" : "prop") || flow_.wrapper_kind(call.object) == WrapperKind::none) return {};
   Prop prop{call.callee, is_member ? js::property_of(node) : js::string_value(call[0]).value_or("")};
   if (prop.name.empty()) return {};
   for (const Use* use : uses_at(call.callee)) {
@@ -172,19 +176,20 @@ std::optional<Rewriter::Prop> Rewriter::prop_at(const Node& node) {
   return prop;
 }
 
-// The attribute that always showed the prop, or nothing.
-std::string Rewriter::attribute_behind(const Prop& prop) const {
+// The attribute that matched the prop in every recorded use, or an empty string.
+std::string Rewriter::attribute_for(const Prop& prop) const {
   const std::string name = attribute_name(prop.name);
   const bool always = std::ranges::all_of(prop.recorded, [&](const auto& record) {
     const auto& [use, value] = record;
-    const Places places = elements_of(use->receiver);
-    if (places.size() != 1) return false;
-    const auto attribute = context_.original.survey.scenes[use->scene].elements[places[0]].attribute(name);
+    const ElementIndexes indexes = elements_of(use->receiver);
+    if (indexes.size() != 1) return false;
+    const auto attribute = context_.original.recording.scenes[use->scene].elements[indexes[0]].attribute(name);
     const bool is_host = use->receiver[0].is_host();
     const bool is_unset = is_one_of(value.type, {"undefined", "null"});
     if (is_one_of(name, {"value", "checked"}) && use->state.at(name).type != "undefined")
       return use->state.at(name).text == (is_unset ? "" : value.text);
-    if (is_switch(prop.name)) return attribute.has_value() == (value.text == "true") && (is_host || attribute);
+    if (is_boolean_attribute(prop.name))
+      return attribute.has_value() == (value.text == "true") && (is_host || attribute);
     if (name == "style") return is_host;
     return is_unset ? is_host && !attribute
                     : is_one_of(value.type, {"string", "number", "boolean"}) && attribute == value.text;
@@ -196,8 +201,8 @@ std::string Rewriter::prop_value(const Prop& prop) {
   const auto all_are = [&](std::string_view type) {
     return std::ranges::all_of(prop.recorded, [&](const auto& record) { return record.second.type == type; });
   };
-  const std::string attribute = attribute_behind(prop);
-  if (is_one_of(attribute, {"value", "checked", "style"}) || (!attribute.empty() && is_switch(prop.name))) {
+  const std::string attribute = attribute_for(prop);
+  if (is_one_of(attribute, {"value", "checked", "style"}) || (!attribute.empty() && is_boolean_attribute(prop.name))) {
     const std::string element = receiver(prop.member, {});
     return (context_.is_typed ? "(" + element + " as HTMLInputElement)" : element) + "." + prop.name;
   }
@@ -207,9 +212,9 @@ std::string Rewriter::prop_value(const Prop& prop) {
                        context_.quoted(attribute));
   }
   const auto is_the_text = [&](const auto& record) {
-    const Places places = elements_of(record.first->receiver);
-    return places.size() == 1 &&
-           context_.original.survey.scenes[record.first->scene].elements[places[0]].content == record.second.text;
+    const ElementIndexes indexes = elements_of(record.first->receiver);
+    return indexes.size() == 1 &&
+           context_.original.recording.scenes[record.first->scene].elements[indexes[0]].content == record.second.text;
   };
   if (all_are("string") && std::ranges::all_of(prop.recorded, is_the_text))
     return receiver(prop.member, {Shape::element, Purpose::text}) + ".textContent";

@@ -1,4 +1,4 @@
-// `setProps` names only what changes, and `rerender` takes the whole element again.
+// Rewrites `setProps`, which takes only the changed props, into `rerender`, which takes the whole element.
 
 #include <algorithm>
 
@@ -8,10 +8,10 @@ namespace regreen::enzyme {
 
 Rewriter::Origin Rewriter::origin_of(const Node& root) const {
   const Node node = js::bare(root);
-  if (const Binding* binding = script_.binding_of(node)) {
+  if (const Binding* binding = file_.binding_of(node)) {
     Nodes values = flow_.sources_of(*binding, node);
-    std::erase_if(values, [&](const Node& value) { return flow_.held_by(value) != Holds::root; });
-    // Of several in one function, the latest so far counts. Of several elsewhere, any might.
+    std::erase_if(values, [&](const Node& value) { return flow_.wrapper_kind(value) != WrapperKind::root; });
+    // Within one function, the latest earlier assignment counts. Assignments in other functions may run in any order.
     const auto is_beside = [&](const Node& value) { return js::function_around(value) == js::function_around(node); };
     if (std::ranges::all_of(values, is_beside)) {
       std::erase_if(values, [&](const Node& value) { return value.span().end > node.span().begin; });
@@ -32,18 +32,18 @@ Rewriter::Origin Rewriter::origin_of(const Node& root) const {
     const Node pattern = parameters[i].field("pattern") ? parameters[i].field("pattern") : parameters[i];
     const Node fallback = parameters[i].field("value") ? parameters[i].field("value") : pattern.field("right");
     const Binding* parameter =
-        script_.binding_of(pattern.kind() == "assignment_pattern" ? pattern.field("left") : pattern);
+        file_.binding_of(pattern.kind() == "assignment_pattern" ? pattern.field("left") : pattern);
     if (parameter != nullptr) origin.arguments[parameter] = call[i] ? call[i] : fallback;
   }
-  const auto given = origin.arguments.find(script_.binding_of(origin.element));
+  const auto given = origin.arguments.find(file_.binding_of(origin.element));
   if (given != origin.arguments.end()) origin.element = js::bare(given->second);
   return origin;
 }
 
 std::string Rewriter::rerendering(const Call& call) {
   const Origin origin = origin_of(call.object);
-  if (!origin.element) return stuck("it sets props on a wrapper that may come from several places");
-  if (call[1]) return stuck("it gives setProps a callback");
+  if (!origin.element) return give_up("it sets props on a wrapper that may come from several places");
+  if (call[1]) return give_up("it gives setProps a callback");
   Nodes changes;
   const Node function = js::function_around(call.node);
   for (const auto& earlier : js::calls_in(function ? function : call.node)) {
@@ -54,26 +54,26 @@ std::string Rewriter::rerendering(const Call& call) {
     append(changes, earlier[0].kind() == "object" ? earlier[0].named_children() : Nodes{earlier[0]});
   }
 
-  const std::string name = overlay(call.object);
-  const std::string element = element_again(origin, changes, call.node);
+  const std::string name = render_result(call.object);
+  const std::string element = updated_element(origin, changes, call.node);
   const std::string outer = indentation_at(call.node);
   if (!contains(element, "\n")) return fmt::format("{}.rerender({})", name, element);
-  const std::string inner = outer + context_.step;
+  const std::string inner = outer + context_.indent_unit;
   const bool has_comma = origin.rendering.node.field("arguments").children().rbegin()[1].text() == ",";
   return fmt::format("{}.rerender(\n{}{}{}\n{})", name, inner, reindent(element, indentation_at(origin.element), inner),
                      has_comma ? "," : "", outer);
 }
 
-std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, const Node& place) {
+std::string Rewriter::updated_element(const Origin& origin, const Nodes& changes, const Node& place) {
   const auto moved = [&](const Node& node) -> Text {
-    const Binding* binding = script_.bindings().of(node);
+    const Binding* binding = file_.bindings().of(node);
     if (binding == nullptr || origin.element.holds(binding->name)) return {};
     if (const auto given = origin.arguments.find(binding); given != origin.arguments.end()) {
       const std::string value = given->second ? std::string(given->second.text()) : "undefined";
       return node.kind() == "shorthand_property_identifier" ? fmt::format("{}: {}", node.text(), value) : value;
     }
-    if (script_.bindings().visible(node.text(), place) != binding)
-      stuck(fmt::format("it sets props where {} is out of reach", node.text()));
+    if (file_.bindings().visible(node.text(), place) != binding)
+      give_up(fmt::format("it sets props where {} is out of scope", node.text()));
     return {};
   };
   if (!js::is_jsx(origin.element)) {
@@ -85,7 +85,7 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
                        moved(origin.element).value_or(origin.element.rewritten(moved)), join(members, ", "));
   }
 
-  // Each with its name, or with none where it is a spread.
+  // Pairs of name and source text. A spread has an empty name.
   std::vector<std::pair<std::string, std::string>> attributes;
   const auto set = [&](const std::string& name, const std::string& text) {
     const auto old =
@@ -105,7 +105,7 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
     if (member.kind() == "spread_element" || member.parent().kind() != "object") {
       set("", fmt::format("{{{}{}}}", member.kind() == "spread_element" ? "" : "...", print(member)));
     } else if (name.empty() || (name == "children" && tag != origin.element)) {
-      stuck("it sets a prop that cannot be written as an attribute");
+      give_up("it sets a prop that cannot be written as an attribute");
     } else if (const auto text = js::string_value(value); text && text->find_first_of("\"&\\\n") == std::string::npos) {
       set(name, fmt::format("{}=\"{}\"", name, *text));
     } else {
@@ -119,7 +119,7 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
       set(std::string(attribute.named_children().front().text()), attribute.rewritten(moved));
     if (attribute.kind() != "jsx_expression") continue;
     const auto given = origin.arguments.find(
-        script_.binding_of(js::names_in(attribute).empty() ? Node() : js::names_in(attribute).front()));
+        file_.binding_of(js::names_in(attribute).empty() ? Node() : js::names_in(attribute).front()));
     const bool is_written_out = given != origin.arguments.end() &&
                                 attribute.text() == fmt::format("{{...{}}}", given->first->name.text()) &&
                                 (!given->second || given->second.kind() == "object");
@@ -129,10 +129,11 @@ std::string Rewriter::element_again(const Origin& origin, const Nodes& changes, 
   for (const auto& member : changes) change(member);
 
   const std::string margin = "\n" + indentation_at(origin.element);
-  const bool is_tall = contains(tag.text(), "\n");
+  const bool is_multiline = contains(tag.text(), "\n");
   std::string opening = "<" + std::string(tag.field("name").text());
-  for (const auto& [name, text] : attributes) opening.append(is_tall ? margin + context_.step : " ").append(text);
-  opening += (is_tall ? margin : tag == origin.element ? " " : "") + (tag == origin.element ? "/>" : ">");
+  for (const auto& [name, text] : attributes)
+    opening.append(is_multiline ? margin + context_.indent_unit : " ").append(text);
+  opening += (is_multiline ? margin : tag == origin.element ? " " : "") + (tag == origin.element ? "/>" : ">");
   return tag == origin.element
              ? opening
              : origin.element.rewritten([&](const Node& node) { return node == tag ? Text(opening) : moved(node); });

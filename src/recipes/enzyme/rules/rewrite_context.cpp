@@ -8,42 +8,43 @@
 
 namespace regreen::enzyme {
 
-RewriteContext::RewriteContext(const Original& given) : original(given), flow(given), sources_(given.script.text()) {
-  const TestFile& script = original.script;
-  const Nodes strings = js::all_of_kind(script.root(), "string");
+RewriteContext::RewriteContext(const Original& given) : original(given), flow(given), sources_(given.file.text()) {
+  const TestFile& file = original.file;
+  const Nodes strings = js::all_of_kind(file.root(), "string");
   if (!strings.empty()) quote = strings.front().text().front();
-  const Nodes statements = js::all_of_kind(script.root(), "expression_statement");
-  if (2 * std::ranges::count_if(statements, [](const Node& one) { return one.text().ends_with(';'); }) <
+  const Nodes statements = js::all_of_kind(file.root(), "expression_statement");
+  if (2 * std::ranges::count_if(statements, [](const Node& statement) { return statement.text().ends_with(';'); }) <
       std::ssize(statements))
     semicolon = "";
-  Regex(R"(\{\n+(\t| {2,4})\w)").search(script.text(), &step);
-  is_typed = Regex(R"(\.[cm]?tsx?$)").search(script.path());
+  Regex(R"(\{\n+(\t| {2,4})\w)").search(file.text(), &indent_unit);
+  is_typed = Regex(R"(\.[cm]?tsx?$)").search(file.path());
 
-  for (const auto& path : original.survey.loaded) sources_ += script.reader()(path).value_or("");
+  for (const auto& path : original.recording.loaded) sources_ += file.reader()(path).value_or("");
   reads_clock_ = Regex(R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))").search(sources_);
 }
 
 std::string RewriteContext::library(const std::string& name) const {
-  for (const auto& binding : original.script.bindings().all()) {
+  for (const auto& binding : original.file.bindings().all()) {
     if (binding.module() == "@testing-library/react" && binding.imported_name() == name)
       return std::string(binding.name.text());
   }
-  const auto is_namesake = [&](const Binding& binding) { return binding.name.text() == name; };
-  if (std::ranges::none_of(original.script.bindings().all(), is_namesake)) return name;
+  const auto has_same_name = [&](const Binding& binding) { return binding.name.text() == name; };
+  if (std::ranges::none_of(original.file.bindings().all(), has_same_name)) return name;
   return "rtl" + std::string(1, static_cast<char>(std::toupper(name.front()))) + name.substr(1);
 }
 
-bool RewriteContext::is_steady(const std::string& text) const {
+bool RewriteContext::is_deterministic(const std::string& text) const {
   if (!reads_clock_) return true;
   const Regex written_out(fmt::format(R"(['"`>]\s*{}\s*['"`<])", Regex::escape(text)));
   return !Regex(R"(\d+)").matches(text) && written_out.search(sources_);
 }
 
 std::optional<Import> RewriteContext::import_of(const std::string& name) const {
-  const TestFile& test = original.script;
+  const TestFile& test = original.file;
   const Regex imports_it(fmt::format(R"(import [^;]*\b{}\b[^;]*from)", Regex::escape(name)));
-  Strings paths = original.survey.loaded;
-  // A test's own import may go through an index, and a mock there would not reach the parent.
+  Strings paths = original.recording.loaded;
+  // The test may import the component through an index file, and mocking that file would not affect the parent
+  // component. So the test's own imports are tried last.
   std::erase_if(paths, [&](const std::string& path) { return path == test.path() || is_test_file(path); });
   paths.push_back(test.path());
   for (const auto& path : paths) {

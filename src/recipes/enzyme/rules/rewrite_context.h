@@ -4,14 +4,14 @@
 
 namespace regreen::enzyme {
 
-// A component as a test file can name it.
+// How a test file imports a component.
 struct Import {
   std::string name, module, exported;
 
   auto operator<=>(const Import&) const = default;
 };
 
-// What all the rewriting of one file has in common: its habits, and what is known of its project.
+// What every rewrite in one file needs to know: the file's code style, its recording and its project.
 class RewriteContext {
  public:
   explicit RewriteContext(const Original& given);
@@ -20,18 +20,18 @@ class RewriteContext {
   const Flow flow;
   char quote = '\'';
   std::string semicolon = ";";
-  std::string step = "  ";  // one level of indentation
+  std::string indent_unit = "  ";  // one level of indentation
   bool is_typed = false;
 
   std::string quoted(std::string_view text) const { return js::quoted(text, quote); }
 
-  // What this file calls one of Testing Library's exports.
+  // The local name of a Testing Library export, prefixed with "rtl" if the file already uses that name.
   std::string library(const std::string& name) const;
 
-  // Whether the text will be the same on another day.
-  bool is_steady(const std::string& text) const;
+  // False if the text may come from the clock or from a random value.
+  bool is_deterministic(const std::string& text) const;
 
-  // Where the component of this name is defined, going by how the project's files import it.
+  // Finds the module of a component by looking at how the loaded files import it.
   std::optional<Import> import_of(const std::string& name) const;
 
  private:

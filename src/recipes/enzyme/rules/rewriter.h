@@ -5,40 +5,40 @@
 
 namespace regreen::enzyme {
 
-// Each is tried where the judge turned the one before away.
+// The rules try these in order, moving to the next when the judge rejects a rewrite.
 enum class QueryStrategy {
-  idiomatic,  // finds elements as a user would
-  cautious,   // by role, but never by text, and keeps positions and unmounting as they were
+  idiomatic,  // by role, label or text, as Testing Library recommends
+  cautious,   // never by text; keeps positions and unmount() calls
   literal,    // by the old selectors
   unchanged,
 };
 
-// What rewritten code needs at the top of its file.
+// The helpers, imports, mocks and stored snapshots that rewritten code depends on.
 struct Needs {
-  std::set<std::string> helpers;  // under recipes/enzyme/templates
+  std::set<std::string> helpers;  // names of files in recipes/enzyme/templates
   std::set<Import> imports, mocks;
   std::map<std::string, std::string> snapshots;
 
   void add(const Needs& more);
 };
 
-// Stands where a statement was, until its line is taken out.
-constexpr std::string_view kGone = "\x01";
+// Marks a removed statement until tidy.cpp deletes its line.
+constexpr std::string_view kRemoved = "\x01";
 
-// Rewrites one case, hook or helper. Each part of its job has a file: see the groups below.
+// Rewrites one case, hook or helper. The private methods are grouped by the file that defines them.
 class Rewriter {
  public:
   struct Task {
     Node code;
-    std::set<int> cases;  // whose recordings count
+    std::set<int> cases;  // only recordings from these cases are used
     QueryStrategy strategy;
-    const std::map<const Binding*, std::string>& twins;  // helpers that go by another name in migrated code
+    const std::map<const Binding*, std::string>& helper_copies;  // the name of each helper's Testing Library copy
   };
 
   Rewriter(const RewriteContext& context, Task task)
-      : context_(context), script_(context.original.script), flow_(context.flow), task_(std::move(task)) {}
+      : context_(context), file_(context.original.file), flow_(context.flow), task_(std::move(task)) {}
 
-  // Good only where there is no obstacle.
+  // The result is valid only if obstacle() is empty afterwards.
   std::string rewrite();
 
   const std::string& obstacle() const { return obstacle_; }
@@ -48,7 +48,7 @@ class Rewriter {
   using Uses = std::vector<const Use*>;
   using Text = std::optional<std::string>;
 
-  // What the elements are wanted for, which limits how they may be found.
+  // What the test does with the elements, which limits the queries that may find them.
   enum class Purpose { any, text, count };
 
   struct Wanted {
@@ -58,47 +58,47 @@ class Rewriter {
 
   // rewriter.cpp
   std::string print(const Node& node);
-  std::string below(const Node& node);
+  std::string print_children(const Node& node);
   Text replace(const Node& node);
   Text expression(const Node& node);
   std::string statement(const Node& node);
   std::string expression_body(const Node& node);
   Text wrapper_as_value(const Node& node);
-  std::string stuck(std::string reason);
+  std::string give_up(std::string reason);
   Uses uses_at(const Node& member_or_callee);
   std::string indentation_at(const Node& node) const;
   std::string fresh_name(const std::string& stem, const Node& place);
-  std::string arguments_of(const Call& call) { return below(call.node.field("arguments")); }
+  std::string arguments_of(const Call& call) { return print_children(call.node.field("arguments")); }
 
   // roots.cpp
   std::string rendering(const Call& call);
   std::string render_options(const Node& options);
-  std::string overlay(const Node& root);
-  Text localised(const Node& assignment);
-  Text unmemoised(const Node& body);
+  std::string render_result(const Node& root);
+  Text as_local_variable(const Node& assignment);
+  Text without_memoisation(const Node& body);
   std::string unmounting(const Call& call);
 
   // rerender.cpp
   struct Origin {
     Call rendering;
     Node element;
-    std::map<const Binding*, Node> arguments;  // what the parameters of a helper in between were given
+    std::map<const Binding*, Node> arguments;  // the arguments of a helper that does the rendering
   };
   Origin origin_of(const Node& root) const;
   std::string rerendering(const Call& call);
-  std::string element_again(const Origin& origin, const Nodes& changes, const Node& place);
+  std::string updated_element(const Origin& origin, const Nodes& changes, const Node& place);
 
   // selections.cpp
-  QueryMatches sightings(const Uses& uses, std::vector<TreeNode> Use::* nodes) const;
+  QueryMatches matches_of(const Uses& uses, std::vector<TreeNode> Use::* nodes) const;
   std::string receiver(const Node& member, Wanted wanted);
-  std::string dom(const Node& expression, Wanted wanted, QueryMatches seen);
-  std::string from_name(const Node& expression, const Binding& binding, Wanted wanted, const QueryMatches& seen);
-  std::string top_element(const Node& root, Wanted wanted, const QueryMatches& seen);
-  std::string found(const Call& call, Wanted wanted, QueryMatches seen);
-  std::string positioned(const Call& call, Wanted wanted, const QueryMatches& seen);
-  std::string related(const Call& call, Wanted wanted, const QueryMatches& seen);
-  Text as_a_user(Wanted wanted, QueryMatches seen, const Node& scope = {});
-  QueryMatches exemplars_for(const Use& use) const;
+  std::string select_elements(const Node& expression, Wanted wanted, QueryMatches matches);
+  std::string from_name(const Node& expression, const Binding& binding, Wanted wanted, const QueryMatches& matches);
+  std::string top_element(const Node& root, Wanted wanted, const QueryMatches& matches);
+  std::string select_by_search(const Call& call, Wanted wanted, QueryMatches matches);
+  std::string select_by_position(const Call& call, Wanted wanted, const QueryMatches& matches);
+  std::string select_by_relation(const Call& call, Wanted wanted, const QueryMatches& matches);
+  Text accessible_query(Wanted wanted, QueryMatches matches, const Node& scope = {});
+  QueryMatches matches_with_same_selector(const Use& use) const;
   Node root_of(Node expression) const;
 
   // reads.cpp
@@ -109,51 +109,51 @@ class Rewriter {
   };
   Text read(const Node& node);
   std::string method(const Call& call);
-  std::string text_holder(const Node& member, bool whole = true);
+  std::string element_with_text(const Node& member, bool whole = true);
   std::string markup(const Call& call, std::string* instead = nullptr);
   std::string iteration(const Call& call);
   std::optional<Prop> prop_at(const Node& node);
   std::string prop_value(const Prop& prop);
-  std::string attribute_behind(const Prop& prop) const;
+  std::string attribute_for(const Prop& prop) const;
 
   // internals.cpp
   std::string instance(const Node& member);
   std::string props_of_child(const Node& member);
-  std::string watched_class(const std::string& helper, const std::string& name);
+  std::string spy_on_class(const std::string& helper, const std::string& name);
   std::string mocked(const std::string& name);
-  Text was_rendered(const Node& wrapper, const QueryMatches& seen);
-  Text instances_of(const Node& wrapper, const QueryMatches& seen);
+  Text rendered_assertion(const Node& wrapper, const QueryMatches& matches);
+  Text instances_of(const Node& wrapper, const QueryMatches& matches);
   std::string component_name(const Node& wrapper, const TreeNode& node);
 
   // assertions.cpp
   Text assertion(const Expectation& expectation);
-  Text about_wrapper(const Expectation& expectation);
-  Text about_count(const Expectation& expectation, const Node& wrapper, const Node& site);
-  Text about_text(const Expectation& expectation, const Call& call);
-  Text about_prop(const Expectation& expectation, const Prop& prop);
-  Text about_part_of_class(const Expectation& expectation);
-  Text about_method(const Expectation& expectation, const Call& call);
-  std::string presence(const Node& wrapper, const QueryMatches& seen, bool is_there, Purpose purpose);
-  std::string emptiness(const Node& root, bool is_empty);
+  Text wrapper_assertion(const Expectation& expectation);
+  Text count_assertion(const Expectation& expectation, const Node& wrapper, const Node& site);
+  Text text_assertion(const Expectation& expectation, const Call& call);
+  Text prop_assertion(const Expectation& expectation, const Prop& prop);
+  Text class_name_assertion(const Expectation& expectation);
+  Text method_assertion(const Expectation& expectation, const Call& call);
+  std::string presence_assertion(const Node& wrapper, const QueryMatches& matches, bool is_present, Purpose purpose);
+  std::string emptiness_assertion(const Node& root, bool is_empty);
 
   // events.cpp
   std::string event(const Node& member, const std::string& name, const Nodes& arguments,
                     const std::vector<Value>& recorded);
 
   const RewriteContext& context_;
-  const TestFile& script_;
+  const TestFile& file_;
   const Flow& flow_;
   Task task_;
   std::string obstacle_;
   Needs needs_;
 
-  std::vector<Strings> hoisted_;              // for each statement being printed, those that must come before it
-  std::map<std::string, std::string> views_;  // the names given to renderings that had none
+  std::vector<Strings> hoisted_;                       // lines to insert before each statement being printed
+  std::map<std::string, std::string> render_results_;  // variables introduced for unnamed render() results
   std::set<std::string> names_;
 
-  // Learnt on the first pass, and written on the second.
-  std::map<std::size_t, std::string> refs_;  // by the offset of the rendering
-  std::set<std::string> prelude_;
+  // Collected on the first pass, and written on the second.
+  std::map<std::size_t, std::string> refs_;  // ref variables, by the offset of the render call
+  std::set<std::string> test_prologue_;
 };
 
 }  // namespace regreen::enzyme

@@ -1,4 +1,4 @@
-// Rendering, naming what was rendered, and unmounting it.
+// Rewrites render calls, their options and unmounting, and introduces variables for render results.
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 namespace regreen::enzyme {
 namespace {
 
-// In `if (!held) { held = value; } return held;`, the value.
+// For a body of the form `if (!cached) { cached = value; } return cached;`, returns `value`.
 Node memoised_in(const Node& body) {
   const Nodes statements = body.named_children();
   if (statements.size() != 2 || statements[0].kind() != "if_statement" || statements[1].kind() != "return_statement")
@@ -26,11 +26,11 @@ Node memoised_in(const Node& body) {
 }  // namespace
 
 std::string Rewriter::rendering(const Call& call) {
-  const Binding* binding = script_.binding_of(call.callee);
+  const Binding* binding = file_.binding_of(call.callee);
   if (binding != nullptr && !is_enzyme_package(binding->module())) {
-    const auto twin = task_.twins.find(binding);
-    return twin != task_.twins.end() ? twin->second + arguments_of(call)
-                                     : stuck(fmt::format("no rule could rewrite its helper {}", call.name));
+    const auto copy = task_.helper_copies.find(binding);
+    return copy != task_.helper_copies.end() ? copy->second + arguments_of(call)
+                                             : give_up(fmt::format("no rule could rewrite its helper {}", call.name));
   }
   uses_at(call.callee);
   const auto ref = refs_.find(call.node.span().begin);
@@ -43,15 +43,15 @@ std::string Rewriter::rendering(const Call& call) {
   const Node tag = js::opening_of(js::bare(call[0]));
   const auto with_ref = [&](const Node& node) -> Text {
     if (ref == refs_.end() || node != tag.field("name")) return replace(node);
-    const bool is_tall = contains(tag.text(), "\n") && tag.named_children().size() > 1;
-    return fmt::format("{}{}ref={{{}}}", node.text(), is_tall ? "\n" + indentation_at(tag.named_children()[1]) : " ",
-                       ref->second);
+    const bool is_multiline = contains(tag.text(), "\n") && tag.named_children().size() > 1;
+    return fmt::format("{}{}ref={{{}}}", node.text(),
+                       is_multiline ? "\n" + indentation_at(tag.named_children()[1]) : " ", ref->second);
   };
 
   const std::string options = call[1] ? render_options(call[1]) : "";
   const Span list = call.node.field("arguments").span();
-  const Source& source = script_.source();
-  if (!call[0]) return stuck("it renders nothing");
+  const Source& source = file_.source();
+  if (!call[0]) return give_up("it renders nothing");
   std::string text = context_.library("render") + std::string(source.text({list.begin, call[0].span().begin}));
   text += js::is_jsx(js::bare(call[0])) ? call[0].rewritten(with_ref) : print(call[0]);
   if (!options.empty()) text += std::string(source.text({call[0].span().end, call[1].span().begin})) + options;
@@ -59,13 +59,13 @@ std::string Rewriter::rendering(const Call& call) {
 }
 
 std::string Rewriter::render_options(const Node& options) {
-  if (options.kind() != "object") return stuck("its options for mounting are not written out");
+  if (options.kind() != "object") return give_up("its mount options are not an object literal");
   std::map<std::string, std::string> given;
   for (const auto& member : options.named_children()) given[js::key_of(member)] = print(js::value_of(member));
   Strings kept;
   for (const auto& [name, value] : given) {
     if (name == "attachTo") {
-      // Testing Library attaches a container of its own, which will do unless the test looks into this one.
+      // Testing Library attaches its own container, which is enough unless the test refers to the given element again.
       const auto is_it = [&, &element = value](const Node& other) { return other.text() == element; };
       if (task_.strategy == QueryStrategy::idiomatic && std::ranges::count_if(js::names_in(task_.code), is_it) == 1)
         continue;
@@ -81,34 +81,36 @@ std::string Rewriter::render_options(const Node& options) {
       kept.push_back(fmt::format("wrapper: providerOf({})", value));
     } else if (!js::is_one_of(name, {"wrappingComponentProps", "childContextTypes", "disableLifecycleMethods",
                                      "lifecycleExperimental", "suspenseFallback"})) {
-      return stuck(fmt::format("no rule covers the option {}", name.empty() ? "that is spread" : name));
+      return give_up(fmt::format("no rule covers the option {}", name.empty() ? "that is spread" : name));
     }
   }
   return kept.empty() ? "" : "{ " + join(kept, ", ") + " }";
 }
 
-// The name of what `render` gave. A rendering in the middle of an expression moves out in front of its statement.
-std::string Rewriter::overlay(const Node& root) {
+// The variable that holds the result of `render`. A render call inside an expression is moved to a new statement before
+// it.
+std::string Rewriter::render_result(const Node& root) {
   const Node node = js::bare(root);
   const Call call = js::call_at(node);
   if (!call)
-    return script_.binding_of(node) != nullptr ? std::string(node.text())
-                                               : stuck("it keeps a wrapper inside another value");
-  if (hoisted_.empty()) return stuck("it renders outside any test or hook");
+    return file_.binding_of(node) != nullptr ? std::string(node.text())
+                                             : give_up("it keeps a wrapper inside another value");
+  if (hoisted_.empty()) return give_up("it renders outside any test or hook");
   if (call.object && !flow_.renders(call)) {
-    const std::string name = overlay(call.object);
+    const std::string name = render_result(call.object);
     const std::string key = std::to_string(node.span().end);
-    if (!gives_same_nodes(call.name) && views_.emplace(key, name).second) hoisted_.back().push_back(method(call));
+    if (!returns_same_nodes(call.name) && render_results_.emplace(key, name).second)
+      hoisted_.back().push_back(method(call));
     return name;
   }
 
   const Binding* helper = flow_.helper_of(call);
   const bool is_memoised = helper != nullptr && memoised_in(js::bare(helper->initial()).field("body"));
   const auto [known, is_new] =
-      views_.try_emplace(is_memoised ? std::string(call.name) : std::to_string(node.span().end));
+      render_results_.try_emplace(is_memoised ? std::string(call.name) : std::to_string(node.span().end));
   if (is_new) {
     known->second = fresh_name("view", node);
-    const std::string text = helper != nullptr ? below(node) : rendering(call);
+    const std::string text = helper != nullptr ? print_children(node) : rendering(call);
     hoisted_.back().push_back(
         fmt::format("const {} = {}", known->second,
                     reindent(text, indentation_at(node), indentation_at(js::statement_around(node)))));
@@ -116,47 +118,48 @@ std::string Rewriter::overlay(const Node& root) {
   return known->second;
 }
 
-// Each case calls such a helper once now, and Testing Library unmounts what it would have kept.
-Rewriter::Text Rewriter::unmemoised(const Node& body) {
+// Removes the cache from a memoised helper, because Testing Library unmounts the cached result after each test.
+Rewriter::Text Rewriter::without_memoisation(const Node& body) {
   const Node value = js::is_function(body.parent()) ? memoised_in(body) : Node();
-  if (flow_.held_by(value) != Holds::root) return {};
+  if (flow_.wrapper_kind(value) != WrapperKind::root) return {};
   const std::string inner = indentation_at(body.named_children().front());
   const std::string text = reindent(print(value), indentation_at(value), inner);
   return fmt::format("{{\n{}return {}{}\n{}}}", inner, text, context_.semicolon, indentation_at(body));
 }
 
-// A variable that cases share only so that a hook can unmount it becomes the case's own.
-Rewriter::Text Rewriter::localised(const Node& assignment) {
-  const Binding* binding = script_.binding_of(assignment.field("left"));
-  const Case* test = script_.case_around(assignment.span());
+// A variable that is shared only so that a hook can unmount it becomes local to the case.
+Rewriter::Text Rewriter::as_local_variable(const Node& assignment) {
+  const Binding* binding = file_.binding_of(assignment.field("left"));
+  const Case* test = file_.case_around(assignment.span());
   if (binding == nullptr || test == nullptr || test->node().holds(binding->name) ||
       assignment.parent().parent() != test->body())
     return {};
-  if (flow_.held_by(assignment.field("right")) == Holds::nothing) return {};
+  if (flow_.wrapper_kind(assignment.field("right")) == WrapperKind::none) return {};
   const auto is_here = [&](const Node& node) { return test->node().holds(node); };
   const auto is_shared = [&](const Node& read) {
     if (is_here(read)) return read.span().begin < assignment.span().end;
     const auto runs_it = [&](const Node& part) { return part.holds(read); };
-    return std::ranges::any_of(script_.code_of(*test), runs_it) && !cleanup_around(script_, read);
+    return std::ranges::any_of(file_.code_of(*test), runs_it) && !cleanup_around(file_, read);
   };
   if (std::ranges::any_of(binding->reads, is_shared) ||
       *std::ranges::find_if(binding->assignments, is_here) != assignment)
     return {};
-  return (std::ranges::count_if(binding->assignments, is_here) > 1 ? "let " : "const ") + below(assignment);
+  return (std::ranges::count_if(binding->assignments, is_here) > 1 ? "let " : "const ") + print_children(assignment);
 }
 
 std::string Rewriter::unmounting(const Call& call) {
-  const Case* test = script_.case_around(call.node.span());
+  const Case* test = file_.case_around(call.node.span());
   if (test != nullptr && task_.strategy == QueryStrategy::idiomatic && call.node.parent().parent() == test->body()) {
-    // Testing Library unmounts after the file's own hooks, which may by then have taken the document apart.
-    const auto tidies_up = [&](const Node& part) {
+    // Testing Library unmounts after the file's afterEach hooks. Keep the call if such a hook changes the document or
+    // the timers.
+    const auto cleans_up = [&](const Node& part) {
       return part.text().starts_with("afterEach") && Regex("document|Timers").search(part.text());
     };
     const bool is_last = call.node.parent() == test->body().named_children().back();
-    if (is_last && !expectations_in(test->body()).empty() && std::ranges::none_of(script_.code_of(*test), tidies_up))
-      return std::string(kGone);
+    if (is_last && !expectations_in(test->body()).empty() && std::ranges::none_of(file_.code_of(*test), cleans_up))
+      return std::string(kRemoved);
   }
-  return overlay(call.object) + ".unmount()";
+  return render_result(call.object) + ".unmount()";
 }
 
 }  // namespace regreen::enzyme

@@ -10,20 +10,20 @@
 namespace regreen::enzyme {
 namespace {
 
-// After this many, a case that is turned away stays as it was.
-constexpr int kPatientAttempts = 5;
+// After this many attempts, a rejected case is left unchanged instead of being retried.
+constexpr int kMaxFallbackAttempts = 5;
 
 std::string reason_in(const Finding& objection) {
-  if (objection.check == "parity") return "its rewritten form was not shown to catch the same faults";
+  if (objection.check == "parity") return "its rewritten form was not shown to kill the same mutants";
   if (objection.check != "ledger" || objection.detail.empty())
-    return "its rewritten form was turned away: " + objection.message.substr(0, objection.message.find(". "));
+    return "its rewritten form was rejected: " + objection.message.substr(0, objection.message.find(". "));
   return "its rewritten form fails with " + excerpt(trim(lines_of(objection.detail).front()), 120);
 }
 
 class Rules final : public Proposer {
  public:
   Rules(const Original& original, Formatter format)
-      : context_(original), before_(original.script), format_(std::move(format)) {
+      : context_(original), before_(original.file), format_(std::move(format)) {
     for (const auto& test : before_.cases()) {
       if (before_.uses_enzyme(test)) strategies_[test.index] = QueryStrategy::idiomatic;
     }
@@ -33,12 +33,12 @@ class Rules final : public Proposer {
   Finding why_it_stopped() const override { return {"rules", "No rule covers the rest."}; }
 
   Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& last) override {
-    if (proposed_ && (last.verdict.sound() || !give_way_to(last.verdict.objections))) return std::nullopt;
+    if (proposed_ && (last.verdict.sound() || !handle_rejection(last.verdict.objections))) return std::nullopt;
     ++attempts_;
     do {
       conversion_ = convert(context_, strategies_);
       proposed_.emplace(before_.path(), conversion_.text);
-    } while (skip_what_was_tried());
+    } while (skip_rejected_rewrites());
     if (conversion_.text == before_.text()) return std::nullopt;
     if (format_) proposed_.emplace(before_.path(), TRY(format_(conversion_.text)));
     return TRY(change());
@@ -46,8 +46,8 @@ class Rules final : public Proposer {
 
   void explain(Findings& remaining) const override {
     for (const auto& [index, strategy] : strategies_) {
-      // A rule that cannot be plainer says less than the judge did.
-      const auto& reasons = turned_away_.contains(index) ? turned_away_ : conversion_.obstacles;
+      // The judge's reason is more useful than the obstacle that a fallback strategy ran into.
+      const auto& reasons = rejection_reasons_.contains(index) ? rejection_reasons_ : conversion_.obstacles;
       const auto finding = std::ranges::find(remaining, still_on_enzyme(before_.cases()[index]), &Finding::message);
       if (reasons.contains(index) && !conversion_.migrated.contains(index) && finding != remaining.end()) {
         std::string_view reason = reasons.at(index);
@@ -76,53 +76,55 @@ class Rules final : public Proposer {
     return change;
   }
 
-  void step_back(int index) {
+  void use_next_strategy(int index) {
     QueryStrategy& strategy = strategies_.at(index);
-    strategy = attempts_ < kPatientAttempts ? static_cast<QueryStrategy>(static_cast<int>(strategy) + 1)
-                                            : QueryStrategy::unchanged;
+    strategy = attempts_ < kMaxFallbackAttempts ? static_cast<QueryStrategy>(static_cast<int>(strategy) + 1)
+                                                : QueryStrategy::unchanged;
   }
 
-  // Says whether there is anything else to try.
-  bool give_way_to(const Findings& objections) {
+  // Moves the rejected cases to their next strategy. Returns false if nothing is left to try.
+  bool handle_rejection(const Findings& objections) {
     const std::vector<const Case*> olds = successors(*proposed_, before_);
     std::map<int, std::string> blamed;
     for (const auto& objection : objections) {
-      const auto is_there = [&](const Case& test) {
+      const auto contains_finding = [&](const Case& test) {
         return objection.path == before_.path() && test.node().line() <= objection.line &&
                objection.line <= line_at(proposed_->text(), test.node().span().end);
       };
-      const auto test = std::ranges::find_if(proposed_->cases(), is_there);
+      const auto test = std::ranges::find_if(proposed_->cases(), contains_finding);
       const Case* old = test != proposed_->cases().end() ? olds[test->index] : nullptr;
       if (old == nullptr || !conversion_.migrated.contains(old->index)) continue;
       blamed.emplace(old->index, reason_in(objection));
-      const std::string_view was = objection.check == "parity" ? "It let these through" : "It failed with";
+      const std::string_view was = objection.check == "parity" ? "These mutants survived" : "It failed with";
       details_[old->index] = fmt::format("The rules tried:\n{}\n{}:\n{}", test->body().text(), was, objection.detail);
       tried_.insert(proposed_->fingerprint(*test));
     }
     for (const auto& [index, reason] : blamed) {
-      turned_away_[index] = reason;
-      step_back(index);
+      rejection_reasons_[index] = reason;
+      use_next_strategy(index);
     }
     if (!blamed.empty()) return true;
 
-    // No rewritten case is at fault by itself. A mock reaches the whole file, so those that need one go first.
+    // No finding points at a rewritten case. A module mock affects the whole file, so the cases that need a mock are
+    // reverted first.
     const bool has_mocks = !conversion_.mocking.empty();
     for (const int index : has_mocks ? conversion_.mocking : conversion_.migrated) {
-      turned_away_[index] = "with it rewritten, " + objections.front().message;
-      has_mocks ? void(strategies_[index] = QueryStrategy::unchanged) : step_back(index);
+      rejection_reasons_[index] = "with it rewritten, " + objections.front().message;
+      has_mocks ? void(strategies_[index] = QueryStrategy::unchanged) : use_next_strategy(index);
     }
     return !conversion_.migrated.empty();
   }
 
-  // A plainer manner may give the very code that was turned away.
-  bool skip_what_was_tried() {
+  // The next strategy may produce exactly the code that was rejected. Returns true if any strategy was skipped for that
+  // reason.
+  bool skip_rejected_rewrites() {
     const std::vector<const Case*> next = successors(before_, *proposed_);
     bool skipped = false;
     for (const int index : conversion_.migrated) {
-      if (!turned_away_.contains(index) || next[index] == nullptr ||
+      if (!rejection_reasons_.contains(index) || next[index] == nullptr ||
           !tried_.contains(proposed_->fingerprint(*next[index])))
         continue;
-      step_back(index);
+      use_next_strategy(index);
       skipped = true;
     }
     return skipped;
@@ -134,7 +136,7 @@ class Rules final : public Proposer {
   QueryStrategies strategies_;
   Conversion conversion_;
   std::optional<TestFile> proposed_;
-  std::map<int, std::string> turned_away_, details_;
+  std::map<int, std::string> rejection_reasons_, details_;
   std::set<std::string> tried_;
   int attempts_ = 0;
 };

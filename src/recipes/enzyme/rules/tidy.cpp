@@ -11,15 +11,15 @@ namespace {
 
 using js::is_one_of;
 
-constexpr int kMostPasses = 12;
+constexpr int kMaxPasses = 12;
 
-// A line that held only what is gone goes too, and so does a blank line that it leaves at a loose end.
-std::string without_gone_lines(const std::string& text) {
+// Deletes the lines of removed statements, and blank lines that would then be doubled or at the edge of a block.
+std::string without_removed_lines(const std::string& text) {
   const std::vector<std::string_view> lines = lines_of(text);
   std::vector<std::string_view> kept;
   bool follows_gap = false;
   for (const auto line : lines) {
-    if (trim(line) == kGone) {
+    if (trim(line) == kRemoved) {
       follows_gap = true;
       continue;
     }
@@ -29,14 +29,14 @@ std::string without_gone_lines(const std::string& text) {
     kept.push_back(line);
     follows_gap = false;
   }
-  return replace_all(join({kept.begin(), kept.end()}, ""), kGone, "");
+  return replace_all(join({kept.begin(), kept.end()}, ""), kRemoved, "");
 }
 
-bool is_member_of_view(std::string_view name) { return is_one_of(name, {"container", "rerender", "unmount"}); }
+bool is_render_result_member(std::string_view name) { return is_one_of(name, {"container", "rerender", "unmount"}); }
 
-Edit removal(const Node& node) { return {node.span(), std::string(kGone)}; }
+Edit removal(const Node& node) { return {node.span(), std::string(kRemoved)}; }
 
-// One item of a list with commas, or the statement around the list with its last item.
+// Removes an item from a comma-separated list, or the whole statement if that is the only item.
 Edit removal_from_list(const Node& item, const Node& statement) {
   const Nodes items = item.parent().named_children();
   const Node list = item.parent().kind() == "object_pattern" ? item.parent().parent() : item.parent();
@@ -51,49 +51,50 @@ Edit removal_from_list(const Node& item, const Node& statement) {
 
 class Tidier {
  public:
-  Tidier(const RewriteContext& context, bool is_free_of_enzyme) : is_free_(is_free_of_enzyme) {
-    const TestFile& before = context.original.script;
+  Tidier(const RewriteContext& context, bool is_free_of_enzyme) : is_free_of_enzyme_(is_free_of_enzyme) {
+    const TestFile& before = context.original.file;
     for (const auto& binding : before.bindings().all()) {
-      const bool is_enzymes =
+      const bool is_from_enzyme =
           before.comes_from_enzyme(binding) ||
           std::ranges::any_of(binding.values(), [&](const Node& value) { return context.flow.touches(value); });
-      if (binding.reads.empty() && !is_enzymes) idle_before_.insert(std::string(binding.name.text()));
+      if (binding.reads.empty() && !is_from_enzyme) unused_before_.insert(std::string(binding.name.text()));
     }
     for (const auto& hook : before.hooks()) hooks_before_.insert(canonical(hook.node));
   }
 
-  // One step for each thing that has lost its use. That may leave others without one.
-  Edits dead_code(const TestFile& script) const {
+  // Removes unused code. That may make more code unused, so the caller repeats it.
+  Edits dead_code(const TestFile& file) const {
     Edits edits;
-    for (const auto& statement : is_free_ ? js::all_of_kind(script.root(), "expression_statement") : Nodes()) {
-      if (configures_enzyme(script, statement)) edits.push_back(removal(statement));
+    for (const auto& statement : is_free_of_enzyme_ ? js::all_of_kind(file.root(), "expression_statement") : Nodes()) {
+      if (configures_enzyme(file, statement)) edits.push_back(removal(statement));
     }
-    for (const auto& hook : script.hooks()) {
+    for (const auto& hook : file.hooks()) {
       const Node body = js::bare(hook[0]).field("body");
       const bool is_empty = body.kind() == "statement_block" && trim(body.text().substr(1)) == "}";
       if (is_empty && !hooks_before_.contains(canonical(hook.node)))
         edits.push_back(removal(js::statement_around(hook.node)));
     }
     std::set<std::size_t> touched;
-    for (const auto& binding : script.bindings().all()) {
-      const bool is_idle =
-          binding.reads.empty() && !binding.is_parameter && !idle_before_.contains(binding.name.text());
-      if (is_idle && touched.insert(js::statement_around(binding.name).span().begin).second)
-        append(edits, without(binding, script));
+    for (const auto& binding : file.bindings().all()) {
+      const bool is_unused =
+          binding.reads.empty() && !binding.is_parameter && !unused_before_.contains(binding.name.text());
+      if (is_unused && touched.insert(js::statement_around(binding.name).span().begin).second)
+        append(edits, without(binding, file));
     }
     return edits;
   }
 
-  // A helper that took a wrapper only to search it now has `screen`.
-  Edits unused_parameters(const TestFile& script) const {
+  // A helper that took a wrapper only to search it now uses `screen`.
+  Edits unused_parameters(const TestFile& file) const {
     Edits edits;
-    for (const auto& binding : script.bindings().all()) {
-      if (!binding.is_parameter || !binding.reads.empty() || idle_before_.contains(binding.name.text())) continue;
+    for (const auto& binding : file.bindings().all()) {
+      if (!binding.is_parameter || !binding.reads.empty() || unused_before_.contains(binding.name.text())) continue;
       const Node function = binding.declaration;
-      const Binding* helper = script.binding_of((function.field("name") ? function : function.parent()).field("name"));
+      const Binding* helper = file.binding_of((function.field("name") ? function : function.parent()).field("name"));
       const Nodes parameters = js::parameters_of(function);
-      const auto place = std::ranges::find_if(
-          parameters, [&](const Node& one) { return one == binding.name || one.field("pattern") == binding.name; });
+      const auto place = std::ranges::find_if(parameters, [&](const Node& parameter) {
+        return parameter == binding.name || parameter.field("pattern") == binding.name;
+      });
       if (helper == nullptr || place == parameters.end()) continue;
       const auto index = static_cast<std::size_t>(place - parameters.begin());
       const auto passes_a_name = [&](const Node& read) {
@@ -110,13 +111,13 @@ class Tidier {
   }
 
   // Testing Library's `render` gets its own name back once Enzyme's is gone.
-  static Edits without_aliases(const TestFile& script) {
+  static Edits without_aliases(const TestFile& file) {
     Edits edits;
-    for (const auto& binding : script.bindings().all()) {
+    for (const auto& binding : file.bindings().all()) {
       const std::string name = binding.imported_name();
-      const auto is_namesake = [&](const Binding& other) { return other.name.text() == name; };
+      const auto has_same_name = [&](const Binding& other) { return other.name.text() == name; };
       if (binding.module() != "@testing-library/react" || !binding.name.text().starts_with("rtl") ||
-          std::ranges::any_of(script.bindings().all(), is_namesake))
+          std::ranges::any_of(file.bindings().all(), has_same_name))
         continue;
       edits.push_back({binding.name.parent().span(), name});
       for (const auto& read : binding.reads) edits.push_back({read.span(), name});
@@ -125,19 +126,19 @@ class Tidier {
   }
 
   // `const view = render(...)` with `view.container` becomes `const { container } = render(...)`.
-  static Edits destructured(const TestFile& script) {
+  static Edits destructured(const TestFile& file) {
     Edits edits;
-    for (const auto& binding : script.bindings().all()) {
+    for (const auto& binding : file.bindings().all()) {
       const std::set<std::string> members = members_read_from(binding);
-      const auto is_rival = [&](const Binding& other) {
+      const auto conflicts = [&](const Binding& other) {
         const bool overlaps = other.scope.holds(binding.scope) || binding.scope.holds(other.scope);
         return &other != &binding && overlaps &&
                (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
       };
       // An Enzyme wrapper has `unmount` too, and it needs its `this`.
-      const Case* test = members.empty() ? nullptr : script.case_around(binding.name.span());
-      if (members.empty() || (test != nullptr && script.uses_enzyme(*test)) ||
-          std::ranges::any_of(script.bindings().all(), is_rival))
+      const Case* test = members.empty() ? nullptr : file.case_around(binding.name.span());
+      if (members.empty() || (test != nullptr && file.uses_enzyme(*test)) ||
+          std::ranges::any_of(file.bindings().all(), conflicts))
         continue;
       const Span declared{binding.name.span().begin, binding.initial().span().begin};
       edits.push_back({declared, fmt::format("{{ {} }} = ", join({members.begin(), members.end()}, ", "))});
@@ -146,14 +147,16 @@ class Tidier {
     return edits;
   }
 
-  // What cannot be destructured should at least not be called a wrapper.
-  static Edits renamed(const TestFile& script) {
+  // A render result that cannot be destructured is renamed from `wrapper` to `view`.
+  static Edits renamed(const TestFile& file) {
     Edits edits;
-    for (const auto& binding : script.bindings().all()) {
-      const auto is_of_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
+    for (const auto& binding : file.bindings().all()) {
+      const auto uses_render_result = [](const Node& read) {
+        return is_render_result_member(js::property_of(read.parent()));
+      };
       const auto is_taken = [&](const Node& name) { return name.text() == "view"; };
       if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() ||
-          !std::ranges::all_of(binding.reads, is_of_view))
+          !std::ranges::all_of(binding.reads, uses_render_result))
         continue;
       const auto only_unmounts = [](const Node& read) { return js::property_of(read.parent()) == "unmount"; };
       if (std::ranges::all_of(binding.reads, only_unmounts) ||
@@ -166,25 +169,26 @@ class Tidier {
     return edits;
   }
 
-  // What was declared as one of Enzyme's wrappers now holds what `render` gives, or elements.
-  static Edits retyped(const TestFile& script) {
+  // Replaces Enzyme's wrapper types with RenderResult or HTMLElement, or removes them where the type is inferred.
+  static Edits retyped(const TestFile& file) {
     Edits edits;
-    for (const auto& annotation : js::all_of_kind(script.root(), "type_annotation")) {
+    for (const auto& annotation : js::all_of_kind(file.root(), "type_annotation")) {
       const Nodes names = js::names_in(annotation);
       const Node owner = annotation.parent();
-      const Binding* binding = script.binding_of(owner.field(owner.field("name") ? "name" : "pattern"));
+      const Binding* binding = file.binding_of(owner.field(owner.field("name") ? "name" : "pattern"));
       const auto holds_wrapper = [&](const Case& test) {
-        return script.uses_enzyme(test) &&
-               std::ranges::any_of(script.code_of(test), [&](const Node& part) { return part.holds(annotation); });
+        return file.uses_enzyme(test) &&
+               std::ranges::any_of(file.code_of(test), [&](const Node& part) { return part.holds(annotation); });
       };
-      if (names.empty() || !script.comes_from_enzyme(names.front()) ||
-          std::ranges::any_of(script.cases(), holds_wrapper))
+      if (names.empty() || !file.comes_from_enzyme(names.front()) || std::ranges::any_of(file.cases(), holds_wrapper))
         continue;
       const bool is_inferred = binding == nullptr || binding->initial() || js::is_function(owner);
-      const auto is_view = [](const Node& read) { return is_member_of_view(js::property_of(read.parent())); };
-      edits.push_back({annotation.span(), is_inferred                                    ? ""
-                                          : std::ranges::any_of(binding->reads, is_view) ? ": RenderResult"
-                                                                                         : ": HTMLElement"});
+      const auto uses_render_result = [](const Node& read) {
+        return is_render_result_member(js::property_of(read.parent()));
+      };
+      edits.push_back({annotation.span(), is_inferred                                               ? ""
+                                          : std::ranges::any_of(binding->reads, uses_render_result) ? ": RenderResult"
+                                                                                                    : ": HTMLElement"});
     }
     return edits;
   }
@@ -195,21 +199,21 @@ class Tidier {
     std::set<std::string> members;
     for (const auto& read : binding.reads) {
       const std::string member = read.parent().field("object") == read ? js::property_of(read.parent()) : "";
-      if (!is_member_of_view(member)) return {};
+      if (!is_render_result_member(member)) return {};
       members.insert(member);
     }
     return members;
   }
 
   static bool has_effects(const Node& value) {
-    const auto only_looks = [](const Call& call) {
+    const auto is_pure = [](const Call& call) {
       return Regex(R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)").matches(call.name);
     };
     return !js::is_function(js::bare(value)) &&
-           (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), only_looks));
+           (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), is_pure));
   }
 
-  static Edits without(const Binding& binding, const TestFile& script) {
+  static Edits without(const Binding& binding, const TestFile& file) {
     const Node statement = js::statement_around(binding.name);
     if (statement.kind() == "export_statement" || binding.module() == "react") return {};
     if (binding.declaration.kind() == "import_statement") {
@@ -225,8 +229,9 @@ class Tidier {
     Edits edits;
     for (const auto& assignment : binding.assignments) {
       const Node value = assignment.field("right");
-      const bool goes = !has_effects(value) && assignment.parent() == js::statement_around(assignment);
-      edits.push_back(goes ? removal(assignment.parent()) : Edit{{assignment.span().begin, value.span().begin}, ""});
+      const bool is_removable = !has_effects(value) && assignment.parent() == js::statement_around(assignment);
+      edits.push_back(is_removable ? removal(assignment.parent())
+                                   : Edit{{assignment.span().begin, value.span().begin}, ""});
     }
     const Node value = binding.initial();
     if (!value || !has_effects(value)) {
@@ -235,8 +240,7 @@ class Tidier {
                js::call_at(value) && declarators.front() == binding.declaration) {
       edits.push_back({{statement.span().begin, value.span().begin}, ""});
       if (declarators.size() > 1) {
-        const std::string_view margin =
-            indentation_of(script.source().text(whole_lines(script.text(), statement.span())));
+        const std::string_view margin = indentation_of(file.source().text(whole_lines(file.text(), statement.span())));
         edits.push_back({{value.span().end, declarators[1].span().begin},
                          fmt::format(";\n{}{} ", margin, statement.children().front().text())});
       }
@@ -244,28 +248,27 @@ class Tidier {
     return edits;
   }
 
-  bool is_free_;
-  std::set<std::string, std::less<>> idle_before_;  // not this change's to remove
+  bool is_free_of_enzyme_;
+  std::set<std::string, std::less<>> unused_before_;  // already unused in the original, so left alone
   std::set<std::string> hooks_before_;
 };
 
 }  // namespace
 
 std::string tidied(const RewriteContext& context, std::string text, const Needs& needs, bool is_free_of_enzyme) {
-  const TestFile& before = context.original.script;
+  const TestFile& before = context.original.file;
   const Tidier tidier(context, is_free_of_enzyme);
   const auto edit = [&](const std::function<Edits(const TestFile&)>& step) {
     const Edits edits = step(TestFile(before.path(), text, before.reader()));
-    text = without_gone_lines(apply_edits(text, edits));
+    text = without_removed_lines(apply_edits(text, edits));
     return !edits.empty();
   };
-  text = without_gone_lines(text);
-  edit([&](const TestFile& script) { return tidier.unused_parameters(script); });
-  // New imports go beside Enzyme's, and so come before those are removed.
+  text = without_removed_lines(text);
+  edit([&](const TestFile& file) { return tidier.unused_parameters(file); });
+  // New imports are placed next to Enzyme's, so add them before those are removed.
   text = with_preamble(context, text, needs, Imports::merged);
   if (context.is_typed && edit(Tidier::retyped)) text = with_preamble(context, text, {}, Imports::merged);
-  for (int pass = 0; pass < kMostPasses && edit([&](const TestFile& script) { return tidier.dead_code(script); });)
-    ++pass;
+  for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
   edit(Tidier::destructured);
   edit(Tidier::renamed);
   edit(Tidier::without_aliases);

@@ -4,7 +4,7 @@
 
 namespace regreen::enzyme {
 
-// A rewritten file as a person would have left it: with the imports that it needs, and nothing that has lost its use.
+// Adds the imports that a rewritten file needs, and removes the code that the rewrite left unused.
 std::string tidied(const RewriteContext& context, std::string text, const Needs& needs, bool is_free_of_enzyme);
 
 }  // namespace regreen::enzyme

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module RegreenSpeedup
-  # The real time, whatever a spec has done to Time.
+  # Reads the real time, even if a spec has stubbed Time.
   module Clock
     READ = Process.method(:clock_gettime)
     TOLERANCE = 30
@@ -15,13 +15,13 @@ module RegreenSpeedup
         [now, READ.call(Process::CLOCK_PROCESS_CPUTIME_ID)]
       end
 
-      # @return [String] an instant, both as it is and as seen from now, since either may be what repeats
+      # @return [String] a time as both a timestamp and an offset from now, since either may be stable across runs
       def instant(time)
         "@#{time.to_i}~#{time.to_i - READ.call(Process::CLOCK_REALTIME).to_i}"
       end
 
-      # @return [String, nil] what time the spec takes it to be, unless that is the real one
-      def pretended
+      # @return [String, nil] the time that the spec has frozen or travelled to, if any
+      def fake_time
         return 'stubbed' if defined?(RSpec::Mocks::Proxy) && RSpec::Mocks.space.registered?(Time)
 
         first, second = Array.new(2) { Time.now }

@@ -4,9 +4,9 @@ require_relative 'queries'
 require_relative 'table'
 
 module RegreenSpeedup
-  # Hears of every SQL statement just before it runs, and knows the tables that the spec has written to.
+  # Is notified before every SQL statement runs, and tracks the tables that the spec has written to.
   class Database
-    NOT_THE_SPECS = /\A(SCHEMA|CACHE|TRANSACTION|Fixtures? (Load|Insert|Delete))\z/.freeze
+    IGNORED_NAMES = /\A(SCHEMA|CACHE|TRANSACTION|Fixtures? (Load|Insert|Delete))\z/.freeze
     WRITE = %r{\A(?:\s|/\*.*?\*/)*(?:(INSERT)(?:\s+\w+)*?\s+INTO|UPDATE|DELETE\s+FROM)\s+([\w"`.]+)}im.freeze
 
     def initialize(run)
@@ -32,7 +32,7 @@ module RegreenSpeedup
     end
 
     def finish(_event, _id, _payload)
-      @run.example&.queries&.finish unless Table.asking?
+      @run.example&.queries&.finish unless Table.querying?
     end
 
     def open_transactions
@@ -59,7 +59,7 @@ module RegreenSpeedup
     private
 
     def counts?(payload)
-      @statements && !payload[:cached] && !NOT_THE_SPECS.match?(payload[:name])
+      @statements && !payload[:cached] && !IGNORED_NAMES.match?(payload[:name])
     end
 
     def will_write(sql, payload)

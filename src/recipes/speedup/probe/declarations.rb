@@ -19,7 +19,7 @@ module RegreenSpeedup
         Declaration.new(kind, nil, nil, *place_of(block))
       end
 
-      # @return [Array<Declaration>] the one that counts, and then those that it overrides
+      # @return [Array<Declaration>] the innermost declaration, and then those that it overrides
       def of_name(name, instance)
         instance.singleton_class.ancestors.filter_map { |group| @by_group.dig(group, name.to_sym) }
       end
@@ -29,7 +29,7 @@ module RegreenSpeedup
         @by_group.values.flat_map(&:values)
       end
 
-      # @return [String, nil] the path from the project's root, unless the file is a library's
+      # @return [String, nil] the path from the project's root, or nil for a file in a gem or outside the project
       def project_path(path)
         (@paths ||= {}).fetch(path) do
           full = File.expand_path(path.to_s, RegreenProbe::START_FOLDER)

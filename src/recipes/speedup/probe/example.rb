@@ -45,7 +45,7 @@ module RegreenSpeedup
 
     def end_body
       @body&.stop
-      @uses.each_value { |use| use.note_company(@uses.values) }
+      @uses.each_value { |use| use.note_references(@uses.values) }
       @rows = @run.database.rows(@queries.written) if @run.watches_all? && !@example.exception
     end
 
@@ -58,7 +58,7 @@ module RegreenSpeedup
       source ? receive(source, &block) : make(declaration, &block)
     end
 
-    # Yields what the matcher is to be given.
+    # Records an expectation, and yields the value to pass to the matcher.
     def check(actual, matcher)
       frame = caller_locations.find { |location| Declarations.project_path(location.path) }
       fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno,
@@ -85,7 +85,7 @@ module RegreenSpeedup
     def new_step(declaration)
       circumstances = { acting: @acting, after_stub: @mocks.key?(:stub), after_expectation: @mocks.key?(:expectation) }
       step = Step.new(@run, declaration, **circumstances, forced_at: lines_in_outermost_step)
-      step.met_stub(@mocks[:constant]) if @mocks.key?(:constant)
+      step.called_stub(@mocks[:constant]) if @mocks.key?(:constant)
       @steps << step
       step
     end
@@ -114,13 +114,14 @@ module RegreenSpeedup
       @uses[name] = Use.new(name, value, tick: @run.tick, **origin) if @run.watches_all?
     end
 
-    # Otherwise a proc is a value like any other.
+    # Whether this is `expect { }` with a block matcher. With other matchers, a proc is an ordinary value.
     def act?(actual, matcher)
       Values.kind?(actual, Proc) && matcher.respond_to?(:supports_block_expectations?) &&
         matcher.supports_block_expectations?
     end
 
-    # The matchers of yielding need a block's parameters, so such a block is taken to act throughout.
+    # Wraps the block to track when it runs. Yield matchers inspect a block's parameters, so a block with parameters is
+    # not wrapped, and counts as running throughout.
     def as_act(block)
       return block.tap { @acting = true } unless block.arity.zero?
 

@@ -3,7 +3,7 @@
 require_relative 'run'
 
 module RegreenSpeedup
-  # Every place at which RSpec, its mocks, FactoryBot and ActiveRecord are observed.
+  # The patches that observe RSpec, its mocks, FactoryBot and ActiveRecord.
   module Hooks
     def self.watch_declarations
       RSpec::Core::ExampleGroup.singleton_class.prepend(Declaring)
@@ -14,7 +14,7 @@ module RegreenSpeedup
     # By now the spec has loaded whatever libraries it uses.
     def self.watch_examples
       RSpec::Core::Example.prepend(Running)
-      FactoryBot::FactoryRunner.prepend(Manufacturing) if defined?(FactoryBot::FactoryRunner)
+      FactoryBot::FactoryRunner.prepend(FactoryCalls) if defined?(FactoryBot::FactoryRunner)
       ActiveSupport::Notifications.subscribe('sql.active_record', Run.current.database) if defined?(ActiveRecord::Base)
       return if Run.current.counts_only?
 
@@ -72,7 +72,7 @@ module RegreenSpeedup
         super(**options) { Run.current.share(Declarations.of_hook(block), self) { instance_eval(&block) } }
       end
 
-      # Shared set-up reads a shared value past RSpec's memoizing.
+      # Shared set-up reads a shared value without going through RSpec's memoization, so that needs its own hook.
       def self.reader_of(name)
         Module.new do
           define_method(name) do
@@ -101,7 +101,7 @@ module RegreenSpeedup
       end
 
       def example_finished(example)
-        Run.current.conclude(example)
+        Run.current.finish_example(example)
         super
       end
 
@@ -179,13 +179,13 @@ module RegreenSpeedup
     # Prepended to RSpec::Mocks::Proxy.
     module Receiving
       ruby2_keywords def message_received(message, *, &block)
-        Run.current.steps.each { |step| step.met_stub(message) }
+        Run.current.steps.each { |step| step.called_stub(message) }
         super
       end
     end
 
     # Prepended to FactoryBot::FactoryRunner.
-    module Manufacturing
+    module FactoryCalls
       def run(strategy = @strategy, &block)
         Run.current.factories.run(@name, strategy) { super(strategy, &block) }
       end

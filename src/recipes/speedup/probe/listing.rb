@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module RegreenSpeedup
-  # What is reported of every group and example, whether or not it is watched.
+  # The fields reported for every group and example, at any level of detail.
   module Listing
     class << self
       def place_of(metadata)

@@ -3,13 +3,14 @@
 require 'set'
 
 module RegreenSpeedup
-  # One example's statements: what they read and write, and whether they meet shared rows that it has not asked for.
+  # One example's SQL statements: the tables that they read and write, and whether they access shared rows that the
+  # example has not asked for.
   class Queries
     SOURCE = /\b(?:FROM|JOIN)\s+([\w"`.]+)/i.freeze
     BY_ID = /\bWHERE\b(?!.*\bOR\b).*\bid["`]? = /.freeze
     COUNT = /\ASELECT COUNT\(/.freeze
 
-    # A backtrace has a method's first name, such as to_ary, and a spec may call it by an alias, such as to_a.
+    # A backtrace shows a method's original name, such as to_ary, but a spec may call an alias, such as to_a.
     def self.names_of(method)
       relation = ActiveRecord::Relation
       @aliases ||= relation.instance_methods.group_by { |name| relation.instance_method(name).original_name.to_s }
@@ -24,7 +25,7 @@ module RegreenSpeedup
       @example = example
       @written = []
       @read, @listed, @callers = Array.new(3) { Set.new }
-      @sightings = {}
+      @shared_row_accesses = {}
     end
 
     def checking(check, actual)
@@ -41,25 +42,27 @@ module RegreenSpeedup
       note_callers
       @check[:stored] = true if @check && !@run.factories.busy?
       @written |= [table] if table
-      # A factory finds or makes what it needs. Whether it ends with the same record is seen from that record.
+      # Ignore a factory's own queries. The records that it returns are compared instead.
       return if @run.factories.busy?
 
       table ? watch_write(table, sql) : watch_read(sql, payload)
     end
 
     def finish
-      @exposed&.each { |step, table, rows, sql| sight(step, table, sql) if table.content_of(step.rows[table]) != rows }
+      @exposed&.each do |step, table, rows, sql|
+        note_access(step, table, sql) if table.content_of(step.rows[table]) != rows
+      end
       @exposed = nil
     end
 
     def fields
       { read: @read.to_a, listed: @listed.to_a, written: @written.map(&:name), callers: @callers.to_a,
-        sightings: @sightings.values }
+        shared_row_accesses: @shared_row_accesses.values }
     end
 
     private
 
-    # The calls, in the lines of the steps under way, that have led to a statement.
+    # Records the calls in the running steps that led to this statement.
     def note_callers
       files = @run.steps.map { |step| step.declaration.file }
       caller_locations.each_cons(2) do |callee, frame|
@@ -77,11 +80,12 @@ module RegreenSpeedup
       @listed.merge(names) unless BY_ID.match?(sql)
       return if counts_a_change?(sql)
 
-      near = strangers.select { |_, table| names.include?(table.name) }
-      near.each { |step, table| sight(step, table, sql) if table.bear_on?(step.rows[table], sql, payload[:binds].to_a) }
+      near = unrequested_tables.select { |_, table| names.include?(table.name) }
+      binds = payload[:binds].to_a
+      near.each { |step, table| note_access(step, table, sql) if table.affects?(step.rows[table], sql, binds) }
     end
 
-    # Other rows add alike to the count before an act and to the one after it.
+    # Extra rows do not affect a `change` matcher, since they add equally to both counts.
     def counts_a_change?(sql)
       @of_block && !@example.acting? && COUNT.match?(sql)
     end
@@ -89,18 +93,18 @@ module RegreenSpeedup
     def watch_write(written, sql)
       return if sql.match?(/\AINSERT/i)
 
-      exposed = strangers.select { |_, table| table.equal?(written) }
+      exposed = unrequested_tables.select { |_, table| table.equal?(written) }
       @exposed = exposed.map { |step, table| [step, table, table.content_of(step.rows[table]), sql] }
     end
 
-    def strangers
+    def unrequested_tables
       pairs = (@run.shared - @example.asked.to_a).flat_map { |step| [step].product(step.rows.keys) }
-      pairs.reject { |step, table| @sightings.key?([step, table, @run.step]) }
+      pairs.reject { |step, table| @shared_row_accesses.key?([step, table, @run.step]) }
     end
 
-    def sight(step, table, sql)
-      sighting = { owner: step.id, table: table.name, during: @run.step&.id, sql: Values.text(sql, 300) }
-      @sightings[[step, table, @run.step]] = sighting.compact
+    def note_access(step, table, sql)
+      access = { owner: step.id, table: table.name, during: @run.step&.id, sql: Values.text(sql, 300) }
+      @shared_row_accesses[[step, table, @run.step]] = access.compact
     end
   end
 end

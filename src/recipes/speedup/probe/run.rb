@@ -19,7 +19,7 @@ module RegreenSpeedup
       end
     end
 
-    # @return [Array<Step>] those under way, the innermost last
+    # @return [Array<Step>] the running steps, innermost last
     attr_reader :steps
 
     # @return [Array<Step>] the shared set-up whose rows are in the database now
@@ -54,7 +54,7 @@ module RegreenSpeedup
       @steps.last
     end
 
-    # @return [Integer] a number greater than any before, by which events are put in order
+    # @return [Integer] an increasing number that orders events
     def tick
       @ticks += 1
     end
@@ -74,7 +74,7 @@ module RegreenSpeedup
       @example = Example.new(self, example, instance) unless counts_only?
     end
 
-    def conclude(example)
+    def finish_example(example)
       @examples[example]&.merge!(Listing.outcome(example), @example&.finish || {})
       @example = nil
     end
@@ -103,7 +103,7 @@ module RegreenSpeedup
 
       step.need(name)
       source = shared_step(Declarations.of_name(name, instance).first)
-      step.borrow(source) if source
+      step.use_shared(source) if source
     end
 
     def mocked(kind, name)

@@ -8,15 +8,16 @@ require_relative 'hooks'
 ENV.delete('REGREEN_REPORTS')
 RegreenProbe::WATCHER.disable
 
-# Observes a spec's set-up. docs/speedup.md says what is made of it.
+# Observes a spec's set-up. docs/speedup.md describes how the report is used.
 module RegreenSpeedup
   # Prepended to RSpec::Core::Configuration.
   module Server
     READY = 'regreen: the reply is ready'
     FORKS = ENV.delete('REGREEN_FORKS')
 
-    # An order that RSpec lacks. With the defined one, it puts each example before and after each of its siblings.
-    module Backwards
+    # Reverse order, which RSpec lacks. Together with the defined order, it runs each example both before and after each
+    # sibling.
+    module Reverse
       def self.order(items)
         items.reverse
       end
@@ -29,8 +30,8 @@ module RegreenSpeedup
         File.binwrite("#{__dir__}/reply.json", run.report)
         exit!(0) if FORKS
       end
-      obey(request)
-      load_stand_in(request['path'], run)
+      configure_for(request)
+      load_requested_spec(request['path'], run)
       run.list_examples
       exit if request['watch'] == 'nothing'
       Hooks.watch_examples
@@ -70,20 +71,20 @@ module RegreenSpeedup
       srand
     end
 
-    def obey(request)
+    def configure_for(request)
       self.files_or_directories_to_run = [request['path']]
       self.example_status_persistence_file_path = nil
       ordering_registry.register(:global, ordering(request['order']))
     end
 
     def ordering(name)
-      return Backwards if name == 'reverse'
+      return Reverse if name == 'reverse'
       return RSpec::Core::Ordering::Identity.new if name == 'defined'
 
       RSpec::Core::Ordering::Random.new(Struct.new(:seed).new(Integer(name.delete_prefix('rand:'))))
     end
 
-    def load_stand_in(path, run)
+    def load_requested_spec(path, run)
       loaded_spec_files << path
       RubyVM::InstructionSequence.compile(File.read("#{__dir__}/spec", encoding: 'UTF-8'), path, path).eval
     rescue ScriptError, StandardError => e

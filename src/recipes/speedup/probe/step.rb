@@ -4,7 +4,7 @@ require_relative 'clock'
 require_relative 'use'
 
 module RegreenSpeedup
-  # One execution of a let, a hook or an example's body. Its costs leave out those of the steps that it causes.
+  # One execution of a let, a hook or an example's body. Its costs exclude those of nested steps.
   class Step
     attr_reader :declaration, :fields, :value
 
@@ -21,10 +21,10 @@ module RegreenSpeedup
       @run = run
       @declaration = declaration
       @sources = []
-      @variables, @rows, @keys_before, @loans = Array.new(4) { {} }
+      @variables, @rows, @keys_before, @shared_uses = Array.new(4) { {} }
       @fields = { id: run.tick, parent: run.step&.id, **declaration.to_h, **fields, sql: 0, creates: 0, seconds: 0.0,
                   needs: [], stubbed: [], read: [], written: [],
-                  inserts: Hash.new(0), manufactured: Hash.new(0) }.compact
+                  inserts: Hash.new(0), factory_inserts: Hash.new(0) }.compact
     end
 
     def id
@@ -44,7 +44,7 @@ module RegreenSpeedup
     end
 
     def start
-      @fields[:clock] = Clock.pretended if @declaration.file
+      @fields[:clock] = Clock.fake_time if @declaration.file
       @fields.compact!
       @run.steps << self
       @started = Clock.now
@@ -66,7 +66,7 @@ module RegreenSpeedup
       @fields[:needs] |= [name.to_s]
     end
 
-    def met_stub(message)
+    def called_stub(message)
       @fields[:stubbed] |= [message.to_s]
     end
 
@@ -81,21 +81,21 @@ module RegreenSpeedup
       return unless inserting
 
       @fields[:inserts][table.name] += 1
-      @fields[:manufactured][table.name] += 1 if @run.factories.busy?
+      @fields[:factory_inserts][table.name] += 1 if @run.factories.busy?
       @keys_before[table] ||= table.keys unless @run.example
     end
 
-    # Shared set-up gets the shared object itself, whatever its modifier.
-    def borrow(source)
+    # Shared set-up reads a shared object directly, without its reload or refind.
+    def use_shared(source)
       @sources |= [source]
-      @loans[source] ||= Use.new(source.fields[:name], source.value, source: source) if @run.watches_all?
+      @shared_uses[source] ||= Use.new(source.fields[:name], source.value, source: source) if @run.watches_all?
     end
 
     private
 
     def look_at_results(instance, known)
       @keys_before.each { |table, keys| @rows[table] = table.keys - keys }
-      @fields[:uses] = @loans.values.map(&:finish)
+      @fields[:uses] = @shared_uses.values.map(&:finish)
       return unless @run.watches_all? && @declaration.file
       return @fields.merge!(Values.describe(@value)) if @declaration.name
 

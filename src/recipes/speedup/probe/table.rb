@@ -1,17 +1,17 @@
 # frozen_string_literal: true
 
 module RegreenSpeedup
-  # A table, from just before the spec first writes to it.
+  # Tracks a table's new rows, starting just before the spec first writes to it.
   class Table
-    MOST_ROWS = 200
+    MAX_ROWS = 200
 
     class << self
       def connection_in(payload)
         payload[:connection] || ActiveRecord::Base.connection
       end
 
-      def asking?
-        Thread.current[:regreen_asking]
+      def querying?
+        Thread.current[:regreen_querying]
       end
     end
 
@@ -25,13 +25,13 @@ module RegreenSpeedup
       @seeded = keys
     end
 
-    # Whether before_all's transaction may not cover it.
+    # Whether the table is on another connection, which before_all's transaction may not cover.
     def elsewhere?
       !@connection.pool.equal?(ActiveRecord::Base.connection_pool)
     end
 
     def keys
-      ask("SELECT #{key_list} FROM #{@quoted}")&.rows || []
+      query("SELECT #{key_list} FROM #{@quoted}")&.rows || []
     end
 
     def new_keys
@@ -39,22 +39,22 @@ module RegreenSpeedup
     end
 
     def new_rows
-      found = ask("SELECT * FROM #{@quoted} WHERE #{among(new_keys.first(MOST_ROWS))} ORDER BY #{key_list}").to_a
+      found = query("SELECT * FROM #{@quoted} WHERE #{among(new_keys.first(MAX_ROWS))} ORDER BY #{key_list}").to_a
       found.map { |row| { table: @name, cells: Values.cells(row) } }
     end
 
     def content_of(keys)
-      ask("SELECT * FROM #{@quoted} WHERE #{among(keys)} ORDER BY #{key_list}")&.rows
+      query("SELECT * FROM #{@quoted} WHERE #{among(keys)} ORDER BY #{key_list}")&.rows
     end
 
     def delete(keys)
       quietly { @connection.exec_delete("DELETE FROM #{@quoted} WHERE #{among(keys)}", 'SCHEMA', []) } if keys.any?
     end
 
-    # Whether the rows with these keys bear on a query. It is asked of them alone too, since an EXISTS that other
-    # rows satisfy would give the same answer either way.
-    def bear_on?(keys, sql, binds)
-      answers = [among(keys), among([]), "NOT (#{among(keys)})", '1 = 1'].map { |rows| ask(within(rows, sql), binds) }
+    # Whether the rows with these keys affect a query's result. The query also runs on those rows alone, since an EXISTS
+    # that other rows satisfy gives the same answer with or without them.
+    def affects?(keys, sql, binds)
+      answers = [among(keys), among([]), "NOT (#{among(keys)})", '1 = 1'].map { |rows| query(within(rows, sql), binds) }
       return true if answers.include?(nil) || @name.include?('.')
 
       alone, none, without, all = answers.map { |answer| answer.rows.tally }
@@ -84,28 +84,28 @@ module RegreenSpeedup
       @connection.adapter_name.match?(/sqlite/i)
     end
 
-    # Counters of queries leave out those that are named so.
-    def ask(sql, binds = [])
+    # Query counters ignore statements named SCHEMA.
+    def query(sql, binds = [])
       quietly { @connection.exec_query(sql, 'SCHEMA', binds) }
     end
 
-    # On PostgreSQL a statement that fails would spoil the spec's transaction.
+    # On PostgreSQL a failed statement aborts the spec's transaction, so use a savepoint.
     def quietly
-      Thread.current[:regreen_asking] = true
+      Thread.current[:regreen_querying] = true
       guarded = @connection.adapter_name.match?(/postg/i) && @connection.transaction_open?
       @connection.execute('SAVEPOINT regreen', 'SCHEMA') if guarded
       yield.tap { @connection.execute('RELEASE SAVEPOINT regreen', 'SCHEMA') if guarded }
     rescue ActiveRecord::ActiveRecordError
-      retreat if guarded
+      roll_back if guarded
       nil
     ensure
-      Thread.current[:regreen_asking] = false
+      Thread.current[:regreen_querying] = false
     end
 
-    def retreat
+    def roll_back
       @connection.execute('ROLLBACK TO SAVEPOINT regreen', 'SCHEMA')
     rescue ActiveRecord::ActiveRecordError
-      nil # the spec's own statement had spoiled it already
+      nil # the spec's own statement had already aborted the transaction
     end
   end
 end

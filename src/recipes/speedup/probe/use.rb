@@ -1,9 +1,9 @@
 # frozen_string_literal: true
 
-require_relative 'snapshot'
+require_relative 'object_snapshot'
 
 module RegreenSpeedup
-  # A value from the moment that an example gets it until the example is over.
+  # Tracks a value from when an example first reads it until the example ends.
   class Use
     # A shared value just before its modifier is applied.
     class Stored
@@ -14,12 +14,12 @@ module RegreenSpeedup
         @memory = (source.fields[:unsaved] ? [] : source.fields.fetch(:memory, [])) | Values.memory_of(source.value)
       end
 
-      # @return [Hash] what the modifier did to make `value` new, and what it lost
+      # @return [Hash] which modifier produced `value`, and the in-memory state that it dropped
       def compare(value)
         record = Values.records_in(value).first
-        renewal = record&.instance_variable_get(:@attributes).equal?(@attributes) ? 'none' : 'reload'
-        renewal = 'refind' unless record.equal?(@record)
-        { renewal: renewal, lost: renewal == 'none' ? [] : (@memory - Values.memory_of(value)) }
+        applied_refresh = record&.instance_variable_get(:@attributes).equal?(@attributes) ? 'none' : 'reload'
+        applied_refresh = 'refind' unless record.equal?(@record)
+        { applied_refresh: applied_refresh, lost: applied_refresh == 'none' ? [] : (@memory - Values.memory_of(value)) }
       end
     end
 
@@ -29,7 +29,7 @@ module RegreenSpeedup
       @name = name
       @value = value
       @was_unsaved = unsaved?
-      @snapshot = Snapshot.new(value)
+      @snapshot = ObjectSnapshot.new(value)
       @fields = { name: name, source: source.id, id: tick, **stored&.compare(value).to_h }.compact
     end
 
@@ -41,17 +41,17 @@ module RegreenSpeedup
       @was_unsaved && @fields[:source] > step.id
     end
 
-    # Notes which of the example's other records this value holds, and what sets this object apart from its row.
-    def note_company(uses)
+    # Records which of the example's other records this value references, and its state that is not in the database.
+    def note_references(uses)
       others = uses.select { |use| Values.record?(use.value) && !use.equal?(self) }
-      held = others.size.positive? ? Snapshot.new(@value) : nil
+      held = others.size.positive? ? ObjectSnapshot.new(@value) : nil
       @fields[:holds] = others.select { |use| held.reaches?(use.value) }.map(&:name)
       @fields[:mocked] = defined?(RSpec::Mocks::Proxy) ? RSpec::Mocks.space.registered?(@value) : false
       @fields[:memory] = Values.memory_of(@value)
     end
 
     def finish
-      @fields.merge(@snapshot.wear)
+      @fields.merge(@snapshot.needed_refresh)
     end
   end
 end

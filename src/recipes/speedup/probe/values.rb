@@ -1,18 +1,18 @@
 # frozen_string_literal: true
 
 module RegreenSpeedup
-  # Looks at values without calling their own methods, which may be mocked, and without causing a query.
+  # Inspects values without calling their own methods, which may be mocked, and without running a query.
   module Values
     CLASS_OF = Kernel.instance_method(:class)
-    LONGEST_TEXT = 200
-    MOST_ELEMENTS = 20
+    MAX_TEXT_LENGTH = 200
+    MAX_ELEMENTS = 20
     TIME = /\A(\d{4})-(\d\d)-(\d\d)[ T](\d\d):(\d\d):(\d\d)/.freeze
 
-    # These only tell rows apart, and shift whenever another row is made first.
-    NUMBERING = /\A(id|position|lft|rgt)\z|_id\z/.freeze
+    # Ids and positions change whenever another row is created first, so their values are not compared.
+    ID_COLUMNS = /\A(id|position|lft|rgt)\z|_id\z/.freeze
 
-    # What ActiveRecord keeps in a record for its own purposes.
-    BOOKKEEPING = /\A@(attributes|association_cache|aggregation_cache|primary_key|errors|mutations_|new_record|
+    # ActiveRecord's internal instance variables.
+    INTERNALS = /\A@(attributes|association_cache|aggregation_cache|primary_key|errors|mutations_|new_record|
                    previously_new_record|transaction_state|strict_loading|validation_context|context_for_validation|
                    (validating|autosaving)_belongs_to_for|attachment_changes|destroyed_by_association|
                    _(start_transaction|trigger_|touch_|skip_|defer_|committed_|already_|new_record|last_transaction|
@@ -31,7 +31,7 @@ module RegreenSpeedup
         defined?(ActiveRecord::Base) ? kind?(value, ActiveRecord::Base) : false
       end
 
-      # @return [Array] the records that a modifier of let_it_be would renew
+      # @return [Array] the records that a modifier of let_it_be would reload or refind
       def records_in(value)
         (kind?(value, Array) ? value : [value]).select { |element| record?(element) }
       end
@@ -46,10 +46,10 @@ module RegreenSpeedup
       end
 
       def variables_of(record)
-        record.instance_variables.grep_v(BOOKKEEPING).to_h { |name| [name.to_s, record.instance_variable_get(name)] }
+        record.instance_variables.grep_v(INTERNALS).to_h { |name| [name.to_s, record.instance_variable_get(name)] }
       end
 
-      # @return [Array<String>] what records hold and their rows do not: unsaved attributes, and those with no column
+      # @return [Array<String>] in-memory state: unsaved attributes, and those with no column
       def memory_of(value)
         records_in(value).flat_map do |record|
           model = class_of(record)
@@ -60,7 +60,7 @@ module RegreenSpeedup
 
       # @return [Hash] the fields of a step whose result is `value`
       def describe(value)
-        records = records_in(value).first(MOST_ELEMENTS)
+        records = records_in(value).first(MAX_ELEMENTS)
         return { summary: summary(value) } if records.empty?
 
         rows = records.map do |record|
@@ -70,7 +70,7 @@ module RegreenSpeedup
       end
 
       def cells(columns)
-        columns.to_h { |name, value| [name, value && name.match?(NUMBERING) ? 'set' : summary(value)] }
+        columns.to_h { |name, value| [name, value && name.match?(ID_COLUMNS) ? 'set' : summary(value)] }
       end
 
       def summary(value, depth = 0)
@@ -87,7 +87,7 @@ module RegreenSpeedup
               *zoned_time)
       end
 
-      def text(string, limit = LONGEST_TEXT)
+      def text(string, limit = MAX_TEXT_LENGTH)
         string.to_s.dup.force_encoding(Encoding::UTF_8).scrub[0, limit]
       end
 
@@ -112,7 +112,7 @@ module RegreenSpeedup
       end
 
       def listing(value, depth)
-        "[#{value.first(MOST_ELEMENTS).map { |element| summary(element, depth + 1) }.join(', ')}]"
+        "[#{value.first(MAX_ELEMENTS).map { |element| summary(element, depth + 1) }.join(', ')}]"
       end
 
       def unstored(record, model)

@@ -15,7 +15,7 @@ bool has_lines_to_itself(const Node& node, const Spec& spec) {
          (after.empty() || after.starts_with('#'));
 }
 
-// Shared examples serve many groups, and what suits one of those may not suit the rest.
+// Shared examples are not edited, since an edit that suits one including group may not suit the others.
 bool is_editable(const Part* group, const Spec& spec) {
   if (!spec.owns(group) || group->statements().empty()) return false;
   for (const Part* outer = group; outer != nullptr; outer = outer->group) {
@@ -65,8 +65,9 @@ const Occurrence* ExampleScope::occurrence(int setup) const {
 
 const Occurrence* ExampleScope::occurrence(const std::string& name) const {
   const Occurrence* outermost = nullptr;
-  for (const auto& [setup, one] : occurrences()) {
-    if (one.step->name == name && (outermost == nullptr || one.step->id < outermost->step->id)) outermost = &one;
+  for (const auto& [setup, candidate] : occurrences()) {
+    if (candidate.step->name == name && (outermost == nullptr || candidate.step->id < outermost->step->id))
+      outermost = &candidate;
   }
   return outermost;
 }
@@ -84,7 +85,8 @@ const std::vector<std::pair<int, const Part*>>& ExampleScope::declarations(const
 
 ExampleScope::Provider ExampleScope::provider(const Plan& plan, const std::string& name) const {
   const auto& all = declarations(name);
-  const auto kept = std::ranges::find_if(all, [&](const auto& one) { return !plan.merged.contains(one.second); });
+  const auto kept =
+      std::ranges::find_if(all, [&](const auto& candidate) { return !plan.merged.contains(candidate.second); });
   const int declared = kept != all.end() ? kept->first : -1;
   for (int depth = static_cast<int>(groups_.size()) - 1; depth >= std::max(declared, 0); --depth) {
     const auto group = plan.groups.find(groups_[depth]);
@@ -94,7 +96,7 @@ ExampleScope::Provider ExampleScope::provider(const Plan& plan, const std::strin
   return {declared};
 }
 
-const Entry* ExampleScope::server(const Plan& plan, const Occurrence& occurrence) const {
+const Entry* ExampleScope::shared_entry(const Plan& plan, const Occurrence& occurrence) const {
   const Entry* entry = occurrence.part != nullptr ? provider(plan, key_of(*occurrence.part)).entry : nullptr;
   return entry != nullptr && entry->is_shared ? entry : nullptr;
 }

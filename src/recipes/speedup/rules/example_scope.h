@@ -4,13 +4,13 @@
 
 namespace regreen::speedup {
 
-// An example among the groups of the original.
+// An example of the original spec, with the groups and let declarations that are visible from it.
 class ExampleScope {
  public:
   // Where a name gets its value from.
   struct Provider {
     int depth = -1;
-    const Entry* entry = nullptr;  // null for one of the original's declarations
+    const Entry* entry = nullptr;  // null if the original declaration is still in force
   };
 
   explicit ExampleScope(const SetupIndex::Member& member);
@@ -21,18 +21,18 @@ class ExampleScope {
   const Occurrence* occurrence(int setup) const;
   const Occurrence* occurrence(const std::string& name) const;
 
-  // From the outermost. Null stands for one that the rules may not edit.
+  // The enclosing groups, outermost first. A group that the rules may not edit is null.
   const std::vector<const Part*>& groups() const { return groups_; }
   int depth_of(const Part* group) const;
   std::string_view group_id(int depth) const { return places_[depth]->id; }
 
-  // The original's, from the innermost, each with the depth of its group.
+  // The original declarations of a name, innermost first, each with the depth of its group.
   const std::vector<std::pair<int, const Part*>>& declarations(const std::string& name) const;
 
   Provider provider(const Plan& plan, const std::string& name) const;
 
-  // The shared entry that does an occurrence's work, if one does.
-  const Entry* server(const Plan& plan, const Occurrence& occurrence) const;
+  // The shared entry that replaces an occurrence in `plan`, or null.
+  const Entry* shared_entry(const Plan& plan, const Occurrence& occurrence) const;
 
  private:
   const SetupIndex::Member* member_;

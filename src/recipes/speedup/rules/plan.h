@@ -6,11 +6,11 @@
 
 namespace regreen::speedup {
 
-// What a group is to declare under one name, be it in place of its own declaration or in addition.
+// A let or hook that the plan puts in a group, either replacing the group's own declaration or as a new one.
 struct Entry {
   int setup = 0;
-  const Part* part = nullptr;  // the original's let or hook, whose code it has
-  bool is_shared = true;       // if not, it gives the group its original let back
+  const Part* part = nullptr;  // the original let or hook that provides the code
+  bool is_shared = true;       // false to restore the per-example let in this group
   Refresh modifier = Refresh::none;
 };
 
@@ -19,22 +19,22 @@ using Entries = std::map<std::string, Entry>;
 
 struct Plan {
   std::map<const Part*, Entries> groups;
-  std::set<const Part*> merged;  // lets that give way to an equal one further out
-  std::set<const Part*> eager;   // lets that an outer let! has forced, and that must now force themselves
+  std::set<const Part*> merged;  // lets replaced by an identical let in an outer group
+  std::set<const Part*> eager;   // lets that relied on an outer let!, and must become let!
 
   bool empty() const { return groups.empty(); }
 };
 
-// What trials have shown, by an example's id and a setup.
-struct Lessons {
+// What earlier trials ruled out. A key is an example's id and an index into SetupIndex::setups().
+struct Constraints {
   using Key = std::pair<std::string, int>;
 
-  std::set<Key> unshared;   // the example must run it itself
-  std::set<Key> kept_away;  // it must not even be shared with others of the example's groups
-  std::map<Key, Refresh> wear;
-  std::map<int, Refresh> most_modifier;
+  std::set<Key> unshared;              // the example must run this set-up itself
+  std::set<Key> excluded_from_groups;  // no group around the example may share this set-up
+  std::map<Key, Refresh> needed_refresh;
+  std::map<int, Refresh> strongest_modifier;
 
-  bool operator==(const Lessons&) const = default;
+  bool operator==(const Constraints&) const = default;
 };
 
 inline std::string key_of(const Part& part) {

@@ -5,13 +5,13 @@
 namespace regreen::speedup {
 namespace {
 
-// What an edit must save, as a share of the file's creates and statements.
-constexpr double kPriceInPlace = 0.0005;
-constexpr double kPriceOfMerging = 0.001;
-constexpr double kPriceOfNewLet = 0.002;
+// The least that each kind of edit must save, as a fraction of the file's creates and SQL statements.
+constexpr double kCostOfEditInPlace = 0.0005;
+constexpr double kCostOfMerging = 0.001;
+constexpr double kCostOfNewLet = 0.002;
 
-// Those of a modifier, and of loading associations again.
-constexpr double kStatementsForRenewal = 1.5;
+// The estimated SQL statements for a reload or refind, including associations that load again.
+constexpr double kStatementsPerRefresh = 1.5;
 
 using ExampleScopes = std::vector<const ExampleScope*>;
 
@@ -19,46 +19,46 @@ bool is_variable(const std::string& name) { return name.starts_with('@'); }
 
 }  // namespace
 
-class Planner::Drafter {
+class Planner::PlanBuilder {
  public:
-  Drafter(const Planner& planner, const Lessons& lessons)
+  PlanBuilder(const Planner& planner, const Constraints& constraints)
       : planner_(planner),
-        lessons_(lessons),
-        setups_(planner.census_.setups()),
+        constraints_(constraints),
+        setups_(planner.setup_index_.setups()),
         spec_(planner.original_.library->target()) {
     for (const auto& part : spec_.parts()) {
       if (part.role != Role::group && is_movable(&part, spec_)) movable_.insert(&part);
     }
   }
 
-  Plan draft() const {
+  Plan build() const {
     Plan plan;
     for (const auto& group : spec_.parts()) {
-      const ExampleScopes seats = seats_in(&group);
-      while (auto better = best_move(plan, &group, seats)) plan = std::move(*better);
+      const ExampleScopes scopes = scopes_in(&group);
+      while (auto better = best_move(plan, &group, scopes)) plan = std::move(*better);
     }
-    for (const auto& seat : planner_.seats_) {
-      choose_modifiers(plan, seat);
-      keep_eagerness(plan, seat);
+    for (const auto& scope : planner_.scopes_) {
+      choose_modifiers(plan, scope);
+      keep_eagerness(plan, scope);
     }
     return plan;
   }
 
  private:
-  ExampleScopes seats_in(const Part* group) const {
-    ExampleScopes seats;
-    for (const auto& seat : planner_.seats_) {
-      if (seat.depth_of(group) >= 0) seats.push_back(&seat);
+  ExampleScopes scopes_in(const Part* group) const {
+    ExampleScopes scopes;
+    for (const auto& scope : planner_.scopes_) {
+      if (scope.depth_of(group) >= 0) scopes.push_back(&scope);
     }
-    return seats;
+    return scopes;
   }
 
-  std::optional<Plan> best_move(const Plan& plan, const Part* group, const ExampleScopes& seats) const {
+  std::optional<Plan> best_move(const Plan& plan, const Part* group, const ExampleScopes& scopes) const {
     std::optional<Plan> best;
-    double least = seats.empty() ? 0 : cost_of(plan, seats).value_or(0);
-    for (const int setup : candidates(plan, group, seats)) {
+    double least = scopes.empty() ? 0 : cost_of(plan, scopes).value_or(0);
+    for (const int setup : candidates(plan, group, scopes)) {
       Plan changed = plan;
-      const auto cost = share(changed, setup, group, seats) ? cost_of(changed, seats) : std::nullopt;
+      const auto cost = share(changed, setup, group, scopes) ? cost_of(changed, scopes) : std::nullopt;
       if (!cost || *cost >= least) continue;
       least = *cost;
       best = std::move(changed);
@@ -66,19 +66,20 @@ class Planner::Drafter {
     return best;
   }
 
-  // What is written in the group, and what is repeated in more than one of its parts.
-  std::vector<int> candidates(const Plan& plan, const Part* group, const ExampleScopes& seats) const {
+  // The set-up declared in the group, and the lets repeated in more than one of its children.
+  std::vector<int> candidates(const Plan& plan, const Part* group, const ExampleScopes& scopes) const {
     std::map<int, std::set<const void*>> branches;
     std::map<int, int> runs;
     std::set<int> written_here;
-    for (const ExampleScope* seat : seats) {
-      const auto below = static_cast<std::size_t>(seat->depth_of(group)) + 1;
-      const Part* branch = below < seat->groups().size() ? seat->groups()[below] : nullptr;
-      for (const auto& [setup, occurrence] : seat->occurrences()) {
-        if (occurrence.is_trapped || !movable_.contains(occurrence.part) || seat->server(plan, occurrence) != nullptr)
+    for (const ExampleScope* scope : scopes) {
+      const auto below = static_cast<std::size_t>(scope->depth_of(group)) + 1;
+      const Part* branch = below < scope->groups().size() ? scope->groups()[below] : nullptr;
+      for (const auto& [setup, occurrence] : scope->occurrences()) {
+        if (occurrence.is_trapped || !movable_.contains(occurrence.part) ||
+            scope->shared_entry(plan, occurrence) != nullptr)
           continue;
         ++runs[setup];
-        branches[setup].insert(branch != nullptr ? static_cast<const void*>(branch) : seat);
+        branches[setup].insert(branch != nullptr ? static_cast<const void*>(branch) : scope);
         if (occurrence.part->group == group) written_here.insert(setup);
       }
     }
@@ -90,37 +91,39 @@ class Planner::Drafter {
     return found;
   }
 
-  // Adds the entries by which `group` shares a setup. Whether they suit every example is for cost_of() to say.
-  bool share(Plan& plan, int id, const Part* group, const ExampleScopes& seats) const {
+  // Adds the entries that make `group` share a set-up. cost_of() checks whether they suit every example.
+  bool share(Plan& plan, int id, const Part* group, const ExampleScopes& scopes) const {
     const Setup& setup = setups_[id];
-    const auto is_user = [&](const ExampleScope* seat) { return seat->occurrence(id) != nullptr; };
-    const auto is_barred = [&](const ExampleScope* seat) {
-      return lessons_.kept_away.contains({seat->id(), id}) || !seat->execution().example().is_isolated;
+    const auto is_user = [&](const ExampleScope* scope) { return scope->occurrence(id) != nullptr; };
+    const auto forbids_sharing = [&](const ExampleScope* scope) {
+      return constraints_.excluded_from_groups.contains({scope->id(), id}) || !scope->execution().example().is_isolated;
     };
-    const Part* part = (*std::ranges::find_if(seats, is_user))->occurrence(id)->part;
-    if (!movable_.contains(part) || std::ranges::any_of(seats, is_barred)) return false;
+    const Part* part = (*std::ranges::find_if(scopes, is_user))->occurrence(id)->part;
+    if (!movable_.contains(part) || std::ranges::any_of(scopes, forbids_sharing)) return false;
     if (const Entries& own = plan.groups[group]; own.contains(key_of(*part)) && own.at(key_of(*part)).is_shared)
       return false;
 
-    // A hook comes first, since a record that is built unsaved can be shared only if the hook that saves it is.
+    // Add a hook before its dependencies, since an unsaved record can be shared only if the hook that saves it is
+    // shared.
     if (part->role == Role::hook) plan.groups[group][key_of(*part)] = {id, part};
     for (const int need : setup.needs) {
-      const auto has_it = [&](const ExampleScope* seat) {
-        return is_user(seat) && is_available(plan, *seat, need, seat->depth_of(group));
+      const auto has_it = [&](const ExampleScope* scope) {
+        return is_user(scope) && is_available(plan, *scope, need, scope->depth_of(group));
       };
-      if (std::ranges::none_of(seats, has_it) && !share(plan, need, group, seats)) return false;
+      if (std::ranges::none_of(scopes, has_it) && !share(plan, need, group, scopes)) return false;
     }
-    if (part->role == Role::hook) return std::ranges::all_of(seats, is_user);
+    if (part->role == Role::hook) return std::ranges::all_of(scopes, is_user);
 
     ExampleScopes suited;
-    std::ranges::copy_if(seats, std::back_inserter(suited),
-                         [&](const ExampleScope* seat) { return suits(plan, *seat, id, seat->depth_of(group)); });
+    std::ranges::copy_if(scopes, std::back_inserter(suited),
+                         [&](const ExampleScope* scope) { return suits(plan, *scope, id, scope->depth_of(group)); });
     const Part* own = declaration_in(*group, setup.name);
     if (suited.empty() || (own != nullptr && (own->body != part->body || !movable_.contains(own)))) return false;
     plan.groups[group][setup.name] = {id, own != nullptr ? own : part};
-    merge_equals(plan, id, group, seats, suited);
-    return std::ranges::all_of(
-        seats, [&](const ExampleScope* seat) { return restore_if_unsuited(plan, setup.name, group, *seat, suited); });
+    merge_equals(plan, id, group, scopes, suited);
+    return std::ranges::all_of(scopes, [&](const ExampleScope* scope) {
+      return restore_if_unsuited(plan, setup.name, group, *scope, suited);
+    });
   }
 
   const Part* declaration_in(const Part& group, const std::string& name) const {
@@ -131,32 +134,33 @@ class Planner::Drafter {
     return last;
   }
 
-  void merge_equals(Plan& plan, int id, const Part* group, const ExampleScopes& seats,
+  void merge_equals(Plan& plan, int id, const Part* group, const ExampleScopes& scopes,
                     const ExampleScopes& suited) const {
     const std::string& name = setups_[id].name;
     std::map<const Part*, bool> may_go;
-    for (const ExampleScope* seat : seats) {
-      const auto& declared = seat->declarations(name);
-      const int depth = seat->depth_of(group);
+    for (const ExampleScope* scope : scopes) {
+      const auto& declared = scope->declarations(name);
+      const int depth = scope->depth_of(group);
       if (declared.empty() || declared.front().first <= depth) continue;
       const bool is_alone = declared.size() == 1 || declared[1].first <= depth;
       may_go.try_emplace(declared.front().second, true).first->second &=
-          is_alone && std::ranges::count(suited, seat) > 0;
+          is_alone && std::ranges::count(suited, scope) > 0;
     }
     for (const auto& [part, may] : may_go) {
       if (may) plan.merged.insert(part);
     }
   }
 
-  // In the outermost group that no suited example is in, or else the example's own.
-  bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const ExampleScope& seat,
+  // Restores the per-example let for an example that cannot share it. The let goes in the outermost group without a
+  // sharing example, or else in the example's own group.
+  bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const ExampleScope& scope,
                            const ExampleScopes& suited) const {
-    const Occurrence* occurrence = seat.occurrence(name);
-    const int depth = seat.depth_of(group);
-    if (occurrence == nullptr || seat.provider(plan, name).depth != depth || std::ranges::count(suited, &seat) > 0)
+    const Occurrence* occurrence = scope.occurrence(name);
+    const int depth = scope.depth_of(group);
+    if (occurrence == nullptr || scope.provider(plan, name).depth != depth || std::ranges::count(suited, &scope) > 0)
       return true;
     const Part* home = nullptr;
-    for (auto inner = seat.groups().begin() + depth + 1; inner != seat.groups().end(); ++inner) {
+    for (auto inner = scope.groups().begin() + depth + 1; inner != scope.groups().end(); ++inner) {
       if (*inner == nullptr) continue;
       home = *inner;
       if (std::ranges::none_of(suited, [&](const ExampleScope* other) { return other->depth_of(home) >= 0; })) break;
@@ -166,116 +170,121 @@ class Planner::Drafter {
     return true;
   }
 
-  // Whether shared set-up at `depth` would read the very value that the example gets.
-  bool is_available(const Plan& plan, const ExampleScope& seat, int id, int depth) const {
-    const ExampleScope::Provider provider = seat.provider(plan, setups_[id].name);
+  // Whether shared set-up at `depth` would read the same value as the example does.
+  bool is_available(const Plan& plan, const ExampleScope& scope, int id, int depth) const {
+    const ExampleScope::Provider provider = scope.provider(plan, setups_[id].name);
     const bool is_shared =
         provider.entry != nullptr ? provider.entry->is_shared && provider.entry->setup == id : setups_[id].is_shared;
     return is_shared && provider.depth <= depth;
   }
 
-  bool suits(const Plan& plan, const ExampleScope& seat, int id, int depth) const {
-    const Occurrence* occurrence = seat.occurrence(id);
+  bool suits(const Plan& plan, const ExampleScope& scope, int id, int depth) const {
+    const Occurrence* occurrence = scope.occurrence(id);
     if (occurrence == nullptr || occurrence->is_trapped || !movable_.contains(occurrence->part) ||
-        lessons_.unshared.contains({seat.id(), id}))
+        constraints_.unshared.contains({scope.id(), id}))
       return false;
-    const auto is_at_hand = [&](int need) { return is_available(plan, seat, need, depth); };
-    return wear_of(seat, *occurrence) <= most_modifier(plan, seat, *occurrence) &&
-           std::ranges::all_of(setups_[id].needs, is_at_hand) &&
-           (occurrence->step->is_let() || follows_shared_hooks(plan, seat, *occurrence));
+    const auto is_ready = [&](int need) { return is_available(plan, scope, need, depth); };
+    return refresh_needed_by(scope, *occurrence) <= strongest_modifier(plan, scope, *occurrence) &&
+           std::ranges::all_of(setups_[id].needs, is_ready) &&
+           (occurrence->step->is_let() || follows_shared_hooks(plan, scope, *occurrence));
   }
 
-  static bool follows_shared_hooks(const Plan& plan, const ExampleScope& seat, const Occurrence& hook) {
-    return std::ranges::all_of(seat.occurrences(), [&](const auto& entry) {
+  static bool follows_shared_hooks(const Plan& plan, const ExampleScope& scope, const Occurrence& hook) {
+    return std::ranges::all_of(scope.occurrences(), [&](const auto& entry) {
       const Step& step = *entry.second.step;
-      const bool may_be_overtaken = !step.writes && only_makes_records(*hook.part);
-      return !step.is_hook() || may_be_overtaken || step.id >= hook.step->id ||
-             seat.server(plan, entry.second) != nullptr;
+      const bool may_be_reordered = !step.writes && only_makes_records(*hook.part);
+      return !step.is_hook() || may_be_reordered || step.id >= hook.step->id ||
+             scope.shared_entry(plan, entry.second) != nullptr;
     });
   }
 
-  Refresh wear_of(const ExampleScope& seat, const Occurrence& occurrence) const {
-    const auto learnt = lessons_.wear.find({seat.id(), occurrence.setup});
-    Refresh wear = learnt != lessons_.wear.end() ? learnt->second : Refresh::none;
-    for (const auto& use : seat.execution().example().uses) {
+  Refresh refresh_needed_by(const ExampleScope& scope, const Occurrence& occurrence) const {
+    const auto constraint = constraints_.needed_refresh.find({scope.id(), occurrence.setup});
+    Refresh needed_refresh = constraint != constraints_.needed_refresh.end() ? constraint->second : Refresh::none;
+    for (const auto& use : scope.execution().example().uses) {
       if (use.source == occurrence.step->id)
-        wear = std::max({wear, use.wear, use.loaded.empty() ? Refresh::none : Refresh::reload});
+        needed_refresh =
+            std::max({needed_refresh, use.needed_refresh, use.loaded.empty() ? Refresh::none : Refresh::reload});
     }
-    return wear;
+    return needed_refresh;
   }
 
-  // A reload drops unsaved attributes, and a refind also those that are no columns.
-  Refresh most_modifier(const Plan& plan, const ExampleScope& seat, const Occurrence& occurrence) const {
+  // The strongest safe modifier. A reload drops unsaved attributes, and a refind also drops attributes that have no
+  // column.
+  Refresh strongest_modifier(const Plan& plan, const ExampleScope& scope, const Occurrence& occurrence) const {
     const Step& step = *occurrence.step;
     const auto saves_it = [&](const auto& other) {
-      return has(other.second.step->saves, step.name) && seat.server(plan, other.second) != nullptr;
+      return has(other.second.step->saves, step.name) && scope.shared_entry(plan, other.second) != nullptr;
     };
-    if (step.records.empty() || (step.unsaved ? std::ranges::none_of(seat.occurrences(), saves_it)
+    if (step.records.empty() || (step.unsaved ? std::ranges::none_of(scope.occurrences(), saves_it)
                                               : !std::ranges::all_of(step.memory, is_variable)))
       return Refresh::none;
-    const auto learnt = lessons_.most_modifier.find(occurrence.setup);
-    if (learnt != lessons_.most_modifier.end()) return learnt->second;
+    const auto constraint = constraints_.strongest_modifier.find(occurrence.setup);
+    if (constraint != constraints_.strongest_modifier.end()) return constraint->second;
     return std::ranges::any_of(step.memory, is_variable) ? Refresh::reload : Refresh::refind;
   }
 
-  double share_of(double creates, double statements) const {
+  double cost_fraction(double creates, double statements) const {
     const Trace& trace = planner_.original_.trace;
     return trace.creates > 0 ? (creates / trace.creates + statements / std::max(trace.sql, 1)) / 2
                              : statements / std::max(trace.sql, 1);
   }
 
-  // What these examples' set-up would cost, with the price of the edits. Nothing if the plan does not suit one of them.
-  std::optional<double> cost_of(const Plan& plan, const ExampleScopes& seats) const {
-    double cost = kPriceOfMerging * static_cast<double>(plan.merged.size());
+  // The cost of these examples' set-up plus the cost of the edits. Returns nothing if the plan does not suit every
+  // example.
+  std::optional<double> cost_of(const Plan& plan, const ExampleScopes& scopes) const {
+    double cost = kCostOfMerging * static_cast<double>(plan.merged.size());
     std::set<std::pair<const Entry*, std::string_view>> made;
-    for (const ExampleScope* seat : seats) {
-      for (const auto& [id, occurrence] : seat->occurrences()) {
+    for (const ExampleScope* scope : scopes) {
+      for (const auto& [id, occurrence] : scope->occurrences()) {
         const Step& step = *occurrence.step;
-        const Entry* server = seat->server(plan, occurrence);
-        if (server == nullptr) {
-          cost += setups_[id].is_shared ? 0 : share_of(step.creates, step.sql);
+        const Entry* shared_entry = scope->shared_entry(plan, occurrence);
+        if (shared_entry == nullptr) {
+          cost += setups_[id].is_shared ? 0 : cost_fraction(step.creates, step.sql);
           continue;
         }
-        const int depth = seat->provider(plan, key_of(*occurrence.part)).depth;
-        if (server->setup != id || !suits(plan, *seat, id, depth)) return std::nullopt;
-        // A group in a loop runs its shared set-up once for each turn.
-        if (made.emplace(server, seat->group_id(depth)).second) cost += share_of(step.creates, step.sql);
-        if (wear_of(*seat, occurrence) != Refresh::none) cost += share_of(0, kStatementsForRenewal);
+        const int depth = scope->provider(plan, key_of(*occurrence.part)).depth;
+        if (shared_entry->setup != id || !suits(plan, *scope, id, depth)) return std::nullopt;
+        // A group declared in a loop runs its shared set-up once per iteration.
+        if (made.emplace(shared_entry, scope->group_id(depth)).second) cost += cost_fraction(step.creates, step.sql);
+        if (refresh_needed_by(*scope, occurrence) != Refresh::none) cost += cost_fraction(0, kStatementsPerRefresh);
       }
     }
     for (const auto& [group, entries] : plan.groups) {
-      for (const auto& [key, entry] : entries) cost += entry.part->group == group ? kPriceInPlace : kPriceOfNewLet;
+      for (const auto& [key, entry] : entries) cost += entry.part->group == group ? kCostOfEditInPlace : kCostOfNewLet;
     }
     return cost;
   }
 
   // A value that only shared set-up reads needs no modifier.
-  void choose_modifiers(Plan& plan, const ExampleScope& seat) const {
-    for (const auto& [id, occurrence] : seat.occurrences()) {
-      if (!occurrence.step->is_let() || seat.server(plan, occurrence) == nullptr) continue;
+  void choose_modifiers(Plan& plan, const ExampleScope& scope) const {
+    for (const auto& [id, occurrence] : scope.occurrences()) {
+      if (!occurrence.step->is_let() || scope.shared_entry(plan, occurrence) == nullptr) continue;
       const std::string& name = occurrence.step->name;
       const auto reads_it = [&](const Step& step) {
-        const auto own = std::ranges::find(seat.occurrences(), &step, [](const auto& one) { return one.second.step; });
+        const auto own =
+            std::ranges::find(scope.occurrences(), &step, [](const auto& candidate) { return candidate.second.step; });
         return !step.file.empty() && has(step.needs, name) &&
-               (own == seat.occurrences().end() || seat.server(plan, own->second) == nullptr);
+               (own == scope.occurrences().end() || scope.shared_entry(plan, own->second) == nullptr);
       };
-      if (std::ranges::none_of(seat.execution().example().steps, reads_it) && !lessons_.wear.contains({seat.id(), id}))
+      if (std::ranges::none_of(scope.execution().example().steps, reads_it) &&
+          !constraints_.needed_refresh.contains({scope.id(), id}))
         continue;
-      Entry& entry = plan.groups.at(seat.groups()[seat.provider(plan, name).depth]).at(name);
-      entry.modifier = std::max(entry.modifier, wear_of(seat, occurrence));
+      Entry& entry = plan.groups.at(scope.groups()[scope.provider(plan, name).depth]).at(name);
+      entry.modifier = std::max(entry.modifier, refresh_needed_by(scope, occurrence));
     }
   }
 
   // An outer let! forces whichever let of that name an example has, and a let_it_be does not.
-  void keep_eagerness(Plan& plan, const ExampleScope& seat) const {
+  void keep_eagerness(Plan& plan, const ExampleScope& scope) const {
     const auto is_gone = [&](const Part* part) {
       const auto group = plan.groups.find(part->group);
       return plan.merged.contains(part) || (group != plan.groups.end() && group->second.contains(part->name));
     };
-    for (const auto& [id, occurrence] : seat.occurrences()) {
-      if (!movable_.contains(occurrence.part) || seat.server(plan, occurrence) != nullptr) continue;
+    for (const auto& [id, occurrence] : scope.occurrences()) {
+      if (!movable_.contains(occurrence.part) || scope.shared_entry(plan, occurrence) != nullptr) continue;
       std::vector<const Part*> forcing;
-      for (const auto& [depth, part] : seat.declarations(occurrence.step->name)) {
+      for (const auto& [depth, part] : scope.declarations(occurrence.step->name)) {
         if (part != nullptr && part->is_eager()) forcing.push_back(part);
       }
       if (!forcing.empty() && std::ranges::all_of(forcing, is_gone)) plan.eager.insert(occurrence.part);
@@ -283,16 +292,16 @@ class Planner::Drafter {
   }
 
   const Planner& planner_;
-  const Lessons& lessons_;
+  const Constraints& constraints_;
   const std::vector<Setup>& setups_;
   const Spec& spec_;
   std::set<const Part*> movable_;
 };
 
-Planner::Planner(const Observed& original) : original_(original), census_(original) {
-  for (const auto& member : census_.members()) seats_.emplace_back(member);
+Planner::Planner(const Observed& original) : original_(original), setup_index_(original) {
+  for (const auto& member : setup_index_.members()) scopes_.emplace_back(member);
 }
 
-Plan Planner::plan(const Lessons& lessons) const { return Drafter(*this, lessons).draft(); }
+Plan Planner::plan(const Constraints& constraints) const { return PlanBuilder(*this, constraints).build(); }
 
 }  // namespace regreen::speedup

@@ -4,24 +4,25 @@
 
 namespace regreen::speedup {
 
-// Chooses what to share and where, from the original's profile and the lessons so far. It runs nothing.
+// Chooses what to share and where, from the original's trace and the constraints so far. It runs nothing.
 class Planner {
  public:
   explicit Planner(const Observed& original);
   Planner(const Planner&) = delete;
 
-  // Goes through the groups from the outside in, and in each makes the best move until none is worth its lines.
-  Plan plan(const Lessons& lessons) const;
+  // Visits the groups from the outside in. In each, it greedily applies the best edit until no edit saves more than its
+  // cost.
+  Plan plan(const Constraints& constraints) const;
 
-  const SetupIndex& census() const { return census_; }
-  const std::vector<ExampleScope>& seats() const { return seats_; }
+  const SetupIndex& setup_index() const { return setup_index_; }
+  const std::vector<ExampleScope>& scopes() const { return scopes_; }
 
  private:
-  class Drafter;
+  class PlanBuilder;
 
   const Observed& original_;
-  SetupIndex census_;
-  std::vector<ExampleScope> seats_;
+  SetupIndex setup_index_;
+  std::vector<ExampleScope> scopes_;
 };
 
 }  // namespace regreen::speedup

@@ -15,7 +15,8 @@ Span lines_with_comments(const Source& source, const Part& part) {
   return lines;
 }
 
-// Lines that go take the empty one after them along, unless that still parts two others. `edits` are in order.
+// Extends a deletion over the blank line after it, unless that line still separates two statements. `edits` must be
+// sorted.
 void close_gaps(std::string_view text, Edits& edits) {
   std::size_t start = 0;
   for (std::size_t i = 0; i < edits.size(); ++i) {
@@ -40,7 +41,7 @@ Edits edits_for(const Entry& entry, const Plan& plan) {
   if (entry.modifier != Refresh::none)
     edits.push_back(
         {{after_name, after_name}, entry.modifier == Refresh::reload ? ", reload: true" : ", refind: true"});
-  // Spaces that lined its block up with others' no longer do.
+  // Drop padding that aligned the block with its neighbours, since the call's length has changed.
   if (part.block().line() == part.call.line())
     edits.push_back({{arguments.span().end, part.block().span().begin}, " "});
   return edits;
@@ -49,8 +50,13 @@ Edits edits_for(const Entry& entry, const Plan& plan) {
 // Rewrites one group.
 class GroupWriter {
  public:
-  GroupWriter(const Source& source, const SetupIndex& census, const Plan& plan, const Part& group, Edits& edits)
-      : source_(source), census_(census), plan_(plan), group_(group), entries_(plan.groups.at(&group)), edits_(edits) {}
+  GroupWriter(const Source& source, const SetupIndex& setup_index, const Plan& plan, const Part& group, Edits& edits)
+      : source_(source),
+        setup_index_(setup_index),
+        plan_(plan),
+        group_(group),
+        entries_(plan.groups.at(&group)),
+        edits_(edits) {}
 
   // Shared set-up runs in the order of the text, so each entry goes after those that it is built from.
   void write() {
@@ -59,7 +65,7 @@ class GroupWriter {
     for (auto* list : {&own, &added}) std::ranges::sort(*list, {}, [](const Entry* entry) { return entry->part; });
 
     std::string first, last;
-    for (const Entry* entry : added) first += needs_one_in_place(*entry) ? "" : with_needs(*entry);
+    for (const Entry* entry : added) first += depends_on_existing_let(*entry) ? "" : with_needs(*entry);
     std::size_t end_of_own = 0;
     for (const Entry* entry : own) {
       if (!written_.insert(entry).second) continue;
@@ -80,22 +86,23 @@ class GroupWriter {
 
   std::vector<const Entry*> entries_needed_by(const Entry& entry) const {
     std::vector<const Entry*> needed;
-    for (const int need : entry.is_shared ? census_.setups()[entry.setup].needs : std::vector<int>()) {
-      if (const auto found = entries_.find(census_.setups()[need].name); found != entries_.end())
+    for (const int need : entry.is_shared ? setup_index_.setups()[entry.setup].needs : std::vector<int>()) {
+      if (const auto found = entries_.find(setup_index_.setups()[need].name); found != entries_.end())
         needed.push_back(&found->second);
     }
     return needed;
   }
 
-  // The original's own let_it_be counts too.
-  bool needs_one_in_place(const Entry& entry) const {
+  // Whether the entry depends on a let that is already declared in this group, including an existing let_it_be.
+  bool depends_on_existing_let(const Entry& entry) const {
     const auto is_shared_here = [&](int need) {
-      const Setup& setup = census_.setups()[need];
+      const Setup& setup = setup_index_.setups()[need];
       return setup.is_shared && setup.part != nullptr && setup.part->group == &group_;
     };
-    return (entry.is_shared && std::ranges::any_of(census_.setups()[entry.setup].needs, is_shared_here)) ||
-           std::ranges::any_of(entries_needed_by(entry),
-                               [&](const Entry* one) { return is_in_place(*one) || needs_one_in_place(*one); });
+    return (entry.is_shared && std::ranges::any_of(setup_index_.setups()[entry.setup].needs, is_shared_here)) ||
+           std::ranges::any_of(entries_needed_by(entry), [&](const Entry* needed) {
+             return is_in_place(*needed) || depends_on_existing_let(*needed);
+           });
   }
 
   std::string needs_of(const Entry& entry) {
@@ -123,7 +130,7 @@ class GroupWriter {
   }
 
   void insert_first(const std::string& text) {
-    // After the original's own shared set-up, which it may be built from.
+    // Insert after any existing let_it_be, which the new lines may depend on.
     Node after;
     for (const auto& statement : group_.statements()) {
       if (statement.field("method").text().starts_with("let_it_be")) after = statement;
@@ -135,7 +142,7 @@ class GroupWriter {
   }
 
   const Source& source_;
-  const SetupIndex& census_;
+  const SetupIndex& setup_index_;
   const Plan& plan_;
   const Part& group_;
   const Entries& entries_;
@@ -148,7 +155,7 @@ Edit add_require(const Spec& spec) {
   const std::vector<Node> others = spec.requires_before_groups();
   const char quote = !others.empty() && others.back().text().ends_with('\'') ? '\'' : '"';
   const std::string line = fmt::format("require {0}test_prof/recipes/rspec/let_it_be{0}\n", quote);
-  // Required before ActiveRecord is, the recipe would lack its modifiers.
+  // TestProf defines its modifiers only if ActiveRecord is already loaded, so this goes after the other requires.
   if (others.empty()) {
     const std::size_t at = lines_with_comments(spec.source(), spec.parts().front()).begin;
     return {{at, at}, line + "\n"};
@@ -159,18 +166,18 @@ Edit add_require(const Spec& spec) {
 
 }  // namespace
 
-std::string rewrite(const Observed& original, const SetupIndex& census, const Plan& plan) {
+std::string rewrite(const Observed& original, const SetupIndex& setup_index, const Plan& plan) {
   const Spec& spec = original.library->target();
   Edits edits;
   if (!original.trace.has_recipe) edits.push_back(add_require(spec));
-  for (const auto& [group, entries] : plan.groups) GroupWriter(spec.source(), census, plan, *group, edits).write();
+  for (const auto& [group, entries] : plan.groups) GroupWriter(spec.source(), setup_index, plan, *group, edits).write();
   for (const Part* part : plan.merged) edits.push_back({lines_with_comments(spec.source(), *part), ""});
   for (const Part* part : plan.eager) {
     const auto group = plan.groups.find(part->group);
     if (!plan.merged.contains(part) && (group == plan.groups.end() || !group->second.contains(part->name)))
       edits.push_back({part->call.field("method").span(), "let!"});
   }
-  // What is inserted at a place comes before what is replaced from there.
+  // At the same offset, an insertion comes before a replacement.
   std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return std::pair(edit.span.begin, edit.span.end); });
   close_gaps(spec.source().text(), edits);
   return apply_edits(spec.source().text(), edits);

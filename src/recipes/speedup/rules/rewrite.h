@@ -4,7 +4,7 @@
 
 namespace regreen::speedup {
 
-// The original's text with the plan carried out. What the plan does not name stays as it is.
-std::string rewrite(const Observed& original, const SetupIndex& census, const Plan& plan);
+// The original spec with the plan applied. All other text is unchanged.
+std::string rewrite(const Observed& original, const SetupIndex& setup_index, const Plan& plan);
 
 }  // namespace regreen::speedup

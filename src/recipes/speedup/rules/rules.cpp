@@ -10,107 +10,113 @@
 namespace regreen::speedup {
 namespace {
 
-// After the first, an example that still complains is left as it was. After the second, the rules give up.
-constexpr int kPatientTrials = 30;
-constexpr int kMostTrials = 40;
+// After kMaxGradualTrials, an example that still has violations shares nothing. After kMaxTrials, the rules give up.
+constexpr int kMaxGradualTrials = 30;
+constexpr int kMaxTrials = 40;
 
-// Turns the complaints against one plan into lessons for the next.
-class Learner {
+// Turns the violations of one plan into constraints for the next plan.
+class ConstraintLearner {
  public:
-  Learner(const Planner& planner, const Plan& plan, const Observed& tried, Lessons& lessons)
-      : planner_(planner), plan_(plan), tried_(tried), lessons_(lessons) {}
+  ConstraintLearner(const Planner& planner, const Plan& plan, const Observed& tried, Constraints& constraints)
+      : planner_(planner), plan_(plan), tried_(tried), constraints_(constraints) {}
 
-  void learn(const Complaints& complaints, bool is_patient) {
-    // State that one example carries to the next can make that one go wrong in any way.
-    const bool state_is_carried = std::ranges::count(complaints, Remedy::renew, &Complaint::remedy) > 0;
-    const Lessons at_first = lessons_;
+  void learn(const Complaints& complaints, bool is_gradual) {
+    // Leaked state can cause any kind of violation in a later example, so fix leaks before sharing less.
+    const bool state_is_carried = std::ranges::count(complaints, Remedy::stronger_modifier, &Complaint::remedy) > 0;
+    const Constraints initial = constraints_;
     std::vector<const ExampleScope*> unexplained;
-    for (const auto& seat : planner_.seats()) {
-      bool complains = false, is_explained = false;
+    for (const auto& scope : planner_.scopes()) {
+      bool has_violation = false, is_explained = false;
       for (const auto& complaint : complaints) {
-        if (complaint.example != nullptr && complaint.example->id != seat.id()) continue;
-        complains |= complaint.example != nullptr;
-        is_explained |= learn_from(complaint, seat, at_first);
+        if (complaint.example != nullptr && complaint.example->id != scope.id()) continue;
+        has_violation |= complaint.example != nullptr;
+        is_explained |= learn_from(complaint, scope, initial);
       }
-      if (complains && (!is_explained || !is_patient)) unexplained.push_back(&seat);
+      if (has_violation && (!is_explained || !is_gradual)) unexplained.push_back(&scope);
     }
-    if (state_is_carried && lessons_ != at_first && is_patient) return;
-    for (const ExampleScope* seat : unexplained) retreat(*seat, is_patient);
+    if (state_is_carried && constraints_ != initial && is_gradual) return;
+    for (const ExampleScope* scope : unexplained) share_less(*scope, is_gradual);
   }
 
  private:
   // The shared entries in the example's groups, the innermost and latest first.
-  std::vector<std::pair<int, const Entry*>> entries_over(const ExampleScope& seat) const {
+  std::vector<std::pair<int, const Entry*>> shared_entries_around(const ExampleScope& scope) const {
     std::vector<std::pair<int, const Entry*>> found;
     for (const auto& [group, entries] : plan_.groups) {
       for (const auto& [key, entry] : entries) {
-        if (entry.is_shared && seat.depth_of(group) >= 0) found.emplace_back(seat.depth_of(group), &entry);
+        if (entry.is_shared && scope.depth_of(group) >= 0) found.emplace_back(scope.depth_of(group), &entry);
       }
     }
-    std::ranges::sort(found, std::greater(), [](const auto& one) { return std::pair(one.first, one.second->setup); });
+    std::ranges::sort(found, std::greater(),
+                      [](const auto& item) { return std::pair(item.first, item.second->setup); });
     return found;
   }
 
   // The rules add no group, so groups have the same ids in both versions.
-  const Entry* entry_behind(const Step& culprit, const ExampleScope& seat) const {
+  const Entry* entry_for(const Step& culprit, const ExampleScope& scope) const {
     const Part* part = tried_.part_of(culprit);
-    for (const auto& [depth, entry] : entries_over(seat)) {
-      if (seat.group_id(depth) == culprit.group && part != nullptr && entry->part->name == part->name &&
+    for (const auto& [depth, entry] : shared_entries_around(scope)) {
+      if (scope.group_id(depth) == culprit.group && part != nullptr && entry->part->name == part->name &&
           entry->part->body == part->body)
         return entry;
     }
     return nullptr;
   }
 
-  // Says whether the complaint taught something that was not known at first.
-  bool learn_from(const Complaint& complaint, const ExampleScope& seat, const Lessons& at_first) {
-    const Entry* entry = complaint.culprit != nullptr ? entry_behind(*complaint.culprit, seat) : nullptr;
+  // Returns whether the violation added a constraint that `initial` lacks.
+  bool learn_from(const Complaint& complaint, const ExampleScope& scope, const Constraints& initial) {
+    const Entry* entry = complaint.culprit != nullptr ? entry_for(*complaint.culprit, scope) : nullptr;
     if (entry == nullptr) return false;
-    const Lessons::Key key{seat.id(), entry->setup};
-    if (complaint.remedy == Remedy::renew && complaint.refresh > entry->modifier) {
-      lessons_.wear[key] = std::max(lessons_.wear[key], complaint.refresh);
-      return !at_first.wear.contains(key) || at_first.wear.at(key) < complaint.refresh;
+    const Constraints::Key key{scope.id(), entry->setup};
+    if (complaint.remedy == Remedy::stronger_modifier && complaint.refresh > entry->modifier) {
+      constraints_.needed_refresh[key] = std::max(constraints_.needed_refresh[key], complaint.refresh);
+      return !initial.needed_refresh.contains(key) || initial.needed_refresh.at(key) < complaint.refresh;
     }
-    if (complaint.remedy == Remedy::preserve && entry->modifier != Refresh::none) {
-      lessons_.most_modifier[entry->setup] = entry->modifier == Refresh::refind ? Refresh::reload : Refresh::none;
+    if (complaint.remedy == Remedy::weaker_modifier && entry->modifier != Refresh::none) {
+      constraints_.strongest_modifier[entry->setup] =
+          entry->modifier == Refresh::refind ? Refresh::reload : Refresh::none;
       return true;
     }
-    (complaint.remedy == Remedy::keep_away ? lessons_.kept_away : lessons_.unshared).insert(key);
-    return !(complaint.remedy == Remedy::keep_away ? at_first.kept_away : at_first.unshared).contains(key);
+    (complaint.remedy == Remedy::exclude_from_groups ? constraints_.excluded_from_groups : constraints_.unshared)
+        .insert(key);
+    return !(complaint.remedy == Remedy::exclude_from_groups ? initial.excluded_from_groups : initial.unshared)
+                .contains(key);
   }
 
-  // With no culprit named, the example gives up what was shared last, and in the end the company of others' rows.
-  void retreat(const ExampleScope& seat, bool is_patient) {
-    std::vector<int> served, others;
-    for (const auto& [depth, entry] : entries_over(seat)) {
-      const Occurrence* occurrence = seat.occurrence(entry->setup);
-      (occurrence != nullptr && seat.server(plan_, *occurrence) == entry ? served : others).push_back(entry->setup);
+  // For violations with no known cause. Stops sharing the latest half of the example's set-up. If it shares none, moves
+  // other examples' shared set-up out of its groups.
+  void share_less(const ExampleScope& scope, bool is_gradual) {
+    std::vector<int> shared, others;
+    for (const auto& [depth, entry] : shared_entries_around(scope)) {
+      const Occurrence* occurrence = scope.occurrence(entry->setup);
+      (occurrence != nullptr && scope.shared_entry(plan_, *occurrence) == entry ? shared : others)
+          .push_back(entry->setup);
     }
-    if (!is_patient) {
-      for (int setup = 0; setup < static_cast<int>(planner_.census().setups().size()); ++setup)
-        lessons_.kept_away.emplace(seat.id(), setup);
+    if (!is_gradual) {
+      for (int setup = 0; setup < static_cast<int>(planner_.setup_index().setups().size()); ++setup)
+        constraints_.excluded_from_groups.emplace(scope.id(), setup);
       return;
     }
-    const std::vector<int>& suspects = served.empty() ? others : served;
+    const std::vector<int>& suspects = shared.empty() ? others : shared;
     for (std::size_t i = 0; i < (suspects.size() + 1) / 2; ++i)
-      (served.empty() ? lessons_.kept_away : lessons_.unshared).emplace(seat.id(), suspects[i]);
+      (shared.empty() ? constraints_.excluded_from_groups : constraints_.unshared).emplace(scope.id(), suspects[i]);
   }
 
   const Planner& planner_;
   const Plan& plan_;
   const Observed& tried_;
-  Lessons& lessons_;
+  Constraints& constraints_;
 };
 
-// Only the examples that complained are tried again, and the whole file once they are content.
+// Reruns only the examples that had violations, and then the whole file once those are fixed.
 Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) {
   const Planner planner(examiner.original());
-  Lessons lessons;
+  Constraints constraints;
   Strings suspects;
-  for (int trial = 1; trial <= kMostTrials; ++trial) {
-    const Plan plan = planner.plan(lessons);
+  for (int trial = 1; trial <= kMaxTrials; ++trial) {
+    const Plan plan = planner.plan(constraints);
     if (plan.empty()) break;
-    std::string text = rewrite(examiner.original(), planner.census(), plan);
+    std::string text = rewrite(examiner.original(), planner.setup_index(), plan);
     TRY(emit(Progress{
         fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
     const Examination& examination = *TRY(examiner.examine(text, suspects));
@@ -118,10 +124,10 @@ Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) 
     suspects.clear();
     if (examination.complaints.empty()) continue;
 
-    const Lessons before = lessons;
+    const Constraints before = constraints;
     const Observed& tried = examination.runs.empty() ? examiner.original() : *examination.runs.back();
-    Learner(planner, plan, tried, lessons).learn(examination.complaints, trial < kPatientTrials);
-    if (lessons == before) return text;  // so that the judge says what is wrong with it
+    ConstraintLearner(planner, plan, tried, constraints).learn(examination.complaints, trial < kMaxGradualTrials);
+    if (constraints == before) return text;  // so that the judge says what is wrong with it
     for (const auto& complaint : examination.complaints) {
       if (complaint.example != nullptr && !has(suspects, complaint.example->id))
         suspects.push_back(complaint.example->id);

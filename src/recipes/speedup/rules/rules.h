@@ -5,8 +5,8 @@
 
 namespace regreen::speedup {
 
-// Plans, tries the plan, learns from the complaints and plans again, until there are none. Proposes once.
-// `saved` is the original as it is on disk.
+// Makes a plan, runs it, and plans again with constraints from the violations, until there are none. Proposes one
+// change. `saved` is the original spec as it is on disk.
 std::unique_ptr<Proposer> make_rules(Examiner& examiner, std::string saved, Emit emit);
 
 }  // namespace regreen::speedup

@@ -3,24 +3,24 @@
 require_relative 'values'
 
 module RegreenSpeedup
-  # The objects that a value leads to, as they are now, to tell later what it would take to get them back.
-  class Snapshot
-    MOST_OBJECTS = 400
-    CURES = %w[none reload refind nothing].freeze
+  # The state of the objects reachable from a value, used later to find which modifier would undo an example's changes.
+  class ObjectSnapshot
+    MAX_OBJECTS = 400
+    MODIFIERS = %w[none reload refind impossible].freeze
     ID_OF = BasicObject.instance_method(:__id__)
     VARIABLES_OF = Kernel.instance_method(:instance_variables)
     VARIABLE_OF = Kernel.instance_method(:instance_variable_get)
     OPAQUE = /\A(RSpec::|ActiveRecord::(Conn|Refl|Asso)|Arel::|Concurrent::|Logger|
                  ActiveSupport::(Log|Cache|TimeZ))/x.freeze
 
-    Seen = Struct.new(:cure, :marks)
+    Entry = Struct.new(:modifier, :state)
 
     def initialize(value)
       @roots = Values.records_in(value)
       @objects = {}.compare_by_identity
-      visit([value], 'nothing') if @roots.empty?
-      @roots.each { |record| @objects[record] = Seen.new(nil, marks_of(record)) }
-      # A reload drops associations, but what a memoised value leads to stays.
+      visit([value], 'impossible') if @roots.empty?
+      @roots.each { |record| @objects[record] = Entry.new(nil, state_of(record)) }
+      # A reload drops associations, but keeps memoised values and the objects that they reference.
       memoised, others = @roots.flat_map { |record| parts_of(record).to_a }.partition { |key, _| key.start_with?('@') }
       visit(memoised.map(&:last), 'refind')
       visit(others.map(&:last), 'reload')
@@ -30,13 +30,13 @@ module RegreenSpeedup
       @objects.key?(object)
     end
 
-    # @return [Hash] the least modifier that undoes what has changed, one such change, and the tables of associations
+    # @return [Hash] the weakest modifier that undoes what has changed, one such change, and the tables of associations
     #   that have merely been loaded
-    def wear
+    def needed_refresh
       @loaded = []
       changes = @objects.flat_map { |object, seen| changes_in(object, seen) }
-      cure, change = changes.max_by { |needed, _| CURES.index(needed) }
-      { wear: cure || 'none', change: change, loaded: @loaded.uniq }.compact
+      modifier, change = changes.max_by { |needed, _| MODIFIERS.index(needed) }
+      { needed_refresh: modifier || 'none', change: change, loaded: @loaded.uniq }.compact
     end
 
     protected
@@ -47,24 +47,24 @@ module RegreenSpeedup
 
     private
 
-    def visit(queue, cure)
-      until queue.empty? || @objects.size >= MOST_OBJECTS
+    def visit(queue, modifier)
+      until queue.empty? || @objects.size >= MAX_OBJECTS
         object = queue.shift
         next if @objects.key?(object) || (Values.plain?(object) && !Values.kind?(object, String))
 
-        @objects[object] = Seen.new(cure, marks_of(object))
+        @objects[object] = Entry.new(modifier, state_of(object))
         queue.concat(parts_of(object).values.reject { |part| Values.plain?(part) })
       end
     end
 
     def changes_in(object, seen)
-      now = marks_of(object)
-      changed = (seen.marks.keys | now.keys).reject { |key| seen.marks[key].eql?(now[key]) }
+      now = state_of(object)
+      changed = (seen.state.keys | now.keys).reject { |key| seen.state[key].eql?(now[key]) }
       changed.filter_map do |key|
-        cure = seen.cure || (key.start_with?('@') ? 'refind' : 'reload')
-        next if cure == 'reload' && !seen.marks.key?(key) && merely_loaded?(object, key)
+        modifier = seen.modifier || (key.start_with?('@') ? 'refind' : 'reload')
+        next if modifier == 'reload' && !seen.state.key?(key) && merely_loaded?(object, key)
 
-        [cure, "#{Values.class_of(object).name} #{key.to_s.delete_prefix('/')}"]
+        [modifier, "#{Values.class_of(object).name} #{key.to_s.delete_prefix('/')}"]
       end
     end
 
@@ -72,7 +72,7 @@ module RegreenSpeedup
       association = Values.record?(record) && associations_of(record)[key]
       return false unless association
 
-      records = Snapshot.new(association.target).records.reject { |other| reaches?(other) }
+      records = ObjectSnapshot.new(association.target).records.reject { |other| reaches?(other) }
       return false if records.any? { |other| other.instance_variable_get(:@new_record) || Values.memory_of(other).any? }
 
       @loaded.concat(tables_of(association), records.map { |other| Values.class_of(other).table_name })
@@ -82,7 +82,7 @@ module RegreenSpeedup
       association.reflection.chain.reject(&:polymorphic?).map(&:table_name)
     end
 
-    def marks_of(object)
+    def state_of(object)
       return { 'text' => object.dup } if Values.kind?(object, String)
 
       parts_of(object).transform_values { |part| Values.plain?(part) ? part.dup : [ID_OF.bind_call(part)] }

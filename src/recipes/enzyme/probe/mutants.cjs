@@ -1,11 +1,12 @@
-// The switches that instrumented components call. At most one is on; the rest only note what passed through them.
+// The functions that instrumented components call at each mutation site. At most one mutant is active. The other sites
+// return their value unchanged, and record it for coverage.
 "use strict";
 
-/** @typedef {{site: number, kind: string, detail: string}} Fault */
+/** @typedef {{site: number, kind: string, detail: string}} Mutant */
 
-// A fault inside a loop may keep it from ending.
-const MOST_FIRINGS = 100_000;
-const MOST_SEEN_AT_A_SITE = 60;
+// A mutant inside a loop may make the loop endless.
+const MAX_ACTIVATIONS = 100_000;
+const MAX_FACTS_PER_SITE = 60;
 const YEAR = 366 * 24 * 3600 * 1000;
 
 /** @param {unknown} value */
@@ -18,7 +19,7 @@ const classesOf = ({ className }) => (typeof className === "string" ? className.
 const nameOf = (type) =>
   typeof type === "string" ? type : (type?.displayName ?? type?.name ?? type?.render?.name ?? "");
 
-/** Another value, of the same type where that is safe. @param {any} value */
+/** A different value, of the same type where that is safe. @param {any} value */
 function altered(value) {
   if (typeof value === "boolean") return !value;
   if (typeof value === "number") return value + 1;
@@ -29,8 +30,8 @@ function altered(value) {
   return value === undefined || value === null ? "0" : undefined;
 }
 
-/** @param {any} React @param {any} element @param {Fault} fault */
-function broken(React, element, { kind, detail }) {
+/** @param {any} React @param {any} element @param {Mutant} mutant */
+function mutateElement(React, element, { kind, detail }) {
   const { props, key, ref } = element;
   const classes = classesOf(props);
   /** @param {object} changes @param {unknown} [type] */
@@ -45,8 +46,9 @@ function broken(React, element, { kind, detail }) {
     case "text":
     case "other_text": {
       /** @param {unknown} child */
-      const spoilt = (child) => (isText(child) ? `${kind === "text" ? child : "~"}0` : child);
-      return changed({ children: Array.isArray(props.children) ? props.children.map(spoilt) : spoilt(props.children) });
+      const mutateText = (child) => (isText(child) ? `${kind === "text" ? child : "~"}0` : child);
+      const { children } = props;
+      return changed({ children: Array.isArray(children) ? children.map(mutateText) : mutateText(children) });
     }
     case "class_lost":
       return changed({ className: classes.filter((name) => name !== detail).join(" ") });
@@ -71,8 +73,8 @@ function factsAbout({ type, props }) {
   ];
 }
 
-class Faults {
-  /** @type {Fault | undefined} */
+class Mutants {
+  /** @type {Mutant | undefined} */
   active;
   /** @type {() => unknown} */
   react = () => undefined;
@@ -88,8 +90,8 @@ class Faults {
     this.#seenNow = index === undefined ? undefined : this.#seen.get(index);
   }
 
-  /** Gives how often the fault took effect. */
-  switchOff() {
+  /** Returns how often the mutant took effect. */
+  deactivate() {
     const fired = this.#fired;
     this.active = undefined;
     this.#fired = 0;
@@ -102,17 +104,17 @@ class Faults {
     );
   }
 
-  /** @template T @param {(value: T) => string[]} describe @param {(value: T, fault: Fault) => unknown} spoil */
-  #switch(describe, spoil) {
+  /** @template T @param {(value: T) => string[]} describe @param {(value: T, mutant: Mutant) => unknown} mutate */
+  #site(describe, mutate) {
     return (/** @type {number} */ site, /** @type {T} */ value) => {
       if (this.#seenNow) {
         const seen = this.#seenNow.get(site) ?? new Set();
         this.#seenNow.set(site, seen);
-        if (seen.size < MOST_SEEN_AT_A_SITE) for (const fact of describe(value)) seen.add(fact);
+        if (seen.size < MAX_FACTS_PER_SITE) for (const fact of describe(value)) seen.add(fact);
       }
       if (this.active?.site !== site) return value;
-      if (++this.#fired > MOST_FIRINGS) throw new RangeError("a planted fault made a loop endless");
-      return spoil(value, this.active);
+      if (++this.#fired > MAX_ACTIVATIONS) throw new RangeError("a mutant made a loop endless");
+      return mutate(value, this.active);
     };
   }
 
@@ -120,16 +122,16 @@ class Faults {
     /** @param {unknown} list */
     const lengthOf = (list) => (Array.isArray(list) ? list.length : 0);
     return {
-      condition: this.#switch(
+      condition: this.#site(
         (value) => [String(Boolean(value))],
         (_, { kind }) => kind === "always",
       ),
-      argument: this.#switch(() => [], altered),
-      element: this.#switch(
+      argument: this.#site(() => [], altered),
+      element: this.#site(
         (/** @type {any} */ element) => (element?.props ? factsAbout(element) : []),
-        (element, fault) => (element?.props ? broken(this.react(), element, fault) : element),
+        (element, mutant) => (element?.props ? mutateElement(this.react(), element, mutant) : element),
       ),
-      list: this.#switch(
+      list: this.#site(
         (list) => [["empty", "one"][lengthOf(list)] ?? "several"],
         (list, { kind }) => (!Array.isArray(list) ? list : kind === "shorter" ? list.slice(1) : [...list].reverse()),
       ),
@@ -137,4 +139,4 @@ class Faults {
   }
 }
 
-module.exports = { Faults, nameOf };
+module.exports = { Mutants, nameOf };

@@ -1,7 +1,7 @@
-// Makes each round meet the stored snapshots under the names that the plain file gives them.
+// Removes the probe's tags from test names, so that every round finds the file's stored Jest snapshots.
 "use strict";
 
-class Snapshots {
+class JestSnapshots {
   /** @param {any} expect @param {(name: string) => string} untagged */
   constructor(expect, untagged) {
     this.expect = expect;
@@ -35,7 +35,7 @@ class Snapshots {
   textOf(received) {
     const state = this.expect.getState().snapshotState;
     const [testName, key] = ["regreen", "regreen"];
-    // What a failed match reports has lost its escapes, so the snapshot is stored and then taken back.
+    // The text in a failed match is unescaped, so store a temporary snapshot and read that.
     const { _updateSnapshot, _dirty } = state;
     state._updateSnapshot = "all";
     try {
@@ -48,4 +48,4 @@ class Snapshots {
   }
 }
 
-module.exports = { Snapshots };
+module.exports = { JestSnapshots };

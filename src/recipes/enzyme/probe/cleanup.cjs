@@ -1,8 +1,8 @@
-// Puts the document, spies and timers back after a round, so that the next one starts as a fresh file would.
+// Restores the document, spies and timers after a round, so that the next round starts from a clean state.
 "use strict";
 
-/** Undoing is only ever an attempt: a fault may have left anything behind. @param {() => unknown} step */
-function attempt(step) {
+/** Ignores errors, since a mutant may have left any state behind. @param {() => unknown} step */
+function ignoringErrors(step) {
   try {
     return step();
   } catch {
@@ -10,7 +10,7 @@ function attempt(step) {
   }
 }
 
-class Page {
+class Cleanup {
   /** @type {(() => unknown)[]} */
   #undo = [];
   #inRound = false;
@@ -21,7 +21,7 @@ class Page {
     this.#after(sandbox.jest, "spyOn", (spy) => () => spy.mockRestore());
     // Enzyme leaves mounted whatever a test does not unmount.
     /** @type {any} */
-    const reactDom = attempt(() => sandbox.load("react-dom"));
+    const reactDom = ignoringErrors(() => sandbox.load("react-dom"));
     this.#after(
       reactDom,
       "render",
@@ -42,12 +42,12 @@ class Page {
     };
   }
 
-  /** Most of the time that a failure takes goes into describing it. */
-  failCheaply() {
+  /** Capturing a stack trace is the slowest part of a failing test. */
+  shortenStackTraces() {
     this.sandbox.global.Error.stackTraceLimit = 2;
   }
 
-  remember() {
+  saveState() {
     this.#inRound = true;
     const { document } = this.sandbox.global;
     if (!document) return;
@@ -65,10 +65,10 @@ class Page {
   restore() {
     this.#inRound = false;
     const { jest, global } = this.sandbox;
-    for (const step of this.#undo.splice(0).reverse()) attempt(step);
-    if (global.setTimeout._isMockFunction || "clock" in global.setTimeout) attempt(() => jest.clearAllTimers());
+    for (const step of this.#undo.splice(0).reverse()) ignoringErrors(step);
+    if (global.setTimeout._isMockFunction || "clock" in global.setTimeout) ignoringErrors(() => jest.clearAllTimers());
     jest.clearAllMocks();
   }
 }
 
-module.exports = { Page, attempt };
+module.exports = { Cleanup, ignoringErrors };

@@ -1,12 +1,12 @@
-// Copies of the document as Testing Library would have met it, and what the project's own version of it sees there.
+// Takes DOM snapshots, and describes their elements with the project's own version of Testing Library.
 "use strict";
 
-const { attempt } = require("./page.cjs");
+const { ignoringErrors } = require("./cleanup.cjs");
 
 /** @param {Element} top @returns {Element[]} */
 const allOf = (top) => [top, ...top.querySelectorAll("*")];
 
-class Scenes {
+class DomSnapshots {
   /** @type {Map<string, {number: number, copies: Element[]}>} */
   #byHtml = new Map();
 
@@ -14,26 +14,26 @@ class Scenes {
   take(tops) {
     const html = tops.map((top) => top.outerHTML).join("\n");
     const copies = () => tops.map((top) => /** @type {Element} */ (top.cloneNode(true)));
-    const scene = this.#byHtml.get(html) ?? { number: this.#byHtml.size, copies: copies() };
-    this.#byHtml.set(html, scene);
-    return { number: scene.number, elements: tops.flatMap(allOf) };
+    const snapshot = this.#byHtml.get(html) ?? { number: this.#byHtml.size, copies: copies() };
+    this.#byHtml.set(html, snapshot);
+    return { number: snapshot.number, elements: tops.flatMap(allOf) };
   }
 
   /** @param {any} library @param {Document} document */
   describeAll(library, document) {
     return [...this.#byHtml].map(([html, { copies }]) => {
-      const stage = document.body.appendChild(document.createElement("div"));
-      for (const copy of copies) stage.appendChild(copy);
-      const elements = describe(library, stage);
-      document.body.removeChild(stage);
+      const wrapper = document.body.appendChild(document.createElement("div"));
+      for (const copy of copies) wrapper.appendChild(copy);
+      const elements = describe(library, wrapper);
+      document.body.removeChild(wrapper);
       return { html, elements };
     });
   }
 }
 
-/** @param {any} library @param {Element} stage */
-function describe(library, stage) {
-  const elements = [...stage.querySelectorAll("*")];
+/** @param {any} library @param {Element} wrapper */
+function describe(library, wrapper) {
+  const elements = [...wrapper.querySelectorAll("*")];
   const numbers = new Map(elements.map((element, number) => [element, number]));
   const facts = elements.map((element) => ({
     parent: numbers.get(/** @type {Element} */ (element.parentNode)) ?? -1,
@@ -46,34 +46,34 @@ function describe(library, stage) {
     text: "",
     hidden: false,
   }));
-  /** The stage is a candidate too. @param {Element} element */
-  const about = (element) => facts[numbers.get(element) ?? -1] ?? { roles: [], labels: [] };
-  /** A matcher is shown each candidate with its text. @param {"name" | "text"} fact */
-  const noting = (fact) => {
+  /** Queries may also match the wrapping element, which is ignored. @param {Element} element */
+  const factsOf = (element) => facts[numbers.get(element) ?? -1] ?? { roles: [], labels: [] };
+  /** A matcher function that records the text of each candidate. @param {"name" | "text"} fact */
+  const recordingMatcher = (fact) => {
     const matcher = (/** @type {string} */ text, /** @type {Element} */ element) => {
-      about(element)[fact] = text;
+      factsOf(element)[fact] = text;
       return true;
     };
-    // The library takes it for a function only if it is one of the test's own realm.
+    // The library's `instanceof Function` check accepts only functions from the test's own realm.
     return Object.setPrototypeOf(matcher, Object.getPrototypeOf(library.queryAllByText));
   };
 
-  const implicit = Object.keys(attempt(() => library.getRoles(stage, { hidden: true })) ?? {});
+  const implicit = Object.keys(ignoringErrors(() => library.getRoles(wrapper, { hidden: true })) ?? {});
   const explicit = facts.flatMap(({ attributes }) => attributes.role?.split(" ") ?? []);
   for (const role of new Set([...implicit, ...explicit].filter((name) => name && name !== "generic"))) {
-    for (const element of library.queryAllByRole(stage, role, { hidden: true, name: noting("name") })) {
-      about(element).roles.push(role);
-      about(element).hidden = library.isInaccessible?.(element) ?? false;
+    for (const element of library.queryAllByRole(wrapper, role, { hidden: true, name: recordingMatcher("name") })) {
+      factsOf(element).roles.push(role);
+      factsOf(element).hidden = library.isInaccessible?.(element) ?? false;
     }
   }
-  library.queryAllByText(stage, noting("text"));
+  library.queryAllByText(wrapper, recordingMatcher("text"));
   const labels = facts.flatMap(({ tag, text, attributes }) =>
     tag === "label" ? text : (attributes["aria-label"] ?? []),
   );
   for (const label of new Set(labels.filter(Boolean))) {
-    for (const element of library.queryAllByLabelText(stage, label)) about(element).labels.push(label);
+    for (const element of library.queryAllByLabelText(wrapper, label)) factsOf(element).labels.push(label);
   }
   return facts;
 }
 
-module.exports = { Scenes };
+module.exports = { DomSnapshots };
