@@ -5,25 +5,37 @@
 #include <csignal>
 #include <thread>
 
+#include "base/interrupt_grace.h"
+
 namespace regreen {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<int> interrupts = 0;
+thread_local int grace_periods = 0;
+
+bool is_within_grace_period() {
+  constexpr Seconds kGracePeriod{30};
+  static const Stopwatch since_first_asked;
+  return interrupts == 1 && since_first_asked.elapsed() < kGracePeriod;
+}
 
 }  // namespace
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto before = std::signal(signal, [](int) { interrupted = true; });
+    const auto before = std::signal(signal, [](int) { ++interrupts; });
     if (signal == SIGHUP && before == SIG_IGN) std::signal(signal, SIG_IGN);  // started under nohup
   }
   std::signal(SIGPIPE, SIG_IGN);
 }
 
 Result<> check_interrupt() {
-  if (interrupted) return fail(ErrorKind::interrupted, "interrupted");
-  return {};
+  if (interrupts == 0 || (grace_periods > 0 && is_within_grace_period())) return {};
+  return fail(ErrorKind::interrupted, "interrupted");
 }
+
+InterruptGrace::InterruptGrace() { ++grace_periods; }
+InterruptGrace::~InterruptGrace() { --grace_periods; }
 
 Result<> sleep_for(Seconds time) {
   for (const Stopwatch watch; watch.elapsed() < time;) {
