@@ -6,7 +6,12 @@ namespace regreen {
 
 Result<> SyncedFolder::sync() {
   TRY(make_folders(copy_));
-  TRY(for_each_difference([&](const fs::path& path) { return copy_afresh(path); }));
+  TRY(for_each_difference([&](const fs::path& path) {
+    Result<> copied = copy_afresh(path);
+    // A file may vanish while it is copied, as git's temporary files do. The next sync removes what is left of it.
+    std::error_code absent;
+    return copied || fs::exists(fs::symlink_status(original_ / path, absent)) ? copied : Result<>();
+  }));
   copy_watcher_.collect(changed_);  // these are the writes just made
   changed_.clear();
   return {};
