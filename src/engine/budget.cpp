@@ -8,7 +8,8 @@
 namespace regreen {
 namespace {
 
-// What the default cap assumes for a hosted model that is not listed: the rates of the dearest models in common use.
+// What the default cap assumes for a hosted model that is not listed: the rates of the most expensive models in common
+// use.
 constexpr Price kAssumedPrice{.input = 10, .cache_write = 12.5, .cache_read = 1, .output = 50};
 
 // No token is shorter than a byte, and dense text comes close to that. Where the service has counted the conversation
@@ -46,7 +47,7 @@ class RequestMeter final : public Meter {
         rates_(known_.value_or(model.is_hosted() ? kAssumedPrice : Price())) {}
   RequestMeter(const RequestMeter&) = delete;
 
-  // After an exception, other jobs would wait for the reservation for ever.
+  // After an exception, other jobs would wait for the reservation forever.
   ~RequestMeter() override { settle(std::nullopt); }
 
   Result<std::optional<std::int64_t>> reserve(std::int64_t most_tokens) override {
@@ -99,9 +100,9 @@ ReplyResult Budget::ask(const Request& request) {
 }
 
 void Budget::trip_on(const ModelError& error) {
-  if (error.kind == ErrorKind::capped) breaker_.trip({"budget", error.message});
+  if (error.kind == ErrorKind::capped) breaker_.trip({kBudgetCheck, error.message});
   if (error.is_outage) {
-    breaker_.trip({"environment",
+    breaker_.trip({kEnvironmentCheck,
                    "The model is not available, so it was asked no more. `regreen resume` goes on once "
                    "that is fixed.\n" +
                        error.message});

@@ -1,23 +1,22 @@
 #include "engine/checkpoint.h"
 
-#include <algorithm>
+#include "engine/circuit_breaker.h"
 
 namespace regreen {
 namespace {
 
-bool was_cut_short(const TaskEnded& ended) {
+bool is_unfinished(const TaskEnded& ended) {
   return ended.status == Status::pending || ended.status == Status::paused || ended.status == Status::error ||
-         std::ranges::count(ended.reasons, "budget", &Finding::check) > 0 ||
-         std::ranges::count(ended.reasons, "environment", &Finding::check) > 0;
+         was_stopped(ended);
 }
 
-void note_end(Checkpoint& checkpoint, const TaskEnded& ended) {
-  const bool goes_on = was_cut_short(ended);
+void record_end(Checkpoint& checkpoint, const TaskEnded& ended) {
+  const bool continues = is_unfinished(ended);
   // Replies fit only the files as they were.
-  if (!goes_on || ended.landed) checkpoint.replies.clear();
+  if (!continues || ended.landed) checkpoint.replies.clear();
   checkpoint.pending.reset();
-  checkpoint.has_failed |= ended.status == Status::error || (!goes_on && ended.status == Status::rejected);
-  checkpoint.ended = goes_on ? std::nullopt : std::optional(ended);
+  checkpoint.has_failed |= ended.status == Status::error || (!continues && ended.status == Status::rejected);
+  checkpoint.ended = continues ? std::nullopt : std::optional(ended);
 }
 
 }  // namespace
@@ -31,7 +30,7 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
       continue;
     }
     Checkpoint& checkpoint = resumption.checkpoints[target];
-    if (const auto* ended = std::get_if<TaskEnded>(&event)) note_end(checkpoint, *ended);
+    if (const auto* ended = std::get_if<TaskEnded>(&event)) record_end(checkpoint, *ended);
     if (const auto* started = std::get_if<ConversationStarted>(&event);
         started != nullptr && !started->fingerprint.empty()) {
       if (!checkpoint.fingerprint.empty() && checkpoint.fingerprint != started->fingerprint) checkpoint.replies.clear();
@@ -47,9 +46,9 @@ Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool 
     }
   }
   for (auto& [target, checkpoint] : resumption.checkpoints) {
-    const bool has_failed = checkpoint.ended && checkpoint.ended->status != Status::accepted &&
-                            checkpoint.ended->status != Status::unchanged;
-    if (retry && has_failed) checkpoint.ended.reset();
+    const bool is_retryable = checkpoint.ended && checkpoint.ended->status != Status::accepted &&
+                              checkpoint.ended->status != Status::unchanged;
+    if (retry && is_retryable) checkpoint.ended.reset();
   }
   return resumption;
 }

@@ -11,7 +11,7 @@ namespace regreen {
 struct Checkpoint {
   std::optional<TaskEnded> ended;        // if there is nothing more to do
   std::optional<PendingChange> pending;  // else a change that only waits to land
-  std::vector<Reply> replies;            // else those that have been paid for
+  std::vector<Reply> replies;            // else the replies that have been paid for
   std::string fingerprint;               // of the files that they answer
   bool has_failed = false;               // in an earlier try
 };
@@ -26,7 +26,8 @@ struct Resumption {
   double known_cost_usd = 0;  // of the replies that have one
 };
 
-// Tasks that a cap, a fault or an interrupt has stopped go on. With `retry`, those that failed start again too.
+// Tasks that a cap, an error or an interrupt stopped continue. With `retry`, those that failed or wait for a review
+// start again too.
 Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool retry);
 
 // Gives the replies that were paid for, in order, before it asks `model` for more.

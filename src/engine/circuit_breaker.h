@@ -3,9 +3,20 @@
 #include <mutex>
 #include <optional>
 
-#include "journal/records.h"
+#include "journal/events.h"
 
 namespace regreen {
+
+// The check ids of the reasons that stop a task without saying anything about its change.
+constexpr const char* kBudgetCheck = "budget";
+constexpr const char* kEnvironmentCheck = "environment";
+
+inline bool is_stop_reason(const Finding& reason) {
+  return reason.check == kBudgetCheck || reason.check == kEnvironmentCheck;
+}
+
+// Whether a cap or an outage ended the task before it had a verdict that stands.
+bool was_stopped(const TaskEnded& ended);
 
 // Decides when no more tasks go to a model or an agent: after a cap, an outage, or too many failures in a row.
 // Threads may share it.
@@ -21,11 +32,11 @@ class CircuitBreaker {
 
   explicit CircuitBreaker(Options options) : options_(options) {}
 
-  // Of a task for which the model or the agent was asked.
+  // The outcome of a task that made requests.
   enum class Outcome { progress, no_progress, error };
   void record(Outcome outcome);
 
-  // The first reason stands.
+  // Only the first reason is kept.
   void trip(Finding reason);
 
   std::optional<Finding> reason_to_stop() const;

@@ -9,9 +9,10 @@ namespace regreen {
 namespace {
 
 // A run may die between landing a change and noting that its task has ended.
-bool is_in_place(const Checkpoint& checkpoint, const Project& project) {
-  const auto holds_it = [&](const auto& file) { return project.holds(file.first, file.second.after); };
-  return checkpoint.pending && std::ranges::all_of(checkpoint.pending->change, holds_it);
+bool has_already_landed(const Checkpoint& checkpoint, const Project& project) {
+  const auto is_in_tree = [&](const auto& file) { return project.holds(file.first, file.second.after); };
+  return checkpoint.pending && !checkpoint.pending->change.empty() &&
+         std::ranges::all_of(checkpoint.pending->change, is_in_tree);
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ Result<> Run::enqueue(const Checkpoints& checkpoints) {
   std::set<std::string> submitted;
   for (const Task& task : recipe_.tasks) {
     const Checkpoint checkpoint = checkpoints.contains(task.target) ? checkpoints.at(task.target) : Checkpoint();
-    if (checkpoint.ended || is_in_place(checkpoint, project_)) continue;
+    if (checkpoint.ended || has_already_landed(checkpoint, project_)) continue;
     submitted.insert(task.target);
     append(assignments, checkpoint.pending
                             ? TRY(submit(task, *checkpoint.pending))
@@ -76,13 +77,13 @@ Result<> Run::enqueue(const Checkpoints& checkpoints) {
   }
   for (const auto& [target, checkpoint] : checkpoints) {
     if (checkpoint.ended || submitted.contains(target)) continue;
-    const bool has_landed = is_in_place(checkpoint, project_);
+    const bool has_landed = has_already_landed(checkpoint, project_);
     TaskEnded ended = has_landed ? checkpoint.pending->ended
-                                 : TaskEnded{.status = Status::unchanged, .caveats = {"it is no longer there"}};
+                                 : TaskEnded{.status = Status::unchanged, .caveats = {"the file no longer exists"}};
     ended.landed = has_landed;
     TRY(emitter(target)(ended));
   }
-  TRY(put_in_order(assignments));
+  TRY(sort_by_rank(assignments));
   // Otherwise the tasks that stopped a run would stop it again, before any other had its turn.
   std::ranges::stable_partition(assignments, [&](const Assignment& assignment) {
     const auto checkpoint = checkpoints.find(assignment.task->target);
@@ -92,7 +93,7 @@ Result<> Run::enqueue(const Checkpoints& checkpoints) {
   return {};
 }
 
-Result<> Run::put_in_order(std::vector<Assignment>& assignments) {
+Result<> Run::sort_by_rank(std::vector<Assignment>& assignments) {
   if (!recipe_.rank || assignments.size() < 2) return {};
   Strings targets;
   for (const auto& assignment : assignments) targets.push_back(assignment.task->target);
@@ -102,8 +103,8 @@ Result<> Run::put_in_order(std::vector<Assignment>& assignments) {
   const auto rank = [&](Workspace* workspace) { return recipe_.rank(*workspace, targets, emit); };
   for (const auto& target : TRY(pooled.with_lease(emit, [&] { return pooled.workspace().and_then(rank); })))
     places.emplace(target, places.size());
-  std::ranges::stable_sort(assignments, {}, [&](const Assignment& one) {
-    return places.contains(one.task->target) ? places.at(one.task->target) : targets.size();
+  std::ranges::stable_sort(assignments, {}, [&](const Assignment& assignment) {
+    return places.contains(assignment.task->target) ? places.at(assignment.task->target) : targets.size();
   });
   return {};
 }

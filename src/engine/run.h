@@ -7,7 +7,7 @@
 
 namespace regreen {
 
-// One task's fault must not hold the rest, and no exception may leave a thread.
+// Turns an exception into an error, so that one task's failure does not stop the rest.
 template <class Work>
 auto caught(Work work) -> decltype(work()) try {
   return work();
@@ -20,7 +20,7 @@ auto caught(Work work) -> decltype(work()) try {
 // One command's work, from its tasks to events in the journal and changes in the user's tree.
 class Run {
  public:
-  // It hears of one event at a time.
+  // Gets one event at a time, possibly while every workspace is locked, so it must not block.
   using Listener = std::function<void(const Entry&)>;
 
   Run(Project project, Journal& journal, std::string id, const Recipe& recipe, RunOptions options, Listener listener);
@@ -33,7 +33,7 @@ class Run {
  private:
   Result<> fill_pool();
   Result<> enqueue(const Checkpoints& checkpoints);
-  Result<> put_in_order(std::vector<Assignment>& assignments);
+  Result<> sort_by_rank(std::vector<Assignment>& assignments);
   Result<std::vector<Assignment>> submit(const Task& task, PendingChange pending);
   Result<std::vector<Assignment>> work_on(const Assignment& assignment, PooledWorkspace& pooled);
   void work(PooledWorkspace& pooled);

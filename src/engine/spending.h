@@ -20,7 +20,7 @@ struct Caps {
   int jobs = 1;
 };
 
-// What a run has spent, against its caps. Several jobs and models may share it. A refusal is a ErrorKind::capped.
+// What a run has spent, against its caps. Several jobs and models may share it. A refusal is an ErrorKind::capped.
 class Spending {
  public:
   explicit Spending(Caps caps, const Usage& earlier = {})
