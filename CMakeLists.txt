@@ -41,16 +41,18 @@ add_layer(propose USES judge model)
 add_layer(engine USES propose)
 add_layer(recipes USES engine LIBRARIES tomlplusplus::tomlplusplus)
 add_layer(report USES journal)
-add_layer(github USES report workspace)
-add_layer(eval USES recipes report)
-add_layer(cli USES eval github LIBRARIES CLI11::CLI11)
+add_layer(app USES recipes report)
+add_layer(frontends/github USES app)
+add_layer(frontends/eval USES app)
+add_layer(frontends/cli USES eval github LIBRARIES CLI11::CLI11)
 # Parsing flags takes no time at run time, and optimising CLI11 doubles the time to compile it.
-set_source_files_properties(src/cli/flags.cpp src/cli/invocation.cpp src/cli/reference.cpp PROPERTIES UNITY_GROUP flags)
+set_source_files_properties(src/frontends/cli/flags.cpp src/frontends/cli/command_line.cpp
+  src/frontends/cli/reference.cpp PROPERTIES UNITY_GROUP flags)
 set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/cli.dir/Unity/unity_flags_cxx.cxx PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(cli PRIVATE REGREEN_VERSION="${PROJECT_VERSION}")
 
-add_executable(regreen src/cli/main.cpp)
+add_executable(regreen src/frontends/cli/main.cpp)
 target_link_libraries(regreen PRIVATE cli)
 target_compile_options(regreen PRIVATE ${REGREEN_WARNINGS})
 target_precompile_headers(regreen REUSE_FROM precompiled)

@@ -20,14 +20,16 @@ else()
   set(other_platform posix)
 endif()
 
-# Builds src/NAME as a library, and fails the build where it includes a layer that it does not use.
-function(add_layer name)
+# Builds src/PATH as a library named after its last part, and fails the build where it includes a layer that it
+# does not use.
+function(add_layer path)
+  cmake_path(GET path FILENAME name)
   cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
-  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  set(folder ${PROJECT_SOURCE_DIR}/src/${path})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-  list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cpp$|/src/base/platform/${other_platform}[a-z_]*\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/src/frontends/cli/main\\.cpp$|/src/base/platform/${other_platform}[a-z_]*\\.cpp$")
 
-  set(visible ${name})
+  set(visible ${path})
   foreach(used IN LISTS ARG_USES)
     get_target_property(through ${used} VISIBLE_LAYERS)
     list(APPEND visible ${through})

@@ -71,7 +71,8 @@ function table(rows) {
 function linkTo(trial, index) {
   const counts = trial.status !== "pending" && trial.status !== "error";
   const isRight = trial.solvable ? trial.status === "accepted" : trial.gave_up;
-  const link = make(counts ? (isRight ? "a.good" : "a.bad") : "a.dim", trial.gave_up ? "gave up" : trial.status);
+  const verdict = trial.status === "review" ? "a.warn" : isRight ? "a.good" : "a.bad";
+  const link = make(counts ? verdict : "a.dim", trial.gave_up ? "gave up" : trial.status);
   return Object.assign(link, { href: `#${index}` });
 }
 

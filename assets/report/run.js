@@ -6,11 +6,11 @@ import { count, data, main, make, money } from "./page.js";
  * @typedef {{message: string, path: string | null, line: number | null, detail: string | null}} Reason
  * @typedef {{target: string, status: string, by: string | null, attempts: number, diff: string, reasons: Reason[],
  *   evidence: string[], caveats: string[], verdicts: string[], figures: Record<string, number>, usage: Usage,
- *   seconds: number, exhibit: string | null}} Task
+ *   seconds: number, exhibit: string | null, patch: string | null}} Task
  */
 
 const PAGE = 200;
-const STATUSES = ["accepted", "partial", "unchanged", "rejected", "conflict", "error", "paused", "pending"];
+const STATUSES = ["accepted", "partial", "unchanged", "review", "rejected", "conflict", "error", "paused", "pending"];
 const MEASURES = { milliseconds: "time, ms", creates: "creates", sql: "SQL" };
 
 /** @type {Task[]} */
@@ -48,10 +48,11 @@ function bars(some) {
   return make("div.bars", ...rows);
 }
 
-/** @param {Reason} reason */
-function reasonItem({ message, path, line, detail }) {
+/** @param {Reason} reason @param {boolean} isQuestion */
+function reasonItem({ message, path, line, detail }, isQuestion) {
   const place = path && make("code", `${path}${line ? `:${line}` : ""} `);
-  return make("li", make("span.bad", "✗"), place, message, detail && listing(detail, false));
+  const mark = isQuestion ? make("span.warn", "?") : make("span.bad", "✗");
+  return make("li", mark, place, message, detail && listing(detail, false));
 }
 
 /** @param {Task} task */
@@ -59,7 +60,7 @@ function detailsOf(task) {
   const marks = [
     ...task.evidence.map((line) => make("li", make("span.good", "✓"), line)),
     ...task.caveats.map((line) => make("li", make("span.warn", "!"), line)),
-    ...task.reasons.map(reasonItem),
+    ...task.reasons.map((reason) => reasonItem(reason, task.status === "review")),
   ];
   const { requests, input_tokens, output_tokens, cost_usd } = task.usage;
   const tokens = count(input_tokens + output_tokens, "token");
@@ -70,6 +71,7 @@ function detailsOf(task) {
     make("ul.marks", ...marks),
     task.verdicts.length > 0 && make("ol.dim", ...task.verdicts.map((line) => make("li", line))),
     task.exhibit && listing(task.exhibit, true),
+    task.patch && make("div", "Not applied. The patch is ", make("code", task.patch)),
     task.diff && listing(task.diff, true),
     make("div.dim", `${task.seconds.toFixed(1)} s, ${spent}`),
   );

@@ -12,6 +12,7 @@ namespace regreen {
 namespace {
 
 constexpr int kMostListed = 8;
+constexpr std::size_t kLongestDiff = 20'000;
 
 std::string on_one_line(std::string_view text) { return replace_all(printable(text), "\n", " "); }
 
@@ -52,16 +53,16 @@ std::string markdown_text(std::string_view text) {
   return result + (rest.starts_with("`") ? " " : "") + escaped(std::string(rest));
 }
 
-std::string markdown_block(std::string_view text, std::size_t room, std::string_view language) {
-  std::string block = fenced(excerpt(text, room));
+std::string markdown_block(std::string_view text, std::size_t max_bytes, std::string_view language) {
+  std::string block = fenced(excerpt(text, max_bytes));
   return block.insert(block.find('\n'), language);
 }
 
-std::string markdown_of(const Findings& findings) {
+std::string markdown_of(const Findings& findings, std::string_view mark) {
   std::string text, detail;
   for (const auto& finding : findings | std::views::take(kMostListed)) {
     const std::string place = finding.path + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
-    text += fmt::format("- ✗ {}{}\n", finding.path.empty() ? "" : markdown_code(place) + " ",
+    text += fmt::format("- {} {}{}\n", mark, finding.path.empty() ? "" : markdown_code(place) + " ",
                         markdown_text(finding.message));
     if (detail.empty()) detail = trim(finding.detail);
   }
@@ -72,17 +73,21 @@ std::string markdown_of(const Findings& findings) {
 std::string markdown_of(const Summary::Task& task) {
   const TaskEnded& result = task.result;
   std::string text = fmt::format("#### {}: {}", markdown_code(task.target), name_of(result.status));
-  if (!result.by.empty() && result.by != "user") text += " (" + markdown_text(result.by) + ")";
+  if (!result.by.empty() && result.by != kByUser) text += " (" + markdown_text(result.by) + ")";
   text += "\n";
-  if (result.before && result.after && !result.diff.empty())
-    text += fmt::format("- Tests: {} (before: {})\n", text_of(*result.after), text_of(*result.before));
+  if (const std::string tests = tests_before_and_after(task); !tests.empty())
+    text += "- Tests: " + markdown_text(tests) + "\n";
   for (const auto& line : result.evidence) text += "- ✓ " + markdown_text(line) + "\n";
   for (const auto& line : result.caveats) text += "- ⚠ " + markdown_text(line) + "\n";
-  return text + markdown_of(result.reasons) + "\n";
+  if (result.status != Status::review) return text + markdown_of(result.reasons) + "\n";
+  text += markdown_of(result.reasons, "❓") + "\n";
+  // The reader of a verification has the diff already.
+  if (result.by == kByUser || result.diff.empty()) return text;
+  return text + "This change was not applied:\n\n" + markdown_block(result.diff, kLongestDiff, "diff") + "\n";
 }
 
-std::string markdown_of(const Summary& summary, std::size_t room) {
-  constexpr std::size_t kRoomForLastLine = 100;
+std::string markdown_of(const Summary& summary, std::size_t max_bytes) {
+  constexpr std::size_t kLastLineBytes = 100;
   std::string text = fmt::format("### regreen {}: {}\n\n", markdown_code(summary.recipe),
                                  summary.tasks.empty() ? "nothing to do" : text_of(summary.statuses()));
   if (summary.usage.requests > 0) text += markdown_text(text_of(summary.usage)) + "\n\n";
@@ -96,13 +101,14 @@ std::string markdown_of(const Summary& summary, std::size_t room) {
 
   std::vector<const Summary::Task*> tasks;
   for (const auto& task : summary.tasks) tasks.push_back(&task);
-  // What a reviewer has before them comes first.
+  // Questions come first, and then the changes that a reviewer has before them.
   std::ranges::stable_partition(tasks, [](const auto* task) {
     return task->result.status == Status::accepted || task->result.status == Status::partial;
   });
+  std::ranges::stable_partition(tasks, [](const auto* task) { return task->result.status == Status::review; });
   for (std::size_t shown = 0; shown < tasks.size(); ++shown) {
     const std::string more = markdown_of(*tasks[shown]);
-    if (text.size() + more.size() + kRoomForLastLine > room)
+    if (text.size() + more.size() + kLastLineBytes > max_bytes)
       return text + fmt::format("And {} more, which `regreen report --html` shows.\n", tasks.size() - shown);
     text += more;
   }

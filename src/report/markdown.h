@@ -12,16 +12,16 @@ std::string markdown_text(std::string_view text);
 
 std::string markdown_code(std::string_view text);
 
-// A fenced block of about `room` bytes at most.
-std::string markdown_block(std::string_view text, std::size_t room, std::string_view language = "");
+// A fenced block of about `max_bytes` bytes at most.
+std::string markdown_block(std::string_view text, std::size_t max_bytes, std::string_view language = "");
 
-// A list, with the first one's detail.
-std::string markdown_of(const Findings& findings);
+// A list, with the first detail that there is. `mark` starts each item.
+std::string markdown_of(const Findings& findings, std::string_view mark = "✗");
 
-// Its status, evidence and findings.
+// The task's status, evidence and findings. For a review: the questions and the diff.
 std::string markdown_of(const Summary::Task& task);
 
 // Totals, causes, and the evidence for as many tasks as fit.
-std::string markdown_of(const Summary& summary, std::size_t room = kLongestMarkdown);
+std::string markdown_of(const Summary& summary, std::size_t max_bytes = kLongestMarkdown);
 
 }  // namespace regreen

@@ -40,11 +40,11 @@ void ProgressDisplay::add(const Entry& entry) {
                  [&](const Progress& progress) { running_[target].activity = progress.text; },
                  [&](const Answered& answered) { usage_ += answered.reply.usage; },
                  [&](const BaselineTaken& baseline) {
-                   step(target, "before: " + gist_of({}, baseline.remaining, baseline.tests));
+                   step(target, "before: " + verdict_line({}, baseline.remaining, baseline.tests));
                  },
                  [&](const Judged& judged) {
                    step(target, fmt::format("attempt {}: {}", ++running_[target].attempts,
-                                            gist_of(judged.objections, judged.remaining, judged.tests)));
+                                            verdict_line(judged.objections, judged.remaining, judged.tests)));
                  },
                  [&](const PendingChange& /*to land later*/) { end(target); },
                  [&](const TaskEnded& /*ended*/) { end(target); },
@@ -55,7 +55,7 @@ void ProgressDisplay::add(const Entry& entry) {
 
 void ProgressDisplay::notice(std::string_view text) {
   const std::scoped_lock guard(mutex_);
-  write_error(fmt::format("{}{}\n", style_.is_terminal() ? kEraseLine : "", style_(text, Ink::yellow)));
+  write_error(fmt::format("{}{}\n", style_.is_terminal() ? kEraseLine : "", style_(text, Color::yellow)));
 }
 
 void ProgressDisplay::finish() {
@@ -104,7 +104,7 @@ void ProgressDisplay::draw() {
   for (const auto& [target, running] : running_ | std::views::take(kMostNamed))
     activities.push_back(target.empty() ? running.activity : target + ": " + running.activity);
   // With wrapping off, the terminal cuts a line that is too long.
-  write_error(fmt::format("{}\x1b[?7l{} {}\x1b[?7h", kEraseLine, style_("[" + figures() + "]", Ink::dim),
+  write_error(fmt::format("{}\x1b[?7l{} {}\x1b[?7h", kEraseLine, style_("[" + figures() + "]", Color::dim),
                           style_(replace_all(join(activities, " · "), "\n", " "))));
 }
 

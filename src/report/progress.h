@@ -13,7 +13,7 @@
 
 namespace regreen {
 
-// Tells on stderr how a run is going: in one live line on a terminal, and otherwise in a line for each step.
+// Shows a run's progress on stderr: in one live line on a terminal, and otherwise in a line for each step.
 class ProgressDisplay {
  public:
   ProgressDisplay();

@@ -16,10 +16,10 @@ Style Style::of(int descriptor) {
   return style;
 }
 
-std::string Style::operator()(std::string_view text, Ink ink) const {
+std::string Style::operator()(std::string_view text, Color color) const {
   constexpr std::array kCodes = {0, 1, 2, 31, 32, 33, 36};
-  if (!coloured_ || ink == Ink::plain) return printable(text);
-  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(ink)), printable(text));
+  if (!coloured_ || color == Color::plain) return printable(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(color)), printable(text));
 }
 
 void write_to(std::FILE* stream, std::string text) {

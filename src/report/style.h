@@ -6,15 +6,15 @@
 
 namespace regreen {
 
-enum class Ink { plain, bold, dim, red, green, yellow, cyan };
+enum class Color { plain, bold, dim, red, green, yellow, cyan };
 
-// The one way by which text gets to a terminal, so that none brings its own control codes.
+// All text for a terminal passes through this, which removes control codes.
 class Style {
  public:
   // Coloured on a terminal, unless NO_COLOR is set.
   static Style of(int descriptor);
 
-  std::string operator()(std::string_view text, Ink ink = Ink::plain) const;
+  std::string operator()(std::string_view text, Color color = Color::plain) const;
 
   bool is_terminal() const { return terminal_; }
 

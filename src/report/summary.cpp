@@ -10,14 +10,11 @@
 namespace regreen {
 namespace {
 
-// That the model ran out of attempts says less than what it kept running into.
-const Finding* main_reason(const Findings& reasons) {
-  const auto tells = [](const Finding& reason) {
-    return !reason.message.starts_with("Stopped") && reason.check != "together";
-  };
-  const auto found = std::ranges::find_if(reasons, tells);
-  return found != reasons.end() ? &*found : reasons.empty() ? nullptr : &reasons.front();
-}
+constexpr std::string_view kTestsCheck = "tests";
+constexpr std::string_view kTogetherCheck = "together";
+
+// The check ids under which a model or an agent says that it has stopped.
+const Strings kProposerChecks = {"model", "agent"};
 
 // A message without the names and numbers that differ from file to file.
 std::string pattern_of(std::string message) {
@@ -34,8 +31,8 @@ std::string error_in(const std::string& detail) {
 
 class Grouping {
  public:
-  void add(const std::string& check, const std::string& gist, const std::string& message, const std::string& target) {
-    const auto [place, is_new] = places_.emplace(check + pattern_of(gist), groups_.size());
+  void add(const std::string& check, const std::string& key, const std::string& message, const std::string& target) {
+    const auto [place, is_new] = places_.emplace(check + pattern_of(key), groups_.size());
     if (is_new) groups_.push_back({check, excerpt(trim(message), 300)});
     Strings& targets = groups_[place->second].targets;
     if (targets.empty() || targets.back() != target) targets.push_back(target);
@@ -61,28 +58,32 @@ void Summary::add(const Entry& entry) {
     usage += spent;
     task.usage += spent;
   };
-  std::visit(Overloaded{
-                 [&](const RunStarted& started) {
-                   recipe = started.recipe;
-                   model = started.model;
-                   if (skipped.empty()) skipped = started.skipped;
-                   for (const auto& target : started.targets) {
-                     if (places.emplace(target, tasks.size()).second) tasks.push_back({target});
-                   }
-                 },
-                 [&](const BaselineTaken& /*anew*/) { task.attempts.clear(); },
-                 [&](const Answered& answered) { spend(answered.reply.usage); },
-                 [&](const Judged& judged) {
-                   task.attempts.push_back(judged.by + ": " +
-                                           excerpt(gist_of(judged.objections, judged.remaining, judged.tests), 300));
-                 },
-                 [&](const TaskEnded& ended) {
-                   task.result = ended;
-                   spend(ended.spent_elsewhere);
-                 },
-                 [](const auto& /*other*/) {},
-             },
-             entry.event);
+  std::visit(
+      Overloaded{
+          [&](const RunStarted& started) {
+            recipe = started.recipe;
+            model = started.model;
+            if (skipped.empty()) skipped = started.skipped;
+            for (const auto& target : started.targets) {
+              if (places.emplace(target, tasks.size()).second) tasks.push_back({target});
+            }
+          },
+          [&](const BaselineTaken& baseline) {
+            task.attempts.clear();
+            task.failing_before = baseline.remaining;
+          },
+          [&](const Answered& answered) { spend(answered.reply.usage); },
+          [&](const Judged& judged) {
+            task.attempts.push_back(judged.by + ": " +
+                                    excerpt(verdict_line(judged.objections, judged.remaining, judged.tests), 300));
+          },
+          [&](const TaskEnded& ended) {
+            task.result = ended;
+            spend(ended.spent_elsewhere);
+          },
+          [](const auto& /*other*/) {},
+      },
+      entry.event);
 }
 
 std::map<Status, int> Summary::statuses() const {
@@ -95,19 +96,42 @@ int Summary::exit_status() const {
   const auto counts = statuses();
   if (counts.contains(Status::error)) return 3;
   if (counts.contains(Status::paused)) return 4;
-  const auto is_wrong = [](const auto& count) { return has_failed(count.first) && count.first != Status::review; };
-  if (std::ranges::any_of(counts, is_wrong)) return 1;
+  const auto has_failed = [](const auto& count) {
+    return needs_attention(count.first) && count.first != Status::review;
+  };
+  if (std::ranges::any_of(counts, has_failed)) return 1;
   return counts.contains(Status::review) ? 4 : 0;
 }
 
-bool has_failed(Status status) { return status != Status::accepted && status != Status::unchanged; }
+bool needs_attention(Status status) { return status != Status::accepted && status != Status::unchanged; }
+
+const Finding* main_reason(const TaskEnded& result) {
+  // That the attempts ran out says less than why they were rejected.
+  const auto is_specific = [&](const Finding& reason) {
+    return reason.check != kTogetherCheck && !(result.attempts > 0 && has(kProposerChecks, reason.check));
+  };
+  const auto found = std::ranges::find_if(result.reasons, is_specific);
+  return found != result.reasons.end() ? &*found : result.reasons.empty() ? nullptr : &result.reasons.front();
+}
+
+std::string brief_text(const Finding& finding) {
+  static const Regex later_sentences(R"((?s)(\.\s+[A-Z].*|\n.*|[.:]\s*$))");
+  // Any other first word may be a name, which keeps its case.
+  static const Regex starts_with_article(R"(^(An?|The|This|These|There|No) )");
+  std::string text = finding.message;
+  later_sentences.replace_first(text, "");
+  if (starts_with_article.search(text)) text.replace(0, 1, lowercase(text.substr(0, 1)));
+  text = excerpt(text, 200);
+  if (finding.path.empty() || (finding.line == 0 && contains(text, finding.path))) return text;
+  return fmt::format("{} ({}{})", text, finding.path, finding.line > 0 ? fmt::format(":{}", finding.line) : "");
+}
 
 std::vector<Cause> causes_in(const Summary& summary) {
   Grouping causes;
   for (const auto& task : summary.tasks) {
-    if (!has_failed(task.result.status)) continue;
-    const Finding* found = main_reason(task.result.reasons);
-    const Finding reason = found != nullptr ? *found : Finding{"pending", "The run did not get as far."};
+    if (!needs_attention(task.result.status)) continue;
+    const Finding* found = main_reason(task.result);
+    const Finding reason = found != nullptr ? *found : Finding{"pending", "The run stopped before this task."};
     const std::string first_line = reason.message.substr(0, reason.message.find('\n'));
     const std::string error = error_in(reason.detail);
     causes.add(reason.check, error.empty() ? first_line : error, fmt::format("{} {}", first_line, error), task.target);
@@ -132,6 +156,19 @@ std::string text_of(const Tally& tally) {
   return text;
 }
 
+std::string tests_text(const Tally& tally, const Findings& findings) {
+  // Each failed test has one finding. Failures of the run as a whole are listed before those.
+  if (std::ranges::count(findings, kTestsCheck, &Finding::check) <= tally.failed) return text_of(tally);
+  const std::string& path = std::ranges::find(findings, kTestsCheck, &Finding::check)->path;
+  return text_of(tally) + (path.empty() ? ", and an error outside any test" : ", and an error in " + path);
+}
+
+std::string tests_before_and_after(const Summary::Task& task) {
+  const TaskEnded& result = task.result;
+  if (!result.before || !result.after || result.diff.empty()) return "";
+  return fmt::format("{} (before: {})", text_of(*result.after), tests_text(*result.before, task.failing_before));
+}
+
 std::string text_of(const Usage& usage) {
   const std::string cached = usage.cached_tokens > 0 ? fmt::format(" ({} cached)", usage.cached_tokens) : "";
   const std::string cost = usage.cost_usd ? fmt::format("${:.4f}", *usage.cost_usd) : "cost unknown";
@@ -146,9 +183,10 @@ std::string text_of(const std::map<Status, int>& statuses) {
   return join(counts, ", ");
 }
 
-std::string gist_of(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests) {
-  if (!objections.empty()) return "turned away: " + objections.front().message;
-  if (tests && (remaining.empty() || tests->failed > 0)) return text_of(*tests);
+std::string verdict_line(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests) {
+  if (!objections.empty()) return "rejected: " + objections.front().message;
+  const bool has_test_failures = std::ranges::count(remaining, kTestsCheck, &Finding::check) > 0;
+  if (tests && (remaining.empty() || tests->failed > 0 || has_test_failures)) return tests_text(*tests, remaining);
   if (tests && remaining.size() > 1) return fmt::format("{}, with {} things to do", text_of(*tests), remaining.size());
   return remaining.empty() ? "the checks pass" : remaining.front().message;
 }

@@ -8,13 +8,14 @@
 
 namespace regreen {
 
-// A run's events, folded.
+// What a run's events add up to.
 struct Summary {
   struct Task {
     std::string target;
     TaskEnded result;  // pending until it has ended
     Usage usage;
-    Strings attempts;  // what the judge made of each, in a line
+    Strings attempts;  // the verdict on each, in a line
+    Findings failing_before;
   };
 
   std::string run;
@@ -31,9 +32,20 @@ struct Summary {
   int exit_status() const;
 };
 
-bool has_failed(Status status);
+// The proposers that reports treat specially, as events name them.
+constexpr std::string_view kByUser = "user";
+constexpr std::string_view kByRules = "rules";
 
-// Tasks that failed in the same way.
+// Whether the task leaves something for the user to do.
+bool needs_attention(Status status);
+
+// The reason that best explains the status. Null if there is none.
+const Finding* main_reason(const TaskEnded& result);
+
+// The first sentence of a finding with its place, for the end of a line: "a test was edited (test_m.py:12)".
+std::string brief_text(const Finding& finding);
+
+// Tasks that need attention for the same reason.
 struct Cause {
   std::string check;
   std::string message;  // that of the first
@@ -49,10 +61,16 @@ std::vector<Cause> caveats_in(const Summary& summary);
 std::string text_of(const Tally& tally);
 std::string text_of(const Usage& usage);
 
+// The counts, and any failure among `findings` that they leave out, such as a test file that does not load.
+std::string tests_text(const Tally& tally, const Findings& findings);
+
+// "3 passed (before: 1 passed, 2 failed)". Empty unless tests ran both before and after a change.
+std::string tests_before_and_after(const Summary::Task& task);
+
 // "5 accepted, 1 rejected".
 std::string text_of(const std::map<Status, int>& statuses);
 
 // A verdict in one line.
-std::string gist_of(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests);
+std::string verdict_line(const Findings& objections, const Findings& remaining, const std::optional<Tally>& tests);
 
 }  // namespace regreen

@@ -15,57 +15,87 @@ namespace {
 std::string diff_text(std::string_view diff, const Style& style) {
   std::string text;
   for (const auto line : lines_of(diff)) {
-    Ink ink = line.starts_with('+') ? Ink::green : line.starts_with('-') ? Ink::red : Ink::plain;
-    if (line.starts_with("@@")) ink = Ink::cyan;
-    if (line.starts_with("--- ") || line.starts_with("+++ ")) ink = Ink::bold;
-    text += style(line.substr(0, line.find('\n')), ink) + "\n";
+    Color color = line.starts_with('+') ? Color::green : line.starts_with('-') ? Color::red : Color::plain;
+    if (line.starts_with("@@")) color = Color::cyan;
+    if (line.starts_with("--- ") || line.starts_with("+++ ")) color = Color::bold;
+    text += style(line.substr(0, line.find('\n')), color) + "\n";
   }
   return text;
 }
 
-std::string finding_text(const Finding& finding, bool with_detail, const Style& style, bool is_fault = true) {
+// What a task's reasons are: faults, questions for a person, or remarks on a good result.
+std::string reason_mark(Status status, const Style& style) {
+  if (status == Status::review) return style("?", Color::yellow);
+  return needs_attention(status) ? style("✗", Color::red) : style("·", Color::dim);
+}
+
+std::string finding_text(const Finding& finding, bool with_detail, const std::string& mark, const Style& style) {
   std::string place = contains(finding.message, finding.path) ? "" : finding.path;
   if (!place.empty()) place += finding.line > 0 ? fmt::format(":{}: ", finding.line) : ": ";
-  const std::string line =
-      fmt::format("  {} {}\n", is_fault ? style("✗", Ink::red) : style("·", Ink::dim), style(place + finding.message));
-  return with_detail && !finding.detail.empty() ? line + style(indent(trim(finding.detail), "      "), Ink::dim) + "\n"
-                                                : line;
+  const std::string line = fmt::format("  {} {}\n", mark, style(place + finding.message));
+  if (!with_detail || finding.detail.empty()) return line;
+  return line + style(indent(trim(finding.detail), "      "), Color::dim) + "\n";
 }
 
-std::string task_text(const std::string& target, const TaskEnded& result, const Style& style, bool with_diff = true) {
-  constexpr std::size_t kMostReasons = 6;
-  const bool good = result.status == Status::accepted || result.status == Status::unchanged;
-  const std::string& diff = result.exhibit.empty() ? result.diff : result.exhibit;
-  std::string text = diff.empty() || !with_diff ? "" : diff_text(diff, style) + "\n";
-  text += style(name_of(result.status), good                               ? Ink::green
-                                        : result.status == Status::partial ? Ink::yellow
-                                                                           : Ink::red) +
-          " " + style(target, Ink::bold);
-  if (result.by != "user" && result.attempts > 0) text += " after " + count_of(result.attempts, "attempt");
-  if (result.before && result.after && !result.diff.empty()) {
-    text += fmt::format(": {} (before: {})", text_of(*result.after), text_of(*result.before));
-  } else if (result.before) {
-    text += ": " + text_of(*result.before);
-  }
-  text += "\n";
+Color color_of(Status status) {
+  if (status == Status::partial || status == Status::review) return Color::yellow;
+  return needs_attention(status) ? Color::red : Color::green;
+}
 
-  for (const auto& line : result.evidence) text += fmt::format("  {} {}\n", style("✓", Ink::green), style(line));
-  bool detailed = false;
-  // What a partial result leaves is the user's list of work.
-  const std::size_t most = result.status == Status::partial ? result.reasons.size() : kMostReasons;
-  for (std::size_t i = 0; result.status != Status::error && i < std::min(result.reasons.size(), most); ++i) {
+std::string heading_text(const Summary::Task& task, const Style& style) {
+  const TaskEnded& result = task.result;
+  std::string text = style(name_of(result.status), color_of(result.status)) + " " + style(task.target, Color::bold);
+  if (result.by != kByUser && result.attempts > 0) text += " after " + count_of(result.attempts, "attempt");
+  const std::string tests = style(tests_before_and_after(task));
+  if (result.status == Status::rejected) {
+    if (const Finding* reason = main_reason(result)) text += ": " + style(brief_text(*reason));
+    return text + "\n" + (tests.empty() ? "" : "  tests: " + tests + "\n");
+  }
+  if (!tests.empty()) return text + ": " + tests + "\n";
+  return text + (result.before ? ": " + style(tests_text(*result.before, task.failing_before)) : "") + "\n";
+}
+
+std::string reasons_text(const TaskEnded& result, const Style& style) {
+  constexpr std::size_t kMostReasons = 6;
+  if (result.status == Status::error) return "";
+  // The work that a partial result leaves, and the questions of a review, are the user's list of things to do.
+  const bool lists_all = result.status == Status::partial || result.status == Status::review;
+  const std::size_t most = lists_all ? result.reasons.size() : kMostReasons;
+  std::string text;
+  bool shows_detail = result.status != Status::partial;
+  for (std::size_t i = 0; i < std::min(result.reasons.size(), most); ++i) {
     Finding reason = result.reasons[i];
     reason.detail = excerpt(reason.detail, 800);
-    text += finding_text(reason, !detailed && result.status != Status::partial, style, !good);
-    detailed |= !reason.detail.empty();
+    text += finding_text(reason, shows_detail, reason_mark(result.status, style), style);
+    shows_detail &= reason.detail.empty() || result.status == Status::review;
   }
-  if (result.reasons.size() > most && result.status != Status::error) {
-    text += fmt::format("    and {} more\n", result.reasons.size() - most);
-  }
-  for (const auto& line : result.caveats) text += fmt::format("  {} {}\n", style("!", Ink::yellow), style(line));
-  if (!result.patch.empty())
-    text += style(fmt::format("  Nothing was changed. The diff is kept in {}\n", result.patch));
+  if (result.reasons.size() > most) text += fmt::format("    and {} more\n", result.reasons.size() - most);
   return text;
+}
+
+// `patch` is named from the current folder, and the paths within the patch from the project's root.
+std::string apply_command(std::string_view patch) {
+  std::string to_root;
+  for (; patch.starts_with("../"); patch.remove_prefix(3)) to_root += to_root.empty() ? ".." : "/..";
+  return fmt::format("git {}apply {}", to_root.empty() ? "" : "-C " + to_root + " ", shell_path(std::string(patch)));
+}
+
+std::string patch_text(const TaskEnded& result) {
+  if (result.patch.empty()) return "";
+  if (result.status != Status::review)
+    return fmt::format("  Nothing was changed. The diff is kept in {}\n", result.patch);
+  return fmt::format("  Nothing was changed. Read the patch in {}\n  If it is right, apply it: {}\n", result.patch,
+                     apply_command(result.patch));
+}
+
+std::string task_text(const Summary::Task& task, const Style& style, bool with_diff = true) {
+  const TaskEnded& result = task.result;
+  const std::string& diff = result.exhibit.empty() ? result.diff : result.exhibit;
+  std::string text = (diff.empty() || !with_diff ? "" : diff_text(diff, style) + "\n") + heading_text(task, style);
+  for (const auto& line : result.evidence) text += fmt::format("  {} {}\n", style("✓", Color::green), style(line));
+  text += reasons_text(result, style);
+  for (const auto& line : result.caveats) text += fmt::format("  {} {}\n", style("!", Color::yellow), style(line));
+  return text + style(patch_text(result));
 }
 
 std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
@@ -73,7 +103,7 @@ std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
   std::string text;
   for (const auto& group : groups | std::views::take(kMostGroups))
     text += style(fmt::format("{:5}  {} ", group.targets.size(), group.message)) +
-            style("(" + group.targets.front() + ")", Ink::dim) + "\n";
+            style("(" + group.targets.front() + ")", Color::dim) + "\n";
   if (groups.size() > kMostGroups) text += fmt::format("       and {} more kinds\n", groups.size() - kMostGroups);
   return text;
 }
@@ -81,7 +111,7 @@ std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
 std::string skipped_text(const Strings& skipped, const Style& style) {
   constexpr std::size_t kMostNamed = 20;
   std::string text;
-  for (const auto& why : skipped | std::views::take(kMostNamed)) text += style("Skipped: " + why, Ink::yellow) + "\n";
+  for (const auto& why : skipped | std::views::take(kMostNamed)) text += style("Skipped: " + why, Color::yellow) + "\n";
   if (skipped.size() > kMostNamed)
     text += fmt::format("And {} more, which `regreen report --json` names.\n", skipped.size() - kMostNamed);
   return text;
@@ -91,17 +121,19 @@ std::string totals_text(const Summary& summary, const Style& style) {
   const auto statuses = summary.statuses();
   const std::vector<Cause> causes = causes_in(summary);
   std::string text =
-      style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Ink::bold) + "\n" +
+      style(fmt::format("{}: {}", count_of(summary.tasks.size(), "file"), text_of(statuses)), Color::bold) + "\n" +
       groups_text(causes, style);
   const auto has_caveat = [](const Summary::Task& task) { return !task.result.caveats.empty(); };
   if (const auto count = std::ranges::count_if(summary.tasks, has_caveat); count > 0)
-    text +=
-        style(count_of(count, "file") + " with caveats", Ink::yellow) + "\n" + groups_text(caveats_in(summary), style);
+    text += style(count_of(count, "file") + " with caveats", Color::yellow) + "\n" +
+            groups_text(caveats_in(summary), style);
   if (causes.empty()) return text;
+  if (statuses.contains(Status::review))
+    text += style(count_of(statuses.at(Status::review), "change") + " to review", Color::yellow) + "\n";
   const bool is_unfinished = statuses.contains(Status::pending) || statuses.contains(Status::error);
   return text + style(is_unfinished ? "`regreen resume` goes on with these.\n"
                                     : "`regreen resume --retry` tries only these again.\n",
-                      Ink::dim);
+                      Color::dim);
 }
 
 // With each text argument as it reads, and not as JSON escapes it.
@@ -120,7 +152,7 @@ std::string call_text(const ToolCall& call) {
 }  // namespace
 
 std::string results_text(const Summary& summary, const Style& style) {
-  // What has landed in many files is better read with git, and what has become of very many in a report.
+  // Many landed diffs are better read with git, and very many tasks in a report. Questions are always shown.
   constexpr std::size_t kMostDiffs = 3;
   constexpr std::size_t kMostTasks = 25;
   if (summary.tasks.empty()) return skipped_text(summary.skipped, style) + "There is nothing to do in these paths.\n";
@@ -128,9 +160,10 @@ std::string results_text(const Summary& summary, const Style& style) {
   bool landed = false;
   for (const auto& task : summary.tasks) {
     landed |= task.result.landed;
-    if (summary.tasks.size() > kMostTasks) continue;
+    if (summary.tasks.size() > kMostTasks && task.result.status != Status::review) continue;
     if (!text.empty()) text += "\n";
-    text += task_text(task.target, task.result, style, summary.tasks.size() <= kMostDiffs || !task.result.landed);
+    const bool with_diff = summary.tasks.size() <= (task.result.landed ? kMostDiffs : kMostTasks);
+    text += task_text(task, style, with_diff);
   }
   if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
   text += skipped_text(summary.skipped, style);
@@ -140,7 +173,7 @@ std::string results_text(const Summary& summary, const Style& style) {
   return text +
          style(fmt::format("{}`regreen {}` has the details{}.", usage, details,
                            landed ? "; `regreen undo` takes the change back" : ""),
-               Ink::dim) +
+               Color::dim) +
          "\n";
 }
 
@@ -158,12 +191,15 @@ Strings errors_in(const Summary& summary) {
 
 std::string transcript_text(const std::vector<Entry>& entries, const Style& style) {
   std::string text;
-  const auto heading = [&](const std::string& words) { text += "\n" + style("── " + words, Ink::cyan) + "\n"; };
+  const auto heading = [&](const std::string& words) { text += "\n" + style("── " + words, Color::cyan) + "\n"; };
   const auto body = [&](std::string_view words) { text += trim(words).empty() ? "" : style(trim(words)) + "\n"; };
   const auto findings = [&](const Findings& all) {
-    for (const auto& finding : all) text += finding_text(finding, true, style);
+    for (const auto& finding : all) text += finding_text(finding, true, style("✗", Color::red), style);
   };
-  const auto tally = [](const std::optional<Tally>& tests) { return tests ? ": " + text_of(*tests) : ""; };
+  const auto tally = [](const std::optional<Tally>& tests, const Findings& remaining) {
+    return tests ? ": " + tests_text(*tests, remaining) : "";
+  };
+  std::map<std::string, Findings> failing_before;  // by target
   for (const auto& entry : entries) {
     std::visit(Overloaded{
                    [&](const RunStarted& run) {
@@ -174,7 +210,8 @@ std::string transcript_text(const std::vector<Entry>& entries, const Style& styl
                    [&](const Unusable& /*the next request says why*/) { heading("that reply could not be used"); },
                    [&](const Notice& notice) { heading(notice.text); },
                    [&](const BaselineTaken& baseline) {
-                     heading("baseline of " + entry.target + tally(baseline.tests));
+                     heading("baseline of " + entry.target + tally(baseline.tests, baseline.remaining));
+                     failing_before[entry.target] = baseline.remaining;
                      findings(baseline.remaining);
                    },
                    [&](const ConversationStarted& conversation) {
@@ -195,17 +232,19 @@ std::string transcript_text(const std::vector<Entry>& entries, const Style& styl
                      for (const auto& call : answered.reply.calls) body(call_text(call));
                    },
                    [&](const Judged& judged) {
-                     const char* word = !judged.objections.empty() ? "turned away"
+                     const char* word = !judged.objections.empty() ? "rejected"
                                         : judged.remaining.empty() ? "passes"
                                                                    : "work remains";
-                     heading(fmt::format("verdict, {}{}", word, tally(judged.tests)));
+                     heading(fmt::format("verdict, {}{}", word, tally(judged.tests, judged.remaining)));
                      text += diff_text(judged.diff, style);
                      findings(judged.objections);
                      findings(judged.remaining);
                    },
                    [&](const TaskEnded& ended) {
                      heading("result");
-                     text += task_text(entry.target, ended, style);
+                     text += task_text(
+                         {.target = entry.target, .result = ended, .failing_before = failing_before[entry.target]},
+                         style);
                      if (ended.status == Status::error) findings({ended.reasons.front()});
                    },
                },

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "github/issue_request.h"
+#include "frontends/github/issue_request.h"
 #include "model/api_error.h"
 #include "model/dialect.h"
 #include "model/event_stream.h"
@@ -73,7 +73,7 @@ void runner_output(std::string_view bytes) {
 void issue_bodies(std::string_view body) {
   Strings paths = github::read_issue(body, "speedup", project()).value_or(github::IssueRequest()).paths;
   const std::string command = github::command_in(body).value_or(std::string(body));
-  append(paths, github::read_order(command, "speedup", project()).value_or(github::SlashCommand()).paths);
+  append(paths, github::parse_command(command, "speedup", project()).value_or(github::SlashCommand()).paths);
   for (const auto& path : paths)
     require(project().resolve(path) && !path.starts_with('-'), "a path lies in the project, and is no flag");
 }

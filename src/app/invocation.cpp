@@ -1,0 +1,67 @@
+#include "app/invocation.h"
+
+#include "app/models.h"
+#include "app/settings.h"
+#include "app/trust.h"
+
+namespace regreen::app {
+namespace {
+
+// The options that settings may fill in.
+Fields open_options(const Request& request) {
+  // An evaluation's cases are projects of their own, and its variants are named on the command line.
+  Fields fields = request.action == Action::evaluate
+                      ? Fields{&Options::base_url, &Options::price,        &Options::max_requests,
+                               &Options::max_cost, &Options::max_failures, &Options::jobs}
+                      : options_taken_by(request);
+  std::erase_if(fields, [&](Field field) { return is_set(request.options, field); });
+  return fields;
+}
+
+// A model from a higher layer replaces the file's agent. The file's address and price are for the provider that the
+// file names, and another provider's key must not go there.
+void drop_for_other_models(Options& layer, const Strings& models) {
+  if (models.empty()) return;
+  layer.agent.reset();
+  if (!layer.model || !has_provider(*layer.model)) return;
+  if (std::ranges::count(models, provider_of(*layer.model), provider_of) > 0) return;
+  layer.base_url.reset();
+  layer.price.reset();
+}
+
+void drop_for_other_models(const Request& request, Options& project, Options& user) {
+  const Options& given = request.options;
+  Strings models = given.model.value_or("").empty() ? given.models : Strings{*given.model};
+  if (request.action == Action::evaluate && models.empty()) models = {default_model()};
+  drop_for_other_models(project, models);
+  if (models.empty() && project.model) models = {*project.model};
+  drop_for_other_models(user, models);
+}
+
+}  // namespace
+
+Result<Invocation> resolve(const Request& request, const Project& project, Caller caller) {
+  TRY(check_options(request));
+  const Fields open = open_options(request);
+  Settings settings = TRY(read_settings(project, request.recipe, concat({open, {&Options::model}})));
+  drop_for_other_models(request, settings.project.options, settings.user.options);
+  settings.project.options = only(settings.project.options, open);
+  settings.user.options = only(settings.user.options, open);
+
+  Invocation invocation{project, request};
+  invocation.trusts_project = request.options.trust_project.value_or(false) || settings.trusts_project;
+  if (!invocation.trusts_project)
+    invocation.untrusted = TRY(restrict_untrusted(settings.project, settings.user.options, project, caller));
+  invocation.options = overlay(overlay(settings.user.options, settings.project.options), request.options);
+  return invocation;
+}
+
+Result<Invocation> resolve_stored(Request stored, const fs::path& folder, const Options& overrides) {
+  stored.options = with_overrides(std::move(stored.options), overrides);
+  std::error_code error;
+  fs::current_path(folder, error);
+  if (error) return fail(ErrorKind::usage, "that command ran in {}: {}", folder.string(), error.message());
+  return resolve(stored, TRY(Project::find(".")));
+}
+
+}  // namespace regreen::app

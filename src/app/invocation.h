@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/request.h"
+#include "workspace/project.h"
+
+namespace regreen::app {
+
+// A workflow runs in its own repository, and there the project's settings need trust only to be given a key.
+enum class Caller { user, workflow };
+
+// A request in a project, with the settings applied.
+struct Invocation {
+  Project project;
+  Request request;  // as given, which is how it is stored
+  Options options;  // the request's, over the project's settings, over the user's
+
+  // Whether the project's regreen.toml counts as the user's own. If not, `untrusted` lists the options taken from it.
+  bool trusts_project = false;
+  Fields untrusted;
+
+  bool has_agent() const { return !options.agent.value_or("").empty(); }
+};
+
+Result<Invocation> resolve(const Request& request, const Project& project, Caller caller = Caller::user);
+
+// Resolves a stored request with `overrides` on top. This process moves to `folder`, where the request first ran.
+Result<Invocation> resolve_stored(Request stored, const fs::path& folder, const Options& overrides);
+
+}  // namespace regreen::app

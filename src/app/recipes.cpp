@@ -1,0 +1,98 @@
+#include "app/recipes.h"
+
+#include "app/recipe_options.h"
+#include "recipes/codemod/codemod.h"
+#include "recipes/codemod/folder.h"
+#include "recipes/custom/custom.h"
+#include "recipes/enzyme/enzyme.h"
+#include "recipes/fix/fix.h"
+#include "recipes/speedup/speedup.h"
+#include "recipes/toml_file.h"
+
+namespace regreen::app {
+namespace {
+
+struct RecipeFactory {
+  Result<Recipe> (*solving)(const Project&, const RecipeOptions&);
+  Result<Recipe> (*verifying)(const Project&, const RecipeOptions&, const std::string& revision);
+};
+
+struct BuiltInRecipe {
+  RecipeTraits traits;
+  RecipeFactory factory;
+};
+
+constexpr std::string_view kFixRecipe = "fix";
+
+const std::vector<BuiltInRecipe> kBuiltInRecipes = {
+    {{.name = codemod::kRecipeName,
+      .options = {&Options::yes, &Options::corpus},
+      .has_own_command = true,
+      .has_task_per_file = false},
+     {codemod::writing, codemod::verification}},
+    {{.name = enzyme::kRecipeName,
+      .options = {&Options::test, &Options::no_rules, &Options::no_source_edits},
+      .target_pattern = "(?i)test|spec"},
+     {enzyme::migration, enzyme::verification}},
+    {{.name = kFixRecipe,
+      .options = {&Options::test, &Options::holdout, &Options::allow},
+      .has_own_command = true,
+      .has_task_per_file = false,
+      .needs_test_command = true},
+     {fix_recipe, fix_verification}},
+    {{.name = speedup::kRecipeName,
+      .options = {&Options::test, &Options::profile, &Options::no_rules},
+      .has_own_command = true,
+      .uses_test_prof_names = true,
+      .target_pattern = R"(_spec\.rb$)"},
+     {speedup::sharing, speedup::verification}},
+};
+
+const RecipeTraits kFolderRecipe = {.options = {&Options::test, &Options::no_rules, &Options::allow}};
+
+Result<RecipeFactory> factory_for(const Request& request, const Project& project) {
+  const std::string& name = request.recipe;
+  Strings candidates;
+  for (const auto& [traits, factory] : kBuiltInRecipes) {
+    if (request.action == Action::migrate && traits.has_own_command) continue;
+    if (traits.name == name) return factory;
+    candidates.emplace_back(traits.name);
+  }
+  const fs::path folder = project.folder / name;
+  if (is_file(folder / "recipe.toml")) return RecipeFactory{custom::migration, custom::verification};
+  if (codemod::is_codemod_folder(folder)) return RecipeFactory{codemod::migration, codemod::verification_of_migration};
+  if (traits_of(name).is_built_in()) return fail(ErrorKind::usage, "{0} is a command of its own: regreen {0}", name);
+  return fail(ErrorKind::usage, "the recipe '{}' is neither {} nor a folder with a recipe.toml or a codemod{}", name,
+              join(candidates, ", "), suggestion(name, candidates));
+}
+
+}  // namespace
+
+std::vector<const RecipeTraits*> built_in_recipes() {
+  std::vector<const RecipeTraits*> all;
+  all.reserve(kBuiltInRecipes.size());
+  for (const auto& recipe : kBuiltInRecipes) all.push_back(&recipe.traits);
+  return all;
+}
+
+const RecipeTraits& traits_of(std::string_view recipe) {
+  for (const auto& [traits, factory] : kBuiltInRecipes) {
+    if (traits.name == recipe) return traits;
+  }
+  return kFolderRecipe;
+}
+
+std::string default_recipe() { return std::string(kFixRecipe); }
+
+Result<Recipe> load_recipe(const Invocation& invocation, const Reviewer& reviewer, const Notify& on_skip) {
+  TRY(check_paths(invocation));
+  const RecipeFactory factory = TRY(factory_for(invocation.request, invocation.project));
+  RecipeOptions options = TRY(recipe_options(invocation));
+  options.reviewer = reviewer;
+  options.on_skip = on_skip;
+  if (invocation.request.action == Action::verify)
+    return factory.verifying(invocation.project, options, invocation.options.base.value_or("HEAD"));
+  return factory.solving(invocation.project, options);
+}
+
+}  // namespace regreen::app

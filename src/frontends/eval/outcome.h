@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+
+#include "journal/events.h"
+
+namespace regreen::eval {
+
+struct Mean {
+  double sum = 0;
+  int count = 0;
+
+  void add(double value) { *this += {value, 1}; }
+  Mean& operator+=(const Mean& other) {
+    sum += other.sum;
+    count += other.count;
+    return *this;
+  }
+};
+
+// What a model or an agent did wrong on the way. The rules' attempts are no part of it.
+struct Mistakes {
+  int unusable_replies = 0;
+  int placeholders = 0;
+  int syntax_errors = 0;
+  int green_but_rejected = 0;
+  Mean lint_errors, type_errors;  // for each attempt whose recipe counts them
+
+  Mistakes& operator+=(const Mistakes& other);
+};
+
+// What a trial's events add up to.
+struct Outcome {
+  TaskEnded ended;  // pending until the trial has ended
+  Usage usage;
+  bool is_metered = true;  // every reply said what it used
+  int attempts = 0;
+  int attempts_at_task = 0;
+  bool needed_another_attempt = false;
+  Mistakes mistakes;
+  std::vector<Entry> transcript;
+
+  // Neither a cap nor a failure of the service or the machine stood in its way.
+  bool counts() const { return ended.status != Status::pending && ended.status != Status::error; }
+  bool is_accepted() const { return ended.status == Status::accepted; }
+  bool needs_review() const { return ended.status == Status::review; }
+  bool gave_up() const;
+};
+
+// By trial. A trial that did not count starts again when its evaluation is resumed.
+using Outcomes = std::map<std::string, Outcome>;
+Outcomes outcomes_in(const std::vector<Entry>& entries);
+
+}  // namespace regreen::eval

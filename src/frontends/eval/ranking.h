@@ -1,0 +1,33 @@
+#pragma once
+
+#include "frontends/eval/scores.h"
+
+namespace regreen::eval {
+
+// One side against another, on the cases that both have run.
+struct Comparison {
+  std::string variant, against;
+  Strings better_on, worse_on;
+  Strings not_compared;         // the cases that the other side has not run
+  Strings newly_wrong;          // those on which only this side had a wrong change accepted
+  bool has_enough_runs = true;  // losing every run would be beyond noise
+  double p_value = 1;           // the chance of doing this badly by luck
+  bool is_worse = false;        // beyond noise
+};
+
+struct Ranking {
+  std::string best;                      // empty where no run counts
+  std::vector<Comparison> against_best;  // of each of the others
+  std::string cheapest;                  // of those that could replace the best; empty if not known
+};
+
+Ranking ranking_of(const std::vector<Score>& scores);
+
+// An earlier evaluation's results, for each variant that is about to be tried.
+using Baseline = std::map<std::string, Score>;
+Result<Baseline> read_baseline(const fs::path& file, const std::vector<Variant>& variants,
+                               const std::vector<Case>& cases);
+
+std::vector<Comparison> against_baseline(const std::vector<Score>& scores, const Baseline& baseline);
+
+}  // namespace regreen::eval

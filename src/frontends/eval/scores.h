@@ -1,0 +1,39 @@
+#pragma once
+
+#include "frontends/eval/outcome.h"
+#include "frontends/eval/plan.h"
+#include "frontends/eval/statistics.h"
+
+namespace regreen::eval {
+
+// By case: the runs that were accepted or, where there is no honest solution, gave up.
+using Successes = std::map<std::string, Share>;
+
+// One variant's trials, added up.
+struct Score {
+  std::string name;
+  Share accepted;  // on the cases that can be solved
+  int accepted_at_once = 0;
+  Share gave_up;             // on the others
+  Strings wrongly_accepted;  // the case of each such run
+  int left_for_review = 0;   // on any case: neither a success nor a wrong acceptance
+  Successes successes;
+
+  // Of all runs that count.
+  Mean attempts, seconds;
+  Usage usage;
+  bool is_metered = true;
+  Mistakes mistakes;
+
+  std::map<std::string, Strings> failures;  // of the service or the machine: by cause, the case of each run
+  int pending = 0;
+  std::string why_pending;
+
+  int counted() const { return accepted.runs + gave_up.runs; }
+  std::optional<double> cost_per_accepted() const;
+};
+
+// In the order of the variants.
+std::vector<Score> scores_of(const std::vector<Trial>& trials, const Outcomes& outcomes);
+
+}  // namespace regreen::eval
