@@ -19,7 +19,7 @@ target_link_libraries(test_support PUBLIC base GTest::gmock GTest::gtest_main)
 target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h <gmock/gmock.h>)
 
 # These need no other program than git and a shell, and have the label `unit`.
-set(unit_folders base judge model propose syntax workspace)
+set(unit_folders app base judge model propose syntax workspace)
 
 # One program for each folder of tests.
 function(add_tests folder)
@@ -43,6 +43,7 @@ add_tests(workspace workspace)
 add_tests(syntax syntax)
 add_tests(judge judge)
 add_tests(propose propose)
+add_tests(app app)
 
 # These run the program itself.
 add_library(test_program STATIC cli/program.cpp)

@@ -201,7 +201,7 @@ TEST(Eval, ABrokenCaseIsNamedBeforeAnythingIsSpent) {
   EXPECT_THAT(server.requests(), IsEmpty());
 }
 
-TEST(Eval, CountsSlipsAndGivingUp) {
+TEST(Eval, CountsMistakesAndGivingUp) {
   const Sample& sample = initials();
   const Sandbox suite;
   for (const std::string name : {"fair", "unfair"}) {
@@ -223,7 +223,8 @@ TEST(Eval, CountsSlipsAndGivingUp) {
       regreen(suite, {"eval", "suite", "--model", "replay/{case}.jsonl", "--json"}).json()["variants"][0];
   EXPECT_EQ(variant["accepted"], 1);
   EXPECT_EQ(variant["accepted_at_first_attempt"], 0);
-  for (const char* slip : {"syntax_errors", "placeholders", "green_but_rejected"}) EXPECT_EQ(variant[slip], 1) << slip;
+  for (const char* mistake : {"syntax_errors", "placeholders", "green_but_rejected"})
+    EXPECT_EQ(variant[mistake], 1) << mistake;
   EXPECT_EQ(variant["unsolvable"], Json({{"runs", 1}, {"gave_up", 1}, {"accepted", 0}}));
 }
 

@@ -209,7 +209,7 @@ TEST(Instruction, IsNotIgnoredByRules) {
   EXPECT_THAT(hub.said_on(kIssue), Contains(HasSubstr("Rules cannot follow instructions")));
 }
 
-TEST(Command, ThatIsASlipOrPolitenessUndoesNothing) {
+TEST(Command, ThatIsATypoOrPolitenessUndoesNothing) {
   Hub hub(notes());
   ASSERT_EQ(hub.label(note_form("notes/a.txt")).status, 0);
   const std::string tip = hub.origin("rev-parse " + kBranch);
@@ -281,6 +281,41 @@ TEST(PersonsWork, IsKeptWhenItArrivesJustBeforeTheBranchMoves) {
   ASSERT_EQ(hub.comment(kPull, "/regreen add notes/b.txt").status, 0);
   EXPECT_EQ(hub.origin("log --format=%cn main.." + kBranch), "GitHub\ndev\nGitHub\ndev\n");
   EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\nnotes/b.txt\nx\ny\n");
+}
+
+TEST(PersonsWork, IsNotOverwrittenByALaterTaskOfTheSameRun) {
+  Hub hub(notes());
+  hub.set("before_push", pushing("echo more >> notes/b.txt"));
+  EXPECT_EQ(hub.label(note_form("notes")).status, 3);
+  EXPECT_EQ(hub.pushed("notes/a.txt"), note("a", "new"));
+  EXPECT_EQ(hub.pushed("notes/b.txt"), note("b", "old") + "more\n");
+  EXPECT_THAT(hub.said_on(kIssue).back(), HasSubstr("Someone has pushed a change to `notes/b.txt`"));
+}
+
+TEST(StalledGitHub, StallsNoJudgingAndEachCommitHoldsWhatLanded) {
+  FileTexts files = notes();
+  files["recipe/recipe.toml"] =
+      "files = ['notes/*']\nmatch = 'old'\nallow = ['index']\nchecks = ['test -s {file}']\n"
+      "rewrite = 'sed -i s/old/new/ {file}; echo {stem} >> index'\n";
+  Hub hub(files);
+  hub.set("stall", {{"until", "notes/c.txt: attempt 1"}});
+  const WorkflowJob job = hub.label(note_form("notes"));
+  ASSERT_EQ(job.status, 0) << job;
+  EXPECT_EQ(hub.pushed("index", kBranch + "~2"), "a\n");
+  EXPECT_EQ(hub.pushed("index", kBranch + "~1"), "a\nb\n");
+  EXPECT_EQ(hub.pushed("index"), "a\nb\nc\n");
+  EXPECT_EQ(hub.shell(fmt::format("git -C {} status --porcelain --branch", job.checkout.string())),
+            "## main...origin/main\n");
+}
+
+TEST(StalledGitHub, StillGetsWhatLandedBeforeAnInterrupt) {
+  Hub hub(notes("! grep -q \"note b\" {file} || grep -q old {file} || sleep 200"));
+  hub.set("stall", {{"until", "notes/b.txt: before"}, {"interrupts", true}});
+  const WorkflowJob job = hub.label(note_form("notes"));
+  EXPECT_EQ(job.status, 130) << job;
+  EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\n");
+  EXPECT_EQ(hub.pull().at("draft"), true);
+  EXPECT_THAT(hub.said_on(kIssue).back(), HasSubstr("regreen was interrupted"));
 }
 
 TEST(Commits, AreSignedByGitHubAndKeepModes) {
@@ -360,6 +395,26 @@ TEST(Shards, MakeOnePullRequestAndFollowInstructions) {
       hub, [&](const auto& inputs) { return hub.comment(kPull, "/regreen say modern in notes/b.txt", inputs); });
   ASSERT_EQ(again.status, 0) << again;
   EXPECT_EQ(hub.pushed("notes/b.txt"), note("b", "modern"));
+}
+
+TEST(Review, IsACommentWithTheQuestionAndTheDiffAndKeepsTheDraft) {
+  Hub hub(notes());
+  const fs::path results = hub.root().parent_path() / "results";
+  const std::string file = results / "1.json";
+  ASSERT_EQ(hub.label(note_form("notes"), {{"mode", "shard"}, {"shard", "1/1"}, {"results", file}}).status, 0);
+  Json shard = Json::parse(must(read_file(file)));
+  const Json question = {{"check", "parity"}, {"message", "Is this meant?"}};
+  shard["shard"]["results"]["notes/b.txt"]["ended"].update(
+      {{"status", "review"}, {"reasons", Json::array({question})}});
+  must(write_file(file, to_text(shard)));
+
+  const WorkflowJob job = hub.label(note_form("notes"), {{"mode", "merge"}, {"results", results}});
+  ASSERT_EQ(job.status, 0) << job;
+  EXPECT_EQ(job.outputs.at("status"), "review");
+  EXPECT_EQ(hub.origin("diff --name-only main " + kBranch), "notes/a.txt\nnotes/c.txt\n");
+  EXPECT_EQ(hub.pull().at("draft"), true);
+  EXPECT_THAT(hub.said_on(kIssue).back(),
+              AllOf(HasSubstr("`notes/b.txt`: review"), HasSubstr("Is this meant?"), HasSubstr("+++ b/notes/b.txt")));
 }
 
 TEST(Shards, SayOnTheIssueWhyThereIsNothingToMerge) {

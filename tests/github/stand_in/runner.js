@@ -41,6 +41,7 @@ function asInContainer(state, folder, temp) {
 
 function runScript(script, options, job) {
   const child = spawn("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", script], options);
+  job.group = child.pid;
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (job.log += text));
   return new Promise((resolve) => child.on("close", resolve));
 }
@@ -79,12 +80,14 @@ async function runJob(state, { event, payload, inputs, ref }) {
     if (!action.inputs[name]) state.violations.push(`action.yml has no input ${name}`);
   }
 
-  const job = { status: 0, log: "" };
+  const job = (state.running = { status: 0, log: "" });
+  // To be interrupted alone, the job needs a process group of its own.
+  const detached = Boolean(state.stall?.interrupts);
   for (const step of action.runs.steps) {
     if (step.uses) state.violations.push(`${step.uses} is not played here`);
     if (job.status !== 0) break;
     const own = { ...mapValues(step.env ?? {}, (text) => expand(context, text)), GITHUB_OUTPUT: file("output") };
-    job.status = await runScript(expand(context, step.run), { cwd, env: { ...env, ...own } }, job);
+    job.status = await runScript(expand(context, step.run), { cwd, detached, env: { ...env, ...own } }, job);
     context.steps[step.id] = { outputs: outputsIn(own.GITHUB_OUTPUT) };
   }
   return {

@@ -5,6 +5,7 @@
 const { spawnSync } = require("node:child_process");
 const http = require("node:http");
 const path = require("node:path");
+const { setTimeout } = require("node:timers/promises");
 
 const { load } = require("./description");
 const { perform } = require("./operations");
@@ -102,6 +103,17 @@ function serverFor({ pathname }) {
   return pathname.startsWith("/storage/") ? serveStorage : serveApi;
 }
 
+// Keeps the job's first comment waiting until its log has the line `state.stall.until`.
+async function stall(state, response) {
+  const { until, interrupts } = state.stall;
+  state.stall = null;
+  while (!state.running.log.includes(until)) {
+    if (response.destroyed) return state.violations.push(`the job got no further than a request before "${until}"`);
+    await setTimeout(20);
+  }
+  if (interrupts) process.kill(-state.running.group, "SIGINT");
+}
+
 function listen(state) {
   const server = http.createServer(async (request, response) => {
     const bytes = Buffer.concat(await request.toArray());
@@ -110,6 +122,7 @@ function listen(state) {
       spawnSync("sh", ["-c", state.before_push], { cwd: state.project });
       state.before_push = null;
     }
+    if (state.stall && request.method === "POST" && url.pathname.endsWith("/comments")) await stall(state, response);
     const serve = serverFor(url);
     const answer =
       url.pathname === "/v1/messages" ? serveModel(state, request, bytes) : serve(state, request, url, bytes);
