@@ -22,6 +22,7 @@ class BadInput : public ::testing::Test {
 TEST_F(BadInput, Flags) {
   expect_refusal({"--max-atempts", "2"}, 2, "did you mean --max-attempts?");
   expect_refusal({"--max-attempts", "0"}, 2, "1 or more");
+  expect_refusal({"--trust-project=maybe"}, 2, "--trust-project: needs true or false");
   expect_refusal({"--workspace", "docker"}, 2, "in-place");
   expect_refusal({"--prompt", "absent.md"}, 2, "absent.md: no such file");
   expect_refusal({"--allow", "../*"}, 2, "outside the project");

@@ -24,25 +24,14 @@ CLI::Validator one_of(const Strings& words) {
 // Binds the flag `name` to one of the request's options.
 CLI::Option* add_option_as(CLI::App& command, const std::string& name, app::Field field, CommandLine& to) {
   const app::OptionSpec& spec = app::spec_of(field);
-  const auto store = [&to, field, name](const Strings& texts) {
-    for (const auto& text : texts) {
-      if (const Result<> parsed = app::parse_into(to.request.options, field, text); !parsed)
-        throw CLI::ValidationError(name, parsed.error().message);
-    }
+  const auto store = [&to, field](const std::string& text) {
+    if (const Result<> parsed = app::parse_into(to.request.options, field, text); !parsed)
+      throw CLI::ValidationError(parsed.error().message);
   };
-  CLI::Option* option = nullptr;
-  if (spec.is_switch()) {
-    const auto store_switch = [store](std::int64_t count) { store({count > 0 ? "true" : "false"}); };
-    option = command.add_flag_function(name, store_switch, spec.help);
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  } else if (spec.is_list()) {
-    option = command.add_option_function<Strings>(name, store, spec.help + "; may be repeated");
-    option->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(spec.value_name);
-  } else {
-    option =
-        command.add_option_function<std::string>(name, [store](const std::string& text) { store({text}); }, spec.help);
-    option->type_name(spec.value_name);
-  }
+  const std::string help = spec.is_list() ? spec.help + "; may be repeated" : spec.help;
+  CLI::Option* option = spec.is_switch() ? command.add_flag(name, help) : command.add_option(name, help);
+  option->each(store)->type_name(spec.value_name);
+  if (spec.is_list()) option->expected(1, -1)->allow_extra_args(false)->take_all();
   return spec.section.empty() ? option : option->group(spec.section);
 }
 
