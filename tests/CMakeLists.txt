@@ -19,7 +19,7 @@ target_link_libraries(test_support PUBLIC base GTest::gmock GTest::gtest_main)
 target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h <gmock/gmock.h>)
 
 # These need no other program than git and a shell, and have the label `unit`.
-set(unit_folders base engine judge model mutation propose rules syntax workspace)
+set(unit_folders app base engine judge model mutation propose rules syntax workspace)
 
 # One program for each folder of tests.
 function(add_tests folder)
@@ -45,6 +45,7 @@ add_tests(mutation mutation)
 add_tests(judge judge)
 add_tests(propose propose)
 add_tests(engine engine)
+add_tests(app app)
 
 # For bench/mutants.py. It is built with the tests, so that it cannot go stale.
 add_executable(mutate ../bench/mutate.cpp)

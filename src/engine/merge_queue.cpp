@@ -174,7 +174,7 @@ Result<> MergeQueue::land_all(std::vector<Waiting>& batch) {
     ended.landed = stale && stale->empty();
     if (ended.landed) baselines_.note_landing();
     if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
-    if (!stale) put_first(ended.reasons, {{"environment", stale.error().message}});
+    if (!stale) put_first(ended.reasons, {{kEnvironmentCheck, stale.error().message}});
     for (const auto& path : stale.value_or(Strings()))
       put_first(ended.reasons,
                 {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});

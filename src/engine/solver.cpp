@@ -126,7 +126,7 @@ class Solver::Work {
     // case.
     Findings reasons =
         was_answered_ || pending.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
-    const Findings why = stop ? *stop : Findings{{failed ? "environment" : "budget", stop.error().message}};
+    const Findings why = stop ? *stop : Findings{{failed ? kEnvironmentCheck : kBudgetCheck, stop.error().message}};
     reasons.insert(failed ? reasons.begin() : reasons.end(), why.begin(), why.end());
     ended.reasons.insert(pending.change.empty() || failed ? ended.reasons.begin() : ended.reasons.end(),
                          reasons.begin(), reasons.end());
@@ -245,9 +245,9 @@ Result<PendingChange> Solver::work_on(const Assignment& assignment, PooledWorksp
 }
 
 TaskEnded ended_by(const Error& error) {
-  if (error.kind == ErrorKind::capped) return {.status = Status::pending, .reasons = {{"budget", error.message}}};
+  if (error.kind == ErrorKind::capped) return {.status = Status::pending, .reasons = {{kBudgetCheck, error.message}}};
   return {.status = error.kind == ErrorKind::interrupted ? Status::pending : Status::error,
-          .reasons = {{error.kind == ErrorKind::usage ? "usage" : "environment", error.message}}};
+          .reasons = {{error.kind == ErrorKind::usage ? "usage" : kEnvironmentCheck, error.message}}};
 }
 
 }  // namespace regreen
