@@ -1,4 +1,4 @@
-"""A pytest plugin that reports each test as it runs. Under xdist, only the controller has it.
+"""A pytest plugin that reports each test as it runs. Under xdist, only the controller loads it.
 
 PYTEST_DONT_REWRITE, or pytest warns that this module was imported before it could be.
 """
@@ -8,17 +8,19 @@ from __future__ import annotations
 import itertools
 import os
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 import pytest
 from regreen_report import Report, wanted
+from regreen_selection import Selection
 
-RUN_TO_THE_END = {
-    "maxfail": 0,
+UNINTERRUPTED = {
     "continue_on_collection_errors": True,
     "stepwise": False,
     "usepdb": False,
     "trace": False,
+    "looponfail": False,
 }
 FILTERS = ("keyword", "markexpr", "deselect")
 
@@ -41,6 +43,68 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
         early_config.add_cleanup(attach)
         early_config.add_cleanup(report.finish)
         early_config.pluginmanager.register(Observer(early_config, report))
+        if report.selection:
+            run_in_one_process(early_config)
+            early_config.pluginmanager.register(Selector(early_config, report.selection))
+            if hasattr(pytest, "version_tuple"):  # since pytest 7, as is the hook's argument
+                early_config.pluginmanager.register(FileSelector(report.selection))
+
+
+def run_in_one_process(config: pytest.Config) -> None:
+    """Turns off xdist, and pytest-cov, whose tracer displaces any other and whose threshold a few tests cannot meet."""
+    config.known_args_namespace.no_cov = True
+    config.pluginmanager.register(OptionOverride(numprocesses=0, dist="no", distload=False, no_cov=True))
+
+
+class OptionOverride:
+    def __init__(self, **options: object) -> None:
+        self.options = options
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> None:
+        vars(config.option).update(self.options)
+
+
+class Selector:
+    """Runs only the selected tests."""
+
+    def __init__(self, config: pytest.Config, selection: Selection) -> None:
+        self.config = config
+        self.selection = selection
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        # pytest never ignores a path that its command line names.
+        self.config.args = [argument for argument in self.config.args if self.is_needed(argument)]
+
+    def is_needed(self, argument: str) -> bool:
+        path = os.path.join(self.config.invocation_params.dir, argument.partition("::")[0])
+        return not os.path.exists(path) or self.selection.may_have_tests_in(path)
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [item for item in items if self.selection.has_test(path_of(self.config, item.nodeid), item.nodeid)]
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # The selected tests may belong to a later pytest of the same command.
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK
+
+
+class FileSelector:
+    """Collects only the files of the selected tests."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        # pytest 7 reaches a package's tests through its __init__.py.
+        path = collection_path.parent if collection_path.name == "__init__.py" else collection_path
+        return None if self.selection.may_have_tests_in(str(path)) else True
+
+
+def path_of(config: pytest.Config, nodeid: str) -> str:
+    return os.path.join(config.rootpath, nodeid.partition("::")[0])
 
 
 class Observer:
@@ -54,15 +118,12 @@ class Observer:
     def new_key(self) -> str:
         return str(next(self.serials))
 
-    def path_of(self, nodeid: str) -> str:
-        return os.path.join(self.config.rootpath, nodeid.partition("::")[0])
-
     def identify(self, nodeid: str) -> dict[str, str]:
         title = nodeid.partition("::")[2] or nodeid
         name = title.partition("[")[0].rpartition("::")[2]
         return {
             "key": self.keys[nodeid],
-            "file": self.path_of(nodeid),
+            "file": path_of(self.config, nodeid),
             "title": title,
             "name": name,
             "selector": nodeid,
@@ -71,30 +132,32 @@ class Observer:
     @pytest.hookimpl(tryfirst=True)
     def pytest_cmdline_main(self) -> None:
         option = self.config.option
-        vars(option).update(RUN_TO_THE_END, looponfail=False)
-        if option.tbstyle in ("auto", "line", "no"):
-            option.tbstyle = "short"
+        vars(option).update(UNINTERRUPTED)
+        self.apply_failure_options()
         # The workers of xdist parse the command line afresh.
         given = self.config.invocation_params
         if "--" not in given.args:
-            arguments = (*given.args, "--maxfail=0", "--continue-on-collection-errors", f"--tb={option.tbstyle}")
+            added = (f"--maxfail={option.maxfail}", "--continue-on-collection-errors", f"--tb={option.tbstyle}")
+            arguments = (*given.args, *added)
             self.config.invocation_params = type(given)(args=arguments, plugins=given.plugins, dir=given.dir)
-        if self.report.only:
-            vars(option).update(numprocesses=0, dist="no")
         if any(getattr(option, name) for name in FILTERS) or any("::" in argument for argument in self.config.args):
             self.report.emit("filtered")
+
+    def apply_failure_options(self) -> None:
+        option = self.config.option
+        option.maxfail = int(self.report.stops_at_failure)
+        if self.report.stops_at_failure:
+            option.tbstyle = "native"  # the other styles parse each file of the traceback, which outlasts most tests
+        elif option.tbstyle in ("auto", "line", "no"):
+            option.tbstyle = "short"
 
     def pytest_deselected(self, items: list[pytest.Item]) -> None:
         if items:
             self.report.emit("filtered")
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        if self.report.only:
-            items[:] = [item for item in items if item.nodeid == self.report.only]
-
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self.report.emit("error", file=self.path_of(report.nodeid), message=report.longreprtext)
+            self.report.emit("error", file=path_of(self.config, report.nodeid), message=report.longreprtext)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.phases[nodeid] = []
@@ -108,15 +171,12 @@ class Observer:
             del self.keys[report.nodeid]
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.report.emit("error", message=f"pytest was stopped early: {excinfo.exconly()}")
+        # xdist raises an interrupt to stop at a failure.
+        if not (self.report.stops_at_failure and excinfo.type.__module__.startswith("xdist.")):
+            self.report.emit("error", message=f"pytest was stopped early: {excinfo.exconly()}")
 
     def pytest_internalerror(self, excrepr: object) -> None:
         self.report.emit("error", message=str(excrepr))
-
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        # The one test may belong to a later pytest of the same command.
-        if self.report.only and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
-            session.exitstatus = pytest.ExitCode.OK
 
 
 def result_of(phases: list[pytest.TestReport]) -> dict[str, Any]:

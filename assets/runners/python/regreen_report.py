@@ -8,6 +8,8 @@ import os
 from json import dumps
 from os import write
 
+from regreen_selection import requested_selection
+
 KEPT_AT_EACH_END = 8000
 ASKING_VARIABLES = ("REGREEN_REPORTS", "GTEST_OUTPUT")
 
@@ -25,12 +27,13 @@ def wanted() -> bool:
 
 
 class Report:
-    """While one is open, runners that the tests start are not asked for theirs."""
+    """While a report is open, runners that the tests start write no report."""
 
     def __init__(self, runner: str) -> None:
         if os.environ.get("REGREEN_ONLY_RUNNER", runner) != runner:
             os._exit(0)
-        self.only = os.environ.get("REGREEN_ONLY")
+        self.selection = requested_selection()
+        self.stops_at_failure = bool(os.environ.get("REGREEN_STOP_AT_FAILURE"))
         self._taken = {name: os.environ.pop(name) for name in ASKING_VARIABLES if name in os.environ}
         self._descriptor = create_next_file(self._taken["REGREEN_REPORTS"])
         self.emit("start", runner=runner)

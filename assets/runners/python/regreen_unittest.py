@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, Callable, Iterator
 
 from regreen_report import Report, wanted
+from regreen_selection import Selection
 
 PROBLEM_LISTS = ("errors", "failures", "unexpectedSuccesses", "skipped", "expectedFailures")
 
@@ -37,9 +38,8 @@ class Observer:
         self.take_new("skipped")
 
     def identify(self, test: unittest.TestCase) -> dict[str, str]:
-        module = type(test).__module__
-        title = test.id().replace(f"{module}.", "", 1)
-        file = getattr(sys.modules.get(module), "__file__", None) or ""
+        title = test.id().replace(f"{type(test).__module__}.", "", 1)
+        file = file_of(test)
         key = str(self.result.testsRun)
         return {"key": key, "file": file, "title": title, "name": title.rpartition(".")[2], "selector": test.id()}
 
@@ -65,6 +65,16 @@ def is_load_error(test: unittest.TestCase) -> bool:
     return type(test).__module__ == "unittest.loader"
 
 
+def file_of(test: unittest.TestCase) -> str:
+    return getattr(sys.modules.get(type(test).__module__), "__file__", None) or ""
+
+
+def is_selected(test: unittest.TestCase, selection: Selection) -> bool:
+    if is_load_error(test):  # named after the module that failed to load
+        return any(f".{test._testMethodName}." in f".{selector}." for selector in selection.files_by_selector)
+    return selection.has_test(file_of(test), test.id())
+
+
 def cases_in(test: unittest.TestSuite | unittest.TestCase) -> Iterator[unittest.TestCase]:
     if isinstance(test, unittest.TestCase):
         yield test
@@ -87,7 +97,7 @@ def attach() -> None:
 
 
 def observe_loading() -> None:
-    """A report of its own, which stays incomplete if a module ends the process as it is imported."""
+    """Loading has its own report, which stays incomplete if a module ends the process as it is imported."""
     load = unittest.TestProgram.createTests
 
     @functools.wraps(load)
@@ -110,17 +120,20 @@ def observe_running() -> None:
         report = Report("unittest")
         if "-k" in sys.argv:
             report.emit("filtered")
-        if report.only:
-            test = unittest.TestSuite(case for case in cases_in(test) if case.id() == report.only)
+        if report.selection:
+            test = unittest.TestSuite(case for case in cases_in(test) if is_selected(case, report.selection))
         result = runner._makeResult()
         observer = Observer(report, result)
         result.startTest = then(result.startTest, observer.begin)
         result.stopTest = then(result.stopTest, observer.end)
-        vars(runner).update(failfast=False, _makeResult=lambda: result)
+        vars(runner).update(failfast=report.stops_at_failure, _makeResult=lambda: result)
         run(runner, test)
         del runner._makeResult
         observer.report_fixture_errors()
         report.finish()
+        if report.selection:
+            # Python 3.12 exits with 5 after no test, but the selected tests may belong to a later part of the command.
+            result.testsRun = max(result.testsRun, 1)
         return result
 
     unittest.TextTestRunner.run = observed_run  # type: ignore[method-assign,assignment]

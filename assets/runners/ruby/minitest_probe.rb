@@ -33,15 +33,24 @@ module RegreenProbe
     def record(result)
       identity = MinitestCase.identity(result.klass, result.name, result.source_location.first)
       RegreenProbe.report&.emit(:end, **identity, **MinitestCase.result(result))
-      super
+      super.tap { stop_if_failed(result) }
+    end
+
+    private
+
+    # Minitest ends a run in good order on an interrupt, but only in the main thread.
+    def stop_if_failed(result)
+      return if result.passed? || result.skipped? || Thread.current != Thread.main
+
+      raise Interrupt if RegreenProbe.report&.stops_at_failure?
     end
   end
 
   # Prepended to the class side of Minitest::Runnable.
   module MinitestFilter
     def methods_matching(pattern)
-      only = RegreenProbe.report&.only
-      only ? super.select { |method| only == "#{name}##{method}" } : super
+      report = RegreenProbe.report
+      report ? super.select { |method| report.selected?("#{name}##{method}") } : super
     end
   end
 

@@ -8,10 +8,17 @@ module RegreenProbe
   class << self
     # @return [Report, nil] the report of the runner that is running in this process
     attr_accessor :report
+
+    # Reads a file in which each field ends with a NUL byte.
+    # @return [Array<Array(String, String)>]
+    def read_pairs(path)
+      fields = File.binread(path).split("\0", -1)[0...-1]
+      fields.each { |field| field.force_encoding(Encoding::UTF_8) }.each_slice(2).to_a
+    end
   end
 
-  # Writes the events that docs/runners.md describes. While one is open, runners that the tests start are not asked
-  # for theirs.
+  # Writes the events that docs/runners.md describes. While a report is open, runners that the tests start write no
+  # report.
   class Report
     KEPT_AT_EACH_END = 8000
     ASKING_VARIABLES = %w[REGREEN_REPORTS GTEST_OUTPUT].freeze
@@ -21,9 +28,6 @@ module RegreenProbe
       ENV.key?('REGREEN_REPORTS')
     end
 
-    # @return [String, nil] the selector of the one test to run
-    attr_reader :only
-
     # @return [String]
     attr_reader :runner
 
@@ -32,12 +36,21 @@ module RegreenProbe
       exit!(0) if ENV.fetch('REGREEN_ONLY_RUNNER', runner) != runner
       WATCHER.disable
       @runner = runner
-      @only = ENV.fetch('REGREEN_ONLY', nil)
+      @selection = read_selection(ENV.fetch('REGREEN_SELECTION', ''))
+      @stops_at_failure = ENV['REGREEN_STOP_AT_FAILURE'] == '1'
       @taken = ASKING_VARIABLES.to_h { |name| [name, ENV.delete(name)] }
       # Bundler.with_unbundled_env would bring them back.
       ASKING_VARIABLES.each { |name| Bundler::ORIGINAL_ENV.delete(name) } if defined?(Bundler::ORIGINAL_ENV)
       @file = create_next_file(@taken['REGREEN_REPORTS'])
       emit(:start, runner: runner)
+    end
+
+    def selected?(selector)
+      @selection.nil? || @selection.key?(selector)
+    end
+
+    def stops_at_failure?
+      @stops_at_failure
     end
 
     # @param event [Symbol]
@@ -48,6 +61,8 @@ module RegreenProbe
     end
 
     def finish
+      # A few tests cannot meet SimpleCov's threshold, and it would fail the run at exit.
+      SimpleCov.running = false if @selection && defined?(SimpleCov.running)
       emit(:finish)
       @file.close
       ENV.update(@taken.compact)
@@ -55,6 +70,11 @@ module RegreenProbe
     end
 
     private
+
+    # @return [Hash{String => String}, nil] each selected test's file, by its selector
+    def read_selection(path)
+      RegreenProbe.read_pairs(path).to_h(&:reverse) unless path.empty?
+    end
 
     def create_next_file(folder, number = Dir.children(folder).size)
       File.new("#{folder}/#{number}.events", File::WRONLY | File::APPEND | File::CREAT | File::EXCL).binmode

@@ -36,7 +36,7 @@ module RegreenProbe
     end
 
     def fail_fast_limit_met?
-      false
+      RegreenProbe.report&.stops_at_failure? && failed_examples.any?
     end
 
     private
@@ -51,7 +51,7 @@ module RegreenProbe
     def prune(examples)
       report = RegreenProbe.report
       kept = super
-      kept = kept.select { |example| example.id == report.only } if report&.only
+      kept = kept.select { |example| report.selected?(example.id) } if report
       report&.emit(:filtered) if kept.size < examples.size
       kept
     end

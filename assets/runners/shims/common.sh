@@ -13,7 +13,7 @@ PATH=${kept#:}
 
 wanted() { [ -n "${REGREEN_REPORTS-}" ]; }
 
-# start_report RUNNER EXTENSION creates $report. Runners that the tests start are then not asked for theirs.
+# start_report RUNNER EXTENSION creates $report. Runners that the tests start then write no report.
 start_report() {
   [ "${REGREEN_ONLY_RUNNER-$1}" = "$1" ] || exit 0
   extension=$2

@@ -15,15 +15,53 @@ count=-count=1 # any count turns the cache off
 case " $* " in *" -count"[\ =]*) count= ;; esac
 case " $* ${GOFLAGS-}" in *" -run"[\ =]* | *" -skip"[\ =]*) note_filter ;; esac
 
+stop=false
+[ -z "${REGREEN_STOP_AT_FAILURE-}" ] || stop=true
+
+# selected 1 prints the files of the selected tests, and selected 0 their selectors.
+selected() { tr '\0' '\n' <"$REGREEN_SELECTION" | awk -v field="$1" 'NR % 2 == field && !seen[$0]++'; }
+
+# Prints the packages of the selected tests that a pattern such as ./... covers, so that no other is linked.
+# Prints nothing where it cannot tell.
+selected_packages() {
+  base=$(cd "${1%/...}" 2>/dev/null && pwd -P) || return
+  selected 1 | grep -qv '_test\.go$' && return
+  selected 1 | sed 's|/[^/]*$||' | sort -u | while IFS= read -r package; do
+    case $package/ in "$base"/*) ;; *) continue ;; esac
+    folder=$package
+    while [ "$folder" != "$base" ] && [ ! -f "$folder/go.mod" ]; do folder=${folder%/*}; done
+    [ "$folder" != "$base" ] || printf '%s\n' "$package"
+  done
+}
+
+pattern='' narrows=''
+if [ -n "${REGREEN_SELECTION-}" ]; then
+  pattern=$(selected 0 | paste -sd '|' -)
+  [ ${#pattern} -lt 100000 ] || pattern= # too long for an argument, so all tests run
+  case " $* " in *" -C"[\ =]*) ;; *) narrows=1 ;; esac
+fi
+
 # The added flags go last, so that they win, but before those that are meant for the test program.
 case " $* " in *" -args "*) ;; *) set -- "$@" -args ;; esac
+previous=
 for argument; do
   shift
   case $argument in
     -v | -v=true) ;; # beside -json, it loses the result of a test that prints no final newline
-    -args) set -- "$@" -json -failfast=false ${count:+"$count"} ${REGREEN_ONLY:+"-run=$REGREEN_ONLY"} -args ;;
+    -args)
+      set -- "$@" -json "-failfast=$stop" ${count:+"$count"} ${pattern:+"-run=$pattern"} -args
+      narrows=
+      ;;
+    ./... | ./*/...)
+      packages=
+      [ -z "$narrows" ] || [ "$previous" = -coverpkg ] || packages=$(selected_packages "$argument")
+      while IFS= read -r package; do set -- "$@" "$package"; done <<END
+${packages:-$argument}
+END
+      ;;
     *) set -- "$@" "$argument" ;;
   esac
+  previous=$argument
 done
 
 {
