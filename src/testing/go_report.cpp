@@ -110,6 +110,7 @@ class GoReport {
       const std::string text = text_at(event, "Output");
       package.output.append(text);
       package.reached_its_end |= text.ends_with("PASS\n");
+      package.reached_its_end |= text.starts_with("\t" + path + "\t\tcoverage: ");  // a package with no tests
       if (text == "FAIL\n") end_announced_passes(package);
     }
     if (action != "pass" && action != "fail" && action != "skip") return;

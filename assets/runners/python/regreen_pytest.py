@@ -9,11 +9,14 @@ import itertools
 import os
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Iterator
 
 import pytest
 from regreen_report import Report, wanted
 from regreen_selection import Selection
+
+if TYPE_CHECKING:
+    from regreen_coverage import Coverage
 
 UNINTERRUPTED = {
     "continue_on_collection_errors": True,
@@ -43,8 +46,12 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
         early_config.add_cleanup(attach)
         early_config.add_cleanup(report.finish)
         early_config.pluginmanager.register(Observer(early_config, report))
-        if report.selection:
+        if report.selection or report.coverage:
             run_in_one_process(early_config)
+        if report.coverage:
+            report.coverage.restart()
+            early_config.pluginmanager.register(CoverageObserver(report, report.coverage))
+        if report.selection:
             early_config.pluginmanager.register(Selector(early_config, report.selection))
             if hasattr(pytest, "version_tuple"):  # since pytest 7, as is the hook's argument
                 early_config.pluginmanager.register(FileSelector(report.selection))
@@ -103,6 +110,44 @@ class FileSelector:
         return None if self.selection.may_have_tests_in(str(path)) else True
 
 
+class CoverageObserver:
+    """Says which test is running. A fixture that outlives a test belongs to no test."""
+
+    def __init__(self, report: Report, coverage: Coverage) -> None:
+        self.report = report
+        self.coverage = coverage
+        self.finalizing: set[object] = set()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:
+        self.coverage.begin_test()
+        yield
+        self.coverage.end_test(self.report, path_of(item.config, item.nodeid), title_of(item.nodeid))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Iterator[None]:
+        if fixturedef.scope == "function":
+            yield
+            return
+        self.coverage.enter_shared_code()
+        yield
+        self.coverage.leave_shared_code()
+        fixturedef.addfinalizer(lambda: self.begin_finalizing(fixturedef))  # the last one added runs first
+
+    def begin_finalizing(self, fixturedef: object) -> None:
+        self.finalizing.add(fixturedef)
+        self.coverage.enter_shared_code()
+
+    def pytest_fixture_post_finalizer(self, fixturedef: object) -> None:
+        if fixturedef in self.finalizing:
+            self.finalizing.remove(fixturedef)
+            self.coverage.leave_shared_code()
+
+
+def title_of(nodeid: str) -> str:
+    return nodeid.partition("::")[2] or nodeid
+
+
 def path_of(config: pytest.Config, nodeid: str) -> str:
     return os.path.join(config.rootpath, nodeid.partition("::")[0])
 
@@ -119,7 +164,7 @@ class Observer:
         return str(next(self.serials))
 
     def identify(self, nodeid: str) -> dict[str, str]:
-        title = nodeid.partition("::")[2] or nodeid
+        title = title_of(nodeid)
         name = title.partition("[")[0].rpartition("::")[2]
         return {
             "key": self.keys[nodeid],

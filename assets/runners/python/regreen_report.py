@@ -7,8 +7,12 @@ import os
 # Tests may replace any of these with a mock, or the whole file system with a fake.
 from json import dumps
 from os import write
+from typing import TYPE_CHECKING
 
 from regreen_selection import requested_selection
+
+if TYPE_CHECKING:
+    from regreen_coverage import Coverage
 
 KEPT_AT_EACH_END = 8000
 ASKING_VARIABLES = ("REGREEN_REPORTS", "GTEST_OUTPUT")
@@ -29,6 +33,8 @@ def wanted() -> bool:
 class Report:
     """While a report is open, runners that the tests start write no report."""
 
+    coverage: Coverage | None = None  # measured from the start of the process, for all its reports
+
     def __init__(self, runner: str) -> None:
         if os.environ.get("REGREEN_ONLY_RUNNER", runner) != runner:
             os._exit(0)
@@ -43,6 +49,8 @@ class Report:
         write(self._descriptor, f"{line}\n".encode())
 
     def finish(self) -> None:
+        if self.coverage:
+            self.coverage.finish(self)
         self.emit("finish")
         os.close(self._descriptor)
         os.environ.update(self._taken)

@@ -48,6 +48,8 @@ class Observer:
         self.started = perf_counter()
         if not is_load_error(test):
             self.report.emit("begin", **self.identify(test))
+            if self.report.coverage:
+                self.report.coverage.begin_test()
 
     def end(self, test: unittest.TestCase) -> None:
         if is_load_error(test):
@@ -58,7 +60,10 @@ class Observer:
         outcome = "failed" if failures else "skipped" if skips else "passed"
         message = "\n".join(failures or skips)
         seconds = perf_counter() - self.started
-        self.report.emit("end", **self.identify(test), outcome=outcome, message=message, seconds=seconds)
+        identity = self.identify(test)
+        self.report.emit("end", **identity, outcome=outcome, message=message, seconds=seconds)
+        if self.report.coverage:
+            self.report.coverage.end_test(self.report, identity["file"], identity["title"])
 
 
 def is_load_error(test: unittest.TestCase) -> bool:

@@ -28,17 +28,24 @@ class ImportWatcher:
         return spec
 
 
-def turn_editable_installs(original: str, copy: str) -> None:
+def start_coverage(root: str) -> None:
+    from regreen_coverage import Coverage
+    from regreen_report import Report
+
+    Report.coverage = Coverage(root)
+
+
+def redirect_editable_installs(original: str, copy: str) -> None:
     """An editable install holds the project's absolute path, and would load the user's files in place of the copy's."""
 
-    def turned(path: str) -> str:
+    def redirected(path: str) -> str:
         return copy + path[len(original) :] if (path + os.sep).startswith(original + os.sep) else path
 
-    sys.path[:] = map(turned, sys.path)
+    sys.path[:] = map(redirected, sys.path)
     for name, module in list(sys.modules.items()):
         if name.startswith("__editable__"):  # setuptools' finder, for a project without a src folder
             mapping: dict[str, str] = getattr(module, "MAPPING", {})
-            mapping.update({package: turned(path) for package, path in mapping.items()})
+            mapping.update({package: redirected(path) for package, path in mapping.items()})
 
 
 def run_shadowed_module() -> None:
@@ -51,6 +58,8 @@ def run_shadowed_module() -> None:
 
 if "REGREEN_REPORTS" in os.environ:
     sys.meta_path.insert(0, ImportWatcher())
+    if "REGREEN_COVERAGE" in os.environ:
+        start_coverage(os.environ["REGREEN_COVERAGE"])
 if "REGREEN_COPY" in os.environ:
-    turn_editable_installs(os.environ["REGREEN_ORIGINAL"], os.environ["REGREEN_COPY"])
+    redirect_editable_installs(os.environ["REGREEN_ORIGINAL"], os.environ["REGREEN_COPY"])
 run_shadowed_module()

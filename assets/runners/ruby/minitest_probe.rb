@@ -26,13 +26,13 @@ module RegreenProbe
   # Prepended to Minitest::CompositeReporter, which passes each result on to the project's reporters.
   module MinitestReporter
     def prerecord(suite, method)
-      RegreenProbe.report&.emit(:begin, **MinitestCase.identity(suite.name, method, MinitestCase.file(suite, method)))
+      RegreenProbe.report&.begin_test(MinitestCase.identity(suite.name, method, MinitestCase.file(suite, method)))
       super
     end
 
     def record(result)
       identity = MinitestCase.identity(result.klass, result.name, result.source_location.first)
-      RegreenProbe.report&.emit(:end, **identity, **MinitestCase.result(result))
+      RegreenProbe.report&.end_test(identity, MinitestCase.result(result))
       super.tap { stop_if_failed(result) }
     end
 

@@ -1,12 +1,17 @@
 # frozen_string_literal: true
 
 # RUBYOPT loads this into every Ruby process. It attaches a probe to RSpec or Minitest once the program has loaded
-# one. No gem may be required here, not even json: Bundler has yet to choose the versions.
+# that runner. No gem may be required here, not even json: Bundler has yet to choose the versions.
 
 if ENV.key?('REGREEN_REPORTS') && !defined?(RegreenProbe)
   require_relative 'report'
   require_relative 'rspec_probe'
   require_relative 'minitest_probe'
+
+  if ENV.key?('REGREEN_COVERAGE')
+    require_relative 'line_coverage'
+    RegreenProbe.coverage = RegreenProbe::LineCoverage.new(ENV.fetch('REGREEN_COVERAGE'))
+  end
 
   name_of = Module.instance_method(:name)
   RegreenProbe::WATCHER = TracePoint.trace(:end) do |point|

@@ -9,6 +9,9 @@ module RegreenProbe
     # @return [Report, nil] the report of the runner that is running in this process
     attr_accessor :report
 
+    # @return [LineCoverage, nil]
+    attr_accessor :coverage
+
     # Reads a file in which each field ends with a NUL byte.
     # @return [Array<Array(String, String)>]
     def read_pairs(path)
@@ -60,7 +63,21 @@ module RegreenProbe
       @file.syswrite("{#{pairs.join(',')}}\n")
     end
 
+    # @param identity [Hash{Symbol => String}]
+    def begin_test(identity)
+      emit(:begin, **identity)
+      RegreenProbe.coverage&.begin_test
+    end
+
+    # @param identity [Hash{Symbol => String}]
+    # @param result [Hash{Symbol => Object}]
+    def end_test(identity, result)
+      emit(:end, **identity, **result)
+      RegreenProbe.coverage&.end_test(self, identity)
+    end
+
     def finish
+      RegreenProbe.coverage&.finish(self)
       # A few tests cannot meet SimpleCov's threshold, and it would fail the run at exit.
       SimpleCov.running = false if @selection && defined?(SimpleCov.running)
       emit(:finish)

@@ -17,13 +17,13 @@ module RegreenProbe
   # Prepended to RSpec::Core::Reporter. Adding a formatter instead would displace the default one.
   module RSpecReporter
     def example_started(example)
-      RegreenProbe.report&.emit(:begin, **RSpecExample.new(example).identity)
+      RegreenProbe.report&.begin_test(RSpecExample.new(example).identity)
       super
     end
 
     def example_finished(example)
       observed = RSpecExample.new(example)
-      RegreenProbe.report&.emit(:end, **observed.identity, **observed.result)
+      RegreenProbe.report&.end_test(observed.identity, observed.result)
       super
     end
 

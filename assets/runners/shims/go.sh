@@ -8,6 +8,7 @@ case " $* " in
   " test "* | " -C "*" test "*) wanted || exec go "$@" ;;
   *) exec go "$@" ;;
 esac
+reports=$REGREEN_REPORTS
 start_report go go
 
 case " $* " in *" -json "*) raw=1 ;; esac
@@ -41,6 +42,13 @@ if [ -n "${REGREEN_SELECTION-}" ]; then
   case " $* " in *" -C"[\ =]*) ;; *) narrows=1 ;; esac
 fi
 
+# go_coverage.sh stands in for each test program, unless the user has a program of their own there.
+covered=
+case " $* ${GOFLAGS-}" in
+  *" -exec"[\ =]*) ;;
+  *) [ -z "${REGREEN_COVERAGE-}" ] || covered=$(go list -m -f '{{.Path}}/...' 2>/dev/null | paste -sd , -) ;;
+esac
+
 # The added flags go last, so that they win, but before those that are meant for the test program.
 case " $* " in *" -args "*) ;; *) set -- "$@" -args ;; esac
 previous=
@@ -49,6 +57,8 @@ for argument; do
   case $argument in
     -v | -v=true) ;; # beside -json, it loses the result of a test that prints no final newline
     -args)
+      [ -z "$covered" ] ||
+        set -- "$@" -covermode=atomic "-coverpkg=$covered" "-exec=sh '$probes/shims/go_coverage.sh' '$reports'"
       set -- "$@" -json "-failfast=$stop" ${count:+"$count"} ${pattern:+"-run=$pattern"} -args
       narrows=
       ;;
