@@ -49,7 +49,7 @@ Layout layout_in(const fs::path& folder) {
   return layout;
 }
 
-// Takes out of `missing` what is there as it was written. Anything else is removed, since it is a test's doing.
+// Erases from `missing` the files that are intact on disk. Deletes everything else, since a test wrote or altered it.
 void keep_intact(const fs::path& path, Layout& missing) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(path, ignored);

@@ -12,7 +12,7 @@ class Probes {
  public:
   explicit Probes(const Workspace& workspace);
 
-  // Before each run. No file of an earlier one is left, and none that it altered.
+  // Before each run. Removes what an earlier run left, and restores what it altered.
   Result<> install() const;
 
   // Writes each test's file and selector, each followed by a NUL byte, to selection_file().

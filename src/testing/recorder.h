@@ -10,7 +10,7 @@
 
 namespace regreen {
 
-// A test as its runner tells of it: any bytes, of any length, with the workspace's paths.
+// A test as its runner reports it: any bytes, of any length, with the workspace's paths.
 struct Observation {
   std::string file;   // absolute, or from the project's root
   std::string title;  // with its groups and parameters
@@ -23,19 +23,19 @@ struct Observation {
   bool title_is_id = false;  // the title is unique with no file, which then is only a best guess
 };
 
-// Builds a ledger out of what the reports say, one runner after another.
+// Builds a TestReport from the runners' reports, one runner after another.
 class Recorder {
  public:
   Recorder(const Workspace& workspace, Exit exit);
 
   void start(std::string runner);
 
-  // A key stands for one test of the current runner. What is said of it replaces what was said before.
+  // A key stands for one test of the current runner. A later result for a key replaces the earlier result.
   void begin(const std::string& key, Observation test);
   void end(const std::string& key, const Observation& test);
   void withdraw(const std::string& key);
 
-  // For a test of which nothing more will be said.
+  // Adds a final result, which needs no key.
   void add(const Observation& test);
 
   // `test` ran these lines of `source`. With no title, they ran outside any test.
@@ -46,7 +46,7 @@ class Recorder {
   void filtered() { report_.filtered = true; }
   void refused(std::string_view cause) { report_.cannot_run = excerpt(with_users_paths(cause), 1000); }
 
-  // The current runner's report stops short.
+  // The current runner's report is incomplete.
   void cut_short();
 
   TestReport take();

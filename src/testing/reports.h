@@ -1,6 +1,6 @@
 #pragma once
 
-// One reader for each format of report. None fails: what cannot be read is an error in the ledger.
+// One reader for each format of report. None fails: what cannot be read is an error in the TestReport.
 
 #include "testing/recorder.h"
 

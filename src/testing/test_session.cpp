@@ -10,6 +10,15 @@ constexpr TimeLimits kFirstLimits{.total = Seconds(1800), .silence = Seconds(60)
 constexpr Seconds kShortestSilence{20};
 constexpr int kSlowdownAllowed = 10;
 constexpr int kStartUpAllowance = 3;
+constexpr int kMostColdRunsDue = 20;
+
+// With no failure to explain it, a missing test may belong to a later part of the command.
+bool lacks_selected_tests(const TestReport& report, const TestOptions& options) {
+  if (!report.exit.ok()) return false;
+  std::set<std::string_view> ran;
+  for (const auto& test : report.tests) ran.insert(test.id);
+  return std::ranges::any_of(options.only, [&](const TestResult& test) { return !ran.contains(test.id); });
+}
 
 }  // namespace
 
@@ -45,7 +54,10 @@ Result<TestReport> TestSession::run(const FileOverlay& overlay, const TestOption
   overlay_ = overlay;
   TRY(reset());
   TestReport report = TRY(run_tests(workspace_, run_with(options)));
-  stays_warm_ = WarmRunner::suits(report) && !always_fresh_;
+  // The first runner that a command starts stays warm, so the rest of `pytest a && pytest b` would never run.
+  stays_warm_ = WarmRunner::suits(report) && Probes(workspace_).reports().size() == 1 && !always_fresh_;
+  saw_whole_command_ = report.exit.ok() && options.only.empty();
+  refusals_ = cold_runs_due_ = 0;
   cold_time_ = report.exit.time;
   return report;
 }
@@ -55,14 +67,29 @@ Result<TestReport> TestSession::rerun(const FileOverlay& files, const TestOption
   return run_tests(workspace_, run_with(options));
 }
 
-Result<TestReport> TestSession::rerun_warm(const FileOverlay& files, const TestOptions& options) {
-  if (stays_warm_ && (generation_ != workspace_.generation() || !warm_.is_running())) {
+Result<std::optional<TestReport>> TestSession::try_warm(const FileOverlay& files, const TestOptions& options) {
+  if (!stays_warm_ || (options.only.empty() && !saw_whole_command_)) return std::nullopt;
+  if (cold_runs_due_ > 0) {
+    --cold_runs_due_;
+    return std::nullopt;
+  }
+  if (generation_ != workspace_.generation() || !warm_.is_running()) {
     TRY(put_on_top({}));
     const Result<> started = warm_.start(run_with({}));
     if (!started && started.error().kind != ErrorKind::environment) return tl::unexpected(started.error());
     stays_warm_ = started.has_value();
+    if (!stays_warm_) return std::nullopt;
   }
-  if (auto report = stays_warm_ ? TRY(warm_.run(run_with(options), files)) : std::nullopt) return std::move(*report);
+  std::optional<TestReport> report = TRY(warm_.run(run_with(options), files));
+  if (report && lacks_selected_tests(*report, options)) report.reset();
+  // A cold run ends the warm runner, so each refusal costs a second start-up. They tend to come in series.
+  refusals_ = report ? 0 : refusals_ + 1;
+  cold_runs_due_ = std::clamp(refusals_ - 2, 0, kMostColdRunsDue);
+  return report;
+}
+
+Result<TestReport> TestSession::rerun_warm(const FileOverlay& files, const TestOptions& options) {
+  if (std::optional<TestReport> report = TRY(try_warm(files, options))) return std::move(*report);
   TestOptions with_start_up = options;
   if (options.time_limit) *with_start_up.time_limit += kStartUpAllowance * cold_time_;
   return rerun(files, with_start_up);

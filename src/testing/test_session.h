@@ -41,6 +41,7 @@ class TestSession {
   Result<> reset();
   Result<> put_on_top(const FileOverlay& files);
   TestRun run_with(const TestOptions& options) const;
+  Result<std::optional<TestReport>> try_warm(const FileOverlay& files, const TestOptions& options);
 
   Workspace& workspace_;
   std::string command_;
@@ -53,6 +54,9 @@ class TestSession {
   Seconds cold_time_{};   // of the last run()
   WarmRunner warm_;
   bool stays_warm_ = false;
+  bool saw_whole_command_ = false;  // whether the last run() showed that no other runner follows the warm runner
+  int refusals_ = 0;                // consecutive requests that the warm runner could not serve
+  int cold_runs_due_ = 0;           // before the warm runner is asked again
 };
 
 }  // namespace regreen

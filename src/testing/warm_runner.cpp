@@ -1,6 +1,9 @@
 #include "testing/warm_runner.h"
 
+#include <algorithm>
+
 #include "base/regex.h"
+#include "testing/reading.h"
 
 namespace regreen {
 namespace {
@@ -8,6 +11,13 @@ namespace {
 // A runner that forks ends a slow run by itself, and so stays warm.
 constexpr Seconds kTimeToEndARun{2};
 constexpr int kStatusAfterKill = 137;
+constexpr std::size_t kWarmOutputKept = 256 << 10;
+
+// A request cannot say that a file is deleted, nor hold a NUL byte.
+bool fits_in_request(const FileOverlay& files) {
+  return std::ranges::all_of(
+      files, [](const auto& file) { return file.second && file.second->find('\0') == std::string::npos; });
+}
 
 }  // namespace
 
@@ -15,17 +25,22 @@ WarmRunner::WarmRunner(Workspace& workspace)
     : workspace_(workspace), probes_(workspace), server_(workspace, "regreen: reply ") {}
 
 bool WarmRunner::suits(const TestReport& report) {
-  return report.runners.size() == 1 && has({}, report.runners.front());
+  return report.runners.size() == 1 && has({"pytest"}, report.runners.front());
 }
 
 Result<> WarmRunner::start(const TestRun& run) {
   TRY(probes_.install());
+  remove_tree(folder());
   TRY(make_folders(folder()));
   Command command = probes_.command_for({run.command});
   command.environment["REGREEN_SERVER"] = folder();
   command.environment["REGREEN_ROOT"] = workspace_.root();
   TRY(server_.start(command));
-  TRY(server_.await_reply(run.limits.total));
+  const std::string reply = TRY(server_.await_reply(run.limits.total));
+  if (reply != "ready") {
+    TRY(stop());
+    return fail(ErrorKind::environment, "the test runner cannot stay warm: {}", reply);
+  }
   return {};
 }
 
@@ -39,11 +54,18 @@ Result<> WarmRunner::write_request(const TestRun& run, const FileOverlay& files)
   add("selection", options.only.empty() ? "" : probes_.selection_file().string());
   add("stop_at_failure", options.stops_at_first_failure ? "1" : "");
   add("seconds", fmt::format("{}", run.limits.total.count()));
-  for (const auto& [path, content] : files) add((workspace_.root() / path).string(), content.value_or(""));
+  for (const auto& [path, content] : files) add((workspace_.root() / path).string(), *content);
   return write_file(folder() / "request", request);
 }
 
+std::string WarmRunner::output() const {
+  BoundedText text(kWarmOutputKept);
+  for_each_block(folder() / "output", [&](std::string_view block) { text.append(block); });
+  return text.text();
+}
+
 Result<std::optional<TestReport>> WarmRunner::run(const TestRun& run, const FileOverlay& files) {
+  if (!fits_in_request(files)) return std::nullopt;
   probes_.clear_reports();
   TRY(write_request(run, files));
   const Stopwatch watch;
@@ -51,9 +73,11 @@ Result<std::optional<TestReport>> WarmRunner::run(const TestRun& run, const File
   if (!reply && reply.error().kind != ErrorKind::environment) return tl::unexpected(reply.error());
   if (reply == "unsupported") return std::nullopt;
 
-  Exit exit{.status = kStatusAfterKill, .output = reply ? "" : reply.error().message, .time = watch.elapsed()};
+  Exit exit{
+      .status = kStatusAfterKill, .output = output() + (reply ? "" : reply.error().message), .time = watch.elapsed()};
   static const Regex status(R"(exit (\d+))");
-  if (!reply || !status.matches(*reply, &exit.status)) exit.timed_out = exit.time >= run.limits.total;
+  if (!reply || !status.matches(*reply, &exit.status))
+    exit.timed_out = reply == "timeout" || exit.time >= run.limits.total;
   return collect_report(workspace_, probes_, run, std::move(exit));
 }
 

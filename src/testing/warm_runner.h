@@ -30,6 +30,7 @@ class WarmRunner {
  private:
   fs::path folder() const { return workspace_.exchange() / "warm-runner"; }
   Result<> write_request(const TestRun& run, const FileOverlay& files) const;
+  std::string output() const;  // what the last run printed
 
   Workspace& workspace_;
   Probes probes_;

@@ -103,4 +103,6 @@ class Coverage:
         for name, numbers in by_name.items():
             source = realpath(self.files[name])
             for start in range(0, len(numbers), LINES_IN_AN_EVENT):
-                report.emit("coverage", **test, source=source, lines=",".join(numbers[start : start + LINES_IN_AN_EVENT]))
+                report.emit(
+                    "coverage", **test, source=source, lines=",".join(numbers[start : start + LINES_IN_AN_EVENT])
+                )

@@ -38,11 +38,15 @@ class Report:
     def __init__(self, runner: str) -> None:
         if os.environ.get("REGREEN_ONLY_RUNNER", runner) != runner:
             os._exit(0)
-        self.selection = requested_selection()
-        self.stops_at_failure = bool(os.environ.get("REGREEN_STOP_AT_FAILURE"))
+        self.runner = runner
         self._taken = {name: os.environ.pop(name) for name in ASKING_VARIABLES if name in os.environ}
-        self._descriptor = create_next_file(self._taken["REGREEN_REPORTS"])
-        self.emit("start", runner=runner)
+        self.begin(self._taken["REGREEN_REPORTS"])
+
+    def begin(self, folder: str) -> None:
+        self.selection = requested_selection(os.environ)
+        self.stops_at_failure = bool(os.environ.get("REGREEN_STOP_AT_FAILURE"))
+        self._descriptor = create_next_file(folder)
+        self.emit("start", runner=self.runner)
 
     def emit(self, event: str, **fields: object) -> None:
         line = dumps({"event": event, **{name: clip(value) for name, value in fields.items()}})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from typing import Mapping
 
 
 def read_pairs(path: str) -> list[tuple[bytes, bytes]]:
@@ -34,6 +35,6 @@ class Selection:
         return not self.knows_every_file or any((file + os.sep).startswith(prefix) for file in self.files)
 
 
-def requested_selection() -> Selection | None:
-    path = os.environ.get("REGREEN_SELECTION")
+def requested_selection(environment: Mapping[str, str]) -> Selection | None:
+    path = environment.get("REGREEN_SELECTION")
     return Selection(path) if path else None
