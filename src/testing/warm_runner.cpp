@@ -25,7 +25,7 @@ WarmRunner::WarmRunner(Workspace& workspace)
     : workspace_(workspace), probes_(workspace), server_(workspace, "regreen: reply ") {}
 
 bool WarmRunner::suits(const TestReport& report) {
-  return report.runners.size() == 1 && has({"pytest"}, report.runners.front());
+  return report.runners.size() == 1 && has({"pytest", "rspec"}, report.runners.front());
 }
 
 Result<> WarmRunner::start(const TestRun& run) {

@@ -56,7 +56,11 @@ module RegreenProbe
     def record(path, point)
       @current[path][point.lineno] = true
       # A file that one test happens to load first is then used by every later test.
-      @outside_tests[path][point.lineno] = true if @class_depth.positive? || MAIN.equal?(point.self) && !point.method_id
+      @outside_tests[path][point.lineno] = true if loading?(point)
+    end
+
+    def loading?(point)
+      @class_depth.positive? || (MAIN.equal?(point.self) && !point.method_id)
     end
 
     def emit(report, table, **test)

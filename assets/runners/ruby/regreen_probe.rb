@@ -13,6 +13,11 @@ if ENV.key?('REGREEN_REPORTS') && !defined?(RegreenProbe)
     RegreenProbe.coverage = RegreenProbe::LineCoverage.new(ENV.fetch('REGREEN_COVERAGE'))
   end
 
+  if ENV.key?('REGREEN_SERVER')
+    require_relative 'rspec_server'
+    RegreenProbe.server = RegreenProbe::RSpecServer.new(ENV.fetch('REGREEN_ROOT'))
+  end
+
   name_of = Module.instance_method(:name)
   RegreenProbe::WATCHER = TracePoint.trace(:end) do |point|
     case name_of.bind(point.self).call

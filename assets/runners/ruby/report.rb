@@ -12,6 +12,9 @@ module RegreenProbe
     # @return [LineCoverage, nil]
     attr_accessor :coverage
 
+    # @return [RSpecServer, nil]
+    attr_accessor :server
+
     # Reads a file in which each field ends with a NUL byte.
     # @return [Array<Array(String, String)>]
     def read_pairs(path)
@@ -39,11 +42,16 @@ module RegreenProbe
       exit!(0) if ENV.fetch('REGREEN_ONLY_RUNNER', runner) != runner
       WATCHER.disable
       @runner = runner
-      @selection = read_selection(ENV.fetch('REGREEN_SELECTION', ''))
-      @stops_at_failure = ENV['REGREEN_STOP_AT_FAILURE'] == '1'
       @taken = ASKING_VARIABLES.to_h { |name| [name, ENV.delete(name)] }
       # Bundler.with_unbundled_env would bring them back.
       ASKING_VARIABLES.each { |name| Bundler::ORIGINAL_ENV.delete(name) } if defined?(Bundler::ORIGINAL_ENV)
+      begin_file
+    end
+
+    # Each run of a warm runner calls this again.
+    def begin_file
+      @selection = read_selection(ENV.fetch('REGREEN_SELECTION', ''))
+      @stops_at_failure = ENV['REGREEN_STOP_AT_FAILURE'] == '1'
       @file = create_next_file(@taken['REGREEN_REPORTS'])
       emit(:start, runner: runner)
     end

@@ -7,6 +7,7 @@ module RegreenProbe
       require ENV.delete('REGREEN_OBSERVER') if ENV.key?('REGREEN_OBSERVER')
       return super unless Report.wanted?
 
+      RegreenProbe.server&.attach(ENV.delete('REGREEN_SERVER'))
       RegreenProbe.report = Report.new('rspec')
       RSpec::Core::Reporter.prepend(RSpecReporter)
       RSpec::Core::FilterManager.prepend(RSpecFilter)

@@ -1,0 +1,82 @@
+# frozen_string_literal: true
+
+require_relative 'fork_server'
+require_relative 'loaded_file'
+require_relative 'startup_record'
+
+module RegreenProbe
+  # Keeps RSpec warm: it stops once the spec helpers are loaded, and each run is a fork that loads the specs.
+  class RSpecServer
+    HELPER = /^require[ (]+['"]((?:spec|rails)_helper)['"]/.freeze
+
+    def initialize(root)
+      @startup = StartupRecord.new(root)
+    end
+
+    # Call before RSpec reads its options, since they may require the project's code.
+    def attach(folder)
+      @forks = ForkServer.new(folder)
+      serve = method(:serve)
+      RSpec::Core::Configuration.prepend(Module.new do
+        define_method(:load_spec_files) do
+          serve.call(files_to_run) if equal?(RSpec.configuration) && !RSpec.world.wants_to_quit
+          super()
+        end
+      end)
+    end
+
+    private
+
+    # Returns only in a fork.
+    def serve(specs)
+      return if @serving # a test may run RSpec itself
+
+      @serving = true
+      specs.flat_map { |spec| File.binread(spec).scan(HELPER) }.flatten.uniq.each { |helper| require helper }
+      @startup.stop
+      seed = srand
+      texts = @forks.await_run
+      srand(seed) # a fork is seeded afresh, but a helper may have chosen a seed
+      replace(texts.transform_keys { |path| ruby_file(path) })
+      RegreenProbe.report.begin_file
+    end
+
+    def ruby_file(path)
+      path.end_with?('.rb') && File.file?(path) ? File.realpath(path) : @forks.refuse_run
+    end
+
+    def replace(texts)
+      return if texts.empty?
+
+      texts.each { |path, text| LoadedFile.new(path, @startup).edit(text) if @startup.loaded?(path) }
+      hook_loader(texts)
+      at_exit { @forks.refuse_run if started_a_process? || texts.keys.any? { |path| @startup.evaluated?(path) } }
+    rescue ScriptError, StandardError
+      @forks.refuse_run
+    end
+
+    # `require`, `load` and autoloading all ask this method for a file's code. Bootsnap defines it too.
+    def hook_loader(texts)
+      by_name = texts.group_by { |path, _| File.basename(path) }
+      RubyVM::InstructionSequence.singleton_class.prepend(Module.new do
+        define_method(:load_iseq) do |path|
+          real_path, text = by_name[File.basename(path)]&.assoc(File.realpath(path))
+          next compile(text, path, real_path) if text
+
+          super(path) if defined?(super)
+        end
+      end)
+    end
+
+    # Another process would see the files on disk. A fork's times for its ended children start at zero.
+    def started_a_process?
+      times = Process.times
+      return true if (times.cutime + times.cstime).positive?
+
+      Process.wait(-1, Process::WNOHANG)
+      true
+    rescue Errno::ECHILD
+      false
+    end
+  end
+end
