@@ -32,13 +32,19 @@ module RegreenProbe
       return if @serving # a test may run RSpec itself
 
       @serving = true
-      specs.flat_map { |spec| File.binread(spec).scan(HELPER) }.flatten.uniq.each { |helper| require helper }
+      preload(specs)
       @startup.stop
       seed = srand
       texts = @forks.await_run
       srand(seed) # a fork is seeded afresh, but a helper may have chosen a seed
       replace(texts.transform_keys { |path| ruby_file(path) })
       RegreenProbe.report.begin_file
+    end
+
+    def preload(specs)
+      specs.flat_map { |spec| File.binread(spec).scan(HELPER) }.flatten.uniq.each { |helper| require helper }
+      # Otherwise each run parses every locale file on its first translation, which with Faker takes seconds.
+      I18n.eager_load! if defined?(Rails.application) && defined?(I18n.eager_load!)
     end
 
     def ruby_file(path)
