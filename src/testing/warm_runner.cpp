@@ -37,10 +37,13 @@ Result<> WarmRunner::start(const TestRun& run) {
   command.environment["REGREEN_ROOT"] = workspace_.root();
   TRY(server_.start(command));
   const std::string reply = TRY(server_.await_reply(run.limits.total));
-  if (reply != "ready") {
+  static const Regex ready(R"(ready(?: (\d{1,6}))?)");
+  std::string seconds;
+  if (!ready.matches(reply, &seconds)) {
     TRY(stop());
     return fail(ErrorKind::environment, "the test runner cannot stay warm: {}", reply);
   }
+  time_to_load_ = Seconds(seconds.empty() ? 0 : std::stoi(seconds));
   return {};
 }
 
@@ -69,7 +72,7 @@ Result<std::optional<TestReport>> WarmRunner::run(const TestRun& run, const File
   probes_.clear_reports();
   TRY(write_request(run, files));
   const Stopwatch watch;
-  const Result<std::string> reply = server_.request(run.limits.total + kTimeToEndARun);
+  const Result<std::string> reply = server_.request(time_to_load_ + run.limits.total + kTimeToEndARun);
   if (!reply && reply.error().kind != ErrorKind::environment) return tl::unexpected(reply.error());
   if (reply == "unsupported") return std::nullopt;
 

@@ -35,6 +35,7 @@ class WarmRunner {
   Workspace& workspace_;
   Probes probes_;
   ProbeServer server_;
+  Seconds time_to_load_{};  // how long the probe lets a run load files before its time limit starts
 };
 
 }  // namespace regreen

@@ -159,6 +159,11 @@ TEST(WarmPytest, EndsAnEndlessLoopWithItsChildrenAndStaysWarm) {
   EXPECT_EQ(project.start_ups(), 1);
 }
 
+TEST(WarmPytest, ImportingAgainDoesNotCountTowardsTheTimeLimit) {
+  WarmProject project({{"test_a.py", "import time\ntime.sleep(3)\nN = 1\ndef test_a(): pass\n"}}, kPytest);
+  EXPECT_TRUE(project.run_warm(project.edit("test_a.py", "1", "2"), {.time_limit = Seconds(2.5)}).value().green());
+}
+
 TEST(WarmPytest, RefusesWhereATestWouldSeeTheFileOnDisk) {
   WarmProject project({{"data.json", "1"}, {"a.py", "def f(): return 1\n"}, {"test_a.py", R"(
 import a, multiprocessing, os, platform, runpy, subprocess, sys

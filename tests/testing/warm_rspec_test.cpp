@@ -118,5 +118,10 @@ TEST(WarmRspec, EndsAnEndlessLoopAndStaysWarm) {
   EXPECT_EQ(project.start_ups(), 1);
 }
 
+TEST(WarmRspec, LoadingDoesNotCountTowardsTheTimeLimit) {
+  WarmProject project({{"spec/a_spec.rb", "sleep 3\nRSpec.describe('A') { it('a') {} }\n"}}, "rspec");
+  EXPECT_TRUE(project.run_warm({}, {.time_limit = Seconds(2.5)}).value().green());
+}
+
 }  // namespace
 }  // namespace regreen

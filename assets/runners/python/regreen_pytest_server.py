@@ -9,10 +9,12 @@ from __future__ import annotations
 
 import atexit
 import gc
+import math
 import os
 import random
 import sys
 import threading
+import time
 from typing import Any, Iterator
 
 import pytest
@@ -24,23 +26,26 @@ from regreen_startup import StartupRecord
 from regreen_swap import LoadedCode, NeedsImport, Swap
 
 DECLINED = "declined"
+# How many times longer than at start-up a run may take to import and collect.
+LOADING_SLOWDOWN_ALLOWED = 3
 
 
 def serve(config: pytest.Config, folder: str) -> None:
     """Returns only in a fork, which goes on as an ordinary run of pytest."""
     server = Server(folder)
     run_in_one_process(config)
-    config.pluginmanager.register(EarlyStop(server))
+    config.pluginmanager.register(RunControl(server))
     if not config.known_args_namespace.basetemp:
         # Otherwise each run leaves a temporary folder, which pytest removes only at a normal exit.
         config.pluginmanager.register(OptionOverride(basetemp=f"{folder}/tmp"))
     imported = imported_files()
     gc.freeze()  # or each fork's first collection copies every page
 
+    started = time.monotonic()
     collected = fork_collected_process(config, server)
     if collected is None:
         return
-    server.reply("ready")
+    server.announce(math.ceil(LOADING_SLOWDOWN_ALLOWED * (time.monotonic() - started)))
     while server.client.receive() is not None:
         request = server.read_request()
         if not all(path.endswith(".py") and os.path.isfile(path) and path not in imported for path in request.files):
@@ -80,13 +85,16 @@ def fork_collected_process(config: pytest.Config, server: Server) -> Channel | N
     return None
 
 
-class EarlyStop:
-    """Ends a run whose result will be thrown away, once the current test has cleaned up."""
-
+class RunControl:
     def __init__(self, server: Server) -> None:
         self.server = server
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self) -> None:
+        self.server.finish_loading()
+
     def pytest_runtest_logfinish(self) -> None:
+        """Ends a run whose result will be thrown away, now that the current test has cleaned up."""
         if self.server.is_marked_unsupported():
             self.session.shouldfail = "the run needs the edited files on the disk"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import mmap
 import os
+import select
 import signal
 import sys
 
@@ -56,10 +57,21 @@ class Server:
         redirect(os.devnull, os.O_RDONLY, 0)
         redirect(f"{folder}/output", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 1, 2)
         self.watchdog = start_watchdog()
+        self.seconds_to_load = 0
+        self.loading: int | None = None  # a pipe that a run holds open until its tests start
         self.unsupported = mmap.mmap(-1, 1)  # shared with every fork
 
     def reply(self, text: str) -> None:
         self.client.send(f"\nregreen: reply {text}")
+
+    def announce(self, seconds_to_load: int) -> None:
+        self.seconds_to_load = seconds_to_load
+        self.reply(f"ready {seconds_to_load}")
+
+    def finish_loading(self) -> None:
+        if self.loading is not None:
+            os.close(self.loading)
+        self.loading = None
 
     def read_request(self) -> Request:
         return Request(f"{self.folder}/request")
@@ -75,8 +87,10 @@ class Server:
         self.unsupported[0] = 0
         flush_streams()
         os.truncate(f"{self.folder}/output", 0)
+        loaded, self.loading = os.pipe()
         child = os.fork()
         if child == 0:
+            os.close(loaded)
             os.setpgid(0, 0)
             os.write(self.watchdog, b"%d\n" % os.getpid())
             os.close(self.watchdog)
@@ -84,6 +98,9 @@ class Server:
             return None
         with contextlib.suppress(OSError):
             os.setpgid(child, child)  # the time limit may pass before the child has run at all
+        self.finish_loading()
+        select.select([loaded], [], [], self.seconds_to_load)
+        os.close(loaded)
         reply = wait_for_group(child, request.seconds)
         os.write(self.watchdog, b"\n")
         return "unsupported" if self.is_marked_unsupported() else reply

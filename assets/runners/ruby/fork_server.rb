@@ -16,18 +16,25 @@ module RegreenProbe
     end
 
     # Returns only in a fork, which ends after the exit handlers that it registers itself.
+    # @param seconds_to_load [Integer] how long a run may take to call #finish_loading
     # @return [Hash{String => String}] the text that replaces each file
-    def await_run
+    def await_run(seconds_to_load)
       @watchdog = start_watchdog
-      reply('ready')
+      reply("ready #{seconds_to_load}")
       while @requests.gets
         request = RegreenProbe.read_pairs("#{@folder}/request").to_h
         child = fork_run
         return enter_run(request) unless child
 
+        await_loading(seconds_to_load)
         reply(wait_for_group(child, Float(request['seconds'])))
       end
       exit!(0)
+    end
+
+    # The run's time limit starts here.
+    def finish_loading
+      @loading&.close
     end
 
     def refuse_run
@@ -54,13 +61,20 @@ module RegreenProbe
       File.truncate("#{@folder}/output", 0)
       @refusal&.close
       @refusal = File.new("#{@folder}/refusal", 'w')
+      @loaded, @loading = IO.pipe
       fork
+    end
+
+    def await_loading(seconds)
+      @loading.close
+      IO.select([@loaded], nil, nil, seconds) # rubocop:disable Lint/IncompatibleIoSelectWithFiberScheduler
+      @loaded.close
     end
 
     def enter_run(request)
       Process.setpgid(0, 0)
       @watchdog.syswrite("#{Process.pid}\n")
-      [@watchdog, @requests, @replies].each(&:close)
+      [@watchdog, @requests, @replies, @loaded].each(&:close)
       ENV.update('REGREEN_SELECTION' => request['selection'], 'REGREEN_STOP_AT_FAILURE' => request['stop_at_failure'])
       # Handlers run in reverse order, and those of start-up would clean up for later runs too.
       at_exit { leave_run($!) } # rubocop:disable Style/SpecialGlobalVars

@@ -8,19 +8,22 @@ module RegreenProbe
   # Keeps RSpec warm: it stops once the spec helpers are loaded, and each run is a fork that loads the specs.
   class RSpecServer
     HELPER = /^require[ (]+['"]((?:spec|rails)_helper)['"]/.freeze
+    # A run loads the specs, and the code that they name, which start-up has not timed.
+    LEAST_SECONDS_TO_LOAD = 20
 
     def initialize(root)
+      @started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
       @startup = StartupRecord.new(root)
     end
 
     # Call before RSpec reads its options, since they may require the project's code.
     def attach(folder)
-      @forks = ForkServer.new(folder)
+      forks = @forks = ForkServer.new(folder)
       serve = method(:serve)
       RSpec::Core::Configuration.prepend(Module.new do
         define_method(:load_spec_files) do
           serve.call(files_to_run) if equal?(RSpec.configuration) && !RSpec.world.wants_to_quit
-          super()
+          super().tap { forks.finish_loading }
         end
       end)
     end
@@ -35,10 +38,14 @@ module RegreenProbe
       preload(specs)
       @startup.stop
       seed = srand
-      texts = @forks.await_run
+      texts = @forks.await_run(seconds_to_load)
       srand(seed) # a fork is seeded afresh, but a helper may have chosen a seed
       replace(texts.transform_keys { |path| ruby_file(path) })
       RegreenProbe.report.begin_file
+    end
+
+    def seconds_to_load
+      LEAST_SECONDS_TO_LOAD + (Process.clock_gettime(Process::CLOCK_MONOTONIC) - @started).ceil
     end
 
     def preload(specs)
