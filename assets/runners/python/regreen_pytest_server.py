@@ -18,6 +18,7 @@ import time
 from typing import Any, Iterator
 
 import pytest
+from regreen_bytecode import BytecodeCache
 from regreen_pytest_plugins import Observer, OptionOverride, Selector, path_of, run_in_one_process
 from regreen_replace import ReplacedFiles
 from regreen_selection import requested_selection
@@ -38,11 +39,14 @@ def serve(config: pytest.Config, folder: str) -> None:
     if not config.known_args_namespace.basetemp:
         # Otherwise each run leaves a temporary folder, which pytest removes only at a normal exit.
         config.pluginmanager.register(OptionOverride(basetemp=f"{folder}/tmp"))
+    bytecode = BytecodeCache(folder)
+    if sys.dont_write_bytecode:
+        bytecode.install()
     imported = imported_files()
     gc.freeze()  # or each fork's first collection copies every page
 
     started = time.monotonic()
-    collected = fork_collected_process(config, server)
+    collected = fork_collected_process(config, server, bytecode)
     if collected is None:
         return
     server.announce(math.ceil(LOADING_SLOWDOWN_ALLOWED * (time.monotonic() - started)))
@@ -69,7 +73,7 @@ def imported_files() -> set[str]:
     return {os.path.realpath(name) for name in names if isinstance(name, str)}
 
 
-def fork_collected_process(config: pytest.Config, server: Server) -> Channel | None:
+def fork_collected_process(config: pytest.Config, server: Server, bytecode: BytecodeCache) -> Channel | None:
     """Returns None in the fork, and in this process a channel to the fork once that has collected or ended."""
     requests, replies = os.pipe(), os.pipe()
     to_base, to_fork = Channel(requests[0], replies[1]), Channel(replies[0], requests[1])
@@ -81,7 +85,7 @@ def fork_collected_process(config: pytest.Config, server: Server) -> Channel | N
         return to_fork
     to_fork.close()
     server.client.close()
-    config.pluginmanager.register(CollectedProcess(config, server, to_base))
+    config.pluginmanager.register(CollectedProcess(config, server, to_base, bytecode))
     return None
 
 
@@ -103,10 +107,12 @@ class RunControl:
 
 
 class CollectedProcess:
-    def __init__(self, config: pytest.Config, server: Server, base: Channel) -> None:
+    def __init__(self, config: pytest.Config, server: Server, base: Channel, bytecode: BytecodeCache) -> None:
         self.config = config
         self.server = server
         self.base = base
+        self.bytecode = bytecode
+        bytecode.is_filling = True
         self.broken_paths: list[str] = []
         self.is_run = False
         # Collecting belongs to no run, so its report goes elsewhere.
@@ -122,6 +128,7 @@ class CollectedProcess:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Iterator[None]:
         self.startup.stop()
+        self.bytecode.is_filling = False  # a run may be killed halfway through a write
         if not self.startup.can_fork or self.project_hooks_session_finish():
             self.base.close()
             pytest.exit("each run will collect its own tests")  # lets the project's hooks clean up
