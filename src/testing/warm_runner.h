@@ -30,10 +30,12 @@ class WarmRunner {
  private:
   fs::path folder() const { return workspace_.exchange() / "warm-runner"; }
   Result<> write_request(const TestRun& run, const FileOverlay& files) const;
+  std::string output() const;  // what the last run printed
 
   Workspace& workspace_;
   Probes probes_;
   ProbeServer server_;
+  Seconds time_to_load_{};  // how long the probe lets a run load files before its time limit starts
 };
 
 }  // namespace regreen

@@ -7,6 +7,12 @@ import os
 # Tests may replace any of these with a mock, or the whole file system with a fake.
 from json import dumps
 from os import write
+from typing import TYPE_CHECKING
+
+from regreen_selection import requested_selection
+
+if TYPE_CHECKING:
+    from regreen_coverage import Coverage
 
 KEPT_AT_EACH_END = 8000
 ASKING_VARIABLES = ("REGREEN_REPORTS", "GTEST_OUTPUT")
@@ -25,21 +31,30 @@ def wanted() -> bool:
 
 
 class Report:
-    """While one is open, runners that the tests start are not asked for theirs."""
+    """While a report is open, runners that the tests start write no report."""
+
+    coverage: Coverage | None = None  # measured from the start of the process, for all its reports
 
     def __init__(self, runner: str) -> None:
         if os.environ.get("REGREEN_ONLY_RUNNER", runner) != runner:
             os._exit(0)
-        self.only = os.environ.get("REGREEN_ONLY")
+        self.runner = runner
         self._taken = {name: os.environ.pop(name) for name in ASKING_VARIABLES if name in os.environ}
-        self._descriptor = create_next_file(self._taken["REGREEN_REPORTS"])
-        self.emit("start", runner=runner)
+        self.begin(self._taken["REGREEN_REPORTS"])
+
+    def begin(self, folder: str) -> None:
+        self.selection = requested_selection(os.environ)
+        self.stops_at_failure = bool(os.environ.get("REGREEN_STOP_AT_FAILURE"))
+        self._descriptor = create_next_file(folder)
+        self.emit("start", runner=self.runner)
 
     def emit(self, event: str, **fields: object) -> None:
         line = dumps({"event": event, **{name: clip(value) for name, value in fields.items()}})
         write(self._descriptor, f"{line}\n".encode())
 
     def finish(self) -> None:
+        if self.coverage:
+            self.coverage.finish(self)
         self.emit("finish")
         os.close(self._descriptor)
         os.environ.update(self._taken)

@@ -7,6 +7,7 @@ module RegreenProbe
       require ENV.delete('REGREEN_OBSERVER') if ENV.key?('REGREEN_OBSERVER')
       return super unless Report.wanted?
 
+      RegreenProbe.server&.attach(ENV.delete('REGREEN_SERVER'))
       RegreenProbe.report = Report.new('rspec')
       RSpec::Core::Reporter.prepend(RSpecReporter)
       RSpec::Core::FilterManager.prepend(RSpecFilter)
@@ -17,13 +18,13 @@ module RegreenProbe
   # Prepended to RSpec::Core::Reporter. Adding a formatter instead would displace the default one.
   module RSpecReporter
     def example_started(example)
-      RegreenProbe.report&.emit(:begin, **RSpecExample.new(example).identity)
+      RegreenProbe.report&.begin_test(RSpecExample.new(example).identity)
       super
     end
 
     def example_finished(example)
       observed = RSpecExample.new(example)
-      RegreenProbe.report&.emit(:end, **observed.identity, **observed.result)
+      RegreenProbe.report&.end_test(observed.identity, observed.result)
       super
     end
 
@@ -36,7 +37,7 @@ module RegreenProbe
     end
 
     def fail_fast_limit_met?
-      false
+      RegreenProbe.report&.stops_at_failure? && failed_examples.any?
     end
 
     private
@@ -51,7 +52,7 @@ module RegreenProbe
     def prune(examples)
       report = RegreenProbe.report
       kept = super
-      kept = kept.select { |example| example.id == report.only } if report&.only
+      kept = kept.select { |example| report.selected?(example.id) } if report
       report&.emit(:filtered) if kept.size < examples.size
       kept
     end
