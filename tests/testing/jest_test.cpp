@@ -71,6 +71,32 @@ TEST(Jest, LeavingEarlyIsNeverGreen) {
   EXPECT_THAT(entries(bench.run("node_modules/.bin/jest")), ElementsAre("error"));
 }
 
+TEST(Jest, MeasuresCoverageAmidMocksRetriesAndConcurrentTests) {
+  RunnerProject project({{"package.json", "{}"},
+                         {"lib.js", "exports.a = () => {\n  return 1;\n};\nexports.b = () => {\n  return 2;\n};\n"},
+                         {"a.test.js", R"js(const fs = require("fs");
+jest.useFakeTimers().retryTimes(1);
+let tries = 0;
+test("mocks", () => {
+  const spies = ["openSync", "readFileSync", "writeSync"].map((name) => jest.spyOn(fs, name));
+  debugger;
+  global.spies = spies;
+});
+test("leave no trace", () => {
+  for (const spy of global.spies) expect(spy).not.toHaveBeenCalled();
+  jest.restoreAllMocks();
+});
+test("retries", () => { jest.resetModules(); expect(require("./lib").a()).toBe(tries++); });
+test.concurrent("concurrent", async () => require("./lib").b());
+)js"}});
+  const TestReport report =
+      project.run("node_modules/.bin/jest", {.stops_at_first_failure = true, .measures_coverage = true});
+  ASSERT_EQ(report.tally().passed, 4) << report.exit.output;
+  const auto& by_test = report.coverage.value().by_test;
+  EXPECT_THAT(by_test.at("a.test.js::retries").at("lib.js"), AllOf(Contains(2), Not(Contains(5))));
+  EXPECT_THAT(by_test.at("a.test.js::concurrent").at("lib.js"), Contains(5));
+}
+
 TEST(Jest, RefusesABadFlagOrPath) {
   RunnerProject bench(kJestProject);
   EXPECT_THAT(bench.run("node_modules/.bin/jest --nonsense").cannot_run, HasSubstr("flags"));

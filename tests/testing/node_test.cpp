@@ -44,6 +44,18 @@ TEST(NodeTest, RunsOneTestAlone) {
   EXPECT_EQ(test_named(report, "inner").selector, "");
 }
 
+TEST(NodeTest, ASubtestsLinesCountForItsSelectedParent) {
+  RunnerProject project({{"lib.js", "exports.one = () => {\n  return 1;\n};\n"}, {"a.test.js", R"js(
+const { one } = require("./lib");
+require("node:test")("outer", async (t) => { await t.test("inner", () => { one(); }); });
+)js"}});
+  const TestResult outer = test_named(project.run("node --test"), "outer");
+  for (const char* command : {"node --test", "node a.test.js"}) {
+    const TestReport report = project.run(command, {.only = {outer}, .measures_coverage = true});
+    EXPECT_THAT(report.coverage.value().by_test.at(outer.id).at("lib.js"), Contains(2)) << command;
+  }
+}
+
 TEST(NodeTest, AFilterThatMatchesNothingRanNoTest) {
   const TestReport report = RunnerProject(kNodeProject).run("node --test --test-name-pattern=nothing");
   EXPECT_THAT(entries(report), ElementsAre("error"));

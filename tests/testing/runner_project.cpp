@@ -12,12 +12,12 @@ RunnerProject::RunnerProject(const FileTexts& files, Isolation isolation, const 
   must(workspace_->reset({}));
 }
 
-TestReport RunnerProject::run(const std::string& command) {
-  return must(run_tests(*workspace_, {command, {Seconds(200)}}));
+TestReport RunnerProject::run(const std::string& command, const TestOptions& options) {
+  return must(run_tests(*workspace_, {command, {Seconds(200)}, options}));
 }
 
 TestReport RunnerProject::run_alone(const std::string& command, const TestResult& test) {
-  return must(run_tests(*workspace_, {command, {Seconds(200)}, {.only = {test}}}));
+  return run(command, {.only = {test}});
 }
 
 TestReport RunnerProject::run_until_silent(const std::string& command, Seconds silence) {

@@ -17,7 +17,7 @@ class RunnerProject {
                          const Strings& exposed = {});
   RunnerProject(std::initializer_list<FileTexts::value_type> files) : RunnerProject(FileTexts(files)) {}
 
-  TestReport run(const std::string& command);
+  TestReport run(const std::string& command, const TestOptions& options = {});
   TestReport run_alone(const std::string& command, const TestResult& test);
 
   // For a command that hangs: gives up once it has been silent for a while.
@@ -26,6 +26,7 @@ class RunnerProject {
   void change(const std::string& path, const std::string& text) { must(workspace_->amend({{path, text}})); }
   Content read(const std::string& path) const { return must(workspace_->read(path)); }
   const Sandbox& sandbox() const { return sandbox_; }
+  Workspace& workspace() const { return *workspace_; }
 
  private:
   Sandbox sandbox_;

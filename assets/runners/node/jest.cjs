@@ -2,31 +2,44 @@
 // keeps the reporters of the project's configuration, which --reporters would replace.
 "use strict";
 
-const Module = require("node:module");
-const { Report, escapeRegExp } = require("./report.cjs");
+const { startCoverage } = require("./coverage.cjs");
+const { disablesProjectCoverage, namePattern, options } = require("./options.cjs");
+const { Report } = require("./report.cjs");
+const { interceptRequire } = require("./require_hook.cjs");
 
 /** @typedef {import("@jest/types").Config.GlobalConfig} Settings */
 
-/** @param {Settings} settings @param {Report} report @returns {Settings} */
-function adjusted(settings, { only }) {
+/** @param {Settings} settings @returns {Settings} */
+function adjusted(settings) {
+  const { selection, stopsAtFailure } = options;
   /** @type {NonNullable<Settings["reporters"]>} */
   const reporters = [[require.resolve("./jest_reporter.cjs"), {}]];
   return Object.freeze({
     ...settings,
-    bail: 0,
+    bail: stopsAtFailure ? 1 : 0,
     watch: false,
     watchAll: false,
     updateSnapshot: settings.updateSnapshot === "all" ? "all" : "none",
     reporters: reporters.concat(settings.reporters ?? [["default", {}]]),
     ...(settings.watch && { onlyChanged: false }),
-    ...(only && {
+    ...(disablesProjectCoverage() && { collectCoverage: false }),
+    ...(selection && {
       runTestsByPath: true,
-      nonFlagArgs: [only.file],
-      testNamePattern: `^${escapeRegExp(only.selector)}$`,
+      nonFlagArgs: [...selection.keys()],
+      testNamePattern: namePattern(selection),
       passWithNoTests: true,
-      collectCoverage: false,
+      onlyChanged: false,
+      onlyFailures: false,
+      shard: undefined,
     }),
   });
+}
+
+function startReport() {
+  const report = new Report("jest");
+  process.env.REGREEN_JEST_PID = String(process.pid); // for its workers
+  startCoverage()?.reportTo(report.file.path);
+  return report;
 }
 
 /** @param {any} original The module jest-config, of any version. @param {string} reader */
@@ -36,11 +49,11 @@ function observed(original, reader) {
   /** @param {import("@jest/types").Config.Argv} flags @param {unknown[]} rest */
   const read = (flags, ...rest) => {
     const onlyLooks = flags.listTests || flags.showConfig || flags.clearCache;
-    if (!onlyLooks && Report.wanted()) report = new Report("jest");
+    if (!onlyLooks && Report.wanted()) report = startReport();
     /** @param {{globalConfig: Settings}} configs */
     const adjust = (configs) => {
       if (report && configs.globalConfig.testNamePattern) report.emit("filtered");
-      return report ? { ...configs, globalConfig: adjusted(configs.globalConfig, report) } : configs;
+      return report ? { ...configs, globalConfig: adjusted(configs.globalConfig) } : configs;
     };
     // Before Jest 26 the settings are read at once.
     const configs = original[reader](flags, ...rest);
@@ -50,17 +63,13 @@ function observed(original, reader) {
 }
 
 function attach() {
-  const load = Module.prototype.require;
-  /** @this {NodeJS.Module} @param {string} name */
-  Module.prototype.require = function (name) {
-    const loaded = load.call(this, name);
-    if (name !== "jest-config") return loaded;
-    if (/@jest[/+]core/.test(this.filename)) return observed(loaded, "readConfigs");
+  interceptRequire((name, loaded, from) => {
+    if (name !== "jest-config") return undefined;
+    if (/@jest[/+]core/.test(from)) return observed(loaded, "readConfigs");
     // Up to Jest 23, the command line reads each project's settings itself.
-    return /jest-cli\/build\/cli\/index/.test(this.filename) && !loaded.readConfigs
-      ? observed(loaded, "readConfig")
-      : loaded;
-  };
+    return /jest-cli\/build\/cli\/index/.test(from) && !loaded.readConfigs ? observed(loaded, "readConfig") : undefined;
+  });
+  require("./jest_file.cjs").attach();
 }
 
 module.exports = { attach };

@@ -2,6 +2,7 @@
 // the file's own list has the skipped tests, and each retried test once.
 "use strict";
 
+const { options } = require("./options.cjs");
 const { Report } = require("./report.cjs");
 
 /**
@@ -24,8 +25,14 @@ function resultOf({ status, failing, duration, failureMessages }) {
 module.exports = class {
   #report = Report.current;
   #serial = 0;
+  #finished = false;
   /** The keys given out for each unfinished file. @type {Map<string, string[]>} */
   #provisional = new Map();
+
+  /** @param {string} event @param {object} [fields] */
+  #emit(event, fields) {
+    if (!this.#finished) this.#report.emit(event, fields);
+  }
 
   /** @param {TestFile} file @param {string} key */
   #provisionally({ path }, key) {
@@ -36,30 +43,33 @@ module.exports = class {
 
   /** @param {TestFile} file @param {{ancestorTitles: string[], title: string}} test */
   onTestCaseStart(file, test) {
-    this.#report.emit("begin", { key: this.#provisionally(file, file.path), ...identify(file, test) });
+    this.#emit("begin", { key: this.#provisionally(file, file.path), ...identify(file, test) });
   }
 
   /** @param {TestFile} file @param {Result} result */
   onTestCaseResult(file, result) {
     const key = this.#provisionally(file, String(this.#serial++));
-    this.#report.emit("withdraw", { key: file.path });
-    this.#report.emit("end", { key, ...identify(file, result), ...resultOf(result) });
+    this.#emit("withdraw", { key: file.path });
+    this.#emit("end", { key, ...identify(file, result), ...resultOf(result) });
   }
 
   /** @param {TestFile} file @param {import("@jest/test-result").TestResult} results */
   onTestResult(file, { testResults, testExecError, failureMessage }) {
     if (testResults.length > 0) {
-      for (const key of new Set(this.#provisional.get(file.path))) this.#report.emit("withdraw", { key });
+      for (const key of new Set(this.#provisional.get(file.path))) this.#emit("withdraw", { key });
     }
     this.#provisional.delete(file.path);
     for (const result of testResults) {
-      this.#report.emit("end", { key: String(this.#serial++), ...identify(file, result), ...resultOf(result) });
+      this.#emit("end", { key: String(this.#serial++), ...identify(file, result), ...resultOf(result) });
     }
     if (!testExecError) return;
-    this.#report.emit("error", { file: file.path, message: failureMessage ?? testExecError.message });
+    this.#emit("error", { file: file.path, message: failureMessage ?? testExecError.message });
   }
 
   onRunComplete() {
-    this.#report.emit("finish");
+    // When Jest stops at a failure, other workers are amid tests that have not failed.
+    for (const key of options.stopsAtFailure ? this.#provisional.keys() : []) this.#emit("withdraw", { key });
+    this.#emit("finish");
+    this.#finished = true;
   }
 };

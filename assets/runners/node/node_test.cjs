@@ -4,18 +4,27 @@
 
 const { createHook } = require("node:async_hooks");
 const { spawnSync } = require("node:child_process");
+const { existsSync, writeFileSync } = require("node:fs");
 const { inspect } = require("node:util");
-const { Report, escapeRegExp } = require("./report.cjs");
+const { startCoverage } = require("./coverage.cjs");
+const { measureTests, skipTestsWhen } = require("./node_test_hooks.cjs");
+const { escapeRegExp, isSelected, options } = require("./options.cjs");
+const { Report } = require("./report.cjs");
 
 /**
- * @typedef {{name: string, subtests: Test[], reporter?: import("node:events")}} Test
+ * @typedef {import("./node_test_hooks.cjs").Test} Test
  * @typedef {{type?: string, duration_ms: number, error?: Error & {failureType?: string}}} Details
  * @typedef {{name: string, nesting: number, skip?: string | true, todo?: string | true, details: Details}} Result
  */
 
+const { stringify } = JSON;
+
 const FILTER_FLAG = /^--test-(name-pattern|skip-pattern|only)/;
 const FILTERED_OUT = /^(test name does not match pattern|'only' option not set)$/;
 const RUNNING = "running"; // one key for all, so that a hang is put down to the innermost test
+
+/** Tells the processes of the other test files to stop. @param {string} reports The folder. */
+const failureMark = (reports) => `${reports}/failed`;
 
 /** Calls back before the first test runs. @param {(root: Test, first: Test) => void} found */
 function awaitRootTest(found) {
@@ -46,11 +55,13 @@ class Observer {
   #serial = 0;
   #failed = false;
   #complete = false;
+  #stopped = false;
 
   /** @param {Report} report @param {string} file */
   constructor(report, file) {
     this.report = report;
     this.file = file;
+    startCoverage()?.reportTo(report.file.path);
     if (process.execArgv.some((flag) => FILTER_FLAG.test(flag))) report.emit("filtered");
     process.on("beforeExit", () => (this.#complete = true));
     process.on("uncaughtExceptionMonitor", (error) => this.#strayErrors.push(describeError(error)));
@@ -59,6 +70,9 @@ class Observer {
 
   /** @param {Test} root */
   listen(root) {
+    const coverage = startCoverage();
+    if (coverage) measureTests(root, this.file, coverage);
+    if (options.stopsAtFailure) skipTestsWhen(root, () => this.#stopped);
     // The names of a test and its groups. Node reports in the file's order, whatever order it runs in.
     const running = /** @type {string[]} */ ([]);
     const reported = /** @type {string[]} */ ([]);
@@ -81,11 +95,11 @@ class Observer {
       (/** @type {Test | undefined} */ test, name) => test?.subtests.find((subtest) => subtest.name === name),
       root,
     );
-    const selector = parent === root || parent?.constructor.name === "Suite" ? path.at(-1) : undefined;
+    const selector = parent === root || parent?.constructor.name === "Suite" ? stringify(path) : undefined;
     return { file: this.file, title: path.join(" > "), name: path.at(-1), selector };
   }
 
-  /** @param {Result} result @param {{title: string}} identity */
+  /** @param {Result} result @param {{title: string, selector?: string}} identity */
   #end({ skip, todo, details }, identity) {
     this.report.emit("withdraw", { key: RUNNING });
     const excuse = skip ?? todo;
@@ -99,7 +113,13 @@ class Observer {
       const message = typeof excuse === "string" ? excuse : failure;
       const seconds = details.duration_ms / 1000;
       this.report.emit("end", { key: String(this.#serial++), ...identity, outcome, message, seconds });
+      if (outcome === "failed" && options.stopsAtFailure && isSelected(this.file, identity.selector)) this.#stop();
     }
+  }
+
+  #stop() {
+    this.#stopped = true;
+    writeFileSync(failureMark(this.report.folder), "");
   }
 
   /** @param {number} status */
@@ -113,21 +133,22 @@ class Observer {
   }
 }
 
-/** Node reads its name filter at start-up only. @param {string} file */
-function narrowToOneTest(file) {
-  const { REGREEN_ONLY, REGREEN_ONLY_FILE } = process.env;
-  if (!REGREEN_ONLY) return;
-  if (REGREEN_ONLY_FILE !== file) process.exit(0);
-  const filter = `--test-name-pattern=^${escapeRegExp(REGREEN_ONLY)}$`;
-  const flags = process.execArgv.filter((flag) => !flag.startsWith("--test-name-pattern="));
-  const env = { ...process.env, REGREEN_ONLY: "" };
-  const rerun = spawnSync(process.execPath, [...flags, filter, ...process.argv.slice(1)], { env, stdio: "inherit" });
+/** Node reads its name filter at start-up only, so the file starts again. @param {string} file */
+function applyOptions(file) {
+  if (options.stopsAtFailure && existsSync(failureMark(String(process.env.REGREEN_REPORTS)))) process.exit(0);
+  if (!options.selection || process.env.REGREEN_FILTERED_FILE === file) return;
+  const selectors = options.selection.get(file);
+  if (!selectors) process.exit(0);
+  const filters = [...selectors].map((each) => `--test-name-pattern=^${escapeRegExp(JSON.parse(each).at(-1))}$`);
+  const flags = process.execArgv.filter((flag) => !flag.startsWith("--test-name-pattern=")).concat(filters);
+  const env = { ...process.env, REGREEN_FILTERED_FILE: file };
+  const rerun = spawnSync(process.execPath, [...flags, ...process.argv.slice(1)], { env, stdio: "inherit" });
   process.exit(rerun.status ?? 1);
 }
 
 /** For a process that `node --test` started. @param {string} file */
 function attachToTestFile(file) {
-  narrowToOneTest(file);
+  applyOptions(file);
   const report = new Report("node");
   if (process.env.WATCH_REPORT_DEPENDENCIES) {
     report.emit("refused", { message: "node --test is in watch mode and would never end; leave out --watch" });
@@ -140,9 +161,10 @@ function attachToTestFile(file) {
 
 /** For a script that may turn out to hold tests, or to start the files that do. @param {string} file */
 function attachToScript(file) {
+  if (file) startCoverage(); // modules load before the first test is seen
   awaitRootTest((root, first) => {
     if (first.constructor.name === "FileTest" || !Report.wanted()) return;
-    narrowToOneTest(file);
+    applyOptions(file);
     new Observer(new Report("node"), file).listen(root);
   });
 }

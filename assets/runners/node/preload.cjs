@@ -5,14 +5,26 @@ const { join } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 const { Report } = require("./report.cjs");
 
+const script = process.argv[1] ?? "";
+const { REGREEN_COVERAGE_REPORT, REGREEN_JEST_PID } = process.env;
+
+// A runner's worker, or a process or thread that a test started.
+if (REGREEN_COVERAGE_REPORT) require("./coverage.cjs").startCoverage()?.reportTo(REGREEN_COVERAGE_REPORT);
+
+const isJestWorker = isMainThread
+  ? REGREEN_JEST_PID === String(process.ppid) && script.includes("/jest-worker/")
+  : REGREEN_JEST_PID === String(process.pid);
+if (isJestWorker) require("./jest_file.cjs").attach();
+
 if (isMainThread && Report.wanted()) {
   // The shim took itself off PATH to start this process, and is needed again for the scripts that this one starts.
   const shim = join(__dirname, "../shims/node");
   if (process.env.PATH && !process.env.PATH.startsWith(`${shim}:`)) process.env.PATH = `${shim}:${process.env.PATH}`;
 
-  const script = process.argv[1] ?? "";
   if (/\/(\.bin\/vitest|vitest\/vitest\.mjs)$/.test(script)) {
     require("./vitest.cjs").attach();
+  } else if (/\/(\.bin\/(c8|nyc)|bin\/(c8|nyc)\.js)$/.test(script)) {
+    require("./coverage_tools.cjs").attach();
   } else if (process.env.NODE_TEST_CONTEXT) {
     require("./node_test.cjs").attachToTestFile(script);
   } else {

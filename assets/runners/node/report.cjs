@@ -2,7 +2,7 @@
 "use strict";
 
 // Taken now, since tests may replace them with mocks.
-const { openSync, readdirSync, writeSync } = require("node:fs");
+const { closeSync, openSync, readdirSync, writeSync } = require("node:fs");
 const { stringify } = JSON;
 
 const KEPT_AT_EACH_END = 8000;
@@ -39,12 +39,11 @@ class Report {
 
   static wanted = () => "REGREEN_REPORTS" in process.env;
 
-  /** @param {string} runner */
-  constructor(runner) {
-    const { REGREEN_REPORTS, REGREEN_ONLY, REGREEN_ONLY_FILE, REGREEN_ONLY_RUNNER = runner } = process.env;
-    if (REGREEN_ONLY_RUNNER !== runner) process.exit(0);
-    this.only = REGREEN_ONLY && REGREEN_ONLY_FILE ? { selector: REGREEN_ONLY, file: REGREEN_ONLY_FILE } : undefined;
-    this.file = createNextFile(String(REGREEN_REPORTS));
+  /** @param {string} runner @param {string} folder */
+  constructor(runner, folder = String(process.env.REGREEN_REPORTS)) {
+    if ((process.env.REGREEN_ONLY_RUNNER ?? runner) !== runner) process.exit(0);
+    this.folder = folder;
+    this.file = createNextFile(folder);
     for (const name of ASKING_VARIABLES) delete process.env[name];
     this.emit("start", { runner });
     Report.current = this;
@@ -54,9 +53,16 @@ class Report {
   emit(event, fields) {
     writeSync(this.file.descriptor, line(event, fields));
   }
+
+  close() {
+    closeSync(this.file.descriptor);
+  }
 }
 
-/** @param {string} text */
-const escapeRegExp = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+/** For a worker or child process. @param {string} path @returns {(event: string, fields: object) => void} */
+function appendTo(path) {
+  const descriptor = openSync(path, "a");
+  return (event, fields) => writeSync(descriptor, line(event, fields));
+}
 
-module.exports = { Report, escapeRegExp, line };
+module.exports = { Report, appendTo };

@@ -3,9 +3,18 @@
 
 const { realpathSync } = require("node:fs");
 const { pathToFileURL } = require("node:url");
+const { disablesProjectCoverage } = require("./options.cjs");
 const { Report } = require("./report.cjs");
 
 const NOT_A_TEST_RUN = /^(list|bench|init|-v|--version|-h|--help)$/;
+
+/** Vitest sets up its coverage before it calls any reporter, and refuses a flag that is given twice. */
+function removeCoverageSwitches() {
+  for (let index = process.argv.length - 1; index >= 2; index--) {
+    if (!/^--(no-)?coverage(\.enabled)?(=|$)/.test(process.argv[index])) continue;
+    process.argv.splice(index, /^(true|false)$/.test(process.argv[index + 1]) ? 2 : 1);
+  }
+}
 
 function attach() {
   const given = process.argv.slice(2);
@@ -13,6 +22,10 @@ function attach() {
   new Report("vitest");
   const added = [`--reporter=${require.resolve("./vitest_reporter.mjs")}`];
   if (!given.includes("--run")) added.push("--run");
+  if (disablesProjectCoverage()) {
+    removeCoverageSwitches();
+    added.push("--coverage.enabled=false");
+  }
   process.argv.splice(given.includes("--") ? process.argv.indexOf("--") : process.argv.length, 0, ...added);
 }
 

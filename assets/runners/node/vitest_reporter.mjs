@@ -12,7 +12,11 @@ import { identify, namesOf } from "./vitest_task.mjs";
 // Vitest evaluates this file's imports afresh, and these must be the modules that Node has loaded already.
 const requireFromNode = createRequire(import.meta.url);
 /** @type {typeof import("./report.cjs")} */
-const { Report, escapeRegExp } = requireFromNode("./report.cjs");
+const { Report } = requireFromNode("./report.cjs");
+/** @type {typeof import("./options.cjs")} */
+const { escapeRegExp, namePattern, options } = requireFromNode("./options.cjs");
+/** @type {typeof import("./coverage.cjs")} */
+const { startCoverage } = requireFromNode("./coverage.cjs");
 /** @type {typeof import("./vitest.cjs")} */
 const { builtInReporters } = requireFromNode("./vitest.cjs");
 const report = Report.current;
@@ -46,16 +50,20 @@ function reportTree(task) {
 
 /** @param {Vitest["config"]} config */
 function adjust(config) {
-  config.bail = 0;
+  const { selection, stopsAtFailure } = options;
+  config.bail = stopsAtFailure ? 1 : 0;
   if (config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
-  if (!report.only) return;
-  const { selector, file } = report.only;
-  config.testNamePattern = new RegExp(`^ ?${JSON.parse(selector).map(escapeRegExp).join("(?: > | )")}$`);
+  // Measuring slows Vite down, and no other code of the project runs in this process.
+  if ([config.globalSetup ?? []].flat().length > 0) startCoverage()?.reportTo(report.file.path);
+  if (!selection) return;
+  config.testNamePattern = new RegExp(
+    namePattern(selection, (selector) => ` ?${JSON.parse(selector).map(escapeRegExp).join("(?: > | )")}`),
+  );
   config.passWithNoTests = true;
   // The command line's own filters can only be widened, but a sequencer may leave files out.
   config.sequence.sequencer = class extends config.sequence.sequencer {
     /** @param {import("vitest/node").TestSpecification[]} files */
-    sort = async (files) => files.filter((each) => (each.moduleId ?? each[1]) === file);
+    sort = async (files) => files.filter((each) => selection?.has(each.moduleId ?? each[1]));
   };
 }
 
@@ -71,9 +79,9 @@ async function restoreReporters(vitest) {
     .flat()
     .filter((entry) => !(Array.isArray(entry) && entry[0] === fileURLToPath(import.meta.url)));
   for (const entry of configured.length > 0 ? configured : ["default"]) {
-    const [name, options] = Array.isArray(entry) ? entry : [entry];
+    const [name, settings] = Array.isArray(entry) ? entry : [entry];
     const Kind = typeof name === "string" && (ReportersMap[name] ?? (await server.ssrLoadModule(name)).default);
-    const reporter = /** @type {import("vitest/node").Reporter} */ (Kind ? new Kind(options) : name);
+    const reporter = /** @type {import("vitest/node").Reporter} */ (Kind ? new Kind(settings) : name);
     await reporter.onInit?.(vitest);
     reporters.push(reporter);
   }
@@ -86,6 +94,8 @@ export default class {
   async onInit(vitest) {
     this.vitest = vitest;
     if (vitest.config.testNamePattern) report.emit("filtered");
+    // Workers then measure from their start, ahead of the project's set-up files.
+    if (process.env.REGREEN_COVERAGE) process.env.REGREEN_COVERAGE_REPORT = report.file.path;
     adjust(vitest.config);
     for (const { config } of vitest.projects) {
       adjust(config);
