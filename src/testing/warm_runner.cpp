@@ -15,7 +15,7 @@ WarmRunner::WarmRunner(Workspace& workspace)
     : workspace_(workspace), probes_(workspace), server_(workspace, "regreen: reply ") {}
 
 bool WarmRunner::suits(const TestReport& report) {
-  return report.runners.size() == 1 && has({}, report.runners.front());
+  return report.runners.size() == 1 && has({"jest"}, report.runners.front());
 }
 
 Result<> WarmRunner::start(const TestRun& run) {

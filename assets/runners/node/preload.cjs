@@ -29,7 +29,8 @@ if (isMainThread && Report.wanted()) {
     require("./node_test.cjs").attachToTestFile(script);
   } else {
     require("./jest.cjs").attach();
-    if (process.env.REGREEN_RESIDENT) require(process.env.REGREEN_RESIDENT).attach();
+    const service = process.env.REGREEN_JEST_SERVICE ?? (process.env.REGREEN_SERVER && "./jest_service.cjs");
+    if (service) require("./jest_server.cjs").attach(require(service));
     // Watching for tests slows every promise down, which package managers and compilers are spared.
     if (!/\/(node_modules|bin)\//.test(script)) require("./node_test.cjs").attachToScript(script);
   }

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, 
 
 namespace {
 
-constexpr const char* kReady = "regreen: the reply is ready";
+constexpr const char* kReplyPrefix = "regreen: reply ";
 
 // The first visit compiles all that the file imports.
 constexpr Seconds kUsualLimit{300};
@@ -32,7 +32,7 @@ constexpr Seconds kMoreForEachRound{1};
 }  // namespace
 
 WarmJest::WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
-    : workspace_(workspace), command_(std::move(command)), timeout_(timeout), server_(workspace, kReady) {}
+    : workspace_(workspace), command_(std::move(command)), timeout_(timeout), server_(workspace, kReplyPrefix) {}
 
 Result<> WarmJest::start_if_needed() {
   if (server_.is_running()) return {};
@@ -41,7 +41,7 @@ Result<> WarmJest::start_if_needed() {
   TRY(install_assets("enzyme/probe/", workspace_.exchange()));
   TRY(probes_.emplace(workspace_).install());
   Command command = probes_->command_for({command_with(command_, "")});
-  command.environment["REGREEN_RESIDENT"] = workspace_.exchange() / "enzyme/probe/server.cjs";
+  command.environment["REGREEN_JEST_SERVICE"] = workspace_.exchange() / "enzyme/probe/service.cjs";
   command.environment["REGREEN_REQUEST"] = request_file();
   command.environment["REGREEN_REPLY"] = reply_file();
   command.environment.emplace("DEBUG_PRINT_LIMIT", "0");
@@ -93,7 +93,7 @@ Result<RunResult> WarmJest::visit(const std::string& path, const FileOverlay& vi
   if (!text && text.error().kind == ErrorKind::environment)
     return RunResult{.error = excerpt(text.error().message, 2000), .crashed = true};
   const Json reply = parse_json(TRY(text));
-  if (reply.value("tired", false)) TRY(server_.stop());
+  if (reply.value("is_low_on_memory", false)) TRY(server_.stop());
   RunResult visit = reply.get<RunResult>();
   std::erase_if(visit.loaded, [&](const std::string& file) { return !is_within(file, root); });
   for (auto& file : visit.loaded) file = fs::path(file).lexically_relative(root);
