@@ -46,6 +46,14 @@ TEST(Vitest, KeepsConfiguredReportersAndRunsOneTestAlone) {
   EXPECT_TRUE(alone.green()) << alone.exit.output;
 }
 
+TEST(Vitest, IsSeenWhereViteWillNotLoadTheReporter) {
+  RunnerProject project(kVitestProject, Isolation::copy);
+  project.change("vitest.config.js",
+                 R"js(const load = (id) => { if (id.endsWith("_reporter.mjs")) throw new Error(id); };
+export default { plugins: [{ name: "confined", load }] };)js");
+  EXPECT_THAT(entries(project.run(kVitest)), Contains("passed sum.test.js::sum > zero"));
+}
+
 TEST(Vitest, AnUnhandledRejectionIsTheError) {
   RunnerProject bench(kVitestProject);
   bench.change("sum.js", "export const sum = (a) => { Promise.reject(new Error('left behind')); return a; };");

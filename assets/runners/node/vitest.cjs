@@ -8,6 +8,10 @@ const { Report } = require("./report.cjs");
 
 const NOT_A_TEST_RUN = /^(list|bench|init|-v|--version|-h|--help)$/;
 
+// Recent releases of Vite load no file from outside the project, but leave a data URL to Node.
+const REPORTER_FILE = pathToFileURL(require.resolve("./vitest_reporter.mjs"));
+const REPORTER = `data:text/javascript,${encodeURIComponent(`export { default } from "${REPORTER_FILE}";`)}`;
+
 /** Vitest sets up its coverage before it calls any reporter, and refuses a flag that is given twice. */
 function removeCoverageSwitches() {
   for (let index = process.argv.length - 1; index >= 2; index--) {
@@ -20,7 +24,7 @@ function attach() {
   const given = process.argv.slice(2);
   if (NOT_A_TEST_RUN.test(given[0] ?? "")) return;
   new Report("vitest");
-  const added = [`--reporter=${require.resolve("./vitest_reporter.mjs")}`];
+  const added = [`--reporter=${REPORTER}`];
   if (!given.includes("--run")) added.push("--run");
   if (disablesProjectCoverage()) {
     removeCoverageSwitches();
@@ -36,4 +40,4 @@ async function builtInReporters() {
   return main.ReportersMap ? main : import(new URL("dist/reporters.js", command).href); // before Vitest 4.1
 }
 
-module.exports = { attach, builtInReporters };
+module.exports = { REPORTER, attach, builtInReporters };

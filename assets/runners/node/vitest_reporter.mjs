@@ -1,6 +1,9 @@
 // A Vitest reporter. It reads the tree of tasks, which all versions have, rather than the newer reporter API.
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { startCoverage } from "./coverage.cjs";
+import { escapeRegExp, namePattern, options } from "./options.cjs";
+import { Report } from "./report.cjs";
+import { REPORTER, builtInReporters } from "./vitest.cjs";
 import { identify, namesOf } from "./vitest_task.mjs";
 
 /**
@@ -9,16 +12,6 @@ import { identify, namesOf } from "./vitest_task.mjs";
  * @typedef {{name?: string, message?: string, stack?: string, diff?: string, VITEST_TEST_PATH?: string}} Failure
  */
 
-// Vitest evaluates this file's imports afresh, and these must be the modules that Node has loaded already.
-const requireFromNode = createRequire(import.meta.url);
-/** @type {typeof import("./report.cjs")} */
-const { Report } = requireFromNode("./report.cjs");
-/** @type {typeof import("./options.cjs")} */
-const { escapeRegExp, namePattern, options } = requireFromNode("./options.cjs");
-/** @type {typeof import("./coverage.cjs")} */
-const { startCoverage } = requireFromNode("./coverage.cjs");
-/** @type {typeof import("./vitest.cjs")} */
-const { builtInReporters } = requireFromNode("./vitest.cjs");
 const report = Report.current;
 
 /** @param {Failure} failure */
@@ -67,17 +60,20 @@ function adjust(config) {
   };
 }
 
+/** @param {any} owner Vitest, or a project. @returns {Vitest["vite"]} */
+const serverOf = (owner) => owner.vite ?? owner.server;
+
 /** A reporter on the command line displaces those of the configuration, so they are put back. @param {Vitest} vitest */
 async function restoreReporters(vitest) {
-  /** @type {{reporters: object[], vite?: Vitest["vite"], server: Vitest["vite"]}} */
-  const { reporters, vite } = /** @type {any} */ (vitest);
+  /** @type {{reporters: object[]}} */
+  const { reporters } = /** @type {any} */ (vitest);
   if (reporters.length > 1) return;
-  const server = vite ?? vitest.server;
+  const server = serverOf(vitest);
   const { ReportersMap } = await builtInReporters();
   // Vitest 5 overwrites this list with the command line's, which holds this very reporter.
   const configured = [server.config.test?.reporters ?? []]
     .flat()
-    .filter((entry) => !(Array.isArray(entry) && entry[0] === fileURLToPath(import.meta.url)));
+    .filter((entry) => !(Array.isArray(entry) && entry[0] === REPORTER));
   for (const entry of configured.length > 0 ? configured : ["default"]) {
     const [name, settings] = Array.isArray(entry) ? entry : [entry];
     const Kind = typeof name === "string" && (ReportersMap[name] ?? (await server.ssrLoadModule(name)).default);
@@ -97,9 +93,11 @@ export default class {
     // Workers then measure from their start, ahead of the project's set-up files.
     if (process.env.REGREEN_COVERAGE) process.env.REGREEN_COVERAGE_REPORT = report.file.path;
     adjust(vitest.config);
-    for (const { config } of vitest.projects) {
+    for (const project of vitest.projects) {
+      const { config } = project;
       adjust(config);
       if (config.browser?.enabled) continue;
+      serverOf(project).config.server.fs.allow.push(fileURLToPath(new URL(".", import.meta.url)));
       config.setupFiles.unshift(fileURLToPath(new URL("vitest_setup.mjs", import.meta.url)));
       config.env = { ...config.env, REGREEN_VITEST_REPORT: report.file.path };
     }

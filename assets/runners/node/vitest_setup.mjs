@@ -28,6 +28,9 @@ afterEach(({ task }) => emit("withdraw", task));
 const coverage = startCoverage();
 if (coverage) {
   coverage.reportTo(report);
+  // Vitest 5 leaves source maps out of its scripts unless a debugger may want them.
+  const { inspector } = Reflect.get(globalThis, "__vitest_worker__")?.config ?? {};
+  if (inspector) inspector.openInMainProcess = true;
   beforeEach(({ task, onTestFinished }) => {
     const { file, title } = identify(task);
     const leave = () => coverage.leave(task);
