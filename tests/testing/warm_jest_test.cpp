@@ -96,6 +96,19 @@ TEST_F(WarmJestRuns, InheritNoServerFromAnEarlierRun) {
   EXPECT_TRUE(with_body("return process.getActiveResourcesInfo().includes('TCPServerWrap') ? 0 : a + b;").green());
 }
 
+TEST(WarmJestSnapshots, AnObsoleteSnapshotFailsTheRun) {
+  RunnerProject project(
+      {{"package.json", "{}"},
+       {"list.js", "module.exports = [1];"},
+       {"a.test.js", R"js(test("a", () => require("./list").forEach((item) => expect(item).toMatchSnapshot()));)js"},
+       {"__snapshots__/a.test.js.snap", "// Jest Snapshot v1, https://goo.gl/fbAQLP\n\nexports[`a 1`] = `1`;\n"}});
+  TestSession session(project.workspace(), "node_modules/.bin/jest", Seconds(200));
+  ASSERT_TRUE(must(session.run({})).green());
+  const FileOverlay empty = {{"list.js", "module.exports = [];"}};
+  EXPECT_FALSE(must(session.rerun_warm(empty)).green());
+  EXPECT_FALSE(must(session.rerun(empty)).green());
+}
+
 TEST_F(WarmJestRuns, GoColdForAFileThatIsReadInAnotherWay) {
   const std::string setup = replace_all(kWarmJestProject.at("setup.js"), "EUR", "USD");
   EXPECT_THAT(entries(must(session_.rerun_warm({{"setup.js", setup}}))), Contains("failed cart.test.js::currency"));

@@ -5,7 +5,7 @@ const { writeSync } = require("node:fs");
 const { createInterface } = require("node:readline");
 const { getHeapStatistics } = require("node:v8");
 const { onRuntime } = require("./jest_file.cjs");
-const scriptCache = require("./jest_script_cache.cjs");
+const moduleCache = require("./jest_module_cache.cjs");
 const { ProcessState } = require("./process_state.cjs");
 const { onClassLoaded } = require("./require_hook.cjs");
 const virtualFiles = require("./virtual_files.cjs");
@@ -55,7 +55,7 @@ class JestServer {
       return await this.#resultOf(runner, testFile);
     } finally {
       this.processState.restore();
-      scriptCache.releaseSandbox();
+      moduleCache.releaseSandbox();
     }
   }
 
@@ -101,9 +101,10 @@ function attach(service) {
   });
   onRuntime((runtime) => {
     jest?.processState.trackTimers(runtime._environment.global);
+    moduleCache.cacheReads(runtime);
     service.prepare?.(runtime);
   });
-  scriptCache.attach();
+  moduleCache.attach();
   virtualFiles.install();
 }
 

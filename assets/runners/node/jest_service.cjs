@@ -10,6 +10,7 @@ const { Deadline } = require("./jest_deadline.cjs");
 const Reporter = require("./jest_reporter.cjs");
 const { namePattern, options, readPairs, readSelection } = require("./options.cjs");
 const { Report } = require("./report.cjs");
+const tsJest = require("./ts_jest.cjs");
 
 /** @typedef {import("./jest_server.cjs").JestServer} JestServer */
 
@@ -43,8 +44,8 @@ function canReplace(jest, [path, text]) {
   const extension = extname(path).slice(1);
   const isCode = jest.testFiles.some(({ context }) => context.config.moduleFileExtensions.includes(extension));
   const isLoaded = path in require.cache || usedAtStart.has(path);
-  // A deleted file comes as an empty text.
-  return isCode && extension !== "json" && !isLoaded && text !== "" && existsSync(path);
+  const exists = text !== "" && existsSync(path); // a deleted file comes as an empty text
+  return isCode && extension !== "json" && exists && !isLoaded && !tsJest.hasConstantEnums(text);
 }
 
 /** A file that no test read may be a setting, or a build's source. @param {JestServer} jest @param {string} path */
@@ -72,6 +73,7 @@ async function runFile(jest, file, reporter) {
   if (deadline?.hasPassed) return false;
   if (result.testResults.length === 0 && !result.testExecError) result = failedResult("the file has no test");
   reporter.onTestResult(file, result);
+  if (result.snapshot?.unchecked || result.snapshot?.unmatched) process.exitCode = 1; // as Jest's scheduler has it
   return !result.testExecError && result.numFailingTests === 0;
 }
 
@@ -108,6 +110,7 @@ async function answer(jest) {
   const outcome = await runFiles(jest, testFiles);
   const isFaithful = files.every(([path]) => wasReplaced(jest, path));
   jest.virtualFiles.update(Object.fromEntries(files.map(([path]) => [path, null])));
+  for (const [path] of files) tsJest.reload(path);
   return isFaithful ? outcome : "unsupported";
 }
 
@@ -119,6 +122,7 @@ function start(jest) {
 }
 
 watchForProcesses();
+tsJest.attach();
 
 /** @type {import("./jest_server.cjs").Service} */
 module.exports = { answer, prepare: (runtime) => deadline?.apply(runtime), start };

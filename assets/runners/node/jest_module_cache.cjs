@@ -1,4 +1,4 @@
-// Jest compiles every module again for each test file, its own test framework included. This compiles each text once.
+// Jest reads and compiles every module again for each test file, its own test framework included. This does so once.
 "use strict";
 
 const vm = require("node:vm");
@@ -10,6 +10,9 @@ const { interceptRequire } = require("./require_hook.cjs");
 const scripts = new Map();
 /** By file, the running sandbox's handler of import(). @type {Map<string, Function>} */
 const importers = new Map();
+
+/** The texts of installed packages, by file. @type {Map<string, string>} */
+const packageTexts = new Map();
 
 /** @param {string} filename @returns {any} Made apart, so that it holds on to no sandbox. */
 function importerOf(filename) {
@@ -56,6 +59,18 @@ function attach() {
   interceptRequire((_, loaded, from) => (loaded === vm && from.includes("/jest-runtime/") ? cachingVm : undefined));
 }
 
+/** Tests may write the project's own files, so those are read each time. @param {any} runtime Of jest-runtime. */
+function cacheReads(runtime) {
+  const reader = runtime.fileCache ?? runtime;
+  const { readFile } = reader;
+  if (!readFile) return;
+  reader.readFile = (/** @type {string} */ path) => {
+    if (!path.includes("/node_modules/")) return readFile.call(reader, path);
+    if (!packageTexts.has(path)) packageTexts.set(path, readFile.call(reader, path));
+    return packageTexts.get(path);
+  };
+}
+
 const releaseSandbox = () => importers.clear();
 
-module.exports = { attach, releaseSandbox };
+module.exports = { attach, cacheReads, releaseSandbox };
