@@ -1,6 +1,9 @@
 // A Vitest reporter. It reads the tree of tasks, which all versions have, rather than the newer reporter API.
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { startCoverage } from "./coverage.cjs";
+import { escapeRegExp, namePattern, options } from "./options.cjs";
+import { Report } from "./report.cjs";
+import { REPORTER, builtInReporters } from "./vitest.cjs";
 import { identify, namesOf } from "./vitest_task.mjs";
 
 /**
@@ -9,12 +12,6 @@ import { identify, namesOf } from "./vitest_task.mjs";
  * @typedef {{name?: string, message?: string, stack?: string, diff?: string, VITEST_TEST_PATH?: string}} Failure
  */
 
-// Vitest evaluates this file's imports afresh, and these must be the modules that Node has loaded already.
-const requireFromNode = createRequire(import.meta.url);
-/** @type {typeof import("./report.cjs")} */
-const { Report, escapeRegExp } = requireFromNode("./report.cjs");
-/** @type {typeof import("./vitest.cjs")} */
-const { builtInReporters } = requireFromNode("./vitest.cjs");
 const report = Report.current;
 
 /** @param {Failure} failure */
@@ -46,34 +43,41 @@ function reportTree(task) {
 
 /** @param {Vitest["config"]} config */
 function adjust(config) {
-  config.bail = 0;
+  const { selection, stopsAtFailure } = options;
+  config.bail = stopsAtFailure ? 1 : 0;
   if (config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
-  if (!report.only) return;
-  const { selector, file } = report.only;
-  config.testNamePattern = new RegExp(`^ ?${JSON.parse(selector).map(escapeRegExp).join("(?: > | )")}$`);
+  // Measuring slows Vite down, and no other code of the project runs in this process.
+  if ([config.globalSetup ?? []].flat().length > 0) startCoverage()?.reportTo(report.file.path);
+  if (!selection) return;
+  config.testNamePattern = new RegExp(
+    namePattern(selection, (selector) => ` ?${JSON.parse(selector).map(escapeRegExp).join("(?: > | )")}`),
+  );
   config.passWithNoTests = true;
   // The command line's own filters can only be widened, but a sequencer may leave files out.
   config.sequence.sequencer = class extends config.sequence.sequencer {
     /** @param {import("vitest/node").TestSpecification[]} files */
-    sort = async (files) => files.filter((each) => (each.moduleId ?? each[1]) === file);
+    sort = async (files) => files.filter((each) => selection?.has(each.moduleId ?? each[1]));
   };
 }
 
+/** @param {any} owner Vitest, or a project. @returns {Vitest["vite"]} */
+const serverOf = (owner) => owner.vite ?? owner.server;
+
 /** A reporter on the command line displaces those of the configuration, so they are put back. @param {Vitest} vitest */
 async function restoreReporters(vitest) {
-  /** @type {{reporters: object[], vite?: Vitest["vite"], server: Vitest["vite"]}} */
-  const { reporters, vite } = /** @type {any} */ (vitest);
+  /** @type {{reporters: object[]}} */
+  const { reporters } = /** @type {any} */ (vitest);
   if (reporters.length > 1) return;
-  const server = vite ?? vitest.server;
+  const server = serverOf(vitest);
   const { ReportersMap } = await builtInReporters();
   // Vitest 5 overwrites this list with the command line's, which holds this very reporter.
   const configured = [server.config.test?.reporters ?? []]
     .flat()
-    .filter((entry) => !(Array.isArray(entry) && entry[0] === fileURLToPath(import.meta.url)));
+    .filter((entry) => !(Array.isArray(entry) && entry[0] === REPORTER));
   for (const entry of configured.length > 0 ? configured : ["default"]) {
-    const [name, options] = Array.isArray(entry) ? entry : [entry];
+    const [name, settings] = Array.isArray(entry) ? entry : [entry];
     const Kind = typeof name === "string" && (ReportersMap[name] ?? (await server.ssrLoadModule(name)).default);
-    const reporter = /** @type {import("vitest/node").Reporter} */ (Kind ? new Kind(options) : name);
+    const reporter = /** @type {import("vitest/node").Reporter} */ (Kind ? new Kind(settings) : name);
     await reporter.onInit?.(vitest);
     reporters.push(reporter);
   }
@@ -86,10 +90,14 @@ export default class {
   async onInit(vitest) {
     this.vitest = vitest;
     if (vitest.config.testNamePattern) report.emit("filtered");
+    // Workers then measure from their start, ahead of the project's set-up files.
+    if (process.env.REGREEN_COVERAGE) process.env.REGREEN_COVERAGE_REPORT = report.file.path;
     adjust(vitest.config);
-    for (const { config } of vitest.projects) {
+    for (const project of vitest.projects) {
+      const { config } = project;
       adjust(config);
       if (config.browser?.enabled) continue;
+      serverOf(project).config.server.fs.allow.push(fileURLToPath(new URL(".", import.meta.url)));
       config.setupFiles.unshift(fileURLToPath(new URL("vitest_setup.mjs", import.meta.url)));
       config.env = { ...config.env, REGREEN_VITEST_REPORT: report.file.path };
     }
