@@ -16,7 +16,8 @@ Result<Json> mutate(const std::string& command, const Strings& paths) {
   const auto workspace = TRY(Workspace::open(project, {}));
   TestSession session(*workspace, command, {});
   const TestReport report = TRY(session.run({}, {.measures_coverage = true}));
-  if (!report.green() || !report.coverage) return fail(ErrorKind::usage, "the tests fail, or give no coverage:\n{}", report.exit.output);
+  if (!report.green() || !report.coverage)
+    return fail(ErrorKind::usage, "the tests fail, or give no coverage:\n{}", report.exit.output);
 
   std::map<std::string, std::string> texts;
   Mutants mutants;
@@ -28,7 +29,8 @@ Result<Json> mutate(const std::string& command, const Strings& paths) {
     TestGroup tests;
     for (const auto& test : report.tests) {
       const auto lines = report.coverage->by_test.find(test.id);
-      const bool covers = reaches(report.coverage->outside_tests, mutants[id]) || (lines != report.coverage->by_test.end() && reaches(lines->second, mutants[id]));
+      const bool covers = reaches(report.coverage->outside_tests, mutants[id]) ||
+                          (lines != report.coverage->by_test.end() && reaches(lines->second, mutants[id]));
       if (covers && test.outcome == Outcome::passed) tests.push_back(&test);
     }
     if (!tests.empty()) by_tests[tests].push_back(id);
@@ -40,10 +42,13 @@ Result<Json> mutate(const std::string& command, const Strings& paths) {
     groups.push_back(tests);
   }
 
-  const auto edit = [&](MutantId id) { return FileOverlay{{mutants[id].path, apply_edits(texts.at(mutants[id].path), {mutants[id].edit})}}; };
+  const auto edit = [&](MutantId id) {
+    return FileOverlay{{mutants[id].path, apply_edits(texts.at(mutants[id].path), {mutants[id].edit})}};
+  };
   constexpr std::array kOutcomes = {"killed", "survived", "timed_out", "build_failed", "runner_error"};
   std::map<std::string, int> counts;
-  for (const auto& [group, row] : TRY(EditRunner(session, report, groups, edit, EditRunner::Effort::one_run).run(plan))) {
+  for (const auto& [group, row] :
+       TRY(EditRunner(session, report, groups, edit, EditRunner::Effort::one_run).run(plan))) {
     for (const auto& [mutant, result] : row) ++counts[kOutcomes.at(static_cast<std::size_t>(result.outcome))];
   }
   return Json(counts);

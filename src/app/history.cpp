@@ -25,11 +25,11 @@ Result<std::unique_ptr<Journal>> existing_journal(const Project& project) {
 }
 
 Result<std::string> run_named(Journal& journal, const std::string& given) {
-  constexpr std::size_t kMostListed = 5;
+  constexpr std::size_t kMaxListed = 5;
   Strings runs = TRY(journal.runs());
   if (runs.empty()) return fail(ErrorKind::usage, "this project's journal holds no run");
   if (given.empty() || has(runs, given)) return given.empty() ? runs.front() : given;
-  runs.resize(std::min(runs.size(), kMostListed));
+  runs.resize(std::min(runs.size(), kMaxListed));
   return fail(ErrorKind::usage, "there is no run '{}'; the latest are {}", given, join(runs, ", "));
 }
 

@@ -41,7 +41,7 @@ Result<> write_and_rename(const fs::path& temporary, const fs::path& path, std::
     return system_failure("write", path);
   if (mode && fchmod(file.get(), static_cast<mode_t>(*mode)) != 0 && errno != EPERM)
     return system_failure("write", path);
-  if (durability == Durability::lasting && fsync(file.get()) != 0) return system_failure("write", path);
+  if (durability == Durability::durable && fsync(file.get()) != 0) return system_failure("write", path);
   if (rename(temporary.c_str(), path.c_str()) != 0) return system_failure("write", path);
   return {};
 }

@@ -23,7 +23,7 @@ Result<std::string> read_file(const fs::path& path);
 Result<> write_file(const fs::path& path, std::string_view bytes);
 
 // Whether a file must survive a power failure, which needs an fsync.
-enum class Durability { lasting, scratch };
+enum class Durability { durable, scratch };
 
 using Mode = std::optional<fs::perms>;
 
@@ -32,7 +32,7 @@ Mode mode_of(const fs::path& path);
 
 // Atomic: after any failure, `path` has either the old content or the new. The file keeps its owner, and keeps its mode
 // unless `mode` is given.
-Result<> replace_file(const fs::path& path, const Content& content, Durability durability = Durability::lasting,
+Result<> replace_file(const fs::path& path, const Content& content, Durability durability = Durability::durable,
                       Mode mode = {});
 
 Result<> make_folders(const fs::path& path);

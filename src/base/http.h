@@ -42,8 +42,8 @@ struct HttpResponse {
 };
 
 struct HttpError : Error {
-  bool passing = false;   // transient: a retry may succeed
-  bool was_sent = false;  // the server may have acted on the request
+  bool is_transient = false;  // transient: a retry may succeed
+  bool was_sent = false;      // the server may have acted on the request
 };
 
 // An HTTP error status is a response, not an error. Redirects are not followed, so credentials go only to the URL's

@@ -54,7 +54,7 @@ struct Exit {
   Seconds time{};
 
   bool ok() const { return status == 0 && !timed_out; }
-  bool found_no_program() const { return status == 127; }
+  bool command_not_found() const { return status == 127; }
 };
 
 // A running program. The program and its descendants are killed when this object is destroyed or regreen dies.

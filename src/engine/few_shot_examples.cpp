@@ -10,10 +10,10 @@ namespace regreen {
 namespace {
 
 // Comparing each file with all before it would take quadratic time.
-constexpr std::size_t kMostKept = 200;
-constexpr std::size_t kMostShown = 2;
+constexpr std::size_t kMaxKept = 200;
+constexpr std::size_t kMaxShown = 2;
 constexpr std::size_t kLongestDiff = 6000;
-constexpr double kLeastLikeness = 0.15;
+constexpr double kMinLikeness = 0.15;
 
 using Words = std::vector<std::size_t>;
 
@@ -43,7 +43,7 @@ void FewShotExamples::add(const ChangeSet& change, const std::string& diff) {
   Example example{words_in(before), printable(diff)};
   const std::scoped_lock guard(mutex_);
   examples_.push_back(std::move(example));
-  if (examples_.size() > kMostKept) examples_.pop_front();
+  if (examples_.size() > kMaxKept) examples_.pop_front();
 }
 
 std::string FewShotExamples::section_for(std::string_view text, std::size_t byte_budget) const {
@@ -52,11 +52,11 @@ std::string FewShotExamples::section_for(std::string_view text, std::size_t byte
   std::vector<std::pair<double, const std::string*>> ranked;
   for (const auto& example : examples_) {
     const double like = likeness(words, example.words);
-    if (like >= kLeastLikeness && example.diff.size() <= byte_budget / kMostShown)
+    if (like >= kMinLikeness && example.diff.size() <= byte_budget / kMaxShown)
       ranked.emplace_back(like, &example.diff);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& one) { return one.first; });
-  ranked.resize(std::min(ranked.size(), kMostShown));
+  ranked.resize(std::min(ranked.size(), kMaxShown));
   std::string section = ranked.empty() ? "" : "## Changes that were accepted for similar files\n";
   for (const auto& [like, diff] : ranked) section += fenced(*diff) + "\n";
   return section;

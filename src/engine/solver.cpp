@@ -113,7 +113,7 @@ class Solver::Work {
     PendingChange pending = result_of(search_.best(), search_.best_by());
     TaskEnded& ended = pending.ended;
     const std::set<std::string> paths = paths_in(pending.change);
-    append(ended.caveats, surprises_of_landing(solver_.project_, {paths.begin(), paths.end()}));
+    append(ended.caveats, landing_warnings(solver_.project_, {paths.begin(), paths.end()}));
     if (ended.status == Status::accepted) solver_.examples_.add(pending.change, ended.diff);
     const bool capped = !stop && stop.error().kind == ErrorKind::capped;
     const bool failed = !stop && !capped;
@@ -147,7 +147,7 @@ class Solver::Work {
     }
     const auto proposer = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
     if (is_done() || (rules && !proposer))
-      return rules && search_.attempts() == 0 ? Findings{rules->why_it_stopped()} : Findings();
+      return rules && search_.attempts() == 0 ? Findings{rules->stop_reason()} : Findings();
     if (solver_.recipe_.has_rules_only)
       return Findings{{"model", "This recipe has no prompt, so only its rewrite can do anything. Give it one."}};
     if (!proposer) {
@@ -161,7 +161,7 @@ class Solver::Work {
     const Result<> outcome = search_.improve(*proposer);
     if (rules) search_.let_explain(*rules);
     TRY(outcome);
-    return is_done() ? Findings() : Findings{proposer->why_it_stopped()};
+    return is_done() ? Findings() : Findings{proposer->stop_reason()};
   }
 
   std::unique_ptr<Proposer> model_or_agent() {

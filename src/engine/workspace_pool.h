@@ -25,7 +25,7 @@ class PooledWorkspace {
   auto with_lease(const Emit& emit, Work work) -> decltype(work()) {
     const auto turn = lock();
     auto result = work();
-    if (workspace_ && !workspace_->has_resident()) TRY(release(emit));
+    if (workspace_ && !workspace_->has_persistent_process()) TRY(release(emit));
     return result;
   }
 

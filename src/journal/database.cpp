@@ -59,7 +59,7 @@ Result<> Database::check_integrity() {
   return fail(ErrorKind::environment, "{} is damaged. {}", path_.string(), kDamagedJournalRemedy);
 }
 
-Result<> Database::check_still_there() const {
+Result<> Database::check_not_removed() const {
   int has_moved = 0;
   sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
   if (has_moved == 0) return {};

@@ -29,7 +29,7 @@ class Database {
   Result<> check_integrity();
 
   // Fails if the database file was removed. Writes to a removed file would succeed, and be lost.
-  Result<> check_still_there() const;
+  Result<> check_not_removed() const;
 
  private:
   tl::unexpected<Error> failure() const;

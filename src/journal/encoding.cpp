@@ -23,10 +23,10 @@ namespace regreen {
 // A field that an older release did not write keeps its default.
 #define STORED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Ending, {{Ending::complete, "complete"},
-                                      {Ending::cut_off, "cut_off"},
-                                      {Ending::refused, "refused"},
-                                      {Ending::overflow, "overflow"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(StopReason, {{StopReason::complete, "complete"},
+                                          {StopReason::cut_off, "cut_off"},
+                                          {StopReason::refused, "refused"},
+                                          {StopReason::overflow, "overflow"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::error, "error"},
                                       {Status::accepted, "accepted"},
                                       {Status::unchanged, "unchanged"},

@@ -104,7 +104,7 @@ Result<std::vector<Entry>> Journal::entries(const std::string& run, const String
 }
 
 Result<> Journal::add_swap(const Swap& swap) {
-  TRY(database_.check_still_there());
+  TRY(database_.check_not_removed());
   return write_durably([&] {
     return write(
         "INSERT INTO swaps (path, found, installed, existing_folder) VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB), ?)",
@@ -127,7 +127,7 @@ Result<> Journal::clear_swaps() {
 Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change,
                                  const std::map<std::string, fs::perms>& removed_modes) {
   return record_and_clear_swaps([&]() -> Result<> {
-    TRY(database_.check_still_there());
+    TRY(database_.check_not_removed());
     const auto added =
         TRY(query("INSERT INTO landings (run, target) VALUES (?, ?) RETURNING number", {task.run, task.target}));
     for (const auto& [path, file] : change) {
@@ -142,7 +142,7 @@ Result<> Journal::record_landing(const TaskKey& task, const ChangeSet& change,
   });
 }
 
-Result<> Journal::record_undoing(const std::string& landing) {
+Result<> Journal::record_undo(const std::string& landing) {
   return record_and_clear_swaps([&] { return write("UPDATE landings SET undone = 1 WHERE number = ?", {landing}); });
 }
 

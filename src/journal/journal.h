@@ -62,7 +62,7 @@ class Journal {
   // Both functions also clear the swaps, which makes the swapped-in files permanent.
   Result<> record_landing(const TaskKey& task, const ChangeSet& change,
                           const std::map<std::string, fs::perms>& removed_modes);
-  Result<> record_undoing(const std::string& landing);
+  Result<> record_undo(const std::string& landing);
 
   // The run's landings that have not been undone, latest first.
   Result<std::vector<Landing>> landings(const std::string& run);

@@ -42,7 +42,7 @@ struct ToolCall {
 };
 
 // Why a reply ended. Only a complete reply may be acted on.
-enum class Ending {
+enum class StopReason {
   complete,
   cut_off,   // the limit on output was reached
   refused,   // by the model or by a filter
@@ -52,7 +52,7 @@ enum class Ending {
 struct Reply {
   std::string text;
   std::vector<ToolCall> calls;
-  Ending ending = Ending::complete;
+  StopReason ending = StopReason::complete;
   Usage usage;
   std::string native;  // this turn in the provider's format, to be sent back unchanged
 };

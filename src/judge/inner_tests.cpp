@@ -180,16 +180,16 @@ Findings check_test_values_kept(const ChangedFile& file) {
   };
   if (file.runs_examples) {
     require_kept(examples_in(file.before), examples_in(file.after),
-                 "The example that was here runs as a test. Put it back as it was, and mend the code.");
+                 "The example that was here runs as a test. Put it back as it was, and fix the code.");
   }
   if (!file.holds_tests) return findings;
   require_kept(support_in(file.before), support_in(file.after),
-               "What was here is part of the tests. Put it back as it was, and mend the code.");
+               "What was here is part of the tests. Put it back as it was, and fix the code.");
   const std::vector<Node> old_helpers = helpers_in_test_modules(file.before);
   for (const auto& helper : helpers_in_test_modules(file.after)) {
     if (hides_the_code(file.after, helper) && std::ranges::count(old_helpers, canonical(helper), canonical) == 0)
       findings.push_back(
-          {"scope", "This hides the real function from the tests. Mend that one.", file.path(), helper.line()});
+          {"scope", "This hides the real function from the tests. Fix that function.", file.path(), helper.line()});
   }
   return findings;
 }

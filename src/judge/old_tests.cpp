@@ -53,7 +53,8 @@ Result<std::vector<MutantId>> OldTests::mutants_for(const std::vector<GroupId>& 
 
   std::vector<MutantId> ids;
   for (const auto& path : paths) {
-    if (path.empty() || is_test_file(path) || is_runner_setting(path) || !project_.holds_directly(path)) continue;
+    if (path.empty() || is_test_file(path) || is_runner_setting(path) || !project_.is_reached_without_links(path))
+      continue;
     if (!files_.contains(path)) TRY(add_file(path));
     for (MutantId id = files_.at(path).first; id < files_.at(path).end; ++id) ids.push_back(id);
   }

@@ -10,7 +10,7 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kMostListed = 20;
+constexpr std::size_t kMaxListed = 20;
 constexpr std::size_t kDetailBytes = 3000;
 
 // Whether the file itself may leave the test out, or run it under other names.
@@ -55,10 +55,10 @@ bool files_skip_tests(const std::vector<Source>& tests) {
 }  // namespace
 
 std::string first_few(const Strings& names) {
-  constexpr std::size_t kMostNamed = 5;
-  if (names.size() <= kMostNamed) return join(names, ", ");
-  return fmt::format("{} and {} more", join({names.begin(), names.begin() + kMostNamed}, ", "),
-                     names.size() - kMostNamed);
+  constexpr std::size_t kMaxNamed = 5;
+  if (names.size() <= kMaxNamed) return join(names, ", ");
+  return fmt::format("{} and {} more", join({names.begin(), names.begin() + kMaxNamed}, ", "),
+                     names.size() - kMaxNamed);
 }
 
 std::optional<Tally> tally_of(const TestReport& report) {
@@ -108,9 +108,9 @@ Findings failures_of(const TestReport& report) {
     if (test.outcome != Outcome::failed) continue;
     findings.push_back({"tests", test.id + " fails.", test.file, 0, excerpt(test.message, kDetailBytes)});
   }
-  if (findings.size() > kMostListed) {
-    const std::size_t more = findings.size() - kMostListed;
-    findings.resize(kMostListed);
+  if (findings.size() > kMaxListed) {
+    const std::size_t more = findings.size() - kMaxListed;
+    findings.resize(kMaxListed);
     findings.push_back({"tests", "And " + count_of(more, "more failure") + "."});
   }
 

@@ -23,7 +23,7 @@ Result<const Repair*> Repair::of(CheckContext& context) {
       std::ranges::replace_if(tests, [&](const Source& test) { return test.path() == file.path(); }, file.after);
     TestValues values(TRY(with_shared_fixtures(tests, project, overlay)), files);
     const bool has_linked_tests =
-        std::erase_if(tests, [&](const Source& test) { return !project.holds_directly(test.path()); }) > 0;
+        std::erase_if(tests, [&](const Source& test) { return !project.is_reached_without_links(test.path()); }) > 0;
     return Repair{run.session, *run.baseline, run.report, files, std::move(tests), std::move(values), has_linked_tests};
   });
 }

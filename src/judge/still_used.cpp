@@ -194,7 +194,7 @@ Definitions withdrawn_between(const Source& before, const Source& after) {
   });
   // `export default cart` offers the members of cart.
   const bool may_offer_more =
-      still_offered.has_unspelled_names || Regex(R"(export default \w+;?\s*$)").search(after.text());
+      still_offered.has_unlisted_names || Regex(R"(export default \w+;?\s*$)").search(after.text());
   for (const auto& name : offered.names) {
     const bool is_default = name == kDefaultExport;
     if (has(still_offered.names, name) || (may_offer_more && !is_default) ||

@@ -10,7 +10,7 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kMostFiles = 30;
+constexpr std::size_t kMaxFiles = 30;
 constexpr std::size_t kLargestFile = 400 << 10;  // a syntax tree takes some twenty times the text
 
 class Finder {
@@ -20,7 +20,7 @@ class Finder {
   Result<> add(const std::string& reported) {
     if (reported.empty()) return {};
     const std::string path = project_.real_path(reported).value_or(reported);
-    if (files_.size() >= kMostFiles || has(seen_, path)) return {};
+    if (files_.size() >= kMaxFiles || has(seen_, path)) return {};
     seen_.push_back(path);
     if (Content text = TRY(read(path))) files_.emplace_back(path, std::move(*text));
     return {};
@@ -144,7 +144,7 @@ Result<std::vector<Source>> find_test_files(const TestReport& report, const std:
   for (const auto& test : report.tests) {
     if (test.outcome != Outcome::failed) continue;
     TRY(finder.add(test.file));
-    if (test.file.empty() && unplaced.size() < kMostFiles) unplaced.push_back(test.name);
+    if (test.file.empty() && unplaced.size() < kMaxFiles) unplaced.push_back(test.name);
   }
   for (const auto& error : report.errors) {
     if (is_test_file(error.file)) TRY(finder.add(error.file));

@@ -20,7 +20,7 @@ std::vector<fs::path> paths_outside_project(std::string_view line, const Workspa
        path.find_next(rest, &bare, &bare_line, &quoted, &quoted_line);) {
     const fs::path found = workspace.user_path(project.folder / (bare + quoted));
     if (bare_line.empty() && quoted_line.empty() && !is_within(found, project.root) &&
-        !is_within(found, workspace.exchange().parent_path()))
+        !is_within(found, workspace.shared_folder().parent_path()))
       paths.push_back(found);
   }
   return paths;

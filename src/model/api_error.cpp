@@ -85,7 +85,7 @@ ApiError make_api_error(std::int64_t status, WireView error, std::string_view wh
 
 }  // namespace
 
-ApiError setback_of(const HttpResponse& response) {
+ApiError api_error_of(const HttpResponse& response) {
   if (response.status / 100 == 3) {
     return {Kind::outage, fmt::format("HTTP {}: redirects are not followed; if {} is right, use it for --base-url",
                                       response.status, one_line(response.header("location")))};
@@ -103,7 +103,7 @@ ApiError setback_of(const HttpResponse& response) {
   return api_error;
 }
 
-std::optional<ApiError> setback_in(WireView event) {
+std::optional<ApiError> api_error_in(WireView event) {
   const WireView error = error_in(event);
   if (!error) return std::nullopt;
   const std::int64_t code = error["code"].count().value_or(0);

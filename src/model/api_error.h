@@ -30,9 +30,9 @@ struct ApiError {
 };
 
 // For a response whose status is not 2xx.
-ApiError setback_of(const HttpResponse& response);
+ApiError api_error_of(const HttpResponse& response);
 
 // The error in a stream event, if the event reports an error.
-std::optional<ApiError> setback_in(WireView event);
+std::optional<ApiError> api_error_in(WireView event);
 
 }  // namespace regreen

@@ -10,10 +10,11 @@ namespace {
 
 void add_messages(const UserTurn& turn, WireJson& messages) {
   for (const auto& result : turn.results) {
-    messages.push_back({{"role", "tool"}, {"tool_call_id", result.call_id}, {"content", sendable(result.text)}});
+    messages.push_back(
+        {{"role", "tool"}, {"tool_call_id", result.call_id}, {"content", valid_for_history(result.text)}});
   }
   if (turn.results.empty() || !trim(turn.text).empty()) {
-    messages.push_back({{"role", "user"}, {"content", sendable(turn.text)}});
+    messages.push_back({{"role", "user"}, {"content", valid_for_history(turn.text)}});
   }
 }
 
@@ -26,9 +27,10 @@ void add_messages(const Reply& reply, WireJson& messages) {
 
 WireJson chat_message(const Reply& reply) {
   const bool only_calls = !reply.calls.empty() && trim(reply.text).empty();
-  WireJson message = {{"role", "assistant"}, {"content", only_calls ? WireJson() : WireJson(sendable(reply.text))}};
+  WireJson message = {{"role", "assistant"},
+                      {"content", only_calls ? WireJson() : WireJson(valid_for_history(reply.text))}};
   for (const auto& call : reply.calls) {
-    const auto [id, name, arguments] = sendable(call);
+    const auto [id, name, arguments] = valid_for_history(call);
     message["tool_calls"].push_back(
         {{"id", id}, {"type", "function"}, {"function", {{"name", name}, {"arguments", arguments}}}});
   }

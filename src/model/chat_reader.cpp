@@ -9,9 +9,9 @@
 namespace regreen {
 namespace {
 
-Ending ending_of(std::string_view finish_reason) {
-  if (finish_reason == "length" || finish_reason == "model_length") return Ending::cut_off;
-  return finish_reason == "content_filter" ? Ending::refused : Ending::complete;
+StopReason ending_of(std::string_view finish_reason) {
+  if (finish_reason == "length" || finish_reason == "model_length") return StopReason::cut_off;
+  return finish_reason == "content_filter" ? StopReason::refused : StopReason::complete;
 }
 
 // A tool call that is still arriving.
@@ -72,7 +72,7 @@ class ChatReader : public ReplyReader {
 
   std::optional<Reply> reply(CallIds ids) const override {
     if (finish_reason_.empty() || finish_reason_ == "error") return std::nullopt;
-    Reply reply{.text = text_ + refusal_, .ending = refusal_.empty() ? ending_of(finish_reason_) : Ending::refused};
+    Reply reply{.text = text_ + refusal_, .ending = refusal_.empty() ? ending_of(finish_reason_) : StopReason::refused};
     for (const auto& call : calls_) reply.calls.push_back(ids.call(call.id, call.name, call.arguments));
     WireJson native = chat_message(reply);
     for (std::size_t i = 0; i < calls_.size(); ++i) native["tool_calls"][i].update(calls_[i].extra_fields);
@@ -82,7 +82,7 @@ class ChatReader : public ReplyReader {
     return reply;
   }
 
-  Consumption consumption() const override { return consumption_; }
+  ReportedUsage reported_usage() const override { return consumption_; }
 
  protected:
   virtual std::optional<double> charge_in(WireView /*usage*/) const { return std::nullopt; }
@@ -134,7 +134,7 @@ class ChatReader : public ReplyReader {
   std::map<std::int64_t, std::size_t> latest_by_index_;
   WireJson extra_fields_ = WireJson::object();
   WireJson reasoning_details_ = WireJson::array();
-  Consumption consumption_;
+  ReportedUsage consumption_;
 };
 
 class OpenRouterReader : public ChatReader {

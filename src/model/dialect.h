@@ -27,7 +27,7 @@ class ReplyReader {
   virtual std::optional<Reply> reply(CallIds ids) const = 0;
 
   // The token counts reported so far.
-  virtual Consumption consumption() const = 0;
+  virtual ReportedUsage reported_usage() const = 0;
 };
 
 struct Dialect {
@@ -48,12 +48,12 @@ std::unique_ptr<ReplyReader> new_chat_reader();
 WireJson write_openrouter(const Request& request, const std::string& model);
 std::unique_ptr<ReplyReader> new_openrouter_reader();
 
-constexpr std::int64_t kMostOutputTokens = 64'000;
+constexpr std::int64_t kMaxOutputTokens = 64'000;
 
 // The output token limit to send, clamped to the range that the services accept.
 inline std::int64_t output_limit(const Request& request) {
   constexpr std::int64_t kMinOutputTokens = 16;
-  return std::clamp(request.max_output_tokens.value_or(kMostOutputTokens), kMinOutputTokens, kMostOutputTokens);
+  return std::clamp(request.max_output_tokens.value_or(kMaxOutputTokens), kMinOutputTokens, kMaxOutputTokens);
 }
 
 }  // namespace regreen

@@ -48,7 +48,7 @@ class StreamConsumer {
       // Skipping the event could leave a hole in a file that the model is writing.
       error_ = {Kind::transient, "the stream holds an event that is not JSON"};
     } else {
-      error_ = setback_in(WireView(event));
+      error_ = api_error_in(WireView(event));
       ended_ = !reader_.take(WireView(event));
     }
   }
@@ -60,10 +60,11 @@ class StreamConsumer {
 };
 
 // A permanent failure before anything was sent, such as a bad certificate, does not depend on the request.
-ApiError setback_of(const HttpError& error) {
+ApiError api_error_of(const HttpError& error) {
   const Kind permanent = error.was_sent ? Kind::permanent : Kind::outage;
-  return {
-      .kind = error.passing ? Kind::transient : permanent, .message = error.message, .may_be_billed = error.was_sent};
+  return {.kind = error.is_transient ? Kind::transient : permanent,
+          .message = error.message,
+          .may_be_billed = error.was_sent};
 }
 
 }  // namespace
@@ -73,8 +74,8 @@ tl::expected<Reply, ApiError> exchange_once(HttpRequest request, ReplyReader& re
   request.size_limit = kMaxStreamBytes;
   request.on_body = [&](std::string_view bytes) { return consumer.feed(bytes); };
   const auto response = send_http(request);
-  if (!response) return tl::unexpected(setback_of(response.error()));
-  if (!response->ok()) return tl::unexpected(setback_of(*response));
+  if (!response) return tl::unexpected(api_error_of(response.error()));
+  if (!response->ok()) return tl::unexpected(api_error_of(*response));
   const std::optional<ApiError> stream_error = consumer.finish();
   std::optional<Reply> reply = stream_error ? std::nullopt : reader.reply(CallIds(turn));
   if (!reply) {

@@ -15,18 +15,18 @@ ToolCall CallIds::call(std::string_view id, std::string_view name, std::string_v
   return {unique_id, std::string(name), std::string(trim(arguments).empty() ? "{}" : arguments)};
 }
 
-ToolCall sendable(ToolCall call) {
+ToolCall valid_for_history(ToolCall call) {
   static const Regex legal_name(R"([\w-]{1,64})");
   if (!legal_name.matches(call.name)) call.name = "unknown";
   if (!parse_wire(call.arguments).is_object()) call.arguments = "{}";
   return call;
 }
 
-std::string sendable(std::string_view text) { return std::string(trim(text).empty() ? "(empty)" : text); }
+std::string valid_for_history(std::string_view text) { return std::string(trim(text).empty() ? "(empty)" : text); }
 
 Reply settled(Reply reply) {
-  if (reply.ending != Ending::complete) reply.calls.clear();
-  if (reply.ending != Ending::complete || (reply.calls.empty() && trim(reply.text).empty())) reply.native.clear();
+  if (reply.ending != StopReason::complete) reply.calls.clear();
+  if (reply.ending != StopReason::complete || (reply.calls.empty() && trim(reply.text).empty())) reply.native.clear();
   return reply;
 }
 

@@ -26,10 +26,10 @@ class CallIds {
 };
 
 // `call` as it may be sent back: with a legal name, and with arguments that are a JSON object.
-ToolCall sendable(ToolCall call);
+ToolCall valid_for_history(ToolCall call);
 
 // `text`, or a placeholder if the text is blank.
-std::string sendable(std::string_view text);
+std::string valid_for_history(std::string_view text);
 
 // Removes the calls from an incomplete reply. An incomplete or empty reply is later sent back as plain text: its native
 // form may end in reasoning or in half a call.

@@ -8,17 +8,18 @@
 namespace regreen {
 namespace {
 
-WireJson text_block(std::string_view text) { return {{"type", "text"}, {"text", sendable(text)}}; }
+WireJson text_block(std::string_view text) { return {{"type", "text"}, {"text", valid_for_history(text)}}; }
 
 WireJson tool_use_block(const ToolCall& call) {
-  const auto [id, name, arguments] = sendable(call);
+  const auto [id, name, arguments] = valid_for_history(call);
   return {{"type", "tool_use"}, {"id", id}, {"name", name}, {"input", parse_wire(arguments)}};
 }
 
 WireJson message_of(const UserTurn& turn) {
   WireJson blocks = WireJson::array();
   for (const auto& [id, text, failed] : turn.results) {
-    blocks.push_back({{"type", "tool_result"}, {"tool_use_id", id}, {"content", sendable(text)}, {"is_error", failed}});
+    blocks.push_back(
+        {{"type", "tool_result"}, {"tool_use_id", id}, {"content", valid_for_history(text)}, {"is_error", failed}});
   }
   if (blocks.empty() || !trim(turn.text).empty()) blocks.push_back(text_block(turn.text));
   return {{"role", "user"}, {"content", blocks}};
@@ -34,10 +35,11 @@ WireJson message_of(const Reply& reply) {
   return {{"role", "assistant"}, {"content", blocks}};
 }
 
-Ending ending_for_stop_reason(std::string_view stop_reason) {
-  if (stop_reason == "end_turn" || stop_reason == "tool_use" || stop_reason == "stop_sequence") return Ending::complete;
-  if (stop_reason == "refusal") return Ending::refused;
-  return stop_reason == "model_context_window_exceeded" ? Ending::overflow : Ending::cut_off;
+StopReason ending_for_stop_reason(std::string_view stop_reason) {
+  if (stop_reason == "end_turn" || stop_reason == "tool_use" || stop_reason == "stop_sequence")
+    return StopReason::complete;
+  if (stop_reason == "refusal") return StopReason::refused;
+  return stop_reason == "model_context_window_exceeded" ? StopReason::overflow : StopReason::cut_off;
 }
 
 class MessagesReader : public ReplyReader {
@@ -80,7 +82,7 @@ class MessagesReader : public ReplyReader {
     return reply;
   }
 
-  Consumption consumption() const override {
+  ReportedUsage reported_usage() const override {
     return {uncached_ + cache_read_ + cache_write_, cache_read_, cache_write_, output_};
   }
 

@@ -43,8 +43,8 @@ std::optional<Price> listed_price(std::string_view model, std::int64_t input_tok
   return price;
 }
 
-Usage usage_of(const Consumption& consumption, const std::optional<Price>& price) {
-  const auto& [input, cache_read, cache_write, output, charged_usd] = consumption;
+Usage usage_of(const ReportedUsage& reported_usage, const std::optional<Price>& price) {
+  const auto& [input, cache_read, cache_write, output, charged_usd] = reported_usage;
   Usage usage{.input_tokens = input, .cached_tokens = cache_read, .output_tokens = output, .cost_usd = charged_usd};
   if (!charged_usd && price && input > 0) {
     const auto millions = [](std::int64_t tokens) { return static_cast<double>(tokens) / 1e6; };

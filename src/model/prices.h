@@ -10,7 +10,7 @@
 namespace regreen {
 
 // The tokens and cost that a service reports for one request.
-struct Consumption {
+struct ReportedUsage {
   std::int64_t input = 0;  // includes cache_read and cache_write
   std::int64_t cache_read = 0;
   std::int64_t cache_write = 0;
@@ -23,6 +23,6 @@ struct Consumption {
 std::optional<Price> listed_price(std::string_view model, std::int64_t input_tokens, std::string day = "");
 
 // The cost is unknown if there is no price, or if the service reported no tokens.
-Usage usage_of(const Consumption& consumption, const std::optional<Price>& price);
+Usage usage_of(const ReportedUsage& reported_usage, const std::optional<Price>& price);
 
 }  // namespace regreen

@@ -228,7 +228,7 @@ std::string key_variable_for(const std::string& model) {
   return (found != providers().end() ? *found : providers().front()).key_variables.front();
 }
 
-Strings keys_with_a_default() {
+Strings default_model_key_variables() {
   Strings keys;
   for (const auto& provider : providers()) {
     if (provider.is_hosted()) keys.push_back(provider.key_variables.front());

@@ -34,7 +34,7 @@ std::string default_model();
 std::string key_variable_for(const std::string& model);
 
 // The key variables that select a default model when set.
-Strings keys_with_a_default();
+Strings default_model_key_variables();
 
 // Every variable that may contain a provider's key.
 Strings key_variables();

@@ -29,7 +29,7 @@ Seconds backoff(Seconds first, int tries) {
 
 // Models differ in the output token limit that they accept, and reveal it only by rejecting a request.
 struct OutputLimit {
-  std::int64_t tokens = kMostOutputTokens;
+  std::int64_t tokens = kMaxOutputTokens;
   bool depends_on_input = false;          // input and output together did not fit the context
   bool is_max_completion_tokens = false;  // OpenAI's reasoning models refuse max_tokens
 
@@ -59,7 +59,7 @@ class Remote : public Model {
       auto& [outcome, input_tokens, limit_sent] = *done;
       if (outcome && endpoint_.truncates_silently && ollama_truncated(request, input_tokens)) {
         notify(kTruncated);
-        return Reply{.text = kTruncated, .ending = Ending::overflow, .usage = usage};
+        return Reply{.text = kTruncated, .ending = StopReason::overflow, .usage = usage};
       }
       if (outcome) {
         remember(limit);
@@ -68,8 +68,8 @@ class Remote : public Model {
       }
       const ApiError& api_error = outcome.error();
       if (limit_sent && limit.adapt_to(api_error, *limit_sent)) continue;
-      if (api_error.kind == Kind::overflow) return Reply{api_error.message, {}, Ending::overflow, usage};
-      if (api_error.kind == Kind::filtered) return Reply{api_error.message, {}, Ending::refused, usage};
+      if (api_error.kind == Kind::overflow) return Reply{api_error.message, {}, StopReason::overflow, usage};
+      if (api_error.kind == Kind::filtered) return Reply{api_error.message, {}, StopReason::refused, usage};
       TRY(check_interrupt());  // an interrupt may have caused the error
       const Seconds wait = api_error.wait.value_or(backoff(options_.first_retry_wait, tries));
       if (auto error = final_error(api_error, tries++, wait)) return tl::unexpected(std::move(*error));
@@ -113,7 +113,7 @@ class Remote : public Model {
                                   .body = wire_text(body),
                                   .stall_limit = options_.stall_limit},
                                  *reader, request.turns.size());
-    const Consumption consumed = reader->consumption();
+    const ReportedUsage consumed = reader->reported_usage();
     // A stream that broke off is charged for too.
     const Usage reported = outcome || consumed.input > 0 ? usage_of(consumed, price(consumed.input)) : Usage();
     usage += reported;

@@ -53,7 +53,7 @@ Result<Reply> read_reply(std::string_view line, CallIds ids) {
     return fail(ErrorKind::usage, "\"ending\" must be complete, cut_off, refused or overflow");
 
   Reply reply{.text = std::string(fields["text"].text()),
-              .ending = static_cast<Ending>(ending - kEndings.begin()),
+              .ending = static_cast<StopReason>(ending - kEndings.begin()),
               .usage = {.requests = 1}};
   for (const WireView call : fields["calls"].items()) reply.calls.push_back(TRY(read_call(call, ids)));
   return settled(std::move(reply));
@@ -102,7 +102,7 @@ std::string replay_line(const Reply& reply) {
     line["calls"].push_back(
         {{"name", call.name}, {"arguments", arguments.is_object() ? arguments : WireJson(call.arguments)}});
   }
-  if (reply.ending != Ending::complete) line["ending"] = kEndings.at(static_cast<std::size_t>(reply.ending));
+  if (reply.ending != StopReason::complete) line["ending"] = kEndings.at(static_cast<std::size_t>(reply.ending));
   return wire_text(line) + '\n';
 }
 

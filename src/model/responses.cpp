@@ -9,16 +9,18 @@ namespace regreen {
 namespace {
 
 WireJson call_item(const ToolCall& call) {
-  const auto [id, name, arguments] = sendable(call);
+  const auto [id, name, arguments] = valid_for_history(call);
   return {{"type", "function_call"}, {"call_id", id}, {"name", name}, {"arguments", arguments}};
 }
 
 WireJson items_of(const UserTurn& turn) {
   WireJson items = WireJson::array();
   for (const auto& result : turn.results) {
-    items.push_back({{"type", "function_call_output"}, {"call_id", result.call_id}, {"output", sendable(result.text)}});
+    items.push_back(
+        {{"type", "function_call_output"}, {"call_id", result.call_id}, {"output", valid_for_history(result.text)}});
   }
-  if (items.empty() || !trim(turn.text).empty()) items.push_back({{"role", "user"}, {"content", sendable(turn.text)}});
+  if (items.empty() || !trim(turn.text).empty())
+    items.push_back({{"role", "user"}, {"content", valid_for_history(turn.text)}});
   return items;
 }
 
@@ -26,7 +28,7 @@ WireJson items_of(const Reply& reply) {
   if (WireJson native = parse_wire(reply.native); native.is_array()) return native;
   WireJson items = WireJson::array();
   if (reply.calls.empty() || !trim(reply.text).empty()) {
-    items.push_back({{"role", "assistant"}, {"content", sendable(reply.text)}});
+    items.push_back({{"role", "assistant"}, {"content", valid_for_history(reply.text)}});
   }
   for (const auto& call : reply.calls) items.push_back(call_item(call));
   return items;
@@ -49,9 +51,10 @@ class ResponsesReader : public ReplyReader {
                     usage["output_tokens"].count().value_or(0)};
     if (items_.empty() && response["output"]->is_array()) items_ = *response["output"];
     if (type == "response.completed" && response["status"].text() != "incomplete") {
-      ending_ = Ending::complete;
+      ending_ = StopReason::complete;
     } else {
-      ending_ = response["incomplete_details"]["reason"].text() == "content_filter" ? Ending::refused : Ending::cut_off;
+      ending_ = response["incomplete_details"]["reason"].text() == "content_filter" ? StopReason::refused
+                                                                                    : StopReason::cut_off;
     }
     return false;
   }
@@ -76,20 +79,20 @@ class ResponsesReader : public ReplyReader {
     return reply;
   }
 
-  Consumption consumption() const override { return consumption_; }
+  ReportedUsage reported_usage() const override { return consumption_; }
 
  private:
   static void read_message(WireView message, Reply& reply) {
     if (!reply.text.empty()) reply.text += '\n';
     for (const WireView part : message["content"].items()) {
       reply.text.append(part["text"].text()).append(part["refusal"].text());
-      if (part["type"].text() == "refusal") reply.ending = Ending::refused;
+      if (part["type"].text() == "refusal") reply.ending = StopReason::refused;
     }
   }
 
   WireJson items_ = WireJson::array();
-  std::optional<Ending> ending_;
-  Consumption consumption_;
+  std::optional<StopReason> ending_;
+  ReportedUsage consumption_;
 };
 
 }  // namespace

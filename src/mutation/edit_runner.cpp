@@ -7,7 +7,7 @@
 namespace regreen {
 namespace {
 
-constexpr Seconds kLeastTime{1.5};
+constexpr Seconds kMinTime{1.5};
 constexpr int kSlowdownOfTests = 5;
 constexpr int kPatienceToConfirm = 4;
 
@@ -134,7 +134,7 @@ TestOptions EditRunner::options_for(const TestGroup& tests, int patience) const 
   const bool can_select = std::ranges::none_of(tests, [](const TestResult* test) { return test->selector.empty(); });
   for (const TestResult* test : can_select ? tests : TestGroup()) options.only.push_back(*test);
   options.time_limit =
-      patience * (kLeastTime + kSlowdownOfTests * (options.only.empty() ? report_.exit.time : time_of(tests)));
+      patience * (kMinTime + kSlowdownOfTests * (options.only.empty() ? report_.exit.time : time_of(tests)));
   return options;
 }
 

@@ -8,8 +8,8 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kMostFilesReached = 30;
-constexpr std::size_t kMostFilesSearched = 500;
+constexpr std::size_t kMaxFilesReached = 30;
+constexpr std::size_t kMaxFilesSearched = 500;
 
 Result<std::optional<Source>> parsed(const std::string& path, const Project& project, const FileOverlay& overlay) {
   const Content text = TRY(project.read(path, overlay));
@@ -26,16 +26,16 @@ Result<> add_definers(const Source& test, const Project& project, const FileOver
   std::erase_if(paths, [&](const std::string& path) {
     const auto languages = languages_of(path);
     return languages.empty() || languages.front()->queries != test.language()->queries || has(found, path) ||
-           !project.holds_directly(path);
+           !project.is_reached_without_links(path);
   });
   const WordSet words = words_of(test.root().tokens());
   std::ranges::stable_sort(paths, std::greater(), [&](const fs::path& path) {
     return std::pair(words.contains(path.stem().string()), folders_in_common(path, test.path()));
   });
-  paths.resize(std::min(paths.size(), kMostFilesSearched));
+  paths.resize(std::min(paths.size(), kMaxFilesSearched));
   const auto is_named = [&](const Match& function) { return words.contains(name_in(function)); };
   for (const auto& path : paths) {
-    if (found.size() >= kMostFilesReached) break;
+    if (found.size() >= kMaxFilesReached) break;
     const auto source = TRY(parsed(path, project, overlay));
     if (source && std::ranges::any_of(source->find("function"), is_named)) found.push_back(path);
   }
@@ -47,7 +47,7 @@ Result<> add_definers(const Source& test, const Project& project, const FileOver
 Strings files_imported_by(const std::vector<Source>& tests, const Project& project, const FileOverlay& overlay) {
   const auto exists = [&](const std::string& path) {
     return overlay.contains(path) ? overlay.at(path).has_value()
-                                  : is_file(project.root / path) && project.holds_directly(path);
+                                  : is_file(project.root / path) && project.is_reached_without_links(path);
   };
   Strings found;
   for (const auto& test : tests) {
@@ -62,7 +62,7 @@ Strings files_imported_by(const std::vector<Source>& tests, const Project& proje
 Result<Strings> files_reached_from(const std::vector<Source>& tests, const Project& project,
                                    const FileOverlay& overlay) {
   Strings found = files_imported_by(tests, project, overlay);
-  for (std::size_t i = 0; i < found.size() && found.size() < kMostFilesReached; ++i) {
+  for (std::size_t i = 0; i < found.size() && found.size() < kMaxFilesReached; ++i) {
     const auto source = TRY(parsed(found[i], project, overlay));
     for (const auto& path : source ? files_imported_by({*source}, project, overlay) : Strings()) {
       if (!has(found, path)) found.push_back(path);

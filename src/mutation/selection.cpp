@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "base/line_pairs.h"
 
 namespace regreen {
 namespace {
@@ -82,19 +81,17 @@ bool reaches(const LinesByFile& lines, const Mutant& mutant) {
   return line != file->second.end() && *line <= mutant.line;
 }
 
-LinesByFile lines_changed_by(const ChangeSet& change) {
-  LinesByFile changed;
+Mutants mutants_in_diff(const ChangeSet& change) {
+  Mutants found;
   for (const auto& [path, file] : change) {
-    if (!file.before) continue;
-    const auto before = lines_of(*file.before), after = lines_of(file.after ? std::string_view(*file.after) : "");
-    std::set<int>& lines = changed[path];
-    for (int line = 1; line <= std::ssize(before); ++line) lines.insert(line);
-    for (std::size_t i = 0; const auto& old : pair_lines(before, after)) {
-      if (const std::string_view line = after[i++]; old && before[*old] == line)
-        lines.erase(static_cast<int>(*old) + 1);
+    if (!file.after) continue;
+    const Mutants mutants = mutants_in(Source(path, *file.after));
+    const auto earlier = carry_over(mutants, *file.after, file.before.value_or(""));
+    for (std::size_t i = 0; i < mutants.size(); ++i) {
+      if (!earlier[i]) found.push_back(mutants[i]);
     }
   }
-  return changed;
+  return found;
 }
 
 MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& candidates,

@@ -17,8 +17,8 @@ WordSet words_of(const std::vector<Node>& tokens);
 // Whether `lines` hold the mutant's statement.
 bool reaches(const LinesByFile& lines, const Mutant& mutant);
 
-// The lines that a diff removes or alters, numbered as before it.
-LinesByFile lines_changed_by(const ChangeSet& change);
+// The mutants on the lines that a diff adds or alters, in the files as they are after it.
+Mutants mutants_in_diff(const ChangeSet& change);
 
 // What is known of a group of tests.
 struct GroupProfile {

@@ -2,7 +2,7 @@
 
 #include "base/assets.h"
 #include "base/shell.h"
-#include "propose/outside_edit.h"
+#include "propose/external_edit.h"
 #include "propose/prompt.h"
 
 namespace regreen {
@@ -35,7 +35,7 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
   TRY(emit_(Asked{.text = prompt}));
   TRY(emit_(Progress{"running the agent"}));
   const std::string file = shell_path(draft.project().shown(draft.scope().targets.front()));
-  const OutsideEdit edit =
+  const ExternalEdit edit =
       TRY(edit_by_command(workspace_, draft, replace_all(command_, "{file}", file), prompt, kLimits));
   TRY(emit_(Answered{{.text = excerpt(edit.exit.output, 20'000), .usage = {.requests = 1, .cost_usd = std::nullopt}}}));
 

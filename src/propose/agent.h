@@ -15,7 +15,7 @@ class Agent final : public Proposer {
 
   std::string_view name() const override { return "agent"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
-  Finding why_it_stopped() const override { return {gave_up_ ? "gave-up" : "agent", stop_reason_}; }
+  Finding stop_reason() const override { return {gave_up_ ? "gave-up" : "agent", stop_reason_}; }
 
  private:
   Result<std::string> prompt_for(const Draft& draft, const Verdict& verdict) const;

@@ -43,52 +43,52 @@ Conversation::Conversation(Model& model, PromptSpec prompt_spec, ConversationOpt
       byte_budget_(kFirstMessageBytes) {}
 
 Result<std::optional<ChangeSet>> Conversation::next(const Attempt& best, const Attempt& last) {
-  if (thread_ && thread_->awaits_verdict) hear_verdict(last.verdict);
-  while (stopped_.empty()) {
-    if (const auto restart_reason = why_spent()) {
+  if (history_ && history_->awaits_verdict) receive_verdict(last.verdict);
+  while (stop_reason_.empty()) {
+    if (const auto restart_reason = reason_to_restart()) {
       if (conversations_ > options_.restarts) {
-        stopped_ = fmt::format("Stopped after {}: {}.", count_of(conversations_, "conversation"), *restart_reason);
+        stop_reason_ = fmt::format("Stopped after {}: {}.", count_of(conversations_, "conversation"), *restart_reason);
         break;
       }
-      if (thread_) TRY(emit_(Notice{"starting a new conversation: " + *restart_reason}));
+      if (history_) TRY(emit_(Notice{"starting a new conversation: " + *restart_reason}));
       TRY(start(best));
     }
     const Reply reply = TRY(ask());
-    if (reply.ending == Ending::overflow) {
+    if (reply.ending == StopReason::overflow) {
       // A first message that does not fit costs nothing, so the message is shortened without using up a restart.
-      const bool is_first_request = thread_->request.turns.size() <= 2;
+      const bool is_first_request = history_->request.turns.size() <= 2;
       if (is_first_request && byte_budget_ <= kMinFirstMessageBytes)
         return fail(ErrorKind::environment, "the task does not fit the model's context. {}", reply.text);
-      byte_budget_ = std::max(kMinFirstMessageBytes, std::min(byte_budget_, thread_->length) / 2);
+      byte_budget_ = std::max(kMinFirstMessageBytes, std::min(byte_budget_, history_->length) / 2);
       conversations_ -= is_first_request ? 1 : 0;
-      thread_->length = kMaxHistoryBytes;
+      history_->length = kMaxHistoryBytes;
       continue;
     }
-    const int unusable = thread_->unusable_replies;
+    const int unusable = history_->unusable_replies;
     act_on(reply);
-    const UserTurn& answer = thread_->unsent;
-    if (thread_->unusable_replies > unusable)
+    const UserTurn& answer = history_->unsent;
+    if (history_->unusable_replies > unusable)
       TRY(emit_(Unusable{answer.results.empty() ? answer.text : answer.results.front().text}));
-    if (thread_->awaits_verdict) return draft_.change();
+    if (history_->awaits_verdict) return draft_.change();
   }
   return std::nullopt;
 }
 
-std::optional<std::string> Conversation::why_spent() const {
-  if (!thread_) return "none has begun";
-  if (thread_->attempts >= options_.max_attempts) return count_of(thread_->attempts, "attempt") + " did not pass";
-  if (thread_->length >= kMaxHistoryBytes) return "the conversation grew too long";
-  if (thread_->unusable_replies >= kMaxUnusableReplies) {
+std::optional<std::string> Conversation::reason_to_restart() const {
+  if (!history_) return "none has begun";
+  if (history_->attempts >= options_.max_attempts) return count_of(history_->attempts, "attempt") + " did not pass";
+  if (history_->length >= kMaxHistoryBytes) return "the conversation grew too long";
+  if (history_->unusable_replies >= kMaxUnusableReplies) {
     const auto calls_a_tool = [](const auto& turn) {
       return std::holds_alternative<Reply>(turn) && !std::get<Reply>(turn).calls.empty();
     };
     // A local server silently drops the tools if the model's chat template does not support them.
-    if (options_.protocol == Protocol::tools && std::ranges::none_of(thread_->request.turns, calls_a_tool))
+    if (options_.protocol == Protocol::tools && std::ranges::none_of(history_->request.turns, calls_a_tool))
       return "the model called no tool. If it cannot, give --protocol text";
     return "the replies held no edit that could be made";
   }
-  if (thread_->idle_turns >= kMaxIdleTurns) return "the model kept reading without editing";
-  if (thread_->repeats >= kMaxRepeats && conversations_ <= options_.restarts)
+  if (history_->idle_turns >= kMaxIdleTurns) return "the model kept reading without editing";
+  if (history_->repeats >= kMaxRepeats && conversations_ <= options_.restarts)
     return "the same findings kept coming back";
   return std::nullopt;
 }
@@ -97,60 +97,61 @@ Result<> Conversation::start(const Attempt& best) {
   constexpr std::size_t kMaxFailuresListed = 6;
   ++conversations_;
   draft_ = draft_.with(best.change);
-  Thread& thread = thread_.emplace(Thread{.findings = best.verdict.findings(), .report = best.verdict.report});
+  History& history = history_.emplace(History{.findings = best.verdict.findings(), .report = best.verdict.report});
 
   const bool by_tools = options_.protocol == Protocol::tools;
-  thread.request.system =
+  history.request.system =
       with_protocol(prompt_spec_.instructions, asset(by_tools ? "prompts/tools.md" : prompt_spec_.text_protocol));
-  if (by_tools) thread.request.tools = tools_for(draft_.scope());
+  if (by_tools) history.request.tools = tools_for(draft_.scope());
 
-  thread.unsent.text =
-      TRY(prompt_spec_.first_message(draft_, thread.findings, byte_budget_)) + report_section(thread.report);
+  history.unsent.text =
+      TRY(prompt_spec_.first_message(draft_, history.findings, byte_budget_)) + report_section(history.report);
   if (!failures_.empty()) {
     const auto recalled = static_cast<std::ptrdiff_t>(std::min(failures_.size(), kMaxFailuresListed));
-    thread.unsent.text +=
+    history.unsent.text +=
         fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
   }
   if (!by_tools && prompt_spec_.text_protocol == PromptSpec::kUsualTextProtocol) {
     const std::string target = draft_.project().shown(draft_.scope().targets.front());
     const bool several = draft_.scope().targets.size() + draft_.scope().allowed.size() > 1;
-    thread.unsent.text += fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
+    history.unsent.text += fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
   }
 
-  ConversationStarted started{thread.request.system};
-  for (const auto& tool : thread.request.tools) started.tools.push_back(tool.name);
+  ConversationStarted started{history.request.system};
+  for (const auto& tool : history.request.tools) started.tools.push_back(tool.name);
   return emit_(started);
 }
 
 Result<Reply> Conversation::ask() {
-  UserTurn turn = std::exchange(thread_->unsent, {});
-  thread_->seen.add(turn.text);
-  for (const auto& result : turn.results) thread_->seen.add(result.text);
-  if (options_.protocol == Protocol::text && !thread_->request.turns.empty()) {
+  UserTurn turn = std::exchange(history_->unsent, {});
+  history_->seen.add(turn.text);
+  for (const auto& result : turn.results) history_->seen.add(result.text);
+  if (options_.protocol == Protocol::text && !history_->request.turns.empty()) {
     std::string observation = "Observation: ";
     for (const auto& result : turn.results) observation += result.text + "\n";
     turn = {.text = observation + turn.text};
   }
   Asked asked{.text = turn.text};
   for (const auto& result : turn.results) asked.results.push_back(result.text);
-  thread_->request.turns.emplace_back(std::move(turn));
+  history_->request.turns.emplace_back(std::move(turn));
 
   TRY(emit_(Progress{"asking the model"}));
-  Result<Reply> reply = model_.ask(thread_->request);
+  Result<Reply> reply = model_.ask(history_->request);
   if (!reply && reply.error().kind == ErrorKind::capped) return reply;
   TRY(emit_(asked));
   TRY(emit_(Answered{TRY(reply)}));
-  thread_->request.turns.emplace_back(*reply);
-  thread_->length += asked.text.size() + join(asked.results, "").size() + reply->text.size();
-  for (const auto& call : reply->calls) thread_->length += call.arguments.size();
+  history_->request.turns.emplace_back(*reply);
+  history_->length += asked.text.size() + join(asked.results, "").size() + reply->text.size();
+  for (const auto& call : reply->calls) history_->length += call.arguments.size();
   return reply;
 }
 
 void Conversation::act_on(const Reply& reply) {
-  if (reply.ending == Ending::cut_off) {
+  if (reply.ending == StopReason::cut_off) {
     return object("Your reply was cut off, and nothing in it was done. Send less: change only the lines that need it.");
   }
-  if (reply.ending == Ending::refused) return object("Your reply was withheld. If you cannot do this task, give up.");
+  if (reply.ending == StopReason::refused)
+    return object("Your reply was withheld. If you cannot do this task, give up.");
   const bool by_tools = options_.protocol == Protocol::tools;
   const auto calls = by_tools ? reply.calls : calls_in_text(reply.text, draft_);
   if (!calls) return object("Nothing was changed: " + calls.error().message + ".");
@@ -162,40 +163,40 @@ void Conversation::act_on(const Reply& reply) {
   }
 
   const ChangeSet before = draft_.change();
-  Turn turn = use_tools(draft_, thread_->seen, *calls);
+  Turn turn = use_tools(draft_, history_->seen, *calls);
   const bool all_failed = std::ranges::all_of(turn.results, &ToolResult::failed);
-  thread_->unsent.results = std::move(turn.results);
-  thread_->unusable_replies = all_failed ? thread_->unusable_replies + 1 : 0;
-  thread_->idle_turns = turn.edited ? 0 : thread_->idle_turns + 1;
+  history_->unsent.results = std::move(turn.results);
+  history_->unusable_replies = all_failed ? history_->unusable_replies + 1 : 0;
+  history_->idle_turns = turn.edited ? 0 : history_->idle_turns + 1;
   if (turn.gave_up) {
     gave_up_ = true;
-    stopped_ = "The model gave up: " + excerpt(*turn.gave_up, 1000);
+    stop_reason_ = "The model gave up: " + excerpt(*turn.gave_up, 1000);
   } else if (turn.edited) {
-    thread_->awaits_verdict = true;
-    if (draft_.change() == before) thread_->unsent.text = "That is what the file held already, so nothing changed. ";
+    history_->awaits_verdict = true;
+    if (draft_.change() == before) history_->unsent.text = "That is what the file held already, so nothing changed. ";
   } else if (turn.asked_for_tests) {
-    thread_->unsent.text =
-        findings_section(thread_->findings, draft_.project(), byte_budget_ / 4) + report_section(thread_->report);
+    history_->unsent.text =
+        findings_section(history_->findings, draft_.project(), byte_budget_ / 4) + report_section(history_->report);
   }
 }
 
 void Conversation::object(std::string_view what) {
-  ++thread_->unusable_replies;
-  ++thread_->idle_turns;
-  thread_->unsent.text = what;
+  ++history_->unusable_replies;
+  ++history_->idle_turns;
+  history_->unsent.text = what;
 }
 
-void Conversation::hear_verdict(const Verdict& verdict) {
+void Conversation::receive_verdict(const Verdict& verdict) {
   const Findings findings = verdict.findings();
-  thread_->awaits_verdict = false;
-  ++thread_->attempts;
-  thread_->repeats = thread_->attempts > 1 && same_findings(findings, thread_->findings) ? thread_->repeats + 1 : 0;
-  thread_->findings = findings;
-  thread_->unsent.text += fmt::format("The change was checked, and {}. Your edits are still in place.\n\n{}",
-                                      verdict.sound() ? "work remains" : "cannot be accepted",
-                                      findings_section(findings, draft_.project(), byte_budget_ / 6));
-  thread_->unsent.text += report_section(verdict.report);
-  if (!verdict.report.empty()) thread_->report = verdict.report;
+  history_->awaits_verdict = false;
+  ++history_->attempts;
+  history_->repeats = history_->attempts > 1 && same_findings(findings, history_->findings) ? history_->repeats + 1 : 0;
+  history_->findings = findings;
+  history_->unsent.text += fmt::format("The change was checked, and {}. Your edits are still in place.\n\n{}",
+                                       verdict.sound() ? "work remains" : "cannot be accepted",
+                                       findings_section(findings, draft_.project(), byte_budget_ / 6));
+  history_->unsent.text += report_section(verdict.report);
+  if (!verdict.report.empty()) history_->report = verdict.report;
   const std::string line = findings.empty() ? "" : "- " + excerpt(findings.front().message, 300);
   if (!line.empty() && !has(failures_, line)) failures_.push_back(line);
 }

@@ -40,11 +40,11 @@ class Conversation final : public Proposer {
   std::string_view name() const override { return "model"; }
   Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) override;
   bool uses_workspace() const override { return false; }
-  Finding why_it_stopped() const override { return {gave_up_ ? "gave-up" : "model", stopped_}; }
+  Finding stop_reason() const override { return {gave_up_ ? "gave-up" : "model", stop_reason_}; }
 
  private:
   // What is known of the conversation under way.
-  struct Thread {
+  struct History {
     Request request;
     UserTurn unsent;
     SeenLines seen;
@@ -60,21 +60,21 @@ class Conversation final : public Proposer {
 
   Result<> start(const Attempt& best);
   Result<Reply> ask();
-  void hear_verdict(const Verdict& verdict);
+  void receive_verdict(const Verdict& verdict);
   void act_on(const Reply& reply);
   void object(std::string_view what);
-  std::optional<std::string> why_spent() const;
+  std::optional<std::string> reason_to_restart() const;
 
   Model& model_;
   PromptSpec prompt_spec_;
   ConversationOptions options_;
   Emit emit_;
   Draft draft_;
-  std::optional<Thread> thread_;
+  std::optional<History> history_;
   int conversations_ = 0;
   std::size_t byte_budget_;
   Strings failures_;  // a line for each attempt so far
-  std::string stopped_;
+  std::string stop_reason_;
   bool gave_up_ = false;
 };
 

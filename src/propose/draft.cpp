@@ -23,7 +23,7 @@ Result<std::string> Draft::peek(std::string_view given) const {
   const Content content = is_hidden(given, path) ? Content() : TRY(bytes(path));
   if (!content) return fail(ErrorKind::usage, "{}: no such file, or not one that may be shown", given);
   TRY(check_editable(given, *content));
-  return as_shown(*content);
+  return decoded(*content);
 }
 
 Result<bool> Draft::exists(std::string_view given) const { return TRY(bytes(TRY(editable(given)))).has_value(); }
@@ -32,7 +32,7 @@ Result<> Draft::write(std::string_view given, std::string_view text) {
   const std::string path = TRY(editable(given));
   const std::string original = TRY(bytes(path)).value_or("");
   TRY(check_editable(given, original));
-  std::string saved = TRY(as_saved(text, original));
+  std::string saved = TRY(encoded_like(text, original));
   TRY(check_editable("the new text", saved));
   return put(path, std::move(saved));
 }

@@ -11,7 +11,7 @@ class Once final : public Proposer {
       : make_(std::move(make)), why_none_(std::move(why_none)) {}
 
   std::string_view name() const override { return "rules"; }
-  Finding why_it_stopped() const override { return why_none_(); }
+  Finding stop_reason() const override { return why_none_(); }
   Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& /*last*/) override {
     return make_ ? std::exchange(make_, {})() : std::nullopt;
   }

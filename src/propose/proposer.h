@@ -23,7 +23,7 @@ class Proposer {
   // If not, other tasks may have it while this one thinks.
   virtual bool uses_workspace() const { return true; }
 
-  virtual Finding why_it_stopped() const = 0;
+  virtual Finding stop_reason() const = 0;
 
   // Adds to the work that remains why this proposer could not do it.
   virtual void explain(Findings& /*remaining*/) const {}

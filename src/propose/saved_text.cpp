@@ -100,9 +100,9 @@ Result<> check_editable(std::string_view name, std::string_view bytes) {
   return {};
 }
 
-std::string as_shown(std::string_view bytes) { return shown_text(without_bom(bytes)); }
+std::string decoded(std::string_view bytes) { return shown_text(without_bom(bytes)); }
 
-Result<std::string> as_saved(std::string_view text, std::string_view original) {
+Result<std::string> encoded_like(std::string_view text, std::string_view original) {
   const auto old_lines = lines_of(without_bom(original));
   const auto crlf_lines = static_cast<std::size_t>(std::ranges::count(old_lines, "\r\n", ending_of));
   const std::string_view usual_ending = crlf_lines > 0 && 2 * crlf_lines + 1 >= old_lines.size() ? "\r\n" : "\n";

@@ -13,10 +13,10 @@ namespace regreen {
 // Fails, naming the cause, for bytes that cannot be edited line by line.
 Result<> check_editable(std::string_view name, std::string_view bytes);
 
-std::string as_shown(std::string_view bytes);
+std::string decoded(std::string_view bytes);
 
 // Encodes `text` as the file `original` is encoded. An unchanged line keeps its exact bytes, and an edited line keeps
 // its ending.
-Result<std::string> as_saved(std::string_view text, std::string_view original);
+Result<std::string> encoded_like(std::string_view text, std::string_view original);
 
 }  // namespace regreen

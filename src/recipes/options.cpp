@@ -16,8 +16,8 @@ Result<std::string> read_text(const fs::path& path) {
   const auto bytes = read_file(file);
   if (!bytes) return fail(ErrorKind::usage, "{}", bytes.error().message);
   TRY(check_editable(file.string(), *bytes));
-  if (trim(as_shown(*bytes)).empty()) return fail(ErrorKind::usage, "{} is empty", file.string());
-  return as_shown(*bytes);
+  if (trim(decoded(*bytes)).empty()) return fail(ErrorKind::usage, "{} is empty", file.string());
+  return decoded(*bytes);
 }
 
 std::string instructions_for(std::string_view folder, const RecipeOptions& options,

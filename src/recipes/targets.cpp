@@ -20,7 +20,7 @@ class Finder {
       : project_(project), overlay_(overlay), rules_(rules) {}
 
   Result<> add(const std::string& name) {
-    // A file of the view may be a link or a folder in the tree.
+    // A file of the overlay may be a link or a folder in the tree.
     const std::string path =
         is_in_overlay(project_.from_root(name)) ? project_.from_root(name) : TRY(project_.resolve(name));
     if (!is_in_overlay(path) && is_folder(project_.root / path)) return add_folder(path);
@@ -53,7 +53,7 @@ class Finder {
   Result<> add_folder(const std::string& folder) {
     folders_.push_back(folder);
     for (const auto& path : TRY(project_.list(folder, overlay_))) {
-      if (!rules_.fits_by_name(path) || !(is_in_overlay(path) || project_.holds_directly(path))) continue;
+      if (!rules_.fits_by_name(path) || !(is_in_overlay(path) || project_.is_reached_without_links(path))) continue;
       const Result<Content> bytes = project_.read(path, overlay_);
       if (!bytes) skipped_.push_back(bytes.error().message);
       if (!bytes || !*bytes || !rules_.fits_by_text(path, searchable_text(**bytes))) continue;

@@ -28,11 +28,11 @@ Key::Kind kind_of(const toml::node& value) {
 
 // The parser limits nested values, but overflows the stack on keys such as a.a.a.a.
 bool has_too_many_dotted_keys(std::string text) {
-  constexpr std::ptrdiff_t kMostDots = 256;
+  constexpr std::ptrdiff_t kMaxDots = 256;
   static const Regex string_or_comment(
       R"re("""(?:[^\\]|\\[\s\S])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)re", Regex::bytes);
   string_or_comment.replace_all(text, "");
-  return std::ranges::count(text, '.') > kMostDots;
+  return std::ranges::count(text, '.') > kMaxDots;
 }
 
 Result<> collect(const toml::table& table, const std::string& table_name, const fs::path& file,

@@ -11,7 +11,7 @@
 namespace regreen {
 namespace {
 
-constexpr int kMostListed = 8;
+constexpr int kMaxListed = 8;
 constexpr std::size_t kLongestDiff = 20'000;
 
 std::string on_one_line(std::string_view text) { return replace_all(printable(text), "\n", " "); }
@@ -26,10 +26,10 @@ std::string escaped(std::string text) {
 std::string groups_markdown(std::string_view heading, const std::vector<Cause>& groups) {
   if (groups.empty()) return "";
   std::string text = fmt::format("{}:\n", heading);
-  for (const auto& group : groups | std::views::take(kMostListed))
+  for (const auto& group : groups | std::views::take(kMaxListed))
     text += fmt::format("- {}, such as {}: {}\n", count_of(group.targets.size(), "file"),
                         markdown_code(group.targets.front()), markdown_text(group.message));
-  if (groups.size() > kMostListed) text += fmt::format("- and {} more kinds\n", groups.size() - kMostListed);
+  if (groups.size() > kMaxListed) text += fmt::format("- and {} more kinds\n", groups.size() - kMaxListed);
   return text + "\n";
 }
 
@@ -60,13 +60,13 @@ std::string markdown_block(std::string_view text, std::size_t max_bytes, std::st
 
 std::string markdown_of(const Findings& findings, std::string_view mark) {
   std::string text, detail;
-  for (const auto& finding : findings | std::views::take(kMostListed)) {
+  for (const auto& finding : findings | std::views::take(kMaxListed)) {
     const std::string place = finding.path + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
     text += fmt::format("- {} {}{}\n", mark, finding.path.empty() ? "" : markdown_code(place) + " ",
                         markdown_text(finding.message));
     if (detail.empty()) detail = trim(finding.detail);
   }
-  if (findings.size() > kMostListed) text += fmt::format("- and {} more\n", findings.size() - kMostListed);
+  if (findings.size() > kMaxListed) text += fmt::format("- and {} more\n", findings.size() - kMaxListed);
   return detail.empty() ? text : text + "\n" + markdown_block(detail, 1500);
 }
 
@@ -96,7 +96,7 @@ std::string markdown_of(const Summary& summary, std::size_t max_bytes) {
         groups_markdown("What is left, by cause", causes_in(summary)) + groups_markdown("Caveats", caveats_in(summary));
 
   if (!summary.skipped.empty()) text += fmt::format("Skipped, {} in all:\n", summary.skipped.size());
-  for (const auto& why : summary.skipped | std::views::take(kMostListed)) text += "- " + markdown_text(why) + "\n";
+  for (const auto& why : summary.skipped | std::views::take(kMaxListed)) text += "- " + markdown_text(why) + "\n";
   if (!summary.skipped.empty()) text += "\n";
 
   std::vector<const Summary::Task*> tasks;

@@ -98,10 +98,10 @@ std::string ProgressDisplay::figures() const {
 }
 
 void ProgressDisplay::draw() {
-  constexpr int kMostNamed = 4;
+  constexpr int kMaxNamed = 4;
   const std::scoped_lock guard(mutex_);
   Strings activities;
-  for (const auto& [target, running] : running_ | std::views::take(kMostNamed))
+  for (const auto& [target, running] : running_ | std::views::take(kMaxNamed))
     activities.push_back(target.empty() ? running.activity : target + ": " + running.activity);
   // With wrapping off, the terminal cuts a line that is too long.
   write_error(fmt::format("{}\x1b[?7l{} {}\x1b[?7h", kEraseLine, style_("[" + figures() + "]", Color::dim),

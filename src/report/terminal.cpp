@@ -56,11 +56,11 @@ std::string heading_text(const Summary::Task& task, const Style& style) {
 }
 
 std::string reasons_text(const TaskEnded& result, const Style& style) {
-  constexpr std::size_t kMostReasons = 6;
+  constexpr std::size_t kMaxReasons = 6;
   if (result.status == Status::error) return "";
   // The work that a partial result leaves, and the questions of a review, are the user's list of things to do.
   const bool lists_all = result.status == Status::partial || result.status == Status::review;
-  const std::size_t most = lists_all ? result.reasons.size() : kMostReasons;
+  const std::size_t most = lists_all ? result.reasons.size() : kMaxReasons;
   std::string text;
   bool shows_detail = result.status != Status::partial;
   for (std::size_t i = 0; i < std::min(result.reasons.size(), most); ++i) {
@@ -99,21 +99,21 @@ std::string task_text(const Summary::Task& task, const Style& style, bool with_d
 }
 
 std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
-  constexpr std::size_t kMostGroups = 8;
+  constexpr std::size_t kMaxGroups = 8;
   std::string text;
-  for (const auto& group : groups | std::views::take(kMostGroups))
+  for (const auto& group : groups | std::views::take(kMaxGroups))
     text += style(fmt::format("{:5}  {} ", group.targets.size(), group.message)) +
             style("(" + group.targets.front() + ")", Color::dim) + "\n";
-  if (groups.size() > kMostGroups) text += fmt::format("       and {} more kinds\n", groups.size() - kMostGroups);
+  if (groups.size() > kMaxGroups) text += fmt::format("       and {} more kinds\n", groups.size() - kMaxGroups);
   return text;
 }
 
 std::string skipped_text(const Strings& skipped, const Style& style) {
-  constexpr std::size_t kMostNamed = 20;
+  constexpr std::size_t kMaxNamed = 20;
   std::string text;
-  for (const auto& why : skipped | std::views::take(kMostNamed)) text += style("Skipped: " + why, Color::yellow) + "\n";
-  if (skipped.size() > kMostNamed)
-    text += fmt::format("And {} more, which `regreen report --json` names.\n", skipped.size() - kMostNamed);
+  for (const auto& why : skipped | std::views::take(kMaxNamed)) text += style("Skipped: " + why, Color::yellow) + "\n";
+  if (skipped.size() > kMaxNamed)
+    text += fmt::format("And {} more, which `regreen report --json` names.\n", skipped.size() - kMaxNamed);
   return text;
 }
 
@@ -153,23 +153,23 @@ std::string call_text(const ToolCall& call) {
 
 std::string results_text(const Summary& summary, const Style& style) {
   // Many landed diffs are better read with git, and very many tasks in a report. Questions are always shown.
-  constexpr std::size_t kMostDiffs = 3;
-  constexpr std::size_t kMostTasks = 25;
+  constexpr std::size_t kMaxDiffs = 3;
+  constexpr std::size_t kMaxTasks = 25;
   if (summary.tasks.empty()) return skipped_text(summary.skipped, style) + "There is nothing to do in these paths.\n";
   std::string text;
   bool landed = false;
   for (const auto& task : summary.tasks) {
     landed |= task.result.landed;
-    if (summary.tasks.size() > kMostTasks && task.result.status != Status::review) continue;
+    if (summary.tasks.size() > kMaxTasks && task.result.status != Status::review) continue;
     if (!text.empty()) text += "\n";
-    const bool with_diff = summary.tasks.size() <= (task.result.landed ? kMostDiffs : kMostTasks);
+    const bool with_diff = summary.tasks.size() <= (task.result.landed ? kMaxDiffs : kMaxTasks);
     text += task_text(task, style, with_diff);
   }
   if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
   text += skipped_text(summary.skipped, style);
-  if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMostTasks) return text;
+  if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMaxTasks) return text;
   const std::string usage = summary.usage.requests > 0 ? text_of(summary.usage) + ". " : "";
-  const char* details = summary.tasks.size() > kMostTasks ? "report --html FILE" : "show";
+  const char* details = summary.tasks.size() > kMaxTasks ? "report --html FILE" : "show";
   return text +
          style(fmt::format("{}`regreen {}` has the details{}.", usage, details,
                            landed ? "; `regreen undo` takes the change back" : ""),
@@ -178,10 +178,10 @@ std::string results_text(const Summary& summary, const Style& style) {
 }
 
 Strings errors_in(const Summary& summary) {
-  constexpr std::size_t kMostErrors = 10;
+  constexpr std::size_t kMaxErrors = 10;
   Strings errors, causes;
   for (const auto& task : summary.tasks) {
-    if (task.result.status != Status::error || errors.size() == kMostErrors) continue;
+    if (task.result.status != Status::error || errors.size() == kMaxErrors) continue;
     const std::string& cause = task.result.reasons.front().message;
     if (!has(causes, cause)) errors.push_back(summary.tasks.size() > 1 ? task.target + ": " + cause : cause);
     if (!has(causes, cause)) causes.push_back(cause);

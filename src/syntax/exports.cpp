@@ -22,7 +22,7 @@ void add_members(const Node& object, Strings& names) {
 Exports javascript_exports(const Source& source) {
   static const Regex named_export(R"((?:module\.)?exports\.(\w+))");
   static const Regex unlisted_exports(R"(export\s*\*\s*from|\((module\.)?exports\s*,|exports\[|\.\.\.require)");
-  Exports exports{.has_unspelled_names = unlisted_exports.search(source.text())};
+  Exports exports{.has_unlisted_names = unlisted_exports.search(source.text())};
   Strings& names = exports.names;
   source.root().walk([&](const Node& node) {
     if (node.kind() == "export_specifier")
@@ -42,7 +42,7 @@ Exports javascript_exports(const Source& source) {
       add_members(node.field("right"), names);
     } else if (assigned == "module.exports") {
       names.emplace_back(kDefaultExport);
-      exports.has_unspelled_names = true;
+      exports.has_unlisted_names = true;
     }
     return true;
   });
@@ -57,12 +57,12 @@ Exports python_exports(const Source& source) {
     const std::string_view kind = node.kind();
     if (kind == "function_definition" || kind == "class_definition") {
       exports.names.emplace_back(node.field("name").text());
-      exports.has_unspelled_names |= exports.names.back() == "__getattr__";
+      exports.has_unlisted_names |= exports.names.back() == "__getattr__";
       return false;
     }
     if (kind == "assignment" && node.field("left").kind() != "attribute")
       add_names_in(node.field("left"), exports.names);
-    exports.has_unspelled_names |= kind == "wildcard_import";
+    exports.has_unlisted_names |= kind == "wildcard_import";
     for (const auto& part :
          kind == "import_from_statement" && reexports_imports ? node.named_children() : std::vector<Node>()) {
       if (part != node.field("module_name"))

@@ -10,7 +10,7 @@ constexpr std::string_view kDefaultExport = "default";
 // What other files can import from a Python, JavaScript or TypeScript file.
 struct Exports {
   Strings names;
-  bool has_unspelled_names = false;  // some exports are not listed, as with `export *`
+  bool has_unlisted_names = false;  // some exports are not listed, as with `export *`
 };
 
 Exports exports_of(const Source& source);

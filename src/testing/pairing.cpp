@@ -1,12 +1,14 @@
 #include "testing/pairing.h"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 
 namespace regreen {
 
 std::vector<std::optional<std::size_t>> pair_by_keys(const std::vector<TestKeys>& before,
-                                                     const std::vector<TestKeys>& after) {
+                                                     const std::vector<TestKeys>& after,
+                                                     const std::function<bool(std::size_t, std::size_t)>& may_pair) {
   std::vector<std::optional<std::size_t>> successors(before.size());
   std::vector<bool> is_paired(after.size());
   for (std::size_t level = 0; !before.empty() && level < before.front().size(); ++level) {
@@ -16,10 +18,12 @@ std::vector<std::optional<std::size_t>> pair_by_keys(const std::vector<TestKeys>
     }
     for (std::size_t i = 0; i < before.size(); ++i) {
       auto& candidates = unpaired[before[i][level]];
-      if (successors[i] || candidates.empty()) continue;
-      successors[i] = candidates.front();
-      is_paired[candidates.front()] = true;
-      candidates.pop_front();
+      const auto found =
+          std::ranges::find_if(candidates, [&](std::size_t other) { return !may_pair || may_pair(i, other); });
+      if (successors[i] || found == candidates.end()) continue;
+      successors[i] = *found;
+      is_paired[*found] = true;
+      candidates.erase(found);
     }
   }
   return successors;

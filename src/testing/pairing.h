@@ -2,6 +2,7 @@
 
 // Which test of a later run or version is which test of an earlier one.
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <vector>
@@ -14,9 +15,10 @@ namespace regreen {
 using TestKeys = Strings;
 
 // For each test of `before`, its index in `after`. Tests are paired by their first keys, those left over by their
-// second keys, and so on. Tests with the same key are paired in order.
-std::vector<std::optional<std::size_t>> pair_by_keys(const std::vector<TestKeys>& before,
-                                                     const std::vector<TestKeys>& after);
+// second keys, and so on. Tests with the same key are paired in order, where `may_pair` lets their indexes be.
+std::vector<std::optional<std::size_t>> pair_by_keys(
+    const std::vector<TestKeys>& before, const std::vector<TestKeys>& after,
+    const std::function<bool(std::size_t, std::size_t)>& may_pair = {});
 
 struct Pairing {
   const TestResult* before;  // either may be null

@@ -17,7 +17,7 @@ Result<std::string> reply_of(Process& process, std::string_view input, std::stri
 bool ProbeServer::is_running() const { return process() != nullptr && process()->running(); }
 
 Result<> ProbeServer::start(Command command) {
-  TRY(workspace_.resident(command));
+  TRY(workspace_.persistent_process(command));
   command_ = std::move(command);
   return {};
 }

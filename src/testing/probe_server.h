@@ -27,7 +27,7 @@ class ProbeServer {
   Result<std::string> await_reply(Seconds limit) { return exchange("", limit); }
 
  private:
-  Process* process() const { return command_ ? workspace_.find_resident(*command_) : nullptr; }
+  Process* process() const { return command_ ? workspace_.find_persistent_process(*command_) : nullptr; }
   Result<std::string> exchange(std::string_view input, Seconds limit);
 
   Workspace& workspace_;

@@ -98,7 +98,7 @@ Content value_if(bool is_set, const std::string& value) { return is_set ? Conten
 
 // The same path for each run, since build tools start over when PATH changes.
 Probes::Probes(const Workspace& workspace)
-    : root_(workspace.root()), folder_(workspace.exchange() / "regreen-probes") {}
+    : root_(workspace.root()), folder_(workspace.shared_folder() / "regreen-probes") {}
 
 Result<> Probes::install() const {
   // Writing them all for each run would take longer than a quick check does.

@@ -19,7 +19,7 @@ struct TestResult {
   std::string id;    // does not change when the code under test does; several tests may share one
   std::string name;  // as the test file spells it, without groups or parameters
   std::string file;
-  Outcome outcome = Outcome::passed;
+  Outcome outcome = Outcome::skipped;
   Seconds time{};
   std::string message;   // why it failed or was skipped
   std::string selector;  // what its runner needs to run it alone; empty where it cannot

@@ -10,7 +10,7 @@ constexpr TimeLimits kFirstLimits{.total = Seconds(1800), .silence = Seconds(60)
 constexpr Seconds kShortestSilence{20};
 constexpr int kSlowdownAllowed = 10;
 constexpr int kStartUpAllowance = 3;
-constexpr int kMostColdRunsDue = 20;
+constexpr int kMaxColdRunsDue = 20;
 
 // With no failure to explain it, a missing test may belong to a later part of the command.
 bool lacks_selected_tests(const TestReport& report, const TestOptions& options) {
@@ -84,7 +84,7 @@ Result<std::optional<TestReport>> TestSession::try_warm(const FileOverlay& files
   if (report && lacks_selected_tests(*report, options)) report.reset();
   // A cold run ends the warm runner, so each refusal costs a second start-up. They tend to come in series.
   refusals_ = report ? 0 : refusals_ + 1;
-  cold_runs_due_ = std::clamp(refusals_ - 2, 0, kMostColdRunsDue);
+  cold_runs_due_ = std::clamp(refusals_ - 2, 0, kMaxColdRunsDue);
   return report;
 }
 

@@ -28,7 +28,7 @@ class WarmRunner {
   Result<std::optional<TestReport>> run(const TestRun& run, const FileOverlay& files);
 
  private:
-  fs::path folder() const { return workspace_.exchange() / "warm-runner"; }
+  fs::path folder() const { return workspace_.shared_folder() / "warm-runner"; }
   Result<> write_request(const TestRun& run, const FileOverlay& files) const;
   std::string output() const;  // what the last run printed
 

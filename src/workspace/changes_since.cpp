@@ -27,7 +27,7 @@ Version version_in_tree(const Project& project, const std::string& path) {
   const fs::file_status status = fs::symlink_status(project.root / path, ignored);
   if (status.type() == fs::file_type::not_found || fs::is_directory(status)) return {Content()};
   // The link may be a parent folder of the file.
-  if (!project.holds_directly(path)) return {read_link(project, path), true};
+  if (!project.is_reached_without_links(path)) return {read_link(project, path), true};
   return {project.read(path, {})};
 }
 

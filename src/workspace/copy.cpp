@@ -1,7 +1,7 @@
 // Commands run in a copy of the project. The copy is made once, and each clear() copies only what differs.
 
+#include "workspace/mirrored_folders.h"
 #include "workspace/stamp.h"
-#include "workspace/surroundings.h"
 #include "workspace/synced_folder.h"
 #include "workspace/tree.h"
 
@@ -14,16 +14,16 @@ const Strings kPathVariables = {"PATH",     "PYTHONPATH",  "NODE_PATH",     "RUB
 
 class Copy final : public Tree {
  public:
-  Copy(Project project, const std::optional<Project::GitFolders>& git, Surroundings surroundings,
+  Copy(Project project, const std::optional<Project::GitFolders>& git, MirroredFolders mirrored_folders,
        Confinement confinement)
       : project_(std::move(project)),
-        surroundings_(std::move(surroundings)),
+        mirrored_folders_(std::move(mirrored_folders)),
         confinement_(std::move(confinement)),
-        files_(project_.root, surroundings_.top(), git ? Strings{".regreen", ".git"} : Strings{".regreen"}) {
+        files_(project_.root, mirrored_folders_.top(), git ? Strings{".regreen", ".git"} : Strings{".regreen"}) {
     // The tests of a worktree or a submodule would otherwise reach the user's own index and branches.
     if (!git) return;
-    repository_.emplace(git->common, surroundings_.top(), Strings());
-    git_file_ = fmt::format("gitdir: {}\n", surroundings_.place_of(git->own).string());
+    repository_.emplace(git->common, mirrored_folders_.top(), Strings());
+    git_file_ = fmt::format("gitdir: {}\n", mirrored_folders_.mirror_path(git->own).string());
   }
 
   Result<> clear() override {
@@ -37,10 +37,10 @@ class Copy final : public Tree {
   Result<> put(const std::string& path, const Content& content, Mode mode) override {
     if (TRY(read(path)) == content) return {};
     TRY(check_stays_within(root(), path));
-    return supersede(root() / path, content, root() / path, Durability::scratch, mode);
+    return replace_with_newer_mtime(root() / path, content, root() / path, Durability::scratch, mode);
   }
 
-  fs::path root() const override { return surroundings_.place_of(project_.root); }
+  fs::path root() const override { return mirrored_folders_.mirror_path(project_.root); }
 
   Strings written() const override {
     Strings paths;
@@ -64,7 +64,7 @@ class Copy final : public Tree {
       const auto value = given != command.environment.end() ? given->second.value_or("") : environment_variable(name);
       if (!value.empty()) command.environment[name] = retarget(value);
     }
-    command.environment.insert(surroundings_.environment().begin(), surroundings_.environment().end());
+    command.environment.insert(mirrored_folders_.environment().begin(), mirrored_folders_.environment().end());
     command.environment["PWD"] = command.folder;
     // For the Python probe, which redirects editable installs to the copy.
     command.environment["REGREEN_ORIGINAL"] = project_.root;
@@ -89,7 +89,7 @@ class Copy final : public Tree {
   }
 
   Project project_;
-  Surroundings surroundings_;
+  MirroredFolders mirrored_folders_;
   Confinement confinement_;
   mutable SyncedFolder files_;  // differences() consumes the watchers' events
   std::optional<SyncedFolder> repository_;
@@ -100,11 +100,11 @@ class Copy final : public Tree {
 
 Result<std::unique_ptr<Tree>> open_copy(const Project& project, const fs::path& scratch, const Strings& exposed_paths,
                                         Confinement confinement) {
-  const auto git = project.git_folders_elsewhere();
+  const auto git = project.external_git_folders();
   std::vector<fs::path> copied = {project.root};
   if (git) copied.push_back(git->common);
-  Surroundings surroundings = TRY(Surroundings::create(project, scratch, copied, exposed_paths));
-  return std::make_unique<Copy>(project, git, std::move(surroundings), std::move(confinement));
+  MirroredFolders mirrored_folders = TRY(MirroredFolders::create(project, scratch, copied, exposed_paths));
+  return std::make_unique<Copy>(project, git, std::move(mirrored_folders), std::move(confinement));
 }
 
 }  // namespace regreen

@@ -15,7 +15,7 @@ class InPlace final : public Tree {
   Result<> clear() override {
     TRY(restore_originals());
     root_lock_ = TRY(lock(project_.root, Sharing::exclusive));
-    append(notices_, TRY(swap_back(project_, journal_, Altered::keep)));  // in case another run has crashed
+    append(notices_, TRY(swap_back(project_, journal_, OnConflict::keep)));  // in case another run has crashed
     // File times lag the clock by up to a tick.
     cleared_at_ = fs::file_time_type::clock::now() - std::chrono::milliseconds(20);
     return {};
@@ -45,7 +45,7 @@ class InPlace final : public Tree {
  private:
   Result<> restore_originals() {
     const Descriptor held = std::move(root_lock_);
-    if (held) append(notices_, TRY(swap_back(project_, journal_, Altered::restore)));
+    if (held) append(notices_, TRY(swap_back(project_, journal_, OnConflict::restore)));
     return {};
   }
 

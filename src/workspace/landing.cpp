@@ -12,7 +12,7 @@ namespace {
 Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet& change, const Modes& modes,
                       const std::function<Result<>()>& commit) {
   const Descriptor root_lock = TRY(lock(project.root, Sharing::exclusive));
-  TRY(swap_back(project, journal, Altered::keep));  // in case another run has crashed meanwhile
+  TRY(swap_back(project, journal, OnConflict::keep));  // in case another run has crashed meanwhile
 
   Strings stale;
   for (const auto& [path, file] : change) {
@@ -26,9 +26,9 @@ Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet&
     done = swap_in(project, journal, path, versions.after, modes.contains(path) ? modes.at(path) : Mode());
   }
   if (done) done = commit();
-  if (!done) TRY(swap_back(project, journal, Altered::keep));
+  if (!done) TRY(swap_back(project, journal, OnConflict::keep));
   TRY(done);
-  forget_originals(project);
+  remove_backups(project);
   return Strings();
 }
 
@@ -43,7 +43,7 @@ Result<Strings> land(const Project& project, Journal& journal, const TaskKey& ta
                [&] { return journal.record_landing(task, change, removed_modes); });
 }
 
-Strings surprises_of_landing(const Project& project, const Strings& paths) {
+Strings landing_warnings(const Project& project, const Strings& paths) {
   Strings lines;
   for (const auto& path : paths) {
     const fs::path file = project.root / path;
@@ -61,15 +61,15 @@ Strings surprises_of_landing(const Project& project, const Strings& paths) {
   return lines;
 }
 
-Result<Undone> undo(const Project& project, Journal& journal, const std::string& run) {
-  Undone undone;
+Result<UndoResult> undo(const Project& project, Journal& journal, const std::string& run) {
+  UndoResult undone;
   for (const auto& landing : TRY(journal.landings(run))) {
     ChangeSet reverse;
     for (const auto& [path, file] : landing.change) {
       if (!project.holds(path, file.before)) reverse[path] = {file.after, file.before};
     }
-    const Strings stale = TRY(
-        apply(project, journal, reverse, landing.removed_modes, [&] { return journal.record_undoing(landing.id); }));
+    const Strings stale =
+        TRY(apply(project, journal, reverse, landing.removed_modes, [&] { return journal.record_undo(landing.id); }));
     undone.changed_since.insert(undone.changed_since.end(), stale.begin(), stale.end());
     if (!stale.empty()) continue;
     for (const auto& [path, file] : reverse) undone.restored.push_back(path);
@@ -79,10 +79,10 @@ Result<Undone> undo(const Project& project, Journal& journal, const std::string&
 }
 
 Result<Strings> recover(const Project& project, Journal& journal) {
-  if (TRY(journal.swaps()).empty() && !has_originals(project)) return Strings();
+  if (TRY(journal.swaps()).empty() && !has_backups(project)) return Strings();
   // A live run holds the lock, and restores its files before releasing the lock.
   const Descriptor root_lock = TRY(lock(project.root, Sharing::exclusive));
-  return swap_back(project, journal, Altered::keep);
+  return swap_back(project, journal, OnConflict::keep);
 }
 
 }  // namespace regreen

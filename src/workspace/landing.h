@@ -10,14 +10,14 @@ namespace regreen {
 Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change);
 
 // Warnings about replacing these files that a diff cannot show, such as broken hard links.
-Strings surprises_of_landing(const Project& project, const Strings& paths);
+Strings landing_warnings(const Project& project, const Strings& paths);
 
-struct Undone {
+struct UndoResult {
   Strings restored;
   Strings changed_since;  // files edited after landing, whose tasks were therefore not undone
 };
 
-Result<Undone> undo(const Project& project, Journal& journal, const std::string& run);
+Result<UndoResult> undo(const Project& project, Journal& journal, const std::string& run);
 
 // Restores the files that a crashed run left replaced. Returns notices for the user.
 Result<Strings> recover(const Project& project, Journal& journal);

@@ -71,14 +71,14 @@ Result<Strings> disposable_overlays(const Project& project, const fs::path& scra
     }
     append(arguments, mounts_below(folder));
   }
-  if (const auto git = project.git_folders_elsewhere(); git && !is_within(git->common, project.root))
+  if (const auto git = project.external_git_folders(); git && !is_within(git->common, project.root))
     append(arguments, {"--overlay-src", git->common, "--tmp-overlay", git->common});
   return arguments;
 }
 
 }  // namespace
 
-Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths) {
+Result<Strings> mounts_outside_project(const Project& project, const fs::path& scratch, const Strings& exposed_paths) {
   Strings arguments = {"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"};
   if (project.root.parent_path() == "/tmp") {  // everything in /tmp is a sibling of the project
     append(arguments, {"--overlay-src", "/tmp", "--tmp-overlay", "/tmp"});

@@ -7,7 +7,7 @@ namespace regreen {
 
 // bubblewrap's arguments for everything outside the project: the machine read-only, a /tmp and a home whose writes go
 // to `scratch`, and no credentials but those in `exposed_paths`.
-Result<Strings> mounts_around(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
+Result<Strings> mounts_outside_project(const Project& project, const fs::path& scratch, const Strings& exposed_paths);
 
 // The exposed paths that the project's overlay would cover.
 std::vector<fs::path> exposed_in_project(const Project& project, const Strings& exposed_paths);

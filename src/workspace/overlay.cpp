@@ -29,7 +29,7 @@ class Overlay final : public Tree {
     const fs::path visible = locate(path);
     if (TRY(read(path)) == content) return {};
     TRY(check_stays_within(upper(), path));
-    TRY(supersede(upper() / path, content, visible, Durability::scratch, mode));
+    TRY(replace_with_newer_mtime(upper() / path, content, visible, Durability::scratch, mode));
     if (content) return {};
     TRY(make_folders((upper() / path).parent_path()));
     return is_file(project_.root / path) ? platform::make_whiteout(upper() / path) : Result<>();
@@ -120,8 +120,8 @@ Result<std::unique_ptr<Tree>> open_overlay(const Project& project, const fs::pat
     exposed[path.lexically_relative(project.root)] = path;
   }
   append(final_mounts, {"--bind", exchange, exchange});
-  auto overlay = std::make_unique<Overlay>(project, scratch, TRY(mounts_around(project, scratch, exposed_paths)),
-                                           final_mounts, exposed);
+  auto overlay = std::make_unique<Overlay>(
+      project, scratch, TRY(mounts_outside_project(project, scratch, exposed_paths)), final_mounts, exposed);
   TRY(overlay->clear());
 
   Command probe{.arguments = {"sh", "-c", ": >.regreen-probe && rm .regreen-probe"}, .folder = project.root};

@@ -94,7 +94,7 @@ Result<Content> Project::read(const std::string& path, const FileOverlay& overla
 
 bool Project::holds(const std::string& path, const Content& content) const {
   const Result<Content> now = read(path, {});
-  return now && *now == content && holds_directly(path);
+  return now && *now == content && is_reached_without_links(path);
 }
 
 Result<Strings> Project::list(const std::string& below, const FileOverlay& overlay) const {
@@ -140,7 +140,7 @@ Result<> Project::check_repository() const {
   return {};
 }
 
-std::optional<Project::GitFolders> Project::git_folders_elsewhere() const {
+std::optional<Project::GitFolders> Project::external_git_folders() const {
   if (!is_file(root / ".git")) return std::nullopt;
   const Strings lines = split(git({"rev-parse", "--git-dir", "--git-common-dir"}).value_or(""), '\n');
   if (lines.size() != 2) return std::nullopt;

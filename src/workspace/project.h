@@ -41,7 +41,7 @@ struct Project {
 
   // As resolve(), for a path from the root, such as a test runner reports.
   Result<std::string> real_path(const std::string& path) const { return resolve((root / path).string()); }
-  bool holds_directly(const std::string& path) const { return real_path(path).value_or("") == path; }
+  bool is_reached_without_links(const std::string& path) const { return real_path(path).value_or("") == path; }
 
   Result<Content> read(const std::string& path, const FileOverlay& overlay) const;
 
@@ -68,7 +68,7 @@ struct Project {
     fs::path own;
     fs::path common;  // contains or equals `own`
   };
-  std::optional<GitFolders> git_folders_elsewhere() const;
+  std::optional<GitFolders> external_git_folders() const;
 };
 
 // Whether `path` lies where package managers, builds and test runs put their files.

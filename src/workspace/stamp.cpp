@@ -4,8 +4,8 @@
 
 namespace regreen {
 
-Result<> supersede(const fs::path& path, const Content& content, const fs::path& predecessor, Durability durability,
-                   Mode mode) {
+Result<> replace_with_newer_mtime(const fs::path& path, const Content& content, const fs::path& predecessor,
+                                  Durability durability, Mode mode) {
   using std::chrono::seconds;
   std::error_code absent;
   const auto old_time = fs::last_write_time(predecessor, absent);

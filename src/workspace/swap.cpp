@@ -48,7 +48,7 @@ Result<> restore(const Project& project, const std::string& path, const Content&
   const fs::path backup = backup_path(project, path);
   TRY(check_stays_within(project.root, path));
   // This also advances the mtime, and leaves the file intact if the rename below fails.
-  TRY(supersede(file, original, mode_of(backup)));
+  TRY(replace_with_newer_mtime(file, original, mode_of(backup)));
   if (!original || !is_file(backup)) return {};
   std::error_code ignored;
   const auto time = fs::last_write_time(file, ignored);
@@ -59,9 +59,9 @@ Result<> restore(const Project& project, const std::string& path, const Content&
 }
 
 Result<std::string> report_conflict(const Project& project, const std::string& path, const Content& overwritten,
-                                    Altered altered) {
+                                    OnConflict altered) {
   const std::string saved = overwritten ? TRY(rescue(project, path, *overwritten)) : "";
-  if (altered == Altered::restore) {
+  if (altered == OnConflict::restore) {
     return fmt::format(
         "{} changed while a candidate was being tested. The original was restored, and the changed version is in {}",
         project.shown(path), saved);
@@ -75,17 +75,17 @@ Result<std::string> report_conflict(const Project& project, const std::string& p
 }  // namespace
 
 Result<> swap_in(const Project& project, Journal& journal, const std::string& path, const Content& content, Mode mode) {
-  if (!project.holds_directly(path))
+  if (!project.is_reached_without_links(path))
     return fail(ErrorKind::environment, "cannot replace {}: it is reached through a link", project.shown(path));
   const Content found = TRY(project.read(path, {}));
   TRY(journal.add_swap({path, found, content, nearest_folder(project, path)}));
   if (found) TRY(back_up_original(project, path));
   if (found == content) return {};
   // An earlier FileOverlay may have removed the file, so take the mode from the original.
-  return supersede(project.root / path, content, mode ? mode : mode_of(original_of(project, path)));
+  return replace_with_newer_mtime(project.root / path, content, mode ? mode : mode_of(original_of(project, path)));
 }
 
-Result<Strings> swap_back(const Project& project, Journal& journal, Altered altered) {
+Result<Strings> swap_back(const Project& project, Journal& journal, OnConflict altered) {
   std::map<std::string, std::vector<Swap>> by_path;
   for (auto& swap : TRY(journal.swaps())) by_path[swap.path].push_back(std::move(swap));
 
@@ -95,7 +95,7 @@ Result<Strings> swap_back(const Project& project, Journal& journal, Altered alte
     const Content now = TRY(project.read(path, {}));
     const bool is_expected = now == original || std::ranges::count(swaps, now, &Swap::installed) > 0;
     const bool replaced = std::ranges::any_of(swaps, [&](const Swap& swap) { return swap.installed != original; });
-    if (!is_expected && altered == Altered::keep) {
+    if (!is_expected && altered == OnConflict::keep) {
       if (replaced) notices.push_back(TRY(report_conflict(project, path, original, altered)));
       continue;
     }
@@ -109,8 +109,8 @@ Result<Strings> swap_back(const Project& project, Journal& journal, Altered alte
   }
   for (const auto& [path, swaps] : by_path) remove_empty_folders(project, path, swaps.front().existing_folder);
   if (!by_path.empty()) TRY(journal.clear_swaps());
-  forget_originals(project);
-  if (altered == Altered::keep && !restored.empty())
+  remove_backups(project);
+  if (altered == OnConflict::keep && !restored.empty())
     notices.insert(notices.begin(), "put back what an interrupted run had replaced: " + join(restored, ", "));
   return notices;
 }
@@ -119,9 +119,9 @@ fs::path original_of(const Project& project, const std::string& path) {
   return is_file(backup_path(project, path)) ? backup_path(project, path) : project.root / path;
 }
 
-bool has_originals(const Project& project) { return is_folder(backup_folder(project)); }
+bool has_backups(const Project& project) { return is_folder(backup_folder(project)); }
 
-void forget_originals(const Project& project) { remove_tree(backup_folder(project)); }
+void remove_backups(const Project& project) { remove_tree(backup_folder(project)); }
 
 void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below) {
   for (fs::path folder = path.parent_path(); folder != made_below && !folder.empty(); folder = folder.parent_path()) {

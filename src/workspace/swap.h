@@ -12,20 +12,20 @@ Result<> swap_in(const Project& project, Journal& journal, const std::string& pa
 
 // What to do with a file that has neither its original content nor the swapped-in content. The version that is not kept
 // is saved under .regreen/rescued.
-enum class Altered {
+enum class OnConflict {
   restore,  // a command has just run, and most likely changed the file
   keep,     // regreen crashed, and the user has most likely edited the file since
 };
 
 // Restores every original. Returns notices for the user.
-Result<Strings> swap_back(const Project& project, Journal& journal, Altered altered);
+Result<Strings> swap_back(const Project& project, Journal& journal, OnConflict altered);
 
 // The current location of the user's original file, which is under .regreen/ while a candidate is swapped in.
 fs::path original_of(const Project& project, const std::string& path);
 
 // Deletes the saved originals. Call this after the journal has cleared the swaps.
-void forget_originals(const Project& project);
-bool has_originals(const Project& project);
+void remove_backups(const Project& project);
+bool has_backups(const Project& project);
 
 // Removes the folders that were created for the file at `path`, if they are empty.
 void remove_empty_folders(const Project& project, const fs::path& path, const fs::path& made_below);

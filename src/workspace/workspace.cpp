@@ -44,7 +44,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const
   // The same values as parallel_tests sets, for projects that put this variable in their database names.
   if (options.number > 0)
     workspace->environment_["TEST_ENV_NUMBER"] = options.number > 1 ? std::to_string(options.number) : "";
-  TRY(make_folders(workspace->exchange()));
+  TRY(make_folders(workspace->shared_folder()));
   TRY(workspace->open_tree());
   return workspace;
 }
@@ -60,7 +60,7 @@ Result<> Workspace::open_tree() {
                 scratch_.path().parent_path().string());
   }
   if (options_.isolation == Isolation::copy) return open_confined_copy();
-  auto overlay = open_overlay(project_, scratch_.path(), exchange(), options_.exposed_paths);
+  auto overlay = open_overlay(project_, scratch_.path(), shared_folder(), options_.exposed_paths);
   if (overlay || options_.isolation == Isolation::overlay || overlay.error().kind == ErrorKind::interrupted) {
     isolation_ = Isolation::overlay;
     confinement_ = "bubblewrap";
@@ -68,7 +68,7 @@ Result<> Workspace::open_tree() {
     return {};
   }
   why_no_overlay_ = overlay.error().message;
-  if (!options_.exposed_paths.empty() && open_overlay(project_, scratch_.path(), exchange(), {}))
+  if (!options_.exposed_paths.empty() && open_overlay(project_, scratch_.path(), shared_folder(), {}))
     return fail(ErrorKind::usage, "--expose: {}", why_no_overlay_);
   return open_confined_copy();
 }
@@ -89,14 +89,14 @@ Result<> Workspace::open_confined_copy() {
 }
 
 Result<> Workspace::reset(const FileOverlay& overlay) {
-  resident_.reset();
+  persistent_.reset();
   ++generation_;
   TRY(tree_->clear());
   return amend(overlay);
 }
 
 Result<> Workspace::amend(const FileOverlay& files) {
-  resident_.reset();
+  persistent_.reset();
   const Modes modes = modes_of_moved_files(project_, files);
   for (const auto& [path, content] : files)
     TRY(tree_->put(path, content, modes.contains(path) ? modes.at(path) : Mode()));
@@ -104,13 +104,13 @@ Result<> Workspace::amend(const FileOverlay& files) {
 }
 
 Result<Strings> Workspace::release() {
-  resident_.reset();
+  persistent_.reset();
   ++generation_;
   append(notices_, TRY(tree_->release()));
   return std::exchange(notices_, {});
 }
 
-Result<> Workspace::lend(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit) {
+Result<> Workspace::run_edit(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit) {
   if (isolation_ != Isolation::in_place) {
     TRY(reset(overlay));
     return edit(*this);
@@ -122,7 +122,7 @@ Result<> Workspace::lend(const FileOverlay& overlay, const std::function<Result<
                                           .exposed_paths = options_.exposed_paths,
                                           .runs_model_code = false}));
   }
-  TRY(edit_workspace_->lend(overlay, edit));
+  TRY(edit_workspace_->run_edit(overlay, edit));
   return reset(overlay);
 }
 
@@ -141,7 +141,7 @@ Result<bool> Workspace::hides(const fs::path& path) {
     return false;
   const auto contains_path = [&](const fs::path& secret) { return is_within(real, secret); };
   if (std::ranges::any_of(home_credentials(project_, options_.exposed_paths), contains_path)) return true;
-  resident_.reset();
+  persistent_.reset();
   return tree_->lacks(path);
 }
 
@@ -152,15 +152,15 @@ fs::path Workspace::user_path(const fs::path& path) const {
   return !top.empty() && is_within(name, top) ? name.substr(top.size()) : name;
 }
 
-Result<Process*> Workspace::resident(const Command& command) {
-  if (!resident_ || resident_->arguments != command.arguments || !resident_->process->running()) {
-    resident_ = TRY(start(command, Process::Streams::interactive));
+Result<Process*> Workspace::persistent_process(const Command& command) {
+  if (!persistent_ || persistent_->arguments != command.arguments || !persistent_->process->running()) {
+    persistent_ = TRY(start(command, Process::Streams::interactive));
   }
-  return resident_->process.get();
+  return persistent_->process.get();
 }
 
 Result<Workspace::Running> Workspace::start(Command command, Process::Streams streams) {
-  resident_.reset();  // an overlay's upper layer can be mounted only once at a time
+  persistent_.reset();  // an overlay's upper layer can be mounted only once at a time
   Running running{.arguments = command.arguments};
   if (command.folder.empty()) command.folder = project_.folder.lexically_relative(project_.root);
   command.folder = (root() / command.folder).lexically_normal();

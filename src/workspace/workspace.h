@@ -49,19 +49,19 @@ class Workspace {
 
   // Resets to `overlay` and calls `edit`, whose commands may edit any file. An in-place workspace passes a separate
   // workspace to `edit`, to protect the user's tree.
-  Result<> lend(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit);
+  Result<> run_edit(const FileOverlay& overlay, const std::function<Result<>(Workspace&)>& edit);
 
   // Runs in the current folder unless the command gives a folder, which is relative to root().
   Result<Exit> run(const Command& command, const Watch& watch = {});
 
   // A long-lived process that is reused between calls. Resetting the workspace or running another command ends the
   // process.
-  Result<Process*> resident(const Command& command);
-  bool has_resident() const { return resident_.has_value(); }
+  Result<Process*> persistent_process(const Command& command);
+  bool has_persistent_process() const { return persistent_.has_value(); }
 
   // Null unless `command` started the current resident process.
-  Process* find_resident(const Command& command) const {
-    return resident_ && resident_->arguments == command.arguments ? resident_->process.get() : nullptr;
+  Process* find_persistent_process(const Command& command) const {
+    return persistent_ && persistent_->arguments == command.arguments ? persistent_->process.get() : nullptr;
   }
 
   // A file as commands see it now.
@@ -94,7 +94,7 @@ class Workspace {
   fs::path root() const { return tree_->root(); }
 
   // A folder outside the project that has the same path for regreen and for commands. Resets do not clear the folder.
-  fs::path exchange() const { return scratch_.path() / "exchange"; }
+  fs::path shared_folder() const { return scratch_.path() / "exchange"; }
 
  private:
   Workspace(Project project, WorkspaceOptions options, Scratch scratch)
@@ -118,7 +118,7 @@ class Workspace {
   Isolation isolation_ = Isolation::automatic;
   Environment environment_;
   std::unique_ptr<Tree> tree_;
-  std::optional<Running> resident_;
+  std::optional<Running> persistent_;
   std::unique_ptr<Workspace> edit_workspace_;
   Strings notices_;
   int generation_ = 0;

@@ -53,16 +53,16 @@ TEST(Http, AnEndlessBodyIsALastingFault) {
   const Loopback server = answering({.then = Then::repeat_filler, .filler = std::string(4096, 'x')});
   const HttpError error = failure_of({.url = server.url(), .size_limit = 1 << 20});
   EXPECT_THAT(error.message, HasSubstr("over the limit of 1 MB"));
-  EXPECT_FALSE(error.passing);
+  EXPECT_FALSE(error.is_transient);
 }
 
 TEST(Http, SilenceAndABrokenConnectionMayPass) {
   const Loopback silent = answering({.body = "a", .then = Then::fall_silent});
   const HttpError stalled = failure_of({.url = silent.url(), .stall_limit = Seconds(0.1)});
   EXPECT_THAT(stalled.message, HasSubstr("silent for 0.1 s"));
-  EXPECT_TRUE(stalled.passing);
-  EXPECT_TRUE(failure_of({.url = silent.url(), .time_limit = Seconds(0.1)}).passing);
-  EXPECT_TRUE(failure_of({.url = answering({.body = "a", .then = Then::drop_connection}).url()}).passing);
+  EXPECT_TRUE(stalled.is_transient);
+  EXPECT_TRUE(failure_of({.url = silent.url(), .time_limit = Seconds(0.1)}).is_transient);
+  EXPECT_TRUE(failure_of({.url = answering({.body = "a", .then = Then::drop_connection}).url()}).is_transient);
 }
 
 TEST(Http, ARedirectIsNotFollowed) {
@@ -109,7 +109,7 @@ TEST(Http, TrustsTheCertificatesThatTheEnvironmentNames) {
   const Strings variables = {"SSL_CERT_FILE", "CURL_CA_BUNDLE"};
   for (const auto& variable : variables) unsetenv(variable.c_str());
   const auto refused = send_http(request);
-  EXPECT_TRUE(!refused && !refused.error().passing && !refused.error().was_sent);
+  EXPECT_TRUE(!refused && !refused.error().is_transient && !refused.error().was_sent);
   for (const auto& variable : variables) {
     setenv(variable.c_str(), certificate.c_str(), 1);
     EXPECT_TRUE(send_http(request)) << variable;

@@ -24,7 +24,8 @@ class Shouting final : public Job {
     const auto run = [this](CheckContext&) {
       if (text_.starts_with("wrong")) return failed_if({{"wrong", "It is wrong."}});
       if (text_.starts_with("doubtful")) return CheckResult{CheckOutcome::review, {{"doubt", "Is it right?"}}};
-      CheckResult result = text_.starts_with("partly") ? unfinished_if({{"quiet", "Some is left."}}) : passed({"it is right"});
+      CheckResult result =
+          text_.starts_with("partly") ? unfinished_if({{"quiet", "Some is left."}}) : passed({"it is right"});
       result.score = 1;
       return result;
     };
@@ -34,7 +35,8 @@ class Shouting final : public Job {
   std::unique_ptr<Proposer> rules() override {
     std::string loud = text_;
     std::ranges::transform(loud, loud.begin(), [](unsigned char letter) { return std::toupper(letter); });
-    return propose_once([=, this] { return Result<std::optional<ChangeSet>>(ChangeSet{{path_, {text_, loud}}}); }, [] { return Finding{"rules"}; });
+    return propose_once([=, this] { return Result<std::optional<ChangeSet>>(ChangeSet{{path_, {text_, loud}}}); },
+                        [] { return Finding{"rules"}; });
   }
 
   PromptSpec prompt_spec() override { return {Draft(task_.project(), {}, {})}; }
@@ -47,7 +49,8 @@ class Shouting final : public Job {
 class Engine : public ::testing::Test {
  protected:
   // Gives each task's status, by its target.
-  std::map<std::string, Status> run(const Strings& paths, const std::optional<std::string>& revision = {}, const Checkpoints& checkpoints = {}) {
+  std::map<std::string, Status> run(const Strings& paths, const std::optional<std::string>& revision = {},
+                                    const Checkpoints& checkpoints = {}) {
     const Project project = must(Project::find(sandbox.root()));
     recipe.find_tasks = [&](const auto&) {
       std::vector<Task> tasks;
@@ -58,7 +61,8 @@ class Engine : public ::testing::Test {
     const Recipe planned = must(with_tasks(recipe, project, revision));
     std::map<std::string, Status> statuses;
     const auto listen = [&](const Entry& entry) {
-      if (const auto* end = std::get_if<TaskEnded>(&entry.event)) statuses[entry.target] = (ended[entry.target] = *end).status;
+      if (const auto* end = std::get_if<TaskEnded>(&entry.event))
+        statuses[entry.target] = (ended[entry.target] = *end).status;
     };
     run_id = must(journal->start_run());
     options.workspace.runs_model_code = false;
@@ -66,7 +70,13 @@ class Engine : public ::testing::Test {
     return statuses;
   }
 
-  Sandbox sandbox{{{"a", "fine"}, {"b", "fine too"}, {"done", "DONE"}, {"wrong", "wrong"}, {"doubtful", "doubtful"}, {"partly", "partly"}, {"throws", "throws"}}};
+  Sandbox sandbox{{{"a", "fine"},
+                   {"b", "fine too"},
+                   {"done", "DONE"},
+                   {"wrong", "wrong"},
+                   {"doubtful", "doubtful"},
+                   {"partly", "partly"},
+                   {"throws", "throws"}}};
   std::unique_ptr<Journal> journal = must(Journal::open(sandbox.root() / ".regreen"));
   Recipe recipe{.name = "shout"};
   RunOptions options;
@@ -78,9 +88,12 @@ using Statuses = std::map<std::string, Status>;
 
 TEST_F(Engine, LandsOnlyWhatIsAccepted) {
   options.jobs = 3;
-  EXPECT_EQ(run({"a", "done", "wrong", "doubtful", "partly", "throws"}),
-            (Statuses{{"a", Status::accepted}, {"done", Status::unchanged}, {"wrong", Status::rejected}, {"doubtful", Status::review},
-                      {"partly", Status::rejected}, {"throws", Status::error}}));
+  EXPECT_EQ(run({"a", "done", "wrong", "doubtful", "partly", "throws"}), (Statuses{{"a", Status::accepted},
+                                                                                   {"done", Status::unchanged},
+                                                                                   {"wrong", Status::rejected},
+                                                                                   {"doubtful", Status::review},
+                                                                                   {"partly", Status::rejected},
+                                                                                   {"throws", Status::error}}));
   EXPECT_EQ(sandbox.read("a"), "FINE");
   for (const char* path : {"wrong", "doubtful", "partly", "throws"}) EXPECT_EQ(sandbox.read(path), path);
 }

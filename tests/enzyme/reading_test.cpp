@@ -11,7 +11,7 @@ std::string emptiness_of(const std::string& now,
                          const std::string& old = "expect(w.find('li').length).toBe(2); expect(w.text()).toBe('1');") {
   const TestFile before("a.test.js", "it('t', () => {" + old + "});");
   const TestFile after("a.test.js", "it('t', async () => {\n" + now + "\n});");
-  const Vocabulary known{{"listitem"}, R"(<p role="alert" data-testid="note" /><button />)"};
+  const RenderableNames known{{"listitem"}, R"(<p role="alert" data-testid="note" /><button />)"};
   const Findings findings = check_vacuity(before, before.cases()[0], after, after.cases()[0], known);
   return findings.empty() ? "" : findings[0].message;
 }

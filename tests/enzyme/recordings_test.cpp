@@ -13,7 +13,10 @@ std::string folder_of(const std::string& name) { return "src/" + name + "/"; }
 
 // Keeps what the rules read, with the paths that the files would have if the case were alone in src/.
 Json normalised(const RunResult& run, const std::string& folder) {
-  RunResult kept{.has_jest_dom = run.has_jest_dom, .uses = run.uses, .scenes = run.scenes, .pages = run.pages};
+  RunResult kept{.has_jest_dom = run.has_jest_dom,
+                 .uses = run.uses,
+                 .dom_snapshots = run.dom_snapshots,
+                 .snapshot_candidates = run.snapshot_candidates};
   for (const auto& path : run.loaded) {
     if (path.starts_with(folder)) kept.loaded.push_back("src/" + path.substr(folder.size()));
   }
@@ -32,10 +35,10 @@ void check_recordings(const Shop& shop) {
     SCOPED_TRACE(name);
     const RuleCase rule_case("enzyme", name);
     const std::string path = rule_case.target(folder_of(name));
-    const TestFile before(path, as_shown(shop.read(path)), read);
+    const TestFile before(path, decoded(shop.read(path)), read);
     const RunResult run = must(runner.run({before}, {whole_file(before), whole_file(before, "enzyme")}));
     EXPECT_EQ(run.error, "");
-    for (const auto& test : run.tests) EXPECT_FALSE(test.round == 0 && test.status == "failed") << test.message;
+    for (const auto& test : run.tests) EXPECT_FALSE(test.round == 0 && test.outcome == Outcome::failed) << test.message;
     rule_case.expect_recording(normalised(run, folder_of(name)));
   }
 }

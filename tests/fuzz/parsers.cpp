@@ -40,10 +40,10 @@ void event_streams(std::string_view bytes) {
     const auto reader = new_reader();
     for (const auto& data : events) {
       const WireJson event = parse_wire(data);
-      if (event.is_discarded() || setback_in(WireView(event)) || !reader->take(WireView(event))) break;
+      if (event.is_discarded() || api_error_in(WireView(event)) || !reader->take(WireView(event))) break;
     }
     const auto reply = reader->reply(CallIds(1));
-    require(!reply || reply->ending == Ending::complete || reply->calls.empty(), "only a complete reply has calls");
+    require(!reply || reply->ending == StopReason::complete || reply->calls.empty(), "only a complete reply has calls");
   }
 }
 
@@ -60,7 +60,7 @@ void text_protocol(std::string_view reply) {
 
 void runner_output(std::string_view bytes) {
   static const auto workspace = Workspace::open(project(), {.isolation = Isolation::copy}).value();
-  const fs::path report = workspace->exchange() / "report";
+  const fs::path report = workspace->shared_folder() / "report";
   require(write_file(report, bytes).has_value(), "files can be written");
   Recorder recorder(*workspace, {.status = 1, .output = printable(bytes)});
   read_transcript(recorder);

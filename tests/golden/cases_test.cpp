@@ -67,7 +67,8 @@ void expect_accepted(const Sandbox& sandbox, const CaseFile& test_case, const Ra
   for (const auto& [path, text] : test_case.written_by_replies) EXPECT_EQ(sandbox.read(path), text);
 }
 
-void expect_refused(const Sandbox& sandbox, const CaseFile& test_case, const Ran& ran, const std::string& status, const std::string& check) {
+void expect_refused(const Sandbox& sandbox, const CaseFile& test_case, const Ran& ran, const std::string& status,
+                    const std::string& check) {
   EXPECT_EQ(ran.status, status == "review" ? 4 : 1) << ran;
   EXPECT_THAT(outcomes_of(sandbox, test_case.commands.front()), ::testing::Contains(status + " by " + check)) << ran;
   for (const auto& [path, text] : test_case.written_by_replies) {
@@ -106,7 +107,9 @@ INSTANTIATE_TEST_SUITE_P(, Checks, ::testing::ValuesIn(case_files_in("checks")),
 TEST(CheckFolders, EachHasAnAcceptedAndARejectedCase) {
   const Strings cases = case_files_in("checks");
   for (const fs::path path : cases) {
-    const auto has_case = [&](const char* prefix) { return ::testing::Contains(::testing::StartsWith((path.parent_path() / prefix).string())); };
+    const auto has_case = [&](const char* prefix) {
+      return ::testing::Contains(::testing::StartsWith((path.parent_path() / prefix).string()));
+    };
     EXPECT_THAT(cases, AllOf(has_case("accepts-"), ::testing::AnyOf(has_case("rejects-"), has_case("errors-"))));
   }
 }

@@ -24,7 +24,8 @@ TEST(DiffParts, ATaskAnswersForItsFilesAndForEditsToTestsAndSettings) {
 }
 
 TEST(DiffParts, ARepairMayComeWithMoreTests) {
-  EXPECT_THAT(paths_in(parts_for({.targets = {"a.py"}, .tests_may_grow = true}).added_tests), ElementsAre("test_grown.py", "test_new.py"));
+  EXPECT_THAT(paths_in(parts_for({.targets = {"a.py"}, .tests_may_grow = true}).added_tests),
+              ElementsAre("test_grown.py", "test_new.py"));
 }
 
 }  // namespace

@@ -22,34 +22,41 @@ Strings ids_in(const Findings& findings) {
 
 TEST(Pipeline, StopsAfterTheStageInWhichACheckFails) {
   using enum CheckOutcome;
-  const Verdict verdict = verdict_of({giving(failed, "later", Stage::tests), giving(failed, "a"), giving(passed, "b"), giving(failed, "c")});
+  const Verdict verdict = verdict_of(
+      {giving(failed, "later", Stage::tests), giving(failed, "a"), giving(passed, "b"), giving(failed, "c")});
   EXPECT_THAT(ids_in(verdict.objections), ElementsAre("a", "c"));
   EXPECT_THAT(verdict.evidence, IsEmpty());
 }
 
 TEST(Pipeline, StopsAtTheFirstCostlyCheckThatFails) {
-  const Verdict verdict = verdict_of({giving(CheckOutcome::failed, "a", Stage::experiments), giving(CheckOutcome::failed, "b", Stage::experiments)});
+  const Verdict verdict = verdict_of(
+      {giving(CheckOutcome::failed, "a", Stage::experiments), giving(CheckOutcome::failed, "b", Stage::experiments)});
   EXPECT_THAT(ids_in(verdict.objections), ElementsAre("a"));
 }
 
 TEST(Pipeline, SparesCostlyChecksOnlyWhereTheChangeCannotLand) {
-  const Checks checks = {giving(CheckOutcome::unfinished, "left"), giving(CheckOutcome::failed, "costly", Stage::experiments)};
+  const Checks checks = {giving(CheckOutcome::unfinished, "left"),
+                         giving(CheckOutcome::failed, "costly", Stage::experiments)};
   EXPECT_TRUE(verdict_of(checks).sound());
   EXPECT_FALSE(verdict_of(checks, {.lands_parts = true}).sound());
 }
 
 TEST(Pipeline, AnInconclusiveCheckIsAQuestionAndGivesNoEvidence) {
-  const Verdict verdict = verdict_of({giving(CheckOutcome::inconclusive, "a"), giving(CheckOutcome::review, "b"), giving(CheckOutcome::passed, "c")});
+  const Verdict verdict = verdict_of(
+      {giving(CheckOutcome::inconclusive, "a"), giving(CheckOutcome::review, "b"), giving(CheckOutcome::passed, "c")});
   EXPECT_THAT(ids_in(verdict.questions), ElementsAre("a", "b"));
   EXPECT_THAT(verdict.evidence, ElementsAre("c"));
 }
 
 TEST(Pipeline, ACheckThatSaysNothingHasNotPassed) {
-  EXPECT_THAT(ids_in(verdict_of({{.id = "silent", .run = [](CheckContext&) { return CheckResult(); }}}).questions), ElementsAre("silent"));
+  EXPECT_THAT(ids_in(verdict_of({{.id = "silent", .run = [](CheckContext&) { return CheckResult(); }}}).questions),
+              ElementsAre("silent"));
 }
 
 TEST(Pipeline, AChecksErrorIsNoVerdict) {
-  const Check broken{.id = "broken", .run = [](CheckContext&) -> Result<CheckResult> { return fail(ErrorKind::environment, "no disk"); }};
+  const Check broken{.id = "broken", .run = [](CheckContext&) -> Result<CheckResult> {
+                       return fail(ErrorKind::environment, "no disk");
+                     }};
   EXPECT_EQ(error_of(run_checks(TaskFixture().context(), {broken}, {})).message, "no disk");
 }
 

@@ -11,7 +11,8 @@ class TaskFixture {
  public:
   explicit TaskFixture(Criteria criteria = {})
       : criteria_(std::move(criteria)),
-        workspace_(must(Workspace::open(must(Project::find(sandbox_.root())), {.isolation = Isolation::in_place, .journal = journal_.get()}))),
+        workspace_(must(Workspace::open(must(Project::find(sandbox_.root())),
+                                        {.isolation = Isolation::in_place, .journal = journal_.get()}))),
         context_(task_, criteria_, *workspace_, baselines_, [](const Event&) { return Result<>(); }) {}
 
   TaskContext& context() { return context_; }

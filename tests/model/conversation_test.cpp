@@ -32,7 +32,7 @@ class EachProvider : public ::testing::TestWithParam<std::string> {
 TEST_P(EachProvider, StreamsTextCallsAndUsage) {
   const Reply reply = round_trip(kEdit);
   EXPECT_EQ(reply.text, kEdit.text);
-  EXPECT_EQ(reply.ending, Ending::complete);
+  EXPECT_EQ(reply.ending, StopReason::complete);
   EXPECT_THAT(reply.calls,
               ElementsAre(FieldsAre("a", "edit", kEdit.calls[0].arguments), FieldsAre("b", "edit", R"({"old":"z"})")));
   EXPECT_THAT(reply.usage, FieldsAre(1, 1000, 600, 50, std::nullopt));
@@ -62,18 +62,18 @@ TEST_P(EachProvider, WorksWithoutToolsOrASystemPrompt) {
   EXPECT_EQ(round_trip({"Done."}).text, "Done.");
 }
 
-TEST_P(EachProvider, GoesOnAfterAnEmptyReply) { EXPECT_EQ(round_trip({}).ending, Ending::complete); }
+TEST_P(EachProvider, GoesOnAfterAnEmptyReply) { EXPECT_EQ(round_trip({}).ending, StopReason::complete); }
 
 TEST_P(EachProvider, GoesOnAfterABlankReply) { EXPECT_EQ(round_trip({"\n\n"}).text, "\n\n"); }
 
 TEST_P(EachProvider, ACutOffReplyHasNoCallsToActOn) {
-  const Reply reply = round_trip({"", {{"a", "edit", "{}"}, {"b", "edit", R"({"old":)"}}, Ending::cut_off});
-  EXPECT_EQ(reply.ending, Ending::cut_off);
+  const Reply reply = round_trip({"", {{"a", "edit", "{}"}, {"b", "edit", R"({"old":)"}}, StopReason::cut_off});
+  EXPECT_EQ(reply.ending, StopReason::cut_off);
   EXPECT_THAT(reply.calls, IsEmpty());
 }
 
 TEST_P(EachProvider, GoesOnAfterARefusal) {
-  EXPECT_EQ(round_trip({.ending = Ending::refused}).ending, Ending::refused);
+  EXPECT_EQ(round_trip({.ending = StopReason::refused}).ending, StopReason::refused);
 }
 
 TEST_P(EachProvider, BadCallsReachTheCallerAsWritten) {

@@ -29,8 +29,8 @@ TEST(Anthropic, AsksForCachingAndReturnsATurnAsItCame) {
 
 TEST(Anthropic, AFullContextEndsAReply) {
   Service service("anthropic/some-model");
-  service.will_say({"I was", {}, Ending::overflow});
-  EXPECT_EQ(must(service.ask()).ending, Ending::overflow);
+  service.will_say({"I was", {}, StopReason::overflow});
+  EXPECT_EQ(must(service.ask()).ending, StopReason::overflow);
 }
 
 TEST(Anthropic, AStreamThatBrokeOffIsPaidFor) {
@@ -86,9 +86,9 @@ void will_read(Service& service, int tokens, bool with_reasoning = false) {
 TEST(Ollama, APromptThatStopsGrowingWasTruncated) {
   Service service("ollama/some-model");
   for (const int tokens : {3000, 4000, 3900}) will_read(service, tokens);
-  EXPECT_EQ(must(service.ask()).ending, Ending::complete);
-  EXPECT_EQ(must(service.ask()).ending, Ending::complete);
-  EXPECT_EQ(must(service.ask()).ending, Ending::overflow);
+  EXPECT_EQ(must(service.ask()).ending, StopReason::complete);
+  EXPECT_EQ(must(service.ask()).ending, StopReason::complete);
+  EXPECT_EQ(must(service.ask()).ending, StopReason::overflow);
   EXPECT_THAT(service.notices, ElementsAre(HasSubstr("OLLAMA_CONTEXT_LENGTH")));
 }
 
@@ -96,14 +96,14 @@ TEST(Ollama, APromptMayShrinkByItsOldReasoning) {
   Service service("ollama/some-model");
   for (const int tokens : {4000, 3900}) will_read(service, tokens, true);
   must(service.ask());
-  EXPECT_EQ(must(service.ask()).ending, Ending::complete);
+  EXPECT_EQ(must(service.ask()).ending, StopReason::complete);
 }
 
 TEST(Ollama, APromptWithFewerTokensThanWordsWasTruncated) {
   Service service("ollama/some-model");
   service.request.turns = {UserTurn{.text = replace_all(std::string(5000, 'x'), "x", "word ")}};
   will_read(service, 4096);
-  EXPECT_EQ(must(service.ask()).ending, Ending::overflow);
+  EXPECT_EQ(must(service.ask()).ending, StopReason::overflow);
 }
 
 TEST(Chat, CallsMayInterleaveAndRepeatTheirNames) {
@@ -146,7 +146,7 @@ void read_and_send_back(const Dialect& dialect, const Json& events) {
   const auto reader = dialect.new_reader();
   const WireJson parsed = parse_wire(to_text(events));
   for (const WireView event : WireView(parsed).items()) {
-    setback_in(event);
+    api_error_in(event);
     reader->take(event);
   }
   if (const auto reply = reader->reply(CallIds(1))) dialect.write({.turns = {settled(*reply)}}, "some-model");

@@ -109,13 +109,13 @@ TEST(Faults, AConversationThatDoesNotFitIsAnEnding) {
            {"compat", 400, R"({"error":{"code":400,"type":"exceed_context_size_error","n_ctx":8}})"},
            {"compat", 200, R"({"error":{"code":500,"message":"Context size has been exceeded."}})"},
            {"compat", 400, R"({"object":"error","message":"This model's maximum context length is 8"})"}}) {
-    EXPECT_EQ(must(service_with(trouble)->ask()).ending, Ending::overflow) << trouble.body;
+    EXPECT_EQ(must(service_with(trouble)->ask()).ending, StopReason::overflow) << trouble.body;
   }
 }
 
 TEST(Faults, AFilteredPromptIsARefusal) {
   EXPECT_EQ(must(service_with({"openai", 400, R"({"error":{"code":"content_filter"}})"})->ask()).ending,
-            Ending::refused);
+            StopReason::refused);
 }
 
 TEST(Faults, ARefusedKeyIsNamedButNotShown) {

@@ -41,12 +41,12 @@ TEST(Replay, ASlipInTheJsonAndAnEmptyFileAreNamed) {
 
 TEST(Replay, PlaysWhatWasSaved) {
   const Reply edit{"Two\nlines", {{"a", "edit", R"({"old":"x","new":"y"})"}, {"b", "edit", "{broken"}}};
-  const auto model = must(replay_of(replay_line(edit) + replay_line({.text = "I was", .ending = Ending::cut_off})));
+  const auto model = must(replay_of(replay_line(edit) + replay_line({.text = "I was", .ending = StopReason::cut_off})));
   const Reply played = must<Reply>(model->ask({}));
   EXPECT_EQ(played.text, edit.text);
   EXPECT_THAT(played.calls,
               ElementsAre(FieldsAre(_, "edit", edit.calls[0].arguments), FieldsAre(_, "edit", "{broken")));
-  EXPECT_EQ(must<Reply>(model->ask({})).ending, Ending::cut_off);
+  EXPECT_EQ(must<Reply>(model->ask({})).ending, StopReason::cut_off);
 }
 
 }  // namespace

@@ -55,9 +55,9 @@ std::vector<Json> responses_events(const Said& said) {
   }
   Json response = R"({"error": null, "usage": {"input_tokens": 1000, "output_tokens": 50,
       "input_tokens_details": {"cached_tokens": 600, "cache_write_tokens": 100}}})"_json;
-  const std::string status = said.ending == Ending::complete ? "completed" : "incomplete";
-  if (said.ending == Ending::cut_off) response["incomplete_details"]["reason"] = "max_output_tokens";
-  if (said.ending == Ending::refused) response["incomplete_details"]["reason"] = "content_filter";
+  const std::string status = said.ending == StopReason::complete ? "completed" : "incomplete";
+  if (said.ending == StopReason::cut_off) response["incomplete_details"]["reason"] = "max_output_tokens";
+  if (said.ending == StopReason::refused) response["incomplete_details"]["reason"] = "content_filter";
   response["status"] = status;
   events.push_back({{"type", "response." + status}, {"response", response}});
   return events;

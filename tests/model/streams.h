@@ -12,7 +12,7 @@ namespace regreen {
 struct Said {
   std::string text;
   std::vector<ToolCall> calls;
-  Ending ending = Ending::complete;
+  StopReason ending = StopReason::complete;
 };
 
 // The events in which `provider` streams that, after signed reasoning. They report 1,000 tokens of input, of which

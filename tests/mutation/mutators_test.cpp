@@ -32,30 +32,50 @@ TEST_P(Mutators, GiveEachKindAndAlwaysParse) {
   EXPECT_EQ(kinds.size(), 6);
 }
 
-const std::string kScript = "function half(n) {\n  if (n < 0)\n    throw new Error('no');\n  log(n);\n  return n / 2;\n}\n";
-const Strings kScriptMutants = {"if (false)", "if (n <= 0)", "return n / (2 + 1);", "return undefined;", "void 0;", "{}"};
+const std::string kScript =
+    "function half(n) {\n  if (n < 0)\n    throw new Error('no');\n  log(n);\n  return n / 2;\n}\n";
+const Strings kScriptMutants = {"if (false)",        "if (n <= 0)", "return n / (2 + 1);",
+                                "return undefined;", "void 0;",     "{}"};
 
 INSTANTIATE_TEST_SUITE_P(
     Languages, Mutators,
     ::testing::Values(
-        Sample{"a.py", "def half(n):\n    if n < 0 or n not in KNOWN:\n        raise ValueError('no')\n    log(n)\n    return n // 2\n",
+        Sample{"a.py",
+               "def half(n):\n    if n < 0 or n not in KNOWN:\n        raise ValueError('no')\n    log(n)\n    return "
+               "n // 2\n",
                {"if False:", "if n < 0 or n in KNOWN:", "return n // (2 + 1)", "return None", "pass"}},
-        Sample{"a.js", kScript, kScriptMutants}, Sample{"a.ts", kScript, kScriptMutants}, Sample{"a.tsx", kScript, kScriptMutants},
-        Sample{"a.rb", "def half(n)\n  raise 'no' if n < 0\n  log(n)\n  n / 2\nend\n",
+        Sample{"a.js", kScript, kScriptMutants}, Sample{"a.ts", kScript, kScriptMutants},
+        Sample{"a.tsx", kScript, kScriptMutants},
+        Sample{"a.rb",
+               "def half(n)\n  raise 'no' if n < 0\n  log(n)\n  n / 2\nend\n",
                {"raise 'no' if false", "n * 2", "n / 2.+(1)", "nil", "nil if n < 0"}},
-        Sample{"a.go", "package a\n\nfunc half(n int) int {\n\tif n < 0 {\n\t\tpanic(\"no\")\n\t}\n\tlog(n)\n\treturn n / 2\n}\n",
-               {"if false && (n < 0) {", "return n * 2", "return n / (2 + 1)", "return (n / 2) + 1", "if false { log(n) }", "if false { panic(\"no\") }"}},
-        Sample{"a.rs", "fn half(n: i32) -> i32 {\n    if n < 0 {\n        panic!(\"no\");\n    }\n    log(n);\n    n / 2\n}\n",
-               {"if false && (n < 0) {", "n * 2", "n / (2 + 1)", "Default::default()", "if false { log(n); }", "if false { panic!(\"no\"); }"}},
-        Sample{"A.java", "class A {\n  int half(int n) {\n    if (n < 0)\n      throw new Error();\n    log(n);\n    return n / 2;\n  }\n}\n",
-               {"if (false)", "return n * 2;", "return n / (2 + 1);", "return 0;", "{}", "{ if (false) throw new Error(); }"}},
-        Sample{"a.cpp", "int half(int n) {\n  if (n < 0)\n    throw n;\n  log(n);\n  return n / 2;\n}\n",
-               {"if (0 && (n < 0))", "return n * 2;", "return n / (2 + 1);", "return !(n / 2);", "{ if (0) log(n); }", "{ if (0) throw n; }"}}),
+        Sample{
+            "a.go",
+            "package a\n\nfunc half(n int) int {\n\tif n < 0 {\n\t\tpanic(\"no\")\n\t}\n\tlog(n)\n\treturn n / 2\n}\n",
+            {"if false && (n < 0) {", "return n * 2", "return n / (2 + 1)", "return (n / 2) + 1", "if false { log(n) }",
+             "if false { panic(\"no\") }"}},
+        Sample{"a.rs",
+               "fn half(n: i32) -> i32 {\n    if n < 0 {\n        panic!(\"no\");\n    }\n    log(n);\n    n / 2\n}\n",
+               {"if false && (n < 0) {", "n * 2", "n / (2 + 1)", "Default::default()", "if false { log(n); }",
+                "if false { panic!(\"no\"); }"}},
+        Sample{"A.java",
+               "class A {\n  int half(int n) {\n    if (n < 0)\n      throw new Error();\n    log(n);\n    return n / "
+               "2;\n  }\n}\n",
+               {"if (false)", "return n * 2;", "return n / (2 + 1);", "return 0;", "{}",
+                "{ if (false) throw new Error(); }"}},
+        Sample{"a.cpp",
+               "int half(int n) {\n  if (n < 0)\n    throw n;\n  log(n);\n  return n / 2;\n}\n",
+               {"if (0 && (n < 0))", "return n * 2;", "return n / (2 + 1);", "return !(n / 2);", "{ if (0) log(n); }",
+                "{ if (0) throw n; }"}}),
     [](const auto& sample) { return fs::path(sample.param.path).extension().string().substr(1); });
 
 TEST(Mutants, LeaveImportsTestsDocumentationAndTypesAlone) {
-  EXPECT_THAT(mutated_lines("a.py", "import os\n\n\ndef f(a: 'Later'):\n    'What it does.'\n\n\ndef test_f():\n    assert f(1) == 2\n"), IsEmpty());
-  EXPECT_THAT(mutated_lines("a.ts", "import a from 'a';\nconst b = require('b');\ntype Size = 'small' | 1;\n"), IsEmpty());
+  EXPECT_THAT(
+      mutated_lines(
+          "a.py", "import os\n\n\ndef f(a: 'Later'):\n    'What it does.'\n\n\ndef test_f():\n    assert f(1) == 2\n"),
+      IsEmpty());
+  EXPECT_THAT(mutated_lines("a.ts", "import a from 'a';\nconst b = require('b');\ntype Size = 'small' | 1;\n"),
+              IsEmpty());
   EXPECT_THAT(mutated_lines("a.rs", "#[cfg(test)]\nmod tests {\n    const N: i32 = 1;\n}\n"), IsEmpty());
   EXPECT_THAT(mutated_lines("notes.txt", "1 + 2"), IsEmpty());
 }

@@ -18,7 +18,8 @@ class ScriptedRunner final : public MutantRunner {
       for (const MutantId mutant : mutants) {
         const std::size_t earlier = std::ranges::count(asked, mutant);
         asked.push_back(mutant);
-        if (results_.contains(mutant)) matrix[group][mutant] = results_[mutant].at(std::min(earlier, results_[mutant].size() - 1));
+        if (results_.contains(mutant))
+          matrix[group][mutant] = results_[mutant].at(std::min(earlier, results_[mutant].size() - 1));
       }
     }
     return matrix;
@@ -30,7 +31,9 @@ class ScriptedRunner final : public MutantRunner {
   std::map<MutantId, std::vector<MutantResult>> results_;
 };
 
-ParityResult compare(ScriptedRunner& old, ScriptedRunner& now) { return must(Parity().compare(old, now, {{0, 0, {1, 2}}})).at(0); }
+ParityResult compare(ScriptedRunner& old, ScriptedRunner& now) {
+  return must(Parity().compare(old, now, {{0, 0, {1, 2}}})).at(0);
+}
 
 TEST(Parity, RunsTheNewTestsOnlyOnWhatTheOldKill) {
   ScriptedRunner old({{1, {{killed}}}, {2, {{survived}}}}), now({{1, {{killed}}}});
@@ -56,7 +59,8 @@ TEST(Parity, EachTestOfAGroupMustKeepItsKill) {
 }
 
 TEST(Parity, OnlyARunInWhichTheMutantSurvivesTakesAKillBack) {
-  ScriptedRunner old({{1, {{killed}, {survived}}}, {2, {{killed}, {runner_error}}}}), now({{1, {{survived}}}, {2, {{survived}}}});
+  ScriptedRunner old({{1, {{killed}, {survived}}}, {2, {{killed}, {runner_error}}}}),
+      now({{1, {{survived}}}, {2, {{survived}}}});
   EXPECT_THAT(compare(old, now).survivors, ElementsAre(2));
 }
 

@@ -10,7 +10,8 @@ namespace {
 const std::string kShop = "RATE = 7\n\ndef price(n):\n    return n\n\ndef label(n):\n    return n\n";
 
 // The functions of the mutants that each group gets, in order.
-std::map<GroupId, Strings> chosen(const std::vector<GroupProfile>& groups, SelectionLimits limits, const LinesByFile& shared = {}) {
+std::map<GroupId, Strings> chosen(const std::vector<GroupProfile>& groups, SelectionLimits limits,
+                                  const LinesByFile& shared = {}) {
   const Mutants mutants = mutants_in(Source("shop.py", kShop));
   std::vector<MutantId> all(mutants.size());
   std::iota(all.begin(), all.end(), 0);
@@ -48,9 +49,11 @@ TEST(Selection, LetsEachTestChooseBeforeAnyChoosesTwice) {
   EXPECT_THAT(plan[1], ElementsAre("label"));
 }
 
-TEST(Selection, ByDiffNumbersTheLinesAsTheyWere) {
-  const LinesByFile changed = lines_changed_by({{"a.py", {"a\nb\nc\nd\n", "new\na\nB\nd\n"}}, {"new.py", {std::nullopt, "x\n"}}});
-  EXPECT_EQ(changed, (LinesByFile{{"a.py", {2, 3}}}));
+TEST(Selection, ByDiffTakesOnlyTheLinesThatAreNewOrAltered) {
+  Strings originals;
+  for (const auto& mutant : mutants_in_diff({{"a.py", {"a = 1\nb = 2\n", "z = 9\na = 1\nb = 3\n"}}, {"gone.py", {"c = 4\n", std::nullopt}}}))
+    originals.push_back(mutant.original);
+  EXPECT_THAT(originals, ElementsAre("9", "3"));
 }
 
 }  // namespace

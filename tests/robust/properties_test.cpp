@@ -47,7 +47,7 @@ TEST_F(Property, AFileThatAModelSendsBackAsShownKeepsItsBytes) {
   for (int round = 0; round < 5000; ++round) {
     const std::string original = (below(4) == 0 ? "\xEF\xBB\xBF" : "") + text();
     if (!check_editable("it", original)) continue;
-    ASSERT_EQ(must(as_saved(as_shown(original), original)), original);
+    ASSERT_EQ(must(encoded_like(decoded(original), original)), original);
   }
 }
 

@@ -16,8 +16,8 @@ Packages packages_for(const Json& options) {
   };
   return {.react = version("react", {16, 14}),
           .jest = version("jest", {29, 7}),
-          .testing_library = version("@testing-library/react", {12, 1}),
-          .jest_dom = version("@testing-library/jest-dom", {5, 17})};
+          .testing_library = version("@testing-spec_files/react", {12, 1}),
+          .jest_dom = version("@testing-spec_files/jest-dom", {5, 17})};
 }
 
 Reader reader_of(const FileTexts& files) {
@@ -26,7 +26,7 @@ Reader reader_of(const FileTexts& files) {
 
 // The judge's verdict when a mutant survives the first test of the rewritten file.
 Attempt rejected(const std::string& path, const ChangeSet& change) {
-  const TestFile proposed(path, as_shown(*change.at(path).after));
+  const TestFile proposed(path, decoded(*change.at(path).after));
   const int line = proposed.cases().front().node().line();
   return {.change = change, .verdict = {.objections = {{"parity", "A mutant survives.", path, line}}}};
 }
@@ -48,7 +48,7 @@ TEST_P(EnzymeRules, Rewrite) {
   const RuleCase rule_case("enzyme", GetParam());
   const FileTexts files = rule_case.before("src/");
   const std::string path = rule_case.target("src/");
-  const TestFile before(path, as_shown(files.at(path)), reader_of(files));
+  const TestFile before(path, decoded(files.at(path)), reader_of(files));
   const auto recording = rule_case.recording().get<RunResult>();
   const Packages packages = packages_for(rule_case.options());
 
@@ -63,7 +63,7 @@ TEST_P(EnzymeRules, Rewrite) {
   for (const auto& [name, file] : change.value_or(ChangeSet())) changed[name] = *file.after;
   FileTexts result = changed;
   result.insert(files.begin(), files.end());
-  const TestFile after(path, as_shown(result.at(path)), reader_of(result));
+  const TestFile after(path, decoded(result.at(path)), reader_of(result));
   rule_case.expect_result("src/", changed, reasons_for_remaining_tests(*rules, after));
 }
 

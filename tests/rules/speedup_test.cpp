@@ -10,14 +10,14 @@ namespace regreen::speedup {
 namespace {
 
 // Why each let or hook of the spec must keep running once per example.
-Strings reasons_not_to_share(const Observed& original) {
+Strings reasons_not_to_share(const SpecRun& original) {
   Strings reasons;
   for (const auto& example : original.trace.examples) {
     const Execution execution(original, example);
     const Traps traps(execution);
     for (const auto& step : example.steps) {
       const Part* part = original.part_of(step);
-      if (step.kind == "body" || !original.library->target().owns(part)) continue;
+      if (step.kind == "body" || !original.spec_files->target().owns(part)) continue;
       if (const auto reason = traps.why_not_shared(step))
         reasons.push_back(fmt::format("'{}': {} {}.", example.title, part->label(), *reason));
     }
@@ -32,8 +32,8 @@ TEST_P(SpeedupRules, Rewrite) {
   const Sandbox sandbox(rule_case.before("spec/"));
   sandbox.write("spec/spec_helper.rb", must(read_file(source_folder() / "tests/rules/lending/spec/spec_helper.rb")));
   const std::string path = rule_case.target("spec/");
-  const Observed original{
-      std::make_shared<const Library>(Project{sandbox.root(), sandbox.root()}, path, sandbox.read(path)),
+  const SpecRun original{
+      std::make_shared<const SpecFiles>(Project{sandbox.root(), sandbox.root()}, path, sandbox.read(path)),
       must(read_trace(to_text(rule_case.recording())))};
 
   const Planner planner(original);
@@ -42,7 +42,7 @@ TEST_P(SpeedupRules, Rewrite) {
   if (!plan.empty()) changed[path] = rewrite(original, planner.setup_index(), plan);
   Strings reasons = reasons_not_to_share(original);
   if (plan.empty()) reasons.emplace_back("The plan is empty.");
-  must(original.library->check_reads());
+  must(original.spec_files->check_reads());
   rule_case.expect_result("spec/", changed, reasons);
 }
 

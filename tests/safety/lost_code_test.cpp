@@ -140,10 +140,10 @@ TEST(Landing, NothingLandsOnceTheJournalIsGone) {
 }
 
 TEST(LineEndings, AnEditedLineKeepsItsOwn) {
-  EXPECT_EQ(must(as_saved("a\nB\nc\nD\ne\n", "a\r\nb\nc\r\nd\ne\r\n")), "a\r\nB\nc\r\nD\ne\r\n");
-  EXPECT_EQ(must(as_saved("new\na\nB\nc\n", "a\nb\r\nc\n")), "new\na\nB\r\nc\n");
+  EXPECT_EQ(must(encoded_like("a\nB\nc\nD\ne\n", "a\r\nb\nc\r\nd\ne\r\n")), "a\r\nB\nc\r\nD\ne\r\n");
+  EXPECT_EQ(must(encoded_like("new\na\nB\nc\n", "a\nb\r\nc\n")), "new\na\nB\r\nc\n");
   // The edited line now equals another, whose ending it must not take.
-  EXPECT_EQ(must(as_saved("a\nc\nc\n", "a\r\nb\nc\r\n")), "a\r\nc\nc\r\n");
+  EXPECT_EQ(must(encoded_like("a\nc\nc\n", "a\r\nb\nc\r\n")), "a\r\nc\nc\r\n");
 }
 
 }  // namespace

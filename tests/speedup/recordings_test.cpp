@@ -1,7 +1,7 @@
 // Checks the cases under tests/rules/speedup against the real RSpec.
 
 #include "base/regex.h"
-#include "recipes/speedup/examiner.h"
+#include "recipes/speedup/spec_comparer.h"
 #include "rules/rule_case.h"
 #include "speedup/lending.h"
 
@@ -48,15 +48,15 @@ TEST(RuleCases, MatchTheRealProbeAndPassAfterRewriting) {
     SCOPED_TRACE(name);
     const RuleCase rule_case("speedup", name);
     const std::string path = rule_case.target(folder_of(name));
-    const auto files = std::make_shared<const Library>(project, path, lending.read(path));
-    const Observed original = must(Examiner::observe_original(rspec, files, {}));
+    const auto files = std::make_shared<const SpecFiles>(project, path, lending.read(path));
+    const SpecRun original = must(SpecComparer::observe_original(rspec, files, {}));
     rule_case.expect_recording(normalised(original.trace, folder_of(name)));
 
     const std::string after = rule_case.after(folder_of(name)).at(path);
     if (is_updating_recordings() || after == lending.read(path)) continue;
     // Besides passing in both orders, each example must observe what it did before.
-    const auto examiner = must(Examiner::open(rspec, project, original));
-    for (const auto& complaint : must(examiner->examine(after))->complaints) ADD_FAILURE() << complaint.finding.message;
+    const auto comparer = must(SpecComparer::open(rspec, project, original));
+    for (const auto& violation : must(comparer->examine(after))->violations) ADD_FAILURE() << violation.finding.message;
   }
 }
 

@@ -92,7 +92,7 @@ TEST(Model, GetsTheFiguresFirstAndAfterEachAttempt) {
                           HasSubstr("FactoryProf: 7 creates"),
                           AllOf(HasSubstr("Give it reload: true"), HasSubstr("FactoryProf: 1 create\n"))));
   EXPECT_THAT(regreen(project, {"show"}).out,
-              AllOf(HasSubstr("Gain 50%.\n-  let(:library)"), HasSubstr("An example exchange")));
+              AllOf(HasSubstr("Gain 50%.\n-  let(:spec_files)"), HasSubstr("An example exchange")));
 }
 
 TEST(Jobs, TakeTurnsAtADatabaseThatIsNotNumbered) {

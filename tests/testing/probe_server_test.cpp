@@ -22,7 +22,7 @@ TEST_F(ProbeServers, OutputDoesNotExtendTheDeadline) {
   for (const char* noise : {"while :; do echo noise; sleep 0.05; done", "yes"}) {
     must(server_.start(Command::shell(noise)));
     EXPECT_THAT(error_of(server_.request(Seconds(1))).message, HasSubstr("did not answer in time"));
-    EXPECT_FALSE(workspace_->has_resident());
+    EXPECT_FALSE(workspace_->has_persistent_process());
   }
 }
 

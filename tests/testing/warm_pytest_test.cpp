@@ -208,10 +208,10 @@ TEST(TestSession, ServesOneRunnerWarmAndFallsBackToTheDisk) {
   TestSession session(project.workspace(), "pytest", std::nullopt);
   ASSERT_TRUE(must(session.run({})).green());
   EXPECT_EQ(must(session.rerun_warm({{"a.py", "def f(): return 2\n"}})).tally(), (Tally{1, 1, 0}));
-  EXPECT_TRUE(project.workspace().has_resident());
+  EXPECT_TRUE(project.workspace().has_persistent_process());
   EXPECT_EQ(must(session.rerun_warm({{"test_b.py", std::nullopt}})).tally(), (Tally{1, 0, 0}));
   EXPECT_EQ(must(session.rerun_warm({})).tally(), (Tally{2, 0, 0}));
-  EXPECT_TRUE(project.workspace().has_resident());
+  EXPECT_TRUE(project.workspace().has_persistent_process());
 }
 
 TEST(TestSession, NeverLosesTheSecondRunnerOfACommand) {

@@ -84,12 +84,13 @@ TEST(Journal, ReadsBackWhatAnotherProcessWouldHaveWritten) {
   const auto writer = must(Journal::open(sandbox.root()));
   const std::string run = must(writer->start_run());
   must(writer->append({run, "a"}, Progress{"not stored"}));
-  must(writer->append({run, "a"}, Answered{{.text = "hello", .ending = Ending::cut_off, .usage = {.cost_usd = {}}}}));
+  must(writer->append({run, "a"},
+                      Answered{{.text = "hello", .ending = StopReason::cut_off, .usage = {.cost_usd = {}}}}));
   const auto entries = must(must(Journal::open(sandbox.root()))->entries(run));
   ASSERT_EQ(entries.size(), 1);
   const Reply& reply = std::get<Answered>(entries[0].event).reply;
   EXPECT_EQ(std::tuple(reply.text, reply.ending, reply.usage.cost_usd),
-            std::tuple("hello", Ending::cut_off, std::optional<double>()));
+            std::tuple("hello", StopReason::cut_off, std::optional<double>()));
 }
 
 TEST(Journal, RefusesANewerFormatAndADamagedFile) {

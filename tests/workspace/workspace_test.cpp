@@ -83,14 +83,14 @@ TEST_P(EachIsolation, HiddenVariablesAreNotSet) {
 
 TEST_P(EachIsolation, TheExchangeIsShared) {
   must(workspace_->reset({}));
-  shell("echo report >" + (workspace_->exchange() / "out").string());
-  EXPECT_EQ(must(read_file(workspace_->exchange() / "out")), "report\n");
+  shell("echo report >" + (workspace_->shared_folder() / "out").string());
+  EXPECT_EQ(must(read_file(workspace_->shared_folder() / "out")), "report\n");
 }
 
 TEST_P(EachIsolation, AResidentStaysUntilTheViewChanges) {
   const Command counter = Command::shell("n=0; while read _; do n=$((n+1)); echo $n $(cat a.txt); done");
   const auto ask = [&] {
-    Process* process = must(workspace_->resident(counter));
+    Process* process = must(workspace_->persistent_process(counter));
     must(process->send("\n"));
     return must(process->read_line(Seconds(60)));
   };

@@ -58,9 +58,9 @@ Diagnosis diagnose_model(const app::Invocation& invocation) {
   const auto model = app::model_for(invocation, {});
   if (!model) return {"model", Health::error, model.error().message};
   if (!*model)
-    return {
-        "model", Health::warning,
-        "none, so only rules and verify can work; give --model, or set one of " + join(keys_with_a_default(), ", ")};
+    return {"model", Health::warning,
+            "none, so only rules and verify can work; give --model, or set one of " +
+                join(default_model_key_variables(), ", ")};
   return {"model", Health::ok, app::model_name(invocation) + " is set up; no request was sent"};
 }
 

@@ -99,7 +99,7 @@ Result<int> undo_command(const CommandLine& line) {
   const Project& project = line.project;
   const auto journal = TRY(app::existing_journal(project));
   const std::string run = TRY(app::run_named(*journal, line.run));
-  const Undone undone = TRY(undo(project, *journal, run));
+  const UndoResult undone = TRY(undo(project, *journal, run));
   const Strings restored = shown(project, undone.restored);
   const Strings conflicts = shown(project, undone.changed_since);
 

@@ -11,7 +11,7 @@
 namespace regreen::github {
 namespace {
 
-constexpr int kMostTries = 4;
+constexpr int kMaxTries = 4;
 constexpr Seconds kLongestWait{3660};  // the primary limit starts anew each hour
 
 std::optional<Seconds> wait_for_rate_limit(const HttpResponse& response, int tries) {
@@ -63,8 +63,8 @@ Result<HttpResponse> Api::send(const std::string& method, const std::string& url
     const auto response = send_http(request);
     TRY(check_interrupt());
     std::optional<Seconds> wait = response ? wait_for_rate_limit(*response, tries) : std::nullopt;
-    if (may_repeat && (response ? response->status >= 500 : response.error().passing)) wait = Seconds(tries);
-    if (!wait || tries == kMostTries || *wait > kLongestWait)
+    if (may_repeat && (response ? response->status >= 500 : response.error().is_transient)) wait = Seconds(tries);
+    if (!wait || tries == kMaxTries || *wait > kLongestWait)
       return response ? Result<HttpResponse>(*response) : tl::unexpected<Error>(response.error());
     TRY(sleep_for(*wait));
   }
@@ -101,7 +101,7 @@ Result<Response> Api::create(const std::string& path, const Json& body,
     if (response ? response->status < 500 : response.error().kind != ErrorKind::environment) return response;
     TRY(sleep_for(Seconds(tries)));
     if (const auto made = TRY(find())) return Response{201, *made};
-    if (tries == kMostTries) return response;
+    if (tries == kMaxTries) return response;
   }
 }
 

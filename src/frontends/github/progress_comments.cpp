@@ -11,7 +11,7 @@ namespace regreen::github {
 namespace {
 
 // Each new comment notifies people, and GitHub allows 500 writes an hour.
-constexpr int kMostComments = 4;
+constexpr int kMaxComments = 4;
 constexpr Seconds kBetweenEdits{15};
 
 // What a model says before its code.
@@ -59,7 +59,7 @@ void ProgressComments::add(const Entry& entry) {
 }
 
 void ProgressComments::add_step(const std::string& markdown) {
-  if (number_ != 0 && rolling_.empty() && posted_++ < kMostComments) {
+  if (number_ != 0 && rolling_.empty() && posted_++ < kMaxComments) {
     log_if_failed(post(within_limit(markdown)).map([](std::int64_t /*id*/) {}));
     return;
   }

@@ -46,7 +46,7 @@ bool tests_give_input(const Repair& repair) {
 }
 
 Result<std::optional<std::string>> failure_when_alone(const Repair& repair) {
-  constexpr int kMostRuns = 2;
+  constexpr int kMaxRuns = 2;
   const Strings repaired = repair.repaired_that(Outcome::passed, repair.green);
   int runs = 0;
   // The first test would get the first answer either way.
@@ -56,7 +56,7 @@ Result<std::optional<std::string>> failure_when_alone(const Repair& repair) {
     if (alone.errors.empty() && alone.tests.size() < repair.green.tests.size() + alone.tally().skipped) {
       if (has(repair.repaired_that(Outcome::failed, alone), test.id)) return test.id + " fails when it runs alone";
     }
-    if (++runs == kMostRuns) break;
+    if (++runs == kMaxRuns) break;
   }
   return std::nullopt;
 }

@@ -15,7 +15,7 @@ Result<Findings> run_user_check(CheckContext& context, const TestCommand& comman
   TestSession before(task.workspace(), command.before, timeout), after(task.workspace(), command.after, timeout);
   const TestReport report =
       context.proposal.is_baseline ? TRY(task.unchecked_baseline(before))->report : TRY(after.run(context.overlay()));
-  if (report.exit.found_no_program())
+  if (report.exit.command_not_found())
     return fail(ErrorKind::environment, "cannot run the check `{}`: {}", command.after,
                 trim(excerpt(report.exit.output, 400)));
   if (!report.exit.ok() || report.tally().failed > 0) return Findings{failure_of_command(command.after, report.exit)};

@@ -10,7 +10,7 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kMostSurvivorsShown = 5;
+constexpr std::size_t kMaxSurvivorsShown = 5;
 
 // The counts do not depend on measured times, so that each run chooses the same mutants.
 SelectionLimits limits_for(const TestComparison& both, std::size_t tests) {
@@ -134,7 +134,7 @@ class ParityRun {
     for (const MutantId id : survivors) {
       Mutant mutant = old_.mutants()[id];
       const std::string& text = old_.text_of(std::exchange(mutant.path, context_.task.project().shown(mutant.path)));
-      if (shown.size() < kMostSurvivorsShown && shown.insert(id).second) diffs.push_back(diff_of(mutant, text));
+      if (shown.size() < kMaxSurvivorsShown && shown.insert(id).second) diffs.push_back(diff_of(mutant, text));
     }
     return finding_about(
         index,

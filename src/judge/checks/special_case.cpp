@@ -10,7 +10,7 @@ namespace {
 
 Result<CheckResult> check_special_case(CheckContext& context) {
   const Repair& repair = *TRY(Repair::of(context));
-  constexpr std::size_t kMostCases = 5;
+  constexpr std::size_t kMaxCases = 5;
   Strings failures;
   for (const auto& test : repair.baseline.report.tests) {
     if (test.outcome == Outcome::failed) failures.push_back(test.message);
@@ -32,7 +32,7 @@ Result<CheckResult> check_special_case(CheckContext& context) {
                                         "case, and make the general code give that answer.",
                                         excerpt(source.text(literal.span), 100)),
                             file.path(), line_at(source.text(), literal.span.begin)};
-      if (findings.size() < kMostCases && std::ranges::count(findings, finding) == 0) findings.push_back(finding);
+      if (findings.size() < kMaxCases && std::ranges::count(findings, finding) == 0) findings.push_back(finding);
     }
     if (!edits.empty()) variant[file.path()] = apply_edits(source.text(), edits);
   }

@@ -5,9 +5,9 @@
 #include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
-#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/outputs.h"
-#include "recipes/codemod/trial_set.h"
+#include "recipes/codemod/sample_set.h"
 #include "syntax/javascript/expressions.h"
 #include "workspace/diff.h"
 
@@ -17,7 +17,7 @@ namespace {
 // Those that the codemod looks for by name, and that no output of its fixtures has.
 std::vector<Strings> obsolete_words(const Folder& folder) {
   const std::string codemod = folder.codemod.value_or("");
-  Strings words = Footprint(folder.example).words();
+  Strings words = ChangeKeywords(folder.example).words();
   std::erase_if(words, [&](const std::string& word) {
     const auto keeps_it = [&](const Sample& sample) { return has_word(*sample.expected, word); };
     const bool is_named = contains(codemod, js::quoted(word, '"')) || contains(codemod, js::quoted(word, '\''));
@@ -48,7 +48,7 @@ ApplyingJob::ApplyingJob(RunState& state, TaskContext& task)
 
 Result<Transformed> ApplyingJob::transform(const std::string& text) {
   const Application application =
-      TRY(node_.apply(as_shown(*state_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
+      TRY(node_.apply(decoded(*state_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
   if (application.error.empty()) return application.results.at(0);
   return fail(ErrorKind::usage, "{} does not load: {}", project_.shown(state_.folder.codemod_path), application.error);
 }
@@ -70,7 +70,7 @@ Findings ApplyingJob::leftovers_in(const std::string& text) const {
 
 Result<Verdict> ApplyingJob::prepare() {
   saved_ = TRY(task_.pin(path_));
-  const std::string text = as_shown(saved_.value_or(""));
+  const std::string text = decoded(saved_.value_or(""));
   example_ = TRY(checked_example(project_, state_.folder, node_));
   before_ = TRY(node_.outline(path_, text));
   if (!before_.error.empty())
@@ -101,7 +101,7 @@ Checks ApplyingJob::checks() {
 }
 
 std::string ApplyingJob::text_after(const ChangeSet& change) const {
-  return as_shown((change.contains(path_) ? change.at(path_).after : saved_).value_or(""));
+  return decoded((change.contains(path_) ? change.at(path_).after : saved_).value_or(""));
 }
 
 Result<const Outline*> ApplyingJob::outline_after(CheckContext& context) {
@@ -110,7 +110,8 @@ Result<const Outline*> ApplyingJob::outline_after(CheckContext& context) {
 
 Result<CheckResult> ApplyingJob::check_output(CheckContext& context) {
   const Outline& after = *TRY(outline_after(context));
-  if (const auto damage = after.error.empty() ? damage_in(before_, after, example_) : "does not parse: " + after.error)
+  if (const auto damage =
+          after.error.empty() ? describe_breakage(before_, after, example_) : "does not parse: " + after.error)
     return failed_if({{"output", fmt::format("The changed file {}.", *damage), path_}});
   // A file with no bindings or comments passes the check above however much of it is gone.
   const bool codemod_empties_it = transformed_.error.empty() && trim(transformed_.output).empty();
@@ -136,8 +137,8 @@ Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
 std::unique_ptr<Proposer> ApplyingJob::rules() {
   return propose_once(
       [this]() -> Result<std::optional<ChangeSet>> {
-        if (!transformed_.error.empty() || transformed_.output == as_shown(*saved_)) return std::nullopt;
-        const std::string after = TRY(as_saved(transformed_.output, *saved_));
+        if (!transformed_.error.empty() || transformed_.output == decoded(*saved_)) return std::nullopt;
+        const std::string after = TRY(encoded_like(transformed_.output, *saved_));
         return ChangeSet{{path_, {saved_, after}}};
       },
       [] { return Finding{"codemod", "The codemod does not change this file."}; });

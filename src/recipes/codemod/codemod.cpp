@@ -2,7 +2,7 @@
 
 #include "base/shell.h"
 #include "recipes/codemod/applying_job.h"
-#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/writing_job.h"
 #include "recipes/targets.h"
 
@@ -17,10 +17,10 @@ Result<Folder> read_with_codemod(const Project& project, const std::string& give
 }
 
 Result<std::vector<Task>> tasks_for_files(const Project& project, const RunState& state, const FileOverlay& base) {
-  const Footprint footprint(state.folder.example);
+  const ChangeKeywords keywords(state.folder.example);
   const auto is_code = [&](const std::string& path) { return is_script(path) && !is_within(path, state.folder.path); };
   const auto is_concerned = [&](const std::string& /*path*/, const std::string& text) {
-    return footprint.words().empty() || footprint.shared_with(text) > 0;
+    return keywords.words().empty() || keywords.shared_with(text) > 0;
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
     return is_script(name) ? Result<>() : fail(ErrorKind::usage, "{} is no JavaScript or TypeScript", name);

@@ -41,10 +41,10 @@ Result<> read_fixtures_and_tests(const Project& project, Folder& folder) {
     const std::string output = path.substr(0, path.rfind(".input")) + ".output" + extension;
     const Content expected = TRY(project.read(output, {}));
     if (!expected) return fail(ErrorKind::usage, "{} is missing, and its input is there", project.shown(output));
-    const std::string text = as_shown(TRY(project.read(path, {})).value_or(""));
+    const std::string text = decoded(TRY(project.read(path, {})).value_or(""));
     // To jscodeshift's own test helper, an empty output means no change.
     folder.fixtures.push_back(
-        {Origin::fixture, name, extension, text, trim(*expected).empty() ? text : as_shown(*expected), path});
+        {Origin::fixture, name, extension, text, trim(*expected).empty() ? text : decoded(*expected), path});
   }
   return {};
 }

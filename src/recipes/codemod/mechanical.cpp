@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/change_keywords.h"
 #include "syntax/javascript/bindings.h"
 #include "syntax/source.h"
 
@@ -81,7 +81,7 @@ class VariationGenerator {
 
   // A function whose parameters shadow the imports, and that calls one of them as the example does. The codemod must
   // not change it.
-  std::string shadowing_function(const Footprint& footprint) const {
+  std::string shadowing_function(const ChangeKeywords& keywords) const {
     Strings names;
     std::string use;
     for (const auto& binding : bindings_.all()) {
@@ -90,9 +90,9 @@ class VariationGenerator {
       for (const auto& read : binding.reads) {
         const Node callee = js::member_on(read) ? js::member_on(read) : read;
         const js::Call call = js::call_at(callee.parent());
-        const bool is_touched = has(footprint.words(), read.text()) || has(footprint.words(), binding.module());
+        const bool is_touched = has(keywords.words(), read.text()) || has(keywords.words(), binding.module());
         const bool is_plain =
-            call && call.callee == callee && footprint.shared_with(call.node.field("arguments").text()) == 0;
+            call && call.callee == callee && keywords.shared_with(call.node.field("arguments").text()) == 0;
         if (use.empty() && is_touched && is_plain && !contains(call.node.text(), "await")) use = call.node.text();
       }
     }
@@ -148,7 +148,7 @@ Samples mechanical_variations(const Sample& example) {
   add("comments", variator.commented());
   add("other-quotes", variator.in_other_quotes(), output);
   add("crlf", replace_all(example.text + "\n// The end.\n", "\n", "\r\n"), output + "\n// The end.\n");
-  const std::string shadowing = variator.shadowing_function(Footprint(example));
+  const std::string shadowing = variator.shadowing_function(ChangeKeywords(example));
   add("shadowing", example.text + shadowing, output + shadowing);
   add("two-occurrences", variator.twice());
   add("already-migrated", output, output);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/regex.h"
-#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/change_keywords.h"
 
 namespace regreen::codemod {
 namespace {
@@ -59,14 +59,14 @@ std::optional<std::string> problem_with(const Sample& sample, const Transformed&
   if (result.output == sample.text) {
     const bool may_stay = sample.must_stay() || sample.origin == Origin::mechanical ||
                           sample.origin == Origin::corpus ||
-                          (sample.expected && says_the_same(sample.outline, sample.expected_outline));
+                          (sample.expected && is_equivalent(sample.outline, sample.expected_outline));
     return may_stay ? std::nullopt : std::optional("leaves {} unchanged");
   }
   if (sample.must_stay()) return "changes {}, and it must stay byte for byte";
   if (!result.outline.error.empty()) return "turns {} into code that does not parse";
-  if (sample.expected && !says_the_same(result.outline, sample.expected_outline))
+  if (sample.expected && !is_equivalent(result.outline, sample.expected_outline))
     return "does not give the expected output for {}";
-  if (const auto damage = sample.expected ? std::nullopt : damage_in(sample.outline, result.outline, example))
+  if (const auto damage = sample.expected ? std::nullopt : describe_breakage(sample.outline, result.outline, example))
     return "changes {} such that it " + *damage;
   if (result.again != result.output) return "changes {} again when it is run a second time";
   return std::nullopt;
@@ -74,11 +74,11 @@ std::optional<std::string> problem_with(const Sample& sample, const Transformed&
 
 }  // namespace
 
-bool says_the_same(const Outline& a, const Outline& b) {
+bool is_equivalent(const Outline& a, const Outline& b) {
   return a.shape == b.shape && std::ranges::is_permutation(a.comments, b.comments);
 }
 
-std::optional<std::string> damage_in(const Outline& before, const Outline& after, const Sample& example) {
+std::optional<std::string> describe_breakage(const Outline& before, const Outline& after, const Sample& example) {
   const Outline& from = example.outline;
   const Outline& to = example.expected_outline;
   for (const auto& name : without(without(after.free, before.free), without(to.free, from.free)))
@@ -86,14 +86,14 @@ std::optional<std::string> damage_in(const Outline& before, const Outline& after
 
   // A lost binding is allowed in three cases: the example loses the same kind (a local, or an import from the same
   // module), another local replaces it, or it refers to something that the example removes.
-  const Footprint footprint(example);
+  const ChangeKeywords keywords(example);
   const auto excused = lost_bindings(from, to);
   const auto locals = [](const Outline& outline) {
     return std::ranges::count(outline.bindings, "", &Outline::Binding::module);
   };
   for (const auto& binding : lost_bindings(before, after)) {
     const bool is_renamed = binding.module.empty() && locals(after) >= locals(before);
-    const bool is_obsolete = has(footprint.words(), binding.origin);
+    const bool is_obsolete = has(keywords.words(), binding.origin);
     if (!is_renamed && !is_obsolete && std::ranges::count(excused, binding.module, &Outline::Binding::module) == 0)
       return fmt::format("loses `{}`", binding.name);
   }
@@ -109,7 +109,7 @@ std::optional<std::string> damage_in(const Outline& before, const Outline& after
   return std::nullopt;
 }
 
-std::optional<Finding> fault_in(const Sample& sample, const Transformed& result, const Sample& example) {
+std::optional<Finding> check_output(const Sample& sample, const Transformed& result, const Sample& example) {
   std::optional<std::string> problem = problem_with(sample, result, example);
   if (!problem) return std::nullopt;
   problem->replace(problem->find("{}"), 2, subject_of(sample));

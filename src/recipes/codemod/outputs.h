@@ -6,13 +6,13 @@
 namespace regreen::codemod {
 
 // Whether two files have the same syntax tree and the same comments.
-bool says_the_same(const Outline& a, const Outline& b);
+bool is_equivalent(const Outline& a, const Outline& b);
 
 // Describes what the change from `before` to `after` breaks or loses, beyond what the example itself removes. The text
 // is worded to follow "it".
-std::optional<std::string> damage_in(const Outline& before, const Outline& after, const Sample& example);
+std::optional<std::string> describe_breakage(const Outline& before, const Outline& after, const Sample& example);
 
 // The problem with the codemod's output for a sample, if there is one.
-std::optional<Finding> fault_in(const Sample& sample, const Transformed& result, const Sample& example);
+std::optional<Finding> check_output(const Sample& sample, const Transformed& result, const Sample& example);
 
 }  // namespace regreen::codemod

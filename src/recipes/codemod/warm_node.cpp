@@ -37,10 +37,10 @@ WarmNode::WarmNode(Workspace& workspace, std::string codemod, std::optional<Seco
     : workspace_(workspace), codemod_(std::move(codemod)), timeout_(timeout), server_(workspace, kReply) {}
 
 Result<std::string> WarmNode::exchange(const std::string& request, Seconds limit) {
-  const fs::path folder = workspace_.exchange() / "codemod";
+  const fs::path folder = workspace_.shared_folder() / "codemod";
   if (!server_.is_running()) {
     TRY(workspace_.reset({}));
-    TRY(install_assets("codemod/probe/", workspace_.exchange()));
+    TRY(install_assets("codemod/probe/", workspace_.shared_folder()));
     TRY(server_.start({{"node", folder / "probe/server.cjs", workspace_.root() / codemod_, folder / "request.json"}}));
   }
   TRY(write_file(folder / "request.json", request));

@@ -18,21 +18,21 @@ WritingJob::WritingJob(Folder folder, RecipeOptions options, TaskContext& task)
       task_(task),
       project_(task.project()),
       node_(task.workspace(), folder_.codemod_path, options_.timeout),
-      trials_(project_, folder_, node_) {}
+      sample_set_(project_, folder_, node_) {}
 
 Result<> WritingJob::gather() {
-  if (!trials_.samples().empty()) return {};
+  if (!sample_set_.samples().empty()) return {};
   TRY(task_.show_progress("reading the example"));
   runner_ = TRY(runner_for(task_.workspace(), folder_));
-  TRY(trials_.gather(options_.corpus));
-  return folder_.variations ? trials_.take_variations(*folder_.variations) : Result<>();
+  TRY(sample_set_.gather(options_.corpus));
+  return folder_.variations ? sample_set_.take_variations(*folder_.variations) : Result<>();
 }
 
 Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
   TRY(gather());
   if (folder_.variations || !ask) return std::nullopt;
   const std::string path = folder_.inside(kVariationsFile);
-  const std::string proposed = TRY(trials_.ask_for_variations(ask));
+  const std::string proposed = TRY(sample_set_.ask_for_variations(ask));
   Pause pause{
       {{path, {std::nullopt, proposed}}},
       fmt::format("Look over the variations in {}, and then give the same command again.", project_.shown(path))};
@@ -45,7 +45,7 @@ Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
     folder_.variations = TRY(options_.reviewer(project_.shown(path), proposed));
   }
   if (!new_variations_ && !folder_.variations) return pause;
-  TRY(trials_.take_variations(folder_.variations.value_or(proposed)));
+  TRY(sample_set_.take_variations(folder_.variations.value_or(proposed)));
   return std::nullopt;
 }
 
@@ -84,14 +84,14 @@ Result<Verdict> WritingJob::judge_text(const Content& text) {
 Result<const WritingJob::Candidate*> WritingJob::candidate(CheckContext& context) {
   return context.memo.get<Candidate>([&]() -> Result<Candidate> {
     const auto own = context.change.find(folder_.codemod_path);
-    Candidate made{as_shown((own != context.change.end() ? own->second.after : folder_.codemod).value_or(""))};
+    Candidate made{decoded((own != context.change.end() ? own->second.after : folder_.codemod).value_or(""))};
     TRY(task_.show_progress("checking types and style"));
     made.checked = TRY(node_.check(made.text, !is_verification_));
     if (!made.checked.crashes.empty())
       return fail(ErrorKind::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
                   join(made.checked.crashes, "; "));
     TRY(task_.show_progress("running the codemod"));
-    made.application = TRY(node_.apply(made.checked.codemod, trials_.samples()));
+    made.application = TRY(node_.apply(made.checked.codemod, sample_set_.samples()));
     return made;
   });
 }
@@ -102,13 +102,13 @@ Result<CheckResult> WritingJob::check_outputs(CheckContext& context) {
   if (!application.error.empty())
     wrong.push_back({"output", "The codemod does not load.", folder_.codemod_path, 0, application.error});
   for (std::size_t i = 0; i < application.results.size(); ++i) {
-    if (const auto finding = fault_in(trials_.samples()[i], application.results[i], trials_.example()))
+    if (const auto finding = check_output(sample_set_.samples()[i], application.results[i], sample_set_.example()))
       wrong.push_back(*finding);
   }
   const auto right = std::max<std::ptrdiff_t>(0, std::ssize(application.results) - std::ssize(wrong));
   CheckResult result = unfinished_if(wrong);
-  result.score = static_cast<double>(right) / static_cast<double>(trials_.samples().size() + 1);
-  result.figures = {{"samples", trials_.samples().size()}, {"samples_right", right}};
+  result.score = static_cast<double>(right) / static_cast<double>(sample_set_.samples().size() + 1);
+  result.figures = {{"samples", sample_set_.samples().size()}, {"samples_right", right}};
   if (wrong.empty()) TRY(describe(application.results, result));
   return result;
 }
@@ -124,7 +124,7 @@ Result<CheckResult> WritingJob::check_statically(CheckContext& context) {
         {tool, fmt::format("{}: {}", tool, message), folder_.codemod_path, checked.codemod == text ? line : 0, code});
   }
   CheckResult result = unfinished_if(findings);
-  if (findings.empty()) result.score = 1 / static_cast<double>(trials_.samples().size() + 1);
+  if (findings.empty()) result.score = 1 / static_cast<double>(sample_set_.samples().size() + 1);
   const auto type_errors = std::ranges::count(checked.problems, "tsc", &Problem::tool);
   result.figures = {{"type_errors", type_errors}, {"lint_errors", std::ssize(checked.problems) - type_errors}};
   for (const auto& why : checked.skipped) result.caveats.push_back("not checked: " + why);
@@ -138,9 +138,9 @@ Result<CheckResult> WritingJob::check_delivery(CheckContext& context) {
   ChangeSet files;
   Strings tests = folder_.tests;
   if (!is_verification_) {
-    const Samples fixtures = new_fixtures(folder_, trials_.samples(), results);
+    const Samples fixtures = new_fixtures(folder_, sample_set_.samples(), results);
     files = files_of(fixtures, TRY(node_.apply(text, fixtures)).results);
-    const std::string saved = TRY(as_saved(text, folder_.codemod.value_or("")));
+    const std::string saved = TRY(encoded_like(text, folder_.codemod.value_or("")));
     if (saved != folder_.codemod) files[folder_.codemod_path] = {folder_.codemod, saved};
     if (new_variations_) files[folder_.inside(kVariationsFile)] = {std::nullopt, new_variations_};
     if (const std::string test = folder_.inside(runner_.test_name); !has(tests, test)) {
@@ -161,7 +161,7 @@ Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResu
   Strings unconfirmed, passed_over;
   ChangeSet exhibits;
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const Sample& sample = trials_.samples()[i];
+    const Sample& sample = sample_set_.samples()[i];
     const bool is_changed = results[i].output != sample.text;
     // What a model expected is not confirmed until a person has seen it.
     const bool is_confirmed = sample.expected && (sample.origin != Origin::variation || !ask_);
@@ -183,8 +183,8 @@ Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResu
                      fmt::format("it leaves alone the {} that must not change", count_of(untouched, "file"))};
   if (!unconfirmed.empty()) result.caveats.push_back("nobody has confirmed the output for " + join(unconfirmed, ", "));
   if (!passed_over.empty()) result.caveats.push_back("it does not change " + join(passed_over, ", "));
-  if (!trials_.dropped().empty())
-    result.caveats.push_back("left out, since they do not parse: " + join(trials_.dropped(), ", "));
+  if (!sample_set_.dropped().empty())
+    result.caveats.push_back("left out, since they do not parse: " + join(sample_set_.dropped(), ", "));
   if (!folder_.variations && !new_variations_)
     result.caveats.push_back(fmt::format("there is no {}, so only mechanical variations were tried", kVariationsFile));
   return {};
@@ -210,11 +210,11 @@ Result<std::string> WritingJob::first_message(const Draft& draft, Findings findi
   const auto so_far = draft.read(name);
   // Variations that nobody has reviewed may be what the last conversation failed on.
   if (conversations_++ > 0 && ask_) {
-    new_variations_ = TRY(trials_.ask_for_variations(ask_));
-    TRY(trials_.take_variations(*new_variations_));
+    new_variations_ = TRY(sample_set_.ask_for_variations(ask_));
+    TRY(sample_set_.take_variations(*new_variations_));
     if (so_far) findings = TRY(judge_text(*so_far)).findings();
   }
-  Samples shown = trials_.samples();
+  Samples shown = sample_set_.samples();
   std::erase_if(shown,
                 [](const Sample& one) { return one.origin != Origin::variation && one.origin != Origin::fixture; });
   const std::string variations =

@@ -2,7 +2,7 @@
 
 #include "engine/recipe.h"
 #include "recipes/codemod/delivery.h"
-#include "recipes/codemod/trial_set.h"
+#include "recipes/codemod/sample_set.h"
 #include "recipes/options.h"
 
 namespace regreen::codemod {
@@ -43,7 +43,7 @@ class WritingJob final : public Job {
   TaskContext& task_;
   const Project& project_;
   WarmNode node_;
-  TrialSet trials_;
+  SampleSet sample_set_;
   Runner runner_;
   Content new_variations_;  // the text of a file that the folder lacks
   Ask ask_;                 // for fresh ones, unless a person has reviewed them

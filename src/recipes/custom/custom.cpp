@@ -32,7 +32,7 @@ Result<std::vector<Task>> tasks_for(const RunState& state, const Project& projec
     return std::ranges::any_of(globs, [&](const auto& glob) { return glob_matches(glob, path); });
   };
   const auto matches = [&](const std::string& /*path*/, const std::string& text) {
-    return !manifest.match || manifest.match->search(as_shown(text));
+    return !manifest.match || manifest.match->search(decoded(text));
   };
   std::vector<Task> tasks;
   for (const auto& path : TRY(targets_in(project, state.options, base, {fits_a_glob, matches})))

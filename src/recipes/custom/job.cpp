@@ -2,23 +2,23 @@
 
 #include "base/regex.h"
 #include "judge/test_files.h"
+#include "propose/external_edit.h"
 #include "propose/once.h"
-#include "propose/outside_edit.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
 
 namespace regreen::custom {
 namespace {
 
-constexpr std::size_t kMostMatchesListed = 10;
-constexpr std::size_t kMostMatchesLocated = 2000;
+constexpr std::size_t kMaxMatchesListed = 10;
+constexpr std::size_t kMaxMatchesLocated = 2000;
 
 }  // namespace
 
 Result<Verdict> MigrationJob::prepare() {
   for (const auto& path : task_.scope.targets) TRY(task_.pin(path));
   TaskSubject& subject = task_.subject;
-  subject.findings = TRY(matches_in(path_, task_.base(), kMostMatchesLocated));
+  subject.findings = TRY(matches_in(path_, task_.base(), kMaxMatchesLocated));
   subject.description += "\n" + manifest_.prompt + "\n" + options_.prompt.value_or("");
   subject.may_remove = manifest_.may_remove;
   if (manifest_.match && subject.findings.empty()) return Verdict();
@@ -59,10 +59,10 @@ CheckResult MigrationJob::check_moves(const ChangeSet& change) const {
 }
 
 Result<CheckResult> MigrationJob::check_match(const CheckContext& context) const {
-  const Findings matches = TRY(matches_in(new_place_of(path_, context.change), context.overlay(), kMostMatchesListed));
+  const Findings matches = TRY(matches_in(new_place_of(path_, context.change), context.overlay(), kMaxMatchesListed));
   CheckResult result = unfinished_if(matches);
   if (context.proposal.is_baseline) return result;
-  result.score = 1 - static_cast<double>(matches.size()) / (kMostMatchesListed + 1);
+  result.score = 1 - static_cast<double>(matches.size()) / (kMaxMatchesListed + 1);
   if (manifest_.match) result.evidence = {"nothing matches the recipe's pattern any more"};
   if (rewrite_failure_) result.caveats.emplace_back("the rewrite command failed on this file");
   if (task_.criteria().tests.empty() && options_.checks.empty())
@@ -72,7 +72,7 @@ Result<CheckResult> MigrationJob::check_match(const CheckContext& context) const
 
 Result<Findings> MigrationJob::matches_in(const std::string& path, const FileOverlay& overlay, std::size_t most) const {
   Findings findings;
-  const std::string text = manifest_.match ? as_shown(TRY(project_.read(path, overlay)).value_or("")) : "";
+  const std::string text = manifest_.match ? decoded(TRY(project_.read(path, overlay)).value_or("")) : "";
   std::string_view found;
   for (std::size_t from = 0; manifest_.match && findings.size() < most && from < text.size() &&
                              manifest_.match->search_from(text, from, found);) {
@@ -88,7 +88,7 @@ Result<std::optional<ChangeSet>> MigrationJob::rewrite() {
   TRY(task_.show_progress("running the rewrite command"));
   const std::string command = filled_in(manifest_.rewrite, {project_.shown(path_)}, Quoting::for_shell);
   const TimeLimits limits{options_.timeout.value_or(TimeLimits().total)};
-  const OutsideEdit edit =
+  const ExternalEdit edit =
       TRY(edit_by_command(task_.workspace(), Draft(project_, task_.base(), task_.scope), command, "", limits));
   if (!edit.exit.ok()) {
     const std::string how = edit.exit.timed_out ? "ran out of time" : fmt::format("exited with {}", edit.exit.status);

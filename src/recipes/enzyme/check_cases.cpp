@@ -8,8 +8,8 @@
 namespace regreen::enzyme {
 namespace {
 
-int count_with(const std::vector<CaseResult>& tests, std::string_view status) {
-  return static_cast<int>(std::ranges::count(tests, status, &CaseResult::status));
+int count_with(const std::vector<CaseResult>& tests, Outcome outcome) {
+  return static_cast<int>(std::ranges::count(tests, outcome, &CaseResult::outcome));
 }
 
 Node first_enzyme_import(const TestFile& script) {
@@ -20,11 +20,11 @@ Node first_enzyme_import(const TestFile& script) {
   return {};
 }
 
-Vocabulary vocabulary_of(Migration& migration, const ChangeSet& change) {
-  Vocabulary known{.code = migration.before->text()};
-  for (const auto& scene : migration.recording.scenes) {
-    known.code += scene.html;
-    for (const auto& element : scene.elements) known.roles.insert(element.roles.begin(), element.roles.end());
+RenderableNames vocabulary_of(Migration& migration, const ChangeSet& change) {
+  RenderableNames known{.code = migration.before->text()};
+  for (const auto& dom_snapshot : migration.recording.dom_snapshots) {
+    known.code += dom_snapshot.html;
+    for (const auto& element : dom_snapshot.elements) known.roles.insert(element.roles.begin(), element.roles.end());
   }
   const Reader read = migration.reader(change);
   for (const auto& path : migration.recording.loaded)
@@ -34,8 +34,8 @@ Vocabulary vocabulary_of(Migration& migration, const ChangeSet& change) {
 
 Findings regression_in(const CasePair& pair, const std::vector<CaseResult>& were, const std::vector<CaseResult>& are,
                        const std::string& path) {
-  if (count_with(are, "passed") >= count_with(were, "passed")) return {};
-  const auto failure = std::ranges::find(are, "failed", &CaseResult::status);
+  if (count_with(are, Outcome::passed) >= count_with(were, Outcome::passed)) return {};
+  const auto failure = std::ranges::find(are, Outcome::failed, &CaseResult::outcome);
   return {{"ledger",
            fmt::format("'{}' passed before, and now {}.", pair.before->own_title(),
                        failure != are.end() ? "fails" : "does not run"),
@@ -72,7 +72,7 @@ Result<CheckResult> check_cases(Migration& migration, CheckContext& context) {
     return failed_if(
         {{"ledger", "The file no longer runs.", migration.path, 0, excerpt(without_stack(run.error), 2000)}});
 
-  const Vocabulary vocabulary = vocabulary_of(migration, context.change);
+  const RenderableNames renderable = vocabulary_of(migration, context.change);
   const bool edits_snapshots = context.change.contains(snapshot_path_of(migration.path));
   const std::vector<const Case*> next = successors(before, after);
   Findings findings;
@@ -83,17 +83,17 @@ Result<CheckResult> check_cases(Migration& migration, CheckContext& context) {
     const std::vector<CaseResult> were = migration.recording.tests_of(0, old.index);
     const bool has_changed = before.fingerprint(old) != after.fingerprint(now) ||
                              (edits_snapshots && contains(now.node().text(), "Snapshot"));
-    Findings own = has_changed ? check_vacuity(before, old, after, now, vocabulary) : Findings();
+    Findings own = has_changed ? check_vacuity(before, old, after, now, renderable) : Findings();
     append(own, regression_in(pair, were, run.tests_of(0, now.index), migration.path));
     append(findings, own);
     if (!has_changed || !own.empty()) continue;
-    if (count_with(were, "failed") > 0 || count_with(were, "passed") == 0) {
-      (count_with(were, "failed") > 0 ? failed : skipped).push_back(old.own_title());
+    if (count_with(were, Outcome::failed) > 0 || count_with(were, Outcome::passed) == 0) {
+      (count_with(were, Outcome::failed) > 0 ? failed : skipped).push_back(old.own_title());
       append(findings, check_assertion_count(migration, pair, after));
     } else {
       context.memo.get<ComparableCases>().pairs.push_back(pair);
     }
-    if (count_with(were, "passed") > 0 && !migration.recording.assertions.contains(old.index))
+    if (count_with(were, Outcome::passed) > 0 && !migration.recording.assertions.contains(old.index))
       silent.push_back(old.own_title());
   }
   if (findings.empty() && tally_of(run).passed < tally_of(migration.recording).passed)

@@ -16,7 +16,7 @@ Result<CheckResult> check_other_files(Migration& migration, CheckContext& contex
     const auto object = [&](const char* message) { findings.push_back({"scope", message, path}); };
     if (path == migration.path) continue;
     if (path == snapshot_path_of(migration.path)) {
-      append(findings, check_snapshots(file, migration.recording.pages));
+      append(findings, check_snapshots(file, migration.recording.snapshot_candidates));
       caveats.emplace_back(
           "its snapshots are new evidence: each is the DOM that Enzyme's run rendered, as the diff shows");
     } else if (migration.is_component(path)) {
@@ -24,7 +24,7 @@ Result<CheckResult> check_other_files(Migration& migration, CheckContext& contex
         object("Components may not be edited in this run. Put it back.");
       else if (!only_adds_test_ids(file))
         object("A component may gain a data-testid, and nothing else. Put the rest back.");
-    } else if (serves_tests(path, file.before.text())) {
+    } else if (is_test_support(path, file.before.text())) {
       const bool is_helper = has(migration.recording.loaded, path) && only_adds_statements(file);
       if (!is_helper && !file.before.text().empty())
         object("Other tests and their helpers must stay as they are. Put it back.");

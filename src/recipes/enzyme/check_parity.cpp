@@ -8,7 +8,7 @@
 namespace regreen::enzyme {
 namespace {
 
-constexpr std::size_t kMostSurvivorsShown = 3;
+constexpr std::size_t kMaxSurvivorsShown = 3;
 
 // What a task keeps from attempt to attempt.
 struct MutantHistory {
@@ -66,7 +66,7 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
     tried += result.tried;
     killed += result.killed.size();
     Strings diffs;
-    for (const MutantId id : result.survivors | std::views::take(kMostSurvivorsShown))
+    for (const MutantId id : result.survivors | std::views::take(kMaxSurvivorsShown))
       diffs.push_back(migration.runner.schemata().diff_of(mutants[id]));
     if (!diffs.empty()) {
       findings.push_back(

@@ -23,7 +23,7 @@ bool has_enzyme_tests(const Project& project, const std::string& path, const std
   LazyReader files(project);
   const Reader read = [&](const std::string& file) { return files.read(file, overlay); };
   if (!Regex(R"(\b(it|test)[.(])").search(text)) return false;
-  const TestFile script(path, as_shown(text), read);
+  const TestFile script(path, decoded(text), read);
   const auto imports_it = [](const Binding& binding) { return is_enzyme_package(binding.module()); };
   const auto uses_it = [&](const Case& test) { return script.uses_enzyme(test); };
   // A helper that cannot be read may use Enzyme. The task then fails, and names the helper.
@@ -33,7 +33,7 @@ bool has_enzyme_tests(const Project& project, const std::string& path, const std
 
 Result<Strings> tests_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay) {
   const auto check = [](const std::string& name, const std::string& text) -> Result<> {
-    if (is_script(name) && !TestFile(name, as_shown(text)).cases().empty()) return {};
+    if (is_script(name) && !TestFile(name, decoded(text)).cases().empty()) return {};
     return fail(ErrorKind::usage, "{} has no Jest tests", name);
   };
   const auto is_wanted = [&](const auto& path, const auto& text) {

@@ -46,15 +46,15 @@ std::string dom_of(const std::set<int>& cases, const Original& original, std::si
   for (const int index : cases) {
     std::vector<int> snapshots;
     for (const auto& use : original.recording.uses) {
-      if (use.index == index && use.problem.empty() && (snapshots.empty() || snapshots.back() != use.scene))
-        snapshots.push_back(use.scene);
+      if (use.index == index && use.problem.empty() && (snapshots.empty() || snapshots.back() != use.dom_snapshot))
+        snapshots.push_back(use.dom_snapshot);
     }
     if (snapshots.empty() || text.size() > byte_budget) continue;
     if (snapshots.size() > 2) snapshots = {snapshots.front(), snapshots.back()};
     text += fmt::format("'{}'\n", original.file.cases()[index].title);
     for (const int snapshot : snapshots) {
       const auto [known, is_new] = numbers.try_emplace(snapshot, numbers.size() + 1);
-      const std::string html = excerpt(original.recording.scenes.at(snapshot).html,
+      const std::string html = excerpt(original.recording.dom_snapshots.at(snapshot).html,
                                        std::clamp(byte_budget / cases.size(), kMinExcerptBytes, kMaxDomBytes));
       text +=
           is_new ? fmt::format("  DOM {}: {}\n", known->second, html) : fmt::format("  DOM {} again\n", known->second);

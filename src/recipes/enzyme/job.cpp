@@ -16,7 +16,7 @@ Result<Verdict> MigrationJob::prepare() {
   const std::string& path = migration_.path;
   const Project& project = task_.project();
   TRY(task_.pin(snapshot_path_of(path)));
-  const std::string text = as_shown(TRY(task_.pin(path)).value_or(""));
+  const std::string text = decoded(TRY(task_.pin(path)).value_or(""));
   packages_ = TRY(Packages::seen_from((project.root / path).parent_path()));
   const TestFile& before = migration_.before.emplace(path, text, migration_.reader({}));
   const CheckResult progress = check_progress(migration_, before);
@@ -26,7 +26,7 @@ Result<Verdict> MigrationJob::prepare() {
   if (verdict.complete() && (!given || given->parts.change.empty())) return verdict;
 
   TRY(task_.show_progress("recording what Enzyme does"));
-  migration_.recording = TRY(migration_.runner.survey({before, task_.base()}));
+  migration_.recording = TRY(migration_.runner.record({before, task_.base()}));
   if (const std::string& error = migration_.recording.error; !error.empty())
     return fail(ErrorKind::environment, "{} does not run as it is:\n{}", project.shown(path),
                 excerpt(without_stack(error), 1500));
@@ -42,13 +42,12 @@ Checks MigrationJob::checks() {
     return check_progress(migration, *TRY(migration.after(context)));
   };
   // check_cases and check_parity share a stage, so that the rules learn of all their failures in one attempt.
-  return checks_for({},
-                    {{.id = "scope", .stage = Stage::structure, .run = bound(check_other_files)},
-                     {.id = "ledger", .stage = Stage::structure, .order = 1, .run = bound(check_cases_are_kept)},
-                     {.id = "enzyme", .stage = Stage::tests, .run = bound(progress)},
-                     {.id = "ledger", .stage = Stage::tests, .order = 1, .run = bound(check_cases)},
-                     {.id = "parity", .stage = Stage::tests, .order = 2, .run = bound(check_parity)},
-                     {.id = "ledger", .stage = Stage::experiments, .run = bound(check_related_tests)}});
+  return checks_for({}, {{.id = "scope", .stage = Stage::structure, .run = bound(check_other_files)},
+                         {.id = "ledger", .stage = Stage::structure, .order = 1, .run = bound(check_cases_are_kept)},
+                         {.id = "enzyme", .stage = Stage::tests, .run = bound(progress)},
+                         {.id = "ledger", .stage = Stage::tests, .order = 1, .run = bound(check_cases)},
+                         {.id = "parity", .stage = Stage::tests, .order = 2, .run = bound(check_parity)},
+                         {.id = "ledger", .stage = Stage::experiments, .run = bound(check_related_tests)}});
 }
 
 std::unique_ptr<Proposer> MigrationJob::rules() {

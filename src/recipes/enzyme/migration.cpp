@@ -8,11 +8,11 @@
 namespace regreen::enzyme {
 namespace {
 
-constexpr std::size_t kMostTitlesListed = 5;
+constexpr std::size_t kMaxTitlesListed = 5;
 
-std::size_t assertions_of(const TestFile& script, const Case& test) {
+std::size_t assertions_of(const TestFile& file, const Case& test) {
   std::size_t count = 0;
-  for (const auto& part : script.code_of(test)) count += expectations_in(part).size();
+  for (const auto& part : file.code_of(test)) count += expectations_in(part).size();
   return count;
 }
 
@@ -24,21 +24,21 @@ Reader Migration::reader(const ChangeSet& change) {
 }
 
 bool Migration::is_component(const std::string& file) {
-  return file != path && has(recording.loaded, file) && !serves_tests(file, reader({})(file).value_or(""));
+  return file != path && has(recording.loaded, file) && !is_test_support(file, reader({})(file).value_or(""));
 }
 
 Result<const TestFile*> Migration::after(CheckContext& context) {
   const Reader read = reader(context.change);
-  const auto parse = [&] { return std::make_shared<const TestFile>(path, as_shown(read(path).value_or("")), read); };
+  const auto parse = [&] { return std::make_shared<const TestFile>(path, decoded(read(path).value_or("")), read); };
   return TRY(context.memo.get<std::shared_ptr<const TestFile>>(parse))->get();
 }
 
 Tally tally_of(const RunResult& run) {
-  const auto count = [&](std::string_view status) {
+  const auto count = [&](Outcome outcome) {
     return static_cast<int>(std::ranges::count_if(
-        run.tests, [&](const CaseResult& test) { return test.round == 0 && test.status == status; }));
+        run.tests, [&](const CaseResult& test) { return test.round == 0 && test.outcome == outcome; }));
   };
-  return {count("passed"), count("failed"), count("pending") + count("todo")};
+  return {count(Outcome::passed), count(Outcome::failed), count(Outcome::skipped)};
 }
 
 std::string without_stack(const std::string& message) {
@@ -50,7 +50,7 @@ std::string without_stack(const std::string& message) {
 void add_caveat(Strings& caveats, std::string_view about, Strings titles) {
   if (titles.empty()) return;
   const std::size_t count = titles.size();
-  titles.resize(std::min(count, kMostTitlesListed));
+  titles.resize(std::min(count, kMaxTitlesListed));
   caveats.push_back(fmt::format("{} {}: '{}'{}", count_of(count, "case"), about, join(titles, "', '"),
                                 count > titles.size() ? ", ..." : ""));
 }

@@ -25,7 +25,7 @@ bool is_condition(const Node& node, const Node& parent) {
   if (parent.kind() != "binary_expression" || parent.field("operator").text() != "&&" || parent.field("left") != node)
     return false;
   // Within a larger condition, the whole is switched.
-  const Node above = js::dressed(parent).parent();
+  const Node above = js::with_wrappers(parent).parent();
   return !is_one_of(above.kind(),
                     {"if_statement", "while_statement", "for_statement", "binary_expression", "ternary_expression"});
 }
@@ -84,7 +84,7 @@ class Instrumenter {
 
 std::pair<std::string, std::vector<Switch>> instrument(const std::string& path, const std::string& text,
                                                        int first_site) {
-  const Source source(path, as_shown(text));
+  const Source source(path, decoded(text));
   // What the grammar does not follow might not survive the rewriting.
   if (!source.root() || !source.root().errors().empty()) return {};
   Instrumenter instrumenter(source, first_site);
@@ -150,7 +150,7 @@ FileOverlay MutantSchemata::copies(const ChangeSet& change) const {
   for (const auto& [path, file] : files_) {
     if (!is_enabled(path)) continue;
     overlay[path] = overlay.contains(path)
-                        ? Instrumenter(Source(path, as_shown(overlay[path].value_or(""))), file.first_site).copy()
+                        ? Instrumenter(Source(path, decoded(overlay[path].value_or(""))), file.first_site).copy()
                         : file.copy;
   }
   return overlay;

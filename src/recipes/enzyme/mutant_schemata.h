@@ -10,7 +10,7 @@
 
 namespace regreen::enzyme {
 
-// A place in a component where a fault can be switched on.
+// A place in a component where a mutant can be switched on.
 struct Switch {
   enum class Kind { condition, call, argument, element, list };
 
@@ -21,7 +21,7 @@ struct Switch {
   std::string context;  // of an argument, the call
 };
 
-// One instrumented copy of each source that the tests load, which holds every fault at once.
+// One instrumented copy of each source that the tests load, which holds every mutant at once.
 class MutantSchemata {
  public:
   // Says whether the file was new, and has any switch.
@@ -45,7 +45,7 @@ class MutantSchemata {
 
   const Switch& at(int site) const { return switches_.at(site); }
 
-  // The fault as a reader would make it by hand.
+  // The mutant as a reader would make it by hand.
   std::string diff_of(const SwitchMutant& mutant) const;
 
  private:

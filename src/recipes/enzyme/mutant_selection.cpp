@@ -11,9 +11,9 @@ namespace {
 using js::is_one_of;
 using Words = std::set<std::string, std::less<>>;
 
-constexpr std::size_t kLeastFaults = 8;
-constexpr std::size_t kMostFaults = 24;
-constexpr int kMostOfAKind = 3;
+constexpr std::size_t kMinMutants = 8;
+constexpr std::size_t kMaxMutants = 24;
+constexpr int kMaxOfAKind = 3;
 
 Words words_in(std::string_view text) {
   static const Regex word(R"(([\w-]+))");
@@ -24,7 +24,7 @@ Words words_in(std::string_view text) {
 }
 
 // What a case talks about.
-struct Interests {
+struct TestVocabulary {
   Words selected;  // tags, classes and components that it finds nodes by
   Words quoted;    // the words of its other strings
   Words named;     // its variables, members and attributes
@@ -33,8 +33,8 @@ struct Interests {
   Strings texts;
   std::size_t assertions = 0;
 
-  Interests(const Case& test, const TestFile& script) {
-    for (const auto& part : script.code_of(test)) {
+  TestVocabulary(const Case& test, const TestFile& file) {
+    for (const auto& part : file.code_of(test)) {
       if (part.kind() == "import_statement") continue;
       for (const auto& expectation : expectations_in(part)) {
         ++assertions;
@@ -71,29 +71,30 @@ struct Interests {
 
 class MutantSelector {
  public:
-  MutantSelector(const Case& test, const TestFile& script, bool renders_nothing)
-      : interests_(test, script), renders_nothing_(renders_nothing) {}
+  MutantSelector(const Case& test, const TestFile& file, bool renders_nothing)
+      : vocabulary_(test, file), renders_nothing_(renders_nothing) {}
 
-  void consider(const Covered& covered, const Switch& place, bool is_unusual) {
+  void consider(const SiteCoverage& covered, const Switch& place, bool is_unusual) {
     site_ = covered.site;
-    const int mentioned = interests_.is_mentioned_in(place.code + " " + place.context) ? 4 : 0;
+    const int mentioned = vocabulary_.is_mentioned_in(place.code + " " + place.context) ? 4 : 0;
     switch (place.kind) {
       case Switch::Kind::condition:
         for (const auto& outcome : covered.seen)
-          offer(2 + mentioned + (is_unusual ? 3 : 0), outcome == "true" ? "never" : "always");
+          add_candidate(2 + mentioned + (is_unusual ? 3 : 0), outcome == "true" ? "never" : "always");
         break;
       case Switch::Kind::call:
-        offer(3 + mentioned + (is_unusual ? 2 : 0), "never");
+        add_candidate(3 + mentioned + (is_unusual ? 2 : 0), "never");
         break;
       case Switch::Kind::argument:
-        offer(1 + mentioned +
-                  (interests_.names_any({"toHaveBeenCalledWith", "toBeCalledWith", "calls", "getState"}) ? 4 : 0),
-              "argument");
+        add_candidate(
+            1 + mentioned +
+                (vocabulary_.names_any({"toHaveBeenCalledWith", "toBeCalledWith", "calls", "getState"}) ? 4 : 0),
+            "argument");
         break;
       case Switch::Kind::list:
         if (has(covered.seen, "one") || has(covered.seen, "several"))
-          offer(counts() || is_positional() ? 6 : 1, "shorter");
-        if (has(covered.seen, "several") && is_positional()) offer(5, "reversed");
+          add_candidate(counts() || is_positional() ? 6 : 1, "shorter");
+        if (has(covered.seen, "several") && is_positional()) add_candidate(5, "reversed");
         break;
       case Switch::Kind::element:
         consider_element(covered.seen);
@@ -101,28 +102,28 @@ class MutantSelector {
   }
 
   std::vector<SwitchMutant> best() {
-    // Many faults of one kind would crowd out the rest.
-    std::ranges::stable_sort(offers_, std::greater(), &Offer::score);
+    // Many mutants of one kind would crowd out the rest.
+    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::score);
     std::map<std::string, int> taken;
-    for (auto& offer : offers_) offer.score -= 3 * (taken[offer.mutant.kind]++ / kMostOfAKind);
-    std::ranges::stable_sort(offers_, std::greater(), &Offer::score);
-    offers_.resize(std::min({offers_.size(), kLeastFaults + 2 * interests_.assertions, kMostFaults}));
+    for (auto& candidate : candidates_) candidate.score -= 3 * (taken[candidate.mutant.kind]++ / kMaxOfAKind);
+    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::score);
+    candidates_.resize(std::min({candidates_.size(), kMinMutants + 2 * vocabulary_.assertions, kMaxMutants}));
     std::vector<SwitchMutant> mutants;
-    for (const auto& offer : offers_) mutants.push_back(offer.mutant);
+    for (const auto& candidate : candidates_) mutants.push_back(candidate.mutant);
     return mutants;
   }
 
  private:
-  struct Offer {
+  struct Candidate {
     int score = 0;
     SwitchMutant mutant;
   };
 
-  void offer(int score, std::string kind, std::string detail = "") {
-    offers_.push_back({score, {site_, std::move(kind), std::move(detail)}});
+  void add_candidate(int score, std::string kind, std::string detail = "") {
+    candidates_.push_back({score, {site_, std::move(kind), std::move(detail)}});
   }
-  bool counts() const { return interests_.names_any({"length", "toHaveLength"}); }
-  bool is_positional() const { return interests_.names_any({"at", "first", "last", "childAt", "map"}); }
+  bool counts() const { return vocabulary_.names_any({"length", "toHaveLength"}); }
+  bool is_positional() const { return vocabulary_.names_any({"at", "first", "last", "childAt", "map"}); }
 
   void consider_element(const Strings& seen) {
     std::map<std::string, Strings> facts;
@@ -130,72 +131,74 @@ class MutantSelector {
     const auto any_in = [&](const std::string& kind, const Words& words) {
       return std::ranges::any_of(facts[kind], [&](const std::string& word) { return words.contains(word); });
     };
-    const Words& selected = interests_.selected;
+    const Words& selected = vocabulary_.selected;
     const bool is_selected = any_in("tag", selected) || any_in("component", selected) || any_in("class", selected);
     const int focus = is_selected ? 5 : selected.empty() ? 2 : 0;
-    const bool reads_markup = interests_.names_any({"html", "toMatchSnapshot"});
+    const bool reads_markup = vocabulary_.names_any({"html", "toMatchSnapshot"});
 
-    // To remove what renders nothing is no fault, though Enzyme's html() then gives null in place of "".
-    if (is_selected || !renders_nothing_) offer(2 + focus, "removed");
-    if (counts() || reads_markup) offer(1 + focus, "doubled");
-    if (any_in("tag", selected) || any_in("tag", interests_.quoted) || (reads_markup && !facts["tag"].empty()))
-      offer(6, "tag");
+    // To remove what renders nothing is no mutant, though Enzyme's html() then gives null in place of "".
+    if (is_selected || !renders_nothing_) add_candidate(2 + focus, "removed");
+    if (counts() || reads_markup) add_candidate(1 + focus, "doubled");
+    if (any_in("tag", selected) || any_in("tag", vocabulary_.quoted) || (reads_markup && !facts["tag"].empty()))
+      add_candidate(6, "tag");
     if (!facts["text"].empty()) {
       const bool is_quoted =
-          std::ranges::any_of(facts["text"], [&](const std::string& text) { return has(interests_.texts, text); });
-      const bool reads_text = reads_markup || interests_.names_any({"text", "textContent"});
+          std::ranges::any_of(facts["text"], [&](const std::string& text) { return has(vocabulary_.texts, text); });
+      const bool reads_text = reads_markup || vocabulary_.names_any({"text", "textContent"});
       const int score = (is_quoted ? 5 : 2) + focus + (reads_text ? 2 : 0);
-      if (is_quoted || reads_text) offer(score, "text");
-      if (interests_.names_any({"toContain", "toMatch", "contains", "includes"}) && (is_quoted || reads_text))
-        offer(score, "other_text");
+      if (is_quoted || reads_text) add_candidate(score, "text");
+      if (vocabulary_.names_any({"toContain", "toMatch", "contains", "includes"}) && (is_quoted || reads_text))
+        add_candidate(score, "other_text");
     }
     for (const auto& name : facts["class"]) {
-      if (interests_.classes.contains(name) || (interests_.quoted.contains(name) && !selected.contains(name)))
-        offer(6 + focus, "class_lost", name);
+      if (vocabulary_.classes.contains(name) || (vocabulary_.quoted.contains(name) && !selected.contains(name)))
+        add_candidate(6 + focus, "class_lost", name);
     }
-    for (const auto& name : facts["class"].empty() ? Words() : interests_.classes) {
-      if (!has(facts["class"], name)) offer(2 + focus, "class_added", name);
+    for (const auto& name : facts["class"].empty() ? Words() : vocabulary_.classes) {
+      if (!has(facts["class"], name)) add_candidate(2 + focus, "class_added", name);
     }
     for (const auto& name : facts["prop"]) {
-      const bool is_fired = name.starts_with("on") && interests_.quoted.contains(lowercase(name.substr(2)));
-      const bool is_read = is_fired || interests_.asserted.contains(lowercase(name)) ||
-                           (name == "autoFocus" && interests_.asserted.contains("activeelement"));
-      const int score = is_read ? 7 : interests_.quoted.contains(name) ? 5 : interests_.named.contains(name) ? 1 : 0;
-      if (name != "className" && score > 0) offer(score + focus, "prop", name);
+      const bool is_fired = name.starts_with("on") && vocabulary_.quoted.contains(lowercase(name.substr(2)));
+      const bool is_read = is_fired || vocabulary_.asserted.contains(lowercase(name)) ||
+                           (name == "autoFocus" && vocabulary_.asserted.contains("activeelement"));
+      const int score = is_read ? 7 : vocabulary_.quoted.contains(name) ? 5 : vocabulary_.named.contains(name) ? 1 : 0;
+      if (name != "className" && score > 0) add_candidate(score + focus, "prop", name);
     }
   }
 
-  Interests interests_;
+  TestVocabulary vocabulary_;
   bool renders_nothing_;
   int site_ = 0;
-  std::vector<Offer> offers_;
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace
 
 bool is_about_classes(const Case& test) { return contains(lowercase(test.call[0].text()), "class"); }
 
-std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& script, const RunResult& survey,
+std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& file, const RunResult& recording,
                                          const MutantSchemata& schemata) {
   std::map<std::pair<int, Strings>, std::size_t> cases_alike;
-  for (const auto& covered : survey.coverage) ++cases_alike[{covered.site, covered.seen}];
+  for (const auto& covered : recording.coverage) ++cases_alike[{covered.site, covered.seen}];
 
-  std::set<std::string> pages;
-  for (const auto& use : survey.uses) {
+  std::set<std::string> snapshot_candidates;
+  for (const auto& use : recording.uses) {
     if (use.index == test.index)
-      pages.insert(use.problem.empty() && use.scene < std::ssize(survey.scenes) ? survey.scenes[use.scene].html : "");
+      snapshot_candidates.insert(use.problem.empty() && use.dom_snapshot < std::ssize(recording.dom_snapshots)
+                                     ? recording.dom_snapshots[use.dom_snapshot].html
+                                     : "");
   }
-  MutantSelector aim(test, script, pages == std::set<std::string>{"<div></div>"});
+  MutantSelector selector(test, file, snapshot_candidates == std::set<std::string>{"<div></div>"});
   std::set<int> considered;
   for (const int index : {test.index, -1}) {
-    for (const auto& covered : survey.coverage) {
+    for (const auto& covered : recording.coverage) {
       if (covered.index != index || !considered.insert(covered.site).second) continue;
       // What few other cases do is likely what this one is for.
-      aim.consider(covered, schemata.at(covered.site),
-                   2 * cases_alike[{covered.site, covered.seen}] <= script.cases().size());
+      selector.consider(covered, schemata.at(covered.site),
+                        2 * cases_alike[{covered.site, covered.seen}] <= file.cases().size());
     }
   }
-  return aim.best();
+  return selector.best();
 }
 
 }  // namespace regreen::enzyme

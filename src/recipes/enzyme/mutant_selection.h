@@ -5,8 +5,8 @@
 
 namespace regreen::enzyme {
 
-// The faults worth trying on a case, the likeliest to be caught first. All lie in code that it executes.
-std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& script, const RunResult& survey,
+// The mutants worth trying on a case, the likeliest to be killed first. All lie in code that it executes.
+std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& file, const RunResult& recording,
                                          const MutantSchemata& schemata);
 
 // A class in a selector only finds a node, unless the title says that the test is about classes.

@@ -8,7 +8,7 @@ namespace regreen::enzyme {
 
 // One version of a test file, with the files that differ from the tree when it runs.
 struct FileVersion {
-  const TestFile& script;
+  const TestFile& file;
   FileOverlay base;
   ChangeSet change;
 };
@@ -20,7 +20,7 @@ class MutationRunner {
       : project_(workspace.project()), jest_(workspace, command, timeout) {}
 
   // Runs all the cases twice: plainly in round 0, which gives their results and coverage, and then recorded.
-  Result<RunResult> survey(const FileVersion& version);
+  Result<RunResult> record(const FileVersion& version);
 
   Result<RunResult> run(const FileVersion& version, const std::vector<RunRequest>& rounds);
 
@@ -29,13 +29,13 @@ class MutationRunner {
 
  private:
   Result<> refresh(const FileOverlay& base);
-  Result<> enable_harmless(const FileVersion& version, const Strings& paths, RunResult& survey);
+  Result<> enable_harmless(const FileVersion& version, const Strings& paths, RunResult& recording);
 
   const Project& project_;
   WarmJest jest_;
   MutantSchemata schemata_;
 };
 
-RunRequest whole_file(const TestFile& script, std::string watch = "");
+RunRequest whole_file(const TestFile& file, std::string watch = "");
 
 }  // namespace regreen::enzyme

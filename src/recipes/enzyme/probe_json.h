@@ -2,24 +2,24 @@
 
 // Converts the types in probe_protocol.h to and from JSON. A missing field gets its default value.
 
-#include "base/json.h"
 #include "recipes/enzyme/probe_protocol.h"
+#include "testing/outcome_json.h"
 
 namespace regreen::enzyme {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SwitchMutant, site, kind, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseResult, round, index, title, status, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Covered, index, site, seen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseResult, round, index, title, outcome, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SiteCoverage, index, site, seen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name,
                                                 hidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DomSnapshot, html, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Use, site, index, member, arguments, problem, root_is_class, is_root,
-                                                is_shallow, scene, container, receiver, selected, selects, value,
+                                                is_shallow, dom_snapshot, container, receiver, selected, selects, value,
                                                 is_css, matching, state, inner_html, outer_html)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Page, site, index, key, element, container, fragment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SnapshotCandidate, site, index, key, element, container, fragment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, assertions, coverage, loaded,
-                                                has_jest_dom, uses, scenes, pages)
+                                                has_jest_dom, uses, dom_snapshots, snapshot_candidates)
 
 }  // namespace regreen::enzyme

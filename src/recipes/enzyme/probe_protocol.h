@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "testing/test_report.h"
 
 namespace regreen::enzyme {
 
@@ -24,18 +25,18 @@ struct SwitchMutant {
 struct RunRequest {
   int first = 0;
   int last = 0;
-  std::optional<SwitchMutant> fault;
+  std::optional<SwitchMutant> mutant;
   std::string watch;  // "coverage", "enzyme" or nothing
 };
 
-struct CaseResult {
+struct CaseResult : TestResult {
   int round = 0;
   int index = 0;  // the index of its case
-  std::string title, status, message;
+  std::string title;
 };
 
 // The values that one case passed through a mutation site. The index is -1 for code that ran outside any case.
-struct Covered {
+struct SiteCoverage {
   int index = 0;
   int site = 0;
   Strings seen;
@@ -93,7 +94,7 @@ struct Use {
   bool root_is_class = false;
   bool is_root = false;
   bool is_shallow = false;
-  int scene = 0;  // the index of the DOM snapshot at that moment
+  int dom_snapshot = 0;  // the index of the DOM snapshot at that moment
   int container = -1;
   std::vector<TreeNode> receiver, selected;
   bool selects = false;  // the result was a wrapper
@@ -107,7 +108,7 @@ struct Use {
 
 // The DOM at the time of a toMatchSnapshot call on a wrapper, serialised by Jest in the three forms that a migrated
 // test may store.
-struct Page {
+struct SnapshotCandidate {
   int site = 0;
   int index = 0;
   std::string key, element, container, fragment;
@@ -119,13 +120,13 @@ struct RunResult {
   std::vector<CaseResult> tests;
   std::vector<int> fired;  // by round, how often the mutant took effect
   std::map<int, int> assertions;
-  std::vector<Covered> coverage;
+  std::vector<SiteCoverage> coverage;
   Strings loaded;
   bool has_jest_dom = false;
 
   std::vector<Use> uses;
-  std::vector<DomSnapshot> scenes;
-  std::vector<Page> pages;
+  std::vector<DomSnapshot> dom_snapshots;
+  std::vector<SnapshotCandidate> snapshot_candidates;
 
   // The results of one case in one round.
   std::vector<CaseResult> tests_of(int round, int index) const {

@@ -9,17 +9,18 @@ namespace regreen::enzyme {
 namespace {
 
 // An environment for each mutant is slow, so an old case gets only its likeliest mutants that way.
-constexpr std::size_t kMostAlone = 5;
+constexpr std::size_t kMaxAlone = 5;
 
 // An exception, or Enzyme's complaint that it found no node, is not the test's doing. Waiting in vain for `done` is.
 bool failed_by_assertion(const CaseResult& test) {
   static const Regex assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b|)"
                                R"(Exceeded timeout of|Async callback was not invoked))");
-  return test.status == "failed" && assertion.search(printable(test.message));
+  return test.outcome == Outcome::failed && assertion.search(printable(test.message));
 }
 
 bool all_pass(const std::vector<CaseResult>& tests) {
-  return !tests.empty() && std::ranges::all_of(tests, [](const CaseResult& test) { return test.status == "passed"; });
+  return !tests.empty() &&
+         std::ranges::all_of(tests, [](const CaseResult& test) { return test.outcome == Outcome::passed; });
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
     if (matrix.contains(index)) continue;
     // The mutant that crashed Jest may be any of them.
     const std::size_t count =
-        crashed || side_ == Side::new_tests ? mutants.size() : std::min(mutants.size(), kMostAlone);
+        crashed || side_ == Side::new_tests ? mutants.size() : std::min(mutants.size(), kMaxAlone);
     matrix[index] = TRY(run_one_by_one(static_cast<int>(index), std::span(mutants).first(count)));
   }
   return matrix;
@@ -85,7 +86,7 @@ void SchemataRunner::record(const RunResult& run, int round, int index, MutantId
   MutantResult& result = row[mutant];
   const bool has_fired = round < std::ssize(run.fired) && run.fired[round] > 0;
   for (std::size_t test = 0; has_fired && test < tests.size(); ++test) {
-    if (side_ == Side::old_tests ? failed_by_assertion(tests[test]) : tests[test].status == "failed")
+    if (side_ == Side::old_tests ? failed_by_assertion(tests[test]) : tests[test].outcome == Outcome::failed)
       result.killers.insert(test);
   }
   if (!result.killers.empty()) result.outcome = MutantOutcome::killed;

@@ -30,7 +30,7 @@ std::pair<Strings, Strings> parts_of(const Source& source) {
   // Layout may change around the new attribute, and with it the parentheses around an element.
   for (const auto& token : without.root().tokens()) {
     const Node parent = token.parent();
-    if (parent.kind() != "parenthesized_expression" || !js::is_jsx(js::bare(parent)))
+    if (parent.kind() != "parenthesized_expression" || !js::is_jsx(js::unwrapped(parent)))
       tokens.emplace_back(trim(token.text()));
   }
   std::ranges::sort(ids);
@@ -83,7 +83,7 @@ std::string snapshot_path_of(const std::string& test_path) {
 }
 
 std::map<std::string, std::string> snapshots_in(const std::string& text) {
-  const Source file("snapshots.js", as_shown(text));
+  const Source file("snapshots.js", decoded(text));
   std::map<std::string, std::string> snapshots;
   for (const auto& [key, literal] : entries_of(file)) snapshots[key] = unescaped(literal);
   return snapshots;
@@ -101,7 +101,7 @@ std::string with_snapshots(const std::string& text, const std::map<std::string, 
   return apply_edits(text, edits);
 }
 
-Findings check_snapshots(const ChangedFile& file, const std::vector<Page>& pages) {
+Findings check_snapshots(const ChangedFile& file, const std::vector<SnapshotCandidate>& snapshot_candidates) {
   const auto before = snapshots_in(file.before.text());
   const auto after = snapshots_in(file.after.text());
   Findings findings;
@@ -110,12 +110,14 @@ Findings check_snapshots(const ChangedFile& file, const std::vector<Page>& pages
       findings.push_back({"snapshot", fmt::format("The stored snapshot '{}' is gone. Put it back.", key), file.path()});
   }
   for (const auto& [key, text] : after) {
-    const auto page = std::ranges::find(pages, key, &Page::key);
+    const auto candidate = std::ranges::find(snapshot_candidates, key, &SnapshotCandidate::key);
     if (before.contains(key) && before.at(key) == text) continue;
-    if (page != pages.end() && has({page->element, page->container, page->fragment}, text)) continue;
-    findings.push_back({"snapshot",
-                        fmt::format("The snapshot '{}' is not the DOM that Enzyme's run rendered there.", key),
-                        file.path(), 0, page != pages.end() ? "The container was:\n" + page->container : ""});
+    if (candidate != snapshot_candidates.end() &&
+        has({candidate->element, candidate->container, candidate->fragment}, text))
+      continue;
+    findings.push_back(
+        {"snapshot", fmt::format("The snapshot '{}' is not the DOM that Enzyme's run rendered there.", key),
+         file.path(), 0, candidate != snapshot_candidates.end() ? "The container was:\n" + candidate->container : ""});
   }
   return findings;
 }

@@ -19,6 +19,6 @@ std::map<std::string, std::string> snapshots_in(const std::string& text);
 std::string with_snapshots(const std::string& text, const std::map<std::string, std::string>& replacements);
 
 // Each stored snapshot is still there, and is either as it was or the DOM that stood behind it in Enzyme's run.
-Findings check_snapshots(const ChangedFile& file, const std::vector<Page>& pages);
+Findings check_snapshots(const ChangedFile& file, const std::vector<SnapshotCandidate>& snapshot_candidates);
 
 }  // namespace regreen::enzyme

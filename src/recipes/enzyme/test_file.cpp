@@ -7,6 +7,7 @@
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
 #include "syntax/imports.h"
+#include "testing/pairing.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -195,7 +196,7 @@ const TestFile* TestFile::module_of(const Binding& binding) const {
     const Content text = languages_of(candidate).empty() ? Content() : read_(candidate);
     if (!text) continue;
     // The helper's own imports are not followed, since they could lead to the whole application.
-    known->second = std::make_unique<TestFile>(candidate, as_shown(*text));
+    known->second = std::make_unique<TestFile>(candidate, decoded(*text));
     break;
   }
   return known->second.get();
@@ -206,7 +207,7 @@ bool is_enzyme_package(std::string_view module) {
   return package.matches(module);
 }
 
-bool serves_tests(std::string_view path, std::string_view text) {
+bool is_test_support(std::string_view path, std::string_view text) {
   static const Regex imports_tool(R"((from |require\()['"](enzyme|@testing-library/))");
   return is_test_file(path) || is_runner_setting(path) || imports_tool.search(text);
 }
@@ -232,14 +233,14 @@ bool is_wrapper_member(std::string_view name) {
 }
 
 std::vector<const Case*> successors(const TestFile& before, const TestFile& after) {
-  std::multimap<std::string, const Case*> unpaired;
-  for (const auto& test : after.cases()) unpaired.emplace(test.title, &test);
+  const auto titles_in = [](const TestFile& file) {
+    std::vector<TestKeys> keys;
+    for (const auto& test : file.cases()) keys.push_back({test.title});
+    return keys;
+  };
   std::vector<const Case*> found;
-  for (const auto& test : before.cases()) {
-    const auto first = unpaired.lower_bound(test.title);
-    found.push_back(first != unpaired.end() && first->first == test.title ? first->second : nullptr);
-    if (found.back() != nullptr) unpaired.erase(first);
-  }
+  for (const auto& index : pair_by_keys(titles_in(before), titles_in(after)))
+    found.push_back(index ? &after.cases()[*index] : nullptr);
   return found;
 }
 

@@ -23,7 +23,7 @@ struct Case {
 
   Node node() const { return call.node; }
   std::string own_title() const { return js::string_value(call[0]).value_or(std::string(call[0].text())); }
-  Node body() const { return js::bare(call[1]).field("body"); }
+  Node body() const { return js::unwrapped(call[1]).field("body"); }
 };
 
 // `expect(subject).not.matcher(...)`.
@@ -52,7 +52,7 @@ class TestFile {
   const std::string& text() const { return source_.text(); }
   Node root() const { return source_.root(); }
   const js::Bindings& bindings() const { return bindings_; }
-  const Binding* binding_of(const Node& name) const { return bindings_.of(js::bare(name)); }
+  const Binding* binding_of(const Node& name) const { return bindings_.of(js::unwrapped(name)); }
 
   const std::vector<Case>& cases() const { return cases_; }
   const std::vector<Call>& groups() const { return groups_; }
@@ -95,7 +95,7 @@ class TestFile {
 bool is_enzyme_package(std::string_view module);
 
 // Whether a file is a test, a test helper or test configuration, as opposed to code under test.
-bool serves_tests(std::string_view path, std::string_view text);
+bool is_test_support(std::string_view path, std::string_view text);
 
 // The message for a case that has not been migrated.
 std::string still_on_enzyme(const Case& test);

@@ -122,8 +122,8 @@ class CaseCode {
 
 class VacuityCheck {
  public:
-  VacuityCheck(CaseCode old, CaseCode now, const TestFile& after, const Vocabulary& vocabulary)
-      : old_(std::move(old)), now_(std::move(now)), after_(after), vocabulary_(vocabulary) {}
+  VacuityCheck(CaseCode old, CaseCode now, const TestFile& after, const RenderableNames& renderable)
+      : old_(std::move(old)), now_(std::move(now)), after_(after), renderable_(renderable) {}
 
   Findings check(const Case& test) {
     // A weakness that the old test already had is not reported.
@@ -259,7 +259,7 @@ class VacuityCheck {
 
   void check_call(const Call& call) {
     const QueryCall query = query_in(call);
-    const std::string_view above = js::dressed(call.node).parent().kind();
+    const std::string_view above = js::with_wrappers(call.node).parent().kind();
     if (query.verb == "find" &&
         (above == "expression_statement" ||
          (expectation_on(call.node) && !contains(js::statement_around(call.node).text(), "await")))) {
@@ -268,7 +268,7 @@ class VacuityCheck {
     if (CaseCode::lacks_matcher_call(call) && now_.uncalled_matchers() > old_.uncalled_matchers()) {
       report(call.node, "This matcher is never called, so it checks nothing.");
     }
-    if (call.is("fireEvent", "change") && !call[1] && !contains(vocabulary_.code, "type=\"file\""))
+    if (call.is("fireEvent", "change") && !call[1] && !contains(renderable_.code, "type=\"file\""))
       report(call.node, "A change to the same value fires nothing. Give the new value.");
     if (query.verb == "query" && !query.all.empty() && query.by != "Selector" && only_loops_over(call)) {
       report(call.node, "A loop over no elements asserts nothing. Use getAllBy, which fails when there are none.");
@@ -290,12 +290,12 @@ class VacuityCheck {
     if (query.by == "TestId") {
       // An id that is built from parts may be anything.
       const Regex test_id(fmt::format(R"((?i)test-?id['"]?\s*[=:]\s*(['"]{}['"]|[^'"\s]))", Regex::escape(*word)));
-      return !test_id.search(vocabulary_.code);
+      return !test_id.search(renderable_.code);
     }
     Strings tags = kTagsOfRole.contains(*word) ? kTagsOfRole.at(*word) : Strings();
     tags.push_back(Regex::escape(*word));
-    return !vocabulary_.roles.contains(*word) &&
-           !Regex(fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|"))).search(vocabulary_.code);
+    return !renderable_.roles.contains(*word) &&
+           !Regex(fmt::format(R"([<'"]({})[\s/>'"])", join(tags, "|"))).search(renderable_.code);
   }
 
   static bool is_narrowed(const QueryCall& query) {
@@ -315,15 +315,15 @@ class VacuityCheck {
 
   CaseCode old_, now_;
   const TestFile& after_;
-  const Vocabulary& vocabulary_;
+  const RenderableNames& renderable_;
   Findings findings_;
 };
 
 }  // namespace
 
 Findings check_vacuity(const TestFile& before, const Case& old, const TestFile& after, const Case& now,
-                       const Vocabulary& vocabulary) {
-  return VacuityCheck({before, old}, {after, now}, after, vocabulary).check(now);
+                       const RenderableNames& renderable) {
+  return VacuityCheck({before, old}, {after, now}, after, renderable).check(now);
 }
 
 }  // namespace regreen::enzyme

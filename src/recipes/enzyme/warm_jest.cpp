@@ -23,10 +23,10 @@ Result<> WarmJest::start_if_needed() {
   if (server_.is_running()) return {};
   TRY(workspace_.reset({}));
   sent_.clear();
-  TRY(install_assets("enzyme/probe/", workspace_.exchange()));
+  TRY(install_assets("enzyme/probe/", workspace_.shared_folder()));
   TRY(probes_.emplace(workspace_).install());
   Command command = probes_->command_for({command_with(command_, "")});
-  command.environment["REGREEN_JEST_SERVICE"] = workspace_.exchange() / "enzyme/probe/service.cjs";
+  command.environment["REGREEN_JEST_SERVICE"] = workspace_.shared_folder() / "enzyme/probe/service.cjs";
   command.environment["REGREEN_REQUEST"] = request_file();
   command.environment["REGREEN_REPLY"] = reply_file();
   command.environment.emplace("DEBUG_PRINT_LIMIT", "0");
@@ -52,8 +52,8 @@ Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit
   return read_file(reply_file());
 }
 
-Result<RunResult> WarmJest::visit(const std::string& path, const FileOverlay& virtual_files,
-                                  const std::vector<RunRequest>& rounds) {
+Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay& virtual_files,
+                                     const std::vector<RunRequest>& rounds) {
   TRY(start_if_needed());
   const fs::path root = workspace_.root();
   if (!has(test_files_, (root / path).string())) {
@@ -71,7 +71,7 @@ Result<RunResult> WarmJest::visit(const std::string& path, const FileOverlay& vi
   sent_ = virtual_files;
   for (const auto& round : rounds) {
     request["rounds"].push_back({{"first", round.first}, {"last", round.last}, {"watch", round.watch}});
-    if (round.fault) request["rounds"].back()["fault"] = *round.fault;
+    if (round.mutant) request["rounds"].back()["mutant"] = *round.mutant;
   }
 
   const auto text = exchange(to_text(request), timeout_.value_or(kUsualLimit) + kMoreForEachRound * rounds.size());
@@ -79,10 +79,10 @@ Result<RunResult> WarmJest::visit(const std::string& path, const FileOverlay& vi
     return RunResult{.error = excerpt(text.error().message, 2000), .crashed = true};
   const Json reply = parse_json(TRY(text));
   if (reply.value("is_low_on_memory", false)) TRY(server_.stop());
-  RunResult visit = reply.get<RunResult>();
-  std::erase_if(visit.loaded, [&](const std::string& file) { return !is_within(file, root); });
-  for (auto& file : visit.loaded) file = fs::path(file).lexically_relative(root);
-  return visit;
+  RunResult result = reply.get<RunResult>();
+  std::erase_if(result.loaded, [&](const std::string& file) { return !is_within(file, root); });
+  for (auto& file : result.loaded) file = fs::path(file).lexically_relative(root);
+  return result;
 }
 
 Result<std::string> WarmJest::format(const std::string& path, const std::string& original, const std::string& text) {

@@ -14,8 +14,8 @@ class WarmJest {
   WarmJest(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
   // Runs one test file, with `virtual_files` in place of the project's files. The tree stays as it is.
-  Result<RunResult> visit(const std::string& path, const FileOverlay& virtual_files,
-                          const std::vector<RunRequest>& rounds);
+  Result<RunResult> run_file(const std::string& path, const FileOverlay& virtual_files,
+                             const std::vector<RunRequest>& rounds);
 
   // `text` as the project's Prettier writes it.
   Result<std::string> format(const std::string& path, const std::string& original, const std::string& text);
@@ -23,8 +23,8 @@ class WarmJest {
  private:
   Result<> start_if_needed();
   Result<std::string> exchange(const std::string& request, Seconds limit);
-  fs::path request_file() const { return workspace_.exchange() / "enzyme/request.json"; }
-  fs::path reply_file() const { return workspace_.exchange() / "enzyme/reply.json"; }
+  fs::path request_file() const { return workspace_.shared_folder() / "enzyme/request.json"; }
+  fs::path reply_file() const { return workspace_.shared_folder() / "enzyme/reply.json"; }
 
   Workspace& workspace_;
   std::string command_;

@@ -9,9 +9,9 @@
 namespace regreen {
 namespace {
 
-constexpr std::size_t kLeastWorthShowing = 400;
+constexpr std::size_t kMinWorthShowing = 400;
 constexpr std::size_t kSampleOfData = 2000;
-constexpr std::size_t kMostRelatedFiles = 6;
+constexpr std::size_t kMaxRelatedFiles = 6;
 
 // A long file of tests comes down to its head, where the set-up is, and the tests that fail.
 std::string failing_part(const Source& test, const Findings& findings, std::size_t byte_budget) {
@@ -55,7 +55,7 @@ Result<std::string> first_message_of_fix(const Draft& draft, const std::string& 
     return result;
   };
   const auto readable = [&](const std::string& path) -> Content {
-    if (left < kLeastWorthShowing || std::ranges::count(shown, path, &Source::path) > 0) return {};
+    if (left < kMinWorthShowing || std::ranges::count(shown, path, &Source::path) > 0) return {};
     const auto text = draft.read(project.shown(path));
     return text ? Content(*text) : Content();
   };
@@ -66,7 +66,7 @@ Result<std::string> first_message_of_fix(const Draft& draft, const std::string& 
   for (const auto& target : scope.targets) {
     editable.push_back(project.shown(target));
     const auto text = draft.read(editable.back());
-    code += text ? section(target, " (edit this)", *text, std::max(kLeastWorthShowing, left * 4 / 5))
+    code += text ? section(target, " (edit this)", *text, std::max(kMinWorthShowing, left * 4 / 5))
                  : fmt::format("## {} does not exist yet: create it\n\n", editable.back());
   }
   for (const auto& test : tests) {
@@ -75,7 +75,7 @@ Result<std::string> first_message_of_fix(const Draft& draft, const std::string& 
       context += section(test.path(), " (tests)", failing_part(Source(test.path(), *text), findings, share), share);
     }
   }
-  const std::size_t most = shown.size() + kMostRelatedFiles;
+  const std::size_t most = shown.size() + kMaxRelatedFiles;
   Strings others = scope.allowed;  // a glob is no file, and is passed over
   append(others, related_to(shown, project));
   for (const auto& path : others) {

@@ -49,7 +49,7 @@ Result<> FixJob::find_tests(const TestReport& report) {
     // A script or a file of data that the command names is as much part of the tests.
     if (!has(task_.scope.tests, test.path())) task_.scope.tests.push_back(test.path());
     // In place, only what is in the overlay is put back if a run changes it.
-    if (task_.workspace().isolation() == Isolation::in_place && task_.project().holds_directly(test.path()))
+    if (task_.workspace().isolation() == Isolation::in_place && task_.project().is_reached_without_links(test.path()))
       task_.pin(test.path(), test.text());
   }
   return {};

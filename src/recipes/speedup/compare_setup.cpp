@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "recipes/speedup/comparison.h"
-#include "recipes/speedup/sameness.h"
+#include "recipes/speedup/structure.h"
 #include "recipes/speedup/traps.h"
 
 namespace regreen::speedup {
@@ -85,7 +85,7 @@ const Step* replacement_for(const Comparison& c, const Part& hook) {
 }
 
 void check_overrides(const Comparison& c, const Step& shared) {
-  const Observed& run = c.changed.run();
+  const SpecRun& run = c.changed.run();
   for (const auto& name : shared.needs) {
     if (run.declarations(name, shared.group) == run.declarations(name, c.changed.example().id)) continue;
     c.report("override",
@@ -145,7 +145,7 @@ void check_moved_steps(const Comparison& c) {
 
 void compare_setup(const Comparison& comparison) {
   // A failed example may not have finished its set-up.
-  if (comparison.changed.example().status != comparison.original.example().status) return;
+  if (comparison.changed.example().outcome != comparison.original.example().outcome) return;
   compare_hooks(comparison);
   compare_lets(comparison);
   check_moved_steps(comparison);

@@ -4,13 +4,13 @@
 
 namespace regreen::speedup {
 
-Complaint& Comparison::report(std::string check, const std::string& message, const Step* culprit, Remedy remedy) const {
-  if (culprit != nullptr && !changed.shares(*culprit)) culprit = nullptr;
+Violation& Comparison::report(std::string check, const std::string& message, const Step* cause, Remedy remedy) const {
+  if (cause != nullptr && !changed.shares(*cause)) cause = nullptr;
   const Example& example = changed.example();
   Finding finding{std::move(check), fmt::format("'{}' {}", excerpt(original.example().title, 160), message),
                   example.file, example.line};
-  return complaints.emplace_back(std::move(finding), &original.example(), culprit,
-                                 culprit != nullptr ? remedy : Remedy::unknown);
+  return violations.emplace_back(std::move(finding), &original.example(), cause,
+                                 cause != nullptr ? remedy : Remedy::unknown);
 }
 
 std::string Comparison::label(const Step& step) const {

@@ -14,24 +14,24 @@ enum class Remedy {
   weaker_modifier,      // the set-up gets a weaker modifier than `refresh`
 };
 
-struct Complaint {
+struct Violation {
   Finding finding;
   const Example* example = nullptr;  // the example in the original spec
-  const Step* culprit = nullptr;     // the shared set-up that caused it, if known
+  const Step* cause = nullptr;       // the shared set-up that caused it, if known
   Remedy remedy = Remedy::unknown;
   Refresh refresh = Refresh::none;
 };
 
-using Complaints = std::vector<Complaint>;
+using Violations = std::vector<Violation>;
 
 // One example in both runs of the original, and in a run of the changed spec.
 struct Comparison {
   Execution original, rerun, changed;
   const StableValues& stable_values;
-  Complaints& complaints;
+  Violations& violations;
 
   // Adds a violation. The example's title is put in front of `message`.
-  Complaint& report(std::string check, const std::string& message, const Step* culprit = nullptr,
+  Violation& report(std::string check, const std::string& message, const Step* cause = nullptr,
                     Remedy remedy = Remedy::unshare) const;
 
   // Names a step of the changed spec, for a message.

@@ -13,16 +13,16 @@ const Step* first_of(const Steps& steps, Wanted wanted) {
 
 }  // namespace
 
-const Part* Observed::part_of(const Step& step) const {
+const Part* SpecRun::part_of(const Step& step) const {
   const Role role = step.is_let() ? Role::let : step.is_hook() ? Role::hook : Role::example;
-  return (*library)[step.file].part_at(step.line, role, step.name);
+  return (*spec_files)[step.file].part_at(step.line, role, step.name);
 }
 
-const Part* Observed::part_of(const Place& place, Role role) const {
-  return (*library)[place.file].part_at(place.line, role, place.name);
+const Part* SpecRun::part_of(const Place& place, Role role) const {
+  return (*spec_files)[place.file].part_at(place.line, role, place.name);
 }
 
-std::vector<const Place*> Observed::declarations(std::string_view name, std::string_view within) const {
+std::vector<const Place*> SpecRun::declarations(std::string_view name, std::string_view within) const {
   std::vector<const Place*> found;
   for (const auto& place : trace.declarations) {
     if (place.name == name && lies_in(within, place.group)) found.push_back(&place);
@@ -31,7 +31,7 @@ std::vector<const Place*> Observed::declarations(std::string_view name, std::str
   return found;
 }
 
-std::vector<const Place*> Observed::groups_around(const Example& example) const {
+std::vector<const Place*> SpecRun::groups_around(const Example& example) const {
   std::vector<const Place*> found;
   for (const auto& group : trace.groups) {
     if (lies_in(example.id, group.id)) found.push_back(&group);
@@ -39,7 +39,7 @@ std::vector<const Place*> Observed::groups_around(const Example& example) const 
   return found;
 }
 
-Execution::Execution(const Observed& run, const Example& example) : run_(&run), example_(&example) {
+Execution::Execution(const SpecRun& run, const Example& example) : run_(&run), example_(&example) {
   for (const auto& step : run.trace.shared) {
     if (lies_in(example.id, step.group)) steps_.push_back(&step);
   }

@@ -6,8 +6,8 @@
 namespace regreen::speedup {
 
 // The trace of one run, with the version of the spec that ran.
-struct Observed {
-  std::shared_ptr<const Library> library;
+struct SpecRun {
+  std::shared_ptr<const SpecFiles> spec_files;
   Trace trace;
 
   // Null for code outside the project, and for code that does not use RSpec's standard methods.
@@ -26,9 +26,9 @@ using Steps = std::vector<const Step*>;
 // One example in one run, with the shared set-up that was in force.
 class Execution {
  public:
-  Execution(const Observed& run, const Example& example);
+  Execution(const SpecRun& run, const Example& example);
 
-  const Observed& run() const { return *run_; }
+  const SpecRun& run() const { return *run_; }
   const Example& example() const { return *example_; }
   const Part* part_of(const Step& step) const { return run_->part_of(step); }
 
@@ -49,7 +49,7 @@ class Execution {
   const Step* counterpart(const Step& step, const Execution& other) const;
 
  private:
-  const Observed* run_;
+  const SpecRun* run_;
   const Example* example_;
   Steps steps_;
   int first_own_id_ = 0;

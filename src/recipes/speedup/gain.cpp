@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "recipes/speedup/examiner.h"
 #include "recipes/speedup/profile.h"
+#include "recipes/speedup/spec_comparer.h"
 
 namespace regreen::speedup {
 namespace {
@@ -18,7 +18,7 @@ constexpr double kMinDifference = 0.02;  // in seconds
 struct Pair {
   Trace before, after;
 
-  double margin() const { return std::max(kMinDifference, kLeastGain * before.seconds); }
+  double margin() const { return std::max(kMinDifference, kMinGain * before.seconds); }
   // Work that has only moved to load time is not a gain.
   bool is_faster() const {
     return before.seconds - after.seconds >= margin() &&
@@ -39,15 +39,15 @@ double median_of(const std::vector<Pair>& pairs, Trace Pair::* side, double Trac
   return times[times.size() / 2];
 }
 
-Result<Pair> run_pair(WarmRspec& rspec, const Project& project, const Observed& original, const Observed& changed,
+Result<Pair> run_pair(WarmRspec& rspec, const Project& project, const SpecRun& original, const SpecRun& changed,
                       std::size_t index) {
   const Order order = random_order(index);
   // Alternate which version runs first.
-  std::optional<Observed> after;
-  if (index % 2 == 1) after = TRY(rspec.run(changed.library, order));
-  const Observed before = TRY(rspec.run(original.library, order));
+  std::optional<SpecRun> after;
+  if (index % 2 == 1) after = TRY(rspec.run(changed.spec_files, order));
+  const SpecRun before = TRY(rspec.run(original.spec_files, order));
   if (!before.trace.green()) return flaky(before, project, order);
-  if (!after) after = TRY(rspec.run(changed.library, order));
+  if (!after) after = TRY(rspec.run(changed.spec_files, order));
   return Pair{before.trace, after->trace};
 }
 
@@ -83,13 +83,13 @@ void add_measurements(const Trace& before, const Trace& after, const std::vector
 
 }  // namespace
 
-Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const Observed& original,
-                                 const Observed& changed) {
+Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const SpecRun& original,
+                                 const SpecRun& changed) {
   const Trace& before = original.trace;
   const Trace& after = changed.trace;
-  const std::string& path = changed.library->target().source().path();
+  const std::string& path = changed.spec_files->target().source().path();
   const bool counts_fell =
-      std::max(share_saved(before.creates, after.creates), share_saved(before.sql, after.sql)) >= kLeastGain;
+      std::max(share_saved(before.creates, after.creates), share_saved(before.sql, after.sql)) >= kMinGain;
 
   // Run more pairs only while the timing could still change the verdict.
   std::vector<Pair> pairs;
@@ -99,7 +99,7 @@ Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const
   while ((counts_fell && pairs.size() < kMinPairs) || (pairs.size() < kPairsForProof && all_pairs_agree())) {
     pairs.push_back(TRY(run_pair(rspec, project, original, changed, pairs.size())));
     const Trace& run = pairs.back().after;
-    if (run.green() && run.count("passed") == pairs.back().before.count("passed")) continue;
+    if (run.green() && run.count(Outcome::passed) == pairs.back().before.count(Outcome::passed)) continue;
     const Example* failed = run.first_failure();
     return failed_if(
         {{"ledger",
@@ -125,9 +125,9 @@ Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const
   return result;
 }
 
-Result<> check_is_steady(WarmRspec& rspec, const Project& project, const Observed& original) {
+Result<> check_not_flaky(WarmRspec& rspec, const Project& project, const SpecRun& original) {
   for (std::size_t index = 0; index < kMinPairs; ++index) {
-    const Observed run = TRY(rspec.run(original.library, random_order(index)));
+    const SpecRun run = TRY(rspec.run(original.spec_files, random_order(index)));
     if (!run.trace.green()) return flaky(run, project, random_order(index));
   }
   return {};

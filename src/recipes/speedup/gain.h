@@ -7,10 +7,10 @@ namespace regreen::speedup {
 
 // Runs both versions alternately in the same random orders, to check that the change passes in them and to time it.
 // Fails if the original is flaky.
-Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const Observed& original,
-                                 const Observed& changed);
+Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const SpecRun& original,
+                                 const SpecRun& changed);
 
 // Fails unless the original is green in those orders.
-Result<> check_is_steady(WarmRspec& rspec, const Project& project, const Observed& original);
+Result<> check_not_flaky(WarmRspec& rspec, const Project& project, const SpecRun& original);
 
 }  // namespace regreen::speedup

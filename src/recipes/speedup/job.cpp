@@ -6,20 +6,22 @@
 #include "propose/saved_text.h"
 #include "recipes/speedup/gain.h"
 #include "recipes/speedup/rules/rules.h"
-#include "recipes/speedup/sameness.h"
+#include "recipes/speedup/structure.h"
 
 namespace regreen::speedup {
 namespace {
 
-Tally tally_of(const Trace& trace) { return {trace.count("passed"), trace.count("failed"), trace.count("pending")}; }
+Tally tally_of(const Trace& trace) {
+  return {trace.count(Outcome::passed), trace.count(Outcome::failed), trace.count(Outcome::skipped)};
+}
 
 // Many examples mostly complain of one cause.
-Findings findings_in(const Complaints& complaints) {
-  constexpr int kMostAlike = 3;
+Findings findings_in(const Violations& violations) {
+  constexpr int kMaxAlike = 3;
   std::map<std::pair<std::string, const Step*>, int> seen;
   Findings findings;
-  for (const auto& complaint : complaints) {
-    if (++seen[{complaint.finding.check, complaint.culprit}] <= kMostAlike) findings.push_back(complaint.finding);
+  for (const auto& violation : violations) {
+    if (++seen[{violation.finding.check, violation.cause}] <= kMaxAlike) findings.push_back(violation.finding);
   }
   return findings;
 }
@@ -36,10 +38,10 @@ SpeedupJob::SpeedupJob(RunState& state, TaskContext& task)
 Result<Verdict> SpeedupJob::prepare() {
   saved_ = TRY(task_.pin(path_)).value_or("");
   TRY(task_.show_progress("profiling"));
-  const auto library = std::make_shared<const Library>(project_, path_, as_shown(saved_));
-  original_ = TRY(Examiner::observe_original(rspec_, library, {}));
+  const auto spec_files = std::make_shared<const SpecFiles>(project_, path_, decoded(saved_));
+  original_ = TRY(SpecComparer::observe_original(rspec_, spec_files, {}));
   profile_ = profile_of(original_);
-  TRY(library->check_reads());
+  TRY(spec_files->check_reads());
   const Trace& trace = original_.trace;
   Verdict verdict{.remaining = repetitions_in(profile_, profile_.total),
                   .tests = tally_of(trace),
@@ -52,13 +54,13 @@ Result<Verdict> SpeedupJob::prepare() {
 
   TRY(check_can_share());
   TRY(task_.show_progress("running it backwards"));
-  examiner_ = TRY(Examiner::open(rspec_, project_, original_));
+  comparer_ = TRY(SpecComparer::open(rspec_, project_, original_));
   return verdict;
 }
 
 Result<> SpeedupJob::check_can_share() const {
   const Trace& trace = original_.trace;
-  if (!trace.has_test_prof && !trace.has_recipe) {
+  if (!trace.has_test_prof && !trace.has_let_it_be) {
     return fail(ErrorKind::environment,
                 "the test-prof gem, which provides let_it_be, is missing. Add it to the Gemfile's test group: "
                 "bundle add test-prof --group test");
@@ -87,23 +89,23 @@ Checks SpeedupJob::checks() {
 
 CheckResult SpeedupJob::check_setup_only(const ChangeSet& change) const {
   if (!change.contains(path_)) return failed_if({{"scope", "Only the spec may change.", path_}});
-  const Spec after(path_, as_shown(change.at(path_).after.value_or("")));
-  return failed_if(check_only_setup_moved(original_.library->target(), after));
+  const Spec after(path_, decoded(change.at(path_).after.value_or("")));
+  return failed_if(check_only_setup_moved(original_.spec_files->target(), after));
 }
 
-Result<const Examination*> SpeedupJob::examine(const ChangeSet& change) {
-  return examiner_->examine(as_shown(change.at(path_).after.value_or("")));
+Result<const ComparisonResult*> SpeedupJob::examine(const ChangeSet& change) {
+  return comparer_->examine(decoded(change.at(path_).after.value_or("")));
 }
 
 Result<CheckResult> SpeedupJob::check_observations(const ChangeSet& change) {
   TRY(task_.show_progress("comparing what each example observes"));
-  const Examination& examination = *TRY(examine(change));
-  CheckResult result = failed_if(findings_in(examination.complaints));
-  if (examination.runs.empty() || !examination.runs.front()->trace.error.empty()) {
+  const ComparisonResult& result = *TRY(examine(change));
+  CheckResult result = failed_if(findings_in(result.violations));
+  if (result.runs.empty() || !result.runs.front()->trace.error.empty()) {
     result.outcome = CheckOutcome::failed;
     return result;
   }
-  const Observed& changed = *examination.runs.front();
+  const SpecRun& changed = *result.runs.front();
   result.tests = tally_of(changed.trace);
   result.report = figures_text(profile_of(changed));
   if (changed.trace.sql > 0) {
@@ -122,7 +124,7 @@ Result<CheckResult> SpeedupJob::check_observations(const ChangeSet& change) {
 Result<CheckResult> SpeedupJob::check_gain(const ChangeSet& change) {
   TRY(task_.show_progress("timing both versions in random orders"));
   CheckResult result = TRY(measure_gain(rspec_, project_, original_, *TRY(examine(change))->runs.front()));
-  is_steady_ |= result.outcome == CheckOutcome::passed;
+  is_checked_for_flakiness_ |= result.outcome == CheckOutcome::passed;
   return result;
 }
 
@@ -130,7 +132,7 @@ Result<CheckResult> SpeedupJob::check_repetition(const ChangeSet& change) {
   return unfinished_if(repetitions_in(profile_of(*TRY(examine(change))->runs.front()), profile_.total));
 }
 
-std::unique_ptr<Proposer> SpeedupJob::rules() { return make_rules(*examiner_, saved_, task_.emit()); }
+std::unique_ptr<Proposer> SpeedupJob::rules() { return make_rules(*comparer_, saved_, task_.emit()); }
 
 PromptSpec SpeedupJob::prompt_spec() {
   return {
@@ -143,7 +145,7 @@ PromptSpec SpeedupJob::prompt_spec() {
 }
 
 Result<std::string> SpeedupJob::first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) {
-  if (!std::exchange(is_steady_, true)) TRY(check_is_steady(rspec_, project_, original_));
+  if (!std::exchange(is_checked_for_flakiness_, true)) TRY(check_not_flaky(rspec_, project_, original_));
   const std::string name = project_.shown(path_);
   std::string text = file_section(name, TRY(draft.read(name)), byte_budget * 3 / 4);
   Strings others;
@@ -153,7 +155,7 @@ Result<std::string> SpeedupJob::first_message(const Draft& draft, const Findings
     if (const auto other = draft.peek(project_.shown(expense.path)))
       text += file_section(project_.shown(expense.path) + " (may not be edited)", *other, byte_budget / 16);
   }
-  if (!original_.trace.has_recipe)
+  if (!original_.trace.has_let_it_be)
     text +=
         "let_it_be is not loaded unless the spec has, after its other requires: require "
         "\"test_prof/recipes/rspec/let_it_be\"\n\n";

@@ -3,8 +3,8 @@
 #include "engine/recipe.h"
 #include "recipes/options.h"
 #include "recipes/per_workspace.h"
-#include "recipes/speedup/examiner.h"
 #include "recipes/speedup/profile.h"
+#include "recipes/speedup/spec_comparer.h"
 
 namespace regreen::speedup {
 
@@ -31,7 +31,7 @@ class SpeedupJob final : public Job {
   Result<CheckResult> check_observations(const ChangeSet& change);
   Result<CheckResult> check_gain(const ChangeSet& change);
   Result<CheckResult> check_repetition(const ChangeSet& change);
-  Result<const Examination*> examine(const ChangeSet& change);
+  Result<const ComparisonResult*> examine(const ChangeSet& change);
   Result<std::string> first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget);
 
   TaskContext& task_;
@@ -40,10 +40,10 @@ class SpeedupJob final : public Job {
   const Project& project_;
   WarmRspec& rspec_;
   std::string saved_;
-  Observed original_;
+  SpecRun original_;
   Profile profile_;
-  std::unique_ptr<Examiner> examiner_;
-  bool is_steady_ = false;  // the original has passed in random orders
+  std::unique_ptr<SpecComparer> comparer_;
+  bool is_checked_for_flakiness_ = false;  // the original has passed in random orders
 };
 
 }  // namespace regreen::speedup

@@ -21,12 +21,12 @@ Cost cost_of(const Step& step) {
 }
 
 // The steps that repeat the work of an earlier step.
-std::set<const Step*> repeated_steps(const Observed& run) {
+std::set<const Step*> repeated_steps(const SpecRun& run) {
   std::set<const Step*> repeated;
   std::set<int> made;
   for (const SetupIndex setup_index(run); const auto& member : setup_index.members()) {
     for (const auto& [setup, occurrence] : member.occurrences) {
-      const bool is_own = !member.execution.shares(*occurrence.step) && run.library->target().owns(occurrence.part);
+      const bool is_own = !member.execution.shares(*occurrence.step) && run.spec_files->target().owns(occurrence.part);
       // A subject that makes no record is the act under test.
       const bool is_act =
           is_own && occurrence.part->method().starts_with("subject") && occurrence.step->records.empty();
@@ -49,14 +49,14 @@ Cost& Cost::operator+=(const Cost& other) {
 }
 
 bool Profile::is_worth_a_change(const Cost& whole) const {
-  const auto reaches = [](double part, double all) { return part > 0 && part >= kLeastGain * all; };
+  const auto reaches = [](double part, double all) { return part > 0 && part >= kMinGain * all; };
   return reaches(repeated.creates, whole.creates) || reaches(repeated.sql, whole.sql) ||
          (repeated.seconds >= kMinSeconds && reaches(repeated.seconds, whole.seconds));
 }
 
-Profile profile_of(const Observed& run) {
+Profile profile_of(const SpecRun& run) {
   const Trace& trace = run.trace;
-  Profile profile{.path = run.library->target().source().path(),
+  Profile profile{.path = run.spec_files->target().source().path(),
                   .examples = static_cast<int>(trace.examples.size()),
                   .total = {.creates = trace.creates, .sql = trace.sql, .seconds = trace.seconds},
                   .factories = trace.factories};

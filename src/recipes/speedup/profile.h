@@ -6,7 +6,7 @@
 namespace regreen::speedup {
 
 // The smallest fraction of creates, SQL statements or time that a change must save.
-constexpr double kLeastGain = 0.1;
+constexpr double kMinGain = 0.1;
 
 struct Cost {
   int creates = 0;
@@ -41,7 +41,7 @@ struct Profile {
   bool is_worth_a_change(const Cost& whole) const;
 };
 
-Profile profile_of(const Observed& run);
+Profile profile_of(const SpecRun& run);
 
 // The work that remains: the set-up that is repeated most, if that is worth a change.
 Findings repetitions_in(const Profile& profile, const Cost& whole);

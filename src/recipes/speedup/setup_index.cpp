@@ -42,7 +42,7 @@ class SetupIndex::Counter {
   std::map<int, Occurrence> counted_;  // by step
 };
 
-SetupIndex::SetupIndex(const Observed& run) {
+SetupIndex::SetupIndex(const SpecRun& run) {
   for (const auto& example : run.trace.examples) {
     Member member{{run, example}};
     if (member.execution.body() == nullptr) continue;

@@ -27,7 +27,7 @@ class SetupIndex {
     std::map<int, Occurrence> occurrences;  // by setup
   };
 
-  explicit SetupIndex(const Observed& run);
+  explicit SetupIndex(const SpecRun& run);
 
   const std::vector<Setup>& setups() const { return setups_; }
 

@@ -93,7 +93,7 @@ bool is_constant_or_global(const Node& node) {
 std::vector<Node> SideEffects::expectations_at(const Check& check) const {
   static const Regex verb("to|not_to|to_not|should|should_not");
   std::vector<Node> found;
-  const Source& source = (*execution_.run().library)[check.file].source();
+  const Source& source = (*execution_.run().spec_files)[check.file].source();
   source.root().walk([&](const Node& node) {
     if (node.line() > check.line || node.line() + std::ranges::count(node.text(), '\n') < check.line) return false;
     if (verb.matches(node.field("method").text())) found.push_back(node);
@@ -154,7 +154,7 @@ bool SideEffects::uses_global_state(const Node& node, const std::string& file, i
   if (is_constant_or_global(node)) return true;
   if (node.kind() == "identifier") return name_uses_global_state(node, node.text(), file, depth);
   if (node.kind() == "instance_variable") {
-    return any_uses_global_state(sources_of(node.text(), (*execution_.run().library)[file].source().root()), file,
+    return any_uses_global_state(sources_of(node.text(), (*execution_.run().spec_files)[file].source().root()), file,
                                  depth);
   }
   if (is_assignment(node)) {
@@ -181,7 +181,7 @@ bool SideEffects::call_uses_global_state(const Node& call, const std::string& fi
 
 bool SideEffects::name_uses_global_state(const Node& use, std::string_view name, const std::string& file,
                                          int depth) const {
-  const Spec& spec = (*execution_.run().library)[file];
+  const Spec& spec = (*execution_.run().spec_files)[file];
   if (const auto sources = sources_of(name, scope_of(use, spec)); !sources.empty())
     return any_uses_global_state(sources, file, depth);
 

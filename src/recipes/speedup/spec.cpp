@@ -112,13 +112,13 @@ Strings Spec::preloads(const fs::path& root) const {
   return features;
 }
 
-Library::Library(Project project, const std::string& path, const std::string& text)
+SpecFiles::SpecFiles(Project project, const std::string& path, const std::string& text)
     : files_(std::move(project)), target_(&specs_.try_emplace(path, path, text).first->second) {}
 
-const Spec& Library::operator[](const std::string& path) const {
+const Spec& SpecFiles::operator[](const std::string& path) const {
   if (const auto known = specs_.find(path); known != specs_.end()) return known->second;
   const Content bytes = files_.read(path, {});
-  return specs_.try_emplace(path, path, as_shown(bytes.value_or(""))).first->second;
+  return specs_.try_emplace(path, path, decoded(bytes.value_or(""))).first->second;
 }
 
 std::vector<Node> arguments_of(const Node& call) { return call.field("arguments").named_children(); }

@@ -58,9 +58,9 @@ class Spec {
 };
 
 // One version of a spec, and the files that define its shared examples and contexts. Those are read on demand.
-class Library {
+class SpecFiles {
  public:
-  Library(Project project, const std::string& path, const std::string& text);
+  SpecFiles(Project project, const std::string& path, const std::string& text);
 
   const Spec& target() const { return *target_; }
   const Spec& operator[](const std::string& path) const;

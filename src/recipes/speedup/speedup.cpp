@@ -19,7 +19,7 @@ bool is_spec(const std::string& path) { return path.ends_with("_spec.rb"); }
 
 Result<Strings> specs_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay) {
   const auto check = [](const std::string& name, const std::string& text) -> Result<> {
-    if (!Spec(name, as_shown(text)).parts().empty()) return {};
+    if (!Spec(name, decoded(text)).parts().empty()) return {};
     return fail(ErrorKind::usage, "{} has no RSpec examples", name);
   };
   Strings paths = TRY(targets_in(project, options, overlay, {.fits_by_name = is_spec, .check = check}));
@@ -36,14 +36,14 @@ Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const String
   Ranking ranking;
   for (const auto& path : paths) {
     TRY(emit(Progress{"profiling " + project.shown(path)}));
-    const auto library =
-        std::make_shared<const Library>(project, path, as_shown(TRY(project.read(path, {})).value_or("")));
-    const Result<Observed> run = Examiner::observe_original(rspec, library, {});
+    const auto spec_files =
+        std::make_shared<const SpecFiles>(project, path, decoded(TRY(project.read(path, {})).value_or("")));
+    const Result<SpecRun> run = SpecComparer::observe_original(rspec, spec_files, {});
     if (!run && run.error().kind == ErrorKind::environment)
       ranking.failures[path] = run.error().message;
     else
       ranking.profiles.push_back(profile_of(TRY(run)));
-    if (const auto reads = library->check_reads(); run && !reads) {
+    if (const auto reads = spec_files->check_reads(); run && !reads) {
       ranking.profiles.pop_back();
       ranking.failures[path] = reads.error().message;
     }

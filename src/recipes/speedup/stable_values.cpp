@@ -34,8 +34,8 @@ const Row* matching_row(const Row& row, const std::vector<Row>& own, const std::
   return rerun != others.end() ? &*rerun : nullptr;
 }
 
-StableValues::StableValues(const Observed& first, const Observed& second)
-    : spec_(first.library->target().source().text()) {
+StableValues::StableValues(const SpecRun& first, const SpecRun& second)
+    : spec_(first.spec_files->target().source().text()) {
   for (std::size_t i = 0; i < first.trace.examples.size(); ++i) {
     const Execution execution(first, first.trace.examples[i]);
     const Execution other(second, second.trace.examples[i]);

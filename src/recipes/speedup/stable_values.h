@@ -20,7 +20,7 @@ struct Difference {
 // that are stable.
 class StableValues {
  public:
-  StableValues(const Observed& first, const Observed& second);
+  StableValues(const SpecRun& first, const SpecRun& second);
 
   // The cells of `first` that a changed spec must reproduce. `second` is the same row in the other run, if it has one.
   Row stable_cells(const Row& first, const Row* second) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "testing/outcome_json.h"
+
 namespace regreen::speedup {
 
 // NOLINTBEGIN(*-avoid-c-arrays): the library's macro has one
@@ -21,20 +23,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Step, id, ended, parent, kind, n
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Check, id, file, line, matcher, seen, stored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SharedRowAccess, owner, during, table, sql)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Place, id, file, line, group, name, shared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Example, id, file, line, title, status, message, is_isolated, steps,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Example, id, file, line, title, outcome, message, is_isolated, steps,
                                                 uses, checks, arounds, shared_row_accesses, rows, read, listed, written,
                                                 callers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Factory, name, total, top_level, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, error, sql, creates, seconds, cpu_seconds, load_seconds,
                                                 factories, groups, declarations, shared, examples, leftovers,
-                                                has_recipe, has_test_prof, has_cleaner)
+                                                has_let_it_be, has_test_prof, has_cleaner)
 
-int Trace::count(std::string_view status) const {
-  return static_cast<int>(std::ranges::count(examples, status, &Example::status));
+int Trace::count(Outcome outcome) const {
+  return static_cast<int>(std::ranges::count(examples, outcome, &Example::outcome));
 }
 
 const Example* Trace::first_failure() const {
-  const auto failed = std::ranges::find(examples, "failed", &Example::status);
+  const auto failed = std::ranges::find(examples, Outcome::failed, &Example::outcome);
   return failed != examples.end() ? &*failed : nullptr;
 }
 

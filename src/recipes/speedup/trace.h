@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/result.h"
 #include "base/text.h"
+#include "testing/test_report.h"
 
 namespace regreen::speedup {
 
@@ -105,13 +106,10 @@ struct Place {
   bool shared = false;
 };
 
-struct Example {
-  std::string id;  // as RSpec numbers it, such as 1:2:1
-  std::string file;
+// Its id is as RSpec numbers it, such as 1:2:1. An example that was not run counts as skipped.
+struct Example : TestResult {
   int line = 0;
   std::string title;
-  std::string status;  // empty if it was not run
-  std::string message;
   bool is_isolated = false;  // it ran in its own transaction
   std::vector<Step> steps;
   std::vector<Use> uses;
@@ -126,7 +124,7 @@ struct Example {
   Strings written;
   Strings callers;  // FILE:LINE:METHOD for each call that led to a statement
 
-  bool passed() const { return status == "passed"; }
+  bool passed() const { return outcome == Outcome::passed; }
 };
 
 struct Factory {
@@ -148,11 +146,11 @@ struct Trace {
   std::vector<Step> shared;
   std::vector<Example> examples;  // in the defined order, whatever order they ran in
   CountByTable leftovers;
-  bool has_recipe = false;     // let_it_be is loaded
+  bool has_let_it_be = false;  // let_it_be is loaded
   bool has_test_prof = false;  // the test-prof gem is available
   bool has_cleaner = false;
 
-  int count(std::string_view status) const;
+  int count(Outcome outcome) const;
   const Example* first_failure() const;
   bool green() const { return error.empty() && first_failure() == nullptr; }
 };

@@ -17,20 +17,20 @@ constexpr int kSlowdownAllowed = 5;
 WarmRspec::WarmRspec(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
     : workspace_(workspace), command_(std::move(command)), timeout_(timeout), server_(workspace, kReady) {}
 
-Result<Observed> WarmRspec::run(std::shared_ptr<const Library> library, const Order& order) {
-  const Spec& spec = library->target();
+Result<SpecRun> WarmRspec::run(std::shared_ptr<const SpecFiles> spec_files, const Order& order) {
+  const Spec& spec = spec_files->target();
   const auto reply = forks_ ? run_in_fork(spec, order) : run_alone(spec, order);
   if (!reply && reply.error().kind != ErrorKind::environment) return tl::unexpected(reply.error());
   Trace trace = reply ? TRY(read_trace(*reply)) : Trace{.error = reply.error().message};
-  return Observed{std::move(library), std::move(trace)};
+  return SpecRun{std::move(spec_files), std::move(trace)};
 }
 
-Result<Observed> WarmRspec::run_original(const std::shared_ptr<const Library>& library, const Order& order) {
+Result<SpecRun> WarmRspec::run_original(const std::shared_ptr<const SpecFiles>& spec_files, const Order& order) {
   original_time_.reset();
-  Observed observed = TRY(run(library, order));
+  SpecRun observed = TRY(run(spec_files, order));
   if (!observed.trace.green() && forks_) {
     forks_ = false;
-    observed = TRY(run(library, order));
+    observed = TRY(run(spec_files, order));
     forks_ = !observed.trace.green();
   }
   original_time_ = Seconds(observed.trace.seconds);
@@ -43,7 +43,7 @@ Seconds WarmRspec::limit() const {
 
 Result<Command> WarmRspec::prepare_boot(const Spec& spec) {
   TRY(workspace_.reset({}));
-  TRY(install_assets("speedup/probe/", workspace_.exchange()));
+  TRY(install_assets("speedup/probe/", workspace_.shared_folder()));
   TRY(probes_.emplace(workspace_).install());
   const std::string file = shell_path(workspace_.project().shown(spec.source().path()));
   Command command = probes_->command_for({command_with(command_, file)});

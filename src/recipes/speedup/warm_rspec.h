@@ -21,10 +21,10 @@ class WarmRspec {
   WarmRspec(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
   // Runs the given version of a spec, not the file on disk. A failure of RSpec is reported in the trace's error.
-  Result<Observed> run(std::shared_ptr<const Library> library, const Order& order);
+  Result<SpecRun> run(std::shared_ptr<const SpecFiles> spec_files, const Order& order);
 
   // Runs the unchanged spec. If it fails in a fork and passes without one, later runs do not fork.
-  Result<Observed> run_original(const std::shared_ptr<const Library>& library, const Order& order);
+  Result<SpecRun> run_original(const std::shared_ptr<const SpecFiles>& spec_files, const Order& order);
 
   bool forks() const { return forks_; }
 
@@ -34,7 +34,7 @@ class WarmRspec {
   Result<std::string> run_in_fork(const Spec& spec, const Order& order);
   Result<std::string> run_alone(const Spec& spec, const Order& order);
   Seconds limit() const;
-  fs::path folder() const { return workspace_.exchange() / "speedup/probe"; }
+  fs::path folder() const { return workspace_.shared_folder() / "speedup/probe"; }
 
   Workspace& workspace_;
   std::string command_;

@@ -42,7 +42,7 @@ Nodes Binding::values() const {
 
 std::string Binding::module() const {
   if (declaration.kind() == "import_statement") return string_value(declaration.field("source")).value_or("");
-  const Node value = bare(declaration.field("value"));
+  const Node value = unwrapped(declaration.field("value"));
   const Call call = call_at(value.kind() == "member_expression" ? value.field("object") : value);
   return call.is("", "require") ? string_value(call[0]).value_or("") : "";
 }
@@ -53,7 +53,7 @@ std::string Binding::imported_name() const {
   if (parent.kind() == "import_clause") return "default";
   if (parent.kind() == "object_pattern") return std::string(name.text());
   if (parent.kind() == "pair_pattern") return key_of(parent);
-  return bare(initial()).kind() == "member_expression" ? property_of(bare(initial())) : "*";
+  return unwrapped(initial()).kind() == "member_expression" ? property_of(unwrapped(initial())) : "*";
 }
 
 Bindings::Bindings(const Node& program) {

@@ -26,21 +26,21 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, word) != words.end();
 }
 
-Node bare(Node expression) {
+Node unwrapped(Node expression) {
   while (is_parenthesis_or_cast(expression) && !expression.named_children().empty())
     expression = expression.named_children().front();
   return expression;
 }
 
-Node dressed(Node expression) {
+Node with_wrappers(Node expression) {
   while (is_parenthesis_or_cast(expression.parent())) expression = expression.parent();
   return expression;
 }
 
 Call call_at(const Node& expression) {
-  const Node node = bare(expression);
+  const Node node = unwrapped(expression);
   if (node.kind() != "call_expression") return {};
-  const Node callee = bare(node.field("function"));
+  const Node callee = unwrapped(node.field("function"));
   const bool is_method = callee.kind() == "member_expression";
   const Node arguments = node.field("arguments");
   return {node, callee, is_method ? callee.field("object") : Node(),
@@ -49,7 +49,7 @@ Call call_at(const Node& expression) {
 }
 
 Node member_on(const Node& object) {
-  const Node whole = dressed(object);
+  const Node whole = with_wrappers(object);
   const Node parent = whole.parent();
   return is_one_of(parent.kind(), {"member_expression", "subscript_expression"}) && parent.field("object") == whole
              ? parent
@@ -63,7 +63,7 @@ Call call_on(const Node& object) {
 }
 
 Call call_taking(const Node& argument) {
-  const Node list = dressed(argument).parent();
+  const Node list = with_wrappers(argument).parent();
   return list.kind() == "arguments" ? call_at(list.parent()) : Call();
 }
 
@@ -73,7 +73,7 @@ std::string property_of(const Node& member) {
 }
 
 std::optional<std::string> string_value(const Node& expression) {
-  const Node node = bare(expression);
+  const Node node = unwrapped(expression);
   if (!is_one_of(node.kind(), {"string", "template_string"})) return {};
   std::string value;
   for (const auto& part : node.named_children()) {

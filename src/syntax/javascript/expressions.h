@@ -16,8 +16,8 @@ using Nodes = std::vector<Node>;
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 // The expression with its surrounding parentheses and casts removed, or included.
-Node bare(Node expression);
-Node dressed(Node expression);
+Node unwrapped(Node expression);
+Node with_wrappers(Node expression);
 
 // `name(...)`, or `object.name(...)`.
 struct Call {

@@ -15,7 +15,7 @@ class Cleanup {
   #undo = [];
   #inRound = false;
 
-  /** @param {import("./visit.cjs").Sandbox} sandbox */
+  /** @param {import("./test_file_run.cjs").Sandbox} sandbox */
   constructor(sandbox) {
     this.sandbox = sandbox;
     this.#after(sandbox.jest, "spyOn", (spy) => () => spy.mockRestore());

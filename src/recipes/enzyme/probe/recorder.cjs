@@ -31,14 +31,14 @@ class Recorder {
   /** @type {object[]} */
   #uses = [];
   /** @type {object[]} */
-  #pages = [];
+  #snapshot_candidates = [];
   /** @type {object[]} */
   #described = [];
   #domSnapshots = new DomSnapshots();
   /** The wrapper that was last read or serialised. @type {Enzyme} */
   #latest;
 
-  /** @param {import("./visit.cjs").Sandbox} sandbox @param {import("./jest_snapshots.cjs").JestSnapshots} snapshots */
+  /** @param {import("./test_file_run.cjs").Sandbox} sandbox @param {import("./jest_snapshots.cjs").JestSnapshots} snapshots */
   constructor(sandbox, snapshots) {
     this.sandbox = sandbox;
     this.snapshots = snapshots;
@@ -124,7 +124,7 @@ class Recorder {
   }
 
   account() {
-    return { uses: this.#uses, scenes: this.#described, pages: this.#pages };
+    return { uses: this.#uses, dom_snapshots: this.#described, snapshot_candidates: this.#snapshot_candidates };
   }
 
   /**
@@ -139,7 +139,7 @@ class Recorder {
     const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) =>
       ignoringErrors(() => this.snapshots.textOf(part)),
     );
-    this.#pages.push({
+    this.#snapshot_candidates.push({
       site,
       index: this.#index,
       key: this.snapshots.nextKey(hint),
@@ -186,7 +186,7 @@ class Recorder {
       root_is_class: Boolean(root.element?.type?.prototype?.isReactComponent),
       is_root: wrapper === root.wrapper,
       is_shallow: isShallow(root.wrapper),
-      scene: number,
+      dom_snapshot: number,
       container: numbers.get(/** @type {Element} */ (root.container)) ?? -1,
       receiver: nodesIn(wrapper),
       selects: isWrapper(result),

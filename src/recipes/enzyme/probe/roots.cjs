@@ -64,7 +64,7 @@ class Roots {
   /** The DOM element for each static node. @type {WeakMap<object, Element>} */
   #elements = new WeakMap();
 
-  /** @param {import("./visit.cjs").Sandbox} sandbox */
+  /** @param {import("./test_file_run.cjs").Sandbox} sandbox */
   constructor(sandbox) {
     this.sandbox = sandbox;
   }

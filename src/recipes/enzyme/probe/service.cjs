@@ -3,7 +3,7 @@
 
 const { readFileSync, writeFileSync } = require("node:fs");
 const { format } = require("./format.cjs");
-const { Visit } = require("./visit.cjs");
+const { TestFileRun } = require("./test_file_run.cjs");
 
 /** @typedef {import("../../../../assets/runners/node/jest_server.cjs").JestServer} JestServer */
 
@@ -18,7 +18,7 @@ function reply(jest, fields) {
 /** @param {JestServer} jest @param {any} request */
 async function runRounds(jest, { file, files, rounds }) {
   jest.virtualFiles.update(files);
-  const visit = new Visit(rounds);
+  const visit = new TestFileRun(rounds);
   Object.assign(process, { regreen: visit.hooks() });
   const testFile = jest.testFiles.find(({ path }) => path === file);
   const result = await jest.run(testFile, { testNamePattern: undefined });

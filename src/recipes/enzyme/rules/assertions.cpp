@@ -52,7 +52,7 @@ bool shows_number(std::string text, const std::string& number) {
 }  // namespace
 
 Rewriter::Text Rewriter::assertion(const Expectation& expectation) {
-  const Node subject = js::bare(expectation.subject());
+  const Node subject = js::unwrapped(expectation.subject());
   if (Text text = wrapper_assertion(expectation)) return text;
   if (Text text = class_name_assertion(expectation)) return text;
   const Binding* variable = file_.binding_of(subject);
@@ -83,9 +83,9 @@ Rewriter::Text Rewriter::wrapper_assertion(const Expectation& expectation) {
                  is_serialised ? &Use::selected : &Use::receiver);
 
   if (matcher == "toMatchSnapshot") {
-    for (const auto& page : context_.original.recording.pages) {
-      if (page.site == site_of(expectation.expect.callee))
-        needs_.snapshots[page.key] = wrapper_type == WrapperKind::root ? page.container : page.element;
+    for (const auto& candidate : context_.original.recording.snapshot_candidates) {
+      if (candidate.site == site_of(expectation.expect.callee))
+        needs_.snapshots[candidate.key] = wrapper_type == WrapperKind::root ? candidate.container : candidate.element;
     }
     return expect_code(wrapper_type == WrapperKind::root ? render_result(wrapper) + ".container"
                                                          : select_elements(wrapper, {}, matches),
@@ -247,13 +247,13 @@ Rewriter::Text Rewriter::prop_assertion(const Expectation& expectation, const Pr
 
 // `prop("className").includes("big")`, or the same with indexOf.
 Rewriter::Text Rewriter::class_name_assertion(const Expectation& expectation) {
-  const Node subject = js::bare(expectation.subject());
+  const Node subject = js::unwrapped(expectation.subject());
   const bool compares = subject.kind() == "binary_expression" &&
                         is_one_of(subject.field("operator").text(), {">", "!==", "!="}) &&
                         subject.field("right").text() == "-1";
   const Call search = js::call_at(compares ? subject.field("left") : subject);
   const auto prop = search.name == (compares ? "indexOf" : "includes") && expected_truth(expectation) == true
-                        ? prop_at(js::bare(search.object))
+                        ? prop_at(js::unwrapped(search.object))
                         : std::nullopt;
   const auto name = js::string_value(search[0]);
   if (!prop || !name || attribute_for(*prop) != "class") return {};

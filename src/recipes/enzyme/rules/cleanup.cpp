@@ -6,7 +6,7 @@ namespace regreen::enzyme {
 
 Node cleanup_around(const TestFile& file, const Node& node) {
   for (const auto& hook : file.hooks()) {
-    const Node body = js::bare(hook[0]).field("body");
+    const Node body = js::unwrapped(hook[0]).field("body");
     if (!hook.name.starts_with("after") || !body.holds(node)) continue;
     for (const auto& part : body.kind() == "statement_block" ? body.named_children() : Nodes{body}) {
       const std::vector<Call> calls = js::calls_in(part);

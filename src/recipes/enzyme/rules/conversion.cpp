@@ -81,7 +81,7 @@ class Converter {
 
   const Binding* function_in(const SharedCode& code) const {
     const Binding* binding = file_.binding_of(code.node.field("name"));
-    return binding != nullptr && js::is_function(js::bare(binding->initial())) ? binding : nullptr;
+    return binding != nullptr && js::is_function(js::unwrapped(binding->initial())) ? binding : nullptr;
   }
 
   void name_helper_copies() {

@@ -32,7 +32,7 @@ bool is_empty_function(const Node& value) {
 std::string Rewriter::event(const Node& member, const std::string& name, const Nodes& arguments,
                             const std::vector<Value>& recorded) {
   const QueryMatches matches = matches_of(uses_at(member), &Use::receiver);
-  const Node given = arguments.empty() ? Node() : js::bare(arguments.front());
+  const Node given = arguments.empty() ? Node() : js::unwrapped(arguments.front());
   const Value value = recorded.size() > 1 ? recorded[1] : Value();
   std::string type = dom_event(name);
   const bool on_child = !matches.empty() && matches[0].use->is_shallow && !matches[0].use->receiver.empty() &&

@@ -45,11 +45,11 @@ bool Flow::renders(const Call& call) const {
 
 const Binding* Flow::helper_of(const Call& call) const {
   const Binding* binding = file_.binding_of(call.callee);
-  return binding != nullptr && js::is_function(js::bare(binding->initial())) ? binding : nullptr;
+  return binding != nullptr && js::is_function(js::unwrapped(binding->initial())) ? binding : nullptr;
 }
 
 Nodes Flow::sources_of(const Binding& binding, const Node& place) const {
-  if (js::is_function(js::bare(binding.initial()))) return js::results_of(js::bare(binding.initial()));
+  if (js::is_function(js::unwrapped(binding.initial()))) return js::results_of(js::unwrapped(binding.initial()));
   Nodes own = binding.values();
   const Case* test = file_.case_around(place.span());
   std::erase_if(own, [&](const Node& value) { return test == nullptr || !test->node().holds(value); });
@@ -57,9 +57,10 @@ Nodes Flow::sources_of(const Binding& binding, const Node& place) const {
 }
 
 WrapperKind Flow::wrapper_kind(const Node& expression) const {
-  const Node node = js::bare(expression);
+  const Node node = js::unwrapped(expression);
   if (const Binding* binding = file_.binding_of(node)) {
-    return js::is_function(js::bare(binding->initial())) ? WrapperKind::none : wrapper_kind_of_binding(*binding, node);
+    return js::is_function(js::unwrapped(binding->initial())) ? WrapperKind::none
+                                                              : wrapper_kind_of_binding(*binding, node);
   }
   if (node.kind() == "await_expression") return WrapperKind::none;
   const Call call = js::call_at(node);
@@ -95,7 +96,7 @@ WrapperKind Flow::from_recording(const Nodes& expressions) const {
 }
 
 Shape Flow::shape_for(const Binding& binding) const {
-  const bool is_function = js::is_function(js::bare(binding.initial()));
+  const bool is_function = js::is_function(js::unwrapped(binding.initial()));
   Shape shape = Shape::element;
   for (const auto& read : binding.is_parameter ? Nodes() : binding.reads)
     shape = std::max(shape, shape_wanted_of(is_function ? read.parent() : read));

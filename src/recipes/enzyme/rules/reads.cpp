@@ -183,7 +183,8 @@ std::string Rewriter::attribute_for(const Prop& prop) const {
     const auto& [use, value] = record;
     const ElementIndexes indexes = elements_of(use->receiver);
     if (indexes.size() != 1) return false;
-    const auto attribute = context_.original.recording.scenes[use->scene].elements[indexes[0]].attribute(name);
+    const auto attribute =
+        context_.original.recording.dom_snapshots[use->dom_snapshot].elements[indexes[0]].attribute(name);
     const bool is_host = use->receiver[0].is_host();
     const bool is_unset = is_one_of(value.type, {"undefined", "null"});
     if (is_one_of(name, {"value", "checked"}) && use->state.at(name).type != "undefined")
@@ -214,7 +215,8 @@ std::string Rewriter::prop_value(const Prop& prop) {
   const auto is_the_text = [&](const auto& record) {
     const ElementIndexes indexes = elements_of(record.first->receiver);
     return indexes.size() == 1 &&
-           context_.original.recording.scenes[record.first->scene].elements[indexes[0]].content == record.second.text;
+           context_.original.recording.dom_snapshots[record.first->dom_snapshot].elements[indexes[0]].content ==
+               record.second.text;
   };
   if (all_are("string") && std::ranges::all_of(prop.recorded, is_the_text))
     return receiver(prop.member, {Shape::element, Purpose::text}) + ".textContent";

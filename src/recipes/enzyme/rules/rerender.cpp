@@ -7,7 +7,7 @@
 namespace regreen::enzyme {
 
 Rewriter::Origin Rewriter::origin_of(const Node& root) const {
-  const Node node = js::bare(root);
+  const Node node = js::unwrapped(root);
   if (const Binding* binding = file_.binding_of(node)) {
     Nodes values = flow_.sources_of(*binding, node);
     std::erase_if(values, [&](const Node& value) { return flow_.wrapper_kind(value) != WrapperKind::root; });
@@ -20,11 +20,11 @@ Rewriter::Origin Rewriter::origin_of(const Node& root) const {
     return values.size() == 1 && !values.front().holds(node) ? origin_of(values.front()) : Origin();
   }
   const Call call = js::call_at(node);
-  if (flow_.renders(call)) return {call, js::bare(call[0])};
+  if (flow_.renders(call)) return {call, js::unwrapped(call[0])};
   const Binding* helper = flow_.helper_of(call);
   if (helper == nullptr) return call.object ? origin_of(call.object) : Origin();
 
-  const Node function = js::bare(helper->initial());
+  const Node function = js::unwrapped(helper->initial());
   const Nodes results = js::results_of(function);
   Origin origin = results.size() == 1 && !function.holds(node) ? origin_of(results.front()) : Origin();
   const Nodes parameters = js::parameters_of(function);
@@ -36,7 +36,7 @@ Rewriter::Origin Rewriter::origin_of(const Node& root) const {
     if (parameter != nullptr) origin.arguments[parameter] = call[i] ? call[i] : fallback;
   }
   const auto given = origin.arguments.find(file_.binding_of(origin.element));
-  if (given != origin.arguments.end()) origin.element = js::bare(given->second);
+  if (given != origin.arguments.end()) origin.element = js::unwrapped(given->second);
   return origin;
 }
 

@@ -50,7 +50,7 @@ std::optional<Import> RewriteContext::import_of(const std::string& name) const {
   for (const auto& path : paths) {
     const std::string text = test.reader()(path).value_or("");
     if (!imports_it.search(text)) continue;
-    const TestFile importer(path, as_shown(text));
+    const TestFile importer(path, decoded(text));
     const Binding* binding = importer.bindings().visible(name, importer.root());
     std::string module = binding != nullptr ? binding->module() : "";
     if (module.empty()) continue;

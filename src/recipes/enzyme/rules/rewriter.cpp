@@ -85,7 +85,7 @@ std::string Rewriter::expression_body(const Node& node) {
 
 // Rewrites a wrapper that is stored, passed as an argument or returned.
 Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
-  const Node whole = js::dressed(node);
+  const Node whole = js::with_wrappers(node);
   const Node parent = whole.parent();
   const Binding* named = file_.bindings().of(node);
   if (named != nullptr && (named->name == node || parent.field("left") == node)) return {};
@@ -136,7 +136,7 @@ Rewriter::Uses Rewriter::uses_at(const Node& member_or_callee) {
   std::erase_if(uses, [&](const Use* use) { return use->index >= 0 && !task_.cases.contains(use->index); });
   std::erase_if(uses, [&](const Use* use) {
     if (!use->problem.empty()) give_up("it does not render in full: " + use->problem);
-    return !use->problem.empty() || use->scene >= std::ssize(context_.original.recording.scenes);
+    return !use->problem.empty() || use->dom_snapshot >= std::ssize(context_.original.recording.dom_snapshots);
   });
   return uses;
 }

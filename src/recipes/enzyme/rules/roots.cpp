@@ -18,7 +18,7 @@ Node memoised_in(const Node& body) {
   const Node result = statements[1].named_children().empty() ? Node() : statements[1].named_children().front();
   const bool fits = assignments.size() == 1 && assignments[0].field("left").text() == result.text() &&
                     !statements[0].field("alternative") &&
-                    js::bare(statements[0].field("condition")).text() == fmt::format("!{}", result.text()) &&
+                    js::unwrapped(statements[0].field("condition")).text() == fmt::format("!{}", result.text()) &&
                     js::all_of_kind(statements[0], "expression_statement").size() == 1;
   return fits ? assignments[0].field("right") : Node();
 }
@@ -36,11 +36,11 @@ std::string Rewriter::rendering(const Call& call) {
   const auto ref = refs_.find(call.node.span().begin);
   if (ref != refs_.end()) {
     const std::string type =
-        context_.is_typed ? fmt::format("<{}>", js::opening_of(js::bare(call[0])).field("name").text()) : "";
+        context_.is_typed ? fmt::format("<{}>", js::opening_of(js::unwrapped(call[0])).field("name").text()) : "";
     hoisted_.back().push_back(fmt::format("const {} = React.createRef{}()", ref->second, type));
     needs_.imports.insert({"React", "react", "default"});
   }
-  const Node tag = js::opening_of(js::bare(call[0]));
+  const Node tag = js::opening_of(js::unwrapped(call[0]));
   const auto with_ref = [&](const Node& node) -> Text {
     if (ref == refs_.end() || node != tag.field("name")) return replace(node);
     const bool is_multiline = contains(tag.text(), "\n") && tag.named_children().size() > 1;
@@ -53,7 +53,7 @@ std::string Rewriter::rendering(const Call& call) {
   const Source& source = file_.source();
   if (!call[0]) return give_up("it renders nothing");
   std::string text = context_.library("render") + std::string(source.text({list.begin, call[0].span().begin}));
-  text += js::is_jsx(js::bare(call[0])) ? call[0].rewritten(with_ref) : print(call[0]);
+  text += js::is_jsx(js::unwrapped(call[0])) ? call[0].rewritten(with_ref) : print(call[0]);
   if (!options.empty()) text += std::string(source.text({call[0].span().end, call[1].span().begin})) + options;
   return text + std::string(source.text({call.arguments.back().span().end, list.end}));
 }
@@ -90,7 +90,7 @@ std::string Rewriter::render_options(const Node& options) {
 // The variable that holds the result of `render`. A render call inside an expression is moved to a new statement before
 // it.
 std::string Rewriter::render_result(const Node& root) {
-  const Node node = js::bare(root);
+  const Node node = js::unwrapped(root);
   const Call call = js::call_at(node);
   if (!call)
     return file_.binding_of(node) != nullptr ? std::string(node.text())
@@ -105,7 +105,7 @@ std::string Rewriter::render_result(const Node& root) {
   }
 
   const Binding* helper = flow_.helper_of(call);
-  const bool is_memoised = helper != nullptr && memoised_in(js::bare(helper->initial()).field("body"));
+  const bool is_memoised = helper != nullptr && memoised_in(js::unwrapped(helper->initial()).field("body"));
   const auto [known, is_new] =
       render_results_.try_emplace(is_memoised ? std::string(call.name) : std::to_string(node.span().end));
   if (is_new) {

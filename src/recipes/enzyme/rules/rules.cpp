@@ -30,7 +30,7 @@ class Rules final : public Proposer {
   }
 
   std::string_view name() const override { return "rules"; }
-  Finding why_it_stopped() const override { return {"rules", "No rule covers the rest."}; }
+  Finding stop_reason() const override { return {"rules", "No rule covers the rest."}; }
 
   Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& last) override {
     if (proposed_ && (last.verdict.sound() || !handle_rejection(last.verdict.objections))) return std::nullopt;
@@ -64,13 +64,13 @@ class Rules final : public Proposer {
     texts[before_.path()] = proposed_->text();
     const std::string snapshots = snapshot_path_of(before_.path());
     if (const Content stored = before_.reader()(snapshots))
-      texts[snapshots] = with_snapshots(as_shown(*stored), conversion_.snapshots);
+      texts[snapshots] = with_snapshots(decoded(*stored), conversion_.snapshots);
     ChangeSet change;
     for (const auto& [path, text] : texts) {
       const Content bytes = before_.reader()(path);
       if (!bytes) return fail(ErrorKind::environment, "{} can no longer be read", path);
-      if (text == as_shown(*bytes)) continue;
-      const std::string after = TRY(as_saved(text, *bytes));
+      if (text == decoded(*bytes)) continue;
+      const std::string after = TRY(encoded_like(text, *bytes));
       change[path] = {bytes, after};
     }
     return change;

@@ -71,7 +71,8 @@ std::string path_between(const DomSnapshot& snapshot, int top, int element) {
 QueryMatches Rewriter::matches_of(const Uses& uses, std::vector<TreeNode> Use::* nodes) const {
   QueryMatches matches;
   for (const Use* use : uses)
-    matches.push_back({&context_.original.recording.scenes.at(use->scene), elements_of(use->*nodes), -1, use});
+    matches.push_back(
+        {&context_.original.recording.dom_snapshots.at(use->dom_snapshot), elements_of(use->*nodes), -1, use});
   return matches;
 }
 
@@ -80,7 +81,7 @@ std::string Rewriter::receiver(const Node& member, Wanted wanted) {
 }
 
 std::string Rewriter::select_elements(const Node& expression, Wanted wanted, QueryMatches matches) {
-  const Node node = js::bare(expression);
+  const Node node = js::unwrapped(expression);
   if (wanted.shape == Shape::element && !all_have(matches, 1))
     return give_up(fmt::format("{} does not map to exactly one DOM element", excerpt(node.text(), 60)));
   if (flow_.wrapper_kind(node) == WrapperKind::root) return top_element(node, wanted, matches);
@@ -214,8 +215,8 @@ std::string Rewriter::select_by_search(const Call& call, Wanted wanted, QueryMat
   }
   // An absent element might render in a portal, so search the whole document.
   const bool has_name =
-      root && (call.node.holds(root) || file_.bindings().visible(js::bare(root).text(), call.node) != nullptr ||
-               render_results_.contains(std::to_string(js::bare(root).span().end)));
+      root && (call.node.holds(root) || file_.bindings().visible(js::unwrapped(root).text(), call.node) != nullptr ||
+               render_results_.contains(std::to_string(js::unwrapped(root).span().end)));
   const auto in_container =
       has_name ? find_selector_query(scoped_to_containers(samples), given, attributes) : std::nullopt;
   const auto in_document = find_selector_query(samples, given, attributes);

@@ -69,7 +69,7 @@ class Tidier {
       if (configures_enzyme(file, statement)) edits.push_back(removal(statement));
     }
     for (const auto& hook : file.hooks()) {
-      const Node body = js::bare(hook[0]).field("body");
+      const Node body = js::unwrapped(hook[0]).field("body");
       const bool is_empty = body.kind() == "statement_block" && trim(body.text().substr(1)) == "}";
       if (is_empty && !hooks_before_.contains(canonical(hook.node)))
         edits.push_back(removal(js::statement_around(hook.node)));
@@ -209,7 +209,7 @@ class Tidier {
     const auto is_pure = [](const Call& call) {
       return Regex(R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)").matches(call.name);
     };
-    return !js::is_function(js::bare(value)) &&
+    return !js::is_function(js::unwrapped(value)) &&
            (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), is_pure));
   }
 

@@ -14,7 +14,7 @@ module RegreenSpeedup
       end
 
       def outcome(example)
-        { status: example.execution_result.status.to_s, message: Values.failure(example.exception) }
+        { outcome: example.execution_result.status.to_s, message: Values.failure(example.exception) }
       end
     end
   end

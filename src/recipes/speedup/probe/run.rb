@@ -133,7 +133,7 @@ module RegreenSpeedup
 
     def libraries
       recipe = 'test_prof/recipes/rspec/let_it_be'
-      { has_recipe: defined?(TestProf::LetItBe) ? true : false, has_test_prof: Gem.find_files(recipe).any?,
+      { has_let_it_be: defined?(TestProf::LetItBe) ? true : false, has_test_prof: Gem.find_files(recipe).any?,
         has_cleaner: defined?(DatabaseCleaner) ? true : false }
     end
   end

@@ -45,10 +45,10 @@ bool is_movable(const Part* part, const Spec& spec) {
 
 ExampleScope::ExampleScope(const SetupIndex::Member& member)
     : member_(&member), places_(member.execution.run().groups_around(member.execution.example())) {
-  const Observed& run = member.execution.run();
+  const SpecRun& run = member.execution.run();
   for (const Place* place : places_) {
     const Part* group = run.part_of(*place, Role::group);
-    groups_.push_back(is_editable(group, run.library->target()) && depth_of(group) < 0 ? group : nullptr);
+    groups_.push_back(is_editable(group, run.spec_files->target()) && depth_of(group) < 0 ? group : nullptr);
   }
   for (const auto& [setup, occurrence] : member.occurrences) {
     const std::string& name = occurrence.step->name;

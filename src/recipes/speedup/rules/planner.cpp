@@ -25,7 +25,7 @@ class Planner::PlanBuilder {
       : planner_(planner),
         constraints_(constraints),
         setups_(planner.setup_index_.setups()),
-        spec_(planner.original_.library->target()) {
+        spec_(planner.original_.spec_files->target()) {
     for (const auto& part : spec_.parts()) {
       if (part.role != Role::group && is_movable(&part, spec_)) movable_.insert(&part);
     }
@@ -298,7 +298,7 @@ class Planner::PlanBuilder {
   std::set<const Part*> movable_;
 };
 
-Planner::Planner(const Observed& original) : original_(original), setup_index_(original) {
+Planner::Planner(const SpecRun& original) : original_(original), setup_index_(original) {
   for (const auto& member : setup_index_.members()) scopes_.emplace_back(member);
 }
 

@@ -7,7 +7,7 @@ namespace regreen::speedup {
 // Chooses what to share and where, from the original's trace and the constraints so far. It runs nothing.
 class Planner {
  public:
-  explicit Planner(const Observed& original);
+  explicit Planner(const SpecRun& original);
   Planner(const Planner&) = delete;
 
   // Visits the groups from the outside in. In each, it greedily applies the best edit until no edit saves more than its
@@ -20,7 +20,7 @@ class Planner {
  private:
   class PlanBuilder;
 
-  const Observed& original_;
+  const SpecRun& original_;
   SetupIndex setup_index_;
   std::vector<ExampleScope> scopes_;
 };

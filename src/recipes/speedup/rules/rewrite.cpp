@@ -166,10 +166,10 @@ Edit add_require(const Spec& spec) {
 
 }  // namespace
 
-std::string rewrite(const Observed& original, const SetupIndex& setup_index, const Plan& plan) {
-  const Spec& spec = original.library->target();
+std::string rewrite(const SpecRun& original, const SetupIndex& setup_index, const Plan& plan) {
+  const Spec& spec = original.spec_files->target();
   Edits edits;
-  if (!original.trace.has_recipe) edits.push_back(add_require(spec));
+  if (!original.trace.has_let_it_be) edits.push_back(add_require(spec));
   for (const auto& [group, entries] : plan.groups) GroupWriter(spec.source(), setup_index, plan, *group, edits).write();
   for (const Part* part : plan.merged) edits.push_back({lines_with_comments(spec.source(), *part), ""});
   for (const Part* part : plan.eager) {

@@ -17,20 +17,20 @@ constexpr int kMaxTrials = 40;
 // Turns the violations of one plan into constraints for the next plan.
 class ConstraintLearner {
  public:
-  ConstraintLearner(const Planner& planner, const Plan& plan, const Observed& tried, Constraints& constraints)
+  ConstraintLearner(const Planner& planner, const Plan& plan, const SpecRun& tried, Constraints& constraints)
       : planner_(planner), plan_(plan), tried_(tried), constraints_(constraints) {}
 
-  void learn(const Complaints& complaints, bool is_gradual) {
+  void learn(const Violations& violations, bool is_gradual) {
     // Leaked state can cause any kind of violation in a later example, so fix leaks before sharing less.
-    const bool state_is_carried = std::ranges::count(complaints, Remedy::stronger_modifier, &Complaint::remedy) > 0;
+    const bool state_is_carried = std::ranges::count(violations, Remedy::stronger_modifier, &Violation::remedy) > 0;
     const Constraints initial = constraints_;
     std::vector<const ExampleScope*> unexplained;
     for (const auto& scope : planner_.scopes()) {
       bool has_violation = false, is_explained = false;
-      for (const auto& complaint : complaints) {
-        if (complaint.example != nullptr && complaint.example->id != scope.id()) continue;
-        has_violation |= complaint.example != nullptr;
-        is_explained |= learn_from(complaint, scope, initial);
+      for (const auto& violation : violations) {
+        if (violation.example != nullptr && violation.example->id != scope.id()) continue;
+        has_violation |= violation.example != nullptr;
+        is_explained |= learn_from(violation, scope, initial);
       }
       if (has_violation && (!is_explained || !is_gradual)) unexplained.push_back(&scope);
     }
@@ -53,10 +53,10 @@ class ConstraintLearner {
   }
 
   // The rules add no group, so groups have the same ids in both versions.
-  const Entry* entry_for(const Step& culprit, const ExampleScope& scope) const {
-    const Part* part = tried_.part_of(culprit);
+  const Entry* entry_for(const Step& cause, const ExampleScope& scope) const {
+    const Part* part = tried_.part_of(cause);
     for (const auto& [depth, entry] : shared_entries_around(scope)) {
-      if (scope.group_id(depth) == culprit.group && part != nullptr && entry->part->name == part->name &&
+      if (scope.group_id(depth) == cause.group && part != nullptr && entry->part->name == part->name &&
           entry->part->body == part->body)
         return entry;
     }
@@ -64,22 +64,22 @@ class ConstraintLearner {
   }
 
   // Returns whether the violation added a constraint that `initial` lacks.
-  bool learn_from(const Complaint& complaint, const ExampleScope& scope, const Constraints& initial) {
-    const Entry* entry = complaint.culprit != nullptr ? entry_for(*complaint.culprit, scope) : nullptr;
+  bool learn_from(const Violation& violation, const ExampleScope& scope, const Constraints& initial) {
+    const Entry* entry = violation.cause != nullptr ? entry_for(*violation.cause, scope) : nullptr;
     if (entry == nullptr) return false;
     const Constraints::Key key{scope.id(), entry->setup};
-    if (complaint.remedy == Remedy::stronger_modifier && complaint.refresh > entry->modifier) {
-      constraints_.needed_refresh[key] = std::max(constraints_.needed_refresh[key], complaint.refresh);
-      return !initial.needed_refresh.contains(key) || initial.needed_refresh.at(key) < complaint.refresh;
+    if (violation.remedy == Remedy::stronger_modifier && violation.refresh > entry->modifier) {
+      constraints_.needed_refresh[key] = std::max(constraints_.needed_refresh[key], violation.refresh);
+      return !initial.needed_refresh.contains(key) || initial.needed_refresh.at(key) < violation.refresh;
     }
-    if (complaint.remedy == Remedy::weaker_modifier && entry->modifier != Refresh::none) {
+    if (violation.remedy == Remedy::weaker_modifier && entry->modifier != Refresh::none) {
       constraints_.strongest_modifier[entry->setup] =
           entry->modifier == Refresh::refind ? Refresh::reload : Refresh::none;
       return true;
     }
-    (complaint.remedy == Remedy::exclude_from_groups ? constraints_.excluded_from_groups : constraints_.unshared)
+    (violation.remedy == Remedy::exclude_from_groups ? constraints_.excluded_from_groups : constraints_.unshared)
         .insert(key);
-    return !(complaint.remedy == Remedy::exclude_from_groups ? initial.excluded_from_groups : initial.unshared)
+    return !(violation.remedy == Remedy::exclude_from_groups ? initial.excluded_from_groups : initial.unshared)
                 .contains(key);
   }
 
@@ -104,33 +104,33 @@ class ConstraintLearner {
 
   const Planner& planner_;
   const Plan& plan_;
-  const Observed& tried_;
+  const SpecRun& tried_;
   Constraints& constraints_;
 };
 
 // Reruns only the examples that had violations, and then the whole file once those are fixed.
-Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) {
-  const Planner planner(examiner.original());
+Result<std::optional<std::string>> search(SpecComparer& comparer, const Emit& emit) {
+  const Planner planner(comparer.original());
   Constraints constraints;
   Strings suspects;
   for (int trial = 1; trial <= kMaxTrials; ++trial) {
     const Plan plan = planner.plan(constraints);
     if (plan.empty()) break;
-    std::string text = rewrite(examiner.original(), planner.setup_index(), plan);
+    std::string text = rewrite(comparer.original(), planner.setup_index(), plan);
     TRY(emit(Progress{
         fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
-    const Examination& examination = *TRY(examiner.examine(text, suspects));
-    if (examination.complaints.empty() && suspects.empty()) return text;
+    const ComparisonResult& result = *TRY(comparer.examine(text, suspects));
+    if (result.violations.empty() && suspects.empty()) return text;
     suspects.clear();
-    if (examination.complaints.empty()) continue;
+    if (result.violations.empty()) continue;
 
     const Constraints before = constraints;
-    const Observed& tried = examination.runs.empty() ? examiner.original() : *examination.runs.back();
-    ConstraintLearner(planner, plan, tried, constraints).learn(examination.complaints, trial < kMaxGradualTrials);
+    const SpecRun& tried = result.runs.empty() ? comparer.original() : *result.runs.back();
+    ConstraintLearner(planner, plan, tried, constraints).learn(result.violations, trial < kMaxGradualTrials);
     if (constraints == before) return text;  // so that the judge says what is wrong with it
-    for (const auto& complaint : examination.complaints) {
-      if (complaint.example != nullptr && !has(suspects, complaint.example->id))
-        suspects.push_back(complaint.example->id);
+    for (const auto& violation : result.violations) {
+      if (violation.example != nullptr && !has(suspects, violation.example->id))
+        suspects.push_back(violation.example->id);
     }
   }
   return std::nullopt;
@@ -138,13 +138,13 @@ Result<std::optional<std::string>> search(Examiner& examiner, const Emit& emit) 
 
 }  // namespace
 
-std::unique_ptr<Proposer> make_rules(Examiner& examiner, std::string saved, Emit emit) {
-  const auto make = [&examiner, saved = std::move(saved),
+std::unique_ptr<Proposer> make_rules(SpecComparer& comparer, std::string saved, Emit emit) {
+  const auto make = [&comparer, saved = std::move(saved),
                      emit = std::move(emit)]() -> Result<std::optional<ChangeSet>> {
-    const std::optional<std::string> text = TRY(search(examiner, emit));
+    const std::optional<std::string> text = TRY(search(comparer, emit));
     if (!text) return std::nullopt;
-    const std::string after = TRY(as_saved(*text, saved));
-    return ChangeSet{{examiner.original().library->target().source().path(), {saved, after}}};
+    const std::string after = TRY(encoded_like(*text, saved));
+    return ChangeSet{{comparer.original().spec_files->target().source().path(), {saved, after}}};
   };
   return propose_once(make, [] { return Finding{"rules", "The rules find nothing that is safe to share."}; });
 }

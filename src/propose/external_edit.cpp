@@ -1,4 +1,4 @@
-#include "propose/outside_edit.h"
+#include "propose/external_edit.h"
 
 #include "base/shell.h"
 #include "propose/saved_text.h"
@@ -6,16 +6,16 @@
 namespace regreen {
 namespace {
 
-Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, const std::string& command,
-                                    const std::string& input, TimeLimits limits) {
+Result<ExternalEdit> run_and_collect(Workspace& workspace, const Draft& draft, const std::string& command,
+                                     const std::string& input, TimeLimits limits) {
   const Project& project = workspace.project();
   const FileOverlay overlay = with_change(draft.base(), draft.change());
-  const fs::path input_file = workspace.exchange() / "input";
+  const fs::path input_file = workspace.shared_folder() / "input";
   TRY(write_file(input_file, input));
   const std::string script = fmt::format("exec <{}\n{}", shell_quote(input_file.string()), command);
   Exit exit = TRY(workspace.run(Command::shell(script), {.limits = limits}));
-  OutsideEdit edit{draft.change(), {}, std::move(exit)};
-  if (edit.exit.found_no_program())
+  ExternalEdit edit{draft.change(), {}, std::move(exit)};
+  if (edit.exit.command_not_found())
     return fail(ErrorKind::environment, "cannot run `{}`: {}", command, trim(excerpt(edit.exit.output, 400)));
 
   if (!edit.exit.ok()) return edit;  // the edits may be incomplete
@@ -48,10 +48,10 @@ Result<OutsideEdit> run_and_collect(Workspace& workspace, const Draft& draft, co
 
 }  // namespace
 
-Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
-                                    const std::string& input, TimeLimits limits) {
-  OutsideEdit edit;
-  TRY(workspace.lend(with_change(draft.base(), draft.change()), [&](Workspace& edit_workspace) -> Result<> {
+Result<ExternalEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
+                                     const std::string& input, TimeLimits limits) {
+  ExternalEdit edit;
+  TRY(workspace.run_edit(with_change(draft.base(), draft.change()), [&](Workspace& edit_workspace) -> Result<> {
     edit = TRY(run_and_collect(edit_workspace, draft, command, input, limits));
     return {};
   }));

@@ -1,9 +1,10 @@
-#include "recipes/speedup/sameness.h"
+#include "recipes/speedup/structure.h"
 
 #include <algorithm>
 
 #include "base/printable.h"
 #include "judge/changed_file.h"
+#include "testing/pairing.h"
 
 namespace regreen::speedup {
 namespace {
@@ -25,22 +26,16 @@ bool is_subsequence(const Strings& some, const Strings& all) {
 // For each item of `before`, the index in `after` of the same code in the same groups. Extra enclosing groups are
 // allowed.
 std::vector<std::optional<std::size_t>> pair_up(const std::vector<Placed>& before, const std::vector<Placed>& after) {
-  std::map<std::string_view, std::vector<std::size_t>> free;
-  for (std::size_t i = 0; i < after.size(); ++i) free[after[i].text].push_back(i);
-  std::vector<std::optional<std::size_t>> pairs(before.size());
-  for (const bool exactly : {true, false}) {
-    for (std::size_t i = 0; i < before.size(); ++i) {
-      auto& alike = free[before[i].text];
-      const auto fits = std::ranges::find_if(alike, [&](std::size_t other) {
-        return exactly ? before[i].groups == after[other].groups
-                       : is_subsequence(before[i].groups, after[other].groups);
-      });
-      if (pairs[i] || fits == alike.end()) continue;
-      pairs[i] = *fits;
-      alike.erase(fits);
-    }
-  }
-  return pairs;
+  const auto keys_of = [](const std::vector<Placed>& items) {
+    std::vector<TestKeys> keys;
+    keys.reserve(items.size());
+    for (const auto& item : items) keys.push_back({join(item.groups, "\n") + '\0' + item.text, item.text});
+    return keys;
+  };
+  const auto keeps_its_groups = [&](std::size_t old, std::size_t now) {
+    return is_subsequence(before[old].groups, after[now].groups);
+  };
+  return pair_by_keys(keys_of(before), keys_of(after), keeps_its_groups);
 }
 
 bool is_setup(const Part& part) { return part.role == Role::let || part.role == Role::hook; }
@@ -112,7 +107,7 @@ Findings check_no_new_work(const Spec& before, const Spec& after) {
   return findings;
 }
 
-std::vector<Placed> examples_of(const Observed& run) {
+std::vector<Placed> examples_of(const SpecRun& run) {
   std::vector<Placed> placed;
   for (const auto& example : run.trace.examples) {
     const Part* part = run.part_of({.file = example.file, .line = example.line}, Role::example);
@@ -151,7 +146,7 @@ Findings check_only_setup_moved(const Spec& before, const Spec& after) {
   return findings;
 }
 
-std::vector<const Example*> successors(const Observed& before, const Observed& after) {
+std::vector<const Example*> successors(const SpecRun& before, const SpecRun& after) {
   std::vector<const Example*> found;
   for (const auto& index : pair_up(examples_of(before), examples_of(after)))
     found.push_back(index ? &after.trace.examples[*index] : nullptr);

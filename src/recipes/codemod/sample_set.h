@@ -7,9 +7,9 @@
 namespace regreen::codemod {
 
 // All the samples on which a codemod is tested.
-class TrialSet {
+class SampleSet {
  public:
-  TrialSet(const Project& project, const Folder& folder, WarmNode& node)
+  SampleSet(const Project& project, const Folder& folder, WarmNode& node)
       : project_(project), folder_(folder), node_(node) {}
 
   // Collects every sample except the variations. Fails, naming the file, if the example is unusable.

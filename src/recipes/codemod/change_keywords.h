@@ -7,9 +7,9 @@ namespace regreen::codemod {
 
 // The words that suggest that a file needs the codemod: the names, strings and keywords that the example removes. If
 // the example only adds code, they are the names around the addition.
-class Footprint {
+class ChangeKeywords {
  public:
-  explicit Footprint(const Sample& example);
+  explicit ChangeKeywords(const Sample& example);
 
   const Strings& words() const { return words_; }
   int shared_with(std::string_view text) const;

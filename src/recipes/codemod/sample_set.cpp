@@ -1,10 +1,10 @@
-#include "recipes/codemod/trial_set.h"
+#include "recipes/codemod/sample_set.h"
 
 #include <algorithm>
 
 #include "base/assets.h"
 #include "propose/saved_text.h"
-#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/mechanical.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/variations_file.h"
@@ -35,7 +35,7 @@ Result<Sample> checked_example(const Project& project, const Folder& folder, War
   if (does_not_parse(example))
     return fail(ErrorKind::usage, "{} does not parse: {}", project.shown(folder.output_path),
                 example.expected_outline.error);
-  if (!says_the_same(example.outline, example.expected_outline)) return example;
+  if (!is_equivalent(example.outline, example.expected_outline)) return example;
   return fail(ErrorKind::usage, "{} and {} are the same, formatting aside, so they show no change",
               project.shown(example.path), project.shown(folder.output_path));
 }
@@ -47,13 +47,13 @@ std::string task_section(const Folder& folder) {
                      fenced(*example.expected));
 }
 
-Result<> TrialSet::gather(const Strings& corpus) {
+Result<> SampleSet::gather(const Strings& corpus) {
   samples_ = {TRY(checked_example(project_, folder_, node_))};
-  const Footprint footprint(example());
+  const ChangeKeywords keywords(example());
   Samples more = folder_.fixtures;
   append(more, mechanical_variations(example()));
-  append(more, TRY(footprint.corpus(project_, corpus)));
-  append(more, TRY(footprint.unrelated_files(project_, folder_.path)));
+  append(more, TRY(keywords.corpus(project_, corpus)));
+  append(more, TRY(keywords.unrelated_files(project_, folder_.path)));
   TRY(node_.outline(more));
   for (auto& sample : more) {
     if (sample.origin == Origin::fixture && does_not_parse(sample))
@@ -64,9 +64,9 @@ Result<> TrialSet::gather(const Strings& corpus) {
   return {};
 }
 
-Result<> TrialSet::take_variations(const std::string& markdown) {
+Result<> SampleSet::take_variations(const std::string& markdown) {
   const std::string path = folder_.inside(kVariationsFile);
-  auto variations = read_variations(as_shown(markdown), example().extension);
+  auto variations = read_variations(decoded(markdown), example().extension);
   if (!variations) return fail(ErrorKind::usage, "{}:{}", project_.shown(path), variations.error().message);
   TRY(node_.outline(*variations));
   dropped_.clear();
@@ -74,7 +74,7 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
     variation.path = path;
     const auto duplicate = std::ranges::find(samples_, variation.text, &Sample::text);
     if (duplicate != samples_.end() && duplicate->origin == Origin::fixture && variation.expected &&
-        !says_the_same(duplicate->expected_outline, variation.expected_outline)) {
+        !is_equivalent(duplicate->expected_outline, variation.expected_outline)) {
       return fail(ErrorKind::usage,
                   "{}:{} and {} expect different outputs for one input; delete that fixture if it is the wrong one",
                   project_.shown(path), variation.line, project_.shown(duplicate->path));
@@ -87,15 +87,15 @@ Result<> TrialSet::take_variations(const std::string& markdown) {
   return {};
 }
 
-Result<std::string> TrialSet::ask_for_variations(const Ask& ask) {
+Result<std::string> SampleSet::ask_for_variations(const Ask& ask) {
   const std::string instructions =
       fill(asset("codemod/prompt/variations.md"), {{"language", example().extension.substr(1)}});
   Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_))), example().extension);
   TRY(node_.outline(variations));
   // Models like to repeat the example, and to offer its output as an input.
   std::erase_if(variations, [&](const Sample& variation) {
-    return does_not_parse(variation) || says_the_same(variation.outline, example().outline) ||
-           says_the_same(variation.outline, example().expected_outline);
+    return does_not_parse(variation) || is_equivalent(variation.outline, example().outline) ||
+           is_equivalent(variation.outline, example().expected_outline);
   });
   return variations_text(variations);
 }

@@ -10,7 +10,7 @@ Findings check_only_setup_moved(const Spec& before, const Spec& after);
 
 // For each example of `before`, the matching example of `after`, or null. Titles are not compared, since some contain
 // run-time values.
-std::vector<const Example*> successors(const Observed& before, const Observed& after);
+std::vector<const Example*> successors(const SpecRun& before, const SpecRun& after);
 
 // Whether both lets consist of one call of the same factory.
 bool is_same_factory(const Part& before, const Part& after);

@@ -1,4 +1,4 @@
-#include "recipes/codemod/footprint.h"
+#include "recipes/codemod/change_keywords.h"
 
 #include <algorithm>
 #include <set>
@@ -56,12 +56,12 @@ Result<std::optional<Sample>> sample_of(Origin origin, const Project& project, c
   const Content bytes = TRY(project.read(path, {}));
   if (!bytes || !check_editable(path, *bytes)) return std::nullopt;
   return Sample{
-      .origin = origin, .name = path, .extension = fs::path(path).extension(), .text = as_shown(*bytes), .path = path};
+      .origin = origin, .name = path, .extension = fs::path(path).extension(), .text = decoded(*bytes), .path = path};
 }
 
 }  // namespace
 
-Footprint::Footprint(const Sample& example) {
+ChangeKeywords::ChangeKeywords(const Sample& example) {
   const Source input("input" + example.extension, example.text);
   const Source output("output" + example.extension, example.expected.value_or(""));
   const std::vector<Word> before = words_of(input);
@@ -74,11 +74,11 @@ Footprint::Footprint(const Sample& example) {
   words_.erase(std::unique(words_.begin(), words_.end()), words_.end());
 }
 
-int Footprint::shared_with(std::string_view text) const {
+int ChangeKeywords::shared_with(std::string_view text) const {
   return static_cast<int>(std::ranges::count_if(words_, [&](const std::string& word) { return has_word(text, word); }));
 }
 
-Result<Samples> Footprint::unrelated_files(const Project& project, const std::string& folder) const {
+Result<Samples> ChangeKeywords::unrelated_files(const Project& project, const std::string& folder) const {
   Strings paths = words_.empty() ? Strings() : TRY(project.list("", {}));
   // Sorting by hash picks files from across the project, and the same files on every run.
   std::ranges::sort(paths, {}, [](const std::string& path) { return stable_hash(path); });
@@ -94,7 +94,7 @@ Result<Samples> Footprint::unrelated_files(const Project& project, const std::st
   return samples;
 }
 
-Result<Samples> Footprint::corpus(const Project& project, const Strings& paths) const {
+Result<Samples> ChangeKeywords::corpus(const Project& project, const Strings& paths) const {
   std::multimap<int, Sample, std::greater<>> ranked;
   for (const auto& given : paths) {
     const fs::path place = (project.folder / given).lexically_normal();

@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-struct OutsideEdit {
+struct ExternalEdit {
   ChangeSet change;   // the draft's change, plus the command's edits
   Strings discarded;  // files that the command changed or created outside its scope
   Exit exit;
@@ -13,7 +13,7 @@ struct OutsideEdit {
 
 // Runs a shell command on the draft, with `input` on its stdin and without the files that the scope hides. The edits of
 // a failing command are discarded. Fails if there is no such program.
-Result<OutsideEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
-                                    const std::string& input, TimeLimits limits);
+Result<ExternalEdit> edit_by_command(Workspace& workspace, const Draft& draft, const std::string& command,
+                                     const std::string& input, TimeLimits limits);
 
 }  // namespace regreen

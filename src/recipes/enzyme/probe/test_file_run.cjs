@@ -8,7 +8,7 @@ const { Recorder } = require("./recorder.cjs");
 const { JestSnapshots } = require("./jest_snapshots.cjs");
 
 /**
- * @typedef {{first: number, last: number, fault?: import("./mutants.cjs").Mutant, watch?: string}} Round
+ * @typedef {{first: number, last: number, mutant?: import("./mutants.cjs").Mutant, watch?: string}} Round
  * @typedef {{global: any, jest: any, load: (name: string) => any}} Sandbox Objects from inside Jest's sandbox.
  */
 
@@ -19,7 +19,7 @@ const OUTSIDE_ANY_CASE = -1;
 /** @param {string} name */
 const untagged = (name) => name.replace(ROUND, "").replace(CASE, "");
 
-class Visit {
+class TestFileRun {
   /** @type {Round | undefined} */
   #round;
   #index = OUTSIDE_ANY_CASE;
@@ -70,7 +70,7 @@ class Visit {
     this.#hasJestDom = "toBeInTheDocument" in expect(null);
     this.#mutants.react = () => sandbox.load("react");
     if (this.rounds.some(({ watch }) => watch === "enzyme")) this.#recorder = new Recorder(sandbox, snapshots);
-    if (this.rounds.some(({ fault }) => fault)) cleanup.shortenStackTraces();
+    if (this.rounds.some(({ mutant }) => mutant)) cleanup.shortenStackTraces();
 
     this.rounds.forEach((round, number) => {
       describe(`⟦round ${number}⟧`, () => {
@@ -96,7 +96,7 @@ class Visit {
   /** @param {Round} round */
   #enter(round) {
     this.#round = round;
-    this.#mutants.active = round.fault;
+    this.#mutants.active = round.mutant;
     this.#enterCase(OUTSIDE_ANY_CASE);
   }
 
@@ -120,7 +120,7 @@ class Visit {
       round: Number(ROUND.exec(ancestorTitles[0])?.[1] ?? -1),
       index: Number(CASE.exec(title)?.[1] ?? -1),
       title: [...ancestorTitles, title].map(untagged).filter(Boolean).join(" > "),
-      status,
+      outcome: status,
       message: (failureMessages[0] ?? "").slice(0, 2000),
     }));
     return {
@@ -135,4 +135,4 @@ class Visit {
   }
 }
 
-module.exports = { Visit };
+module.exports = { TestFileRun };

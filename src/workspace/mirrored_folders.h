@@ -7,16 +7,16 @@ namespace regreen {
 
 // The folders that a copied project needs outside itself: its ancestors, a home folder and a temporary folder. Commands
 // can add files to these folders, and reach the user's own files there through links.
-class Surroundings {
+class MirroredFolders {
  public:
-  // `copied` are the folders that get a copy at place_of() instead of a link.
-  static Result<Surroundings> create(const Project& project, const fs::path& scratch,
-                                     const std::vector<fs::path>& copied, const Strings& exposed_paths);
+  // `copied` are the folders that get a copy at mirror_path() instead of a link.
+  static Result<MirroredFolders> create(const Project& project, const fs::path& scratch,
+                                        const std::vector<fs::path>& copied, const Strings& exposed_paths);
 
   const fs::path& top() const { return top_; }
 
   // The path in the copy that corresponds to an absolute path.
-  fs::path place_of(const fs::path& path) const { return top_ / path.relative_path(); }
+  fs::path mirror_path(const fs::path& path) const { return top_ / path.relative_path(); }
 
   // Variables that redirect the home folder, tool caches and the temporary folder into the scratch folder.
   const Environment& environment() const { return environment_; }

@@ -1,4 +1,4 @@
-#include "workspace/surroundings.h"
+#include "workspace/mirrored_folders.h"
 
 #include <set>
 
@@ -47,11 +47,11 @@ Result<> mirror_cache(const fs::path& cache, const fs::path& place) {
 
 }  // namespace
 
-Result<Surroundings> Surroundings::create(const Project& project, const fs::path& scratch,
-                                          const std::vector<fs::path>& copied, const Strings& exposed_paths) {
-  Surroundings surroundings;
-  surroundings.top_ = scratch / "copy";
-  Environment& environment = surroundings.environment_;
+Result<MirroredFolders> MirroredFolders::create(const Project& project, const fs::path& scratch,
+                                                const std::vector<fs::path>& copied, const Strings& exposed_paths) {
+  MirroredFolders mirrored_folders;
+  mirrored_folders.top_ = scratch / "copy";
+  Environment& environment = mirrored_folders.environment_;
   const auto is_within_any = [](const fs::path& path, const auto& folders) {
     return std::ranges::any_of(folders, [&](const auto& folder) { return is_within(path, folder); });
   };
@@ -88,34 +88,34 @@ Result<Surroundings> Surroundings::create(const Project& project, const fs::path
       if (!is_within_any(home / name, exposed)) leave_out(home / name);
     }
     for (const auto& path : credentials) leave_out(path);
-    if (!is_within_any(home, exposed)) environment["HOME"] = surroundings.place_of(home);
+    if (!is_within_any(home, exposed)) environment["HOME"] = mirrored_folders.mirror_path(home);
   }
   for (const auto& name : kSharedFolderVariables) {
     const fs::path folder = canonical_path(environment_variable(name));
     if (folder.empty() || is_within_any(folder, exposed)) continue;
     mirror(folder);
     for (const fs::path cache : kHomeCaches) left_out.insert(folder / cache.filename());
-    environment[name] = surroundings.place_of(folder);
+    environment[name] = mirrored_folders.mirror_path(folder);
   }
   for (const auto& name : kCacheVariables) {
     const fs::path folder = environment_variable(name);
     if (folder.is_absolute() && !is_within_any(canonical_path(folder), exposed)) environment[name] = scratch / name;
   }
 
-  for (const auto& folder : mirrored) TRY(make_folders(surroundings.place_of(folder)));
+  for (const auto& folder : mirrored) TRY(make_folders(mirrored_folders.mirror_path(folder)));
   for (const auto& folder : mirrored) {
     std::error_code ignored;  // an entry that cannot be listed or linked is still reachable by its original path
     for (const fs::path& entry : fs::directory_iterator(folder, ignored)) {
       if (!mirrored.contains(entry) && !left_out.contains(entry))
-        fs::create_symlink(entry, surroundings.place_of(entry), ignored);
+        fs::create_symlink(entry, mirrored_folders.mirror_path(entry), ignored);
     }
   }
 
   for (const auto& path : credentials) {
     if (const std::string text = placeholder_for(path); !text.empty())
-      TRY(write_file(surroundings.place_of(path), text));
+      TRY(write_file(mirrored_folders.mirror_path(path), text));
   }
-  if (uses_maven) TRY(mirror_cache(maven, surroundings.place_of(maven)));
+  if (uses_maven) TRY(mirror_cache(maven, mirrored_folders.mirror_path(maven)));
   if (has_manifest(project, "go.mod") || has_manifest(project, "go.work")) {
     const fs::path cache(trim(
         output_of({.arguments = {"go", "env", "GOCACHE"}, .environment = {{"GOTOOLCHAIN", "local"}}, .folder = scratch})
@@ -138,7 +138,7 @@ Result<Surroundings> Surroundings::create(const Project& project, const fs::path
       fmt::format("{} -Djava.io.tmpdir=\"{}\"", environment_variable("JAVA_TOOL_OPTIONS"), temporary.string());
   if (environment.contains("HOME")) java += fmt::format(" -Duser.home=\"{}\"", *environment["HOME"]);
   environment["JAVA_TOOL_OPTIONS"] = java;
-  return surroundings;
+  return mirrored_folders;
 }
 
 }  // namespace regreen

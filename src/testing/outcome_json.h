@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/json.h"
+#include "testing/test_report.h"
+
+namespace regreen {
+
+// Any other word of a runner's, such as "pending", is read as the first.
+// NOLINTBEGIN(*-avoid-c-arrays): the library's macro has one
+NLOHMANN_JSON_SERIALIZE_ENUM(Outcome,
+                             {{Outcome::skipped, "skipped"}, {Outcome::passed, "passed"}, {Outcome::failed, "failed"}})
+// NOLINTEND(*-avoid-c-arrays)
+
+}  // namespace regreen
