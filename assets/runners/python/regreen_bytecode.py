@@ -39,9 +39,8 @@ class BytecodeCache:
 
     def get(self, name: str, text: bytes, compile_text: Callable[[], CodeType]) -> CodeType:
         entry = f"{self.folder}/{hashlib.sha256(os.fsencode(name) + text).hexdigest()}.pyc"
-        code: CodeType
         with contextlib.suppress(OSError, EOFError), FileIO(entry) as file:
-            code = marshal.loads(file.read())
+            code: CodeType = marshal.loads(file.read())
             return code
         code = compile_text()
         if self.is_filling:

@@ -67,7 +67,8 @@ class StartupRecord:
             self.modules[realpath(code.co_filename)].append(code)
 
     def on_new_code(self, _bytecode: bytes, file: str, *_: object) -> None:
-        if self.project[file]:
+        # Before Python 3.10, reading a .pyc file raises this event too.
+        if self.project[file] and not any(map(reads_no_function_body, stack())):
             self.inspected.add(realpath(file))
 
     def on_open(self, file: str | bytes | int, _mode: object, flags: int) -> None:

@@ -20,7 +20,7 @@ for argument; do
   esac
 done
 
-# Only with one thread is a test named before it runs, and so a test that hangs or aborts.
+# Cargo names a test before it runs only with one thread. Otherwise a hang or an abort would name no test.
 export RUST_TEST_THREADS="${RUST_TEST_THREADS:-1}" CARGO_TERM_QUIET=false
 cargo metadata --no-deps --offline --format-version 1 >>"$report" 2>/dev/null
 recorded cargo "$@" 2>&1 | tee -a "$report"
