@@ -29,7 +29,7 @@ class OldTests {
   const Mutants& mutants() const { return mutants_; }
   const std::string& text_of(const std::string& path) const { return files_.at(path).text; }
 
-  // Null where coverage is not measured.
+  // Null where coverage is not measured, or shows no source, as for a test that starts a process.
   const LinesByFile* lines_run_by(GroupId group) const;
 
   OldTests(TaskContext& task, const std::string& command, FileOverlay overlay)

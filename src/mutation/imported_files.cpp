@@ -20,6 +20,21 @@ std::ptrdiff_t folders_in_common(const fs::path& a, const fs::path& b) {
   return std::distance(a.begin(), std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first);
 }
 
+// A test may run a program by its path, or by its module's name.
+void add_named_programs(const Source& test, const Project& project, Strings& found) {
+  constexpr std::size_t kMaxPathBytes = 200;
+  for (const auto& literal : test.literals()) {
+    if (!literal.is_string() || literal.value.size() > kMaxPathBytes) continue;
+    const std::string module = replace_all(literal.value, ".", "/");
+    for (const auto& name : {literal.value, module + ".py", module + "/__main__.py"}) {
+      for (const fs::path& start : {project.folder, (project.root / test.path()).parent_path()}) {
+        const auto path = !languages_of(name).empty() && is_file(start / name) ? project.resolve((start / name).string()).value_or("") : "";
+        if (!path.empty() && !has(found, path)) found.push_back(path);
+      }
+    }
+  }
+}
+
 // Go, Java and Rust let a test use its package without an import that names a file.
 Result<> add_definers(const Source& test, const Project& project, const FileOverlay& overlay, Strings& found) {
   Strings paths = TRY(project.list(".", overlay));
@@ -62,6 +77,7 @@ Strings files_imported_by(const std::vector<Source>& tests, const Project& proje
 Result<Strings> files_reached_from(const std::vector<Source>& tests, const Project& project,
                                    const FileOverlay& overlay) {
   Strings found = files_imported_by(tests, project, overlay);
+  for (const auto& test : tests) add_named_programs(test, project, found);
   for (std::size_t i = 0; i < found.size() && found.size() < kMaxFilesReached; ++i) {
     const auto source = TRY(parsed(found[i], project, overlay));
     for (const auto& path : source ? files_imported_by({*source}, project, overlay) : Strings()) {

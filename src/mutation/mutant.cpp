@@ -38,10 +38,10 @@ bool is_mutable(const Source& source, const Node& node) {
   return true;
 }
 
-int statement_line_of(Node node) {
+std::pair<int, int> statement_lines_of(Node node) {
   static const Regex statements(R"(\w*block|\w+_body|body_statement|compound_statement|statement_list|then|else)");
   while (node.parent().parent() && !statements.matches(node.parent().kind())) node = node.parent();
-  return node.line();
+  return {node.line(), node.line() + static_cast<int>(std::ranges::count(node.text(), '\n'))};
 }
 
 std::string with_sign(char sign, std::string_view lines) {
@@ -67,7 +67,7 @@ Mutants mutants_in(const Source& source) {
                            source.path(),
                            {node.span(), text},
                            node.line(),
-                           statement_line_of(node),
+                           statement_lines_of(node),
                            std::string(node.text()),
                            function != nullptr ? name_in(*function) : ""});
       }
@@ -99,7 +99,7 @@ std::vector<std::optional<Edit>> carry_over(const Mutants& mutants, std::string_
     if (old && old_lines[*old] == line) new_start_of_line.emplace(*old + 1, line.data() - after.data());
   }
   std::vector<std::optional<Edit>> edits;
-  for (const auto& [kind, path, edit, line, statement_line, original, function] : mutants) {
+  for (const auto& [kind, path, edit, line, statement_lines, original, function] : mutants) {
     edits.emplace_back();
     if (!new_start_of_line.contains(line)) continue;
     const std::size_t begin =

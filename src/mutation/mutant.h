@@ -16,7 +16,7 @@ struct Mutant {
   std::string path;
   Edit edit;
   int line = 0;
-  int statement_line = 0;  // where its statement starts, which is the line that coverage reports
+  std::pair<int, int> statement_lines;  // the first and the last. Coverage may report any one of them
   std::string original;    // the code that `edit` replaces
   std::string function;    // the name of the innermost function around it, if there is any
 };

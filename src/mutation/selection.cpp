@@ -77,8 +77,8 @@ WordSet words_of(const std::vector<Node>& tokens) {
 bool reaches(const LinesByFile& lines, const Mutant& mutant) {
   const auto file = lines.find(mutant.path);
   if (file == lines.end()) return false;
-  const auto line = file->second.lower_bound(mutant.statement_line);
-  return line != file->second.end() && *line <= mutant.line;
+  const auto line = file->second.lower_bound(mutant.statement_lines.first);
+  return line != file->second.end() && *line <= mutant.statement_lines.second;
 }
 
 Mutants mutants_in_diff(const ChangeSet& change) {

@@ -80,11 +80,11 @@ TEST(Mutants, LeaveImportsTestsDocumentationAndTypesAlone) {
   EXPECT_THAT(mutated_lines("notes.txt", "1 + 2"), IsEmpty());
 }
 
-TEST(Mutants, KnowTheFirstLineOfTheirStatement) {
+TEST(Mutants, KnowTheLinesOfTheirStatement) {
   const Mutants mutants = mutants_in(Source("a.py", "def f(a):\n    x = g(\n        a,\n        7,\n    )\n"));
   ASSERT_EQ(mutants.size(), 1);
   EXPECT_EQ(mutants[0].line, 4);
-  EXPECT_EQ(mutants[0].statement_line, 2);
+  EXPECT_EQ(mutants[0].statement_lines, std::pair(2, 5));
 }
 
 TEST(Mutants, AreShownAsASmallDiff) {
