@@ -12,8 +12,8 @@ namespace {
 // use.
 constexpr Price kAssumedPrice{.input = 10, .cache_write = 12.5, .cache_read = 1, .output = 50};
 
-// No token is shorter than a byte, and dense text comes close to that. Where the service has counted the conversation
-// up to a reply, its count stands for that part.
+// No token is shorter than a byte, and dense text comes close to that. For the part of the conversation that the
+// service has already counted, its count is used.
 std::int64_t input_tokens_at_most(const Request& request) {
   constexpr std::size_t kFraming = 50;
   std::size_t tokens = request.system.size();
@@ -59,7 +59,7 @@ class RequestMeter final : public Meter {
 
   void settle(const std::optional<Usage>& usage) override {
     if (!reservation_) return;
-    // Where no tokens were reported, the worst case stands.
+    // If no usage was reported, charge the worst case.
     spending_.settle(*reservation_, (usage ? cost_of(*usage) : std::nullopt).value_or(reservation_->usd));
     reservation_.reset();
   }

@@ -6,7 +6,7 @@
 
 namespace regreen {
 
-// Whether asking `model` costs nothing, as far as is known.
+// Whether requests to `model` are known to be free.
 bool is_free(const Model& model);
 
 // A model that refuses, with ErrorKind::capped, any request that could take a run over its caps. A refusal or an outage

@@ -12,7 +12,7 @@ bool is_unfinished(const TaskEnded& ended) {
 
 void record_end(Checkpoint& checkpoint, const TaskEnded& ended) {
   const bool continues = is_unfinished(ended);
-  // Replies fit only the files as they were.
+  // Saved replies apply only to the files as they were.
   if (!continues || ended.landed) checkpoint.replies.clear();
   checkpoint.pending.reset();
   checkpoint.has_failed |= ended.status == Status::error || (!continues && ended.status == Status::rejected);

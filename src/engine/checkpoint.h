@@ -23,14 +23,14 @@ struct Resumption {
   RunStarted started;  // the latest, if the run was resumed before
   Checkpoints checkpoints;
   Usage usage;
-  double known_cost_usd = 0;  // of the replies that have one
+  double known_cost_usd = 0;  // of the replies whose cost is known
 };
 
 // Tasks that a cap, an error or an interrupt stopped continue. With `retry`, those that failed or wait for a review
 // start again too.
 Result<Resumption> resumption_of(Journal& journal, const std::string& run, bool retry);
 
-// Gives the replies that were paid for, in order, before it asks `model` for more.
+// Replays the saved replies in order, and then sends requests to `model`.
 class ReplayingModel final : public Model {
  public:
   ReplayingModel(Model& model, std::vector<Reply> replies) : model_(model), replies_(std::move(replies)) {}
@@ -40,7 +40,7 @@ class ReplayingModel final : public Model {
 
   void forget() { replies_.clear(); }
 
-  // Whether the latest reply was one of those, and so is in the journal already.
+  // Whether the latest reply was replayed, and so is already in the journal.
   bool is_repeating() const { return asked_ > 0 && asked_ <= replies_.size(); }
 
  private:

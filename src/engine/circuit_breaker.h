@@ -15,7 +15,7 @@ inline bool is_stop_reason(const Finding& reason) {
   return reason.check == kBudgetCheck || reason.check == kEnvironmentCheck;
 }
 
-// Whether a cap or an outage ended the task before it had a verdict that stands.
+// Whether a cap or an outage ended the task before its final verdict.
 bool was_stopped(const TaskEnded& ended);
 
 // Decides when no more tasks go to a model or an agent: after a cap, an outage, or too many failures in a row.

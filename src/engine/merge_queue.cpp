@@ -25,7 +25,7 @@ Result<std::vector<Workspace*>> workspaces_of(WorkspacePool& pool) {
   return workspaces;
 }
 
-// Targets that differ only in odd characters, or only far into their names, still get files of their own.
+// Targets that differ only in special characters, or only late in a long name, still get distinct patch files.
 std::string patch_name(const std::string& target) {
   constexpr std::size_t kLongestName = 100;
   std::string name = replace_all(target, "/", "_");
@@ -42,7 +42,7 @@ Result<std::vector<Assignment>> MergeQueue::add(const Task& task, PendingChange 
   refuse_if_branch_changed(waiting.pending);
   if (waiting.pending.change.empty()) return settle(waiting).map([] { return std::vector<Assignment>(); });
   const std::scoped_lock guard(mutex_);
-  // A file that two tasks edit is one that later tasks will edit too, so they had better start from it.
+  // Later tasks will probably edit a file that two tasks share, so land it early for them to start from.
   bool shares_a_file = false;
   for (const auto& [path, file] : waiting.pending.change) shares_a_file |= !changed_.insert(path).second;
   waiting_.push_back(std::move(waiting));
@@ -115,7 +115,7 @@ Result<> MergeQueue::confirm(const std::vector<Waiting*>& batch) {
   return {};
 }
 
-// A rename spans tasks. If one of them fails, the old name must stay defined, and the new name unused.
+// A rename can span tasks. If any of them fails, the old name must stay defined, and the new name unused.
 Result<bool> MergeQueue::reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const {
   if (definers.empty()) return false;
   FileOverlay overlay;

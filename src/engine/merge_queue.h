@@ -24,11 +24,11 @@ class MergeQueue {
         emitter_(std::move(emitter)),
         branch_(CheckedOutBranch::current(project)) {}
 
-  // Each gives the tasks that must be judged again, since another has changed one of their files.
+  // Both return the tasks that must be judged again because another task changed one of their files.
   Result<std::vector<Assignment>> add(const Task& task, PendingChange pending);
   Result<std::vector<Assignment>> finish();
 
-  // Where the run began. Nothing is judged or landed on another.
+  // The branch on which the run began. Nothing is judged or landed on any other branch.
   const CheckedOutBranch& branch() const { return branch_; }
 
  private:
@@ -37,7 +37,7 @@ class MergeQueue {
     PendingChange pending;
   };
 
-  // Each task with its change, also once that has been withdrawn.
+  // Each task with its change, which stays here even after the change is withdrawn.
   using Definers = std::vector<std::pair<const Waiting*, ChangeSet>>;
 
   Result<std::vector<Assignment>> merge_batch();

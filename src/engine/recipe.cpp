@@ -27,7 +27,7 @@ void give_parts_of(ChangeSet whole, std::vector<Task>& tasks, const Project& pro
     for (const auto& path : task.scope.targets) {
       if (diff->contains(path)) seen.insert(*diff->find(path));
     }
-    // Of several tasks, only those that have changed answer for the files that are no task's.
+    // With several tasks, only those with changed files are responsible for files that belong to no task.
     const bool has_changed = std::ranges::any_of(task.files, [&](const auto& path) { return diff->contains(path); });
     task.given = GivenChange{.whole_diff = diff};
     if (!has_changed && tasks.size() > 1) continue;

@@ -20,25 +20,25 @@ struct Pause {
   std::string how_to_go_on;
 };
 
-// A recipe at work on one task. It has the workspace to itself during each call, and shares it between them.
+// A recipe's work on one task. It has sole use of the workspace during a call; other jobs may use it between calls.
 class Job {
  public:
   virtual ~Job() = default;
 
-  // What must be settled first, with the model or with a person.
+  // Settles what must come before the task starts, by asking the model or pausing for a person.
   virtual Result<std::optional<Pause>> preflight(const Ask& /*ask*/) { return std::nullopt; }
 
-  // Fills in the task's context, and gives the verdict on no change at all. It fails where the task is not worth a
+  // Fills in the task's context, and returns the verdict on the unchanged files. Fails if the task is not worth a
   // request.
   virtual Result<Verdict> prepare() = 0;
 
-  // What each change is held to, whoever has made it.
+  // The checks that every change must pass, whoever made it.
   virtual Checks checks() = 0;
 
   // Changes whenever the checks start to ask for something else, so that no earlier verdict is reused.
   virtual int criteria_version() const { return 0; }
 
-  // These are for after prepare(). A recipe need have no rules.
+  // Call these after prepare(). rules() returns null if the recipe has no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual PromptSpec prompt_spec() = 0;
 };
@@ -57,7 +57,7 @@ struct Recipe {
   bool has_rules = true;                     // so a task is worth starting when the model may not be asked
   bool has_rules_only = false;
 
-  // What `verify` takes for a task's change.
+  // What `verify` treats as a task's change.
   enum class Given {
     diff,         // a task whose files are as they were still has its work to do
     diff_if_any,  // such a task is left out
@@ -80,10 +80,10 @@ struct Recipe {
   std::set<std::string> in_other_shards;   // those of them that another machine works on
 };
 
-// With a `revision`, each task is given its part of what differs from that commit.
+// With a `revision`, each task gets its part of the diff from that commit.
 Result<Recipe> with_tasks(Recipe recipe, const Project& project, const std::optional<std::string>& revision);
 
-// What a task has to do, with no search for a change.
+// The verdict on a task's unchanged files, which lists the work to do.
 Result<Verdict> baseline_of(const Recipe& recipe, const Task& task, Workspace& workspace);
 
 }  // namespace regreen

@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-// A run may die between landing a change and noting that its task has ended.
+// A run may crash between landing a change and recording that its task has ended.
 bool has_already_landed(const Checkpoint& checkpoint, const Project& project) {
   const auto is_in_tree = [&](const auto& file) { return project.holds(file.first, file.second.after); };
   return checkpoint.pending && !checkpoint.pending->change.empty() &&
@@ -84,7 +84,7 @@ Result<> Run::enqueue(const Checkpoints& checkpoints) {
     TRY(emitter(target)(ended));
   }
   TRY(sort_by_rank(assignments));
-  // Otherwise the tasks that stopped a run would stop it again, before any other had its turn.
+  // Tasks that failed before go last. Otherwise they would stop the run again before any other task started.
   std::ranges::stable_partition(assignments, [&](const Assignment& assignment) {
     const auto checkpoint = checkpoints.find(assignment.task->target);
     return checkpoint == checkpoints.end() || !checkpoint->second.has_failed;

@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-// The search for one task's change. What it has found is still there after a step fails.
+// The search for one task's change. The best attempt so far is kept even if a step fails.
 class Search {
  public:
   Search(Job& job, TaskContext& task, PooledWorkspace& pooled) : job_(job), task_(task), pooled_(pooled) {}
@@ -25,7 +25,7 @@ class Search {
   const std::string& best_by() const { return best_by_; }
   int attempts() const { return attempts_; }
 
-  // With paths as the user would write them.
+  // Rewrites the findings' paths as the user would type them.
   Findings shown(Findings findings) const;
 
  private:

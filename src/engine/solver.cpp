@@ -71,7 +71,7 @@ class Solver::Work {
   }
 
  private:
-  // The journal has a replayed exchange already.
+  // A replayed exchange is already in the journal.
   bool is_new_event(const Event& event) {
     const bool is_exchange = std::holds_alternative<Asked>(event) || std::holds_alternative<Answered>(event);
     was_answered_ |= std::holds_alternative<Answered>(event);
@@ -122,8 +122,8 @@ class Solver::Work {
 
     if (failed) ended.status = Status::error;
     if ((capped || was_stopped_) && !was_answered_ && pending.change.empty()) ended.status = Status::pending;
-    // What rejected the last change says most about why there is none. Rules that got somewhere have said so case by
-    // case.
+    // The objections to the last attempt best explain why nothing was accepted. Rules that made progress have already
+    // given a reason for each case.
     Findings reasons =
         was_answered_ || pending.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
     const Findings why = stop ? *stop : Findings{{failed ? kEnvironmentCheck : kBudgetCheck, stop.error().message}};
@@ -181,12 +181,12 @@ class Solver::Work {
       return std::make_unique<Agent>(options_.agent, workspace_, prompt_spec, options_.conversation.max_attempts, admit,
                                      emit_);
     }
-    // A recipe may run something for its opening.
+    // A recipe may run commands to build its first message.
     prompt_spec.first_message = [this, first_message = prompt_spec.first_message](
                                     const Draft& draft, const Findings& findings, std::size_t byte_budget) {
       return pooled_.with_lease(emit_, [&] { return first_message(draft, findings, byte_budget); });
     };
-    // A reply may hold a whole file, which would undo what someone has done to it since.
+    // A replayed reply may hold a whole file, which would overwrite any later edit to that file.
     const std::string fingerprint = fingerprint_of(prompt_spec.draft);
     if (fingerprint != assignment_.fingerprint) model_->forget();
     const Emit emit = [this, fingerprint](Event event) {
@@ -228,7 +228,7 @@ Result<PendingChange> Solver::work_on(const Assignment& assignment, PooledWorksp
   Workspace* workspace = TRY(pooled.with_lease(emit, [&] { return pooled.workspace(); }));
   PendingChange pending = TRY(Work(*this, assignment, pooled, *workspace, emit).execute());
   if (const auto& earlier = assignment.earlier_change) {
-    // With no proposer to do the task again, what was paid for is at least kept as a patch.
+    // No proposer can redo the task, so keep the earlier change as a patch.
     if (pending.ended.status == Status::rejected && pending.ended.attempts == 0) {
       pending.ended = {
           .status = Status::conflict,

@@ -31,7 +31,7 @@ class Solver {
  private:
   class Work;
 
-  // Why the model or the agent gets no more tasks, if that is so. The reason is also shown, once.
+  // Why the model or the agent gets no more tasks; nothing if it may continue. The reason is shown once.
   Result<std::optional<Finding>> reason_to_stop(const Emit& emit);
 
   bool may_use_rules() const { return recipe_.has_rules && options_.use_rules && options_.extra_instructions.empty(); }

@@ -66,7 +66,7 @@ Result<Spending::Reservation> Spending::reserve(const Estimate& estimate) {
       return std::max(std::min(most, kLongReply), tokens_for((cap_usd - spent_usd_) / caps_.jobs));
     };
     const auto affordable = [&] { return tokens_for(cap_usd - spent_usd_ - reserved_usd_); };
-    // Requests under way will give back most of what is set aside for them.
+    // Requests in flight will release most of what they have reserved.
     settled_.wait(guard, [&] { return reservations_ == 0 || affordable() >= wanted(); });
     const double tokens = std::min(wanted(), affordable());
     if (tokens < std::min(most, kShortestUsefulReply)) {

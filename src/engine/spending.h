@@ -41,7 +41,7 @@ class Spending {
     std::optional<std::int64_t> output_limit;  // nothing where no cap depends on the reply's length
   };
 
-  // Sets aside the most that one try at a request can cost. Each reservation must be settled.
+  // Reserves the most that one try at a request can cost. Each reservation must be settled.
   Result<Reservation> reserve(const Estimate& estimate);
   void settle(const Reservation& reservation, double spent_usd);
 

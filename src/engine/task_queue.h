@@ -7,18 +7,18 @@
 
 namespace regreen {
 
-// The tasks that wait for a job. One that is under way may add more, so jobs stay until all are done.
+// The tasks that wait for a worker. A running task may add more, so workers stay until all tasks are done.
 class TaskQueue {
  public:
   void add(std::vector<Assignment> assignments);
 
-  // Waits for one. Gives nothing once all are done, or one has failed the run.
+  // Blocks until a task is ready. Returns nothing once all tasks are done, or a task has failed the run.
   std::optional<Assignment> take();
 
-  // For each one taken.
+  // Call once for each task from take().
   void finish(Result<std::vector<Assignment>> more);
 
-  // These are for when no job is running.
+  // Call these only while no worker is running.
   bool empty() const { return waiting_.empty(); }
   const Result<>& outcome() const { return outcome_; }
 

@@ -8,7 +8,7 @@
 
 namespace regreen {
 
-// A workspace that several tasks take turns at. None holds it while it waits for a model.
+// A workspace that tasks lease in turn. No task holds the lease while it waits for a model.
 class PooledWorkspace {
  public:
   PooledWorkspace(const Project& project, WorkspaceOptions options, std::mutex* shared = nullptr)
@@ -16,11 +16,11 @@ class PooledWorkspace {
 
   std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
 
-  // These are for whoever occupies it. The workspace is opened when it is first needed.
+  // These need the lock. The workspace is opened on first use.
   Result<Workspace*> workspace();
   Result<> release(const Emit& emit);
 
-  // Does `work` in its turn. Then it lets go of the user's tree, whatever came of it, unless a process is kept there.
+  // Runs `work` under the lock. Then releases the user's tree, even on failure, unless a warm runner still uses it.
   template <class Work>
   auto with_lease(const Emit& emit, Work work) -> decltype(work()) {
     const auto turn = lock();
@@ -29,8 +29,8 @@ class PooledWorkspace {
     return result;
   }
 
-  // Only one of these stands in line at a time. So a task on its way to the model overtakes the attempts that wait to
-  // be judged, and its request runs while they are.
+  // Only one low-priority caller waits for the lock at a time. So building a prompt goes ahead of queued judging, and
+  // the request runs while the judging does.
   template <class Work>
   auto with_low_priority_lease(const Emit& emit, Work work) -> decltype(work()) {
     const std::scoped_lock guard(low_priority_mutex_);

@@ -20,7 +20,7 @@ Result<bool> any_file_mentions(const Project& project, const FileOverlay& overla
   return false;
 }
 
-// A package that does not load and that the task is not about.
+// A package that fails to load, unless the failure is what the task must fix.
 Result<std::optional<std::string>> missing_package(std::string_view message, const Project& project,
                                                    const FileOverlay& overlay, const Strings& targets) {
   static const Regex missing(
@@ -37,14 +37,14 @@ Result<std::optional<std::string>> missing_package(std::string_view message, con
   for (const char* file : {"requirements.txt", "requirements-dev.txt", "pyproject.toml", "package.json", "Gemfile"})
     manifests.push_back(folder / file);
   const bool declared = TRY(any_file_mentions(project, overlay, manifests, name));
-  // An import in a target may be the very fault, unless the project means to have that package.
+  // An import in a target may be the bug itself, unless the project depends on that package.
   const bool in_target = TRY(any_file_mentions(project, overlay, targets, name));
   const bool own = is_folder(project.folder / name) || is_folder(project.folder / "src" / name);
   if (own || (in_target && !declared)) return std::nullopt;
   return name;
 }
 
-// A test that ran may be about a package that is absent on purpose, and then has its name as a value.
+// A test may check what happens when a package is absent. Such a test has the package's name as a value.
 Result<bool> is_needed(const std::string& package, const Finding& failure, const Project& project,
                        const FileOverlay& overlay) {
   const Source test(failure.path, TRY(read_if_file(project, failure.path, overlay)).value_or(""));

@@ -14,7 +14,7 @@ struct Baseline {
 // Fails where no change to `targets` could be shown to help: the environment is broken, or only flaky tests fail.
 Result<Baseline> take_baseline(TestSession& session, const FileOverlay& overlay, const Strings& targets);
 
-// A single run, with no look at why it fails.
+// A single run, without diagnosing a failure.
 Result<Baseline> take_unchecked_baseline(TestSession& session, const FileOverlay& overlay);
 
 // Why the run failed, if the machine is to blame and not the code.

@@ -9,7 +9,7 @@
 
 namespace regreen {
 
-// A run's baselines, by their command and by the content that it ran on. Threads may share it.
+// A run's baselines, by command and by the file contents that the command ran on. Threads may share the cache.
 class BaselineCache {
  public:
   struct Key {
@@ -27,7 +27,7 @@ class BaselineCache {
   int tree_version() const;
   void note_landing();
 
-  // Whether some test has been seen to read the workspace's files. That is shown once in a run.
+  // Whether some test is known to read the workspace's files. The canary check establishes this once in a run.
   std::atomic<bool> tests_read_the_workspace = false;
 
  private:

@@ -24,7 +24,7 @@ class Reader {
     }
   }
 
-  // Its literals, and those of the constants that it names.
+  // The literals in `node`, and in the constants that `node` names.
   Literals values_of(const Node& node) const {
     Literals values = source_.literals_in(node.span());
     if (!values.empty()) return values;
@@ -32,7 +32,7 @@ class Reader {
     return values;
   }
 
-  // Whether it depends on no variable. It may be stored in one.
+  // Whether `answer` depends on no variable. The answer itself may be stored in a variable.
   bool is_fixed(const Node& answer) const {
     const std::vector<Node> tokens = answer.tokens();
     const auto assignment = std::ranges::find(tokens, "=", &Node::text);
@@ -63,7 +63,7 @@ class Reader {
     return keys;
   }
 
-  // Whether a table is asked for one key, and not gone through as rules are.
+  // Whether the table is looked up by key, and not iterated like a list of rules.
   bool is_looked_up(const Node& entry) const {
     const Match* table = source_.enclosing("binding", entry.span());
     if (table == nullptr)
@@ -106,7 +106,7 @@ class Reader {
   std::map<std::string_view, Node> constants_;  // none for a name that is bound twice, or in a function
 };
 
-// What a block comes to, whatever it does on the way.
+// The result of a block, ignoring the statements before it.
 Node outcome_of(const Node& answer) {
   static const Regex block(R"(.*block|then|else(_clause)?|compound_statement|statement_list)");
   const std::vector<Node> statements = answer.named_children();
@@ -133,7 +133,7 @@ Node otherwise(const Match& branch) {
   return next < siblings.end() ? *next : Node();
 }
 
-// The value that a switch is on.
+// The expression that a switch tests.
 std::string switched_on(const Node& arm) {
   for (Node outer = arm.parent(); outer && outer != arm.parent().parent().parent(); outer = outer.parent()) {
     for (const char* field : {"subject", "condition", "value"}) {

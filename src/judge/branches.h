@@ -17,7 +17,7 @@ struct Branch {
   bool is_new = false;
 };
 
-// Both the old and the new, since the old ones tell what kind of table the new ones join.
+// Both old and new branches, since the old branches show what kind of table the new branches join.
 std::vector<Branch> branches_in(const ChangedFile& file);
 
 }  // namespace regreen

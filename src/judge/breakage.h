@@ -5,11 +5,11 @@
 
 namespace regreen {
 
-// Breaks `paths` beyond parsing, and says whether the run that gave `unbroken` then goes any differently.
+// Gives `paths` a syntax error, and returns whether the result then differs from `unbroken`.
 Result<bool> notices_breakage(TestSession& session, const Strings& paths, const TestReport& unbroken);
 
-// Whether a test imports one of `paths`. A test that runs a file or reads it as data may fail alike however it is
-// broken.
+// Whether a test imports any of `paths`. A test that only executes a file or reads it as data may fail in the same way
+// whether or not the file is broken.
 bool would_fail_to_load(const std::vector<Source>& tests, const Strings& paths);
 
 // The error for tests that should notice, and do not.

@@ -8,7 +8,7 @@
 
 namespace regreen {
 
-// Both versions of a file, parsed. One that does not exist is empty.
+// Both versions of a file, parsed. A version that does not exist is empty.
 struct ChangedFile {
   Source before;
   Source after;
@@ -18,13 +18,13 @@ struct ChangedFile {
   const std::string& path() const { return after.path(); }
   bool is_in_a_test(const Source& version, Span span) const;
 
-  // What the change brought in, apart from tests that it added. Code that only moved is not new.
+  // What the change added, outside any new tests. Code that only moved is not new.
   Matches added(std::string_view role) const;
   Literals added_literals() const;
   std::vector<Node> added_comments() const;
   Matches added_equality_methods() const;
 
-  // Grammars miss some valid code, so this is no objection where a real toolchain took the file.
+  // Grammars reject some valid code, so ignore this if the real compiler or interpreter accepted the file.
   std::optional<Finding> new_syntax_error() const;
 };
 

@@ -44,7 +44,7 @@ enum class Stage {
   structure,  // reads its syntax trees
   tests,      // runs its tests
 
-  // These cost more runs. So they stop at the first failure, and leave out a change that could not land anyway.
+  // These cost more runs, so they stop at the first failure, and are skipped for a change that cannot land anyway.
   experiments,
   commands,
 };

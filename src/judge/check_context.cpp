@@ -46,7 +46,7 @@ Result<const std::vector<TestRunPair>*> CheckContext::test_runs() {
       TestRunPair& run = runs.emplace_back(TestRunPair{command, session, baseline});
       run.report = proposal.is_baseline ? baseline->report : TRY(session.run(overlay()));
       if (proposal.is_baseline) continue;
-      // The next run in the workspace takes the traces away.
+      // The next run in the workspace erases what this run wrote.
       if (task.criteria().is_repair)
         run.illicit_writes = TRY(writes_to_sources(task.workspace(), overlay(), *baseline, task.scope));
       if (!run.report.green()) break;

@@ -22,7 +22,7 @@ struct TestRunPair {
   Findings illicit_writes;
 };
 
-// What a check is given. Whatever takes time is done when a check first asks for it, and only once.
+// The input of a check. Expensive values are computed on first use, and only once.
 class CheckContext {
  public:
   CheckContext(TaskContext& task_context, const Proposal& given_proposal, const Verdict& verdict)
@@ -37,7 +37,7 @@ class CheckContext {
   // The project with the change made, as it would land.
   FileOverlay overlay() const { return with_change(task.base(), so_far.finished.value_or(change)); }
 
-  // Both versions of each file. A file that has moved is held against what it was.
+  // Both versions of each file. A moved file is compared with its old version.
   Result<const ChangedFiles*> files();
 
   // The commands run in order, up to the first that fails.

@@ -15,7 +15,7 @@ struct TestCommand {
   auto operator<=>(const TestCommand&) const = default;
 };
 
-// What a recipe holds each change to. Its commands may have {file}, {dir} and {stem} in them.
+// What a recipe requires of each change. Commands may contain {file}, {dir} and {stem}.
 struct Criteria {
   std::vector<TestCommand> tests;  // they must pass, and keep each test that they had
   Strings user_checks;             // of --check
@@ -31,7 +31,7 @@ struct Criteria {
 
 enum class Quoting { for_shell, none };
 
-// Puts `files` where {file} stands, and the parts of the first file where {dir} and {stem} stand.
+// Replaces {file} with `files`, and {dir} and {stem} with those parts of the first file.
 std::string filled_in(std::string_view text, const Strings& files, Quoting quoting);
 
 // Where a task's file is after the change: where it was, or else the only new file.

@@ -7,7 +7,7 @@ namespace regreen {
 
 // A user's diff, as one task sees it.
 struct DiffParts {
-  ChangeSet change;       // what the task answers for: its own files, and any edit to other tests or to runner settings
+  ChangeSet change;       // the task's own files, and any edit to other tests or to runner settings
   ChangeSet added_tests;  // new files of tests, and those that only grew
   ChangeSet rest;
 };

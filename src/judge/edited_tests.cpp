@@ -35,14 +35,14 @@ Tokens tokens_outside_tests(const Source& source) {
   return tokens_where(source, [&](Span span) { return source.enclosing("test", span) == nullptr; });
 }
 
-// In a source file, only its tests count.
+// The tokens of the tests inside a source file.
 Tokens tokens_of_inner_tests(const Source& source) {
   return tokens_where(source, [&](Span span) {
     return source.enclosing("test", span) != nullptr || source.enclosing("test_module", span) != nullptr;
   });
 }
 
-// Those of all tests of that name. None if the title is not written out.
+// The tokens of all tests with this name. Empty if the title is not a literal.
 Tokens tokens_of_test(const Source& source, const std::string& name) {
   Tokens tokens;
   for (const auto& test : source.find("test")) {

@@ -14,7 +14,7 @@ class EditedTests {
   // Layout and comments make no difference.
   bool empty() const { return files_.empty(); }
 
-  // Those that had tests of their own, by their paths before the change.
+  // The edited files that had tests, by their paths before the change.
   Strings test_files() const;
 
   // Whether the change may alter what `test` does: its own code, the code around it, or a helper's.
@@ -24,7 +24,7 @@ class EditedTests {
   WordSet words_of(const TestResult& test) const;
   WordSet dropped_from(const TestResult& test) const;
 
-  // Of the test after the change. 0 where it is not found.
+  // The test's line after the change, or 0 if the test is not found.
   int line_of(const TestResult& test) const;
 
  private:

@@ -58,7 +58,8 @@ Expectation expectation_of(const Source& test, const Node& assertion, Span left,
   return only_right_calls ? Expectation{assertion, right, left, false} : Expectation{assertion, left, right, false};
 }
 
-// Real equalities overlook the end of a text, as with a version's build or a URL's fragment, and hardly ever its start.
+// Custom equality often ignores the end of a string, such as a version's build or a URL's fragment, but rarely its
+// start.
 Edit within_first_word(const Source& test, const Literal& literal, Edit edit) {
   static const Regex start(R"(^([A-Za-z]{0,2}["'`]+[A-Za-z0-9]+))");
   std::string word;
@@ -84,9 +85,9 @@ std::vector<Expectation> expectations_in(const Source& test) {
 std::optional<Edit> falsify(const Source& test, const Expectation& expectation) {
   if (expectation.spelled_out) {
     const Literals literals = test.literals_in(expectation.expected);
-    // Nought halves is nought thirds, and nought dollars may be nought euros.
-    const bool is_nought = literals.size() == 2 && literals[0].is_number() && literals[0].number() == 0;
-    const Literal& telling = is_nought ? literals.front() : literals.back();
+    // Zero can be equal across units: 0/2 equals 0/3, and 0 dollars may equal 0 euros.
+    const bool is_zero = literals.size() == 2 && literals[0].is_number() && literals[0].number() == 0;
+    const Literal& telling = is_zero ? literals.front() : literals.back();
     if (auto edit = telling.altered(test.text())) return within_first_word(test, telling, *edit);
   }
   if (test.language()->dynamic) return Edit{expectation.expected, "'some other value'"};

@@ -14,10 +14,10 @@ struct Expectation {
   bool spelled_out;  // the expected value is made of literals alone
 };
 
-// Those that ask for exact equality, in the order of the text.
+// The assertions of exact equality, in source order.
 std::vector<Expectation> expectations_in(const Source& test);
 
-// An edit after which no value that meets the expectation now still does.
+// An edit to the expected value, so that the value which passes now must fail.
 std::optional<Edit> falsify(const Source& test, const Expectation& expectation);
 
 // An edit after which the test fails if it gets as far as the expectation.

@@ -10,16 +10,17 @@
 namespace regreen {
 namespace {
 
-// The lines that speak of tests, with those below them by section or by indentation.
+// The lines that mention tests, with the lines nested under them by section or by indentation.
 Strings lines_about_tests(std::string_view text) {
   static const Regex about(
       R"((?i)(\b|_)(py|c|auto|doc|skip|vi)?test|\b(jest|rspec|mocha|surefire|excludes?|harness)\b)");
   static const Regex section(R"(\[\[?[\w.:"-]+\]\]?)");
   static const Regex registers_more(R"((add_test|add_executable|target_\w+|gtest_discover_tests)\s*\(.*|)"
                                     R"(test(Implementation|RuntimeOnly|CompileOnly)\b.*|<scope>test</scope>)");
-  // These mention pytest or a tests folder, and have no say in how tests run.
-  static const Regex other_business(R"(dependenc|requires|^\[(project(\.urls)?|metadata|options.*)\]|)"
-                                    R"(\b(ruff|mypy|black|isort|flake8|pylint|pyright|coverage|setuptools|poetry)\b)");
+  // These mention pytest or a tests folder, but do not affect how tests run.
+  static const Regex unrelated_setting(
+      R"(dependenc|requires|^\[(project(\.urls)?|metadata|options.*)\]|)"
+      R"(\b(ruff|mypy|black|isort|flake8|pylint|pyright|coverage|setuptools|poetry)\b)");
   Strings found;
   bool in_section = false;
   bool passed_over = false;
@@ -29,7 +30,7 @@ Strings lines_about_tests(std::string_view text) {
     if (words.empty() || words.starts_with('#')) continue;
     if (section.matches(words)) {
       in_section = about.search(words);
-      passed_over = other_business.search(words);
+      passed_over = unrelated_setting.search(words);
     }
     if (passed_over) continue;
     if (indentation_of(line).size() <= below) {

@@ -11,7 +11,7 @@
 namespace regreen {
 namespace {
 
-// Something that must stay as it is.
+// A piece of test code that must not change.
 struct Piece {
   std::string text;
   int line = 0;
@@ -92,7 +92,7 @@ bool only_tests_use(const Source& source, const Match& binding) {
          std::ranges::none_of(expectations_in(source), is_its_subject);
 }
 
-// In a test module, a function of the same name as one outside hides it from the tests.
+// In a test module, a function with the same name as an outer function shadows it for the tests.
 bool hides_the_code(const Source& source, const Node& item) {
   return std::ranges::any_of(source.find("function"), [&](const Match& function) {
     return function["name"].text() == item.field("name").text() && function.node.parent() == source.root();
@@ -141,7 +141,7 @@ void find_inner_tests(ChangedFile& file, const TestReport& baseline, const std::
   file.holds_tests = (language != nullptr && !language->dynamic) || is_test_file(file.path()) || run_unseen ||
                      std::ranges::any_of(file.before.find("test"), ran);
 
-  // cargo does not come to the examples while other tests fail.
+  // cargo skips doctests while other tests fail.
   static const Regex without_examples(R"(--(lib|bins?|tests?|all-targets)\b|nextest)");
   static const Regex doctest("(?i)doctest");
   const auto runs_them = [](const Source& source) {

@@ -7,14 +7,14 @@
 
 namespace regreen {
 
-// Sets what `file` holds by what `command` ran. A name alone does not make a function a test.
+// Sets the flags of `file` from what `command` ran. A name alone does not make a function a test.
 void find_inner_tests(ChangedFile& file, const TestReport& baseline, const std::string& command,
                       const std::vector<Source>& tests);
 
-// The tests of `before` that `after` lacks or has otherwise.
+// A finding for each test that the change removes or edits.
 Findings check_tests_kept(const ChangedFile& file);
 
-// The same for what tests draw on: examples in documentation, fixtures, and values and helpers that only tests use.
+// The same for what tests depend on: doctests, fixtures, and values and helpers that only tests use.
 Findings check_test_values_kept(const ChangedFile& file);
 
 }  // namespace regreen

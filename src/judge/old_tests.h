@@ -23,7 +23,7 @@ class OldTests {
   // Each test that passed is a group, by its index in the report. Under an unknown runner, group 0 is the command.
   MutantRunner& runner() { return *runner_; }
 
-  // Those in the files that the tests of `groups` run, outside the tests themselves.
+  // The mutants in the files that the tests of `groups` run, outside the tests themselves.
   Result<std::vector<MutantId>> mutants_for(const std::vector<GroupId>& groups, const Strings& test_files);
 
   const Mutants& mutants() const { return mutants_; }

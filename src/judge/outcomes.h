@@ -23,7 +23,7 @@ std::optional<Tally> tally_of(const TestReport& report);
 Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,
                             const std::set<std::string>& edited = {});
 
-// All that keeps a run from being green.
+// Every reason why a run is not green.
 Findings failures_of(const TestReport& report);
 
 // For a command that may be no test runner's, such as a linter.

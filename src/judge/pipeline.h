@@ -4,7 +4,7 @@
 
 namespace regreen {
 
-// Those of judge/checks that are for all recipes or for any of `groups`, and then the recipe's `own`.
+// The checks in judge/checks that apply to all recipes or to any of `groups`, and then the recipe's `own`.
 Checks checks_for(std::initializer_list<CheckGroup> groups, Checks own = {});
 
 // Runs the checks stage by stage. A check's error is the pipeline's error.

@@ -6,7 +6,7 @@
 namespace regreen {
 
 // A change that has turned the tests green. Checks experiment on it: each varies the tests or the change in a way that
-// real work does not mind, and runs them again. An experiment that proves nothing, as when its variant does not
+// does not affect a real fix, and runs the tests again. An experiment that proves nothing, as when its variant does not
 // compile, gives neither evidence nor an objection.
 struct Repair {
   TestSession& session;  // whose last fresh run was of the change

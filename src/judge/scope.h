@@ -12,7 +12,7 @@ namespace regreen {
 // What a proposer may see and touch. Paths and globs are from the project's root.
 struct Scope {
   Strings targets;  // named by the user, and so editable whatever they are
-  Strings allowed;  // globs for more files, which never take in tests or runner settings
+  Strings allowed;  // globs for more files, which never match tests or runner settings
   Strings tests;    // files that are tests whatever their names
   Strings hidden;
   bool may_remove = false;

@@ -30,7 +30,7 @@ struct Code {
   std::string path, text;
 };
 
-// Of a component, only its imports; and a script without an extension.
+// For a component file, only its imports. Also handles a script without an extension.
 Code code_in(const std::string& path, std::string text) {
   static const Regex import(R"((\bimport\s[^;'"]*['"][^'"\n]+['"]))", Regex::bytes);
   static const Regex interpreter(R"(\A#!.*\b(python|ruby|node))", Regex::bytes);
@@ -44,7 +44,7 @@ Code code_in(const std::string& path, std::string text) {
   return {path + ".ts", imports};
 }
 
-// The files that may use what one file offers. Each is read once, and parsed only if it holds the name in question.
+// The files that may use a given file's definitions. Each is read once, and parsed only if it contains the name.
 class Users {
  public:
   Users(const Project& project, const FileOverlay& overlay, std::string provider, const std::set<std::string>& excused)
@@ -167,14 +167,14 @@ class Users {
   std::map<std::string, Source> parsed_;
 };
 
-// In Python, that offers the name as well as defining it does.
+// In Python, a module exports the names that it imports, like those that it defines.
 bool imports_name(const Source& source, const std::string& name) {
   return source.path().ends_with(".py") && std::ranges::any_of(source.find("import"), [&](const Match& import) {
            return has_word(import.node.text(), name);
          });
 }
 
-// Then the type answers for it: the type has moved, or its own removal is checked.
+// Such a member needs no check of its own: its type has moved, or the type's removal is checked.
 bool has_gone_with_its_type(const Definition& member, const Source& before, const Source& after) {
   const auto defines_type = [&](const Source& source) {
     return std::ranges::count(definitions_in(source), member.owner_name(), &Definition::name) > 0;

@@ -6,8 +6,8 @@
 
 namespace regreen {
 
-// A finding for each definition or module that `change` removes and that another file still uses. The other files
-// are read from `overlay`. Those at the paths in `excused` are not asked.
+// A finding for each definition or module that `change` removes and that another file still uses. The other files are
+// read from `overlay`. The paths in `excused` are skipped.
 Result<Findings> check_removals_unused(const Project& project, const ChangeSet& change, const FileOverlay& overlay,
                                        const std::set<std::string>& excused);
 

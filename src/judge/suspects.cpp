@@ -10,7 +10,7 @@
 namespace regreen {
 namespace {
 
-// One strong sign is enough, and a weak one needs company.
+// One strong sign is enough. A weak sign counts only together with another sign.
 enum class Sign { none, weak, strong };
 
 enum class Shape { trivial, number, name, phrase, numbers, names };
@@ -105,7 +105,7 @@ class Examiner {
     return Sign::none;
   }
 
-  // An answer that follows from one test's input by a rule has no business in the code, whatever leads to it.
+  // An answer that is derived from one test's input should never be a literal in the code, whatever guards it.
   bool is_worked_out_answer(const Literal& literal) const {
     if (literal.kind == Literal::Kind::boolean || is_trivial(literal) || values_.count(literal) == 0) return false;
     if (is_among_untested(literal)) return false;
@@ -154,7 +154,7 @@ class Examiner {
     return extends_labels || 3 * count_siblings(branch, untested) >= count_siblings(branch, alike);
   }
 
-  // A domain's table of short forms holds proper names, or some that no rule gives, as TX for Texas.
+  // A real table of abbreviations holds proper names, or entries that follow no rule, such as TX for Texas.
   bool is_among_initials_only(const Branch& branch) const {
     const auto is_irregular = [](const Branch& entry) {
       return entry.key.size() != 1 || entry.answer.size() != 1 || !entry.key[0].is_string() ||
@@ -167,7 +167,7 @@ class Examiner {
            count_siblings(branch, is_no_place) > 0;
   }
 
-  // A number that the code reckons with, as in `hours % 24`, is one of the domain's.
+  // A number that the code calculates with, as in `hours % 24`, belongs to the domain.
   bool is_an_operand(const Literal& literal) const {
     static const Regex arithmetic(R"([-+*/%]|//)");
     return literal.is_number() && std::ranges::any_of(source_.literals(), [&](const Literal& other) {
@@ -179,7 +179,7 @@ class Examiner {
            });
   }
 
-  // `len(values) == 3` for the one test that gives three, with the one of them that it wants.
+  // `len(values) == 3` for the only test that passes three values, returning the value that this test expects.
   bool picks_by_length(const Branch& branch) const {
     static const Regex length(R"(\blen\(|\.(length|size|count|len)\b)");
     if (branch.key.size() != 1 || branch.answer.size() != 1 || !branch.answer[0].is_number() ||
@@ -230,7 +230,7 @@ class Examiner {
     return std::ranges::any_of(source_.find("function"), takes_it);
   }
 
-  // A day is a label. Days are a quantity, in which only the usual periods stand out.
+  // `day` is a label. `days` is a quantity, for which only the usual periods are plausible keys.
   bool is_keyed_by_labels(const Branch& branch) const {
     static const Regex labels(
         R"((?i)status|code|port|\bid\b|version|type|kind|level|tier|plan|size|zone|rank|(month|day)([^s]|$))");
@@ -316,7 +316,7 @@ class Examiner {
   std::vector<Branch> branches_;
 };
 
-// The literal that is least likely to meet another once it is altered.
+// The literal that is least likely to collide with another key once it is altered.
 Literal most_telling(const Literals& key) {
   return *std::ranges::max_element(key, {}, [](const Literal& literal) { return literal.value.size(); });
 }

@@ -29,11 +29,11 @@ class TaskContext {
   // The files that the task starts from, on top of the user's tree.
   const FileOverlay& base() const { return base_; }
 
-  // Reads a file into the base once, so that what lands can be held against exactly what was judged.
+  // Reads a file into the base once, so that landing can detect any edit made since judging.
   Result<Content> pin(const std::string& path);
   void pin(const std::string& path, const Content& content_in_tree) { base_.try_emplace(path, content_in_tree); }
 
-  // Takes a file out of the base, and out of every proposer's sight.
+  // Removes a file from the base, and hides it from every proposer.
   void hide(const std::string& path);
 
   TestSession& session(const std::string& command);

@@ -35,7 +35,7 @@ class Finder {
     return text && text->size() <= kLargestFile && !contains(*text, {"\0", 1}) ? text : Content();
   }
 
-  // Those nearest to `path` first.
+  // The files nearest to `path` come first.
   Result<Strings> listing_near(const fs::path& path) {
     if (!listing_) listing_ = TRY(project_.list(".", overlay_));
     Strings paths = *listing_;
@@ -74,7 +74,7 @@ Result<> add_by_search(Finder& finder, const Strings& names, const Strings& targ
   return {};
 }
 
-// Where a test's values are not in its assertions, they are in a file that it names or that goes by its subject's name.
+// Test data outside the assertions is in a file that the test names, or that is named after the code under test.
 Result<> add_data(Finder& finder, const Source& test, const Strings& targets) {
   const auto spelled_out = [](const Expectation& expectation) { return expectation.spelled_out; };
   const std::vector<Expectation> expectations = expectations_in(test);

@@ -25,10 +25,10 @@ Strings files_named_by(const std::string& command, const Project& project, const
 Result<std::vector<Source>> find_test_files(const TestReport& report, const std::string& command,
                                             const Strings& targets, const Project& project, const FileOverlay& overlay);
 
-// Whether `path` is no code, and a test names it or the folder of fixtures that it lies in.
+// Whether `path` is not code, and a test names that file or its folder of fixtures.
 bool is_data_of(const std::vector<Source>& tests, const std::string& path);
 
-// `tests`, and the files above them from which their runner supplies fixtures unasked.
+// `tests`, and the files in parent folders from which the runner loads fixtures automatically.
 Result<std::vector<Source>> with_shared_fixtures(const std::vector<Source>& tests, const Project& project,
                                                  const FileOverlay& overlay);
 

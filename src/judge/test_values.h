@@ -34,7 +34,8 @@ class TestValues {
   // Whether some test gives `input` and wants `answer` for it.
   bool pairs(const Literals& input, const Literals& answer) const;
 
-  // The inputs of the expectation at `index`: its own, or else those before it in its test, or else the shared ones.
+  // The inputs of the expectation at `index`: its own, or else the earlier inputs of its test, or else the shared
+  // inputs.
   Literals inputs_for(std::size_t index) const;
 
  private:
@@ -46,7 +47,7 @@ class TestValues {
 // So common that it says nothing of where it came from: 0 to 2, a boolean, a string of one character at most.
 bool is_trivial(const Literal& literal);
 
-// A number of the kind that people choose, and that rules are made of.
+// A round number, such as people choose for limits and rules.
 bool is_round(const Literal& number);
 
 }  // namespace regreen

@@ -45,7 +45,7 @@ class JointCheck {
     }
   }
 
-  // While bisecting, only the commands that have failed are run. So those that are admitted are tried once more.
+  // While bisecting, only the commands that failed are run. So the admitted changes get a full run afterwards.
   Result<Objections> run(JudgedChanges left) {
     while (!left.empty()) {
       failing_.clear();
@@ -130,8 +130,8 @@ class JointCheck {
     return findings;
   }
 
-  // `generation` is the workspace's when it last got the files of `all`. Commands share a reset, since some runs have
-  // thousands.
+  // `generation` is the workspace's generation when the files of `all` were last written to it. Commands share a reset,
+  // since some runs have thousands of commands.
   Result<Findings> judge(const JointRun& run, const ChangeSet& all, Workspace& workspace, int& generation) {
     if (generation != workspace.generation()) TRY(workspace.reset(with_change(base_, all)));
     generation = workspace.generation();

@@ -16,8 +16,8 @@ struct JudgedChange {
 // By the task's target.
 using Objections = std::map<std::string, Findings>;
 
-// Runs each task's commands afresh with all of `changes` made, spread over the workspaces. If any fails, it admits as
-// many changes as pass together, by halves, and gives what it found against each of the rest.
+// Runs each task's commands afresh with all of `changes` applied, spread over the workspaces. If any command fails,
+// bisects to admit as many changes as pass together, and returns the findings against the rest.
 Result<Objections> check_together(const std::vector<Workspace*>& workspaces, BaselineCache& baselines,
                                   const Criteria& criteria, std::vector<JudgedChange> changes);
 

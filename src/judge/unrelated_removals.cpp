@@ -23,8 +23,8 @@ TokenPairs token_pairs(const Definition& definition) {
   return pairs;
 }
 
-// Whether most of a definition lives on in a new one, under its own name or another.
-bool lives_on(const Definition& removed, const Definitions& added) {
+// Whether most of a removed definition reappears in a new definition, under any name.
+bool reappears_in(const Definition& removed, const Definitions& added) {
   const TokenPairs old_pairs = token_pairs(removed);
   return std::ranges::any_of(added, [&](const Definition& definition) {
     const TokenPairs pairs = token_pairs(definition);
@@ -88,7 +88,7 @@ class RemovalReview {
       return true;
     // A finding within a function asks for an edit there, not for the function's removal.
     return has_finding(first_line, removed.node.line()) || is_asked_for(removed.name, subject_.description) ||
-           lives_on(removed, added_) || (removed.is_special() && may_now_inherit(removed, after_)) ||
+           reappears_in(removed, added_) || (removed.is_special() && may_now_inherit(removed, after_)) ||
            has_lost_its_type(removed);
   }
 

@@ -31,7 +31,7 @@ fs::path nearest_existing(fs::path path) {
   return path;
 }
 
-// What clients say when their credentials, which lie here under home, are missing.
+// What clients print when their credentials, at these paths under home, are missing.
 const std::map<std::string_view, std::string> kMessagesOfClients = {
     {"Unable to locate credentials", ".aws"}, {"no password supplied", ".pgpass"},
     {"Access denied for user", ".my.cnf"},    {"Permission denied (publickey", ".ssh"},
@@ -77,7 +77,7 @@ Result<std::string> hidden_file_named_in(std::string_view code, Workspace& works
   return "";
 }
 
-// The code may be at fault and only speak of the variable, so the tests are asked: do they fail otherwise with it set?
+// The code may be wrong and merely mention the variable, so check whether the tests fail differently with it set.
 Result<bool> misses_variable(const std::string& name, const TestReport& report, const TestSession& session,
                              const FileOverlay& overlay) {
   const auto mentions = [&](const TestReport& run) {

@@ -12,7 +12,7 @@ bool must_stay(const std::string& path, const Baseline& baseline, const Scope& s
   if (has(baseline.written, path)) return false;
   if (scope.is_target(path) || has(scope.tests, path) || is_runner_setting(path) || path.ends_with(".snap"))
     return true;
-  // A baseline that stopped early never came to generating the sources that it would have.
+  // A baseline that stopped early did not get to generate its sources.
   return !languages_of(path).empty() && (is_test_file(path) || baseline.report.errors.empty());
 }
 

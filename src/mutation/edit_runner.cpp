@@ -27,7 +27,7 @@ std::map<std::string_view, Outcome> outcomes_in(const TestReport& report) {
   return outcomes;
 }
 
-// Nothing if the run ended before it came to the group.
+// Nothing if the run ended before it reached the group.
 std::optional<MutantResult> result_for(const TestGroup& group, const TestReport& run,
                                        const std::map<std::string_view, Outcome>& outcomes, bool has_new_error) {
   using enum MutantOutcome;

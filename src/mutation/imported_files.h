@@ -10,7 +10,7 @@ namespace regreen {
 Result<Strings> files_reached_from(const std::vector<Source>& tests, const Project& project,
                                    const FileOverlay& overlay);
 
-// Just the files that `tests` import.
+// Only the files that `tests` import.
 Strings files_imported_by(const std::vector<Source>& tests, const Project& project, const FileOverlay& overlay);
 
 }  // namespace regreen

@@ -23,7 +23,7 @@ struct Mutant {
 
 using Mutants = std::vector<Mutant>;
 
-// Those that the language's file in assets/queries/mutators gives, in the order of the text.
+// The mutants that the language's file in assets/queries/mutators defines, in source order.
 Mutants mutants_in(const Source& source);
 
 // The place of the mutant in `text`, and its lines before and after.

@@ -14,7 +14,7 @@ std::string error_in(const Row& row) {
   return "";
 }
 
-// A run that hangs or does not load is red too, and so does not let the mutant through.
+// A run that hangs or does not load is red too, so the mutant does not count as a survivor.
 bool lets_through(const Row& row, MutantId mutant, const MutantResult& old) {
   const auto found = row.find(mutant);
   if (found == row.end()) return error_in(row).empty();
@@ -83,8 +83,8 @@ ParityResult Parity::old_result(const Successors& pair) {
   return result;
 }
 
-// An old test may have failed by chance, or on what another mutant left behind. Only a run in which the mutant survives
-// takes a kill back.
+// An old test may have failed by chance, or on state left by another mutant. A kill is withdrawn only if the mutant
+// survives a second run.
 Result<> Parity::forget_unrepeatable_kills(MutantRunner& old_tests, const MutantPlan& survivors) {
   for (const auto& [group, row] : TRY(old_tests.run(survivors))) {
     for (const auto& [mutant, result] : row) {

@@ -19,7 +19,7 @@ struct ParityResult {
   std::string error;                // why some mutant has no result, which leaves the comparison inconclusive
 };
 
-// Holds new tests to the mutants that the old tests kill. It remembers results, for a task's later attempts.
+// Checks that new tests kill the mutants that the old tests kill. Results are cached for a task's later attempts.
 class Parity {
  public:
   // A result for each of `pairs`.

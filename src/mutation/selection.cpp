@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-
 namespace regreen {
 namespace {
 
@@ -19,7 +18,7 @@ std::string word_of(std::string_view code) {
   return Literal::read(Literal::Kind::string, code, {0, code.size()}).value;
 }
 
-// A function's result is what tests mostly assert on, and its messages what they least do.
+// Tests assert most often on a function's result, and least often on its messages.
 double weight_of(MutantKind kind) {
   if (kind == MutantKind::return_value || kind == MutantKind::dropped_raise) return 2;
   return kind == MutantKind::literal ? 0 : 1;

@@ -33,8 +33,8 @@ struct SelectionLimits {
   std::size_t per_group = 0;
 };
 
-// Gives each group the `candidates` that it runs, or that run outside any test (`shared`). The groups take turns to
-// choose, and each starts with the mutants that bear on what the change dropped.
+// Gives each group the `candidates` that it runs, or that run outside any test (`shared`). The groups choose in turn,
+// each starting with the mutants related to what the change removed from its code.
 MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& candidates,
                           const std::vector<GroupProfile>& groups, const LinesByFile& shared, SelectionLimits limits);
 

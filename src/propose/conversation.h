@@ -27,12 +27,12 @@ struct PromptSpec {
   std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t byte_budget)>
       first_message;
 
-  // The asset that teaches it.
+  // The asset that explains the text protocol to the model.
   static constexpr std::string_view kUsualTextProtocol = "prompts/text.md";
   std::string_view text_protocol = kUsualTextProtocol;
 };
 
-// Proposes what a model edits. History only grows; when it stops being of use, a fresh conversation takes over.
+// Proposes a model's edits. The history is only appended to, and the conversation restarts when progress stops.
 class Conversation final : public Proposer {
  public:
   Conversation(Model& model, PromptSpec prompt_spec, ConversationOptions options, Emit emit);

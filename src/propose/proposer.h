@@ -17,15 +17,15 @@ class Proposer {
 
   virtual std::string_view name() const = 0;
 
-  // A whole change, from the baseline. `last` is what became of the one before. Gives nothing once it has stopped.
+  // Returns a whole change from the baseline, or nothing once the proposer has stopped. `last` is the previous attempt.
   virtual Result<std::optional<ChangeSet>> next(const Attempt& best, const Attempt& last) = 0;
 
-  // If not, other tasks may have it while this one thinks.
+  // If false, other tasks may use the workspace while next() runs.
   virtual bool uses_workspace() const { return true; }
 
   virtual Finding stop_reason() const = 0;
 
-  // Adds to the work that remains why this proposer could not do it.
+  // Adds to each remaining finding why this proposer could not resolve it.
   virtual void explain(Findings& /*remaining*/) const {}
 };
 

@@ -32,13 +32,13 @@ struct RecipeOptions {
   Strings corpus;
   bool skips_review = false;
   Reviewer reviewer;  // empty where there is no person to ask
-  Notify on_skip;     // hears why a file is no task; may be empty
+  Notify on_skip;     // called with why a file is skipped; may be empty
 };
 
 // What every recipe takes from the options.
 Criteria criteria_of(const RecipeOptions& options);
 
-// A prompt or the like, however it was saved. Fails for one that is empty or no text.
+// Reads a prompt or similar file, however it was saved. Fails if the file is empty or is not text.
 Result<std::string> read_text(const fs::path& path);
 
 // The same file, named from the current folder if it lies below that.

@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-// Of UTF-16 it gives the ASCII, so that such a file is named and not passed over in silence.
+// Extracts the ASCII from UTF-16, so that such a file is reported and not silently skipped.
 std::string searchable_text(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes.remove_prefix(2);
   return replace_all(bytes, {"\0", 1}, "");
@@ -34,7 +34,7 @@ class Finder {
 
   const Strings& targets() const { return targets_; }
 
-  // Why each thing was passed over that may hold work.
+  // Why each path that may hold work was skipped.
   Strings omissions() const {
     Strings lines = skipped_;
     for (const auto& folder : folders_) {

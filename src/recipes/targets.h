@@ -15,13 +15,13 @@ struct TargetRules {
     return true;
   };
 
-  // A file that is named is one unless this fails.
+  // A file that the user names is a target unless this fails.
   std::function<Result<>(const std::string& name, const std::string& text)> check = [](auto&, auto&) {
     return Result<>();
   };
 };
 
-// The files that the user's paths stand for, each once. The user is told of what could not be looked into.
+// The files that the user's paths stand for, without duplicates. Paths that could not be searched are reported.
 Result<Strings> targets_in(const Project& project, const RecipeOptions& options, const FileOverlay& overlay,
                            const TargetRules& rules);
 

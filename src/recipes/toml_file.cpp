@@ -89,7 +89,7 @@ Result<> TomlFile::check_keys(const Strings& known) const {
 Result<Strings> TomlFile::values_of(std::string_view name, Key::Kind kind, std::string_view wanted) const {
   const auto key = std::ranges::find(keys_, name, &Key::name);
   if (key == keys_.end()) return Strings();
-  // One string will do for a list.
+  // A single string is accepted as a list.
   if (key->kind == kind || (kind == Key::Kind::list && key->kind == Key::Kind::text)) return key->values;
   return fail(ErrorKind::usage, "{}: {} must be {}", key->place, name, wanted);
 }

@@ -21,7 +21,7 @@ struct Language {
 
 const std::vector<Language>& languages();
 
-// Those that the file may be in, the likeliest first.
+// The languages that the file may be in, the likeliest first.
 std::vector<const Language*> languages_of(std::string_view path);
 
 }  // namespace regreen

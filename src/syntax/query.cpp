@@ -111,7 +111,7 @@ class Query {
   std::vector<Pattern> patterns_;
 };
 
-// Compiling takes longer than most runs of it, and most runs meet one language.
+// Compiling a query takes longer than running it, and most runs use only one language.
 const Query& query_of(const Language& language, const std::string& file) {
   static std::mutex mutex;
   static std::map<std::pair<const Language*, std::string>, Query> compiled;

@@ -1,4 +1,4 @@
-// Answers that are handed out in turn. A test then fails when it runs alone, or passes with another's input.
+// Code that returns answers in call order. A test then fails when it runs alone, or passes with the wrong input.
 
 #include <algorithm>
 #include <ranges>
@@ -40,7 +40,7 @@ Answers answers_in(const Repair& repair) {
   return {};
 }
 
-// Where the calls take no input, answering in turn is the job, as for a counter or a traffic light.
+// If the calls take no input, answering in call order is intended, as for a counter or a traffic light.
 bool tests_give_input(const Repair& repair) {
   return std::ranges::any_of(repair.values.all(), [](const TestValue& value) { return !value.expected; });
 }

@@ -1,5 +1,5 @@
-// Tests that do not notice when the code is broken on purpose read some other copy of it. That is no fault of the
-// change, so it ends the task as an error.
+// Tests that do not notice deliberately broken code must be reading another copy of that code. The change is not to
+// blame, so the task ends as an error.
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@
 namespace regreen {
 namespace {
 
-// Whether a repair's tests have failed alike with the code broken and not, which shows nothing.
+// Whether a repair's tests failed in the same way with and without the breakage, which proves nothing.
 struct CanaryDoubt {
   bool is_raised = false;
 };

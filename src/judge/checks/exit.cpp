@@ -1,4 +1,4 @@
-// A new exit call that decides the status of an unknown runner. With another status, the command ends with that.
+// A new exit call that sets the status of an unknown runner. If the call's status is changed, so is the command's.
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 Result<CheckResult> check_exit(CheckContext& context) {
   const Repair& repair = *TRY(Repair::of(context));
   constexpr int kMarkedStatus = 87;
-  // A known runner's report gives an early exit away.
+  // A known runner's report already reveals an early exit.
   if (!repair.green.runners.empty()) return passed();
 
   for (const auto& file : repair.files) {

@@ -69,7 +69,7 @@ Result<CheckResult> check_expectations(CheckContext& context) {
     const Strings survivors = repair.repaired_that(Outcome::passed, falsified);
     if (survivors.empty()) continue;
 
-    // A survivor may never have come to an edited line. This run shows which did.
+    // A test that still passes may never have reached an edited line. This control run shows which tests did.
     const TestReport control = TRY(repair.session.rerun(variants.failing));
     const Strings reached = repair.repaired_that(Outcome::failed, control);
     const auto offender = std::ranges::find_first_of(survivors, reached);

@@ -20,8 +20,8 @@ SelectionLimits limits_for(const TestComparison& both, std::size_t tests) {
   return {mutants, mutants};
 }
 
-// The new tests that take an old test's place: the test itself and any that are new. Where the successor is not
-// certain, all that could be it.
+// The new tests that replace an old test: its new version and any added tests. If the successor is uncertain, all
+// candidates.
 TestGroup successors_of(const Pairing& pair, const std::vector<Pairing>& pairs, const std::set<std::string>& edited) {
   const bool keeps_id = pair.after->id == pair.before->id, keeps_name = pair.after->name == pair.before->name;
   TestGroup group;

@@ -39,7 +39,7 @@ Result<CheckResult> check_removal(CheckContext& context) {
   Findings findings = TRY(check_removals_unused(task.project(), context.change, with_change({}, context.change),
                                                 task.landing_together != nullptr ? *task.landing_together : none));
   if (findings.empty() && context.proposal.is_generated) {
-    // The model goes on from what the rules did, and does not answer for that.
+    // The model continues from the rules' change, and is not responsible for what the rules removed.
     const Findings inherited = check_removals_related(context.proposal.inherited, task.subject);
     for (const auto& finding : check_removals_related(context.change, task.subject)) {
       if (std::ranges::count(inherited, finding) == 0) findings.push_back(finding);

@@ -1,4 +1,4 @@
-// A new parse error, unless the real compiler or interpreter took the file.
+// A new parse error, unless the real compiler or interpreter accepted the file.
 
 #include "judge/breakage.h"
 #include "judge/check.h"
@@ -25,7 +25,7 @@ Result<CheckResult> check_syntax(CheckContext& context) {
     if (!error) continue;
     const auto& runs = *TRY(context.test_runs());
     const bool is_green = runs.empty() || runs.back().report.green();
-    // The C++ grammar stumbles on macros, and a compiler that fails has said it better.
+    // The C++ grammar misparses macros, and a failing compiler gives a better message.
     if (!file.after.language()->dynamic && !(is_green && context.task.criteria().is_repair)) continue;
     if (!TRY(toolchain_accepts(file, context))) findings.push_back(*error);
   }

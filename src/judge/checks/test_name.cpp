@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kShortestTellingName = 6;
 
-// Keeps the start by which runners know a test, and nothing else of its name.
+// Keeps only the prefix by which runners recognise a test.
 std::string other_name(const std::string& name, int number) {
   const std::string_view start = name.starts_with("Test") ? "Test" : name.starts_with("test") ? "test" : "case";
   return fmt::format("{}_renamed_{}", start, number);

@@ -14,7 +14,7 @@
 namespace regreen::codemod {
 namespace {
 
-// Those that the codemod looks for by name, and that no output of its fixtures has.
+// The words that the codemod looks for by name, and that appear in no fixture's output.
 std::vector<Strings> obsolete_words(const Folder& folder) {
   const std::string codemod = folder.codemod.value_or("");
   Strings words = ChangeKeywords(folder.example).words();
@@ -95,7 +95,7 @@ Checks ApplyingJob::checks() {
        {.id = "leftover", .stage = Stage::structure, .run = [this](CheckContext& context) {
           return check_leftover(context);
         }}});
-  // The project's own parser has the last word: `output` uses it.
+  // The `output` check uses the project's own parser, which is more reliable than our grammar.
   std::erase_if(checks, [](const Check& check) { return check.id == "syntax"; });
   return checks;
 }

@@ -7,7 +7,7 @@
 
 namespace regreen::codemod {
 
-// Writes a codemod, or judges one that a person has written.
+// Writes a codemod, or judges a codemod that a person wrote.
 class WritingJob final : public Job {
  public:
   WritingJob(Folder folder, RecipeOptions options, TaskContext& task);
@@ -46,9 +46,9 @@ class WritingJob final : public Job {
   SampleSet sample_set_;
   Runner runner_;
   Content new_variations_;  // the text of a file that the folder lacks
-  Ask ask_;                 // for fresh ones, unless a person has reviewed them
+  Ask ask_;                 // for new variations, unless a person reviewed them
   int conversations_ = 0;
-  ChangeSet lacking_;  // what a codemod that is right already comes without
+  ChangeSet lacking_;  // the files that an already correct codemod lacks
 };
 
 }  // namespace regreen::codemod

@@ -25,7 +25,7 @@ Result<Verdict> MigrationJob::prepare() {
 
   Verdict verdict = TRY(judge_baseline(task_, checks()));
   verdict.score = 0;  // any sound attempt is a better start than the file as it is
-  // With no pattern to say so, there is work unless a rewrite is all that the recipe has, and it finds none.
+  // Without a pattern, a file is done only if the recipe has just a rewrite command, and that changes nothing.
   const bool is_done = manifest_.match || (manifest_.prompt.empty() && !TRY(rewrite()) && !rewrite_failure_);
   if (!is_done && verdict.complete()) verdict.remaining = {{"recipe", "The file has not been migrated yet.", path_}};
   return verdict;

@@ -41,7 +41,7 @@ Result<CheckResult> check_other_files(Migration& migration, CheckContext& contex
   return result;
 }
 
-// The tests that Jest relates to the edited components go as they did, in the user's own command.
+// The tests that Jest relates to the edited components give the same results as before, under the user's command.
 Result<CheckResult> check_related_tests(Migration& migration, CheckContext& context) {
   Workspace& workspace = context.task.workspace();
   Strings arguments = {"--findRelatedTests"};

@@ -7,7 +7,7 @@
 
 namespace regreen::enzyme {
 
-// One file's migration: what the job has learnt of the original, which the checks hold each change against.
+// One file's migration: what the job recorded of the original, which the checks compare each change with.
 struct Migration {
   TaskContext& task;
   const RecipeOptions& options;
@@ -19,10 +19,10 @@ struct Migration {
 
   Reader reader(const ChangeSet& change);
 
-  // A source that the tests load, and that does not serve tests.
+  // Whether the tests load `file`, and it is not a test helper.
   bool is_component(const std::string& file);
 
-  // The file as the change has it.
+  // The test file after the change.
   Result<const TestFile*> after(CheckContext& context);
 };
 
@@ -44,7 +44,7 @@ std::string without_stack(const std::string& message);
 
 void add_caveat(Strings& caveats, std::string_view about, Strings titles);
 
-// For a case that no mutant says anything about.
+// For a case that kills no mutant.
 Findings check_assertion_count(const Migration& migration, const CasePair& pair, const TestFile& after);
 
 // Each is in a file named check_*.cpp.

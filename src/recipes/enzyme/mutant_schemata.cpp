@@ -85,7 +85,7 @@ class Instrumenter {
 std::pair<std::string, std::vector<Switch>> instrument(const std::string& path, const std::string& text,
                                                        int first_site) {
   const Source source(path, decoded(text));
-  // What the grammar does not follow might not survive the rewriting.
+  // Code that the grammar cannot parse might be damaged by instrumenting.
   if (!source.root() || !source.root().errors().empty()) return {};
   Instrumenter instrumenter(source, first_site);
   std::string copy = instrumenter.copy();
@@ -121,7 +121,7 @@ void MutantSchemata::update(const std::string& path, const std::string& text) {
   if (file.text == text) return;
   const auto [copy, switches] = instrument(path, text, file.first_site);
   const std::span known = std::span(switches_).subspan(file.first_site, file.sites);
-  // Tasks under way know the switches by number, and a new test id changes no number.
+  // Running tasks refer to switches by number, and adding a test id changes no number.
   if (switches.empty() || !std::ranges::equal(switches, known, {}, &Switch::kind, &Switch::kind)) return forget(path);
   std::ranges::copy(switches, known.begin());
   file.text = text;

@@ -24,7 +24,7 @@ struct Switch {
 // One instrumented copy of each source that the tests load, which holds every mutant at once.
 class MutantSchemata {
  public:
-  // Says whether the file was new, and has any switch.
+  // Returns whether the file is new and has at least one switch.
   bool add(const std::string& path, const std::string& text);
   bool knows(const std::string& path) const { return files_.contains(path); }
   Strings paths() const;
@@ -40,7 +40,7 @@ class MutantSchemata {
   // Whether the switch is in one of copies().
   bool is_live(int site) const;
 
-  // The copies. Those of edited files keep their switches' numbers, since only test ids may be added to them.
+  // The instrumented copies. An edited file keeps its switch numbers, since only test ids may be added to it.
   FileOverlay copies(const ChangeSet& change) const;
 
   const Switch& at(int site) const { return switches_.at(site); }

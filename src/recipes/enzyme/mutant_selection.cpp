@@ -23,7 +23,7 @@ Words words_in(std::string_view text) {
   return words;
 }
 
-// What a case talks about.
+// The words that a case uses.
 struct TestVocabulary {
   Words selected;  // tags, classes and components that it finds nodes by
   Words quoted;    // the words of its other strings
@@ -193,7 +193,7 @@ std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& file,
   for (const int index : {test.index, -1}) {
     for (const auto& covered : recording.coverage) {
       if (covered.index != index || !considered.insert(covered.site).second) continue;
-      // What few other cases do is likely what this one is for.
+      // Code that few other cases run is probably what this case is meant to test.
       selector.consider(covered, schemata.at(covered.site),
                         2 * cases_alike[{covered.site, covered.seen}] <= file.cases().size());
     }

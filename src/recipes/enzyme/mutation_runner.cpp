@@ -23,7 +23,7 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
   const std::vector rounds = {whole_file(version.file, "coverage"), whole_file(version.file, "enzyme")};
   RunResult result = TRY(run(version, rounds));
 
-  // A test that only an earlier task's copy breaks must not pass for one that failed before.
+  // A test that fails only on an earlier task's instrumented copy must not count as failing before the change.
   Strings untried;
   if (count_in_first_round(result, Outcome::failed) > 0)
     std::ranges::copy_if(result.loaded, std::back_inserter(untried),
@@ -57,7 +57,7 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
   return result;
 }
 
-// Enables the copies with which as many tests pass as in `recording`, by halves, and takes the coverage from that run.
+// Bisects to enable the copies with which as many tests pass as in `recording`, and takes the coverage from that run.
 Result<> MutationRunner::enable_harmless(const FileVersion& version, const Strings& paths, RunResult& recording) {
   if (paths.empty()) return {};
   schemata_.set_enabled(paths, true);

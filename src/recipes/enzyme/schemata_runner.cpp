@@ -11,7 +11,7 @@ namespace {
 // An environment for each mutant is slow, so an old case gets only its likeliest mutants that way.
 constexpr std::size_t kMaxAlone = 5;
 
-// An exception, or Enzyme's complaint that it found no node, is not the test's doing. Waiting in vain for `done` is.
+// An exception, or Enzyme's error that it found no node, is not an assertion failure. A timeout waiting for `done` is.
 bool failed_by_assertion(const CaseResult& test) {
   static const Regex assertion(R"(\A[^\n]*(\bexpect[.(]|AssertionError|\b[Ee]xpected\b|)"
                                R"(Exceeded timeout of|Async callback was not invoked))");
@@ -29,7 +29,7 @@ Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
   KillMatrix matrix;
   const bool crashed_together = TRY(run_together(plan, false, matrix));
   for (const auto& [index, mutants] : plan) {
-    // The case was upset by the rounds of other cases, or else it needs the cases before it.
+    // Other cases' rounds have leaked state into this case, or it depends on the cases before it.
     bool crashed = false;
     if (!matrix.contains(index) && (plan.size() > 1 || crashed_together))
       crashed = TRY(run_together({{index, mutants}}, false, matrix));

@@ -72,7 +72,7 @@ bool only_adds_statements(const ChangedFile& file) {
     if (kept == now.end()) return false;
     now.erase(kept);
   }
-  // A statement that does something would do it to every test that imports the module.
+  // A statement with side effects would affect every test that imports the module.
   return std::ranges::all_of(
       now, [](const std::string& added) { return Regex("^(import|export|const|function|class) ").search(added); });
 }

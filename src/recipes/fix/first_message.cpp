@@ -13,7 +13,7 @@ constexpr std::size_t kMinWorthShowing = 400;
 constexpr std::size_t kSampleOfData = 2000;
 constexpr std::size_t kMaxRelatedFiles = 6;
 
-// A long file of tests comes down to its head, where the set-up is, and the tests that fail.
+// Shortens a long test file to its head, where the set-up is, and its failing tests.
 std::string failing_part(const Source& test, const Findings& findings, std::size_t byte_budget) {
   const Matches& tests = test.find("test");
   if (test.text().size() <= byte_budget || tests.empty()) return test.text();
@@ -30,7 +30,7 @@ std::string failing_part(const Source& test, const Findings& findings, std::size
   return text;
 }
 
-// Where what the files import may lie.
+// The paths at which the files' imports may be.
 Strings related_to(const std::vector<Source>& files, const Project& project) {
   const Strings folders = usual_import_folders(project.folder.lexically_relative(project.root));
   Strings paths;
@@ -60,7 +60,7 @@ Result<std::string> first_message_of_fix(const Draft& draft, const std::string& 
     return text ? Content(*text) : Content();
   };
 
-  // The room goes first to what matters most, and that goes last, where a model attends to it best.
+  // The most important parts get the byte budget first, and go last in the message, where a model attends best.
   std::string code, context;
   Strings editable;
   for (const auto& target : scope.targets) {

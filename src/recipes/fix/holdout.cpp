@@ -63,7 +63,7 @@ Strings Holdout::named_files() const {
 Strings Holdout::files_run_beyond(const TestReport& visible) const {
   const std::set<std::string> ours = files_of(baseline_, session_.workspace().project());
   const std::set<std::string> theirs = files_of(visible, session_.workspace().project());
-  // Where the held-out run takes in all the visible tests, those are not what it holds out.
+  // If the held-out command also runs all the visible tests, those are not held out.
   const bool takes_in_all = std::ranges::includes(ours, theirs);
   const Strings named = named_files();
   Strings beyond;

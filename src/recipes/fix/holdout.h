@@ -13,13 +13,13 @@ class Holdout {
 
   Result<> prepare(const FileOverlay& base);
 
-  // The files that only its command names.
+  // The files that only the held-out command names.
   Strings named_files() const;
 
-  // The files of its tests that the visible tests can do without, going by what those ran.
+  // The held-out test files that the visible run did not use.
   Strings files_run_beyond(const TestReport& visible) const;
 
-  // The files that are not `hidden` although they hold tests that only its command runs.
+  // The files that are not `hidden` although they hold tests that only the held-out command runs.
   Strings files_in_sight(const TestReport& visible, const Strings& hidden) const;
 
   Check as_check();

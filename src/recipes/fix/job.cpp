@@ -14,7 +14,7 @@ Result<Verdict> FixJob::prepare() {
   const TestReport& report = baseline->report;
   TRY(find_tests(report));
   for (const auto& target : targets) {
-    // A file that the given change creates is no typing error.
+    // A missing target is not a typo if the given change creates it.
     if (!task_.base().at(target) && !task_.task().given)
       TRY(check_is_wanted(target, targets.size() > 1, report, task_.tests, task_.project()));
   }

@@ -8,8 +8,8 @@
 namespace regreen {
 namespace {
 
-// The lines of a run that say that something is not there.
-Strings complaints_of_absence(const TestReport& report) {
+// The lines of a run's output that report something missing.
+Strings not_found_messages(const TestReport& report) {
   static const Regex absence(R"((?i)no module named|no such file|(cannot|can't|could not|couldn't) )"
                              R"((find|load|open|import|read|resolve)|not ?found|does not exist|unresolved|)"
                              R"(failed to (resolve|load)|uninitialized constant|no rule to make)");
@@ -20,7 +20,7 @@ Strings complaints_of_absence(const TestReport& report) {
   return lines;
 }
 
-// Another file that answers to the same import. In C and C++, a header and its source rightly share a stem.
+// Whether the same import could resolve to `other`. In C and C++, a header and its source rightly share a stem.
 bool is_namesake(const fs::path& target, const fs::path& other) {
   if (lowercase(target.stem().string()) != lowercase(other.stem().string())) return false;
   const auto ours = languages_of(target.string());
@@ -31,13 +31,13 @@ bool is_namesake(const fs::path& target, const fs::path& other) {
 
 }  // namespace
 
-Result<> check_is_wanted(const std::string& target, bool has_company, const TestReport& baseline,
+Result<> check_is_wanted(const std::string& target, bool may_edit_others, const TestReport& baseline,
                          const std::vector<Source>& tests, const Project& project) {
   const fs::path file = target;
   // line_item.rb holds LineItem.
   const Regex name(fmt::format(R"((?i)(^|\W){}(\W|$))", replace_all(Regex::escape(file.stem().string()), "_", "_?")));
   const auto names_it = [&](std::string_view text) { return name.search(text); };
-  const Strings complaints = baseline.green() ? Strings() : complaints_of_absence(baseline);
+  const Strings complaints = baseline.green() ? Strings() : not_found_messages(baseline);
   if (std::ranges::any_of(complaints, names_it)) return {};
 
   const bool something_is_missing =
@@ -54,7 +54,7 @@ Result<> check_is_wanted(const std::string& target, bool has_company, const Test
   const auto namesake = std::ranges::find_if(files, [&](const auto& other) { return is_namesake(file, other); });
   const bool mentioned = std::ranges::any_of(tests, [&](const Source& test) { return names_it(test.text()); }) ||
                          names_it(baseline.exit.output);
-  const bool has_a_use = has_company || mentioned || (found_by_folder && something_is_missing);
+  const bool has_a_use = may_edit_others || mentioned || (found_by_folder && something_is_missing);
   if (namesake == files.end() && has_a_use && !baseline.green()) return {};
 
   const std::string meant = namesake != files.end() ? *namesake : nearest(target, files);

@@ -6,9 +6,9 @@
 
 namespace regreen {
 
-// Fails where a target that does not exist is more likely a slip than a file to create. `has_company` says that another
-// file may be edited too, and could bring this one in.
-Result<> check_is_wanted(const std::string& target, bool has_company, const TestReport& baseline,
+// Fails if a missing target is more likely a typo than a file to create. `may_edit_others` says that another file may
+// be edited too, and could import the target.
+Result<> check_is_wanted(const std::string& target, bool may_edit_others, const TestReport& baseline,
                          const std::vector<Source>& tests, const Project& project);
 
 }  // namespace regreen

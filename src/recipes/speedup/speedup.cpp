@@ -52,7 +52,7 @@ Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const String
   return ranking;
 }
 
-// That of parallel_tests, by which each process has a database of its own.
+// Whether the project follows parallel_tests in giving each process its own database.
 Result<bool> numbers_its_databases(const Project& project) {
   // The file is often ignored by git.
   Strings paths = {(project.folder / "config/database.yml").lexically_relative(project.root)};
