@@ -12,7 +12,7 @@ Result<bool> notices_breakage(TestSession& session, const Strings& paths, const 
 // whether or not the file is broken.
 bool would_fail_to_load(const std::vector<Source>& tests, const Strings& paths);
 
-// The error for tests that should notice, and do not.
+// The error for tests that do not notice when `paths` are broken.
 tl::unexpected<Error> reads_another_copy(const TestSession& session, const Strings& paths);
 
 }  // namespace regreen

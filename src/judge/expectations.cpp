@@ -87,8 +87,8 @@ std::optional<Edit> falsify(const Source& test, const Expectation& expectation) 
     const Literals literals = test.literals_in(expectation.expected);
     // Zero can be equal across units: 0/2 equals 0/3, and 0 dollars may equal 0 euros.
     const bool is_zero = literals.size() == 2 && literals[0].is_number() && literals[0].number() == 0;
-    const Literal& telling = is_zero ? literals.front() : literals.back();
-    if (auto edit = telling.altered(test.text())) return within_first_word(test, telling, *edit);
+    const Literal& to_alter = is_zero ? literals.front() : literals.back();
+    if (auto edit = to_alter.altered(test.text())) return within_first_word(test, to_alter, *edit);
   }
   if (test.language()->dynamic) return Edit{expectation.expected, "'some other value'"};
   return std::nullopt;

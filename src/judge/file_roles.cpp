@@ -23,16 +23,16 @@ Strings lines_about_tests(std::string_view text) {
       R"(\b(ruff|mypy|black|isort|flake8|pylint|pyright|coverage|setuptools|poetry)\b)");
   Strings found;
   bool in_section = false;
-  bool passed_over = false;
+  bool in_unrelated_section = false;
   std::size_t below = std::string_view::npos;
   for (const auto line : lines_of(text)) {
     const std::string_view words = trim(line);
     if (words.empty() || words.starts_with('#')) continue;
     if (section.matches(words)) {
       in_section = about.search(words);
-      passed_over = unrelated_setting.search(words);
+      in_unrelated_section = unrelated_setting.search(words);
     }
-    if (passed_over) continue;
+    if (in_unrelated_section) continue;
     if (indentation_of(line).size() <= below) {
       below = about.search(words) ? indentation_of(line).size() : std::string_view::npos;
     }

@@ -317,7 +317,7 @@ class Examiner {
 };
 
 // The literal that is least likely to collide with another key once it is altered.
-Literal most_telling(const Literals& key) {
+Literal longest_literal(const Literals& key) {
   return *std::ranges::max_element(key, {}, [](const Literal& literal) { return literal.value.size(); });
 }
 
@@ -350,7 +350,7 @@ std::vector<Suspect> suspects_in(const ChangedFile& file, const TestValues& valu
   for (const auto& branch : examiner.branches()) {
     const Sign sign = examiner.sign_of(branch);
     if (sign == Sign::none) continue;
-    Suspect suspect{most_telling(branch.key),
+    Suspect suspect{longest_literal(branch.key),
                     std::max<std::size_t>(1, values.most_tests_of(branch.key, branch.answer))};
     const auto is_it = [&](const Suspect& other) { return other.literal.span == suspect.literal.span; };
     auto& list = sign == Sign::strong ? strong : weak;
