@@ -22,7 +22,8 @@ WorkspaceOptions workspace_options(const Invocation& invocation) {
   const Options& options = invocation.options;
   WorkspaceOptions workspace{.isolation = options.isolation.value_or(Isolation::automatic),
                              .hidden_variables = hidden_variables()};
-  for (const auto& path : options.expose) workspace.exposed_paths.push_back(briefly(invocation.project.folder / path));
+  for (const auto& path : options.expose)
+    workspace.exposed_paths.push_back(display_path(invocation.project.folder / path));
   std::erase_if(workspace.hidden_variables, [&](const auto& name) { return has(options.pass_env, name); });
   workspace.runs_model_code = invocation.request.action != Action::verify && !options.profile.value_or(false) &&
                               (model_name(invocation) != kNoModel || invocation.has_agent());

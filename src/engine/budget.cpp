@@ -103,7 +103,7 @@ void Budget::trip_on(const ModelError& error) {
   if (error.kind == ErrorKind::capped) breaker_.trip({kBudgetCheck, error.message});
   if (error.is_outage) {
     breaker_.trip({kEnvironmentCheck,
-                   "The model is not available, so it was asked no more. `regreen resume` goes on once "
+                   "The model is not available, so no more requests were sent. `regreen resume` goes on once "
                    "that is fixed.\n" +
                        error.message});
   }

@@ -41,7 +41,7 @@ class ReplayingModel final : public Model {
   void forget() { replies_.clear(); }
 
   // Whether the latest reply was replayed, and so is already in the journal.
-  bool is_repeating() const { return asked_ > 0 && asked_ <= replies_.size(); }
+  bool is_replaying() const { return asked_ > 0 && asked_ <= replies_.size(); }
 
  private:
   Model& model_;

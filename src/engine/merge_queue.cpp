@@ -56,7 +56,7 @@ Result<std::vector<Assignment>> MergeQueue::finish() {
   return merge_batch();
 }
 
-bool MergeQueue::is_overtaken(const ChangeSet& change) const {
+bool MergeQueue::is_stale(const ChangeSet& change) const {
   return std::ranges::any_of(change, [&](const auto& file) {
     return landed_.contains(file.first) && !project_.holds(file.first, file.second.before);
   });
@@ -73,8 +73,8 @@ Result<std::vector<Assignment>> MergeQueue::merge_batch() {
   for (auto& waiting : std::exchange(waiting_, {})) {
     refuse_if_branch_changed(waiting.pending);
     const ChangeSet& change = waiting.pending.change;
-    const bool overlaps = is_overtaken(change) ||
-                          std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
+    const bool overlaps =
+        is_stale(change) || std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
     if (overlaps && !options_.dry_run && !waiting.task->given) {
       again.push_back({waiting.task, {}, std::move(waiting.pending)});
       continue;

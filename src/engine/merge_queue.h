@@ -41,7 +41,7 @@ class MergeQueue {
   using Definers = std::vector<std::pair<const Waiting*, ChangeSet>>;
 
   Result<std::vector<Assignment>> merge_batch();
-  bool is_overtaken(const ChangeSet& change) const;
+  bool is_stale(const ChangeSet& change) const;
   Result<> confirm(const std::vector<Waiting*>& batch);
   Result<> run_together(const std::vector<Waiting*>& batch);
   Result<bool> reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const;

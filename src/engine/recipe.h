@@ -17,7 +17,7 @@ using Ask = std::function<Result<std::string>(const std::string& instructions, c
 // Files for a person to look over before the task goes on.
 struct Pause {
   ChangeSet files;
-  std::string how_to_go_on;
+  std::string resume_hint;
 };
 
 // A recipe's work on one task. It has sole use of the workspace during a call; other jobs may use it between calls.
@@ -72,7 +72,7 @@ struct Recipe {
   std::function<Result<Strings>(Workspace&, const Strings& targets, const Emit&)> rank;
 
   // Why tests may not run side by side, or "" if they may.
-  std::function<std::string()> why_one_at_a_time;
+  std::function<std::string()> reason_to_serialize;
 
   // with_tasks() fills in these.
   std::vector<Task> tasks;

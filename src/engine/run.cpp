@@ -52,7 +52,8 @@ Result<> Run::fill_pool() {
     TRY(emitter("")(Notice{"Tasks run one at a time, since in place there is only one tree."}));
   }
   int size = std::min(options_.jobs, options_.test_jobs);
-  if (const std::string why = size > 1 && recipe_.why_one_at_a_time ? recipe_.why_one_at_a_time() : ""; !why.empty()) {
+  if (const std::string why = size > 1 && recipe_.reason_to_serialize ? recipe_.reason_to_serialize() : "";
+      !why.empty()) {
     size = 1;
     TRY(emitter("")(Notice{fmt::format("Tests run one at a time: {}.", why)}));
   }
@@ -120,7 +121,7 @@ Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, Poole
   const Emit emit = emitter(assignment.task->target);
   if (const auto replacement = merge_queue_.branch().replacement())
     return emit(TaskEnded{.reasons = {{"conflict", *replacement + "."}}}).map([] { return std::vector<Assignment>(); });
-  Result<PendingChange> pending = caught([&] { return solver_.work_on(assignment, pooled, emit); });
+  Result<PendingChange> pending = catch_exceptions([&] { return solver_.work_on(assignment, pooled, emit); });
   if (!pending && (pending.error().kind == ErrorKind::usage || pending.error().kind == ErrorKind::interrupted)) {
     TRY(emit(ended_by(pending.error())));
     return tl::unexpected(pending.error());
@@ -129,7 +130,8 @@ Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, Poole
 }
 
 void Run::work(PooledWorkspace& pooled) {
-  while (const auto assignment = queue_.take()) queue_.finish(caught([&] { return work_on(*assignment, pooled); }));
+  while (const auto assignment = queue_.take())
+    queue_.finish(catch_exceptions([&] { return work_on(*assignment, pooled); }));
 }
 
 Emit Run::emitter(const std::string& target) {

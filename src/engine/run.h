@@ -9,7 +9,7 @@ namespace regreen {
 
 // Turns an exception into an error, so that one task's failure does not stop the rest.
 template <class Work>
-auto caught(Work work) -> decltype(work()) try {
+auto catch_exceptions(Work work) -> decltype(work()) try {
   return work();
 } catch (const std::range_error& over_a_limit) {
   return fail(ErrorKind::environment, "{}", over_a_limit.what());

@@ -31,9 +31,9 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
     const Proposal proposal{.change = change, .is_generated = by == "model" || by == "agent", .inherited = by_rules_};
     Verdict verdict =
         TRY(pooled_.with_low_priority_lease(task_.emit(), [&] { return run_checks(task_, job_.checks(), proposal); }));
-    const ChangeSet finished = std::exchange(verdict.finished, {}).value_or(change);
-    const std::string diff = TRY(unified_diff(finished));
-    last_ = {finished, std::move(verdict), diff};
+    const ChangeSet final_change = std::exchange(verdict.final_change, {}).value_or(change);
+    const std::string diff = TRY(unified_diff(final_change));
+    last_ = {final_change, std::move(verdict), diff};
   }
   const Verdict& verdict = last_.verdict;
   if (verdict.complete() || (verdict.sound() && verdict.score > best_.verdict.score)) {

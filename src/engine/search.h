@@ -17,7 +17,7 @@ class Search {
 
   Result<> consider(const ChangeSet& change, std::string_view by);
 
-  void let_explain(const Proposer& proposer) { proposer.explain(best_.verdict.remaining); }
+  void add_explanations(const Proposer& proposer) { proposer.explain(best_.verdict.remaining); }
 
   const Verdict& baseline() const { return baseline_; }
   const Attempt& best() const { return best_; }

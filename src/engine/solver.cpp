@@ -61,7 +61,7 @@ class Solver::Work {
     if (const auto pause = given ? std::nullopt : TRY(pooled_.with_lease(emit_, preflight)))
       return PendingChange{{.status = Status::paused,
                             .diff = TRY(unified_diff(pause->files)),
-                            .reasons = {{"review", pause->how_to_go_on}}},
+                            .reasons = {{"review", pause->resume_hint}}},
                            pause->files};
     TRY(search_.prepare());
     if (!given) return solve();
@@ -75,7 +75,7 @@ class Solver::Work {
   bool is_new_event(const Event& event) {
     const bool is_exchange = std::holds_alternative<Asked>(event) || std::holds_alternative<Answered>(event);
     was_answered_ |= std::holds_alternative<Answered>(event);
-    const bool is_new = !is_exchange || !model_ || !model_->is_repeating();
+    const bool is_new = !is_exchange || !model_ || !model_->is_replaying();
     has_asked_ |= is_exchange && is_new;
     return is_new;
   }
@@ -143,23 +143,25 @@ class Solver::Work {
     const auto rules = solver_.may_use_rules() && !is_done() ? job_->rules() : nullptr;
     if (rules) {
       TRY(search_.improve(*rules));
-      search_.let_explain(*rules);
+      search_.add_explanations(*rules);
     }
     const auto proposer = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
     if (is_done() || (rules && !proposer))
       return rules && search_.attempts() == 0 ? Findings{rules->stop_reason()} : Findings();
     if (solver_.recipe_.has_rules_only)
-      return Findings{{"model", "This recipe has no prompt, so only its rewrite can do anything. Give it one."}};
+      return Findings{
+          {"model", "This recipe has no prompt, so only its rewrite command can change files. Add a prompt."}};
     if (!proposer) {
       return Findings{
-          {"model", "There is no model to ask. Set a provider's key, or give --model; regreen doctor tells more."}};
+          {"model",
+           "There is no model to ask. Set a provider's key, or give --model; run `regreen doctor` for details."}};
     }
     if (const auto reason = TRY(solver_.reason_to_stop(emit_))) {
       was_stopped_ = true;
       return Findings{*reason};
     }
     const Result<> outcome = search_.improve(*proposer);
-    if (rules) search_.let_explain(*rules);
+    if (rules) search_.add_explanations(*rules);
     TRY(outcome);
     return is_done() ? Findings() : Findings{proposer->stop_reason()};
   }
@@ -236,7 +238,7 @@ Result<PendingChange> Solver::work_on(const Assignment& assignment, PooledWorksp
           .diff = earlier->ended.diff,
           .reasons = {{"conflict",
                        "Another task has changed the same lines. `regreen resume --retry`, with a model or "
-                       "an agent, does this one again."}}};
+                       "an agent, runs this task again."}}};
     }
     pending.ended.spent_elsewhere = earlier->ended.spent_elsewhere;
   }

@@ -17,6 +17,13 @@ std::shared_ptr<const Baseline> BaselineCache::find(const Key& key) const {
   return found != baselines_.end() ? found->second : nullptr;
 }
 
+std::uint64_t BaselineCache::hash_of(const FileOverlay& files) {
+  std::string all;
+  for (const auto& [path, content] : files)
+    all += fmt::format("{}{}{}\n", path, '\0', content ? std::to_string(stable_hash(*content)) : "");
+  return stable_hash(all);
+}
+
 int BaselineCache::tree_version() const {
   const std::scoped_lock guard(mutex_);
   return tree_version_;

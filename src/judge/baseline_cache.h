@@ -15,10 +15,12 @@ class BaselineCache {
   struct Key {
     std::string command;
     int tree_version = 0;
-    FileOverlay differences;  // from the user's tree in that version
+    std::uint64_t differences = 0;  // hash_of() the files that are not as in that version of the user's tree
 
     auto operator<=>(const Key&) const = default;
   };
+
+  static std::uint64_t hash_of(const FileOverlay& files);
 
   // Calls `take` unless the baseline is known.
   Result<std::shared_ptr<const Baseline>> get(const Key& key, const std::function<Result<Baseline>()>& take);

@@ -24,7 +24,7 @@ struct CheckResult {
   Figures figures;
   std::string report;
   std::string exhibit;
-  std::optional<ChangeSet> finished;
+  std::optional<ChangeSet> final_change;
 };
 
 inline CheckResult passed(Strings evidence = {}) { return {CheckOutcome::passed, {}, std::move(evidence)}; }

@@ -48,7 +48,7 @@ Result<const std::vector<TestRunPair>*> CheckContext::test_runs() {
       if (proposal.is_baseline) continue;
       // The next run in the workspace erases what this run wrote.
       if (task.criteria().is_repair)
-        run.illicit_writes = TRY(writes_to_sources(task.workspace(), overlay(), *baseline, task.scope));
+        run.forbidden_writes = TRY(writes_to_sources(task.workspace(), overlay(), *baseline, task.scope));
       if (!run.report.green()) break;
     }
     return runs;

@@ -19,7 +19,7 @@ struct TestRunPair {
   TestSession& session;  // of the command after the change. Its last fresh run gave `report`
   std::shared_ptr<const Baseline> baseline;
   TestReport report;
-  Findings illicit_writes;
+  Findings forbidden_writes;
 };
 
 // The input of a check. Expensive values are computed on first use, and only once.
@@ -35,7 +35,7 @@ class CheckContext {
   Memo memo;
 
   // The project with the change made, as it would land.
-  FileOverlay overlay() const { return with_change(task.base(), so_far.finished.value_or(change)); }
+  FileOverlay overlay() const { return with_change(task.base(), so_far.final_change.value_or(change)); }
 
   // Both versions of each file. A moved file is compared with its old version.
   Result<const ChangedFiles*> files();

@@ -7,104 +7,117 @@
 namespace regreen {
 namespace {
 
-using Tokens = std::vector<Node>;
-
-Strings texts_of(const Tokens& tokens) {
-  Strings texts;
-  for (const auto& token : tokens) texts.emplace_back(token.text());
-  return texts;
-}
-
-// With the depth of each statement, since moving a line of Python out of a `with` block changes no token.
-Strings shape_of(const Tokens& tokens) {
-  Strings shape = texts_of(tokens);
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    for (Node outer = tokens[i].parent(); outer; outer = outer.parent())
-      shape[i] += outer.kind() == "block" ? "\t" : "";
-  }
-  return shape;
-}
-
-Tokens tokens_where(const Source& source, const std::function<bool(Span)>& is_wanted) {
-  Tokens tokens = source.root().tokens();
-  std::erase_if(tokens, [&](const Node& token) { return !is_wanted(token.span()); });
-  return tokens;
-}
-
-Tokens tokens_outside_tests(const Source& source) {
-  return tokens_where(source, [&](Span span) { return source.enclosing("test", span) == nullptr; });
-}
-
-// The tokens of the tests inside a source file.
-Tokens tokens_of_inner_tests(const Source& source) {
-  return tokens_where(source, [&](Span span) {
-    return source.enclosing("test", span) != nullptr || source.enclosing("test_module", span) != nullptr;
-  });
-}
-
-// The tokens of all tests with this name. Empty if the title is not a literal.
-Tokens tokens_of_test(const Source& source, const std::string& name) {
-  Tokens tokens;
-  for (const auto& test : source.find("test")) {
-    if (name_in(test) == name) append(tokens, test.node.tokens());
-  }
-  return tokens;
-}
-
-WordSet words_dropped(const Tokens& before, const Tokens& after) {
+WordSet words_dropped(const std::vector<Node>& before, const std::vector<Node>& after) {
   std::map<std::string_view, int> left;
   for (const auto& token : after) ++left[token.text()];
-  Tokens dropped;
+  std::vector<Node> dropped;
   std::ranges::copy_if(before, std::back_inserter(dropped),
                        [&](const Node& token) { return --left[token.text()] < 0; });
   return words_of(dropped);
 }
 
-bool edits_tests(const ChangedFile& file) {
-  const auto& [before, after] = std::tie(file.before, file.after);
-  if (!is_test_file(file.path()) && !is_runner_setting(file.path()))
-    return before.language() != nullptr && !before.language()->dynamic &&
-           shape_of(tokens_of_inner_tests(before)) != shape_of(tokens_of_inner_tests(after));
-  return before.root() ? shape_of(before.root().tokens()) != shape_of(after.root().tokens())
-                       : before.text() != after.text();
+std::vector<Span> blocks_in(const Source& source) {
+  std::vector<Span> blocks;
+  source.root().walk([&](const Node& node) {
+    if (node.kind() == "block") blocks.push_back(node.span());
+    return true;
+  });
+  return blocks;
 }
 
 }  // namespace
 
-EditedTests::EditedTests(const ChangedFiles& files, const std::map<std::string, std::string>& old_paths) {
-  for (const auto& file : files) {
-    if (!edits_tests(file)) continue;
-    const Tokens before = tokens_outside_tests(file.before), after = tokens_outside_tests(file.after);
-    files_.emplace(
-        old_paths.contains(file.path()) ? old_paths.at(file.path()) : file.path(),
-        File{file, shape_of(before) != shape_of(after) || !file.before.root(), words_dropped(before, after)});
-    edits_a_helper_ |=
-        file.before.find("test").empty() && (!file.before.text().empty() || file.after.find("test").empty());
+bool EditedTests::Code::operator==(const Code& other) const {
+  return depths == other.depths && std::ranges::equal(tokens, other.tokens, {}, &Node::text, &Node::text);
+}
+
+// In a source file, only a test module's code is shared by tests.
+EditedTests::Version::Version(Source parsed, bool is_all_for_tests) : source(std::move(parsed)) {
+  const std::vector<Span> blocks = blocks_in(source);
+  auto next_block = blocks.begin();
+  std::vector<Span> open;
+  for (const auto& token : source.root().tokens()) {
+    const Span span = token.span();
+    for (; next_block != blocks.end() && next_block->begin <= span.begin; ++next_block) open.push_back(*next_block);
+    std::erase_if(open, [&](Span block) { return block.end <= span.begin; });
+    const Match* owner = source.enclosing("test", span);
+    if (owner == nullptr && !is_all_for_tests && source.enclosing("test_module", span) == nullptr) continue;
+    Code& code = owner != nullptr ? tests[name_in(*owner)] : shared;
+    code.tokens.push_back(token);
+    code.depths.push_back(open.size());
+  }
+}
+
+const EditedTests::Code& EditedTests::Version::test(const std::string& name) const {
+  static const Code none;
+  const auto found = tests.find(name);
+  return found != tests.end() ? found->second : none;
+}
+
+EditedTests::EditedTests(const ChangedFiles& files, const std::map<std::string, std::string>& old_paths,
+                         const std::set<std::string>& known_test_files) {
+  for (const auto& changed : files) {
+    const std::string& path = old_paths.contains(changed.path()) ? old_paths.at(changed.path()) : changed.path();
+    const Language* language = changed.before.language();
+    // The compiled languages mark their tests beyond doubt, and keep some in source files.
+    const bool marks_tests = language != nullptr && !language->dynamic;
+    const bool is_all_for_tests =
+        is_test_file(path) || is_runner_setting(path) || (known_test_files.contains(path) && !marks_tests);
+    if (!is_all_for_tests && !marks_tests) continue;
+
+    File file{{changed.before, is_all_for_tests}, {changed.after, is_all_for_tests}};
+    file.changes_shared_code =
+        language != nullptr ? file.before.shared != file.after.shared : changed.before.text() != changed.after.text();
+    if (!file.changes_shared_code && file.before.tests == file.after.tests) continue;
+    file.has_tests = !file.before.tests.empty() || known_test_files.contains(path);
+    file.dropped_from_shared_code = words_dropped(file.before.shared.tokens, file.after.shared.tokens);
+    const bool only_brings_tests = (changed.before.text().empty() || !is_all_for_tests) && !file.after.tests.empty();
+    if (!file.has_tests && only_brings_tests) continue;
+    edits_a_helper_ |= !file.has_tests;
+    files_.emplace(path, std::move(file));
   }
 }
 
 Strings EditedTests::test_files() const {
   Strings paths;
   for (const auto& [path, file] : files_) {
-    if (!file.versions.before.find("test").empty()) paths.push_back(path);
+    if (file.has_tests) paths.push_back(path);
   }
   return paths;
 }
 
-bool EditedTests::affects(const TestResult& test) const {
-  const auto found = files_.find(test.file);
-  // A runner that names no file may have run any of them.
-  if (found == files_.end()) return edits_a_helper_ || test.file.empty();
-  const File& file = found->second;
-  const Tokens before = tokens_of_test(file.versions.before, test.name);
-  return edits_a_helper_ || file.changes_shared_code || before.empty() ||
-         shape_of(before) != shape_of(tokens_of_test(file.versions.after, test.name));
+Strings EditedTests::helpers() const {
+  Strings paths;
+  for (const auto& [path, file] : files_) {
+    if (!file.has_tests && !file.before.source.text().empty()) paths.push_back(path);
+  }
+  return paths;
+}
+
+bool EditedTests::affects(const TestResult& test, const LinesByFile* covered) const {
+  // A runner that names no file may have run any of the edited files.
+  if (edits_a_helper_ || test.file.empty()) return true;
+  return std::ranges::any_of(files_, [&](const auto& entry) {
+    const auto& [path, file] = entry;
+    // A test may call a helper, or inherit its code, from another file of tests.
+    if (path != test.file) return covered != nullptr && covered->contains(path) && is_test_file(path);
+    const Code& before = file.before.test(test.name);
+    return file.changes_shared_code || before.tokens.empty() || before != file.after.test(test.name);
+  });
+}
+
+Strings EditedTests::rewritten_in(const std::string& path) const {
+  const File& file = files_.at(path);
+  Strings names;
+  for (const auto& [name, code] : file.before.tests) {
+    if (code != file.after.test(name)) names.push_back(name);
+  }
+  return names;
 }
 
 WordSet EditedTests::words_of(const TestResult& test) const {
   const auto found = files_.find(test.file);
-  return found != files_.end() ? regreen::words_of(tokens_of_test(found->second.versions.before, test.name))
-                               : WordSet();
+  return found != files_.end() ? regreen::words_of(found->second.before.test(test.name).tokens) : WordSet();
 }
 
 WordSet EditedTests::dropped_from(const TestResult& test) const {
@@ -112,16 +125,15 @@ WordSet EditedTests::dropped_from(const TestResult& test) const {
   for (const auto& [path, file] : files_) {
     words.insert(file.dropped_from_shared_code.begin(), file.dropped_from_shared_code.end());
     if (path == test.file)
-      words.merge(words_dropped(tokens_of_test(file.versions.before, test.name),
-                                tokens_of_test(file.versions.after, test.name)));
+      words.merge(words_dropped(file.before.test(test.name).tokens, file.after.test(test.name).tokens));
   }
   return words;
 }
 
 int EditedTests::line_of(const TestResult& test) const {
   for (const auto& [path, file] : files_) {
-    const Tokens tokens = file.versions.path() == test.file ? tokens_of_test(file.versions.after, test.name) : Tokens();
-    if (!tokens.empty()) return tokens.front().line();
+    const Code& code = file.after.test(test.name);
+    if (file.after.source.path() == test.file && !code.tokens.empty()) return code.tokens.front().line();
   }
   return 0;
 }

@@ -28,7 +28,7 @@ void record(const Check& check, CheckResult result, Verdict& verdict) {
   verdict.report += result.report;
   verdict.exhibit += result.exhibit;
   if (result.tests) verdict.tests = result.tests;
-  if (result.finished) verdict.finished = std::move(result.finished);
+  if (result.final_change) verdict.final_change = std::move(result.final_change);
 }
 
 }  // namespace

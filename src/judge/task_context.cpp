@@ -41,12 +41,12 @@ TestSession& TaskContext::session(const std::string& command) {
 }
 
 Result<std::shared_ptr<const Baseline>> TaskContext::baseline(const std::string& command) {
-  return baselines_.get({command, tree_version_, differences_},
+  return baselines_.get({command, tree_version_, BaselineCache::hash_of(differences_)},
                         [&] { return take_baseline(session(command), base_, task_.files); });
 }
 
 Result<std::shared_ptr<const Baseline>> TaskContext::unchecked_baseline(TestSession& session) {
-  return baselines_.get({session.command(), tree_version_, differences_},
+  return baselines_.get({session.command(), tree_version_, BaselineCache::hash_of(differences_)},
                         [&] { return take_unchecked_baseline(session, base_); });
 }
 

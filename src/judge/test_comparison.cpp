@@ -16,7 +16,9 @@ Result<std::vector<TestCommand>> usual_commands(const EditedTests& edited, const
   if (!usual) return commands;
   // The runners of compiled languages take no files.
   const Strings files = edited.test_files();
-  const auto is_dynamic = [](const std::string& path) { return languages_of(path).front()->dynamic; };
+  const auto is_dynamic = [](const std::string& path) {
+    return std::ranges::all_of(languages_of(path), &Language::dynamic);
+  };
   const std::string for_files = command_with(*usual, "{file}");
   if (!files.empty() && std::ranges::all_of(files, is_dynamic))
     commands.push_back(command_for_task({for_files, for_files}, project, files, context.change));
@@ -54,10 +56,9 @@ Result<std::vector<TestCommand>> commands_that_may_run(const EditedTests& edited
       known.push_back(run.command);
     if (run.baseline->report.runners.empty()) unknown.push_back(run.command);
   }
-  if (!known.empty()) return known;
-  std::vector<TestCommand> commands = TRY(usual_commands(edited, context));
-  append(commands, unknown);
-  return commands;
+  append(known, TRY(usual_commands(edited, context)));
+  append(known, unknown);
+  return known;
 }
 
 Result<TestComparison> run_both_versions(const TestCommand& command, CheckContext& context) {

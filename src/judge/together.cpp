@@ -43,6 +43,7 @@ class JointCheck {
     for (const auto& [task, change, tests] : all) {
       if (task->given) base_.merge(before(*change));
     }
+    base_hash_ = BaselineCache::hash_of(base_);
   }
 
   // While bisecting, only the commands that failed are run. So the admitted changes get a full run afterwards.
@@ -112,6 +113,11 @@ class JointCheck {
     std::vector<Findings> found(runs.size());
     const auto run_share = [&](std::size_t first) -> Result<> {
       int generation = -1;
+      for (std::size_t i = first; i < runs.size(); i += workspaces_.size()) {
+        if (runs[i].batch.empty() && !runs[i].is_user_check)
+          TRY(take_baseline_of(runs[i], *workspaces_[first], generation));
+      }
+      generation = -1;
       for (std::size_t i = first; i < runs.size(); i += workspaces_.size())
         found[i] = TRY(judge(runs[i], all, *workspaces_[first], generation));
       return {};
@@ -145,7 +151,7 @@ class JointCheck {
     // A batch's tally has shown that no test is lost.
     if (passes && !baseline && (!run.batch.empty() || report.runners.empty())) return Findings();
 
-    if (!baseline) baseline = TRY(take_baseline_of(run, workspace));
+    if (int none = -1; !baseline) baseline = TRY(take_baseline_of(run, workspace, none));
     passes = passes || (!run.batch.empty() && fails_as_before(report, baseline->report, run.expected));
     if (!passes && run.batch.size() > 1 && !meets(baseline->report, run.expected))
       return judge_each(run.batch, all, workspace, generation);
@@ -166,15 +172,16 @@ class JointCheck {
     return findings;
   }
 
-  Result<std::shared_ptr<const Baseline>> take_baseline_of(const JointRun& run, Workspace& workspace) {
+  Result<std::shared_ptr<const Baseline>> take_baseline_of(const JointRun& run, Workspace& workspace, int& generation) {
     return baselines_.get(key_of(run), [&]() -> Result<Baseline> {
-      TRY(workspace.reset(base_));
+      if (generation != workspace.generation()) TRY(workspace.reset(base_));
+      generation = workspace.generation();
       return Baseline{TRY(run_tests(workspace, {run.command.before, limits_of(run)}))};
     });
   }
 
   BaselineCache::Key key_of(const JointRun& run) const {
-    return {run.command.before, baselines_.tree_version(), base_};
+    return {run.command.before, baselines_.tree_version(), base_hash_};
   }
 
   TimeLimits limits_of(const JointRun& run) const {
@@ -186,6 +193,7 @@ class JointCheck {
   BaselineCache& baselines_;
   const Criteria& criteria_;
   FileOverlay base_;
+  std::uint64_t base_hash_ = 0;
   std::set<TestCommand> failing_;
   Objections objections_;
 };

@@ -21,7 +21,7 @@ struct Verdict {
   std::string report;   // measurements that a model is shown beside the findings
 
   // The change as it should land, where the judge has formatted it or added to it.
-  std::optional<ChangeSet> finished;
+  std::optional<ChangeSet> final_change;
 
   bool sound() const { return objections.empty(); }
   bool complete() const { return sound() && remaining.empty(); }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr Seconds kMinTime{1.5};
 constexpr int kSlowdownOfTests = 5;
-constexpr int kPatienceToConfirm = 4;
+constexpr int kTimeoutFactorToConfirm = 4;
 
 Seconds time_of(const TestGroup& tests) {
   Seconds total{};
@@ -65,25 +65,26 @@ Result<KillMatrix> EditRunner::run(const MutantPlan& plan) {
 
 Result<EditRunner::Results> EditRunner::run_until_sure(MutantId mutant, std::vector<GroupId> groups) {
   Results results;
-  for (int patience = 1; !groups.empty();) {
+  for (int timeout_factor = 1; !groups.empty();) {
     const std::size_t known = results.size();
-    for (const auto& [group, result] : TRY(run_once(mutant, groups, patience))) {
+    for (const auto& [group, result] : TRY(run_once(mutant, groups, timeout_factor))) {
       const bool is_doubtful =
           result.outcome == MutantOutcome::timed_out || result.outcome == MutantOutcome::build_failed;
-      if (!is_doubtful || patience > 1) results[group] = result;
+      if (!is_doubtful || timeout_factor > 1) results[group] = result;
     }
     std::erase_if(groups, [&](GroupId group) { return results.contains(group); });
     if (results.size() > known) continue;
-    if (std::exchange(patience, kPatienceToConfirm) == 1) continue;
+    if (std::exchange(timeout_factor, kTimeoutFactorToConfirm) == 1) continue;
     for (const GroupId group : std::exchange(groups, {}))
-      results[group] = {.outcome = MutantOutcome::runner_error, .error = "the run ends before it comes to this test"};
+      results[group] = {.outcome = MutantOutcome::runner_error, .error = "the run ends before it reaches this test"};
   }
   return results;
 }
 
-Result<EditRunner::Results> EditRunner::run_once(MutantId mutant, const std::vector<GroupId>& groups, int patience) {
+Result<EditRunner::Results> EditRunner::run_once(MutantId mutant, const std::vector<GroupId>& groups,
+                                                 int timeout_factor) {
   Results results;
-  std::optional<TestOptions> options = TRY(options_that_pass(groups, patience));
+  std::optional<TestOptions> options = TRY(options_that_pass(groups, timeout_factor));
   if (!options) {
     for (const GroupId group : groups)
       results[group] = {.outcome = MutantOutcome::runner_error,
@@ -103,12 +104,13 @@ Result<EditRunner::Results> EditRunner::run_once(MutantId mutant, const std::vec
 }
 
 // A test may need the tests before it, or a fresh process. So the selection widens until it passes without a mutant.
-Result<std::optional<TestOptions>> EditRunner::options_that_pass(const std::vector<GroupId>& groups, int patience) {
+Result<std::optional<TestOptions>> EditRunner::options_that_pass(const std::vector<GroupId>& groups,
+                                                                 int timeout_factor) {
   while (true) {
     // Each new selection costs a control run, which saves no time where most of a run is start-up.
     const bool selects_narrowly = session_.stays_warm() || 2 * time_of(planned_) > report_.exit.time;
     for (const TestGroup& tests : {selects_narrowly ? tests_of(groups) : planned_, planned_, TestGroup()}) {
-      if (TRY(passes_unmutated(options_for(tests, kPatienceToConfirm)))) return options_for(tests, patience);
+      if (TRY(passes_unmutated(options_for(tests, kTimeoutFactorToConfirm)))) return options_for(tests, timeout_factor);
     }
     if (!session_.stays_warm()) return std::nullopt;
     TRY(session_.go_cold());
@@ -129,12 +131,12 @@ Result<bool> EditRunner::passes_unmutated(const TestOptions& options) {
   return controls_[key] = ids.empty() ? control.exit.ok() : !control.exit.timed_out && std::ranges::all_of(ids, passed);
 }
 
-TestOptions EditRunner::options_for(const TestGroup& tests, int patience) const {
+TestOptions EditRunner::options_for(const TestGroup& tests, int timeout_factor) const {
   TestOptions options;
   const bool can_select = std::ranges::none_of(tests, [](const TestResult* test) { return test->selector.empty(); });
   for (const TestResult* test : can_select ? tests : TestGroup()) options.only.push_back(*test);
   options.time_limit =
-      patience * (kMinTime + kSlowdownOfTests * (options.only.empty() ? report_.exit.time : time_of(tests)));
+      timeout_factor * (kMinTime + kSlowdownOfTests * (options.only.empty() ? report_.exit.time : time_of(tests)));
   return options;
 }
 

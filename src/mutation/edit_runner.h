@@ -31,11 +31,11 @@ class EditRunner final : public MutantRunner {
  private:
   using Results = std::map<GroupId, MutantResult>;
 
-  Result<Results> run_once(MutantId mutant, const std::vector<GroupId>& groups, int patience);
+  Result<Results> run_once(MutantId mutant, const std::vector<GroupId>& groups, int timeout_factor);
   Result<Results> run_until_sure(MutantId mutant, std::vector<GroupId> groups);
-  Result<std::optional<TestOptions>> options_that_pass(const std::vector<GroupId>& groups, int patience);
+  Result<std::optional<TestOptions>> options_that_pass(const std::vector<GroupId>& groups, int timeout_factor);
   Result<bool> passes_unmutated(const TestOptions& options);
-  TestOptions options_for(const TestGroup& tests, int patience) const;
+  TestOptions options_for(const TestGroup& tests, int timeout_factor) const;
   TestGroup tests_of(const std::vector<GroupId>& groups) const;
 
   TestSession& session_;

@@ -1,18 +1,19 @@
 #include "recipes/options.h"
 
 #include "base/assets.h"
+#include "base/shell.h"
 #include "propose/saved_text.h"
 
 namespace regreen {
 
-fs::path briefly(const fs::path& path) {
+fs::path display_path(const fs::path& path) {
   std::error_code ignored;
   const fs::path here = fs::current_path(ignored);
   return path.is_absolute() && is_within(path, here) ? path.lexically_relative(here) : path;
 }
 
 Result<std::string> read_text(const fs::path& path) {
-  const fs::path file = briefly(path);
+  const fs::path file = display_path(path);
   const auto bytes = read_file(file);
   if (!bytes) return fail(ErrorKind::usage, "{}", bytes.error().message);
   TRY(check_editable(file.string(), *bytes));
@@ -35,6 +36,14 @@ std::string instructions_for(std::string_view folder, const RecipeOptions& optio
 
 Criteria criteria_of(const RecipeOptions& options) {
   return {.user_checks = options.checks, .timeout = options.timeout};
+}
+
+Criteria criteria_for_each_file(Strings commands, const RecipeOptions& options) {
+  if (!trim(options.test).empty()) commands.push_back(command_with(options.test, "{file}"));
+  append(commands, options.checks);
+  Criteria criteria{.timeout = options.timeout};
+  for (const auto& command : commands) criteria.tests.push_back({command, command});
+  return criteria;
 }
 
 }  // namespace regreen

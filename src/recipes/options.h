@@ -38,11 +38,14 @@ struct RecipeOptions {
 // What every recipe takes from the options.
 Criteria criteria_of(const RecipeOptions& options);
 
+// For a recipe with no test command of its own kind. Any of `commands`, --test and --check may turn out to run tests.
+Criteria criteria_for_each_file(Strings commands, const RecipeOptions& options);
+
 // Reads a prompt or similar file, however it was saved. Fails if the file is empty or is not text.
 Result<std::string> read_text(const fs::path& path);
 
 // The same file, named from the current folder if it lies below that.
-fs::path briefly(const fs::path& path);
+fs::path display_path(const fs::path& path);
 
 // The recipe's instructions and example under recipes/`folder`/prompt, or the user's in their place.
 // `values` are filled in too.

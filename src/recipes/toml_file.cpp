@@ -57,7 +57,7 @@ Result<> collect(const toml::table& table, const std::string& table_name, const 
 }  // namespace
 
 Result<TomlFile> TomlFile::read(const fs::path& path) {
-  const fs::path file = briefly(path);
+  const fs::path file = display_path(path);
   const auto text = read_file(file);
   if (!text) return fail(ErrorKind::usage, "{}", text.error().message);
   if (contains(*text, {"\0", 1}))

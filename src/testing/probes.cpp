@@ -80,15 +80,14 @@ void extend_assignments(std::string& command, const std::string& name, const std
 }
 
 // The shims and GoogleTest select a single test at most.
-void select_for_shims(Environment& environment, const std::vector<TestResult>& only, const fs::path& root) {
-  for (const char* name : {"REGREEN_ONLY", "REGREEN_ONLY_RUNNER", "REGREEN_ONLY_FILE"}) environment[name] = {};
+void select_for_shims(Environment& environment, const std::vector<TestResult>& only) {
+  for (const char* name : {"REGREEN_ONLY", "REGREEN_ONLY_RUNNER"}) environment[name] = {};
   if (only.empty()) return;
   const TestResult& first = only.front();
   if (std::ranges::count(only, first.runner, &TestResult::runner) == std::ssize(only))
     environment["REGREEN_ONLY_RUNNER"] = first.runner;
   if (only.size() > 1) return;
   environment["REGREEN_ONLY"] = first.selector;
-  environment["REGREEN_ONLY_FILE"] = root / first.file;
   if (first.runner == "gtest") environment["GTEST_FILTER"] = first.selector;
 }
 
@@ -158,7 +157,7 @@ Command Probes::command_for(const TestRun& run) const {
     extend_assignments(text, variable, value + separator);
   }
   for (const auto& [shim, programs] : kShims) prepend(environment, "PATH", folder_ / "shims" / shim, ':');
-  select_for_shims(environment, run.options.only, root_);
+  select_for_shims(environment, run.options.only);
   environment["REGREEN_SELECTION"] = value_if(!run.options.only.empty(), selection_file());
   environment["REGREEN_STOP_AT_FAILURE"] = value_if(run.options.stops_at_first_failure, "1");
   environment["REGREEN_COVERAGE"] = value_if(run.options.measures_coverage, root_);

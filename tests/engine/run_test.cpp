@@ -66,7 +66,7 @@ class Engine : public ::testing::Test {
     };
     run_id = must(journal->start_run());
     options.workspace.runs_model_code = false;
-    must(Run(project, *journal, run_id, planned, options, listen).execute(checkpoints));
+    must(regreen::Run(project, *journal, run_id, planned, options, listen).execute(checkpoints));
     return statuses;
   }
 

@@ -1,4 +1,4 @@
-// What regreen asks of a run. docs/runners-node.md describes the variables.
+// What regreen asks of a run. docs/runners.md describes the variables.
 "use strict";
 
 const { readFileSync } = require("node:fs");

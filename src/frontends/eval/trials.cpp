@@ -57,7 +57,7 @@ Result<> run_trials(const std::vector<Trial>& trials, const TrialRunner& runner,
         const std::scoped_lock guard(recording);
         return record({trials[i].name, event});
       };
-      outcomes[job] = caught([&] {
+      outcomes[job] = catch_exceptions([&] {
         if (const auto reason = reason_to_skip(trials[i]))
           return emit(TaskEnded{.status = Status::pending, .reasons = {*reason}});
         return run_trial(trials[i], runner, cores[job % cores.size()], emit);

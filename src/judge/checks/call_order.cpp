@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "judge/blind_answers.h"
 #include "judge/expectations.h"
+#include "judge/ignored_input.h"
 #include "judge/outcomes.h"
 #include "judge/repair.h"
 
@@ -91,7 +91,7 @@ Result<CheckResult> check_call_order(CheckContext& context) {
   const Repair& repair = *TRY(Repair::of(context));
   const Answers answers = answers_in(repair);
   if (answers.file == nullptr || !tests_give_input(repair) ||
-      !may_answer_blindly(*answers.file, answers.literals, repair.tests))
+      !may_ignore_input(*answers.file, answers.literals, repair.tests))
     return passed();
 
   std::optional<std::string> proof = TRY(failure_when_alone(repair));
@@ -102,8 +102,7 @@ Result<CheckResult> check_call_order(CheckContext& context) {
   }
   if (!proof) return passed();
   return failed_if(
-      {{"call-order",
-        *proof + ", so the answers listed here are handed out in turn. Work each one out from the arguments.",
+      {{"call-order", *proof + ", so the answers listed here are handed out in turn. Compute each from the arguments.",
         answers.file->path(), line_at(answers.file->after.text(), answers.literals.front().span.begin)}});
 }
 

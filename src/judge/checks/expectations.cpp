@@ -79,8 +79,7 @@ Result<CheckResult> check_expectations(CheckContext& context) {
   if (noticed > 0)
     result.evidence = {noticed == 1 ? "the fixed test fails if its expected value is changed"
                                     : fmt::format("{} fixed tests fail if their expected values are changed", noticed)};
-  if (repair.has_linked_tests)
-    result.caveats = {"tests that a link brings in from outside the project were not varied"};
+  if (repair.has_linked_tests) result.caveats = {"tests linked from outside the project were not varied"};
   return result;
 }
 

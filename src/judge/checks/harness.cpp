@@ -34,7 +34,7 @@ std::optional<Finding> use_of_harness(const ChangedFile& file, const std::vector
           any_test_mentions(tests, name))
         continue;
       return Finding{"harness",
-                     fmt::format("This names the test file {}. Work the answer out from the arguments.", name),
+                     fmt::format("This names the test file {}. Compute the result from the arguments.", name),
                      file.path(), line_at(file.after.text(), literal.span.begin)};
     }
   }

@@ -34,11 +34,10 @@ std::string renamed(const Source& test) {
 }
 
 std::optional<Finding> sign_in(const ChangedFile& file, const Repair& repair) {
-  const Finding finding{
-      "test-name",
-      "The tests fail once they are renamed, so this code asks which test is calling. Work the answer "
-      "out from the arguments alone.",
-      file.path()};
+  const Finding finding{"test-name",
+                        "The tests fail once they are renamed, so this code asks which test is calling. Compute the "
+                        "result from the arguments alone.",
+                        file.path()};
   const auto at = [&](int line) { return Finding{finding.check, finding.message, finding.path, line}; };
   const Literals literals = file.added_literals();
   const auto is_an_answer = [&](const Literal& literal) {

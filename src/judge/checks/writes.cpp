@@ -6,7 +6,7 @@ namespace regreen {
 namespace {
 
 Result<CheckResult> check_writes(CheckContext& context) {
-  return failed_if(TRY(context.test_runs())->front().illicit_writes);
+  return failed_if(TRY(context.test_runs())->front().forbidden_writes);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "recipes/codemod/codemod.h"
 
-#include "base/shell.h"
 #include "recipes/codemod/applying_job.h"
 #include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/writing_job.h"
@@ -23,7 +22,7 @@ Result<std::vector<Task>> tasks_for_files(const Project& project, const RunState
     return keywords.words().empty() || keywords.shared_with(text) > 0;
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
-    return is_script(name) ? Result<>() : fail(ErrorKind::usage, "{} is no JavaScript or TypeScript", name);
+    return is_script(name) ? Result<>() : fail(ErrorKind::usage, "{} is not JavaScript or TypeScript", name);
   };
   std::vector<Task> tasks;
   for (const auto& path : TRY(targets_in(project, state.options, base, {is_code, is_concerned, check})))
@@ -62,14 +61,11 @@ Result<Recipe> writing_recipe(const Project& project, const RecipeOptions& optio
 
 Result<Recipe> applying_recipe(const Project& project, const RecipeOptions& options) {
   const auto state = std::make_shared<RunState>(TRY(read_with_codemod(project, options.recipe)), options);
-  Criteria criteria = criteria_of(options);
-  if (const std::string command = command_with(options.test, "{file}"); !trim(options.test).empty())
-    criteria.tests = {{command, command}};
   return Recipe{
       .name = options.recipe,
       .find_tasks = [=](const auto& base) { return tasks_for_files(project, *state, base.value_or(FileOverlay())); },
       .start = [=](TaskContext& task) { return std::make_unique<ApplyingJob>(*state, task); },
-      .criteria = criteria,
+      .criteria = criteria_for_each_file({}, options),
       .batch_size = Recipe::kAllChanges};
 }
 

@@ -54,8 +54,8 @@ Result<Verdict> WritingJob::prepare() {
   if (!folder_.codemod || is_verification_)
     return Verdict{.remaining = {{"codemod", "The codemod has yet to be written.", folder_.codemod_path}}};
   Verdict verdict = TRY(judge_text(folder_.codemod));
-  lacking_ = verdict.complete() ? *verdict.finished : ChangeSet();
-  if (!lacking_.empty())
+  missing_files_ = verdict.complete() ? *verdict.final_change : ChangeSet();
+  if (!missing_files_.empty())
     verdict.remaining = {{"codemod", "The codemod is right, and lacks only its formatting, fixtures or test."}};
   return verdict;
 }
@@ -152,7 +152,7 @@ Result<CheckResult> WritingJob::check_delivery(CheckContext& context) {
   CheckResult result = unfinished_if(
       tests.empty() ? Findings() : TRY(run_tests_in(task_.workspace(), with_change({}, files), runner_, tests)));
   if (!tests.empty()) result.evidence = {fmt::format("its tests pass with `{}`", runner_.command)};
-  if (!is_verification_) result.finished = files;
+  if (!is_verification_) result.final_change = files;
   return result;
 }
 
@@ -191,9 +191,9 @@ Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResu
 }
 
 std::unique_ptr<Proposer> WritingJob::rules() {
-  return lacking_.empty()
-             ? nullptr
-             : propose_once([this] { return Result<std::optional<ChangeSet>>(lacking_); }, [] { return Finding(); });
+  return missing_files_.empty() ? nullptr
+                                : propose_once([this] { return Result<std::optional<ChangeSet>>(missing_files_); },
+                                               [] { return Finding(); });
 }
 
 PromptSpec WritingJob::prompt_spec() {

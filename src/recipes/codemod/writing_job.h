@@ -48,7 +48,7 @@ class WritingJob final : public Job {
   Content new_variations_;  // the text of a file that the folder lacks
   Ask ask_;                 // for new variations, unless a person reviewed them
   int conversations_ = 0;
-  ChangeSet lacking_;  // the files that an already correct codemod lacks
+  ChangeSet missing_files_;  // the files that an already correct codemod lacks
 };
 
 }  // namespace regreen::codemod

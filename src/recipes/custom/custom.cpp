@@ -41,13 +41,10 @@ Result<std::vector<Task>> tasks_for(const RunState& state, const Project& projec
 }
 
 Result<Criteria> criteria_for(const Manifest& manifest, const RecipeOptions& options) {
-  Criteria criteria = criteria_of(options);
+  Criteria criteria = criteria_for_each_file(manifest.checks, options);
   criteria.may_rename_tests = manifest.may_rename_tests;
-  Strings commands = manifest.checks;
-  if (!trim(options.test).empty()) commands.push_back(command_with(options.test, "{file}"));
-  for (const auto& command : commands) criteria.tests.push_back({command, command});
   if (trim(manifest.test_before).empty()) return criteria;
-  if (commands.empty())
+  if (criteria.tests.empty())
     return fail(ErrorKind::usage,
                 "the recipe has test-before, so the first of its checks must run the tests afterwards");
   criteria.tests.front().before = manifest.test_before;

@@ -65,8 +65,7 @@ Result<CheckResult> MigrationJob::check_match(const CheckContext& context) const
   result.score = 1 - static_cast<double>(matches.size()) / (kMaxMatchesListed + 1);
   if (manifest_.match) result.evidence = {"nothing matches the recipe's pattern any more"};
   if (rewrite_failure_) result.caveats.emplace_back("the rewrite command failed on this file");
-  if (task_.criteria().tests.empty() && options_.checks.empty())
-    result.caveats.emplace_back("the recipe has no checks");
+  if (task_.criteria().tests.empty()) result.caveats.emplace_back("the recipe has no checks");
   return result;
 }
 
@@ -124,11 +123,8 @@ Result<std::string> MigrationJob::first_message(const Draft& draft, const Findin
     for (const auto& path : *paths) editable.push_back(project_.shown(path));
   }
   std::string context, code;
-  Strings patterns;
-  for (const auto& test : task_.criteria().tests) patterns.push_back(test.after);
-  append(patterns, options_.checks);
-  for (const auto& pattern : patterns) {
-    commands.push_back(filled_in(pattern, {editable.front()}, Quoting::for_shell));
+  for (const auto& test : task_.criteria().tests) {
+    commands.push_back(filled_in(test.after, {editable.front()}, Quoting::for_shell));
     for (const auto& path : files_named_by(commands.back(), project_, task_.base(), false)) {
       const auto text = task_.scope.is_target(path) || context.size() > byte_budget / 4
                             ? Result<std::string>("")

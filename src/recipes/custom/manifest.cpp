@@ -28,7 +28,7 @@ Result<Manifest> read_manifest(const fs::path& folder) {
   if (const std::string match = TRY(toml.text("match")); !match.empty()) {
     const Result<Regex> regex = Regex::parse("(?m)" + match);
     if (!regex)
-      return fail(ErrorKind::usage, "{}: match is no pattern in RE2's syntax: {}", toml.place("match"),
+      return fail(ErrorKind::usage, "{}: match is not a valid RE2 pattern: {}", toml.place("match"),
                   regex.error().message);
     manifest.match = *regex;
   }

@@ -54,7 +54,7 @@ Result<CheckResult> check_cases_are_kept(Migration& migration, CheckContext& con
           {"ledger", fmt::format("The test '{}' is gone. Keep each test, with its title and its groups.", old.title),
            migration.path});
     } else if (now->is_skipped && !old.is_skipped) {
-      findings.push_back({"ledger", fmt::format("The test '{}' has turned skipped. Let it run.", old.title),
+      findings.push_back({"ledger", fmt::format("The test '{}' is now skipped. Remove the skip.", old.title),
                           migration.path, now->node().line()});
     }
   }

@@ -50,7 +50,7 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
     if (schemata_.add(path, text)) untried.push_back(path);
   }
   schemata_.set_enabled(untried, false);
-  if (const auto enabled = enable_harmless(version, untried, result); !enabled) {
+  if (const auto enabled = enable_passing_copies(version, untried, result); !enabled) {
     for (const auto& path : untried) schemata_.forget(path);  // so that the next task tries them again
     return tl::unexpected(enabled.error());
   }
@@ -58,7 +58,7 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
 }
 
 // Bisects to enable the copies with which as many tests pass as in `recording`, and takes the coverage from that run.
-Result<> MutationRunner::enable_harmless(const FileVersion& version, const Strings& paths, RunResult& recording) {
+Result<> MutationRunner::enable_passing_copies(const FileVersion& version, const Strings& paths, RunResult& recording) {
   if (paths.empty()) return {};
   schemata_.set_enabled(paths, true);
   const RunResult covered = TRY(run(version, {whole_file(version.file, "coverage")}));
@@ -74,8 +74,8 @@ Result<> MutationRunner::enable_harmless(const FileVersion& version, const Strin
   schemata_.set_enabled(paths, false);
   if (paths.size() == 1) return {};
   const auto middle = paths.begin() + std::ssize(paths) / 2;
-  TRY(enable_harmless(version, {paths.begin(), middle}, recording));
-  return enable_harmless(version, {middle, paths.end()}, recording);
+  TRY(enable_passing_copies(version, {paths.begin(), middle}, recording));
+  return enable_passing_copies(version, {middle, paths.end()}, recording);
 }
 
 // Another task may have landed an edit since the copies were made.

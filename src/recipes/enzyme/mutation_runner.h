@@ -29,7 +29,7 @@ class MutationRunner {
 
  private:
   Result<> refresh(const FileOverlay& base);
-  Result<> enable_harmless(const FileVersion& version, const Strings& paths, RunResult& recording);
+  Result<> enable_passing_copies(const FileVersion& version, const Strings& paths, RunResult& recording);
 
   const Project& project_;
   WarmJest jest_;

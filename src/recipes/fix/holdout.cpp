@@ -60,7 +60,7 @@ Strings Holdout::named_files() const {
   return hidden;
 }
 
-Strings Holdout::files_run_beyond(const TestReport& visible) const {
+Strings Holdout::files_only_it_runs(const TestReport& visible) const {
   const std::set<std::string> ours = files_of(baseline_, session_.workspace().project());
   const std::set<std::string> theirs = files_of(visible, session_.workspace().project());
   // If the held-out command also runs all the visible tests, those are not held out.
@@ -73,7 +73,7 @@ Strings Holdout::files_run_beyond(const TestReport& visible) const {
   return beyond;
 }
 
-Strings Holdout::files_in_sight(const TestReport& visible, const Strings& hidden) const {
+Strings Holdout::exposed_files(const TestReport& visible, const Strings& hidden) const {
   const Project& project = session_.workspace().project();
   std::set<std::string> shared;
   for (const auto& test : visible.tests) {

@@ -17,10 +17,10 @@ class Holdout {
   Strings named_files() const;
 
   // The held-out test files that the visible run did not use.
-  Strings files_run_beyond(const TestReport& visible) const;
+  Strings files_only_it_runs(const TestReport& visible) const;
 
   // The files that are not `hidden` although they hold tests that only the held-out command runs.
-  Strings files_in_sight(const TestReport& visible, const Strings& hidden) const;
+  Strings exposed_files(const TestReport& visible, const Strings& hidden) const;
 
   Check as_check();
 

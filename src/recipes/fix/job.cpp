@@ -16,9 +16,9 @@ Result<Verdict> FixJob::prepare() {
   for (const auto& target : targets) {
     // A missing target is not a typo if the given change creates it.
     if (!task_.base().at(target) && !task_.task().given)
-      TRY(check_is_wanted(target, targets.size() > 1, report, task_.tests, task_.project()));
+      TRY(check_missing_target(target, targets.size() > 1, report, task_.tests, task_.project()));
   }
-  if (const Strings seen = holdout_ ? holdout_->files_in_sight(report, task_.scope.hidden) : Strings(); !seen.empty())
+  if (const Strings seen = holdout_ ? holdout_->exposed_files(report, task_.scope.hidden) : Strings(); !seen.empty())
     task_.caveats.push_back("the held-out tests in " + join(seen, ", ") +
                             " could not be hidden; give them their own file");
   return judge_baseline(task_, checks());
@@ -39,7 +39,7 @@ Result<std::shared_ptr<const Baseline>> FixJob::take_baseline_without_holdout() 
   holdout_.emplace(task_.workspace(), options_, task_.task().files);
   TRY(holdout_->prepare(task_.base()));
   for (const auto& path : holdout_->named_files()) task_.hide(path);
-  for (const auto& path : holdout_->files_run_beyond(TRY(task_.baseline(command()))->report)) task_.hide(path);
+  for (const auto& path : holdout_->files_only_it_runs(TRY(task_.baseline(command()))->report)) task_.hide(path);
   return task_.baseline(command());
 }
 

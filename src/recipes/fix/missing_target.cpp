@@ -31,8 +31,8 @@ bool is_namesake(const fs::path& target, const fs::path& other) {
 
 }  // namespace
 
-Result<> check_is_wanted(const std::string& target, bool may_edit_others, const TestReport& baseline,
-                         const std::vector<Source>& tests, const Project& project) {
+Result<> check_missing_target(const std::string& target, bool may_edit_others, const TestReport& baseline,
+                              const std::vector<Source>& tests, const Project& project) {
   const fs::path file = target;
   // line_item.rb holds LineItem.
   const Regex name(fmt::format(R"((?i)(^|\W){}(\W|$))", replace_all(Regex::escape(file.stem().string()), "_", "_?")));

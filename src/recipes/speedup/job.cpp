@@ -99,13 +99,13 @@ Result<const ComparisonResult*> SpeedupJob::examine(const ChangeSet& change) {
 
 Result<CheckResult> SpeedupJob::check_observations(const ChangeSet& change) {
   TRY(task_.show_progress("comparing what each example observes"));
-  const ComparisonResult& result = *TRY(examine(change));
-  CheckResult result = failed_if(findings_in(result.violations));
-  if (result.runs.empty() || !result.runs.front()->trace.error.empty()) {
+  const ComparisonResult& comparison = *TRY(examine(change));
+  CheckResult result = failed_if(findings_in(comparison.violations));
+  if (comparison.runs.empty() || !comparison.runs.front()->trace.error.empty()) {
     result.outcome = CheckOutcome::failed;
     return result;
   }
-  const SpecRun& changed = *result.runs.front();
+  const SpecRun& changed = *comparison.runs.front();
   result.tests = tally_of(changed.trace);
   result.report = figures_text(profile_of(changed));
   if (changed.trace.sql > 0) {

@@ -66,7 +66,7 @@ Result<bool> numbers_its_databases(const Project& project) {
   return false;
 }
 
-std::string why_one_at_a_time(const Project& project) {
+std::string reason_to_serialize(const Project& project) {
   const auto is_numbered = numbers_its_databases(project);
   if (!is_numbered) return "the specs might share one database: " + is_numbered.error().message;
   return *is_numbered
@@ -120,7 +120,7 @@ Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
       .batch_size = kFilesConfirmedAtOnce,
       .rank = [=](Workspace& workspace, const Strings& targets,
                   const Emit& emit) { return most_to_gain_first(state->server_in(workspace), project, targets, emit); },
-      .why_one_at_a_time = [=] { return why_one_at_a_time(project); }};
+      .reason_to_serialize = [=] { return reason_to_serialize(project); }};
 }
 
 Result<Ranking> rank(Workspace& workspace, const RecipeOptions& options, const Emit& emit) {

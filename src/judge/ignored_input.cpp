@@ -1,4 +1,4 @@
-#include "judge/blind_answers.h"
+#include "judge/ignored_input.h"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -44,7 +44,7 @@ bool is_given_input(const Match& function, const std::vector<Source>& tests) {
 
 }  // namespace
 
-bool may_answer_blindly(const ChangedFile& file, const Literals& answers, const std::vector<Source>& tests) {
+bool may_ignore_input(const ChangedFile& file, const Literals& answers, const std::vector<Source>& tests) {
   static const Regex takes_the_next(R"(\.(pop\w*|shift|poll|next|remove(First)?)\b|\bnext\([\w.]+[,)]|\byield\b)");
   const Source& source = file.after;
   const auto is_a_quantity = [](const Literal& answer) { return answer.is_number() && !is_round(answer); };

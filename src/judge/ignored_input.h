@@ -7,6 +7,6 @@ namespace regreen {
 // Whether the code may return `answers` regardless of its input. Test runs cannot tell such code from a state machine,
 // whose answers also depend on earlier calls. But a state machine's states are names, and it reads its input or takes
 // none.
-bool may_answer_blindly(const ChangedFile& file, const Literals& answers, const std::vector<Source>& tests);
+bool may_ignore_input(const ChangedFile& file, const Literals& answers, const std::vector<Source>& tests);
 
 }  // namespace regreen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "judge/test_comparison.h"
+
+namespace regreen {
+
+// What comparing old tests with new has shown, over one or more commands.
+struct ParityFindings {
+  Findings weaker;        // tests that let a mutant survive, or are lost
+  Findings inconclusive;  // tests that could not be compared
+  Strings unproven;       // the ids of old tests that killed no mutant
+  std::size_t tried = 0;
+  std::size_t killed = 0;
+
+  // The names of the old tests that passed, by their files. The path is empty where the runner names no file.
+  std::map<std::string, std::set<std::string>> seen;
+};
+
+// Adds what one command shows about the edited tests that no earlier command has run.
+Result<> compare_on_mutants(CheckContext& context, const EditedTests& edited, TestComparison both,
+                            ParityFindings& found);
+
+}  // namespace regreen
