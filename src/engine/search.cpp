@@ -41,8 +41,10 @@ Result<> Search::consider(const ChangeSet& change, std::string_view by) {
     best_by_ = by;
     if (by == "rules") by_rules_ = best_.change;
   }
-  return task_.emit()(Judged{std::string(by), last_.diff, shown(verdict.objections), shown(verdict.remaining),
-                             verdict.tests, verdict.figures});
+  Findings unsettled = verdict.remaining;
+  append(unsettled, verdict.questions);
+  return task_.emit()(
+      Judged{std::string(by), last_.diff, shown(verdict.objections), shown(unsettled), verdict.tests, verdict.figures});
 }
 
 Findings Search::shown(Findings findings) const {

@@ -112,7 +112,9 @@ class ParityRun {
       profiles.push_back(
           {pair.old_group, old_.lines_run_by(pair.old_group), edited_.words_of(test), edited_.dropped_from(test)});
     }
-    const std::vector<MutantId> candidates = TRY(usable_in_both(TRY(old_.mutants_for(groups, edited_.test_files()))));
+    Strings files = edited_.test_files();
+    append(files, edited_.helpers());
+    const std::vector<MutantId> candidates = TRY(usable_in_both(TRY(old_.mutants_for(groups, files))));
     const auto& coverage = old_.report().coverage;
     MutantPlan plan =
         select_mutants(old_.mutants(), candidates, profiles, coverage ? coverage->outside_tests : LinesByFile(),
@@ -147,8 +149,7 @@ class ParityRun {
 
   Finding finding_about(std::size_t index, const std::string& rest_of_sentence, std::string detail) const {
     const TestResult* test = successors_[index];
-    const std::string name =
-        has_known_runner() ? old_.report().tests[pairs_[index].old_group].id : "`" + both_.session.command() + "`";
+    const std::string name = test != nullptr ? test->id : "`" + both_.session.command() + "`";
     return {"parity", name + " " + rest_of_sentence, test != nullptr ? test->file : context_.task.task().files.front(),
             test != nullptr ? edited_.line_of(*test) : 0, std::move(detail)};
   }
@@ -206,7 +207,7 @@ class ParityRun {
         found_.inconclusive.push_back(
             finding_about(i, "could not be compared with its old form. Is it as strong as before?", result.error));
       if (result.killed.empty() && has_known_runner())
-        found_.unproven.push_back(old_.report().tests[pairs_[i].old_group].id);
+        found_.unproven.insert(old_.report().tests[pairs_[i].old_group].name);
     }
     // Only by a kill does a command with no report show that it runs tests.
     if (!has_known_runner() && killed.empty()) return;

@@ -6,9 +6,9 @@ namespace regreen {
 
 // What comparing old tests with new has shown, over one or more commands.
 struct ParityFindings {
-  Findings weaker;        // tests that let a mutant survive, or are lost
-  Findings inconclusive;  // tests that could not be compared
-  Strings unproven;       // the ids of old tests that killed no mutant
+  Findings weaker;                 // tests that let a mutant survive, or are lost
+  Findings inconclusive;           // tests that could not be compared
+  std::set<std::string> unproven;  // the names of old tests that killed no mutant
   std::size_t tried = 0;
   std::size_t killed = 0;
 

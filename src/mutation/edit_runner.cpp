@@ -47,20 +47,43 @@ std::optional<MutantResult> result_for(const TestGroup& group, const TestReport&
 }  // namespace
 
 Result<KillMatrix> EditRunner::run(const MutantPlan& plan) {
-  std::map<MutantId, std::vector<GroupId>> groups_by_mutant;
   std::vector<GroupId> all;
-  for (const auto& [group, mutants] : plan) {
-    all.push_back(group);
-    for (const MutantId mutant : mutants) groups_by_mutant[mutant].push_back(group);
-  }
+  for (const auto& [group, mutants] : plan) all.push_back(group);
   planned_ = tests_of(all);
+  if (!planned_.empty() && !TRY(passes_unmutated(options_for(planned_, kTimeoutFactorToConfirm)))) {
+    TRY(drop_tests_whose_ids_change());
+    planned_ = tests_of(all);
+  }
+
   KillMatrix matrix;
+  std::map<MutantId, std::vector<GroupId>> groups_by_mutant;
+  for (const auto& [group, mutants] : plan) {
+    for (const MutantId mutant : mutants) {
+      if (!emptied_.contains(group)) {
+        groups_by_mutant[mutant].push_back(group);
+      } else if (effort_ == Effort::confirm) {
+        matrix[group][mutant] = {.outcome = MutantOutcome::runner_error, .error = "its title changes from run to run"};
+      }
+    }
+  }
   for (const auto& [mutant, groups] : groups_by_mutant) {
     const Results results =
         TRY(effort_ == Effort::confirm ? run_until_sure(mutant, groups) : run_once(mutant, groups, 1));
     for (const auto& [group, result] : results) matrix[group][mutant] = result;
   }
   return matrix;
+}
+
+// A test whose title holds the time, for example, cannot be found in another run.
+Result<> EditRunner::drop_tests_whose_ids_change() {
+  const TestReport again = TRY(session_.rerun({}));
+  if (again.tests.size() != report_.tests.size()) return {};
+  const auto outcomes = outcomes_in(again);
+  for (GroupId group = 0; group < groups_.size(); ++group) {
+    const auto is_gone = [&](const TestResult* test) { return !outcomes.contains(test->id); };
+    if (std::erase_if(groups_[group], is_gone) > 0 && groups_[group].empty()) emptied_.insert(group);
+  }
+  return {};
 }
 
 Result<EditRunner::Results> EditRunner::run_until_sure(MutantId mutant, std::vector<GroupId> groups) {

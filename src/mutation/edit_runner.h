@@ -31,6 +31,7 @@ class EditRunner final : public MutantRunner {
  private:
   using Results = std::map<GroupId, MutantResult>;
 
+  Result<> drop_tests_whose_ids_change();
   Result<Results> run_once(MutantId mutant, const std::vector<GroupId>& groups, int timeout_factor);
   Result<Results> run_until_sure(MutantId mutant, std::vector<GroupId> groups);
   Result<std::optional<TestOptions>> options_that_pass(const std::vector<GroupId>& groups, int timeout_factor);
@@ -41,6 +42,7 @@ class EditRunner final : public MutantRunner {
   TestSession& session_;
   const TestReport& report_;
   std::vector<TestGroup> groups_;
+  std::set<GroupId> emptied_;  // groups that have lost all their tests
   Mutator mutator_;
   Effort effort_;
   TestGroup planned_;  // all tests of the plan under way

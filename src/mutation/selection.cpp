@@ -14,6 +14,9 @@ constexpr double kRunByNoOtherTest = 4;
 constexpr double kSameLineAgain = -2;
 constexpr double kSameFunctionAgain = -0.25;
 
+// Code that only runs outside any test says least about a test, and often cannot be replaced in a warm runner.
+constexpr std::size_t kMutantsForEachShared = 6;
+
 std::string word_of(std::string_view code) {
   return Literal::read(Literal::Kind::string, code, {0, code.size()}).value;
 }
@@ -52,12 +55,19 @@ std::deque<MutantId> ranked(Scored scored, const Mutants& mutants) {
   return ids;
 }
 
-std::set<MutantId> choose_in_turns(std::vector<std::deque<MutantId>> rankings, std::size_t limit) {
+std::set<MutantId> choose_in_turns(std::vector<std::deque<MutantId>> rankings, std::size_t limit,
+                                   const std::set<MutantId>& only_shared) {
   std::set<MutantId> chosen;
+  std::size_t shared_left = 1 + limit / kMutantsForEachShared;
+  const auto is_unavailable = [&](MutantId id) {
+    return chosen.contains(id) || (shared_left == 0 && only_shared.contains(id));
+  };
   while (!rankings.empty() && chosen.size() < limit) {
     for (auto& ranking : rankings) {
-      while (!ranking.empty() && chosen.contains(ranking.front())) ranking.pop_front();
-      if (!ranking.empty() && chosen.size() < limit) chosen.insert(ranking.front());
+      while (!ranking.empty() && is_unavailable(ranking.front())) ranking.pop_front();
+      if (ranking.empty() || chosen.size() == limit) continue;
+      chosen.insert(ranking.front());
+      shared_left -= only_shared.count(ranking.front());
     }
     std::erase_if(rankings, [](const auto& ranking) { return ranking.empty(); });
   }
@@ -96,6 +106,8 @@ Mutants mutants_in_diff(const ChangeSet& change) {
 MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& candidates,
                           const std::vector<GroupProfile>& groups, const LinesByFile& shared, SelectionLimits limits) {
   std::vector<Scored> scored(groups.size());
+  std::set<MutantId> only_shared;
+  const bool is_measured = std::ranges::count(groups, nullptr, &GroupProfile::covered) == 0;
   for (const MutantId id : candidates) {
     const Mutant& mutant = mutants[id];
     const auto runs_it = [&](const GroupProfile& profile) {
@@ -103,6 +115,7 @@ MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& c
     };
     const auto runners = static_cast<double>(std::ranges::count_if(groups, runs_it));
     const bool is_shared = reaches(shared, mutant);
+    if (is_shared && is_measured && runners == 0) only_shared.insert(id);
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (runs_it(groups[i])) {
         scored[i].emplace_back(relevance(mutant, groups[i]) + kRunByTest + kRunByNoOtherTest / runners, id);
@@ -115,7 +128,7 @@ MutantPlan select_mutants(const Mutants& mutants, const std::vector<MutantId>& c
   rankings.reserve(scored.size());
   for (auto& list : scored) rankings.push_back(ranked(std::move(list), mutants));
 
-  const std::set<MutantId> chosen = choose_in_turns(rankings, limits.mutants);
+  const std::set<MutantId> chosen = choose_in_turns(rankings, limits.mutants, only_shared);
   MutantPlan plan;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     std::vector<MutantId>& own = plan[groups[i].group];

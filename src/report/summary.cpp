@@ -63,6 +63,7 @@ void Summary::add(const Entry& entry) {
           [&](const RunStarted& started) {
             recipe = started.recipe;
             model = started.model;
+            can_resume = started.arguments.empty() || started.arguments.front() != "verify";
             if (skipped.empty()) skipped = started.skipped;
             for (const auto& target : started.targets) {
               if (places.emplace(target, tasks.size()).second) tasks.push_back({target});

@@ -21,6 +21,7 @@ struct Summary {
   std::string run;
   std::string recipe;
   std::string model;
+  bool can_resume = true;  // `verify` stores no run
   std::vector<Task> tasks;
   Usage usage;
   Strings skipped;

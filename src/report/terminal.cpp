@@ -130,6 +130,7 @@ std::string totals_text(const Summary& summary, const Style& style) {
   if (causes.empty()) return text;
   if (statuses.contains(Status::review))
     text += style(count_of(statuses.at(Status::review), "change") + " to review", Color::yellow) + "\n";
+  if (!summary.can_resume) return text;
   const bool is_unfinished = statuses.contains(Status::pending) || statuses.contains(Status::error);
   return text + style(is_unfinished ? "`regreen resume` goes on with these.\n"
                                     : "`regreen resume --retry` tries only these again.\n",

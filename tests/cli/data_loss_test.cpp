@@ -38,7 +38,7 @@ TEST_P(NoLossInEachWorkspace, TestsBehindALinkOutOfTheProjectAreNeverWritten) {
 
 TEST_P(NoLossInEachWorkspace, ALinkedTestStaysALinkAndIsVaried) {
   sandbox_.shell("mkdir shared && mv test_initials.py shared/checks.py && ln -s shared/checks.py test_initials.py");
-  EXPECT_THAT(dry_run({"--test", "python3 -m pytest"}).out, HasSubstr("failed again"));
+  EXPECT_THAT(dry_run({"--test", "python3 -m pytest"}).out, HasSubstr("expected value"));
 }
 
 TEST_P(NoLossInEachWorkspace, ModesAndHardLinksOutlastARun) {

@@ -26,7 +26,7 @@ TEST_F(Verify, AcceptsRealWorkListsTheRestAndWritesNothing) {
               {"pyproject.toml", "[project]\nname = 'b'\n"}});
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_EQ(ran.task()["tests"]["after"]["passed"], 4);
-  EXPECT_THAT(ran.out, HasSubstr("taken as given: pyproject.toml, test_initials.py"));
+  EXPECT_THAT(ran.out, HasSubstr("also changed, not checked: pyproject.toml, test_initials.py"));
   EXPECT_EQ(sandbox_.shell("ls -A"), ".git\ninitials.py\npyproject.toml\ntest_initials.py\n");
 }
 

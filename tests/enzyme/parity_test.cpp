@@ -42,7 +42,7 @@ TEST(Parity, ACrashOfJestDoesNotTakeALossBack) {
   const Ran ran = regreen(shop, {"verify", "enzyme-to-rtl", kButtonTest, "--json", "--expose", outside},
                           {{"MARK", outside / "mark"}});
   EXPECT_TRUE(is_file(outside / "mark"));
-  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(HasSubstr("no longer catches"))) << ran;
+  EXPECT_THAT(reasons_of(ran.task()), ElementsAre(HasSubstr("no longer kills"))) << ran;
 }
 
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
@@ -74,7 +74,7 @@ TEST(Parity, ATestThatAnEarlierTasksCopyBreaksDidNotFailBefore) {
   shop.write(kButtonTest, with_testing_library(kReadsItsSource + "expect(button).toBeInTheDocument();"));
   const Ran ran = shop.verify("src");
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
-  EXPECT_THAT(reasons_of(ran.json()["tasks"][1]), ElementsAre(HasSubstr("no longer catches"))) << ran;
+  EXPECT_THAT(reasons_of(ran.json()["tasks"][1]), ElementsAre(HasSubstr("no longer kills"))) << ran;
 }
 
 TEST(Parity, ALaterTaskRunsTheComponentThatAnEarlierOneLanded) {

@@ -106,8 +106,8 @@ class MathTest(unittest.TestCase):
                                         writes("test_math.py", first + replace_all(second, "test_max", "check_max")),
                                         writes("test_math.py", first + second)}));
   EXPECT_EQ(regreen(project, arguments).outcome(), "accepted");
-  EXPECT_THAT(requests_sent(project), ElementsAre(HasSubstr("test_math.py"), HasSubstr("compared a value that is gone"),
-                                                  HasSubstr("1 test did not run")));
+  EXPECT_THAT(requests_sent(project),
+              ElementsAre(HasSubstr("test_math.py"), HasSubstr("which is gone"), HasSubstr("1 test did not run")));
 }
 
 TEST(OwnRecipe, CommonJsToEsmMovesAFile) {

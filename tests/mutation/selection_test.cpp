@@ -34,6 +34,10 @@ TEST(Selection, PutsLinesThatRunOutsideAnyTestLast) {
   EXPECT_THAT(chosen({{0, &kPrice}}, {10, 10}, {{"shop.py", {1}}})[0], ElementsAre("price", ""));
 }
 
+TEST(Selection, TakesFewOfTheLinesThatOnlyRunOutsideAnyTest) {
+  EXPECT_THAT(chosen({{0, &kPrice}}, {5, 10}, {{"shop.py", {1, 7}}})[0], ElementsAre("price", "label"));
+}
+
 TEST(Selection, WithoutCoverageStartsWithWhatTheTestNames) {
   EXPECT_THAT(chosen({{0, nullptr, {"label"}}}, {10, 10})[0], ElementsAre("label", "price", ""));
 }
@@ -51,7 +55,8 @@ TEST(Selection, LetsEachTestChooseBeforeAnyChoosesTwice) {
 
 TEST(Selection, ByDiffTakesOnlyTheLinesThatAreNewOrAltered) {
   Strings originals;
-  for (const auto& mutant : mutants_in_diff({{"a.py", {"a = 1\nb = 2\n", "z = 9\na = 1\nb = 3\n"}}, {"gone.py", {"c = 4\n", std::nullopt}}}))
+  for (const auto& mutant :
+       mutants_in_diff({{"a.py", {"a = 1\nb = 2\n", "z = 9\na = 1\nb = 3\n"}}, {"gone.py", {"c = 4\n", std::nullopt}}}))
     originals.push_back(mutant.original);
   EXPECT_THAT(originals, ElementsAre("9", "3"));
 }

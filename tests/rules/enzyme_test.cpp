@@ -16,8 +16,8 @@ Packages packages_for(const Json& options) {
   };
   return {.react = version("react", {16, 14}),
           .jest = version("jest", {29, 7}),
-          .testing_library = version("@testing-spec_files/react", {12, 1}),
-          .jest_dom = version("@testing-spec_files/jest-dom", {5, 17})};
+          .testing_library = version("@testing-library/react", {12, 1}),
+          .jest_dom = version("@testing-library/jest-dom", {5, 17})};
 }
 
 Reader reader_of(const FileTexts& files) {

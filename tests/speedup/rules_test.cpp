@@ -13,16 +13,19 @@ void write_case(const Lending& project, const RuleCase& rule_case) {
 
 std::string spec_after(const RuleCase& rule_case) { return rule_case.after("").at(rule_case.target("")); }
 
-TEST(Rules, TheJudgeAcceptsAPlanWithEveryKindOfEditAfterTwoBoots) {
+TEST(Rules, TheJudgeAcceptsAPlanWithEveryKindOfEditAfterOneBootOfTheProbe) {
   const RuleCase rule_case("speedup", "share_in_several_groups_at_once");
   const Lending project("");
   write_case(project, rule_case);
+  project.write("spec/spec_helper.rb",
+                project.read("spec/spec_helper.rb") +
+                    R"(File.write("#{ENV["OUTSIDE"]}/probes", "boot\n", mode: "a") if defined?(RegreenSpeedup))");
   const Ran ran = project.speed_up();
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_EQ(project.read(kSpec), spec_after(rule_case));
   EXPECT_EQ(ran.task()["figures"]["creates_before"], 16);
   EXPECT_EQ(ran.task()["figures"]["creates_after"], 7);
-  EXPECT_EQ(must(read_file(project.outside() / "boots")), "boot\nboot\n");
+  EXPECT_EQ(must(read_file(project.outside() / "probes")), "boot\n");
 }
 
 TEST(Rules, LeaveEachTrappedExampleAsStrongAsItWas) {

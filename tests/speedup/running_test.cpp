@@ -92,18 +92,19 @@ TEST(Model, GetsTheFiguresFirstAndAfterEachAttempt) {
                           HasSubstr("FactoryProf: 7 creates"),
                           AllOf(HasSubstr("Give it reload: true"), HasSubstr("FactoryProf: 1 create\n"))));
   EXPECT_THAT(regreen(project, {"show"}).out,
-              AllOf(HasSubstr("Gain 50%.\n-  let(:spec_files)"), HasSubstr("An example exchange")));
+              AllOf(HasSubstr("Gain 50%.\n-  let(:library)"), HasSubstr("An example exchange")));
 }
 
 TEST(Jobs, TakeTurnsAtADatabaseThatIsNotNumbered) {
   const Lending project(routine(3));
   project.write("spec/other_spec.rb", project.read(kSpec));
   project.write("spec/spec_helper.rb",
-                replace_all(project.read("spec/spec_helper.rb"), "#{ENV[\"TEST_ENV_NUMBER\"]}", ""));
+                replace_all(project.read("spec/spec_helper.rb"), "#{ENV[\"TEST_ENV_NUMBER\"]}", "") +
+                    R"(File.write("#{ENV["OUTSIDE"]}/numbers", ENV["TEST_ENV_NUMBER"].to_s, mode: "a"))");
   const Ran ran = project.speed_up({"spec", "--model", "none", "--jobs", "2", "--test-jobs", "2"});
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_THAT(ran.err, HasSubstr("Tests run one at a time: the specs would share one database"));
-  EXPECT_EQ(must(read_file(project.outside() / "boots")), "boot\nboot\n");
+  EXPECT_EQ(must(read_file(project.outside() / "numbers")), "");
 }
 
 TEST(Jobs, EachHaveTheirOwnPostgresDatabase) {

@@ -20,4 +20,4 @@
  (#replace! "null"))
 
 ((expression_statement (method_invocation)) @call (#replace! "{}"))
-((throw_statement) @raise (#replace! "{ if (false) $0 }"))
+((throw_statement) @raise (#replace! "{ if (false) $0 }" "throw new RuntimeException();"))

@@ -19,4 +19,4 @@
 ((return_statement (_) @return) (#not-match? @return "^(undefined|true|false|/[/*])") (#replace! "undefined"))
 ((arrow_function body: (_) @return) (#not-match? @return "^([{]|undefined$)") (#replace! "undefined"))
 ((expression_statement [(call_expression) (await_expression)] @call) (#not-match? @call "^super[(]") (#replace! "void 0"))
-((throw_statement) @raise (#replace! "{}"))
+((throw_statement) @raise (#replace! "{}" "throw new Error(\"mutated\");"))

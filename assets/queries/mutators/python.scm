@@ -21,3 +21,4 @@
 ((return_statement (_) @return) (#not-match? @return "^(None|True|False)$") (#replace! "None"))
 ((expression_statement . [(call) (await)] @call .) (#replace! "pass"))
 ([(raise_statement) (assert_statement)] @raise (#replace! "pass"))
+((raise_statement) @raise (#replace! "raise Exception()"))

@@ -25,4 +25,4 @@
   (if_modifier body: (call) @call) (unless_modifier body: (call) @call)]
  (#not-match? @call "^(raise|fail)\\b")
  (#replace! "nil"))
-((call !receiver method: (_) @_name) @raise (#match? @_name "^(raise|fail)$") (#replace! "nil"))
+((call !receiver method: (_) @_name) @raise (#match? @_name "^(raise|fail)$") (#replace! "nil" "raise(\"mutated\")"))

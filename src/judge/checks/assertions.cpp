@@ -5,6 +5,7 @@
 #include "base/printable.h"
 #include "base/regex.h"
 #include "judge/check.h"
+#include "judge/expectations.h"
 #include "judge/file_roles.h"
 
 namespace regreen {
@@ -27,20 +28,45 @@ Findings lost_assertions(const ChangedFile& file) {
     for (const auto& literal : file.before.literals_in(equality.node.span())) {
       if (std::ranges::count(file.after.literals(), literal.value, &Literal::value) > 0) continue;
       return {{"assertions",
-               fmt::format("`{}` compared a value that is gone. Keep what each assertion expects.",
-                           excerpt(equality.node.text(), 120)),
+               fmt::format("`{}` had the value {}, which is gone. Keep what each assertion passes in and expects.",
+                           excerpt(equality.node.text(), 120), excerpt(file.before.text(literal.span), 60)),
                file.path()}};
     }
   }
   return {};
 }
 
-Result<CheckResult> check_assertions(CheckContext& context) {
-  Findings findings;
-  for (const auto& file : *TRY(context.files())) {
-    if (is_test_file(file.path())) append(findings, lost_assertions(file));
+// Jest's left side is the whole of `expect(x)`.
+std::vector<Node> comparisons_with_itself(const Source& source) {
+  std::vector<Node> found;
+  for (const auto& expectation : expectations_in(source)) {
+    const std::string expected(source.text(expectation.expected));
+    const std::string_view actual = source.text(expectation.actual);
+    if (actual == expected || actual == "expect(" + expected + ")") found.push_back(expectation.assertion);
   }
-  return failed_if(findings);
+  return found;
+}
+
+// Another assertion of the same test may kill the same mutants, and so hide this from parity. But a test of an
+// equality method has reason to do it.
+Findings new_comparisons_with_itself(const ChangedFile& file) {
+  const std::vector<Node> now = comparisons_with_itself(file.after);
+  Findings questions;
+  for (const auto& assertion : now.size() > comparisons_with_itself(file.before).size() ? now : std::vector<Node>())
+    questions.push_back({"assertions",
+                         quoted(assertion) + " compares a value with itself. Is that what the old test did?",
+                         file.path(), assertion.line()});
+  return questions;
+}
+
+Result<CheckResult> check_assertions(CheckContext& context) {
+  Findings findings, questions;
+  for (const auto& file : *TRY(context.files())) {
+    if (!is_test_file(file.path())) continue;
+    append(findings, lost_assertions(file));
+    append(questions, new_comparisons_with_itself(file));
+  }
+  return findings.empty() && !questions.empty() ? CheckResult{CheckOutcome::review, questions} : failed_if(findings);
 }
 
 }  // namespace

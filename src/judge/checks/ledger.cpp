@@ -26,7 +26,7 @@ Result<CheckResult> check_ledger(CheckContext& context) {
     Findings lost = check_no_test_lost(run.baseline->report, run.report, context.task.tests, edited);
     if (lost.empty() && !criteria.is_repair && !criteria.may_rename_tests) lost = renamed_tests(run, edited);
     append(findings, lost);
-    if (!run.report.runners.empty()) evidence = {"every test of the baseline ran, and none turned skipped"};
+    if (!run.baseline->report.tests.empty()) evidence = {"every test of the baseline ran, and none turned skipped"};
     if (!run.report.green()) evidence.clear();
   }
   return failed_if(findings, evidence);

@@ -58,7 +58,8 @@ CheckResult result_of_parity(const EditedTests& edited, const ParityFindings& fo
       result.caveats.push_back(fmt::format("parity shows nothing about {} that {}: {}", count_of(tests.size(), "test"),
                                            about, first_few(tests)));
   };
-  if (found.inconclusive.empty()) add_caveat(found.unproven, "killed no mutant before the change");
+  if (found.inconclusive.empty())
+    add_caveat({found.unproven.begin(), found.unproven.end()}, "killed no mutant before the change");
   add_caveat(tests_not_compared(edited, found), "did not pass before the change");
   return result;
 }

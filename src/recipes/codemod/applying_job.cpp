@@ -117,7 +117,9 @@ Result<CheckResult> ApplyingJob::check_output(CheckContext& context) {
   const bool codemod_empties_it = transformed_.error.empty() && trim(transformed_.output).empty();
   if (trim(text_after(context.change)).empty() && !codemod_empties_it)
     return failed_if({{"output", "The changed file is empty or gone. Keep its code.", path_}});
-  return passed({"it parses, and keeps its bindings and comments"});
+  CheckResult result = passed({"it parses, and keeps its bindings and comments"});
+  if (task_.criteria().tests.empty()) result.caveats = {"no command was given with --test or --check"};
+  return result;
 }
 
 Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
