@@ -34,11 +34,9 @@ def regreen(folder: Path, options: argparse.Namespace) -> Counter[str]:
 
 
 def mutmut(folder: Path, options: argparse.Namespace) -> Counter[str]:
-    packages = sorted({Path(source).parts[0] for source in options.sources})
-    others = [str(path.relative_to(folder)) for package in packages for path in (folder / package).rglob("*.py")]
     settings = {
-        "paths_to_mutate": packages,
-        "do_not_mutate": [path for path in others if path not in options.sources],
+        "source_paths": sorted({Path(source).parts[0] for source in options.sources}),
+        "only_mutate": options.sources,
         "pytest_add_cli_args_test_selection": options.tests,
     }
     with (folder / "pyproject.toml").open("a") as file:

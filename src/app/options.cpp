@@ -22,7 +22,7 @@ Result<double> parse_number(const std::string& text, const NumberRange& range, b
   if (range.allows_none && text == "none") return std::numeric_limits<double>::infinity();
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);
-  const bool is_number = !text.empty() && *end == '\0' && !(is_whole && text.find_first_of(".eE") != std::string::npos);
+  const bool is_number = !text.empty() && *end == '\0' && (!is_whole || text.find_first_of(".eE") == std::string::npos);
   if (is_number && number >= range.least && number < kTooLarge && number <= range.most.value_or(kTooLarge))
     return number;
   const std::string bounds =

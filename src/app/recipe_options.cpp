@@ -23,7 +23,7 @@ Result<> check_not_in_submodule(const Project& project, const std::string& given
 }  // namespace
 
 Result<std::string> test_command(const Invocation& invocation) {
-  if (const std::string given = invocation.options.test.value_or(""); !trim(given).empty()) return given;
+  if (std::string given = invocation.options.test.value_or(""); !trim(given).empty()) return given;
   if (auto usual = TRY(usual_test_command(invocation.project.folder))) return std::move(*usual);
   return fail(ErrorKind::usage, "cannot detect the test command; give it with --test");
 }

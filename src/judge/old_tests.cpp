@@ -9,7 +9,9 @@
 namespace regreen {
 namespace {
 
-bool may_be_mutated(const std::string& path) { return !path.empty() && !is_test_file(path) && !is_runner_setting(path); }
+bool may_be_mutated(const std::string& path) {
+  return !path.empty() && !is_test_file(path) && !is_runner_setting(path);
+}
 
 }  // namespace
 
@@ -36,7 +38,8 @@ const LinesByFile* OldTests::lines_run_by(GroupId group) const {
   if (!report_.coverage || report_.tests.empty()) return nullptr;
   const auto found = report_.coverage->by_test.find(report_.tests[group].id);
   const auto is_source = [](const auto& file) { return may_be_mutated(file.first); };
-  return found != report_.coverage->by_test.end() && std::ranges::any_of(found->second, is_source) ? &found->second : nullptr;
+  return found != report_.coverage->by_test.end() && std::ranges::any_of(found->second, is_source) ? &found->second
+                                                                                                   : nullptr;
 }
 
 Result<std::vector<MutantId>> OldTests::mutants_for(const std::vector<GroupId>& groups, const Strings& test_files) {
@@ -54,15 +57,14 @@ Result<std::vector<MutantId>> OldTests::mutants_for(const std::vector<GroupId>& 
   }
   // An imported file may hold only constants, and so have no line that a test runs.
   const bool is_measured = std::ranges::all_of(groups, [&](GroupId group) { return lines_run_by(group) != nullptr; });
-  const Strings reached = is_measured ? files_imported_by(tests, project_, overlay_)
-                                           : TRY(files_reached_from(tests, project_, overlay_));
+  const Strings reached =
+      is_measured ? files_imported_by(tests, project_, overlay_) : TRY(files_reached_from(tests, project_, overlay_));
   paths.insert(reached.begin(), reached.end());
   if (!is_measured) paths.merge(names);
 
   std::vector<MutantId> ids;
   for (const auto& path : paths) {
-    if (!may_be_mutated(path) || !project_.is_reached_without_links(path))
-      continue;
+    if (!may_be_mutated(path) || !project_.is_reached_without_links(path)) continue;
     if (!files_.contains(path)) TRY(add_file(path));
     for (MutantId id = files_.at(path).first; id < files_.at(path).end; ++id) ids.push_back(id);
   }

@@ -28,7 +28,9 @@ void add_named_programs(const Source& test, const Project& project, Strings& fou
     const std::string module = replace_all(literal.value, ".", "/");
     for (const auto& name : {literal.value, module + ".py", module + "/__main__.py"}) {
       for (const fs::path& start : {project.folder, (project.root / test.path()).parent_path()}) {
-        const auto path = !languages_of(name).empty() && is_file(start / name) ? project.resolve((start / name).string()).value_or("") : "";
+        const auto path = !languages_of(name).empty() && is_file(start / name)
+                              ? project.resolve((start / name).string()).value_or("")
+                              : "";
         if (!path.empty() && !has(found, path)) found.push_back(path);
       }
     }

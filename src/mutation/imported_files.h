@@ -5,8 +5,8 @@
 
 namespace regreen {
 
-// The project's files that `tests` may run, for a runner that measures no coverage: those that they import or name, directly or
-// through another file, and then those of the same language that define a function which they name.
+// The project's files that `tests` may run, for a runner that measures no coverage: those that they import or name,
+// directly or through another file, and then those of the same language that define a function which they name.
 Result<Strings> files_reached_from(const std::vector<Source>& tests, const Project& project,
                                    const FileOverlay& overlay);
 

@@ -17,8 +17,8 @@ struct Mutant {
   Edit edit;
   int line = 0;
   std::pair<int, int> statement_lines;  // the first and the last. Coverage may report any one of them
-  std::string original;    // the code that `edit` replaces
-  std::string function;    // the name of the innermost function around it, if there is any
+  std::string original;                 // the code that `edit` replaces
+  std::string function;                 // the name of the innermost function around it, if there is any
 };
 
 using Mutants = std::vector<Mutant>;

@@ -109,7 +109,7 @@ bool needs_attention(Status status) { return status != Status::accepted && statu
 const Finding* main_reason(const TaskEnded& result) {
   // That the attempts ran out says less than why they were rejected.
   const auto is_specific = [&](const Finding& reason) {
-    return reason.check != kTogetherCheck && !(result.attempts > 0 && has(kProposerChecks, reason.check));
+    return reason.check != kTogetherCheck && (result.attempts == 0 || !has(kProposerChecks, reason.check));
   };
   const auto found = std::ranges::find_if(result.reasons, is_specific);
   return found != result.reasons.end() ? &*found : result.reasons.empty() ? nullptr : &result.reasons.front();

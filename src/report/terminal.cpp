@@ -30,9 +30,9 @@ std::string reason_mark(Status status, const Style& style) {
 }
 
 std::string finding_text(const Finding& finding, bool with_detail, const std::string& mark, const Style& style) {
-  std::string place = contains(finding.message, finding.path) ? "" : finding.path;
+  std::string place = finding.path.empty() || has_word(finding.message, finding.path) ? "" : finding.path;
   if (!place.empty()) place += finding.line > 0 ? fmt::format(":{}: ", finding.line) : ": ";
-  const std::string line = fmt::format("  {} {}\n", mark, style(place + finding.message));
+  std::string line = fmt::format("  {} {}\n", mark, style(place + finding.message));
   if (!with_detail || finding.detail.empty()) return line;
   return line + style(indent(trim(finding.detail), "      "), Color::dim) + "\n";
 }

@@ -22,7 +22,7 @@ std::optional<TestReport> WarmProject::run_warm(const FileOverlay& files, const 
 }
 
 TestReport WarmProject::expect_same_as_cold(const FileOverlay& files, const TestOptions& options) {
-  const TestReport cold = must(cold_.rerun(files, options));
+  TestReport cold = must(cold_.rerun(files, options));
   const std::optional<TestReport> warm = run_warm(files, options);
   if (!warm) {
     ADD_FAILURE() << "the warm runner answered unsupported";

@@ -38,7 +38,10 @@ class Recorder {
   /** The wrapper that was last read or serialised. @type {Enzyme} */
   #latest;
 
-  /** @param {import("./test_file_run.cjs").Sandbox} sandbox @param {import("./jest_snapshots.cjs").JestSnapshots} snapshots */
+  /**
+   * @param {import("./test_file_run.cjs").Sandbox} sandbox
+   * @param {import("./jest_snapshots.cjs").JestSnapshots} snapshots
+   */
   constructor(sandbox, snapshots) {
     this.sandbox = sandbox;
     this.snapshots = snapshots;
