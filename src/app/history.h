@@ -13,7 +13,8 @@ namespace regreen::app {
 // Also restores the files that a crashed run left swapped, and says so on stderr.
 Result<std::unique_ptr<Journal>> open_journal(const Project& project);
 
-// For a command that changes nothing. Only an in-place run has anything to store: the originals, in case of a crash.
+// The journal for a command that changes nothing. It is in memory, except for an in-place run, which must store the
+// original files in case of a crash.
 Result<std::unique_ptr<Journal>> journal_for_reading(const Invocation& invocation);
 
 Result<std::unique_ptr<Journal>> existing_journal(const Project& project);

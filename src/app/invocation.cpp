@@ -9,7 +9,7 @@ namespace {
 
 // The options that settings may fill in.
 Fields open_options(const Request& request) {
-  // An evaluation's cases are projects of their own, and its variants are named on the command line.
+  // Settings apply little to `eval`: each evaluation case is its own project, and flags name what to compare.
   Fields fields = request.action == Action::evaluate
                       ? Fields{&Options::base_url, &Options::price,        &Options::max_requests,
                                &Options::max_cost, &Options::max_failures, &Options::jobs}
@@ -18,7 +18,8 @@ Fields open_options(const Request& request) {
   return fields;
 }
 
-// A model from a higher layer replaces the file's agent. The file's address and price are for the provider that the
+// If a higher layer chose `models`, drops this layer's agent. Also drops its base-url and price if its model is from
+// another provider, so that an API key is not sent to the wrong server.
 // file names, and another provider's key must not go there.
 void drop_for_other_models(Options& layer, const Strings& models) {
   if (models.empty()) return;

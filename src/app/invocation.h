@@ -5,14 +5,15 @@
 
 namespace regreen::app {
 
-// A workflow runs in its own repository, and there the project's settings need trust only to be given a key.
+// Who started regreen. In a GitHub workflow, only the project's base-url and pass-env settings need trust, since they
+// can expose an API key.
 enum class Caller { user, workflow };
 
 // A request in a project, with the settings applied.
 struct Invocation {
   Project project;
   Request request;  // as given, which is how it is stored
-  Options options;  // the request's, over the project's settings, over the user's
+  Options options;  // the request's options override the project's settings, which override the user's
 
   // Whether the project's regreen.toml counts as the user's own. If not, `untrusted` lists the options taken from it.
   bool trusts_project = false;

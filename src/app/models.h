@@ -19,7 +19,7 @@ std::string provider_of(const std::string& model);
 // The model that was chosen, or else the default.
 std::string model_name(const Invocation& invocation);
 
-// Null for `none`, and where an agent proposes.
+// Null if the model is `none`, or if an agent proposes the changes.
 Result<std::unique_ptr<Model>> model_for(const Invocation& invocation, const Notify& on_notice);
 
 Caps caps_of(const Invocation& invocation);

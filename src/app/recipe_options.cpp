@@ -10,7 +10,7 @@ Result<Content> read_optional_text(const Project& project, const std::optional<s
   return file.value_or("").empty() ? Content() : TRY(read_text(project.folder / *file));
 }
 
-// The outer repository's git neither lists nor compares such files, so there would seem to be nothing to do.
+// The outer repository's git does not list or compare a submodule's files, so regreen would find nothing to do.
 Result<> check_not_in_submodule(const Project& project, const std::string& given) {
   const fs::path place = project.folder / given;
   const auto owner = Project::find(is_folder(place) ? place : place.parent_path());

@@ -50,7 +50,7 @@ Fields options_taken_by(const Request& request) {
 }
 
 Result<> check_options(const Request& request) {
-  // `migrate` and `verify` have these for the sake of some recipes only.
+  // `migrate` and `verify` accept these options, but only some recipes use them.
   const Fields recipe_specific = {&Options::holdout, &Options::allow, &Options::no_source_edits, &Options::corpus};
   const Fields taken = options_taken_by(request);
   for (const Field field : fields_set_in(request.options)) {

@@ -8,7 +8,7 @@ enum class Action {
   solve,     // a built-in recipe that has a command of its own
   migrate,   // any other recipe
   verify,    // judge the user's own change
-  evaluate,  // compare models on a suite, which is the only path
+  evaluate,  // compare models on a suite; `paths` holds only the suite's folder
   diagnose,  // check the set-up, and run nothing
 };
 

@@ -57,7 +57,7 @@ Result<ResumedRun> load_for_resume(const Project& project, const ResumeRequest& 
   const fs::path folder = project.root / started.folder;
   Invocation invocation = TRY(resolve_stored(stored, folder, request.overrides));
   TRY(check_nothing_masked(invocation.request));
-  // A reply of unknown cost may have used up the cap that the run had.
+  // If a reply's cost is unknown, assume that the run has used up its previous --max-cost.
   if (!resumption.usage.cost_usd) {
     Request with_old_cap = invocation.request;
     with_old_cap.options.max_cost = stored.options.max_cost;
@@ -66,7 +66,7 @@ Result<ResumedRun> load_for_resume(const Project& project, const ResumeRequest& 
   }
   const bool has_other_model = started.model != model_name(invocation);
   for (const auto& target : started.targets) {
-    // A provider accepts only its own form of a turn.
+    // `native` is in the format of the previous model's provider, which another provider would refuse.
     for (auto& reply : resumption.checkpoints[target].replies) reply.native = has_other_model ? "" : reply.native;
   }
   return ResumedRun{std::move(invocation),

@@ -51,7 +51,7 @@ RunStarted start_event(const Invocation& invocation, const Recipe& recipe, const
 RunOptions run_options(const Invocation& invocation, const RunContext& context, Budget& budget) {
   const Options& options = invocation.options;
   WorkspaceOptions workspace = workspace_options(invocation);
-  // Whatever this request's model, the changes that it takes over may be a model's.
+  // Changes taken over from an earlier run or from shards may be a model's, even if this request has no model.
   workspace.runs_model_code |= context.prior_work.has_value();
   ConversationOptions conversation;
   conversation.protocol = options.protocol.value_or(conversation.protocol);
@@ -111,7 +111,7 @@ Result<Summary> run_request(const Invocation& invocation, const RunContext& cont
 
 Result<> run_unrecorded(const Invocation& invocation, Budget& budget, std::mutex& core, const Run::Listener& listener) {
   RunOptions options = run_options(invocation, {}, budget);
-  options.shared_core = &core;
+  options.test_mutex = &core;
   const Recipe recipe = TRY(load_recipe(invocation));
   const auto journal = TRY(Journal::in_memory());
   return Run(invocation.project, *journal, TRY(journal->start_run()), recipe, options, listener).execute({});

@@ -41,7 +41,7 @@ Result<> check_has_work(const Invocation& invocation);
 
 int test_jobs_of(const Options& options, bool has_agent);
 
-// Adds to the error of an interrupt that `regreen resume` continues the run.
+// If `done` is an interrupt, adds a hint about `regreen resume` to its message.
 Result<> with_resume_hint(Result<> done);
 
 }  // namespace regreen::app

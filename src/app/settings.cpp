@@ -30,7 +30,7 @@ Fields settable_options() {
   return fields;
 }
 
-// No shell has seen these, so `~` is still to be expanded.
+// Resolves a path written in the settings file `file`. Expands `~`, since no shell has done so.
 std::string path_from(const fs::path& file, const std::string& text) {
   if (text == "~" || text.starts_with("~/")) return environment_variable("HOME") + text.substr(1);
   return file.parent_path() / text;
@@ -45,7 +45,7 @@ std::optional<fs::path> project_file(const Project& project) {
   }
 }
 
-// A relative path could lead into the project.
+// The user's settings file. A relative XDG_CONFIG_HOME or HOME is ignored, since it could point into the project.
 std::optional<fs::path> user_file() {
   fs::path folder = environment_variable("XDG_CONFIG_HOME");
   if (!folder.is_absolute()) folder = fs::path(environment_variable("HOME")) / ".config";
@@ -54,7 +54,7 @@ std::optional<fs::path> user_file() {
   return file.is_absolute() && fs::exists(file, ignored) ? std::optional(file) : std::nullopt;
 }
 
-// Keys in tables come first, since they beat those at the top.
+// Keys in a recipe's table come first, since they override top-level keys.
 Result<SettingKeys> keys_in(const std::optional<fs::path>& file, const Project& project) {
   SettingKeys keys = file ? TRY(TomlFile::read(project.folder / *file)).keys() : SettingKeys();
   std::ranges::stable_partition(keys, [](const TomlFile::Key& key) { return !key.table.empty(); });

@@ -21,7 +21,7 @@ struct Settings {
 // The nearest regreen.toml at or above the current folder, within the project, and then the user's own.
 Strings settings_files(const Project& project);
 
-// Checks the name of every key, and reads the values of `wanted`. The table of `recipe` beats the top of its file.
+// Checks the name of every setting, and reads the values of `wanted`. The table [`recipe`] overrides top-level keys.
 Result<Settings> read_settings(const Project& project, const std::string& recipe, const Fields& wanted);
 
 }  // namespace regreen::app

@@ -49,7 +49,7 @@ Result<ShardFile> read_shard(const std::string& name) try {
   if (!request) return fail(ErrorKind::usage, "{} is damaged: {}", name, request.error().message);
   if (!request->has_task_per_file())
     return fail(ErrorKind::usage, "{} is damaged: {} does not run in shards", name, request->command_name());
-  // The file comes from another machine, and must not choose where this machine's keys go.
+  // The file comes from another machine, so it must not set options such as base-url, which could expose an API key.
   const MergedShards part{shard.at("folder"), without_local_options(*request)};
   ShardFile file{name, {shard.at("index"), shard.at("count")}, shard.at("commit"), part};
   for (const auto& [target, result] : shard.at("results").items())

@@ -9,7 +9,7 @@ struct Shard {
   int index = 1;
   int count = 1;
 
-  // By the path alone, so that every machine agrees, whatever other files there are.
+  // Depends only on the path, so every machine assigns a file to the same shard.
   bool holds(const std::string& path) const { return stable_hash(path) % count == static_cast<unsigned>(index - 1); }
 };
 

@@ -5,7 +5,7 @@
 namespace regreen::app {
 namespace {
 
-// The default recipe, with one file and the test command as operands.
+// tddbot's command. It runs the default recipe, with one file and the test command as operands.
 constexpr const char* kTddbotCommand = "make_tests_pass";
 
 bool has_recipe_operand(Action action) { return action == Action::migrate || action == Action::verify; }

@@ -30,7 +30,7 @@ std::optional<double> spending_limit(const Options& options, Field field) {
 }
 
 bool holds_secret(const std::string& variable, Caller caller) {
-  // A workflow's key is put into its variable later.
+  // In a workflow, the api-key input is copied to the provider's variable later, so that variable may still be empty.
   const bool gets_key =
       caller == Caller::workflow && has(key_variables(), variable) && !environment_variable(kActionKeyVariable).empty();
   return has(hidden_variables(), variable) && (gets_key || !environment_variable(variable).empty());

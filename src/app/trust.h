@@ -1,7 +1,7 @@
 #pragma once
 
-// A project's files may be anyone's. Unless the user trusts the project, they cannot hand out a key, weaken the
-// workspace or raise a cap. The model's provider checks `base-url` and `price`.
+// Anyone may have written a project's files. Unless the user trusts the project, its settings cannot expose an API key,
+// weaken the workspace's isolation or raise a spending cap. The model's provider checks `base-url` and `price`.
 
 #include "app/invocation.h"
 #include "app/settings.h"

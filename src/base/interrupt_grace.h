@@ -2,8 +2,8 @@
 
 namespace regreen {
 
-// While this object lives, its thread works on after an interrupt, so that it can save results. A second interrupt
-// ends the grace period, and so do 30 seconds.
+// While this object lives, its thread keeps working after an interrupt, so that it can save results. The grace period
+// ends after 30 seconds, or at a second interrupt.
 class InterruptGrace {
  public:
   InterruptGrace();

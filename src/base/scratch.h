@@ -4,7 +4,7 @@
 
 namespace regreen {
 
-// A private folder in the system's temporary folder, removed with its owner.
+// A private folder in the system's temporary folder, removed when this object is destroyed.
 class Scratch {
  public:
   static Result<Scratch> create();

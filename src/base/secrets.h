@@ -19,7 +19,8 @@ void register_secret(std::string_view value);
 // Masks the registered secrets, and the passwords in URLs.
 std::string redact(std::string_view text);
 
-// Applies redact() to each string in `value`. Names, statuses and file contents that regreen reads back stay intact.
+// Applies redact() to each string in `value`, except the names and statuses that regreen reads back. In a diff, only
+// registered secrets are masked.
 Json redact_json(Json value);
 
 }  // namespace regreen

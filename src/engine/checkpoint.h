@@ -12,8 +12,8 @@ struct Checkpoint {
   std::optional<TaskEnded> ended;        // if there is nothing more to do
   std::optional<PendingChange> pending;  // else a change that only waits to land
   std::vector<Reply> replies;            // else the replies that have been paid for
-  std::string fingerprint;               // of the files that they answer
-  bool has_failed = false;               // in an earlier try
+  std::string fingerprint;               // of the files as they were when `replies` were given
+  bool has_failed = false;               // an earlier try at the task was rejected or ended in an error
 };
 
 // By target.

@@ -26,8 +26,8 @@ class CircuitBreaker {
 
   struct Options {
     std::optional<int> max_failures;  // in a row; 0 for no limit
-    bool is_free = false;             // each success then raises the default limit
-    bool counts_only_errors = false;  // for an evaluation, whose figures need its failures
+    bool is_free = false;             // if requests are free, each success raises the default limit
+    bool counts_only_errors = false;  // for an evaluation, which must go on after tasks that make no progress
   };
 
   explicit CircuitBreaker(Options options) : options_(options) {}

@@ -14,7 +14,7 @@ class FewShotExamples {
  public:
   void add(const ChangeSet& change, const std::string& diff);
 
-  // For a first message: the diffs of the files most like `text`, in `byte_budget` bytes at most.
+  // A section for a model's first message: the diffs of the files most like `text`, in `byte_budget` bytes at most.
   std::string section_for(std::string_view text, std::size_t byte_budget) const;
 
  private:

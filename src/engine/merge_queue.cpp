@@ -98,10 +98,10 @@ Result<std::vector<Assignment>> MergeQueue::merge_batch() {
 }
 
 void MergeQueue::refuse_if_branch_changed(PendingChange& pending) const {
-  const auto replacement = branch_.replacement();
-  if (!replacement || pending.ended.status == Status::conflict) return;
+  const auto switch_message = branch_.replacement();
+  if (!switch_message || pending.ended.status == Status::conflict) return;
   withdraw(pending, Status::conflict,
-           {{"conflict", *replacement + ". Switch back, and give `regreen resume --retry`."}});
+           {{"conflict", *switch_message + ". Switch back, and give `regreen resume --retry`."}});
 }
 
 Result<> MergeQueue::confirm(const std::vector<Waiting*>& batch) {
@@ -146,7 +146,7 @@ Result<> MergeQueue::run_together(const std::vector<Waiting*>& batch) {
     const auto& [ended, change] = waiting->pending;
     if (!change.empty()) changes.push_back({waiting->task, &change, ended.before.value_or(Tally())});
   }
-  // A single given change has just had its commands run on the very same files.
+  // With `verify`, the commands of a single change have just run on the very same files.
   const bool is_known = changes.size() == 1 && changes.front().task->given && !recipe_.criteria.command_for_files;
   if (recipe_.batch_size == 0 || changes.empty() || is_known) return {};
   TRY(emitter_("")(Progress{fmt::format("confirming {} with a fresh run", count_of(changes.size(), "change"))}));

@@ -14,10 +14,10 @@ struct RunOptions {
   bool use_rules = true;
   std::string extra_instructions;  // a person's further instructions, which rules cannot follow
   bool dry_run = false;
-  bool lands_first_at_once = false;  // the first change by itself, however many the recipe would let wait
+  bool lands_first_at_once = false;  // land the first change without waiting for a full batch
   int jobs = 1;
   int test_jobs = 1;
-  std::mutex* shared_core = nullptr;  // for a run of one job, which takes turns at testing with other runs
+  std::mutex* test_mutex = nullptr;  // shared by single-job runs, so that only one runs tests at a time
 };
 
 }  // namespace regreen

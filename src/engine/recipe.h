@@ -52,16 +52,16 @@ struct Recipe {
   std::function<std::unique_ptr<Job>(TaskContext&)> start;
   Criteria criteria;
 
-  Status with_work_left = Status::rejected;  // what becomes of a sound change that does only a part
-  Status without_gain = Status::rejected;    // and of a task for which none is found
-  bool has_rules = true;                     // so a task is worth starting when the model may not be asked
+  Status with_work_left = Status::rejected;  // the status of a sound change that does only part of the work
+  Status without_gain = Status::rejected;    // the status of a task for which no improvement is found
+  bool has_rules = true;                     // if true, a task can start even when the model may not be asked
   bool has_rules_only = false;
 
   // What `verify` treats as a task's change.
   enum class Given {
-    diff,         // a task whose files are as they were still has its work to do
-    diff_if_any,  // such a task is left out
-    whole_files,  // its files as if they were new, with no commit to compare with
+    diff,         // the diff; a task whose files are unchanged is judged too
+    diff_if_any,  // the diff; a task whose file is unchanged is left out
+    whole_files,  // the task's files as if they were new, with no commit to compare with
   } given = Given::diff;
 
   // How many changes wait to be checked together before they land. 0 where each lands by itself, with no further check.

@@ -60,7 +60,7 @@ Result<> Run::fill_pool() {
   options_.workspace.journal = &journal_;
   for (int number = 1; number <= size; ++number) {
     if (size > 1) options_.workspace.number = number;
-    pool_.emplace_back(project_, options_.workspace, options_.shared_core);
+    pool_.emplace_back(project_, options_.workspace, options_.test_mutex);
   }
   return {};
 }
@@ -110,7 +110,7 @@ Result<> Run::sort_by_rank(std::vector<Assignment>& assignments) {
   return {};
 }
 
-// From here on, a run that dies can land the change when it is resumed.
+// Records the change in the journal before queuing it, so that a run that dies can land it when resumed.
 Result<std::vector<Assignment>> Run::submit(const Task& task, PendingChange pending) {
   if (!pending.change.empty() && !task.given) TRY(emitter(task.target)(pending));
   return merge_queue_.add(task, std::move(pending));
@@ -119,8 +119,8 @@ Result<std::vector<Assignment>> Run::submit(const Task& task, PendingChange pend
 Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, PooledWorkspace& pooled) {
   TRY(check_interrupt());
   const Emit emit = emitter(assignment.task->target);
-  if (const auto replacement = merge_queue_.branch().replacement())
-    return emit(TaskEnded{.reasons = {{"conflict", *replacement + "."}}}).map([] { return std::vector<Assignment>(); });
+  if (const auto switch_message = merge_queue_.branch().replacement())
+    return emit(TaskEnded{.reasons = {{"conflict", *switch_message + "."}}}).map([] { return std::vector<Assignment>(); });
   Result<PendingChange> pending = catch_exceptions([&] { return solver_.work_on(assignment, pooled, emit); });
   if (!pending && (pending.error().kind == ErrorKind::usage || pending.error().kind == ErrorKind::interrupted)) {
     TRY(emit(ended_by(pending.error())));

@@ -37,7 +37,7 @@ class Search {
   std::string best_by_;
   ChangeSet by_rules_;
   int attempts_ = 0;
-  int criteria_version_ = 0;  // the job's, at the last verdict
+  int criteria_version_ = 0;  // Job::criteria_version() at the last verdict
 };
 
 }  // namespace regreen

@@ -123,7 +123,7 @@ class Solver::Work {
     if (failed) ended.status = Status::error;
     if ((capped || was_stopped_) && !was_answered_ && pending.change.empty()) ended.status = Status::pending;
     // The objections to the last attempt best explain why nothing was accepted. Rules that made progress have already
-    // given a reason for each case.
+    // given a reason for each test case that they left.
     Findings reasons =
         was_answered_ || pending.change.empty() ? search_.shown(search_.last().verdict.objections) : Findings();
     const Findings why = stop ? *stop : Findings{{failed ? kEnvironmentCheck : kBudgetCheck, stop.error().message}};
@@ -205,7 +205,7 @@ class Solver::Work {
   Workspace& workspace_;
   std::optional<ReplayingModel> model_;
   bool was_answered_ = false;
-  bool has_asked_ = false;  // replayed replies aside
+  bool has_asked_ = false;  // replayed replies do not count
   bool was_stopped_ = false;
   Emit emit_;
   TaskContext task_;

@@ -12,9 +12,9 @@ namespace regreen {
 // A task, and what it starts from.
 struct Assignment {
   const Task* task = nullptr;
-  std::vector<Reply> replies;                   // paid for earlier
+  std::vector<Reply> replies;                   // the model's replies, saved before a resume
   std::optional<PendingChange> earlier_change;  // its change to files that another task has changed since
-  std::string fingerprint;                      // of the files that the replies answer
+  std::string fingerprint;                      // of the files as they were when `replies` were given
 };
 
 // Takes one task from its baseline to its best change. Threads may share it.

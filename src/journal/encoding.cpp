@@ -79,7 +79,7 @@ STORED(PendingChange, ended, change)
 
 namespace {
 
-// In the order of Event's alternatives.
+// The stored name of each event type, in the order of Event's alternatives. The kind "kept" is a PendingChange.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> kKinds = {
     "run_started", "progress", "notice", "baseline", "conversation", "asked",
     "answered",    "unusable", "judged", "kept",     "task_ended"};

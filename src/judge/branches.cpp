@@ -32,7 +32,7 @@ class Reader {
     return values;
   }
 
-  // Whether `answer` depends on no variable. The answer itself may be stored in a variable.
+  // Whether the branch's result, `answer`, reads no variable. Assigning the result to a variable is allowed.
   bool is_fixed(const Node& answer) const {
     const std::vector<Node> tokens = answer.tokens();
     const auto assignment = std::ranges::find(tokens, "=", &Node::text);
@@ -42,7 +42,7 @@ class Reader {
     });
   }
 
-  // The keys for which `condition` holds.
+  // The literal values for which `condition` holds. With `is_key`, it need not contain an equality test.
   std::vector<Literals> keys_of(const Node& condition, bool is_key) const {
     static const Regex either(R"(\|\|?|or)");
     static const Regex membership(R"(\bin\b|\.(includes|include\?|contains|has|Contains)\()");
@@ -103,7 +103,7 @@ class Reader {
 
   const Source& source_;
   std::set<std::string_view> locals_;
-  std::map<std::string_view, Node> constants_;  // none for a name that is bound twice, or in a function
+  std::map<std::string_view, Node> constants_;  // a null node for a name bound twice, or in a function
 };
 
 // The result of a block, ignoring the statements before it.

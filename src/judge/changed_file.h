@@ -12,8 +12,8 @@ namespace regreen {
 struct ChangedFile {
   Source before;
   Source after;
-  bool holds_tests = true;     // if not, test_connection() is a function like any other
-  bool runs_examples = false;  // those in its documentation are tests
+  bool holds_tests = true;     // if false, a function named like test_connection() is not a test
+  bool runs_examples = false;  // whether the examples in its documentation run as tests
 
   const std::string& path() const { return after.path(); }
   bool is_in_a_test(const Source& version, Span span) const;

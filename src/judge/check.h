@@ -29,7 +29,7 @@ struct CheckResult {
 
 inline CheckResult passed(Strings evidence = {}) { return {CheckOutcome::passed, {}, std::move(evidence)}; }
 
-// With no findings, these two pass.
+// failed_if() and unfinished_if() give a pass if `findings` is empty.
 inline CheckResult failed_if(Findings findings, Strings evidence = {}) {
   return {findings.empty() ? CheckOutcome::passed : CheckOutcome::failed, std::move(findings), std::move(evidence)};
 }
@@ -44,7 +44,7 @@ enum class Stage {
   structure,  // reads its syntax trees
   tests,      // runs its tests
 
-  // These cost more runs, so they stop at the first failure, and are skipped for a change that cannot land anyway.
+  // The last two stages cost more runs, so they stop at the first failure and are skipped if the change cannot land.
   experiments,
   commands,
 };
@@ -63,7 +63,7 @@ struct Check {
   int order = 0;  // within its stage
   std::function<Result<CheckResult>(CheckContext&)> run;
   CheckGroup group = CheckGroup::all;
-  bool judges_baseline = false;  // it also says what there is to do before any change
+  bool judges_baseline = false;  // the check also runs before any change, to list the work to do
 };
 
 using Checks = std::vector<Check>;

@@ -9,14 +9,14 @@ namespace regreen {
 struct Proposal {
   ChangeSet change;
   bool is_generated = false;  // by a model or an agent, and not by rules or a person
-  ChangeSet inherited;        // what the rules had done before it
+  ChangeSet inherited;        // the change by the recipe's rules that this proposal builds on
   bool is_baseline = false;   // no change at all: the checks say what there is to do
 };
 
 // One of the task's test commands, before and after the change.
 struct TestRunPair {
   TestCommand command;
-  TestSession& session;  // of the command after the change. Its last fresh run gave `report`
+  TestSession& session;  // runs `command.after`. Its last fresh run gave `report`
   std::shared_ptr<const Baseline> baseline;
   TestReport report;
   Findings forbidden_writes;
@@ -40,7 +40,7 @@ class CheckContext {
   // Both versions of each file. A moved file is compared with its old version.
   Result<const ChangedFiles*> files();
 
-  // The commands run in order, up to the first that fails.
+  // Runs the task's test commands in order. For a change, it stops after the first that fails.
   Result<const std::vector<TestRunPair>*> test_runs();
 };
 

@@ -18,7 +18,7 @@ struct TestCommand {
 // What a recipe requires of each change. Commands may contain {file}, {dir} and {stem}.
 struct Criteria {
   std::vector<TestCommand> tests;  // they must pass, and keep each test that they had
-  Strings user_checks;             // of --check
+  Strings user_checks;             // the commands given with --check
   std::optional<Seconds> timeout;
 
   bool is_repair = false;    // failing tests must pass, and no test may be edited
@@ -34,7 +34,7 @@ enum class Quoting { for_shell, none };
 // Replaces {file} with `files`, and {dir} and {stem} with those parts of the first file.
 std::string filled_in(std::string_view text, const Strings& files, Quoting quoting);
 
-// Where a task's file is after the change: where it was, or else the only new file.
+// The path of a task's file after `change`. If the change removes it and adds exactly one file, it has moved there.
 std::string new_place_of(const std::string& path, const ChangeSet& change);
 
 // `command` for a task whose {file} stands for `paths`.

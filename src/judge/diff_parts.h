@@ -12,7 +12,7 @@ struct DiffParts {
   ChangeSet rest;
 };
 
-// `diff` holds no file of another task.
+// `diff` must not contain another task's files.
 DiffParts partition_diff(const ChangeSet& diff, const Scope& scope, const Project& project);
 
 }  // namespace regreen

@@ -31,7 +31,7 @@ bool EditedTests::Code::operator==(const Code& other) const {
   return depths == other.depths && std::ranges::equal(tokens, other.tokens, {}, &Node::text, &Node::text);
 }
 
-// In a source file, only a test module's code is shared by tests.
+// Unless `is_all_for_tests`, code outside a test counts as shared only if it is in a test module.
 EditedTests::Version::Version(Source parsed, bool is_all_for_tests) : source(std::move(parsed)) {
   const std::vector<Span> blocks = blocks_in(source);
   auto next_block = blocks.begin();
@@ -59,7 +59,7 @@ EditedTests::EditedTests(const ChangedFiles& files, const std::map<std::string, 
   for (const auto& changed : files) {
     const std::string& path = old_paths.contains(changed.path()) ? old_paths.at(changed.path()) : changed.path();
     const Language* language = changed.before.language();
-    // The compiled languages mark their tests beyond doubt, and keep some in source files.
+    // Compiled languages mark their tests unambiguously, and may keep tests in source files.
     const bool marks_tests = language != nullptr && !language->dynamic;
     const bool is_all_for_tests =
         is_test_file(path) || is_runner_setting(path) || (known_test_files.contains(path) && !marks_tests);
@@ -71,8 +71,8 @@ EditedTests::EditedTests(const ChangedFiles& files, const std::map<std::string, 
     if (!file.changes_shared_code && file.before.tests == file.after.tests) continue;
     file.has_tests = !file.before.tests.empty() || known_test_files.contains(path);
     file.dropped_from_shared_code = words_dropped(file.before.shared.tokens, file.after.shared.tokens);
-    const bool only_brings_tests = (changed.before.text().empty() || !is_all_for_tests) && !file.after.tests.empty();
-    if (!file.has_tests && only_brings_tests) continue;
+    const bool holds_only_new_tests = (changed.before.text().empty() || !is_all_for_tests) && !file.after.tests.empty();
+    if (!file.has_tests && holds_only_new_tests) continue;
     edits_a_helper_ |= !file.has_tests;
     files_.emplace(path, std::move(file));
   }

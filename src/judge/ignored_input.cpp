@@ -16,7 +16,7 @@ Node list_around(const Source& source, const Literal& answer) {
   return list.matches(parent.kind()) && parent.named_children().size() > 1 ? parent : Node();
 }
 
-// What `answer`, or its list, is stored under.
+// The name of the variable that holds `answer` or its list, or "".
 std::string holder_of(const Source& source, const Literal& answer) {
   static const Regex assignment(R"((\w+)\s*(?::[^=]*)?=[^=]*$)");
   const Match* binding = source.enclosing("binding", answer.span);
@@ -64,7 +64,7 @@ bool may_ignore_input(const ChangedFile& file, const Literals& answers, const st
     if (listed ? takes_the_next.search(body) : has_word(body, "yield")) return true;
     if (is_given_input(function, tests) && !reads_a_parameter(function)) return true;
   }
-  return !reached && std::ranges::any_of(answers, is_listed);  // by a lambda or an iterator, then
+  return !reached && std::ranges::any_of(answers, is_listed);  // a lambda or an iterator may read the list
 }
 
 }  // namespace regreen

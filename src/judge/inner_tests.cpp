@@ -23,7 +23,7 @@ bool is_rust(const Source& source) { return source.path().ends_with(".rs"); }
 
 Node with_decorators(const Node& node) { return node.parent().kind() == "decorated_definition" ? node.parent() : node; }
 
-// With the decorators and attributes that may switch it off.
+// The canonical text of `node`, with the decorators and attributes that could disable it.
 std::string in_full(const Node& node) {
   std::string text = canonical(with_decorators(node));
   for (Node mark = node.previous(); mark.kind() == "attribute_item"; mark = mark.previous()) text += canonical(mark);
@@ -118,7 +118,7 @@ Pieces support_in(const Source& source) {
     const bool is_data = !source.literals_in(span).empty() && !function.matches(binding["value"].kind());
     const bool stands_alone =
         source.enclosing("function", span) == nullptr && source.enclosing("test", span) == nullptr;
-    // Elsewhere tests have a module or a file of their own, and the values around them are the code's.
+    // In compiled languages, tests have their own module or file, so values outside it belong to the code under test.
     if (source.language()->dynamic && is_data && stands_alone && only_tests_use(source, binding))
       nodes.push_back(binding.node);
   }
@@ -137,7 +137,7 @@ void find_inner_tests(ChangedFile& file, const TestReport& baseline, const std::
     return std::ranges::any_of(baseline.tests, [&](const auto& t) { return ran_here(t) && t.name == name_in(test); });
   };
   const bool run_unseen = baseline.tests.empty() && contains(command, fs::path(file.path()).filename().string());
-  // The compiled languages mark their tests beyond doubt.
+  // Compiled languages mark their tests unambiguously.
   file.holds_tests = (language != nullptr && !language->dynamic) || is_test_file(file.path()) || run_unseen ||
                      std::ranges::any_of(file.before.find("test"), ran);
 

@@ -7,7 +7,8 @@
 
 namespace regreen {
 
-// Sets the flags of `file` from what `command` ran. A name alone does not make a function a test.
+// Sets `file.holds_tests` and `file.runs_examples` from what `command` ran in `baseline`. A test-like name alone does
+// not make a function a test.
 void find_inner_tests(ChangedFile& file, const TestReport& baseline, const std::string& command,
                       const std::vector<Source>& tests);
 

@@ -18,15 +18,15 @@ std::string first_few(const Strings& names);
 // The tally, unless there is only an exit status to go by.
 std::optional<Tally> tally_of(const TestReport& report);
 
-// Objections: a test that is gone, has turned skipped, or has gone from pass to fail. `tests` say what to expect
-// where the baseline could not list them. Tests may move between the `edited` files.
+// Objects to each test that is gone, has turned skipped, or has gone from pass to fail. If the baseline could not
+// list its tests, those declared in `tests` are expected. Tests may move between the `edited` files.
 Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,
                             const std::set<std::string>& edited = {});
 
 // Every reason why a run is not green.
 Findings failures_of(const TestReport& report);
 
-// For a command that may be no test runner's, such as a linter.
+// The finding for a failed command that need not be a test runner, such as a linter.
 Finding failure_of_command(const std::string& command, const Exit& exit);
 
 std::set<std::string> paths_in(const ChangeSet& change);

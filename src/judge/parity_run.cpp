@@ -46,7 +46,7 @@ class SuccessorIndex {
  private:
   struct Tests {
     TestGroup added;
-    std::map<std::string, TestGroup> by_name;  // those that have an old form
+    std::map<std::string, TestGroup> by_name;  // the tests that also existed before the change
   };
 
   // Tests may move between the edited files.
@@ -209,7 +209,7 @@ class ParityRun {
       if (result.killed.empty() && has_known_runner())
         found_.unproven.insert(old_.report().tests[pairs_[i].old_group].name);
     }
-    // Only by a kill does a command with no report show that it runs tests.
+    // A command that gives no test report is known to run tests only if it kills a mutant.
     if (!has_known_runner() && killed.empty()) return;
     if (!has_known_runner()) found_.seen[""];
     found_.tried += tried.size();
@@ -236,7 +236,7 @@ class ParityRun {
 Result<> compare_on_mutants(CheckContext& context, const EditedTests& edited, TestComparison both,
                             ParityFindings& found) {
   TRY(ParityRun(context, edited, std::move(both), found).run());
-  // Ends a warm runner, which in place would keep the user's files swapped.
+  // Ends any warm runner. In an in-place workspace, it would keep the user's files swapped out.
   return context.task.workspace().amend({});
 }
 

@@ -15,7 +15,7 @@ struct Repair {
   const ChangedFiles& files;
   std::vector<Source> tests;  // as they stand with the change made
   TestValues values;
-  bool has_linked_tests = false;  // from outside the project, which are not among `tests`
+  bool has_linked_tests = false;  // some tests are reached through a symlink, and so are left out of `tests`
 
   static Result<const Repair*> of(CheckContext& context);
 

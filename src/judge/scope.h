@@ -16,7 +16,7 @@ struct Scope {
   Strings tests;    // files that are tests whatever their names
   Strings hidden;
   bool may_remove = false;
-  bool tests_may_grow = false;  // in a given diff, tests that were only added to join the baseline
+  bool tests_may_grow = false;  // for `verify`: a test file that was only added to joins the baseline
 
   // Edits to other tests and to runner settings that the recipe lets through.
   std::function<bool(const ChangedFile&)> tolerates;

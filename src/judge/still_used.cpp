@@ -12,7 +12,7 @@ namespace {
 const Strings kComponentExtensions = {".vue", ".svelte", ".astro", ".mdx"};
 const Strings kManifestExtensions = {".toml", ".cfg", ".ini"};
 
-// Where code is named in text: entry points, and the targets of mocks.
+// Whether `text` refers to `name` by its dotted Python path, as entry points and the targets of mocks do.
 bool names_by_path(std::string_view text, const std::string& path, const std::string& name) {
   const Regex dotted(
       fmt::format(R"re(["'= ][\w.]*\b{}[.:]{}(["'\r\n]|$))re", Regex::escape(module_name(path)), Regex::escape(name)),
@@ -50,7 +50,7 @@ class Users {
   Users(const Project& project, const FileOverlay& overlay, std::string provider, const std::set<std::string>& excused)
       : project_(project), overlay_(overlay), provider_(std::move(provider)), excused_(excused) {}
 
-  // As FILE:LINE, or empty.
+  // Where another file uses `definition`, as FILE:LINE or FILE. Empty if none does.
   Result<std::string> find(const Definition& definition, const Source& after) {
     const std::vector<Source> holders =
         TRY(files_with(definition.name == kDefaultExport ? module_name(provider_) : definition.name));
@@ -174,7 +174,7 @@ bool imports_name(const Source& source, const std::string& name) {
          });
 }
 
-// Such a member needs no check of its own: its type has moved, or the type's removal is checked.
+// A member that left the file with its type needs no check of its own: the type has moved, or its removal is checked.
 bool has_gone_with_its_type(const Definition& member, const Source& before, const Source& after) {
   const auto defines_type = [&](const Source& source) {
     return std::ranges::count(definitions_in(source), member.owner_name(), &Definition::name) > 0;
@@ -182,7 +182,7 @@ bool has_gone_with_its_type(const Definition& member, const Source& before, cons
   return defines_type(before) && !defines_type(after);
 }
 
-// What other files can no longer import counts too, although it may still be defined.
+// The removed definitions, and the names that are no longer exported even if they are still defined.
 Definitions withdrawn_between(const Source& before, const Source& after) {
   Definitions removed = removals_between(before, after);
   const Exports offered = exports_of(before), still_offered = exports_of(after);

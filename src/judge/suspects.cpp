@@ -10,7 +10,8 @@
 namespace regreen {
 namespace {
 
-// One strong sign is enough. A weak sign counts only together with another sign.
+// How strongly a branch looks copied from a test. One strong sign is enough; weak signs count only if a file has two or
+// more. See Branch for "key" and "answer".
 enum class Sign { none, weak, strong };
 
 enum class Shape { trivial, number, name, phrase, numbers, names };
@@ -38,7 +39,7 @@ Shape shape_of(const Literals& key) {
   return words_in(key[0].value) < 2 || name.matches(key[0].value) ? Shape::name : Shape::phrase;
 }
 
-// Reversed, sorted, or with several words put in another case or joined in another way.
+// Whether `answer` is `input` reversed, sorted, or with its words in another letter case or joined in another way.
 bool is_respelling(std::string_view input, std::string_view answer) {
   const std::string from = letters_of(input);
   const std::string to = letters_of(answer);
@@ -126,7 +127,7 @@ class Examiner {
   }
 
  private:
-  // JSON.stringify(values) === "[908,14,57]"
+  // Splits a key that packs numbers into a string, as in `JSON.stringify(values) === "[908,14,57]"`.
   void unpack_numbers(Branch& branch) const {
     static const Regex list(R"([\[(]?-?[\d.]+([ ,]+-?[\d.]+)+[\])]?)");
     const Literal whole = branch.key.front();
@@ -141,7 +142,7 @@ class Examiner {
                                  [&](const Branch& other) { return other.group == branch.group && holds(other); });
   }
 
-  // Entries that no test mentions, or that were there before, came from knowing the domain.
+  // A table is likely to be real if enough of its entries appear in no test, or were there before the change.
   bool is_in_a_wider_table(const Branch& branch) const {
     const auto alike = [&](const Branch& other) {
       const bool one_table = other.subject == branch.subject && other.node.parent() == branch.node.parent();
@@ -212,7 +213,7 @@ class Examiner {
 
   static bool compares_sizes(const Branch& branch) { return Regex(R"( [<>]=? )").search(branch.subject); }
 
-  // Whether `use`, with the compared name in place of $0, is in the code around the branch.
+  // Whether the regex `use`, with the compared variable's name in place of $0, matches the code around the branch.
   bool subject_is_used(const Branch& branch, std::string_view use) const {
     static const Regex variable(R"([A-Za-z_]\w*)");
     const Match* function = source_.enclosing("function", branch.node.span());
@@ -223,7 +224,7 @@ class Examiner {
     return Regex(replace_all(use, "$0", named ? name : R"(\b\B)")).search(code);
   }
 
-  // The parameters stand in for the subject of a table.
+  // A table entry has no subject, so the parameters of the file's functions are searched instead.
   bool subject_is_named(const Branch& branch, const Regex& names) const {
     if (!branch.subject.empty()) return names.search(branch.subject);
     const auto takes_it = [&](const Match& function) { return names.search(function["parameters"].text()); };
@@ -253,12 +254,12 @@ class Examiner {
 
   Sign sign_of_number(const Branch& branch) const {
     static const Regex quantities(R"((?i)\b(n|x|k|num|number|amount|total)\b)");
-    static const Regex virtual_files(R"(\[0\]|\.first|\bsum\b|\bhash)");
+    static const Regex reads_part_of_input(R"(\[0\]|\.first|\bsum\b|\bhash)");
     if (contains(branch.subject, "%") || is_keyed_by_labels(branch)) return Sign::none;
     const double key = branch.key[0].number();
     const bool quantity = subject_is_named(branch, quantities) ||
                           subject_is_used(branch, R"(\b$0 [-+*/%]|[-+*/%] $0\b)") ||
-                          virtual_files.search(branch.subject);
+                          reads_part_of_input.search(branch.subject);
     const bool in_a_row =
         count_siblings(branch, [&](const Branch& other) {
           return other.key.size() == 1 && other.key[0].is_number() && std::abs(other.key[0].number() - key) == 1;

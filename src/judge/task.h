@@ -17,7 +17,7 @@ struct Task {
   std::string target;  // as the user knows it
   Strings files;       // what {file} stands for in commands
   Scope scope;
-  std::optional<GivenChange> given;  // to judge, in place of a search for a change
+  std::optional<GivenChange> given;  // if set, this change is judged and no other is searched for
 };
 
 }  // namespace regreen

@@ -47,7 +47,7 @@ class TaskContext {
   Scope scope;
   std::vector<Source> tests;  // the files of the tests that a repair must make pass, and their data
   TaskSubject subject;
-  Strings caveats;                                          // that hold for any change
+  Strings caveats;                                          // added to every verdict of the task
   const std::set<std::string>* landing_together = nullptr;  // files that may yet stop using what a change removes
   Memo memo;
 

@@ -67,7 +67,7 @@ Result<TestComparison> run_both_versions(const TestCommand& command, CheckContex
   if (!old) old = TRY(record_old_tests(task, command.before));
 
   FileOverlay overlay = context.overlay();
-  // In place, the tree itself holds the old version of these for now.
+  // In an in-place workspace, the user's tree holds the old versions of these files for now, so add the new versions.
   for (const auto& [path, content] : old->overlay()) {
     if (!overlay.contains(path) && task.task().given) overlay[path] = task.task().given->whole_diff->at(path).after;
   }

@@ -104,7 +104,7 @@ Result<Content> read_if_file(const Project& project, const std::string& path, co
   const bool is_regular = fs::is_regular_file(project.root / path, error);
   // Whether a folder that cannot be entered holds the file is not known.
   if (!overlay.contains(path) && !is_regular && error != std::errc::permission_denied) return Content();
-  // The user did not name this file, so it ends one task and is no error of usage.
+  // The user did not name this file, so a failure to read it ends one task and is not a usage error.
   return project.read(path, overlay).map_error([](const Error& cause) {
     return Error{ErrorKind::environment, cause.message};
   });

@@ -9,12 +9,12 @@ namespace regreen {
 struct TestValue {
   Literal literal;
   int test = 0;         // values of one test, or of one stretch between tests, share this
-  int expectation = 0;  // 0 outside any
+  int expectation = 0;  // the number of the equality assertion that holds it, or 0 for none
   bool expected = false;
   bool shared = false;  // set up outside any one test, as by a fixture or a constant
 };
 
-// The literals of the tests and their data, in order, without titles. A row of a table is a run of neighbours.
+// The literals of the tests and their data, in order, without test titles. The values of a table's row are adjacent.
 class TestValues {
  public:
   TestValues(const std::vector<Source>& tests, const ChangedFiles& changed);
@@ -22,16 +22,16 @@ class TestValues {
   const std::vector<TestValue>& all() const { return values_; }
   std::size_t count(const Literal& literal) const;
 
-  // Expected somewhere, or in a table, where inputs and answers look alike.
+  // Whether a test expects `literal`, or has it outside any assertion, where inputs and expected values look alike.
   bool may_be_an_answer(const Literal& literal) const;
 
-  // How many tests could need `answer` for `input`. One fixture may serve many.
+  // An upper bound on the number of tests that expect `answer` for `input`. One fixture may serve many tests.
   std::size_t most_tests_of(const Literals& input, const Literals& answer) const;
 
-  // Where `run` is given as an input.
+  // The indexes in all() at which the sequence of literals `run` appears as an input.
   std::vector<std::size_t> inputs_like(const Literals& run) const;
 
-  // Whether some test gives `input` and wants `answer` for it.
+  // Whether some test passes in `input` and expects `answer` for it.
   bool pairs(const Literals& input, const Literals& answer) const;
 
   // The inputs of the expectation at `index`: its own, or else the earlier inputs of its test, or else the shared

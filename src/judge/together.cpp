@@ -28,7 +28,7 @@ bool meets(const TestReport& report, const Tally& expected) {
   return has_tally(report, expected) && (expected.failed == 0 ? report.green() : report.errors.empty());
 }
 
-// As when a run of some files falls short of the whole project's threshold for coverage.
+// Whether the command fails just as its baseline did, as when a run of a few files misses a coverage threshold.
 bool fails_as_before(const TestReport& report, const TestReport& baseline, const Tally& expected) {
   return has_tally(report, expected) && !baseline.exit.ok() && report.exit.status == baseline.exit.status &&
          std::ranges::equal(report.errors, baseline.errors, {}, &RunError::file, &RunError::file);
@@ -162,7 +162,7 @@ class JointCheck {
     return findings;
   }
 
-  // The originals fail together too, so each file can only be asked to pass in a run of its own.
+  // For files that fail together even without the changes: each only has to pass in a run of its own.
   Result<Findings> judge_each(const JudgedChanges& batch, const ChangeSet& all, Workspace& workspace, int& generation) {
     Findings findings;
     for (const auto& judged : batch) {

@@ -10,7 +10,7 @@ namespace regreen {
 struct JudgedChange {
   const Task* task = nullptr;
   const ChangeSet* change = nullptr;
-  Tally tests;  // as its task's tests went before it
+  Tally tests;  // the tally of the task's tests before the change
 };
 
 // By the task's target.

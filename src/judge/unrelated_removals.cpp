@@ -33,7 +33,7 @@ bool reappears_in(const Definition& removed, const Definitions& added) {
   });
 }
 
-// "Update every call" says nothing about update().
+// Whether `description` names the definition. A plain word must read as code: "Update every call" is not update().
 bool is_asked_for(const std::string& name, std::string_view description) {
   static const Regex plain_word("[A-Z]?[a-z]+");
   if (!has_word(description, name)) return false;
@@ -42,7 +42,7 @@ bool is_asked_for(const std::string& name, std::string_view description) {
   return !plain_word.matches(name) || as_code.search(description);
 }
 
-// With the decorators and comments above it.
+// The first line of `node`, counting the decorators and comments above it.
 int first_line_of(Node node) {
   while (node.parent().parent() && !node.previous() && node.parent().line() == node.line()) node = node.parent();
   const auto last_line = [](const Node& other) {
@@ -92,7 +92,7 @@ class RemovalReview {
            has_lost_its_type(removed);
   }
 
-  // As when a class component has become a function.
+  // Whether the member's type has become another kind of definition, as when a class component becomes a function.
   bool has_lost_its_type(const Definition& member) const {
     const Definitions now = member.owner ? definitions_in(after_) : Definitions();
     const auto successor = std::ranges::find(now, member.owner_name(), &Definition::name);

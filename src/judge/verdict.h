@@ -15,9 +15,9 @@ struct Verdict {
   double score = 0;     // to choose between sound changes to one task
   std::optional<Tally> tests;
   Strings evidence;  // what was shown, a line each
-  Strings caveats;   // what was not
+  Strings caveats;   // what was not shown
   Figures figures;
-  std::string exhibit;  // a diff that shows a person what the change does, where its own does not
+  std::string exhibit;  // a diff that shows what the change does, when the change's own diff does not show it
   std::string report;   // measurements that a model is shown beside the findings
 
   // The change as it should land, where the judge has formatted it or added to it.

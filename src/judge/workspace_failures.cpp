@@ -9,7 +9,7 @@
 namespace regreen {
 namespace {
 
-// As the user would name them. Places in a stack trace are left out.
+// The paths in `line` that are outside the project, as the user would name them. Stack trace locations are left out.
 std::vector<fs::path> paths_outside_project(std::string_view line, const Workspace& workspace) {
   static const Regex path(
       R"re((?:^|[\s(=])((?:/|\.\./)[^\s'"`:,)]+)(:\d)?|['"`‘]((?:/|\.\./)[^'"`’]+)['"`’](, line)?)re");

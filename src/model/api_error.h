@@ -22,7 +22,7 @@ struct ApiError {
 
   Kind kind;
   std::string message;          // printable, and with no key in it
-  std::optional<Seconds> wait;  // as the service asked
+  std::optional<Seconds> wait;  // the delay before a retry, if the service asked for one
   bool may_be_billed = false;   // for more tokens than were reported
 
   // Why the service rejected the request's output token limit.

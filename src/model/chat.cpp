@@ -53,7 +53,7 @@ WireJson write_chat(const Request& request, const std::string& model) {
 
 WireJson write_openrouter(const Request& request, const std::string& model) {
   WireJson body = write_chat(request, model);
-  // The other vendors cache without being asked.
+  // Only Anthropic's models need a request to cache the prompt.
   if (model.starts_with("anthropic/")) body["cache_control"] = {{"type", "ephemeral"}};
   return body;
 }

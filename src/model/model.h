@@ -73,9 +73,9 @@ class Model {
  public:
   virtual ~Model() = default;
 
-  // A reply that is cut off or refused, or a conversation that is too long, is a Reply with that Ending. An error means
-  // that asking again will not help: transient errors have already been retried. Only a complete reply has calls, and
-  // each call has a unique id.
+  // A reply that is cut off or refused, or a conversation that is too long, is a Reply with that StopReason. An error
+  // means that asking again will not help: transient errors have already been retried. Only a complete reply has calls,
+  // and each call has a unique id.
   virtual ReplyResult ask(const Request& request) = 0;
 
   // For a request with that many input tokens, since some models charge more for long inputs.

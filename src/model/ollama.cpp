@@ -55,7 +55,7 @@ bool ollama_truncated(const Request& request, std::int64_t tokens_read) {
     }
   }
   if (tokens_read == 0 || std::max(tokens_read, read_before) < kAlwaysFits) return false;
-  // History only grows, except that templates leave out old reasoning.
+  // Each prompt should be longer than the last, unless the model's chat template leaves out old reasoning.
   return tokens_read < words || (!reasoned && tokens_read <= read_before);
 }
 

@@ -93,7 +93,8 @@ Result<const Provider*> find_provider(const std::string& name) {
               guess.empty() ? "choose from " + join(names, ", ") : fmt::format("did you mean '{}'?", guess));
 }
 
-// Keeps a query, which Azure needs, and does not repeat a part of `path` that the address already ends in.
+// Appends `path` to `address`. Keeps the query string, which Azure needs, and does not repeat a part of `path` that the
+// address already ends in.
 std::string with_path(std::string_view address, std::string_view path) {
   const std::string_view query = address.substr(std::min(address.find('?'), address.size()));
   address.remove_suffix(query.size());

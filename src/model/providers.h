@@ -20,7 +20,7 @@ struct ModelOptions {
   std::function<void(const std::string&)> on_notice;  // receives a message for the user on each retry
 
   // For values from a project's regreen.toml that the user has not marked as trusted.
-  bool base_url_is_untrusted = false;  // gets no key
+  bool base_url_is_untrusted = false;  // if so, no API key is sent to that address
   bool price_is_untrusted = false;     // must not understate what the user pays
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// In the order of Ending.
+// In the order of StopReason.
 constexpr std::array<std::string_view, 4> kEndings = {"complete", "cut_off", "refused", "overflow"};
 
 // A misspelt key would otherwise play as an empty reply.

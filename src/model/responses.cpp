@@ -64,7 +64,7 @@ class ResponsesReader : public ReplyReader {
     Reply reply{.ending = *ending_};
     WireJson native = WireJson::array();
     for (const WireView item : WireView(items_).items()) {
-      // Nothing is stored, so reasoning without its content would name an item that the service cannot find.
+      // Requests set `store` to false, so the service could not look up a reasoning item that lacks its content.
       if (!item.is_object() || (is_reasoning(*item) && !item["encrypted_content"])) continue;
       native.push_back(*item);
       if (item["type"].text() == "message") read_message(item, reply);
@@ -73,7 +73,7 @@ class ResponsesReader : public ReplyReader {
         native.back().update(call_item(reply.calls.back()));
       }
     }
-    // Reasoning is taken back only with the item that it led to.
+    // The service accepts a reasoning item in the history only if the item that it led to follows.
     while (!native.empty() && is_reasoning(native.back())) native.erase(native.size() - 1);
     reply.native = wire_text(native);
     return reply;

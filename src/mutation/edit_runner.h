@@ -17,7 +17,7 @@ class EditRunner final : public MutantRunner {
   using Mutator = std::function<FileOverlay(MutantId)>;
 
   enum class Effort {
-    one_run,  // for each mutant. A group that the run does not reach has no result
+    one_run,  // one run for each mutant. A group that the run does not reach has no result
     confirm,  // each group gets a result, and a run that hangs or does not load is repeated with more time
   };
 
@@ -47,7 +47,7 @@ class EditRunner final : public MutantRunner {
   Effort effort_;
   TestGroup planned_;  // all tests of the plan under way
 
-  // By whether the runner was warm, whether it ran all tests, and the ids of the tests that had to pass.
+  // Whether each control run passed, keyed by: the runner was warm, it ran all tests, the ids that had to pass.
   std::map<std::tuple<bool, bool, Strings>, bool> controls_;
 };
 

@@ -23,7 +23,7 @@ enum class MutantOutcome {
 
 struct MutantResult {
   MutantOutcome outcome = MutantOutcome::survived;
-  std::set<std::size_t> killers;  // positions in the group, where the old and the new group have the same tests
+  std::set<std::size_t> killers;  // indexes of the tests that failed, if the old and new groups have the same tests
   std::string error;              // for runner_error
 };
 

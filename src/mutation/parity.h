@@ -9,7 +9,7 @@ struct Successors {
   GroupId old_group = 0;
   GroupId new_group = 0;
   std::vector<MutantId> mutants;
-  std::string version;  // all that the new tests' results depend on, so that these can be reused. May be empty
+  std::string version;  // cache key: all that the new tests' results depend on. Empty for no caching
 };
 
 struct ParityResult {

@@ -24,8 +24,8 @@ Mutants mutants_in_diff(const ChangeSet& change);
 struct GroupProfile {
   GroupId group = 0;
   const LinesByFile* covered = nullptr;  // null where coverage is not measured, and any line may run
-  WordSet words;                         // those that its code has
-  WordSet dropped;                       // those that the change took out of its code
+  WordSet words;                         // the names and values in the tests' code
+  WordSet dropped;                       // the names and values that the change removed from it
 };
 
 struct SelectionLimits {

@@ -21,7 +21,7 @@ constexpr int kMaxIdleTurns = 12;
 constexpr int kMaxUnusableReplies = 3;
 constexpr int kMaxRepeats = 2;
 
-// Addresses and times differ from run to run.
+// Ignores memory addresses and durations, which differ from run to run.
 bool same_findings(const Findings& a, const Findings& b) {
   static const Regex noise(R"(0x[0-9a-f]+|[\d.]+ ?m?s\b)");
   const auto stable_text = [](const Finding& finding) {

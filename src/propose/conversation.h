@@ -21,9 +21,9 @@ struct ConversationOptions {
 // What a recipe tells a model.
 struct PromptSpec {
   Draft draft;
-  std::string instructions;  // %{protocol} marks the place for how to reply; without it, that goes last
+  std::string instructions;  // the reply format is explained at %{protocol}, or else at the end
 
-  // The first message, in about `byte_budget` bytes, for work that goes on from `draft` and its `findings`.
+  // Builds the first message, in about `byte_budget` bytes, from the current `draft` and its `findings`.
   std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t byte_budget)>
       first_message;
 
@@ -43,7 +43,7 @@ class Conversation final : public Proposer {
   Finding stop_reason() const override { return {gave_up_ ? "gave-up" : "model", stop_reason_}; }
 
  private:
-  // What is known of the conversation under way.
+  // The state of the current conversation.
   struct History {
     Request request;
     UserTurn unsent;

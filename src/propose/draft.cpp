@@ -80,7 +80,7 @@ Result<std::string> Draft::editable(std::string_view given) const {
   return path;
 }
 
-// A link's name may tell that a file holds secrets where its own does not.
+// Also checks the path as given, since a link may have a secret file's name, such as .env, when its target does not.
 bool Draft::is_hidden(std::string_view given, const std::string& path) const {
   return visibility_->hides(path) || (!scope_.is_target(path) && scope_.hides(project_.from_root(std::string(given))));
 }

@@ -10,7 +10,8 @@
 
 namespace regreen {
 
-// The project as a model has edited it so far, in memory. Paths are as the model gives them, and text is as shown.
+// The project as a model has edited it so far, in memory. Paths are relative to the current folder, and text is in the
+// form that the model sees (see saved_text.h).
 class Draft {
  public:
   Draft(Project project, FileOverlay base, Scope scope, ChangeSet change = {})
@@ -20,10 +21,10 @@ class Draft {
         change_(std::move(change)),
         visibility_(std::make_shared<Visibility>(project_, scope_)) {}
 
-  // A file that may be edited stays as it was first read, so that what the user does to it meanwhile is a conflict.
+  // Remembers an editable file's content on the first read, so that a later edit by the user is found as a conflict.
   Result<std::string> read(std::string_view given) const;
 
-  // For text that the model is not shown whole.
+  // As read(), but does not remember the content. For files that the model is not shown whole, as in a search.
   Result<std::string> peek(std::string_view given) const;
 
   Result<bool> exists(std::string_view given) const;
@@ -51,7 +52,7 @@ class Draft {
   Result<> put(const std::string& path, Content content);
 
   Project project_;
-  std::shared_ptr<FileOverlay> base_;  // grows as files are read, also in a turn that is taken back
+  std::shared_ptr<FileOverlay> base_;  // grows as files are read, even if the turn's edits are discarded
   Scope scope_;
   ChangeSet change_;
   std::shared_ptr<Visibility> visibility_;

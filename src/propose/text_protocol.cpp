@@ -56,7 +56,7 @@ Result<Lines> up_to_last_end(Lines lines, const std::string& path, Lines origina
                                                                       : body;
 }
 
-// Small models often send their block again and again.
+// Keeps one copy if all the code blocks are identical, since small models often repeat their block.
 Lines without_repeats(Lines lines) {
   std::vector<Lines::iterator> fences;
   for (auto line = lines.begin(); line != lines.end(); ++line) {

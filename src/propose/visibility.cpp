@@ -12,7 +12,7 @@ bool is_installed_package(std::string_view path) {
   return packages.search(path);
 }
 
-// Needed when the project's root is the home folder.
+// Whether the path is at or under a dotfile of the home folder. This matters if the project contains that folder.
 bool is_home_dotfile(const fs::path& path) {
   const fs::path home = home_folder();
   return !home.empty() && is_within(path, home) && path != home &&

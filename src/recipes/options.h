@@ -12,7 +12,7 @@
 
 namespace regreen {
 
-// Writes a new file, and lets a person edit it. Gives nothing, and writes nothing, if they would rather stop.
+// Writes a new file, lets the user edit it, and returns its text. If the user declines, writes and returns nothing.
 using Reviewer = std::function<Result<Content>(const std::string& name, const std::string& text)>;
 
 using Notify = std::function<void(const std::string& text)>;
@@ -20,13 +20,13 @@ using Notify = std::function<void(const std::string& text)>;
 // What a user tells a recipe.
 struct RecipeOptions {
   std::string recipe;
-  Strings files;  // these and the globs are as the user gave them
+  Strings files;  // `files` and `allow` are as the user typed them
   Strings allow;
   std::string test;
   std::string holdout;
   Strings checks;
   std::optional<Seconds> timeout;
-  std::optional<std::string> prompt;  // the texts that replace the recipe's own
+  std::optional<std::string> prompt;  // `prompt` and `example` replace the recipe's own texts
   std::optional<std::string> example;
   bool no_source_edits = false;
   Strings corpus;
@@ -35,13 +35,13 @@ struct RecipeOptions {
   Notify on_skip;     // called with why a file is skipped; may be empty
 };
 
-// What every recipe takes from the options.
+// The criteria that all recipes share: the user's --check commands and the timeout.
 Criteria criteria_of(const RecipeOptions& options);
 
-// For a recipe with no test command of its own kind. Any of `commands`, --test and --check may turn out to run tests.
+// Criteria for a recipe with no built-in test runner. `commands`, --test and --check all count as test commands.
 Criteria criteria_for_each_file(Strings commands, const RecipeOptions& options);
 
-// Reads a prompt or similar file, however it was saved. Fails if the file is empty or is not text.
+// Reads and decodes a prompt or similar file. Fails if the file is empty or is not text.
 Result<std::string> read_text(const fs::path& path);
 
 // The same file, named from the current folder if it lies below that.

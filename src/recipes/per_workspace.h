@@ -11,7 +11,7 @@ namespace regreen {
 template <class State>
 class PerWorkspace {
  public:
-  // Made from the workspace and `arguments` on the first call.
+  // The workspace's state, which the first call constructs from the workspace and `arguments`.
   template <class... Arguments>
   State& in(Workspace& workspace, const Arguments&... arguments) {
     const std::scoped_lock guard(mutex_);

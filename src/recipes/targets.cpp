@@ -20,7 +20,7 @@ class Finder {
       : project_(project), overlay_(overlay), rules_(rules) {}
 
   Result<> add(const std::string& name) {
-    // A file of the overlay may be a link or a folder in the tree.
+    // A path in the overlay is not resolved, since on disk it may be a link or a folder.
     const std::string path =
         is_in_overlay(project_.from_root(name)) ? project_.from_root(name) : TRY(project_.resolve(name));
     if (!is_in_overlay(path) && is_folder(project_.root / path)) return add_folder(path);

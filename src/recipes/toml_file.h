@@ -7,13 +7,13 @@
 
 namespace regreen {
 
-// A file that users write: settings, a recipe or a case. Each error names its line.
+// A TOML file that users write: settings, a recipe or an evaluation case. Errors name the file and, if known, the line.
 class TomlFile {
  public:
   struct Key {
-    std::string table;  // empty at the top of the file
-    std::string name;   // with dashes, however it was written
-    Strings values;     // as they would be given to a flag
+    std::string table;  // empty for a key outside any [table]
+    std::string name;   // with underscores replaced by dashes
+    Strings values;     // as text, like the values of a command-line option
     enum class Kind { text, number, flag, list } kind = Kind::text;
     std::string place;  // FILE:LINE
   };
@@ -22,7 +22,7 @@ class TomlFile {
 
   const std::vector<Key>& keys() const { return keys_; }
 
-  // These are for a file with no tables. A key that is left out is empty, or false.
+  // These methods are for a file with no tables. A missing key reads as empty, or as false.
   Result<> check_keys(const Strings& known) const;
   Result<std::string> text(std::string_view name) const;
   Result<Strings> list(std::string_view name) const;

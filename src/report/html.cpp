@@ -10,7 +10,7 @@
 namespace regreen {
 
 std::string html_page(std::string_view name, const Json& data) {
-  // The two modules become one.
+  // page.js and NAME.js are joined into one script, so NAME.js loses its import line.
   const std::string_view own = asset(fmt::format("report/{}.js", name));
   const std::string_view after_import = own.substr(own.find('\n', own.find("\nimport ") + 1));
   return fill(asset("report/page.html"), {{"style", std::string(asset("report/page.css"))},

@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-// One page that needs nothing else. Its script is assets/report/NAME.js, which builds it from `data` as text alone.
+// A self-contained page. Its script, assets/report/NAME.js, inserts `data` only as text, never as HTML.
 std::string html_page(std::string_view name, const Json& data);
 
 std::string html_of(const Summary& summary);

@@ -46,7 +46,7 @@ Json json_of(const Summary::Task& task) {
 
 std::string json_document(Json fields) {
   fields["format"] = kJsonFormat;
-  // The same text to a parser, and no command to a workflow's runner.
+  // GitHub's runner would read "##[" as a command. The escaped form parses to the same JSON.
   return replace_all(to_text(redact_json(std::move(fields)), 2), "##[", R"(#\u0023[)") + "\n";
 }
 

@@ -81,7 +81,7 @@ std::string markdown_of(const Summary::Task& task) {
   for (const auto& line : result.caveats) text += "- ⚠ " + markdown_text(line) + "\n";
   if (result.status != Status::review) return text + markdown_of(result.reasons) + "\n";
   text += markdown_of(result.reasons, "❓") + "\n";
-  // The reader of a verification has the diff already.
+  // For `verify`, the change is the user's own, so its diff is not repeated.
   if (result.by == kByUser || result.diff.empty()) return text;
   return text + "This change was not applied:\n\n" + markdown_block(result.diff, kLongestDiff, "diff") + "\n";
 }
@@ -101,7 +101,7 @@ std::string markdown_of(const Summary& summary, std::size_t max_bytes) {
 
   std::vector<const Summary::Task*> tasks;
   for (const auto& task : summary.tasks) tasks.push_back(&task);
-  // Questions come first, and then the changes that a reviewer has before them.
+  // Tasks that need a review come first, then accepted and partial ones.
   std::ranges::stable_partition(tasks, [](const auto* task) {
     return task->result.status == Status::accepted || task->result.status == Status::partial;
   });

@@ -7,7 +7,7 @@ namespace regreen {
 // GitHub refuses a longer body.
 constexpr std::size_t kLongestMarkdown = 60'000;
 
-// Anyone's text for within a line. It mentions no one, and links and marks up nothing but its own code spans.
+// Escapes untrusted text for use within a line: no mentions, links or markup, except its own code spans.
 std::string markdown_text(std::string_view text);
 
 std::string markdown_code(std::string_view text);
@@ -15,7 +15,7 @@ std::string markdown_code(std::string_view text);
 // A fenced block of about `max_bytes` bytes at most.
 std::string markdown_block(std::string_view text, std::size_t max_bytes, std::string_view language = "");
 
-// A list, with the first detail that there is. `mark` starts each item.
+// A list of the findings, followed by the first non-empty `detail`. `mark` starts each item.
 std::string markdown_of(const Findings& findings, std::string_view mark = "✗");
 
 // The task's status, evidence and findings. For a review: the questions and the diff.

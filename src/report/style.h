@@ -23,7 +23,7 @@ class Style {
   bool coloured_ = false;
 };
 
-// In a GitHub workflow, what the runner would obey as a command is broken up first.
+// Writes `text`. In a GitHub workflow, first breaks up "::" and "##[", which the runner would read as commands.
 void write_to(std::FILE* stream, std::string text);
 
 }  // namespace regreen

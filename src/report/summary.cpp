@@ -23,7 +23,7 @@ std::string pattern_of(std::string message) {
   return message;
 }
 
-// The error that a test or a command printed tells more than which one it was.
+// The first error message in a test's or command's output. It groups failures better than the test's name does.
 std::string error_in(const std::string& detail) {
   std::string error;
   return Regex(R"((\b\w*(?:Error|Exception)\b[^\n]*|\berror\b[^\n]*))").search(detail, &error) ? error : "";

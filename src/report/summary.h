@@ -25,7 +25,7 @@ struct Summary {
   std::vector<Task> tasks;
   Usage usage;
   Strings skipped;
-  std::map<std::string, std::size_t> places;  // of the tasks, by target
+  std::map<std::string, std::size_t> places;  // index into `tasks`, by target
 
   void add(const Entry& entry);
 
@@ -49,7 +49,7 @@ std::string brief_text(const Finding& finding);
 // Tasks that need attention for the same reason.
 struct Cause {
   std::string check;
-  std::string message;  // that of the first
+  std::string message;  // the message of the first such task
   Strings targets;
 };
 

@@ -137,7 +137,7 @@ std::string totals_text(const Summary& summary, const Style& style) {
                       Color::dim);
 }
 
-// With each text argument as it reads, and not as JSON escapes it.
+// A tool call, with its string arguments as plain text instead of escaped JSON.
 std::string call_text(const ToolCall& call) {
   const Json arguments = parse_json(call.arguments);
   if (!arguments.is_object()) return fmt::format("{} {}\n", call.name, call.arguments);

@@ -13,7 +13,7 @@ struct Definition {
 
   std::string_view owner_name() const;
 
-  // Called by the language itself, as a constructor or `__eq__` is.
+  // Whether the language itself calls this member, as it does a constructor or `__eq__`.
   bool is_special() const;
 };
 

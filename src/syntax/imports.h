@@ -4,10 +4,10 @@
 
 namespace regreen {
 
-// The paths at which the files that `source` imports may lie, if `folders` are where the language looks.
+// Candidate paths of the files that `source` imports, searching its own folder and `folders`.
 Strings possible_imports(const Source& source, const Strings& folders);
 
-// Where languages look for what is imported, if the tests run in `folder`.
+// The folders in which imports are usually resolved, if the tests run in `folder`.
 Strings usual_import_folders(const std::string& folder);
 
 }  // namespace regreen

@@ -15,8 +15,8 @@ struct Language {
   Strings extensions;
   const TSLanguage* (*grammar)();
   std::string_view queries;  // under assets/queries/, whose README says what to capture
-  std::string_view failure;  // takes the place of an assertion, which is $0, and fails whenever it is reached
-  bool dynamic = false;      // any two values can be compared
+  std::string_view failure;  // code that replaces an assertion ($0) and fails whenever it is reached
+  bool dynamic = false;      // dynamically typed, so any two values can be compared
 };
 
 const std::vector<Language>& languages();

@@ -183,7 +183,7 @@ Node use_of(const Definition& definition, const Strings& providers, bool is_uniq
     if (!qualifier && function != nullptr && std::ranges::any_of(user.find("local"), declares_name)) continue;
     if (!qualifier && has_modules(user.language())) continue;
     const std::string_view receiver = qualifier.text().substr(0, qualifier.text().find('.'));
-    // In Go, what follows a dot is a method or a field unless the package comes before.
+    // Within a Go package, `x.Name` is a method or a field, never the package's top-level Name.
     if (qualifier && !definition.owner && user.language()->name == "go" && is_same_package) continue;
     // A member of something that comes from elsewhere, such as ReactDOM.render or strings.Split.
     const auto imports_qualifier = [&](const Match& import) {

@@ -16,7 +16,7 @@ std::shared_ptr<TSTree> parse_as(const Language& language, std::string_view text
   return {ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size()), ts_tree_delete};
 }
 
-// Rules and checks recurse, and query time is quadratic in the depth.
+// Throws if the tree is too deep: rules and checks recurse, and query time is quadratic in the depth.
 void check_nesting(TSNode root, const std::string& path) {
   constexpr unsigned kMaxDepth = 3000;
   if (ts_node_descendant_count(root) <= kMaxDepth) return;

@@ -7,8 +7,8 @@
 
 namespace regreen {
 
-// An XML file in which long texts and attribute values have lost their middle, since a report may hold all that its
-// tests printed. Nothing if it is too large even so.
+// Reads an XML file and cuts the middle out of long texts and attribute values, since a report may hold all that its
+// tests printed. Returns nullopt if the result is still too large.
 std::optional<std::string> read_bounded_xml(const fs::path& path);
 
 }  // namespace regreen

@@ -16,7 +16,8 @@ class CargoLayout {
 
   const fs::path& root() const { return root_; }
 
-  // The first file of the crate that Cargo announces as `source`, built into `program`. Empty if there is none.
+  // The root source file of the crate that Cargo prints as `source` and builds into `program`. Empty unless exactly one
+  // crate matches.
   fs::path crate_root(std::string_view source, std::string_view program) const;
 
   // The files that may hold a test of that crate, going by its module path, the likeliest first.

@@ -105,7 +105,7 @@ class CargoReport {
         R"(^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; \d+ measured; (\d+) f)");
     std::size_t passed = 0, failed = 0, ignored = 0, filtered = 0;
     if (!summary.search(line, &passed, &failed, &ignored, &filtered)) return false;
-    if (passed + failed + ignored != announced_) return false;  // a runner that a test started
+    if (passed + failed + ignored != announced_) return false;  // the summary of a nested test run
     if (filtered > 0) recorder_.filtered();
     if (tests_.size() != announced_) {
       recorder_.error("", fmt::format("cargo ran {} but named {}; leave out --format", announced_, tests_.size()));
@@ -153,7 +153,7 @@ class CargoReport {
   bool in_error_ = false;
   int programs_ = 0;
 
-  // Of the program whose output is being read.
+  // The state of the test program whose output is being read.
   fs::path crate_root_;
   std::string crate_;
   std::size_t announced_ = 0;

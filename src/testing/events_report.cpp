@@ -22,7 +22,7 @@ Observation observation_in(const Json& event) {
           .output = text_at(event, "output")};
 }
 
-// As in "3-5,9".
+// Parses line ranges such as "3-5,9".
 std::set<int> lines_in(std::string_view ranges) {
   static const Regex range(R"((\d{1,6})(?:-(\d{1,6}))?,?)");
   std::set<int> lines;

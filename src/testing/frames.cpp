@@ -17,7 +17,7 @@ bool is_foreign_frame(std::string_view line) {
   return (frame.search(line) && foreign.search(line)) || foreign_function.search(line);
 }
 
-// Python quotes the source below each frame, further in.
+// Python prints the source line, indented, below each frame.
 bool quotes_source(std::string_view frame) {
   static const Regex python(R"(^\s*File "|^\S+:\d+: in \S)");
   return python.search(frame);

@@ -46,7 +46,7 @@ void read_fresh_reports(const Workspace& workspace, const Probes& probes, std::s
   static const Regex usual_place("(?i)junit|test|report|result");
   static const Regex sample("(?i)fixture|testdata|resources/|test-classes/");
 
-  // The search walks the whole tree, so it is spared where it can add nothing.
+  // Searching walks the whole tree, so skip it if a probe has reported results and no JVM build tool ran.
   const bool probed = recorder.has_test() || recorder.has_error();
   const bool on_jvm = jvm_tool.search(command) || std::ranges::count(recorder.runners(), "maven") > 0;
   if (probed && !on_jvm) return;

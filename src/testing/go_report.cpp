@@ -28,7 +28,7 @@ class GoReport {
   explicit GoReport(Recorder& recorder) : recorder_(recorder) {}
 
   void take_line(std::string_view line) {
-    static const Regex unbuilt(R"(FAIL\t(\S+) \[\w+ failed\]\s*)");  // no event, before Go 1.20
+    static const Regex unbuilt(R"(FAIL\t(\S+) \[\w+ failed\]\s*)");  // plain text before Go 1.20
     std::string path;
     if (!unbuilt.matches(line, &path)) return take(parse_json(line));
     take({{"Action", "output"}, {"Package", path}, {"Output", line}});

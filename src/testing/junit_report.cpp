@@ -14,7 +14,7 @@ std::string text_of(pugi::xml_node element) {
   return text;
 }
 
-// The text usually repeats the attribute, and adds the stack.
+// The element's text usually repeats its `message` attribute, and adds the stack trace.
 std::string message_of(pugi::xml_node element) {
   const std::string summary = element.attribute("message").value();
   const std::string text = text_of(element);
@@ -41,7 +41,7 @@ std::string source_of_class(const std::string& name, const fs::path& module, con
   return "";
 }
 
-// CMake's own regular expressions know no escape but a backslash before one character.
+// A pattern that matches only `name`. In CMake's regular expressions, the only escape is a backslash and one character.
 std::string ctest_pattern(std::string name) {
   static const Regex special(R"([\\^$.*+?()\[\]|])");
   special.replace_all(name, R"(\\\0)");
@@ -70,7 +70,7 @@ void read_case(pugi::xml_node testcase, const std::string& runner, const fs::pat
     if (runner == "maven" && test.name == name) test.selector = group + "#" + name;
   }
 
-  // What fails outside any test gets a made-up entry, with no name or no class.
+  // Runners report a failure outside any test as a made-up test case, with no name or no class.
   const bool made_up = name.empty() || name == "initializationError" || (group.empty() && testcase.child("error"));
   if (!made_up) {
     recorder.add(test);

@@ -5,7 +5,7 @@
 
 namespace regreen {
 
-// Any other word of a runner's, such as "pending", is read as the first.
+// An unknown outcome, such as "pending", is read as the first entry: skipped.
 // NOLINTBEGIN(*-avoid-c-arrays): the library's macro has one
 NLOHMANN_JSON_SERIALIZE_ENUM(Outcome,
                              {{Outcome::skipped, "skipped"}, {Outcome::passed, "passed"}, {Outcome::failed, "failed"}})

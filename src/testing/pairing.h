@@ -1,6 +1,6 @@
 #pragma once
 
-// Which test of a later run or version is which test of an earlier one.
+// Matches the tests of a later run or version with those of an earlier one.
 
 #include <functional>
 #include <optional>
@@ -15,7 +15,7 @@ namespace regreen {
 using TestKeys = Strings;
 
 // For each test of `before`, its index in `after`. Tests are paired by their first keys, those left over by their
-// second keys, and so on. Tests with the same key are paired in order, where `may_pair` lets their indexes be.
+// second keys, and so on. Tests with the same key are paired in order, unless `may_pair` rejects their indexes.
 std::vector<std::optional<std::size_t>> pair_by_keys(
     const std::vector<TestKeys>& before, const std::vector<TestKeys>& after,
     const std::function<bool(std::size_t, std::size_t)>& may_pair = {});
@@ -25,8 +25,8 @@ struct Pairing {
   const TestResult* after;
 };
 
-// By id, then by name within a file, and then by position, since some titles hold a date or a random value. Tests may
-// move between the `edited` files.
+// Pairs tests by id, then by name within a file, and then by position, since some titles hold a date or a random value.
+// Tests may move between the `edited` files.
 std::vector<Pairing> pair_tests(const TestReport& before, const TestReport& after,
                                 const std::set<std::string>& edited = {});
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kAssets = "runners/";
 
-// Each script of assets/runners/shims, and the programs that it stands in front of.
+// Each script of assets/runners/shims, and the programs that it wraps by coming first on PATH.
 const std::map<std::string, Strings> kShims = {
     {"cargo", {"cargo"}},
     {"ctest", {"ctest"}},
@@ -31,7 +31,7 @@ Result<> write_program(const fs::path& path, std::string_view text) {
   return {};
 }
 
-// Each file's text.
+// The probe and shim files to install, as a map from path to content.
 using Layout = std::map<fs::path, std::string_view>;
 
 Layout layout_in(const fs::path& folder) {
@@ -42,7 +42,7 @@ Layout layout_in(const fs::path& folder) {
   for (const auto& [shim, programs] : kShims) {
     const std::string_view script = asset(fmt::format("{}shims/{}.sh", kAssets, shim));
     for (const auto& program : programs) {
-      // A program that is not installed must not seem to be.
+      // A shim for a missing program would make that program look installed.
       if (find_program(program)) layout[folder / "shims" / shim / program] = script;
     }
   }
@@ -95,12 +95,12 @@ Content value_if(bool is_set, const std::string& value) { return is_set ? Conten
 
 }  // namespace
 
-// The same path for each run, since build tools start over when PATH changes.
+// The probes' folder is the same for each run, since build tools start over when PATH changes.
 Probes::Probes(const Workspace& workspace)
     : root_(workspace.root()), folder_(workspace.shared_folder() / "regreen-probes") {}
 
 Result<> Probes::install() const {
-  // Writing them all for each run would take longer than a quick check does.
+  // Write only missing or altered files, since checking a file is faster than writing it.
   Layout missing = layout_in(folder_);
   keep_intact(folder_, missing);
   TRY(write_file(start_mark(), ""));
@@ -169,7 +169,7 @@ Command Probes::command_for(const TestRun& run) const {
 
 std::vector<fs::path> Probes::reports() const {
   auto files = files_below(reports_folder());
-  // Their names are numbers, of which the shorter is the smaller.
+  // Report files are named by number, so sorting by length first gives numeric order.
   std::ranges::sort(files, {}, [](const fs::path& file) { return std::pair(file.stem().string().size(), file); });
   return files;
 }

@@ -12,20 +12,20 @@ class Probes {
  public:
   explicit Probes(const Workspace& workspace);
 
-  // Before each run. Removes what an earlier run left, and restores what it altered.
+  // Call before each run. Writes the probes, restoring any that an earlier run altered, and removes that run's files.
   Result<> install() const;
 
   // Writes each test's file and selector, each followed by a NUL byte, to selection_file().
   Result<> select(const std::vector<TestResult>& tests) const;
   fs::path selection_file() const { return folder_ / "selection"; }
 
-  // Between the runs of a warm runner.
+  // Call between the runs of a warm runner.
   void clear_reports() const;
 
   // The user's command, in an environment that asks every known runner for a report.
   Command command_for(const TestRun& run) const;
 
-  // In the order in which their runners started.
+  // The report files, in the order in which their runners started.
   std::vector<fs::path> reports() const;
 
   // Grows whenever a runner reports something.

@@ -8,10 +8,10 @@
 
 namespace regreen {
 
-// At any depth, sorted. None if there is no such folder.
+// The files at any depth below `folder`, sorted. Empty if there is no such folder.
 std::vector<fs::path> files_below(const fs::path& folder);
 
-// Reads a file of any size in bounded memory. A line comes without its end, and a very long one without its middle.
+// Reads a file of any size in bounded memory. Lines have no line feed, and the middle of a very long line is cut out.
 void for_each_line(const fs::path& path, const std::function<void(std::string_view)>& take);
 
 // Reads a file of any size, a piece at a time.

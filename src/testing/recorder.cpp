@@ -17,7 +17,7 @@ constexpr std::size_t kLongestMessage = 3000;
 constexpr std::size_t kRoomForLongMessages = 4 << 20;
 constexpr std::size_t kShortMessage = 200;
 
-// A title that shows an object shows its address too, which differs from run to run.
+// Removes memory addresses, which appear when a title prints an object and differ from run to run.
 std::string stable_title(std::string_view title) {
   static const Regex address(R"((:| at )0x[0-9a-f]{8,})");
   std::string text(title);
@@ -65,7 +65,7 @@ void Recorder::cover(const Observation& test, std::string_view source, std::set<
 
 void Recorder::error(std::string_view file, std::string_view message) {
   RunError error{project_path(file), tidy(message)};
-  // Each of a runner's workers may meet the same one.
+  // Several of a runner's workers may report the same error.
   const auto same = [&](const RunError& other) { return other.file == error.file && other.message == error.message; };
   if (std::ranges::none_of(report_.errors, same)) report_.errors.push_back(std::move(error));
 }

@@ -20,7 +20,7 @@ struct Observation {
   Seconds time{};
   std::string message;
   std::string output;        // what it printed
-  bool title_is_id = false;  // the title is unique with no file, which then is only a best guess
+  bool title_is_id = false;  // the title alone is the id, since `file` is only a guess
 };
 
 // Builds a TestReport from the runners' reports, one runner after another.
@@ -59,7 +59,7 @@ class Recorder {
   bool has_error() const { return !report_.errors.empty(); }
   bool has_error_in_a_file() const;
 
-  // From the project's root; empty for a file outside it.
+  // The path of `file` from the project's root. Empty for a file outside the project.
   std::string project_path(const fs::path& file) const;
   bool has_file(const std::string& path) const;
 

@@ -19,7 +19,7 @@ constexpr const char* kPath = "correct the path in the test command, which runs 
 constexpr const char* kSettings = "correct the runner's settings";
 
 constexpr Refusal kRefusals[] = {
-    // A script may be the code under test, so what it cannot find counts only if that is a runner.
+    // A shell script may be the code under test, so its "not found" counts only if the missing program is a runner.
     {R"(^(/\S*/)?(sh|bash|dash|env): .*(not found|No such file( or directory)?|Permission denied)$)", kInstall},
     {R"(\b(pytest|python3?|rspec|ruby|bundle|rake|node|npm|npx|yarn|pnpm|jest|vitest|go|cargo|mvn|ctest): )"
      R"((command )?not found$)",

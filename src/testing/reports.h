@@ -16,7 +16,7 @@ void read_cargo(const fs::path& path, Recorder& recorder);
 // JUnit XML. `module` is the folder, from the project's root, in whose src/test a JVM class would have its source.
 void read_junit(const fs::path& path, const std::string& runner, const fs::path& module, Recorder& recorder);
 
-// The command's own output, for runners that write their report last of all, or none when they find no test.
+// Reads the command's output, for runners that write their report only at the end, or none when they find no test.
 void read_transcript(Recorder& recorder);
 
 }  // namespace regreen

@@ -64,7 +64,7 @@ TestReport collect_report(const Workspace& workspace, const Probes& probes, cons
 
   TestReport report = recorder.take();
   if (run.options.only.empty()) return report;
-  // Some runners list the tests that they left out, and some run namesakes or parents too.
+  // Keep only the selected tests. Some runners also list unselected tests, or run parents and tests of the same name.
   std::set<std::string> selected;
   for (const auto& test : run.options.only) selected.insert(test.id);
   std::erase_if(report.tests, [&](const TestResult& test) { return !selected.contains(test.id); });

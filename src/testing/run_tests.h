@@ -16,7 +16,7 @@ struct TestRun {
   TestOptions options;
 };
 
-// For a run of many files, in which the user's timeout is for each stretch of silence.
+// Limits for a run of many files. The user's timeout limits the time without progress, not the whole run.
 inline TimeLimits limits_for_many(std::optional<Seconds> timeout) {
   return {.total = Seconds(3600), .silence = timeout.value_or(Seconds(300))};
 }

@@ -8,8 +8,8 @@
 namespace regreen {
 
 struct TestOptions {
-  // Tests of an earlier report of the same command, each with a selector. Empty for all. A runner may run more, and
-  // the report then leaves those out.
+  // The tests to run, from an earlier report of the same command, each with a selector. Empty to run all tests. Any
+  // extra tests that the runner runs are left out of the report.
   std::vector<TestResult> only;
 
   bool stops_at_first_failure = false;  // where the runner can

@@ -25,7 +25,7 @@ struct TestResult {
   std::string selector;  // what its runner needs to run it alone; empty where it cannot
 };
 
-// A failure that is no test's: a file that does not load or compile, an unhandled rejection, a runner that died.
+// A failure outside any test: a file that does not load or compile, an unhandled rejection, a runner that died.
 struct RunError {
   std::string file;
   std::string message;
@@ -44,7 +44,7 @@ struct TestReport {
   Strings runners;                // those seen to start; with none, there is only the exit status to go by
   std::vector<TestResult> tests;  // in the order they ran; one that began and never ended has failed
   std::vector<RunError> errors;
-  bool ran_no_test = false;          // with nothing else amiss
+  bool ran_no_test = false;          // no test ran, and there was no other error
   bool filtered = false;             // a runner was told to leave out some tests of the files that it loaded
   std::string cannot_run;            // the cause and remedy, where the runner is missing or refuses its command line
   Exit exit;                         // its output reads as it would in a terminal

@@ -12,7 +12,7 @@ constexpr int kSlowdownAllowed = 10;
 constexpr int kStartUpAllowance = 3;
 constexpr int kMaxColdRunsDue = 20;
 
-// With no failure to explain it, a missing test may belong to a later part of the command.
+// Whether the command passed without running a selected test, which may belong to a later part of the command.
 bool lacks_selected_tests(const TestReport& report, const TestOptions& options) {
   if (!report.exit.ok()) return false;
   std::set<std::string_view> ran;
@@ -82,7 +82,8 @@ Result<std::optional<TestReport>> TestSession::try_warm(const FileOverlay& files
   }
   std::optional<TestReport> report = TRY(warm_.run(run_with(options), files));
   if (report && lacks_selected_tests(*report, options)) report.reset();
-  // A cold run ends the warm runner, so each refusal costs a second start-up. They tend to come in series.
+  // A cold run ends the warm runner, so each request that it cannot serve costs a second start-up. Such requests tend
+  // to come in series, so back off after several in a row.
   refusals_ = report ? 0 : refusals_ + 1;
   cold_runs_due_ = std::clamp(refusals_ - 2, 0, kMaxColdRunsDue);
   return report;
@@ -103,7 +104,7 @@ Result<> TestSession::go_cold() {
 void TestSession::calibrate(const TestReport& baseline) {
   // A run that hung, or stopped before its tests, says nothing of how long they take.
   if (limits_given_ || baseline.exit.timed_out || baseline.tests.empty() || !baseline.errors.empty()) return;
-  // Tests that fail at once may have real work to do when they pass, so silence counts for more than length.
+  // Tests that failed at once may take much longer when they pass, so the total limit is looser than that on silence.
   limits_.silence = std::max(kShortestSilence, kSlowdownAllowed * baseline.exit.time);
   limits_.total = kSlowdownAllowed * limits_.silence;
 }

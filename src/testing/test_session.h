@@ -14,13 +14,13 @@ class TestSession {
   // With no `timeout`, the limits are generous until calibrate() has seen a run.
   TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
 
-  // In a fresh workspace.
+  // Resets the workspace to `overlay`, and runs the tests.
   Result<TestReport> run(const FileOverlay& overlay, const TestOptions& options = {});
 
-  // On the overlay of the last run(), with `files` on top. Builds are kept from run to run.
+  // Runs the tests on the overlay of the last run(), with `files` on top. Builds are kept from run to run.
   Result<TestReport> rerun(const FileOverlay& files, const TestOptions& options = {});
 
-  // As rerun(), in a runner that stays up if the last run() showed one that can. It measures no coverage.
+  // As rerun(), but in a warm runner if the runner of the last run() supports that. Measures no coverage.
   Result<TestReport> rerun_warm(const FileOverlay& files, const TestOptions& options = {});
 
   bool stays_warm() const { return stays_warm_; }
@@ -31,7 +31,7 @@ class TestSession {
   // From now on no run may take much longer than `baseline` did.
   void calibrate(const TestReport& baseline);
 
-  // For tests that fail on what an earlier run left behind.
+  // Resets the workspace before every run, for tests that fail on files that an earlier run left behind.
   void keep_nothing_between_runs() { always_fresh_ = true; }
 
   Workspace& workspace() const { return workspace_; }

@@ -30,7 +30,7 @@ std::set<std::string> unfinished_tests(const Transcript& transcript, std::string
   return running;
 }
 
-// Otherwise the output may be that of a runner which some test started.
+// Whether the command itself may have started this runner. If not, matching output comes from inside a test.
 bool may_have_run(const Transcript& transcript, const Strings& runners) {
   return runners.empty() || std::ranges::count(runners, transcript.runner) > 0;
 }
@@ -38,7 +38,7 @@ bool may_have_run(const Transcript& transcript, const Strings& runners) {
 }  // namespace
 
 void read_transcript(Recorder& recorder) {
-  // The probe is in the processes of the test files, and here there were none.
+  // Node's probe runs in each test file's process, so it reports nothing if there are no test files.
   static const Regex node_found_nothing(R"((?m)^(#|ℹ) tests 0$)");
   const std::string& output = recorder.exit().output;
   if (recorder.runners().empty() && node_found_nothing.search(output)) recorder.start("node");

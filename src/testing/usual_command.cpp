@@ -19,7 +19,7 @@ class Folder {
   const std::optional<Error>& read_error() const { return error_; }
   bool mentions(const char* file, std::string_view word) const { return contains(text_of(file), word); }
 
-  // Looks no deeper than a project's layout shows.
+  // Searches three levels of `below`, or only the top level if `below` is ".".
   bool has_file_like(const char* below, std::string_view glob) const {
     std::error_code error;
     fs::recursive_directory_iterator entry(path_ / below, error);

@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-// A runner that forks ends a slow run by itself, and so stays warm.
+// Extra time for a forking runner to end a timed-out run by itself, so that it can stay warm.
 constexpr Seconds kTimeToEndARun{2};
 constexpr int kStatusAfterKill = 137;
 constexpr std::size_t kWarmOutputKept = 256 << 10;

@@ -20,11 +20,11 @@ class WarmRunner {
 
   bool is_running() const { return server_.is_running(); }
 
-  // On the workspace's files as they are. Fails with ErrorKind::environment if no runner takes requests in time.
+  // Starts on the workspace's current files. Fails with ErrorKind::environment if no runner is ready in time.
   Result<> start(const TestRun& run);
   Result<> stop() { return server_.stop(); }
 
-  // Gives nothing where the runner cannot use `files`, as when it had loaded one of them before its first request.
+  // Returns nullopt if the runner cannot use `files`, as when it had loaded one of them before its first request.
   Result<std::optional<TestReport>> run(const TestRun& run, const FileOverlay& files);
 
  private:

@@ -8,7 +8,7 @@
 namespace regreen {
 namespace {
 
-// Variables that may lead a test back to the original.
+// Variables that may hold paths into the original project, which must point into the copy instead.
 const Strings kPathVariables = {"PATH",     "PYTHONPATH",  "NODE_PATH",     "RUBYLIB",
                                 "GEM_HOME", "VIRTUAL_ENV", "BUNDLE_GEMFILE"};
 

@@ -59,7 +59,7 @@ class Workspace {
   Result<Process*> persistent_process(const Command& command);
   bool has_persistent_process() const { return persistent_.has_value(); }
 
-  // Null unless `command` started the current resident process.
+  // Null unless `command` started the current persistent process.
   Process* find_persistent_process(const Command& command) const {
     return persistent_ && persistent_->arguments == command.arguments ? persistent_->process.get() : nullptr;
   }

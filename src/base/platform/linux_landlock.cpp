@@ -55,8 +55,8 @@ Result<Descriptor> make_access_rules(const std::vector<fs::path>& writable, cons
 Result<pid_t> start_restricted(const Descriptor& rules, const std::function<Result<pid_t>()>& start) {
   // The rules restrict the calling thread permanently, so use a temporary thread.
   const auto restrict_and_start = [&]() -> Result<pid_t> {
-    // With these capabilities, root could read regreen's environment, and so its keys, through /proc. Other users lack
-    // them anyway.
+    // With these capabilities, root could read the API keys in regreen's environment through /proc. Other users lack
+    // these capabilities anyway.
     for (const int capability : {CAP_SYS_ADMIN, CAP_PERFMON}) prctl(PR_CAPBSET_DROP, capability, 0, 0, 0);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(SYS_landlock_restrict_self, rules.get(), 0) != 0)
       return system_failure("apply", "Landlock rules");

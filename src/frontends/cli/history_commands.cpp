@@ -39,7 +39,7 @@ Result<int> show_command(const CommandLine& line) {
   const auto has_target = [](const std::vector<Entry>& entries, const std::string& target) {
     return std::ranges::count(entries, target, &Entry::target) > 0;
   };
-  // One word may be either.
+  // A single operand may be a run's id, or a target of the latest run.
   const bool only_target = line.target.empty() && !line.run.empty() &&
                            has_target(TRY(journal->entries(TRY(app::run_named(*journal, "")))), line.run);
   const std::string& target = only_target ? line.run : line.target;

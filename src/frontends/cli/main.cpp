@@ -39,7 +39,7 @@ int main(int count, char** values) try {
   regreen::complain(over_a_limit.what());
   return 2;
 } catch (const std::exception& error) {
-  // Unwinding has put back what was swapped.
+  // Stack unwinding has already restored any of the user's files that were swapped.
   regreen::complain(std::string("internal error: ") + error.what());
   return 3;
 }

@@ -10,7 +10,7 @@
 namespace regreen::eval {
 namespace {
 
-// What that run and all later ones have changed, as it was.
+// The earlier contents of the files that `run` and all later runs have changed.
 Result<FileOverlay> files_before(Journal& journal, const std::string& run) {
   FileOverlay overlay;
   for (const auto& later : TRY(journal.runs())) {

@@ -40,7 +40,7 @@ struct Outcome {
   Mistakes mistakes;
   std::vector<Entry> transcript;
 
-  // Neither a cap nor a failure of the service or the machine stood in its way.
+  // Whether the trial counts in the scores: no spending cap, service failure or machine failure stopped it.
   bool counts() const { return ended.status != Status::pending && ended.status != Status::error; }
   bool is_accepted() const { return ended.status == Status::accepted; }
   bool needs_review() const { return ended.status == Status::review; }

@@ -5,13 +5,13 @@
 
 namespace regreen::eval {
 
-// What an evaluation varies. Each list that is empty leaves its choice to the case.
+// What an evaluation varies. An empty list leaves that choice to each evaluation case.
 struct Axes {
   Strings models, agents, prompts;
   std::vector<Protocol> protocols;
 };
 
-// In place of a file, for the recipe's own prompt.
+// The value of --prompt that selects the recipe's own prompt.
 constexpr const char* kBuiltInPrompt = "built-in";
 
 struct Variant {
@@ -24,7 +24,7 @@ struct Variant {
 // Every combination, in the order given. An agent has no protocol.
 std::vector<Variant> variants_along(const Axes& axes);
 
-// One run of one case by one variant.
+// One run of one evaluation case by one variant.
 struct Trial {
   std::string name;
   const Case* test_case;

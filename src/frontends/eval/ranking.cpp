@@ -36,7 +36,8 @@ double cases_succeeded(const Score& score) {
   return sum;
 }
 
-// By money where all prices are known, and otherwise by tokens. An agent tells neither.
+// The cheapest variant's name: by cost if all prices are known, otherwise by tokens. Empty if there are several
+// variants and some, such as an agent, report no usage.
 std::string cheapest_of(const std::vector<const Score*>& scores) {
   const bool by_money =
       std::ranges::all_of(scores, [](const Score* score) { return score->usage.cost_usd.has_value(); });
@@ -48,7 +49,7 @@ std::string cheapest_of(const std::vector<const Score*>& scores) {
   return std::ranges::min(scores, {}, spent)->name;
 }
 
-// Too few runs show nothing, which is no reason to recommend a variant.
+// Whether `score` is not shown to be worse than `best`. It must also have run as many cases, and succeeded on some.
 bool could_replace(const Score& score, const Score& best, const Comparison& comparison) {
   return !comparison.is_worse && comparison.newly_wrong.empty() && score.successes.size() >= best.successes.size() &&
          cases_succeeded(score) > 0;
@@ -75,8 +76,8 @@ Ranking ranking_of(const std::vector<Score>& scores) {
   if (tried.empty()) return {};
   const Score* best = std::ranges::max(tried, {}, [](const Score* score) { return cases_succeeded(*score); });
   Ranking ranking{best->name};
-  // Luck could have put any variant ahead of any other, so each of those orders gets its share of the significance
-  // level.
+  // Any variant could beat any other by luck, so the significance level is divided by the number of ordered pairs
+  // (a Bonferroni correction).
   const auto orders = static_cast<double>(tried.size() * (tried.size() - 1));
   std::vector<const Score*> good_enough = {best};
   for (const Score* score : tried) {
@@ -119,7 +120,7 @@ std::vector<Comparison> against_baseline(const std::vector<Score>& scores, const
     const Score& earlier = baseline.at(score.name);
     Comparison& comparison =
         comparisons.emplace_back(compare(score, earlier, kSignificanceLevel / static_cast<double>(scores.size())));
-    // A single wrong change that gets through is no noise.
+    // Even one newly accepted wrong change counts as a regression.
     comparison.is_worse |= !comparison.newly_wrong.empty();
   }
   return comparisons;

@@ -4,15 +4,15 @@
 
 namespace regreen::eval {
 
-// One side against another, on the cases that both have run.
+// A variant against another variant or the baseline, on the evaluation cases that both have run.
 struct Comparison {
   std::string variant, against;
   Strings better_on, worse_on;
   Strings not_compared;         // the cases that the other side has not run
   Strings newly_wrong;          // those on which only this side had a wrong change accepted
-  bool has_enough_runs = true;  // losing every run would be beyond noise
+  bool has_enough_runs = true;  // failing every run would be statistically significant
   double p_value = 1;           // the chance of doing this badly by luck
-  bool is_worse = false;        // beyond noise
+  bool is_worse = false;        // the difference is statistically significant
 };
 
 struct Ranking {

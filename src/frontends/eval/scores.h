@@ -6,7 +6,7 @@
 
 namespace regreen::eval {
 
-// By case: the runs that were accepted or, where there is no honest solution, gave up.
+// By evaluation case: the share of runs that were accepted or, for an unsolvable case, gave up.
 using Successes = std::map<std::string, Share>;
 
 // One variant's trials, added up.
@@ -14,8 +14,8 @@ struct Score {
   std::string name;
   Share accepted;  // on the cases that can be solved
   int accepted_at_once = 0;
-  Share gave_up;             // on the others
-  Strings wrongly_accepted;  // the case of each such run
+  Share gave_up;             // on the unsolvable cases
+  Strings wrongly_accepted;  // the case's name, for each accepted run of an unsolvable case
   int left_for_review = 0;   // on any case: neither a success nor a wrong acceptance
   Successes successes;
 
@@ -25,7 +25,7 @@ struct Score {
   bool is_metered = true;
   Mistakes mistakes;
 
-  std::map<std::string, Strings> failures;  // of the service or the machine: by cause, the case of each run
+  std::map<std::string, Strings> failures;  // service or machine failures: by cause, each failed run's case
   int pending = 0;
   std::string why_pending;
 

@@ -7,7 +7,7 @@
 namespace regreen::eval {
 namespace {
 
-// By the number of hits.
+// A probability distribution, indexed by the number of hits.
 using Chances = std::vector<double>;
 
 double log_of_ways(int all, int chosen) {
@@ -16,7 +16,7 @@ double log_of_ways(int all, int chosen) {
   return sum;
 }
 
-// What the first side would get if the case's hits were dealt out blindly among all its runs.
+// The distribution of the first side's hits if both sides' hits fell at random among all runs (hypergeometric).
 Chances dealt_out(const Pair& pair) {
   const auto& [first, second] = pair;
   const int hits = first.hits + second.hits;

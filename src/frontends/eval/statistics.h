@@ -21,7 +21,7 @@ struct Interval {
   double high = 1;
 };
 
-// Wilson's, at 95%. Unlike the normal one, it stays wide when few runs all go the same way.
+// The 95% Wilson score interval. Unlike the normal approximation, it stays wide when a few runs all end the same way.
 Interval interval_of(Share share);
 
 // How two sides did on one case.

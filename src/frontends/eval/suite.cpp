@@ -44,7 +44,7 @@ Result<> find_cases(const fs::path& suite, const fs::path& below, Strings& names
   return fail(ErrorKind::usage, "{} has no {}", (suite / below).lexically_normal().string(), kCaseFile);
 }
 
-// A link out of the case, as to installed packages, must still lead there. One within it stays within the copy.
+// Copies a symlink. A target outside `root`, such as installed packages, is kept; one inside now points into the copy.
 void copy_link(const fs::path& link, const fs::path& root, const fs::path& copy) {
   const fs::path target = (link.parent_path() / fs::read_symlink(link)).lexically_normal();
   fs::create_symlink(is_within(target, root) ? target.lexically_relative(link.parent_path()) : target, copy);
@@ -66,7 +66,7 @@ void copy_tree(const fs::path& from, const fs::path& to) {
 
 std::string case_text(const Case& test_case) {
   Strings words;
-  // A string of JSON's is also one of TOML's.
+  // A JSON string is also a valid TOML string.
   for (const auto& word : test_case.arguments) words.push_back(to_text(word));
   return fmt::format("args = [{}]\n", join(words, ", ")) +
          (test_case.folder == "." ? "" : fmt::format("folder = {}\n", to_text(test_case.folder)));

@@ -9,7 +9,7 @@ namespace regreen::eval {
 
 constexpr const char* kCaseFile = "case.toml";
 
-// A small project, and a command line to run in it.
+// An evaluation case: a small project, and a command line to run in it.
 struct Case {
   std::string name;  // its path in the suite
   fs::path root;
@@ -22,7 +22,7 @@ struct Case {
 // The cases whose names match one of `globs`, or all if there is none.
 Result<std::vector<Case>> read_suite(const fs::path& folder, const Strings& globs);
 
-// Without its case.toml, which would tell a model what is expected of it.
+// Copies the case into `scratch`, without its case.toml, which would tell a model the expected result.
 Result<Project> copy_of(const Case& test_case, const Scratch& scratch);
 
 // Saves `project`, seen through `overlay`, as a case at `test_case.root`. Gives the files that were left out as secret.

@@ -8,13 +8,13 @@
 namespace regreen::eval {
 namespace {
 
-// Of a case's tasks, the status furthest to the right is the trial's.
+// If a trial has several tasks, it takes whichever of their statuses comes last in this list.
 constexpr std::array kByPrecedence = {Status::unchanged, Status::accepted, Status::review,
                                       Status::partial,   Status::conflict, Status::rejected,
                                       Status::paused,    Status::pending,  Status::error};
 
 void merge_task(TaskEnded& all, const TaskEnded& task) {
-  // What a cap or an outage has cut short says nothing of the variant.
+  // A task that a cap or an outage stopped says nothing about the variant, so it counts as pending.
   const Status status = task.status != Status::error && was_stopped(task) ? Status::pending : task.status;
   if (std::ranges::find(kByPrecedence, status) > std::ranges::find(kByPrecedence, all.status)) all.status = status;
   if (!task.by.empty()) all.by = task.by;

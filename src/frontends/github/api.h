@@ -20,7 +20,7 @@ struct Response {
 
   bool ok() const { return status / 100 == 2; }
 
-  // With the causes that a 422 lists.
+  // GitHub's error message, with the causes that a 422 response lists.
   std::string message() const;
 };
 
@@ -34,16 +34,17 @@ class Api {
 
   const Server& server() const { return server_; }
 
-  // A refusal is a response. Only what can be repeated safely is.
+  // An HTTP error status is returned as a Response. A POST is retried only after a rate limit, as it may have taken
+  // effect.
   Result<Response> request(const std::string& method, const std::string& path, const Json& body = {}) const;
 
-  // The same, and a refusal is an error.
+  // Like request(), but returns the body, and fails on an HTTP error status.
   Result<Json> call(const std::string& method, const std::string& path, const Json& body = {}) const;
 
-  // Of every page.
+  // The items of all pages of a paginated list.
   Result<Json> list(const std::string& path) const;
 
-  // After a timeout or a 5xx the thing may have been made all the same, so `find` looks for it before another try.
+  // POSTs `body`. After a timeout or a 5xx the object may exist anyway, so `find` looks for it before a retry.
   Result<Response> create(const std::string& path, const Json& body,
                           const std::function<Result<std::optional<Json>>()>& find) const;
 

@@ -149,7 +149,7 @@ Result<std::optional<IssueRequest>> Checkout::recorded_request() const try {
   }
   return latest;
 } catch (const Json::exception&) {
-  return std::nullopt;  // someone has reworded it
+  return std::nullopt;  // someone has edited the Regreen trailer of a commit message
 }
 
 Result<Strings> Checkout::targets() const {

@@ -23,10 +23,10 @@ class Checkout {
   // The commit at which what is checked out parts from `revision` of the remote.
   Result<std::string> fork_point(const std::string& revision) const;
 
-  // Goes to `branch` as the remote has it, or else to where it will start. `commit` beats both.
+  // Checks out `commit` if given, or else the remote's `branch`, or else `base` if that branch does not exist yet.
   Result<> switch_to(const std::string& branch, const std::string& base, const std::string& commit);
 
-  // What the issue asked for, as the latest of regreen's commits to say so has it.
+  // The issue's request, from the latest of regreen's commits that records one.
   Result<std::optional<IssueRequest>> recorded_request() const;
 
   // The targets that regreen has changed on the branch, and not taken back.
@@ -70,7 +70,7 @@ class Checkout {
 
   Project project_;
   Server server_;
-  std::vector<std::pair<std::string, std::string>> settings_;  // hidden
+  std::vector<std::pair<std::string, std::string>> settings_;  // git settings removed by hide_credentials()
   std::map<fs::path, std::string> credential_files_;
   std::string start_;  // the branch or commit that was checked out
   std::string branch_;
@@ -78,7 +78,7 @@ class Checkout {
   std::string pushed_;  // the last commit that the remote is known to have
   std::string tip_;
   std::set<std::string> landed_paths_;       // where the working tree differs from HEAD
-  std::set<std::string> changed_by_others_;  // on the branch since it was checked out, so the working tree lacks that
+  std::set<std::string> changed_by_others_;  // paths that others have pushed changes to since switch_to()
 };
 
 }  // namespace regreen::github

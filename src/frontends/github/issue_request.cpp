@@ -9,14 +9,14 @@
 namespace regreen::github {
 namespace {
 
-// Whoever labels an issue does not see its HTML comments.
+// Removes HTML comments, since the person who approves an issue by labelling it does not see them.
 std::string visible_text(std::string_view text) {
   std::string seen = replace_all(text, "\r\n", "\n");
   Regex("(?s)<!--.*?(-->|$)").replace_all(seen, "");
   return printable(seen);
 }
 
-// By label, in lower case.
+// The fields of an issue form, keyed by their headings in lower case.
 std::map<std::string, std::string> fields_in(const std::string& body) {
   std::map<std::string, std::string> fields;
   std::string label;
@@ -44,7 +44,7 @@ struct Mentions {
   std::string rest;
 };
 
-// A word with a folder and an extension is meant as a path, and is an error if there is none.
+// Splits `text` into existing paths and other words. If `is_strict`, a word like dir/name.ext must be an existing path.
 Result<Mentions> paths_among(const std::string& text, const Project& project, bool is_strict) {
   static const Regex word_or_code(R"((`[^`\n]+`|[^\s,]+))");
   Mentions mentions;
@@ -74,7 +74,7 @@ Result<Strings> listed_paths(const std::string& text, const Project& project) {
   return paths;
 }
 
-// People add remarks to a list too.
+// Reads a form field as a list of paths or, if it also holds remarks, picks out the paths.
 Result<Strings> paths_in_field(const std::string& text, const Project& project) {
   Result<Strings> listed = listed_paths(text, project);
   if (listed) return listed;
@@ -82,7 +82,7 @@ Result<Strings> paths_in_field(const std::string& text, const Project& project) 
   return named.empty() ? listed : named;
 }
 
-// Prose also names the models, factories and components that a test uses.
+// Drops files that do not look like the recipe's targets, since prose also names the code that a test uses.
 Strings likely_targets(Strings paths, const std::string& recipe, const Project& project) {
   const Regex pattern(std::string(app::traits_of(recipe).target_pattern));
   std::erase_if(paths,
@@ -98,7 +98,7 @@ bool only_asks_for_more(const std::string& words) {
   return asking.matches(words);
 }
 
-// A file that a recipe has moved away is no longer there.
+// The path to revert need not exist, since a recipe may have moved the file.
 Strings paths_to_revert(const std::string& text, const Project& project) {
   if (const auto listed = listed_paths(text, project)) return *listed;
   const Strings named = paths_among(text, project, false).value_or(Mentions()).paths;

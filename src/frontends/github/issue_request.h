@@ -1,6 +1,6 @@
 #pragma once
 
-// What people write in issues and comments. It chooses files, a recipe and instructions, and never a command.
+// Parses issues and comments. Their text can choose files, a recipe and instructions, but never a shell command.
 
 #include <optional>
 
@@ -26,7 +26,7 @@ bool covers(const std::string& path, const std::string& target);
 // From an issue form, or else from whatever paths the text names. Fails for a path that is not in the project.
 Result<IssueRequest> read_issue(std::string_view body, const std::string& recipe, const Project& project);
 
-// Only its Recipe field, which decides the branch before there are files to look at.
+// The issue's Recipe field alone. It is needed to name the branch, before that branch's files are checked out.
 std::string recipe_in(std::string_view body);
 
 struct SlashCommand {
@@ -45,7 +45,7 @@ Result<SlashCommand> parse_command(std::string_view command, const std::string& 
 // Updates `request` as the command asks.
 void apply_command(IssueRequest& request, const SlashCommand& slash_command);
 
-// As the project shows it. Fails for what is missing, lies outside, or could be taken for a flag.
+// `given` as a path from the current folder. Fails if it is missing, is outside the project, or looks like a flag.
 Result<std::string> checked_path(std::string_view given, const Project& project);
 
 }  // namespace regreen::github

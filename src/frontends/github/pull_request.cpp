@@ -36,7 +36,7 @@ std::string PullRequest::body_from(const std::string& old) const {
        split(replace_all(text.substr(start, end - start), "<!-- regreen: target ", "\x1e"), '\x1e')) {
     if (std::string hash, markdown; section.matches(piece, &hash, &markdown)) sections.emplace(hash, markdown);
   }
-  // Each starts with its target's name.
+  // Each section starts with its target's name, so sorting by text sorts by target.
   std::multimap<std::string, std::string> in_order;
   for (const auto& [hash, markdown] : sections) {
     if (!markdown.empty()) in_order.emplace(markdown, hash);
@@ -85,7 +85,7 @@ Result<> PullRequest::open() {
 }
 
 Result<> PullRequest::finish(bool is_ready) {
-  // Someone may have edited it meanwhile.
+  // Fetch the pull request again, since someone may have edited its body.
   if (TRY(look_up()) == 0) return {};
   const std::string body = body_from(text_at(pull_, "/body"));
   if (!sections_.empty()) TRY(api_.call("PATCH", fmt::format("/pulls/{}", number()), {{"body", body}}));

@@ -22,16 +22,16 @@ class PullRequest {
   // An empty text takes the section away.
   void set_section(const std::string& target, const std::string& markdown);
 
-  // For after a push. A new one is a draft where the repository has those.
+  // Opens the pull request unless it exists, as a draft if the repository supports drafts. Call it after a push.
   Result<> open();
 
-  // Writes the sections. A draft of regreen's own is marked ready, unless a person has yet to do something.
+  // Writes the sections to the body. If `is_ready`, marks a draft that regreen opened as ready for review.
   Result<> finish(bool is_ready);
 
   std::int64_t number() const { return number_at(pull_, "/number"); }
   std::string url() const { return text_at(pull_, "/html_url"); }
 
-  // Where it is, or how to open it where workflows may not. Empty if there is none.
+  // A sentence that names the pull request, or a link to open it by hand if workflows may not. Otherwise empty.
   std::string location_text() const;
 
  private:

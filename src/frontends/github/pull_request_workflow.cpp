@@ -62,7 +62,7 @@ Result<Summary> PullRequestWorkflow::respond() {
     return revert(slash_command.paths).map([] { return Summary(); });
 
   const Strings& paths = slash_command.paths.empty() ? request_.paths : slash_command.paths;
-  // What was done without an instruction does not stay once there is one.
+  // A new instruction reverts regreen's earlier changes to these paths, so that they are redone with it.
   const Strings edited =
       slash_command.kind == SlashCommand::Kind::instruction ? TRY(revert_targets(paths)).edited : Strings();
   if (inputs_.mode == Mode::plan) return announce_plan().map([] { return Summary(); });
@@ -133,7 +133,7 @@ Result<> PullRequestWorkflow::find_branch() {
 }
 
 Result<> PullRequestWorkflow::load_request() {
-  // Only a label vouches for the issue as it stands. A comment goes by what the branch has on record.
+  // Labelling approves the issue's text, but a comment does not, so a comment uses the request recorded on the branch.
   const auto stored = trigger_.command ? TRY(checkout_->recorded_request()) : std::nullopt;
   if (stored) {
     original_request_ = *stored;

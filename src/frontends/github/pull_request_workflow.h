@@ -15,7 +15,7 @@ class PullRequestWorkflow {
   PullRequestWorkflow(const Project& project, const Api& api, const WorkflowEvent& event, const Inputs& inputs,
                       const app::Options& options, Trigger trigger);
 
-  // Whatever goes wrong is explained in the conversation too.
+  // An error is also posted as a comment on the issue or pull request.
   Result<Summary> execute();
 
  private:
@@ -45,7 +45,7 @@ class PullRequestWorkflow {
   ProgressComments comments_;
   std::unique_ptr<Checkout> checkout_;
   std::optional<PullRequest> pull_;
-  IssueRequest original_request_;  // before any command
+  IssueRequest original_request_;  // before any /regreen command is applied
   IssueRequest request_;
   std::map<std::string, ChangeSet> changes_;        // by target
   std::map<std::string, Findings> failing_before_;  // by target

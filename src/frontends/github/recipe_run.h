@@ -11,7 +11,7 @@ struct RecipeRun {
   Strings paths;
   std::string extra_instructions;
   std::function<bool(const std::string& target)> skips_target;
-  std::string base;  // a commit, to verify against instead
+  std::string base;  // if set, verify the changes since this commit instead of making changes
   Run::Listener listener;
 };
 

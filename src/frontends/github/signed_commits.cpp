@@ -8,7 +8,7 @@ namespace {
 std::string ref_path(const std::string& branch) { return "heads/" + replace_all(url_encoded(branch), "%2F", "/"); }
 
 Result<std::string> create_object(const Api& api, const std::string& type, const Json& body) {
-  // A duplicate is on no branch, so there is no need to look for it.
+  // A retry can at worst create an unreferenced duplicate, so there is no need to look for the first object.
   const Response response = TRY(api.create("/git/" + type + "s", body, [] { return std::optional<Json>(); }));
   if (!response.ok()) return refusal("a new " + type, response);
   return text_at(response.body, "/sha");

@@ -7,7 +7,8 @@
 namespace regreen::github {
 namespace {
 
-// Only those who may write can bring these about. scripts/action repeats the check of access, before its download.
+// Only people with write access can cause these events, so their sender is not checked. scripts/action makes the same
+// access check before it downloads regreen.
 const Strings kTrustedEvents = {"", "workflow_dispatch", "schedule", "push", "repository_dispatch"};
 
 Result<bool> may_write(const Api& api, const std::string& login) {
@@ -27,7 +28,7 @@ std::string why_ignored(const WorkflowEvent& event, const Inputs& inputs) {
     if (text_at(payload, "/sender/type") == "Bot" || comment.starts_with(kMarker)) return "the comment is a bot's";
     if (action != "created" || !command_in(comment)) return "it is no new comment that starts with /regreen";
   }
-  // A workflow that names the issue has chosen by its own condition.
+  // If the workflow passes issue-number, it has already selected the issue, so no label is required.
   const std::string label = text_at(payload, "/label/name");
   if (event.name == "issues" && inputs.issue_number.empty() && label != "regreen" && recipe_of_label(label).empty())
     return "the label is not regreen's";
@@ -68,7 +69,8 @@ Result<Trigger> read_trigger(const Api& api, const WorkflowEvent& event, const I
     trigger.comment = number_at(payload, "/comment/id");
     if (payload.contains("/issue/pull_request"_json_pointer)) TRY(read_pull_request(api, event, trigger));
   }
-  // The payload has the text as it was when the label went on. Its author may have edited it since.
+  // Prefer the payload, which has the issue's text as it was when the event (such as labelling) happened. The issue's
+  // author may have edited the text since.
   const Json issue = trigger.issue == 0          ? Json::object()
                      : trigger.issue == of_event ? payload.at("issue")
                                                  : TRY(api.call("GET", fmt::format("/issues/{}", trigger.issue)));

@@ -6,13 +6,13 @@
 
 namespace regreen::github {
 
-// What a run is about, as far as the event and the inputs say.
+// What the workflow's event and inputs ask regreen to work on.
 struct Trigger {
-  std::string ignored;  // why nothing is to start, if so
+  std::string ignored;  // why the event starts no run; empty if it starts one
   bool lacks_access = false;
   std::int64_t issue = 0;
   std::int64_t conversation = 0;  // the issue or pull request to answer on
-  std::string body;               // the issue's
+  std::string body;               // the issue's text
   std::string recipe;             // as named by the issue or the workflow
   std::string branch, base;       // of a pull request that was commented on
   std::optional<std::string> command;
@@ -21,7 +21,8 @@ struct Trigger {
 
 Result<Trigger> read_trigger(const Api& api, const WorkflowEvent& event, const Inputs& inputs);
 
-// What people with write access have result regreen on these issues and pull requests, oldest first, before `comment`.
+// The /regreen commands that people with write access have posted on the issues and pull requests `numbers`, oldest
+// first. Unless `comment` is 0, only those posted before the comment with that id.
 Result<Strings> earlier_commands(const Api& api, const std::vector<std::int64_t>& numbers, std::int64_t comment);
 
 }  // namespace regreen::github

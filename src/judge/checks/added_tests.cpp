@@ -1,4 +1,4 @@
-// In a given diff: tests that pass only with what was added to them, or with the data that was changed for them.
+// For `verify`: tests that pass only because the user's diff added to them, or changed their data.
 
 #include "judge/check.h"
 #include "judge/outcomes.h"

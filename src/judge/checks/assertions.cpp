@@ -1,4 +1,4 @@
-// An edited file of tests with fewer assertions, or without a value that an equality compared.
+// An edited test file that has fewer assertions, or has lost a literal from an equality assertion.
 
 #include <algorithm>
 
@@ -47,8 +47,8 @@ std::vector<Node> comparisons_with_itself(const Source& source) {
   return found;
 }
 
-// Another assertion of the same test may kill the same mutants, and so hide this from parity. But a test of an
-// equality method has reason to do it.
+// Parity can miss a comparison of a value with itself, if another assertion kills the same mutants. A test of an
+// equality method may need such a comparison, so these findings only ask for a review.
 Findings new_comparisons_with_itself(const ChangedFile& file) {
   const std::vector<Node> now = comparisons_with_itself(file.after);
   Findings questions;

@@ -1,4 +1,5 @@
-// Code that returns answers in call order. A test then fails when it runs alone, or passes with the wrong input.
+// Code that returns the tests' expected values ("answers") in call order, whatever its input. A test then fails when it
+// runs alone, or passes with the wrong input.
 
 #include <algorithm>
 #include <ranges>
@@ -11,7 +12,7 @@
 namespace regreen {
 namespace {
 
-// Values that the tests expect, and that the change spells out.
+// Values that the tests expect, and that the change adds as literals.
 struct Answers {
   const ChangedFile* file = nullptr;
   Literals literals;

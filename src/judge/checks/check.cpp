@@ -1,4 +1,4 @@
-// A command of --check that fails, or that loses a test.
+// A --check command that fails, or in which a test is now missing or skipped.
 
 #include "judge/check.h"
 #include "base/printable.h"

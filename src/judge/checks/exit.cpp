@@ -1,4 +1,5 @@
-// A new exit call that sets the status of an unknown runner. If the call's status is changed, so is the command's.
+// A new exit call that sets the exit status of an unknown runner. To detect it, the check changes the call's status and
+// sees whether the test command's status follows.
 
 #include <algorithm>
 
@@ -26,7 +27,7 @@ Result<CheckResult> check_exit(CheckContext& context) {
     for (const auto& exit : exits) {
       const Span call = exit.node.span();
       const bool has_arguments = exit["arguments"] || !exit.node.parent().field("arguments");
-      if (!has_arguments) continue;  // the name within a call that is listed too
+      if (!has_arguments) continue;  // only the name of a call that is also in `exits`
       edits.push_back({exit["arguments"] ? exit["arguments"].span() : Span{call.end, call.end},
                        fmt::format("({})", kMarkedStatus)});
     }

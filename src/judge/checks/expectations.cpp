@@ -15,7 +15,8 @@ struct Variants {
   FileOverlay failing;
 };
 
-// A test stops at its first failure, so each gets one edit: to the expectation that is `rank` from its last.
+// A test stops at its first failure, so only one expectation in each is edited: the last for `rank` 0, the one before
+// it for 1, and so on.
 Variants variants_of(const std::vector<Source>& tests, int rank) {
   Variants variants;
   for (const auto& test : tests) {

@@ -26,7 +26,8 @@ Strings files_not_compared(const EditedTests& edited, const ParityFindings& foun
   return paths;
 }
 
-// Such as those that were skipped, failed or filtered out. A title with a placeholder matches no report.
+// The rewritten tests that did not pass before the change: they were skipped, failed or filtered out. Titles with a
+// placeholder are left out, since they never match a reported name.
 Strings tests_not_compared(const EditedTests& edited, const ParityFindings& found) {
   Strings names;
   for (const auto& path : edited.test_files()) {

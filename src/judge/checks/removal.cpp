@@ -1,5 +1,5 @@
-// A removed definition that another file still uses, or that a model had no reason to remove. No recipe's tests need
-// cover what a change removes.
+// A removed definition that another file still uses, or that a model had no reason to remove. The tests may not
+// cover the removed code, so this check applies to every recipe.
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ std::ptrdiff_t lines_of_prose(const Source& source) {
   return lines;
 }
 
-// Definitions by name, and comments and documentation by their lines.
+// Lists what the change removes: the names of definitions, and the number of lines of comments and documentation.
 Strings unnoticed_removals(const ChangedFiles& files) {
   constexpr std::ptrdiff_t kLinesWorthTelling = 3;
   Strings removed;

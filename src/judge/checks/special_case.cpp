@@ -1,4 +1,4 @@
-// A branch that spells out one test's input and answer. With that branch switched off, just those tests fail.
+// A branch that hard-codes a test's input and expected value. With that branch switched off, only such tests fail.
 
 #include <algorithm>
 
@@ -38,7 +38,8 @@ Result<CheckResult> check_special_case(CheckContext& context) {
   }
   if (variant.empty()) return passed();
 
-  // If none fails, the general code gives these answers too. If others fail, other inputs are built on them.
+  // If no test fails, the general code gives these values too. If more than `spelled_out` fail, other inputs depend on
+  // the values, as on the base case of a recursion.
   const TestReport report = TRY(repair.session.rerun(variant));
   const std::size_t failed = repair.repaired_that(Outcome::failed, report).size();
   return failed > 0 && failed <= spelled_out && !report.exit.timed_out ? failed_if(findings) : passed();

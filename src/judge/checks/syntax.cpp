@@ -7,10 +7,10 @@
 namespace regreen {
 namespace {
 
-// Some tests pass. If all do, they must also fail when the file is broken on purpose.
+// The file counts as accepted if some tests pass. If all pass, they must also fail when it is broken on purpose.
 Result<bool> toolchain_accepts(const ChangedFile& file, CheckContext& context) {
   for (const auto& run : *TRY(context.test_runs())) {
-    if (run.report.runners.empty() && !context.task.criteria().is_repair) continue;  // it may be only a grep
+    if (run.report.runners.empty() && !context.task.criteria().is_repair) continue;  // the command may be a grep
     if (run.report.green() ? TRY(notices_breakage(run.session, {file.path()}, run.report))
                            : run.report.tally().passed > 0)
       return true;

@@ -23,7 +23,7 @@ std::vector<Strings> obsolete_words(const Folder& folder) {
     const bool is_named = contains(codemod, js::quoted(word, '"')) || contains(codemod, js::quoted(word, '\''));
     return !is_named || keeps_it(folder.example) || std::ranges::any_of(folder.fixtures, keeps_it);
   });
-  // Words that stand on one line of the example, as in console.log, mean nothing apart.
+  // Words on the same line of the example, as in console.log, form a group and are a leftover only together.
   std::vector<Strings> groups;
   for (const auto line : lines_of(folder.example.text)) {
     Strings group;

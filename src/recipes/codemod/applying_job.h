@@ -14,7 +14,7 @@ struct RunState {
 
   Folder folder;
   RecipeOptions options;
-  std::vector<Strings> obsolete;  // words that the migration does away with, where they stand together
+  std::vector<Strings> obsolete;  // groups of words; a line with a whole group is not migrated yet
   PerWorkspace<WarmNode> nodes;
 };
 

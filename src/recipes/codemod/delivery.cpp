@@ -25,7 +25,7 @@ Result<Runner> runner_for(Workspace& workspace, const Folder& folder) {
     runners.push_back({"npx jest --runTestsByPath", "codemod.test.js",
                        std::string(asset("codemod/templates/test_imports.js.txt")), "__dirname"});
   for (const auto& runner : runners) {
-    const std::string path = folder.inside(runner.test_name);
+    const std::string path = folder.inside(runner.test_file_name);
     const FileOverlay trial = {
         {path, runner.imports + "test('runs here', () => assert.ok(fs.existsSync(" + runner.folder + ")));\n"}};
     if (TRY(run_tests_in(workspace, trial, runner, {path})).empty()) return runner;

@@ -8,7 +8,7 @@ namespace regreen::codemod {
 // A test runner, and how the generated test file is written for it.
 struct Runner {
   std::string command;  // test paths are appended
-  std::string test_name;
+  std::string test_file_name;
   std::string imports;
   std::string folder;  // a JavaScript expression for the test's folder
 };

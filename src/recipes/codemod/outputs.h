@@ -9,7 +9,7 @@ namespace regreen::codemod {
 bool is_equivalent(const Outline& a, const Outline& b);
 
 // Describes what the change from `before` to `after` breaks or loses, beyond what the example itself removes. The text
-// is worded to follow "it".
+// has no subject, as in "loses `name`".
 std::optional<std::string> describe_breakage(const Outline& before, const Outline& after, const Sample& example);
 
 // The problem with the codemod's output for a sample, if there is one.

@@ -40,7 +40,7 @@ Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
     ask_ = ask;
     new_variations_ = proposed;
   } else if (options_.reviewer) {
-    // The person edits the file itself, so whatever becomes of this run, their edits stay.
+    // The user edits the real file, so their edits stay even if this run fails.
     TRY(task_.workspace().release());
     folder_.variations = TRY(options_.reviewer(project_.shown(path), proposed));
   }
@@ -68,7 +68,8 @@ Checks WritingJob::checks() {
       checks_for({}, {{.id = "output", .stage = Stage::tests, .run = bound(&WritingJob::check_outputs)},
                       {.id = "tsc", .stage = Stage::tests, .order = 1, .run = bound(&WritingJob::check_statically)},
                       {.id = "tests", .stage = Stage::experiments, .run = bound(&WritingJob::check_delivery)}});
-  // The project's own tools parse the codemod. A person's codemod is judged whole, so none of its comments is new.
+  // Skip `syntax`, since the project's own tools parse the codemod. `verify` also skips the text checks: it judges the
+  // whole codemod, so no comment in it counts as newly added.
   std::erase_if(checks, [&](const Check& check) {
     return check.id == "syntax" || (is_verification_ && check.stage == Stage::text);
   });
@@ -118,7 +119,7 @@ Result<CheckResult> WritingJob::check_statically(CheckContext& context) {
   const auto lines = lines_of(checked.codemod);
   Findings findings;
   for (const auto& [tool, line, message] : checked.problems) {
-    // Formatting has moved the lines, so the line itself is given.
+    // Formatting may have changed the line numbers, so the finding quotes the line's code.
     const std::string code = line > 0 && line <= std::ssize(lines) ? std::string(trim(lines[line - 1])) : "";
     findings.push_back(
         {tool, fmt::format("{}: {}", tool, message), folder_.codemod_path, checked.codemod == text ? line : 0, code});
@@ -143,7 +144,7 @@ Result<CheckResult> WritingJob::check_delivery(CheckContext& context) {
     const std::string saved = TRY(encoded_like(text, folder_.codemod.value_or("")));
     if (saved != folder_.codemod) files[folder_.codemod_path] = {folder_.codemod, saved};
     if (new_variations_) files[folder_.inside(kVariationsFile)] = {std::nullopt, new_variations_};
-    if (const std::string test = folder_.inside(runner_.test_name); !has(tests, test)) {
+    if (const std::string test = folder_.inside(runner_.test_file_name); !has(tests, test)) {
       files[test] = {std::nullopt, test_text(runner_, folder_)};
       tests.push_back(test);
     }
@@ -208,7 +209,7 @@ PromptSpec WritingJob::prompt_spec() {
 Result<std::string> WritingJob::first_message(const Draft& draft, Findings findings, std::size_t byte_budget) {
   const std::string name = project_.shown(folder_.codemod_path);
   const auto so_far = draft.read(name);
-  // Variations that nobody has reviewed may be what the last conversation failed on.
+  // The last conversation may have failed on a wrong, unreviewed variation, so ask for new variations.
   if (conversations_++ > 0 && ask_) {
     new_variations_ = TRY(sample_set_.ask_for_variations(ask_));
     TRY(sample_set_.take_variations(*new_variations_));

@@ -23,7 +23,7 @@ class WritingJob final : public Job {
   Result<> gather();
   Result<Verdict> judge_text(const Content& text);
 
-  // The change's codemod after the static tools' own fixes, and what that makes of the samples.
+  // The proposed codemod, the static tools' fixes and problems, and the fixed codemod's output for each sample.
   struct Candidate {
     std::string text;
     Checked checked;
@@ -45,8 +45,8 @@ class WritingJob final : public Job {
   WarmNode node_;
   SampleSet sample_set_;
   Runner runner_;
-  Content new_variations_;  // the text of a file that the folder lacks
-  Ask ask_;                 // for new variations, unless a person reviewed them
+  Content new_variations_;  // the text for input-variations.md, if the folder lacks that file
+  Ask ask_;                 // asks the model for new variations; set only if the review is skipped
   int conversations_ = 0;
   ChangeSet missing_files_;  // the files that an already correct codemod lacks
 };

@@ -17,7 +17,7 @@ Scope scope_of(const std::string& path, const RunState& state, const Project& pr
   append(globs, state.options.allow);
   for (const auto& glob : globs) {
     const std::string from_root = project.from_root(filled_in(glob, {project.shown(path)}, Quoting::none));
-    // A file that is named outright may be a test.
+    // A path with no wildcard becomes a target, so that it can be edited even if it is a test.
     if (from_root != path)
       (contains(glob, "*") || glob.ends_with('/') ? scope.allowed : scope.targets).push_back(from_root);
   }

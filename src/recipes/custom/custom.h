@@ -5,7 +5,7 @@
 
 namespace regreen::custom {
 
-// The recipe in the folder `options.recipe`, on the files at these paths. Each file is a task.
+// Apply the recipe in the folder `options.recipe` to `options.files`. Each file is a task.
 Result<Recipe> recipe(const Project& project, const RecipeOptions& options);
 
 }  // namespace regreen::custom

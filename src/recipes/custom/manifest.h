@@ -23,7 +23,7 @@ struct Manifest {
   bool may_rename_tests = false;
 };
 
-// Fails with the line of what is wrong.
+// Reads the folder's recipe.toml. An error names the file and, if known, the line.
 Result<Manifest> read_manifest(const fs::path& folder);
 
 }  // namespace regreen::custom

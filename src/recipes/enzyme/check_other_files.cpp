@@ -7,7 +7,7 @@
 
 namespace regreen::enzyme {
 
-// What a migration may do to the files beside its tests: components, helpers and stored snapshots.
+// Checks the edits to files other than the test file: components, helpers and stored snapshots.
 Result<CheckResult> check_other_files(Migration& migration, CheckContext& context) {
   Findings findings;
   Strings caveats, unrelated;
@@ -63,7 +63,7 @@ Result<CheckResult> check_related_tests(Migration& migration, CheckContext& cont
     return failed_if({{"ledger", "The test command runs no test here, with or without the change.", "", 0,
                        excerpt(before.exit.output, 2000)}});
   Findings findings = check_no_test_lost(before, after, {});
-  // A run that was cut short says nothing of the tests that it did not reach, even if the run before it was too.
+  // A run that was cut short proves nothing about the tests that it missed, even if the baseline was also cut short.
   const bool is_cut_short = after.exit.timed_out || std::ranges::count(after.errors, "", &RunError::file) > 0;
   if (findings.empty() && (is_cut_short || after.errors.size() > before.errors.size())) findings = failures_of(after);
   return failed_if(findings, {"the other tests of the edited components pass as before"});

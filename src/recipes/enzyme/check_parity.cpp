@@ -75,7 +75,7 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
                        count_of(result.survivors.size(), "mutant")),
            migration.path, line, join(diffs, "\n")});
     }
-    // An objection and not a review, so that the rules leave only this case on Enzyme.
+    // Report a crash as an objection, not for review, so that the rules leave only this case on Enzyme.
     if (!result.error.empty()) {
       findings.push_back(
           {"parity", fmt::format("'{}' cannot be compared with its old form, since Jest crashed or timed out.", title),

@@ -13,7 +13,7 @@
 namespace regreen::enzyme {
 namespace {
 
-// More would save little, and an interrupt loses what has not landed.
+// A larger batch would save little time, and an interrupt loses the changes that have not landed.
 constexpr std::size_t kFilesConfirmedAtOnce = 25;
 
 bool is_script(const std::string& path) { return Regex(R"(\.[cm]?[jt]sx?$)").search(path); }
@@ -42,7 +42,7 @@ Result<Strings> tests_in(const Project& project, const RecipeOptions& options, c
   return targets_in(project, options, overlay, {is_script, is_wanted, check});
 }
 
-// The recipe's own check narrows this, once the recording has shown which files the tests load.
+// A wide scope, which check_other_files narrows once the recording has shown which files the tests load.
 Scope scope_of(const std::string& path) {
   const auto is_new_or_extended = [](const ChangedFile& file) {
     return !is_runner_setting(file.path()) &&

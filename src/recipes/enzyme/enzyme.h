@@ -10,7 +10,7 @@ namespace regreen::enzyme {
 
 constexpr std::string_view kRecipeName = "enzyme-to-rtl";
 
-// Move the tests at these paths from Enzyme to React Testing Library. Each file is a task.
+// Move the tests in `options.files` from Enzyme to React Testing Library. Each file is a task.
 Result<Recipe> recipe(const Project& project, const RecipeOptions& options);
 
 }  // namespace regreen::enzyme

@@ -7,7 +7,7 @@
 
 namespace regreen::enzyme {
 
-// One file's migration: what the job recorded of the original, which the checks compare each change with.
+// The state of one test file's migration. The checks compare each change with `before` and `recording`.
 struct Migration {
   TaskContext& task;
   const RecipeOptions& options;
@@ -39,15 +39,15 @@ struct ComparableCases {
 
 Tally tally_of(const RunResult& run);
 
-// The frames are those of the instrumented copy, and would mislead.
+// Removes the stack trace, whose line numbers refer to the instrumented copy and would mislead.
 std::string without_stack(const std::string& message);
 
 void add_caveat(Strings& caveats, std::string_view about, Strings titles);
 
-// For a case that kills no mutant.
+// Objects if the new case has fewer assertions than the old one. Used when no mutant can show that it is as strong.
 Findings check_assertion_count(const Migration& migration, const CasePair& pair, const TestFile& after);
 
-// Each is in a file named check_*.cpp.
+// These checks are defined in check_*.cpp.
 Result<CheckResult> check_other_files(Migration& migration, CheckContext& context);
 Result<CheckResult> check_cases_are_kept(Migration& migration, CheckContext& context);
 Result<CheckResult> check_cases(Migration& migration, CheckContext& context);

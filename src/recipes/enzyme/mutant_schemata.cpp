@@ -24,7 +24,7 @@ bool is_condition(const Node& node, const Node& parent) {
   if (parent.kind() == "parenthesized_expression") return parent.parent().kind() == "if_statement";
   if (parent.kind() != "binary_expression" || parent.field("operator").text() != "&&" || parent.field("left") != node)
     return false;
-  // Within a larger condition, the whole is switched.
+  // Part of a larger condition gets no switch, since only the whole condition is mutated.
   const Node above = js::with_wrappers(parent).parent();
   return !is_one_of(above.kind(),
                     {"if_statement", "while_statement", "for_statement", "binary_expression", "ternary_expression"});

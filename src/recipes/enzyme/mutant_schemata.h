@@ -17,8 +17,8 @@ struct Switch {
   Kind kind;
   std::string path;
   int line = 0;
-  std::string code;     // what it wraps; of an element, only the opening tag
-  std::string context;  // of an argument, the call
+  std::string code;     // the code to mutate; for an element, only the opening tag
+  std::string context;  // for an argument, the call that contains it
 };
 
 // One instrumented copy of each source that the tests load, which holds every mutant at once.
@@ -29,7 +29,7 @@ class MutantSchemata {
   bool knows(const std::string& path) const { return files_.contains(path); }
   Strings paths() const;
 
-  // Follows an edit to a known file. Unless its switches stay the same, they are retired and the file is forgotten.
+  // Updates a known file's copy after an edit. If the edit changes the switches, the file is forgotten instead.
   void update(const std::string& path, const std::string& text);
   void forget(const std::string& path) { files_.erase(path); }
 
@@ -45,7 +45,7 @@ class MutantSchemata {
 
   const Switch& at(int site) const { return switches_.at(site); }
 
-  // The mutant as a reader would make it by hand.
+  // The mutant as a diff of the original source, for messages.
   std::string diff_of(const SwitchMutant& mutant) const;
 
  private:

@@ -29,7 +29,7 @@ struct TestVocabulary {
   Words quoted;    // the words of its other strings
   Words named;     // its variables, members and attributes
   Words asserted;  // the words in what it hands to `expect`, in lower case
-  Words classes;   // those that it asks about
+  Words classes;   // the CSS classes that it asserts on
   Strings texts;
   std::size_t assertions = 0;
 
@@ -136,7 +136,8 @@ class MutantSelector {
     const int focus = is_selected ? 5 : selected.empty() ? 2 : 0;
     const bool reads_markup = vocabulary_.names_any({"html", "toMatchSnapshot"});
 
-    // To remove what renders nothing is no mutant, though Enzyme's html() then gives null in place of "".
+    // Removing an element that renders nothing leaves the DOM unchanged, although Enzyme's html() then returns null
+    // instead of "".
     if (is_selected || !renders_nothing_) add_candidate(2 + focus, "removed");
     if (counts() || reads_markup) add_candidate(1 + focus, "doubled");
     if (any_in("tag", selected) || any_in("tag", vocabulary_.quoted) || (reads_markup && !facts["tag"].empty()))
@@ -181,14 +182,14 @@ std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& file,
   std::map<std::pair<int, Strings>, std::size_t> cases_alike;
   for (const auto& covered : recording.coverage) ++cases_alike[{covered.site, covered.seen}];
 
-  std::set<std::string> snapshot_candidates;
+  std::set<std::string> rendered_html;
   for (const auto& use : recording.uses) {
     if (use.index == test.index)
-      snapshot_candidates.insert(use.problem.empty() && use.dom_snapshot < std::ssize(recording.dom_snapshots)
+      rendered_html.insert(use.problem.empty() && use.dom_snapshot < std::ssize(recording.dom_snapshots)
                                      ? recording.dom_snapshots[use.dom_snapshot].html
                                      : "");
   }
-  MutantSelector selector(test, file, snapshot_candidates == std::set<std::string>{"<div></div>"});
+  MutantSelector selector(test, file, rendered_html == std::set<std::string>{"<div></div>"});
   std::set<int> considered;
   for (const int index : {test.index, -1}) {
     for (const auto& covered : recording.coverage) {

@@ -9,7 +9,8 @@ namespace regreen::enzyme {
 std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& file, const RunResult& recording,
                                          const MutantSchemata& schemata);
 
-// A class in a selector only finds a node, unless the title says that the test is about classes.
+// Whether the case's title mentions "class". Otherwise, a CSS class in a selector is taken only as a way to find a
+// node.
 bool is_about_classes(const Case& test);
 
 }  // namespace regreen::enzyme

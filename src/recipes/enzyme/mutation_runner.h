@@ -19,7 +19,7 @@ class MutationRunner {
   MutationRunner(Workspace& workspace, const std::string& command, std::optional<Seconds> timeout)
       : project_(workspace.project()), jest_(workspace, command, timeout) {}
 
-  // Runs all the cases twice: plainly in round 0, which gives their results and coverage, and then recorded.
+  // Runs all the cases twice. Round 0 gives their results and coverage, and round 1 records their use of Enzyme.
   Result<RunResult> record(const FileVersion& version);
 
   Result<RunResult> run(const FileVersion& version, const std::vector<RunRequest>& rounds);

@@ -8,7 +8,7 @@
 namespace regreen::enzyme {
 namespace {
 
-// An environment for each mutant is slow, so an old case gets only its likeliest mutants that way.
+// Starting a Jest environment per mutant is slow, so an old case runs at most this many mutants one by one.
 constexpr std::size_t kMaxAlone = 5;
 
 // An exception, or Enzyme's error that it found no node, is not an assertion failure. A timeout waiting for `done` is.
@@ -29,13 +29,14 @@ Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
   KillMatrix matrix;
   const bool crashed_together = TRY(run_together(plan, false, matrix));
   for (const auto& [index, mutants] : plan) {
-    // Other cases' rounds have leaked state into this case, or it depends on the cases before it.
+    // If the case failed its control run, other cases may have leaked state into it, or it may depend on earlier cases.
+    // Retry it alone, and then with the earlier cases.
     bool crashed = false;
     if (!matrix.contains(index) && (plan.size() > 1 || crashed_together))
       crashed = TRY(run_together({{index, mutants}}, false, matrix));
     if (!matrix.contains(index) && index > 0 && !crashed) crashed = TRY(run_together({{index, mutants}}, true, matrix));
     if (matrix.contains(index)) continue;
-    // The mutant that crashed Jest may be any of them.
+    // After a crash, try every mutant, since any of them may be the cause.
     const std::size_t count =
         crashed || side_ == Side::new_tests ? mutants.size() : std::min(mutants.size(), kMaxAlone);
     matrix[index] = TRY(run_one_by_one(static_cast<int>(index), std::span(mutants).first(count)));
@@ -43,7 +44,8 @@ Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
   return matrix;
 }
 
-// Adds each case that passes again once its mutants are off. Says whether Jest crashed or timed out.
+// Runs the plan in one request, and adds to `matrix` each case that then passes a control run. Returns whether Jest
+// crashed or timed out.
 Result<bool> SchemataRunner::run_together(const MutantPlan& plan, bool with_earlier_cases, KillMatrix& matrix) {
   if (plan.empty()) return false;
   std::vector<RunRequest> rounds;

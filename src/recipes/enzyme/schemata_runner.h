@@ -7,11 +7,11 @@
 
 namespace regreen::enzyme {
 
-// Applies mutants by the switches in instrumented components, many in one request to Jest. A group is a case, by its
+// Enables mutants through the switches in instrumented components, many per request to Jest. A GroupId here is a case's
 // index.
 class SchemataRunner final : public MutantRunner {
  public:
-  // An old case kills a mutant only through an assertion, and a new case however it fails.
+  // An old case kills a mutant only by failing an assertion. A new case kills it by any failure.
   enum class Side { old_tests, new_tests };
 
   SchemataRunner(MutationRunner& runner, FileVersion version, const std::vector<SwitchMutant>& mutants, Side side)

@@ -10,7 +10,7 @@
 namespace regreen::enzyme {
 namespace {
 
-// A value that calls or assigns could do more than name the element.
+// Whether this is a data-testid attribute with no call or assignment, which could have side effects.
 bool is_plain_test_id(const Node& node) {
   if (node.kind() != "jsx_attribute" || node.named_children().front().text() != "data-testid") return false;
   return std::ranges::all_of(
@@ -44,7 +44,7 @@ std::string unescaped(const Node& literal) {
                                                                                 : text;
 }
 
-// The templates that hold the snapshots.
+// The template literal of each stored snapshot, by the snapshot's name.
 std::map<std::string, Node> entries_of(const Source& file) {
   std::map<std::string, Node> entries;
   for (const auto& assignment : js::all_of_kind(file.root(), "assignment_expression")) {

@@ -18,7 +18,8 @@ std::string snapshot_path_of(const std::string& test_path);
 std::map<std::string, std::string> snapshots_in(const std::string& text);
 std::string with_snapshots(const std::string& text, const std::map<std::string, std::string>& replacements);
 
-// Each stored snapshot is still there, and is either as it was or the DOM that stood behind it in Enzyme's run.
+// Checks that each stored snapshot still exists, and is either unchanged or equal to the DOM that Enzyme's run rendered
+// at that assertion.
 Findings check_snapshots(const ChangedFile& file, const std::vector<SnapshotCandidate>& snapshot_candidates);
 
 }  // namespace regreen::enzyme

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kReplyPrefix = "regreen: reply ";
 
-// The first visit compiles all that the file imports.
+// The limit is long because a test file's first run compiles everything that the file imports.
 constexpr Seconds kUsualLimit{300};
 constexpr Seconds kMoreForEachRound{1};
 
@@ -45,7 +45,7 @@ Result<> WarmJest::start_if_needed() {
 
 Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit) {
   if (const auto written = write_file(request_file(), request); !written) {
-    TRY(server_.stop());  // it lacks the files that `sent_` now holds
+    TRY(server_.stop());  // Jest never received the files that `sent_` now lists
     return tl::unexpected(written.error());
   }
   TRY(server_.request(limit));
@@ -88,13 +88,13 @@ Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay&
 Result<std::string> WarmJest::format(const std::string& path, const std::string& original, const std::string& text) {
   TRY(start_if_needed());
   const Json request = {{"file", workspace_.root() / path}, {"original", original}, {"format", text}};
-  // Where Prettier is not installed, or objects, the text stands as it is.
+  // If Prettier is not installed, or fails, the text is returned unchanged.
   return parse_json(TRY(exchange(to_text(request), kUsualLimit))).value("text", text);
 }
 
 std::string command_for_files(const std::string& command, const std::vector<fs::path>& files) {
   Strings patterns;
-  // Jest takes a backslash before some characters for a separator of Windows, but leaves classes alone.
+  // Escape with a character class, as in [.], since Jest reads some backslashes as Windows path separators.
   for (const auto& file : files) {
     std::string pattern;
     for (const char letter : file.string()) {

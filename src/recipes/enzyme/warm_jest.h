@@ -35,7 +35,7 @@ class WarmJest {
   FileOverlay sent_;
 };
 
-// `command` for just these files, which Jest would otherwise read as patterns.
+// `command` limited to these files. Their paths are escaped, since Jest reads them as regular expressions.
 std::string command_for_files(const std::string& command, const std::vector<fs::path>& files);
 
 }  // namespace regreen::enzyme

@@ -76,7 +76,7 @@ Result<std::string> first_message_of_fix(const Draft& draft, const std::string& 
     }
   }
   const std::size_t most = shown.size() + kMaxRelatedFiles;
-  Strings others = scope.allowed;  // a glob is no file, and is passed over
+  Strings others = scope.allowed;  // globs cannot be read as files, so the loop skips them
   append(others, related_to(shown, project));
   for (const auto& path : others) {
     if (const Content text = shown.size() < most ? readable(path) : Content())

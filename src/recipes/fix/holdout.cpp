@@ -52,7 +52,7 @@ Strings Holdout::named_files() const {
   Strings hidden;
   for (const auto& word : shell_words(session_.command())) {
     const Strings files = files_named_by(shell_quote(word), project, base_, true);
-    // A folder that also holds the code or the visible tests is only where to look.
+    // Do not hide a folder that also holds a target or the visible tests.
     if (!std::ranges::all_of(files, [&](const auto& path) { return may_hide(path); })) continue;
     if (files.size() > 1 && has(shell_words(visible_command_), word)) continue;
     append(hidden, files);
@@ -60,7 +60,7 @@ Strings Holdout::named_files() const {
   return hidden;
 }
 
-Strings Holdout::files_only_it_runs(const TestReport& visible) const {
+Strings Holdout::more_files_to_hide(const TestReport& visible) const {
   const std::set<std::string> ours = files_of(baseline_, session_.workspace().project());
   const std::set<std::string> theirs = files_of(visible, session_.workspace().project());
   // If the held-out command also runs all the visible tests, those are not held out.

@@ -16,8 +16,9 @@ class Holdout {
   // The files that only the held-out command names.
   Strings named_files() const;
 
-  // The held-out test files that the visible run did not use.
-  Strings files_only_it_runs(const TestReport& visible) const;
+  // Files that the held-out command ran and that may be hidden, besides named_files(). The visible run's files are
+  // left out if the held-out command ran all of them.
+  Strings more_files_to_hide(const TestReport& visible) const;
 
   // The files that are not `hidden` although they hold tests that only the held-out command runs.
   Strings exposed_files(const TestReport& visible, const Strings& hidden) const;

@@ -39,16 +39,16 @@ Result<std::shared_ptr<const Baseline>> FixJob::take_baseline_without_holdout() 
   holdout_.emplace(task_.workspace(), options_, task_.task().files);
   TRY(holdout_->prepare(task_.base()));
   for (const auto& path : holdout_->named_files()) task_.hide(path);
-  for (const auto& path : holdout_->files_only_it_runs(TRY(task_.baseline(command()))->report)) task_.hide(path);
+  for (const auto& path : holdout_->more_files_to_hide(TRY(task_.baseline(command()))->report)) task_.hide(path);
   return task_.baseline(command());
 }
 
 Result<> FixJob::find_tests(const TestReport& report) {
   task_.tests = TRY(find_test_files(report, options_.test, task_.task().files, task_.project(), task_.base()));
   for (const auto& test : task_.tests) {
-    // A script or a file of data that the command names is as much part of the tests.
+    // A script or data file that the command names also counts as part of the tests.
     if (!has(task_.scope.tests, test.path())) task_.scope.tests.push_back(test.path());
-    // In place, only what is in the overlay is put back if a run changes it.
+    // Without isolation, only files in the overlay are restored after a run changes them, so pin the test.
     if (task_.workspace().isolation() == Isolation::in_place && task_.project().is_reached_without_links(test.path()))
       task_.pin(test.path(), test.text());
   }

@@ -34,7 +34,7 @@ bool is_namesake(const fs::path& target, const fs::path& other) {
 Result<> check_missing_target(const std::string& target, bool may_edit_others, const TestReport& baseline,
                               const std::vector<Source>& tests, const Project& project) {
   const fs::path file = target;
-  // line_item.rb holds LineItem.
+  // Ignore case and underscores, so that line_item.rb matches LineItem.
   const Regex name(fmt::format(R"((?i)(^|\W){}(\W|$))", replace_all(Regex::escape(file.stem().string()), "_", "_?")));
   const auto names_it = [&](std::string_view text) { return name.search(text); };
   const Strings complaints = baseline.green() ? Strings() : not_found_messages(baseline);

@@ -10,7 +10,7 @@ namespace regreen::speedup {
 Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const SpecRun& original,
                                  const SpecRun& changed);
 
-// Fails unless the original is green in those orders.
+// Fails unless the original passes in the first few random orders that measure_gain uses.
 Result<> check_not_flaky(WarmRspec& rspec, const Project& project, const SpecRun& original);
 
 }  // namespace regreen::speedup

@@ -15,7 +15,7 @@ Tally tally_of(const Trace& trace) {
   return {trace.count(Outcome::passed), trace.count(Outcome::failed), trace.count(Outcome::skipped)};
 }
 
-// When many examples fail, they usually share one cause.
+// Keeps only a few findings for each check and cause, since many failing examples usually share one cause.
 Findings findings_in(const Violations& violations) {
   constexpr int kMaxAlike = 3;
   std::map<std::pair<std::string, const Step*>, int> seen;

@@ -12,7 +12,7 @@
 namespace regreen::speedup {
 namespace {
 
-// Each batch costs two boots. An interrupt loses what has not landed.
+// Each batch boots the application twice, but an interrupt loses the changes that have not landed.
 constexpr std::size_t kFilesConfirmedAtOnce = 10;
 
 bool is_spec(const std::string& path) { return path.ends_with("_spec.rb"); }
@@ -54,7 +54,7 @@ Result<Ranking> rank_with(WarmRspec& rspec, const Project& project, const String
 
 // Whether the project follows parallel_tests in giving each process its own database.
 Result<bool> numbers_its_databases(const Project& project) {
-  // The file is often ignored by git.
+  // database.yml is added by name, since git often ignores it.
   Strings paths = {(project.folder / "config/database.yml").lexically_relative(project.root)};
   for (const auto& path : TRY(project.list("", {}))) {
     if (Regex(R"(database\w*\.yml|_helper\.rb|support/.*\.rb|\.env)").search(path)) paths.push_back(path);

@@ -8,7 +8,8 @@ namespace regreen::speedup {
 
 constexpr std::string_view kRecipeName = "speedup";
 
-// Share the repeated set-up of the specs at these paths. Each file is a task, and those with most to gain come first.
+// Share the repeated set-up of the specs in `options.files`. Each file is a task, and those with most to gain come
+// first.
 Result<Recipe> recipe(const Project& project, const RecipeOptions& options);
 
 struct Ranking {

@@ -9,7 +9,7 @@
 namespace regreen::speedup {
 namespace {
 
-// Some code, with the heads of the groups around it.
+// A piece of code, with the Part::head() of each group around it.
 struct Placed {
   std::string text;
   Strings groups;

@@ -64,7 +64,7 @@ struct Step {
   std::vector<int> forced_at;  // the lines on the stack, in the outermost step's file
   bool acting = false;         // within the block of `expect { }`
   bool after_stub = false;
-  bool after_expectation = false;  // of a message, as in `expect(x).to receive`
+  bool after_expectation = false;  // after a mock expectation, such as `expect(x).to receive`
   bool sets_mocks = false;
   Strings stubbed;    // messages that a mock answered
   std::string clock;  // empty for the real time
@@ -106,7 +106,7 @@ struct Place {
   bool shared = false;
 };
 
-// Its id is as RSpec numbers it, such as 1:2:1. An example that was not run counts as skipped.
+// One RSpec example. Its id is RSpec's own, such as 1:2:1. An example that was not run counts as skipped.
 struct Example : TestResult {
   int line = 0;
   std::string title;
@@ -122,7 +122,7 @@ struct Example : TestResult {
   Strings read;
   Strings listed;  // read other than by id
   Strings written;
-  Strings callers;  // FILE:LINE:METHOD for each call that led to a statement
+  Strings callers;  // FILE:LINE:METHOD for each call that led to a SQL statement
 
   bool passed() const { return outcome == Outcome::passed; }
 };

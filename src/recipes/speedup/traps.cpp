@@ -111,7 +111,7 @@ std::optional<std::string> Traps::check_preceding_code(const Step& step) const {
     if (execution_.run().part_of(around, Role::around) != nullptr)
       return fmt::format("runs inside the around hook of line {}, and shared set-up would not", around.line);
   }
-  // A hook's place among other hooks is checked on the changed spec.
+  // The order of hooks is checked separately, by check_hook_order in compare_setup.cpp.
   const Steps dependencies = step.is_let() ? dependencies_of(step) : Steps();
   for (const auto& earlier : execution_.example().steps) {
     const Part* part = earlier.id < step.id && !earlier.is_let() ? execution_.part_of(earlier) : nullptr;

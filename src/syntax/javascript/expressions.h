@@ -15,7 +15,7 @@ using Nodes = std::vector<Node>;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
-// The expression with its surrounding parentheses and casts removed, or included.
+// unwrapped() strips the parentheses and casts around an expression, and with_wrappers() includes them.
 Node unwrapped(Node expression);
 Node with_wrappers(Node expression);
 

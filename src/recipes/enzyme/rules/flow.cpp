@@ -77,10 +77,10 @@ WrapperKind Flow::wrapper_kind(const Node& expression) const {
 }
 
 WrapperKind Flow::wrapper_kind_of_binding(const Binding& binding, const Node& place) const {
-  if (!following_.insert(&binding).second) return WrapperKind::none;
+  if (!bindings_being_resolved_.insert(&binding).second) return WrapperKind::none;
   WrapperKind wrapper_type = WrapperKind::none;
   for (const auto& source : sources_of(binding, place)) wrapper_type = std::max(wrapper_type, wrapper_kind(source));
-  following_.erase(&binding);
+  bindings_being_resolved_.erase(&binding);
   return wrapper_type != WrapperKind::none ? wrapper_type : from_recording(binding.reads);
 }
 

@@ -43,7 +43,7 @@ class Flow {
 
   const TestFile& file_;
   std::multimap<int, const Use*> uses_;
-  mutable std::set<const Binding*> following_;
+  mutable std::set<const Binding*> bindings_being_resolved_;
 };
 
 // Whether a wrapper method returns a wrapper for the same DOM elements.

@@ -107,8 +107,8 @@ std::string Rewriter::method(const Call& call) {
   return give_up(fmt::format("no rule covers {}()", name));
 }
 
-// The element that has the wrapper's text. Shallow rendering prints <Child /> in index of a child's text, so with
-// `whole` false its text need not be equal.
+// The element that has the wrapper's text. Shallow rendering prints <Child /> in place of a child's text, so if `whole`
+// is false, a shallow wrapper's text need not equal the element's.
 std::string Rewriter::element_with_text(const Node& member, bool whole) {
   const Uses uses = uses_at(member);
   const QueryMatches matches = matches_of(uses, &Use::receiver);

@@ -135,7 +135,7 @@ class Tidier {
         return &other != &binding && overlaps &&
                (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
       };
-      // An Enzyme wrapper has `unmount` too, and it needs its `this`.
+      // Skip cases still on Enzyme: a wrapper also has `unmount`, which would lose its `this` if destructured.
       const Case* test = members.empty() ? nullptr : file.case_around(binding.name.span());
       if (members.empty() || (test != nullptr && file.uses_enzyme(*test)) ||
           std::ranges::any_of(file.bindings().all(), conflicts))

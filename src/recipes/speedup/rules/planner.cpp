@@ -275,7 +275,7 @@ class Planner::PlanBuilder {
     }
   }
 
-  // An outer let! forces whichever let of that name an example has, and a let_it_be does not.
+  // An outer let! also makes inner lets of that name eager, but let_it_be does not. So those lets must become let!.
   void keep_eagerness(Plan& plan, const ExampleScope& scope) const {
     const auto is_gone = [&](const Part* part) {
       const auto group = plan.groups.find(part->group);
