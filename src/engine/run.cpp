@@ -120,7 +120,9 @@ Result<std::vector<Assignment>> Run::work_on(const Assignment& assignment, Poole
   TRY(check_interrupt());
   const Emit emit = emitter(assignment.task->target);
   if (const auto switch_message = merge_queue_.branch().replacement())
-    return emit(TaskEnded{.reasons = {{"conflict", *switch_message + "."}}}).map([] { return std::vector<Assignment>(); });
+    return emit(TaskEnded{.reasons = {{"conflict", *switch_message + "."}}}).map([] {
+      return std::vector<Assignment>();
+    });
   Result<PendingChange> pending = catch_exceptions([&] { return solver_.work_on(assignment, pooled, emit); });
   if (!pending && (pending.error().kind == ErrorKind::usage || pending.error().kind == ErrorKind::interrupted)) {
     TRY(emit(ended_by(pending.error())));

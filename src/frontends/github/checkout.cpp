@@ -227,6 +227,11 @@ Result<std::string> Checkout::copy_commits_to_branch() const {
     // The push has brought this tree too, but GitHub is reported not to take such a tree for a signed commit.
     const std::string changes = TRY(git({"diff-tree", "-r", "-z", "--no-renames", id + "~", id}));
     const std::string tree = TRY(create_tree(api, TRY(git({"rev-parse", id + "~^{tree}"})), changes));
+    if (tree.empty()) {
+      // This server makes no git objects through its API, so it gets the verified commits as they are, unsigned.
+      TRY(git({"push", "-q", "origin", tip_ + ":refs/heads/" + branch_}, true));
+      return tip_;
+    }
     if (tree != TRY(git({"rev-parse", id + "^{tree}"})))
       return fail(ErrorKind::environment, "GitHub has made a tree that differs from the verified change");
     copy = TRY(create_signed_commit(api, message, tree, copy));

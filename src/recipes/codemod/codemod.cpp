@@ -26,8 +26,7 @@ Result<std::vector<Task>> tasks_for_files(const Project& project, const RunState
   };
   std::vector<Task> tasks;
   for (const auto& path : TRY(targets_in(project, state.options, base, {is_code, is_concerned, check})))
-    tasks.push_back(
-        {project.shown(path), {path}, {.targets = {path}, .may_remove = true}});  // see the `output` check
+    tasks.push_back({project.shown(path), {path}, {.targets = {path}, .may_remove = true}});  // see the `output` check
   return tasks;
 }
 

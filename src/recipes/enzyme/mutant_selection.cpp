@@ -186,8 +186,8 @@ std::vector<SwitchMutant> select_mutants(const Case& test, const TestFile& file,
   for (const auto& use : recording.uses) {
     if (use.index == test.index)
       rendered_html.insert(use.problem.empty() && use.dom_snapshot < std::ssize(recording.dom_snapshots)
-                                     ? recording.dom_snapshots[use.dom_snapshot].html
-                                     : "");
+                               ? recording.dom_snapshots[use.dom_snapshot].html
+                               : "");
   }
   MutantSelector selector(test, file, rendered_html == std::set<std::string>{"<div></div>"});
   std::set<int> considered;
