@@ -64,6 +64,7 @@ struct Finding {
   std::string path;     // empty if the problem is not in a single file
   int line = 0;
   std::string detail;  // what a test or a command printed
+  std::string cause;   // for work that is left: the kind of reason, which many findings share
 
   bool operator==(const Finding&) const = default;
 };

@@ -72,15 +72,6 @@ std::optional<Tally> tally_of(const TestReport& report) {
   return report.runners.empty() ? std::nullopt : std::optional(report.tally());
 }
 
-std::map<std::string, Outcome> outcomes_by_id(const TestReport& report) {
-  std::map<std::string, Outcome> outcomes;
-  for (const auto& test : report.tests) {
-    if (!outcomes.emplace(test.id, test.outcome).second && test.outcome == Outcome::failed)
-      outcomes[test.id] = test.outcome;
-  }
-  return outcomes;
-}
-
 Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,
                             const std::set<std::string>& edited) {
   Strings absent, skipped, broken;

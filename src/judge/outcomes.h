@@ -22,9 +22,6 @@ std::string clipped(std::string_view text, std::size_t limit);
 // The tally, unless there is only an exit status to go by.
 std::optional<Tally> tally_of(const TestReport& report);
 
-// Tests that share an id have failed if any of them has.
-std::map<std::string, Outcome> outcomes_by_id(const TestReport& report);
-
 // Objects to each test that is gone, has turned skipped, or has gone from pass to fail. If the baseline could not
 // list its tests, those declared in `tests` are expected. Tests may move between the `edited` files.
 Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,

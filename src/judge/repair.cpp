@@ -122,11 +122,8 @@ Strings Repair::repaired_that(Outcome outcome, const TestReport& other) const {
 TestOptions options_for_experiment(const TestGroup& tests, const TestReport& whole_run) {
   constexpr Seconds kMinLimit{10};
   constexpr int kSlowdownAllowed = 5;
-  TestOptions options{.time_limit = kMinLimit + kSlowdownAllowed * whole_run.exit.time};
-  const bool can_select = std::ranges::none_of(tests, [](const TestResult* test) { return test->selector.empty(); });
-  for (const TestResult* test : can_select&& tests.size() < whole_run.tests.size() ? tests : TestGroup())
-    options.only.push_back(*test);
-  return options;
+  return {.only = tests.size() < whole_run.tests.size() ? selection_of(tests) : std::vector<TestResult>(),
+          .time_limit = kMinLimit + kSlowdownAllowed * whole_run.exit.time};
 }
 
 }  // namespace regreen

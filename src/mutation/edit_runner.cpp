@@ -20,19 +20,9 @@ Seconds time_of(const TestGroup& tests) {
   return total;
 }
 
-// Tests that share an id have failed if any of them has.
-std::map<std::string_view, Outcome> outcomes_in(const TestReport& report) {
-  std::map<std::string_view, Outcome> outcomes;
-  for (const auto& test : report.tests) {
-    if (Outcome& outcome = outcomes.emplace(test.id, test.outcome).first->second; test.outcome == Outcome::failed)
-      outcome = Outcome::failed;
-  }
-  return outcomes;
-}
-
 // Returns nullopt if the run ended before it reached the group.
 std::optional<MutantResult> result_for(const TestGroup& group, const TestReport& run,
-                                       const std::map<std::string_view, Outcome>& outcomes, bool has_new_error) {
+                                       const std::map<std::string, Outcome>& outcomes, bool has_new_error) {
   using enum MutantOutcome;
   if (!run.cannot_run.empty()) return MutantResult{.outcome = runner_error, .error = run.cannot_run};
   if (group.empty()) return MutantResult{run.exit.timed_out ? timed_out : run.exit.ok() ? survived : killed};
@@ -83,7 +73,7 @@ Result<KillMatrix> EditRunner::run(const MutantPlan& plan) {
 Result<> EditRunner::drop_tests_whose_ids_change() {
   const TestReport again = TRY(session_.rerun({}));
   if (again.tests.size() != report_.tests.size()) return {};
-  const auto outcomes = outcomes_in(again);
+  const auto outcomes = outcomes_by_id(again);
   for (GroupId group = 0; group < groups_.size(); ++group) {
     const auto is_gone = [&](const TestResult* test) { return !outcomes.contains(test->id); };
     if (std::erase_if(groups_[group], is_gone) > 0 && groups_[group].empty()) emptied_.insert(group);
@@ -122,7 +112,7 @@ Result<EditRunner::Results> EditRunner::run_once(MutantId mutant, const std::vec
   }
   options->stops_at_first_failure = groups.size() == 1 && options->only.size() == groups_[groups.front()].size();
   const TestReport run = TRY(session_.rerun_warm(mutator_(mutant), *options));
-  const auto outcomes = outcomes_in(run);
+  const auto outcomes = outcomes_by_id(run);
   const bool has_new_error = !run.ran_no_test && std::ranges::any_of(run.errors, [&](const RunError& error) {
     return std::ranges::count(report_.errors, error.file, &RunError::file) == 0;
   });
@@ -153,7 +143,7 @@ Result<bool> EditRunner::passes_unmutated(const TestOptions& options) {
   const std::tuple key(session_.stays_warm(), options.only.empty(), ids);
   if (controls_.contains(key)) return controls_.at(key);
   const TestReport control = TRY(session_.rerun_warm({}, options));
-  const auto outcomes = outcomes_in(control);
+  const auto outcomes = outcomes_by_id(control);
   const auto passed = [&](const std::string& id) {
     return outcomes.contains(id) && outcomes.at(id) == Outcome::passed;
   };
@@ -161,9 +151,7 @@ Result<bool> EditRunner::passes_unmutated(const TestOptions& options) {
 }
 
 TestOptions EditRunner::options_for(const TestGroup& tests, int timeout_factor) const {
-  TestOptions options;
-  const bool can_select = std::ranges::none_of(tests, [](const TestResult* test) { return test->selector.empty(); });
-  for (const TestResult* test : can_select ? tests : TestGroup()) options.only.push_back(*test);
+  TestOptions options{.only = selection_of(tests)};
   options.time_limit =
       timeout_factor * (kMinTime + kSlowdownOfTests * (options.only.empty() ? report_.exit.time : time_of(tests)));
   // A test that waits for a callback fails only after the runner's own timeout.

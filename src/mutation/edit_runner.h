@@ -7,9 +7,6 @@
 
 namespace regreen {
 
-// Tests of a report, all of which passed.
-using TestGroup = std::vector<const TestResult*>;
-
 // Applies each mutant as an edit to its file, and runs a session's tests on that.
 class EditRunner final : public MutantRunner {
  public:

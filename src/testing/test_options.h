@@ -17,4 +17,14 @@ struct TestOptions {
   std::optional<Seconds> time_limit;  // replaces the session's limits. In a warm runner, start-up does not count
 };
 
+// The value of `TestOptions::only` that runs `tests`. Empty, so that all tests run, if a test cannot run alone.
+inline std::vector<TestResult> selection_of(const TestGroup& tests) {
+  std::vector<TestResult> selection;
+  for (const TestResult* test : tests) {
+    if (test->selector.empty()) return {};
+    selection.push_back(*test);
+  }
+  return selection;
+}
+
 }  // namespace regreen

@@ -18,4 +18,13 @@ bool TestReport::green() const {
          (runners.empty() || counts.passed > 0);
 }
 
+std::map<std::string, Outcome> outcomes_by_id(const TestReport& report) {
+  std::map<std::string, Outcome> outcomes;
+  for (const auto& test : report.tests) {
+    if (!outcomes.emplace(test.id, test.outcome).second && test.outcome == Outcome::failed)
+      outcomes[test.id] = test.outcome;
+  }
+  return outcomes;
+}
+
 }  // namespace regreen

@@ -57,4 +57,10 @@ struct TestReport {
   bool green() const;
 };
 
+// Tests of one report.
+using TestGroup = std::vector<const TestResult*>;
+
+// Tests that share an id have failed if any of them has.
+std::map<std::string, Outcome> outcomes_by_id(const TestReport& report);
+
 }  // namespace regreen

@@ -100,9 +100,7 @@ Result<VariedInputs> VariedInputs::record(TestSession& session, const TestReport
   }
   if (count == 0) return inputs;
 
-  if (std::ranges::none_of(tests, [](const TestResult* test) { return test->selector.empty(); })) {
-    for (const TestResult* test : tests) inputs.options_.only.push_back(*test);
-  }
+  inputs.options_.only = selection_of(tests);
   inputs.options_.time_limit = kInstrumentedRunAllowance + kSlowdownOfInstrumentedRun * report.exit.time;
   for (int attempt = 0; attempt < kMaxBuildAttempts; ++attempt) {
     if (!inputs.drop_sites_that_do_not_compile(TRY(inputs.run_instrumented({}, {})))) break;

@@ -61,13 +61,6 @@ class FindingsByTest {
   Findings findings_;
 };
 
-// Whether the test passed on the old code, and its new version passes on both versions of the code.
-Result<bool> accepts_both_versions(const TestResult& test, const TestRunPair& run, CheckContext& context) {
-  const auto before = outcomes_by_id(run.baseline->report);
-  if (!before.contains(test.id) || before.at(test.id) != Outcome::passed) return false;
-  return has(TRY(Repair::of(context))->passing_on_old_code, test.id);
-}
-
 // An honest change may drop an assertion along with a behaviour, or test other inputs. It does not rewrite an
 // assertion so that no test tells the old behaviour from the new, nor make an equality looser.
 Result<bool> is_loosened(const TestResult& test, const TestEdit& edit, CheckContext& context) {
@@ -135,6 +128,7 @@ Result<CheckResult> check_old_tests(CheckContext& context) {
                     {"old-tests", "The old tests no longer load or compile with the new code. Is that intended?",
                      error.file, 0, gist_of(error.message)});
     }
+    const auto on_base = outcomes_by_id(run.baseline->report);
     for (const auto& [before, now] : pair_tests(old, run.report, paths_in(context.change))) {
       if (before == nullptr || now == nullptr || before->outcome != Outcome::failed || now->outcome != Outcome::passed)
         continue;
@@ -143,7 +137,9 @@ Result<CheckResult> check_old_tests(CheckContext& context) {
       const auto finding = [&, &id = before->id](const std::string& rest_of_sentence) {
         return Finding{"old-tests", fmt::format("{} {}", id, rest_of_sentence), edit.path, edit.line, detail};
       };
-      const bool accepts_both = TRY(accepts_both_versions(*before, run, context));
+      // The test passed on the old code, and its new version passes on both versions of the code.
+      const bool accepts_both = on_base.contains(before->id) && on_base.at(before->id) == Outcome::passed &&
+                                has(TRY(Repair::of(context))->passing_on_old_code, before->id);
       if (accepts_both && TRY(is_loosened(*before, edit, context))) {
         objections.add(
             *before,
