@@ -11,11 +11,11 @@
 namespace regreen::diff {
 namespace {
 
-// Ignores layout and the kind of quotes.
+// Ignores layout, the kind of quotes, and the parentheses that a formatter puts around a long expression.
 std::string compact(std::string_view code) {
-  static const Regex layout(R"([\s"'`,;])");
+  static const Regex layout(R"((\(\))|[\s"'`,;()])");
   std::string text(code);
-  layout.replace_all(text, "");
+  layout.replace_all(text, R"(\1)");
   return text;
 }
 
