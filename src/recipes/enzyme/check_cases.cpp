@@ -29,6 +29,8 @@ RenderableNames renderable_names_of(Migration& migration, const ChangeSet& chang
   const Reader read = migration.reader(change);
   for (const auto& path : migration.recording.loaded)
     known.code += migration.is_component(path) ? read(path).value_or("") : "";
+  // A stub has the name of its component as a test id.
+  if (contains(read(migration.path).value_or(""), "withStubs(")) known.code += "data-testid={name}";
   return known;
 }
 

@@ -24,7 +24,7 @@ Result<CheckResult> check_other_files(Migration& migration, CheckContext& contex
         add_finding("Components may not be edited in this run. Put it back.");
       else if (!only_adds_test_ids(file))
         add_finding("A component may gain a data-testid, and nothing else. Put the rest back.");
-    } else if (is_test_support(path, file.before.text())) {
+    } else if (is_test_support(path, file.before.text() + file.after.text())) {
       const bool is_helper = has(migration.recording.loaded, path) && only_adds_statements(file);
       if (!is_helper && !file.before.text().empty())
         add_finding("Other tests and their helpers must stay as they are. Put it back.");

@@ -88,7 +88,7 @@ Result<std::string> first_message_for(const Original& original, const MutantSche
     left -= std::min(left, section.size());
     components += section;
   }
-  const auto& [react, jest, library, dom_library, jest_dom, prettier] = original.packages;
+  const auto& [react, jest, library, dom_library, jest_dom, prettier, user_event] = original.packages;
   return printable(fmt::format(
       "Move {} to React Testing Library. The project has React {}.{}, Jest {} and @testing-library/react {}.{}. {} "
       "{}\n\n"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/regex.h"
+#include "recipes/enzyme/wrapper_matchers.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -33,13 +34,40 @@ class TestInstrumenter {
 
   std::optional<std::string> replace(const Node& node) const {
     if (node.kind() == "member_expression") return instrumented_member(node);
+    if (may_update(node)) {
+      const int site = site_of(node);
+      return fmt::format("process.regreen.before({0}); {1}; process.regreen.after({0});", site, print_children(node));
+    }
     const Call call = node.kind() == "call_expression" ? js::call_at(node) : Call();
     if (!call) return {};
     if (auto text = guarded(call)) return text;
-    const bool renders = file_.comes_from_enzyme(call.callee) && call.name != "configure";
-    if (!renders && !call.is("", "expect")) return {};
-    return fmt::format("process.regreen.{}({}, {}){}", renders ? "renderer" : "expect", site_of(call.callee),
-                       call.callee.text(), print_children(node.field("arguments")));
+    if (call.is("", "expect")) return instrumented_expect(call);
+    const Binding* callee = file_.binding_of(call.callee);
+    const bool is_imported = callee != nullptr && !callee->module().empty() && !call.arguments.empty();
+    if (!is_imported && (!file_.comes_from_enzyme(call.callee) || call.name == "configure")) return {};
+    return fmt::format("process.regreen.imported({}, {}){}", site_of(call.callee), call.callee.text(),
+                       print_children(node.field("arguments")));
+  }
+
+  // A statement that calls something, and does not wait.
+  static bool may_update(const Node& statement) {
+    if (statement.kind() != "expression_statement" || statement.parent().kind() != "statement_block") return false;
+    const Call call = js::call_at(statement.named_children().front());
+    return call && !statement.text().starts_with("jest.") && !statement.text().starts_with("expect(") &&
+           !statement.text().starts_with("super") && js::all_of_kind(statement, "await_expression").empty();
+  }
+
+  std::string instrumented_expect(const Call& expect) const {
+    std::string arguments = print_children(expect.node.field("arguments"));
+    if (const auto matcher = wrapper_matcher_on(expect); matcher && expect.arguments.size() == 1) {
+      const std::string_view given = matcher->arguments.empty() ? "" : matcher->arguments.front().text();
+      arguments = fmt::format("(process.regreen.read({}, {}, '{}', () => [{}]))", site_of(expect.node),
+                              print(expect[0]), matcher->member,
+                              !matcher->key.empty()      ? js::quoted(matcher->key, '"')
+                              : has_word(given, "await") ? ""
+                                                         : std::string(given));
+    }
+    return fmt::format("process.regreen.expect({}, expect){}", site_of(expect.callee), arguments);
   }
 
   std::optional<std::string> instrumented_member(const Node& member) const {

@@ -4,6 +4,7 @@
 #include "recipes/enzyme/first_message.h"
 #include "recipes/enzyme/rules/rules.h"
 #include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/stub_recording.h"
 
 namespace regreen::enzyme {
 
@@ -30,6 +31,7 @@ Result<Verdict> MigrationJob::prepare() {
   if (const std::string& error = migration_.recording.error; !error.empty())
     return fail(ErrorKind::environment, "{} does not run as it is:\n{}", project.shown(path),
                 excerpt(without_stack(error), 1500));
+  if (!given) TRY(add_recording_with_stubs(migration_.runner, {before, task_.base()}, migration_.recording));
   verdict.tests = tally_of(migration_.recording);
   return verdict;
 }
@@ -53,8 +55,8 @@ Checks MigrationJob::checks() {
 std::unique_ptr<Proposer> MigrationJob::rules() {
   Formatter format;
   if (packages_.prettier != Version()) {
-    format = [this](const std::string& text) {
-      return migration_.runner.jest().format(migration_.path, migration_.before->text(), text);
+    format = [this](const std::string& path, const std::string& original, const std::string& text) {
+      return migration_.runner.jest().format(path, original, text);
     };
   }
   return make_rules(original(), format);

@@ -52,6 +52,7 @@ Result<Packages> Packages::seen_from(const fs::path& folder) {
   packages.dom = TRY(version_of("@testing-library/dom", folder));
   packages.jest_dom = TRY(version_of("@testing-library/jest-dom", folder));
   packages.prettier = TRY(version_of("prettier", folder));
+  packages.user_event = TRY(version_of("@testing-library/user-event", folder));
   return packages;
 }
 

@@ -18,6 +18,7 @@ struct Version {
 struct Packages {
   // `dom` is @testing-library/dom, and `testing_library` is @testing-library/react.
   Version react, jest, testing_library, dom, jest_dom, prettier;
+  Version user_event;
 
   static Result<Packages> seen_from(const fs::path& folder);
 };

@@ -14,12 +14,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Element, parent, tag, attributes, content, text, roles, labels, name,
                                                 hidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DomSnapshot, html, elements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WrapperAccess, site, index, member, arguments, problem, root_is_class,
-                                                is_root, is_shallow, dom_snapshot, container, receiver, selected,
-                                                selects, value, is_css, matching, state, inner_html, outer_html)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StubPlan, site, stubs, opened, children)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements, is_stub, copies, position)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WrapperAccess, site, index, member, arguments, value, selects, made_at,
+                                                root_site, root_name, root_is_class, is_root, is_shallow, dived_into,
+                                                problem, dom_snapshot, container, receiver, selected, selector,
+                                                matching, stubs, is_plain_markup, state, inner_html, outer_html,
+                                                argument_html)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SnapshotCandidate, site, index, key, element, container, fragment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, assertions, coverage, loaded,
-                                                has_jest_dom, uses, dom_snapshots, snapshot_candidates)
+                                                has_jest_dom, uses, dom_snapshots, snapshot_candidates,
+                                                updating_statements, stub_plans, uses_with_stubs,
+                                                dom_snapshots_with_stubs)
 
 }  // namespace regreen::enzyme

@@ -21,12 +21,21 @@ struct SwitchMutant {
   auto operator<=>(const SwitchMutant&) const = default;
 };
 
+// The children of one call of `shallow`, by their names.
+struct StubPlan {
+  int site = 0;
+  Strings stubs;     // those that a test looks at or that throw, and those that hold them
+  Strings opened;    // those that a test dives into
+  Strings children;  // all that are not opened
+};
+
 // One round: a run of the cases from `first` to `last`.
 struct RunRequest {
   int first = 0;
   int last = 0;
   std::optional<SwitchMutant> mutant;
-  std::string watch;  // what to record: "coverage", "enzyme" or nothing
+  std::string watch;            // what to record: "coverage", "enzyme" or nothing
+  std::vector<StubPlan> stubs;  // for "enzyme": the stubs in the DOM of shallow renderings
 };
 
 struct CaseResult : TestResult {
@@ -44,7 +53,7 @@ struct SiteCoverage {
 
 // A JavaScript value, as the probe describes it.
 struct Value {
-  std::string type = "undefined";  // the result of `typeof`, or "null" or "array"
+  std::string type = "undefined";  // the result of `typeof`, or "null", "array" or "element"
   std::string text;
   std::map<std::string, Value> members;
 };
@@ -78,34 +87,44 @@ struct DomSnapshot {
 // A node of Enzyme's tree, and the outermost elements that it renders.
 struct TreeNode {
   std::string name;
-  std::string kind;  // "host", "class", "function" and so on
+  std::string kind;  // "host", "text", "class", "function", or "object" for a memo or a forwardRef
   ElementIndexes elements;
+  bool is_stub = false;
+  int copies = 0;    // in a mounted tree, how many nodes have this component
+  int position = 0;  // among those
 
   bool is_host() const { return kind == "host"; }
 };
 
-// One recorded method call or property read on a wrapper. `site` is the offset at which the member's name ends, and
-// `index` is the case's index.
+// One recorded method call or property read on a wrapper. A site is the offset at which the member's name ends.
 struct WrapperAccess {
   int site = 0;
-  int index = 0;
-  std::string member;
+  int index = 0;       // of the case, or -1
+  std::string member;  // or "mount" for any rendering, "expect", or "argument" for a call of an imported function
   std::vector<Value> arguments;
-  std::string problem;  // why the fields below could not be recorded
+  Value value;
+  bool selects = false;  // the result was a wrapper
 
+  int made_at = 0;  // the site that returned the wrapper. Negative if that call passed the wrapper to a callback
+  int root_site = 0;
+  std::string root_name;
   bool root_is_class = false;
-  bool is_root = false;
+  bool is_root = false;  // the wrapper stands for a whole rendering, and not for a selection in it
   bool is_shallow = false;
+  std::string dived_into;  // the component's name, if the wrapper is the result of dive()
+
+  std::string problem;   // why the fields below could not be recorded
   int dom_snapshot = 0;  // the index of the DOM snapshot at that moment
   int container = -1;    // the index of the element that was rendered into
   std::vector<TreeNode> receiver, selected;
-  bool selects = false;  // the result was a wrapper
-  Value value;
 
-  bool is_css = false;                 // the first argument is a valid CSS selector
-  ElementIndexes matching;             // the elements that match that selector
+  std::string selector;                // the first argument as a CSS selector, if it can be written as that
+  ElementIndexes matching;             // the elements that match `selector`
+  ElementIndexes stubs;                // the stubs of the component that is the first argument
+  bool is_plain_markup = false;        // the receiver holds no component and no handler
   std::map<std::string, Value> state;  // `value` and `checked` of the receiver's element
   std::string inner_html, outer_html;  // of the container, and of the receiver's element
+  std::string argument_html;           // of the first argument, if that is a React element
 };
 
 // The DOM at the time of a toMatchSnapshot call on a wrapper, serialised by Jest in the three forms that a migrated
@@ -129,6 +148,12 @@ struct RunResult {
   std::vector<WrapperAccess> uses;
   std::vector<DomSnapshot> dom_snapshots;
   std::vector<SnapshotCandidate> snapshot_candidates;
+  std::vector<int> updating_statements;  // the ends of the statements during which a component rendered again
+  std::vector<StubPlan> stub_plans;
+
+  // From another run, with the stubs of `stub_plans`. Empty if no plan has any.
+  std::vector<WrapperAccess> uses_with_stubs;
+  std::vector<DomSnapshot> dom_snapshots_with_stubs;
 
   // The results of one case in one round.
   std::vector<CaseResult> tests_of(int round, int index) const {

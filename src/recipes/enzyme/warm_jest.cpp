@@ -72,6 +72,7 @@ Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay&
   for (const auto& round : rounds) {
     request["rounds"].push_back({{"first", round.first}, {"last", round.last}, {"watch", round.watch}});
     if (round.mutant) request["rounds"].back()["mutant"] = *round.mutant;
+    if (!round.stubs.empty()) request["rounds"].back()["stubs"] = round.stubs;
   }
 
   const auto text =

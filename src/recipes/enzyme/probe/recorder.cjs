@@ -1,25 +1,26 @@
-// Records each use of an Enzyme wrapper: its nodes, its result, and the DOM at that moment.
+// Records each use of an Enzyme wrapper: where the wrapper came from, its nodes, the result, and the DOM at that moment.
 "use strict";
 
-const { nameOf } = require("./mutants.cjs");
 const { ignoringErrors } = require("./cleanup.cjs");
-const { Roots, isShallow, isStatic, isWrapper, nodesOf } = require("./roots.cjs");
 const { DomSnapshots } = require("./dom_snapshots.cjs");
+const { displayNameOf, field, isClass, isShallow, isStatic, isWrapper, nodesOf } = require("./nodes.cjs");
+const { Observer, componentsIn, describe } = require("./observations.cjs");
+const { Roots } = require("./roots.cjs");
 
-/** @typedef {import("./roots.cjs").Enzyme} Enzyme @typedef {import("./roots.cjs").Root} Root */
+/** @typedef {import("./nodes.cjs").Enzyme} Enzyme @typedef {import("./roots.cjs").Root} Root */
 
 // These methods change the DOM, so they are recorded before they run.
 const ACTIONS = ["simulate", "setProps", "setState", "setContext", "unmount", "detach", "invoke"];
-const MAX_TEXT_LENGTH = 20_000;
+// On a whole rendering, these methods do not look at its top node.
+const OF_THE_WHOLE = [...ACTIONS.slice(1, -1), "mount", "find", "findWhere", "update", "instance", "state", "expect", "argument"];
+const SEARCHES = ["find", "filter", "exists", "is", "closest", "children", "contains", "containsMatchingElement"];
 
-/** @param {any} value @param {number} depth @returns {object} */
-function describe(value, depth = 2) {
-  const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-  if (type === "function") return { type, text: nameOf(value) };
-  if (type !== "object" && type !== "array") return { type, text: String(value).slice(0, MAX_TEXT_LENGTH) };
-  const isPlain = type === "array" || (value.constructor?.name === "Object" && !value.$$typeof);
-  const names = depth > 0 && isPlain ? Object.keys(value).slice(0, 100) : [];
-  return { type, text: "", members: Object.fromEntries(names.map((name) => [name, describe(value[name], depth - 1)])) };
+/** A value that is new whenever the root has rendered again. @param {Root} root @returns {unknown[]} */
+function versionOf({ wrapper, dives, container }) {
+  if (isStatic(wrapper)) return [];
+  /** @param {Enzyme} some */
+  const outputOf = (some) => [field(some, "renderer").getNode()?.rendered].flat()[0]?.props;
+  return isShallow(wrapper) ? [wrapper, ...dives.keys()].map(outputOf) : [outputOf(wrapper), container?.innerHTML];
 }
 
 class Recorder {
@@ -31,64 +32,91 @@ class Recorder {
   /** @type {object[]} */
   #uses = [];
   /** @type {object[]} */
-  #snapshot_candidates = [];
+  #snapshotCandidates = [];
   /** @type {object[]} */
   #described = [];
   #domSnapshots = new DomSnapshots();
   /** The wrapper that was last read or serialised. @type {Enzyme} */
   #latest;
+  /** The site of the call that returned each wrapper. @type {WeakMap<object, number>} */
+  #madeAt = new WeakMap();
+  /** The call whose callback may be running. */
+  #calling = { site: 0, member: "" };
+  /** By statement, the versions of the roots before it ran. @type {Map<number, Map<Root, unknown[]>>} */
+  #versions = new Map();
+  /** The statements during which a component rendered again. @type {Set<number>} */
+  #updating = new Set();
 
   /**
    * @param {import("./test_file_run.cjs").Sandbox} sandbox
    * @param {import("./jest_snapshots.cjs").JestSnapshots} snapshots
+   * @param {import("./stub_plans.cjs").StubPlan[]} plans
    */
-  constructor(sandbox, snapshots) {
+  constructor(sandbox, snapshots, plans) {
     this.sandbox = sandbox;
     this.snapshots = snapshots;
-    this.roots = new Roots(sandbox);
+    this.roots = new Roots(sandbox, plans);
+    this.observer = new Observer(sandbox, this.roots);
   }
 
   /** @param {number} index */
   enterCase(index) {
     // What a beforeAll has rendered is still there for the first case.
     if (this.#index >= 0 || index < 0) {
-      for (const root of this.#live) this.roots.suspend(root);
+      for (const root of this.#live) if (isShallow(root.wrapper)) root.copy?.empty();
       this.#live.clear();
     }
     this.#index = index;
     this.#leftovers = [...(this.sandbox.global.document?.body.children ?? [])];
   }
 
-  /** @param {number} site @param {Function} render */
-  renderer(site, render) {
-    return (/** @type {unknown} */ element, /** @type {unknown} */ options) => {
-      const wrapper = render(element, options);
-      if (!isWrapper(wrapper)) return wrapper;
-      this.roots.add(site, wrapper, element, options);
-      this.#record(site, "mount", wrapper, [undefined, options], wrapper);
-      return wrapper;
+  /** An imported function may render, as `mount` does, or take a wrapper. @param {number} site @param {any} imported */
+  imported(site, imported) {
+    return (/** @type {Enzyme[]} */ ...args) => {
+      const result = imported(...args);
+      const given = args.findIndex(isWrapper);
+      if (isWrapper(result) && !this.roots.knows(result)) this.#addRoot(site, result, args);
+      else if (given >= 0) this.#record(site, "argument", args[given], [given], result);
+      return result;
     };
   }
 
   /** @param {number} site @param {Enzyme} wrapper */
   on(site, wrapper) {
-    if (!isWrapper(wrapper)) return undefined;
+    if (!isWrapper(wrapper) || this.#calling.member === "findWhere") return undefined;
+    if (!this.#madeAt.has(wrapper)) this.#madeAt.set(wrapper, -this.#calling.site);
     return new Proxy(wrapper, {
       get: (_, key) => {
         const [member, found] = [String(key), wrapper[key]];
-        if (typeof found !== "function") {
-          this.#record(site, member, wrapper, [], found);
-          return found;
-        }
-        return (/** @type {unknown[]} */ ...args) => {
-          const acts = ACTIONS.includes(member);
-          if (acts) this.#record(site, member, wrapper, args, undefined);
-          const result = found.apply(wrapper, args);
-          if (!acts) this.#record(site, member, wrapper, args, result);
-          return result;
-        };
+        if (typeof found === "function") return (/** @type {unknown[]} */ ...args) => this.#call(site, member, wrapper, args);
+        this.#record(site, member, wrapper, [], found);
+        return found;
       },
     });
+  }
+
+  /**
+   * Records what a matcher for wrappers will read from its subject.
+   * @param {number} site @param {Enzyme} subject @param {string} member @param {() => unknown[]} args
+   */
+  read(site, subject, member, args) {
+    ignoringErrors(() => {
+      const found = this.on(site, subject)?.[member];
+      if (typeof found === "function") found(...args());
+    });
+  }
+
+  /** @param {number} site */
+  beforeStatement(site) {
+    this.#versions.set(site, new Map([...this.#live].map((root) => [root, this.#versionOf(root)])));
+  }
+
+  /** @param {number} site */
+  afterStatement(site) {
+    for (const [root, before] of this.#versions.get(site) ?? []) {
+      const now = this.#versionOf(root);
+      if (before.some((part, index) => part !== now[index])) this.#updating.add(site);
+    }
   }
 
   /**
@@ -107,13 +135,19 @@ class Recorder {
         },
       });
     return (/** @type {Enzyme} */ subject) => {
-      if (isWrapper(subject)) this.#record(site, "expect", subject, [], undefined);
+      if (isWrapper(subject)) {
+        // A matcher brings a whole rendering up to date before it looks.
+        if (!isStatic(subject)) subject.getNodesInternal();
+        this.#record(site, "expect", subject, [], undefined);
+      }
       const matchers = expect(subject);
+      if (!("toMatchSnapshot" in matchers)) return matchers;
       const { toMatchSnapshot } = matchers;
       matchers.toMatchSnapshot = (/** @type {unknown[]} */ ...args) => {
         ignoringErrors(() => this.#recordSnapshot(site, args.at(-1)));
         toMatchSnapshot(...args);
       };
+      matchers.toMatchInlineSnapshot = () => this.#recordSnapshot(site, undefined, true);
       return lenient(matchers);
     };
   }
@@ -127,29 +161,65 @@ class Recorder {
   }
 
   report() {
-    return { uses: this.#uses, dom_snapshots: this.#described, snapshot_candidates: this.#snapshot_candidates };
+    return {
+      uses: this.#uses,
+      dom_snapshots: this.#described,
+      snapshot_candidates: this.#snapshotCandidates,
+      stub_plans: this.roots.newPlans(),
+      updating_statements: [...this.#updating].sort((a, b) => a - b),
+    };
+  }
+
+  /** @param {Root} root */
+  #versionOf(root) {
+    return /** @type {unknown[]} */ (ignoringErrors(() => versionOf(root)) ?? []);
+  }
+
+  /** @param {number} site @param {Enzyme} wrapper @param {unknown[]} args */
+  #addRoot(site, wrapper, [element, options]) {
+    this.roots.add(site, isStatic(wrapper) ? wrapper : wrapper.root(), element, options);
+    this.#record(site, "mount", wrapper, [undefined, options], wrapper);
+  }
+
+  /** @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} args @returns {unknown} */
+  #call(site, member, wrapper, args) {
+    const acts = ACTIONS.includes(member);
+    if (acts && !isStatic(wrapper)) wrapper.getNodesInternal();
+    if (acts) this.#record(site, member, wrapper, args, undefined);
+    const outer = this.#calling;
+    this.#calling = { site, member };
+    let result;
+    try {
+      result = wrapper[member](...args);
+    } finally {
+      this.#calling = outer;
+    }
+    // What `exists` looked for is recorded as a selection.
+    const found = member === "exists" && args.length > 0 ? wrapper.find(args[0]) : result;
+    if (!acts) this.#record(site, member, wrapper, args, found);
+    if (member !== "renderProp") return result;
+    // The site of the new rendering is just after that of `renderProp`, since no other site can be there.
+    return (/** @type {unknown[]} */ ...given) => {
+      const rendered = result(...given);
+      this.#addRoot(site + 1, rendered, []);
+      return rendered;
+    };
   }
 
   /**
    * Records the DOM snapshots that may replace a snapshot of Enzyme's tree.
    * @param {number} site @param {unknown} hint
    */
-  #recordSnapshot(site, hint) {
-    const { container } = this.roots.of(this.#latest);
-    const elements = nodesOf(this.#latest).flatMap((node) => this.roots.elementsOf(node));
+  #recordSnapshot(site, hint, isInline = false) {
+    const root = this.roots.of(this.#latest);
+    const elements = nodesOf(this.#latest).flatMap((node) => this.roots.elementsOf(root, node));
     const template = this.sandbox.global.document.createElement("template");
-    template.innerHTML = container?.innerHTML;
-    const [element, whole, fragment] = [elements[0] ?? null, container, template.content].map((part) =>
+    template.innerHTML = root.container?.innerHTML;
+    const [element, container, fragment] = [elements[0] ?? null, root.container, template.content].map((part) =>
       ignoringErrors(() => this.snapshots.textOf(part)),
     );
-    this.#snapshot_candidates.push({
-      site,
-      index: this.#index,
-      key: this.snapshots.nextKey(hint),
-      element,
-      container: whole,
-      fragment,
-    });
+    const key = isInline ? "" : this.snapshots.nextKey(hint);
+    this.#snapshotCandidates.push({ site, index: this.#index, key, element, container, fragment });
   }
 
   /**
@@ -157,52 +227,48 @@ class Recorder {
    * @param {Enzyme} result
    */
   #record(site, member, wrapper, args, result) {
-    const event = { site, member, index: this.#index, arguments: args.map((value) => describe(value)) };
-    this.#latest = isWrapper(result) ? result : wrapper;
+    const root = this.roots.of(wrapper);
+    const selects = isWrapper(result);
+    const use = {
+      site,
+      member,
+      index: this.#index,
+      arguments: args.map((value) => describe(value)),
+      value: describe(selects ? undefined : result),
+      selects,
+      made_at: this.#madeAt.get(wrapper) ?? 0,
+      root_site: root.site,
+      root_name: displayNameOf(root.element?.type),
+      root_is_class: isClass(root.element?.type),
+      is_root: root.views.has(wrapper),
+      is_shallow: isShallow(root.wrapper),
+      dived_into: root.dives.get(wrapper) ?? "",
+    };
+    this.#live.add(root);
+    this.#latest = selects ? result : wrapper;
+    if (selects && !this.#madeAt.has(result)) this.#madeAt.set(result, site);
+    ignoringErrors(() => this.roots.refresh(root));
     try {
-      this.#uses.push({ ...event, ...this.#observe(wrapper, args[0], result) });
+      if (selects) this.roots.follow(wrapper, result);
+      this.#plan(root, member, wrapper, args[0], result);
+      this.roots.refresh(root);
+      const { number, elements } = this.#domSnapshots.take(this.#topElements());
+      const observed = this.observer.observe({ member, wrapper, first: args[0], result }, elements);
+      this.#uses.push({ ...use, ...observed, dom_snapshot: number });
     } catch (error) {
-      this.#uses.push({ ...event, problem: String(/** @type {Error} */ (error).message).split("\n")[0] });
+      this.#uses.push({ ...use, problem: String(/** @type {Error} */ (error).message).split("\n")[0] });
     }
   }
 
-  /** @param {Enzyme} wrapper @param {any} first @param {Enzyme} result */
-  #observe(wrapper, first, result) {
-    const root = this.roots.of(wrapper);
-    this.#live.add(root);
-    this.roots.refresh(root);
-    this.roots.refreshDive(wrapper);
-    if (isWrapper(result) && result !== wrapper) this.roots.follow(wrapper, result);
-    const { number, elements } = this.#domSnapshots.take(this.#topElements());
-    const numbers = new Map(elements.map((element, index) => [element, index]));
-    /** @param {Enzyme} some */
-    const nodesIn = (some) =>
-      nodesOf(some).map((node) => ({
-        name: node.name ?? nameOf(node.type),
-        kind: isStatic(some) ? "host" : (node.nodeType ?? "text"),
-        elements: this.roots.elementsOf(node).flatMap((element) => numbers.get(element) ?? []),
-      }));
-    const [element] = this.roots.elementsOf(nodesOf(wrapper)[0]);
-    const matching =
-      typeof first === "string" ? ignoringErrors(() => elements.filter((node) => node.matches(first))) : undefined;
-    return {
-      root_is_class: Boolean(root.element?.type?.prototype?.isReactComponent),
-      is_root: wrapper === root.wrapper,
-      is_shallow: isShallow(root.wrapper),
-      dom_snapshot: number,
-      container: numbers.get(/** @type {Element} */ (root.container)) ?? -1,
-      receiver: nodesIn(wrapper),
-      selects: isWrapper(result),
-      selected: isWrapper(result) ? nodesIn(result) : [],
-      value: describe(isWrapper(result) ? undefined : result),
-      is_css: matching !== undefined,
-      matching: /** @type {Element[]} */ (matching ?? []).map((node) => numbers.get(node)),
-      state: Object.fromEntries(
-        ["value", "checked"].map((name) => [name, describe(element && Reflect.get(element, name), 0)]),
-      ),
-      inner_html: root.container?.innerHTML.slice(0, MAX_TEXT_LENGTH) ?? "",
-      outer_html: element?.outerHTML.slice(0, MAX_TEXT_LENGTH) ?? "",
-    };
+  /** @param {Root} root @param {string} member @param {Enzyme} wrapper @param {unknown} first @param {Enzyme} result */
+  #plan(root, member, wrapper, first, result) {
+    const planner = this.roots.plannerOf(root);
+    if (!planner || isStatic(wrapper)) return;
+    const isWhole = wrapper.root() === wrapper;
+    if (!isWhole || !OF_THE_WHOLE.includes(member)) planner.noteUse(nodesOf(wrapper));
+    if (isWrapper(result) && !isStatic(result) && result.root() !== result) planner.noteUse(nodesOf(result));
+    if (SEARCHES.includes(member) && (member !== "contains" || typeof first !== "string"))
+      planner.noteSearch(componentsIn(first));
   }
 
   /** The children that the body would have if Testing Library had rendered this case. @returns {Element[]} */

@@ -1,82 +1,72 @@
-// Maps Enzyme's nodes to DOM elements. A shallow or static rendering has no DOM, so a mounted copy of it is made.
+// Knows the rendering that each wrapper belongs to, and maps Enzyme's nodes to DOM elements.
 "use strict";
 
 const { ignoringErrors } = require("./cleanup.cjs");
+const { MountedCopy } = require("./mounted_copy.cjs");
+const { StubPlanner } = require("./stub_plans.cjs");
+const { displayNameOf, field, isShallow, isStatic, nodesOf, outermost } = require("./nodes.cjs");
 
-/** A node of Enzyme's tree or of Cheerio's, or a wrapper around some. @typedef {any} Enzyme */
-
-/**
- * Reads a private field, since the public methods would bring the wrapper up to date.
- * @type {(wrapper: Enzyme, name: string) => any}
- */
-const field = (wrapper, name) =>
-  wrapper[Object.getOwnPropertySymbols(wrapper).find((key) => key.description?.endsWith(`__${name}__`)) ?? name];
-
-/** @param {Enzyme} value */
-const isStatic = (value) => value?.cheerio === "[cheerio object]";
-/** @param {Enzyme} value */
-const isWrapper = (value) =>
-  isStatic(value) || (typeof value === "object" && typeof value?.getNodesInternal === "function");
-/** @param {Enzyme} wrapper */
-const isShallow = (wrapper) => typeof wrapper.dive === "function";
-/** @param {Enzyme} wrapper @returns {Enzyme[]} */
-const nodesOf = (wrapper) => (isStatic(wrapper) ? wrapper.toArray() : field(wrapper, "nodes")).filter(Boolean);
-/** @param {Enzyme} node @returns {Enzyme[]} */
-const childrenOf = (node) => [node?.rendered].flat(Infinity).filter((child) => child && typeof child === "object");
-/** @param {Enzyme} node @returns {Enzyme[]} */
-const descendantsOf = (node) => childrenOf(node).flatMap((child) => [child, ...descendantsOf(child)]);
-/** @param {Enzyme} node @returns {Element[]} */
-const outermost = (node) =>
-  node.nodeType === "host" ? [node.instance].filter(Boolean) : childrenOf(node).flatMap(outermost);
-
-/**
- * Ways to match a shallow node with its mounted copy, the strictest first.
- * @type {((node: Enzyme, other: Enzyme) => boolean)[]}
- */
-const MATCHERS = [
-  (node, other) => Object.keys(node.props).every((name) => Object.is(node.props[name], other.props[name])),
-  (node, other) => node.props.children === other.props.children && node.props.className === other.props.className,
-  (node, other) => node.props.className === other.props.className,
-  () => true,
-];
+/** @typedef {import("./nodes.cjs").Enzyme} Enzyme @typedef {import("./stub_plans.cjs").StubPlan} StubPlan */
 
 /** The result of one call of mount, shallow or render. */
 class Root {
-  /** @type {Enzyme} */
-  mounted;
+  /** @type {MountedCopy | undefined} */
+  copy;
   /** @type {Element | undefined} */
   container;
-  isSuspended = false;
+  /** The wrappers that stand for the whole rendering: its own, and dives from those. @type {WeakSet<object>} */
+  views = new WeakSet();
+  /** The wrappers that `dive` made, each with the name of its component. @type {Map<Enzyme, string>} */
+  dives = new Map();
 
   /** @param {number} site @param {Enzyme} wrapper @param {Enzyme} element @param {any} options */
   constructor(site, wrapper, element, options) {
     this.site = site;
     this.wrapper = wrapper;
-    this.element = element;
+    this.element = isStatic(wrapper) ? element : field(wrapper, "unrendered");
     this.context = options?.context ?? {};
+    this.views.add(wrapper);
   }
+}
+
+/** React marks the element that it renders into. @param {Enzyme} node @returns {Element | undefined} */
+function containerOf(node) {
+  let fiber = node?.instance?._reactInternals ?? node?.instance?._reactInternalFiber;
+  const [element] = node ? outermost(node) : [];
+  const key = element && Object.keys(element).find((name) => /^__react(InternalInstance|Fiber)\$/.test(name));
+  if (key) fiber ??= Reflect.get(element, key);
+  while (fiber?.return) fiber = fiber.return;
+  return fiber?.stateNode?.containerInfo ?? element?.parentElement ?? undefined;
 }
 
 class Roots {
   /** The root of each wrapper. @type {WeakMap<object, Root>} */
   #roots = new WeakMap();
-  /** The mounted copy of each shallow node. @type {WeakMap<object, Enzyme>} */
-  #mountedNodes = new WeakMap();
-  /** The mounted node that a wrapper has dived into. @type {WeakMap<object, Enzyme>} */
-  #dives = new WeakMap();
   /** The DOM element for each static node. @type {WeakMap<object, Element>} */
   #elements = new WeakMap();
+  /** By the site of `shallow`. @type {Map<number, StubPlanner>} */
+  #planners = new Map();
 
-  /** @param {import("./test_file_run.cjs").Sandbox} sandbox */
-  constructor(sandbox) {
+  /**
+   * @param {import("./test_file_run.cjs").Sandbox} sandbox
+   * @param {StubPlan[]} plans The stubs to render with.
+   */
+  constructor(sandbox, plans) {
     this.sandbox = sandbox;
+    this.plans = plans;
   }
 
   /** @param {number} site @param {Enzyme} wrapper @param {Enzyme} [element] @param {unknown} [options] */
   add(site, wrapper, element, options) {
     const root = new Root(site, wrapper, element, options);
     this.#roots.set(wrapper, root);
+    if (isShallow(wrapper) && !this.#planners.has(site)) this.#planners.set(site, new StubPlanner());
     return root;
+  }
+
+  /** @param {Enzyme} wrapper */
+  knows(wrapper) {
+    return this.#roots.has(wrapper) || (!isStatic(wrapper) && this.#roots.has(wrapper.root()));
   }
 
   /** A root made by uninstrumented code gets site 0. @param {Enzyme} wrapper @returns {Root} */
@@ -85,96 +75,82 @@ class Roots {
     return this.#roots.get(wrapper) ?? this.#roots.get(top) ?? this.add(0, top);
   }
 
+  /** @param {Root} root */
+  plannerOf(root) {
+    return isShallow(root.wrapper) ? this.#planners.get(root.site) : undefined;
+  }
+
+  /** @returns {StubPlan[]} */
+  newPlans() {
+    return [...this.#planners].map(([site, planner]) => planner.plan(site));
+  }
+
   /** Brings the root's DOM up to date with what Enzyme last saw. @param {Root} root */
   refresh(root) {
     const { wrapper } = root;
-    if (isStatic(wrapper)) {
-      if (!root.mounted && root.element)
-        this.#pairStatic(nodesOf(wrapper), outermost(this.#mountCopy(root, root.element)));
-    } else if (isShallow(wrapper)) {
-      const nodes = nodesOf(wrapper);
-      if (root.mounted && !root.isSuspended && nodes.every((node) => this.#mountedNodes.has(node))) return;
-      /** @param {Enzyme} node */
-      const elementOf = ({ type, props, key }) => this.sandbox.load("react").createElement(type, { ...props, key });
-      const holder = this.#mountCopy(root, nodes.filter((node) => node.type).map(elementOf));
-      this.#pair(nodes, holder);
-      root.isSuspended = false;
-    } else {
-      root.container ??= this.#containerOf(field(wrapper, "renderer").getNode());
+    if (isShallow(wrapper)) return this.#refreshShallow(root);
+    if (!isStatic(wrapper)) {
+      root.container ??= containerOf(field(wrapper, "renderer").getNode());
+    } else if (!root.copy && root.element) {
+      const copy = this.#copyFor(root, () => false);
+      this.#pairStatic(nodesOf(wrapper), outermost(copy.mount([root.element])));
+      Object.assign(root, { copy, container: copy.container });
     }
   }
 
-  /** Empties the mounted copy, so that it cannot affect later cases that do not use it. @param {Root} root */
-  suspend(root) {
-    if (isStatic(root.wrapper)) return;
-    ignoringErrors(() => root.mounted?.setProps({ children: null }));
-    root.isSuspended = true;
-  }
-
   /**
-   * For `dive` and `render`, which start a new tree from a node of another.
+   * Notes that `made` comes from a method of `from`. `dive` and `render` start a new tree from a node.
    * @param {Enzyme} from @param {Enzyme} made
    */
   follow(from, made) {
-    this.#roots.set(made, this.of(from));
+    if (this.#roots.has(made)) return;
+    const root = this.of(from);
+    this.#roots.set(made, root);
     const [node] = nodesOf(from);
-    if (isStatic(made) && !isStatic(from)) this.#pairStatic(nodesOf(made), this.elementsOf(node));
-    if (!isStatic(made) && made.root() === made && made !== from.root() && this.#mountedNodes.has(node))
-      this.#dives.set(made, this.#mountedNodes.get(node));
-    this.refreshDive(made);
+    const isNewTree = isStatic(made) ? !isStatic(from) : made.root() === made;
+    if (!isNewTree || !node) return;
+    if (root.views.has(from)) root.views.add(made);
+    if (isStatic(made)) return this.#pairStatic(nodesOf(made), this.elementsOf(root, node));
+    root.dives.set(made, displayNameOf(node.type));
+    root.copy?.dives.set(node.props, made);
+    root.copy?.invalidate();
+    this.plannerOf(root)?.noteDive(node);
   }
 
-  /** @param {Enzyme} wrapper */
-  refreshDive(wrapper) {
-    if (this.#dives.has(wrapper)) this.#pair(nodesOf(wrapper), this.#dives.get(wrapper));
-  }
-
-  /** @param {Enzyme} node @returns {Element[]} */
-  elementsOf(node) {
+  /** @param {Root} root @param {Enzyme} node @returns {Element[]} */
+  elementsOf(root, node) {
     const element = node && this.#elements.get(node);
-    return element ? [element] : node?.nodeType ? outermost(this.#mountedNodes.get(node) ?? node) : [];
+    if (element || !node?.nodeType) return element ? [element] : [];
+    return isShallow(root.wrapper) ? (root.copy?.elementsOf(node) ?? []) : outermost(node);
   }
 
-  /** React marks the element that it renders into. @param {Enzyme} node @returns {Element | undefined} */
-  #containerOf(node) {
-    let fiber = node?.instance?._reactInternals ?? node?.instance?._reactInternalFiber;
-    const [element] = node ? outermost(node) : [];
-    const key = element && Object.keys(element).find((name) => /^__react(InternalInstance|Fiber)\$/.test(name));
-    if (key) fiber ??= Reflect.get(element, key);
-    while (fiber?.return) fiber = fiber.return;
-    return fiber?.stateNode?.containerInfo ?? element?.parentElement ?? undefined;
-  }
-
-  /** @param {Root} root @param {Enzyme} content @returns {Enzyme} */
-  #mountCopy(root, content) {
-    const { load, global } = this.sandbox;
-    const children = Array.isArray(content) && content.length <= 1 ? (content[0] ?? null) : content;
-    if (root.mounted) return root.mounted.setProps({ children }).getNodeInternal();
-    const instance = ignoringErrors(() => root.wrapper.instance());
-    const context = { ...root.context, .../** @type {any} */ (instance)?.getChildContext?.() };
-    const childContextTypes = Object.fromEntries(Object.keys(context).map((name) => [name, () => null]));
-    /** @param {{children: unknown}} props */
-    const Holder = (props) => props.children;
-    root.container = global.document.createElement("div");
-    const options = { context, childContextTypes, attachTo: root.container };
-    root.mounted = load("enzyme").mount(load("react").createElement(Holder, { children }), options);
-    return root.mounted.getNodeInternal();
-  }
-
-  /**
-   * A parent may clone its children, so the props need not match exactly.
-   * @param {Enzyme[]} nodes @param {Enzyme} parent
-   */
-  #pair(nodes, parent) {
-    let free = descendantsOf(parent);
-    for (const node of nodes.filter(({ props }) => props)) {
-      const alike = free.filter(({ type }) => type === node.type || (node.type?.type && type === node.type.type));
-      const mounted = MATCHERS.map((matches) => alike.find((other) => matches(node, other))).find(Boolean);
-      if (mounted) this.#mountedNodes.set(node, mounted);
-      this.#pair(childrenOf(node), mounted ?? parent);
-      const taken = new Set(mounted ? [mounted, ...descendantsOf(mounted)] : []);
-      free = free.filter((other) => !taken.has(other));
+  /** @param {Root} root */
+  #refreshShallow(root) {
+    const planner = this.plannerOf(root);
+    for (const wrapper of [root.wrapper, ...root.dives.keys()]) planner?.noteOutput(wrapper);
+    const plan = this.plans.find(({ site }) => site === root.site);
+    const stubs = new Set(plan ? [...plan.stubs, ...plan.opened] : []);
+    const copy = (root.copy ??= this.#copyFor(root, (name) => stubs.has(name)));
+    root.container = copy.container;
+    try {
+      copy.show(root.wrapper);
+    } catch (error) {
+      planner?.noteFailure((name) => {
+        const trial = this.#copyFor(root, (other) => other !== name);
+        trial.dives = copy.dives;
+        const renders = ignoringErrors(() => (trial.show(root.wrapper), true));
+        trial.empty();
+        return !renders;
+      });
+      throw error;
     }
+  }
+
+  /** @param {Root} root @param {(name: string) => boolean} isStubbed */
+  #copyFor(root, isStubbed) {
+    /** @type {any} */
+    const instance = ignoringErrors(() => root.wrapper.instance());
+    return new MountedCopy(this.sandbox, { ...root.context, ...instance?.getChildContext?.() }, isStubbed);
   }
 
   /** @param {Enzyme[]} nodes @param {Element[]} elements */
@@ -189,4 +165,4 @@ class Roots {
   }
 }
 
-module.exports = { Root, Roots, isShallow, isStatic, isWrapper, nodesOf };
+module.exports = { Root, Roots };

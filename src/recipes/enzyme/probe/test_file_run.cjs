@@ -8,7 +8,7 @@ const { Recorder } = require("./recorder.cjs");
 const { JestSnapshots } = require("./jest_snapshots.cjs");
 
 /**
- * @typedef {{first: number, last: number, mutant?: import("./mutants.cjs").Mutant, watch?: string}} Round
+ * @typedef {{first: number, last: number, mutant?: import("./mutants.cjs").Mutant, watch?: string, stubs?: any[]}} Round
  * @typedef {{global: any, jest: any, load: (name: string) => any}} Sandbox Objects from inside Jest's sandbox.
  */
 
@@ -54,8 +54,14 @@ class TestFileRun {
       recording,
       /** @param {number} site @param {unknown} receiver */
       on: (site, receiver) => recorder()?.on(site, receiver) ?? receiver,
-      /** @param {number} site @param {Function} renderer */
-      renderer: (site, renderer) => recorder()?.renderer(site, renderer) ?? renderer,
+      /** @param {number} site @param {Function} imported */
+      imported: (site, imported) => recorder()?.imported(site, imported) ?? imported,
+      /** @param {number} site @param {unknown} subject @param {string} member @param {() => unknown[]} args */
+      read: (site, subject, member, args) => (recorder()?.read(site, subject, member, args), subject),
+      /** @param {number} site */
+      before: (site) => recorder()?.beforeStatement(site),
+      /** @param {number} site */
+      after: (site) => recorder()?.afterStatement(site),
       /** @param {number} site @param {Function} expect */
       expect: (site, expect) => {
         if (this.#round?.watch === "coverage") this.#assertions[this.#index] = (this.#assertions[this.#index] ?? 0) + 1;
@@ -71,7 +77,8 @@ class TestFileRun {
     const snapshots = new JestSnapshots(expect, untagged);
     this.#hasJestDom = "toBeInTheDocument" in expect(null);
     this.#mutants.react = () => sandbox.load("react");
-    if (this.rounds.some(({ watch }) => watch === "enzyme")) this.#recorder = new Recorder(sandbox, snapshots);
+    const recorded = this.rounds.find(({ watch }) => watch === "enzyme");
+    if (recorded) this.#recorder = new Recorder(sandbox, snapshots, recorded.stubs ?? []);
     if (this.rounds.some(({ mutant }) => mutant)) cleanup.shortenStackTraces();
 
     this.rounds.forEach((round, number) => {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "recipes/enzyme/rules/flow.h"
+#include "recipes/enzyme/rules/wrapper_uses.h"
 
 namespace regreen::enzyme {
 
@@ -21,29 +21,40 @@ struct QueryMatch {
 
 using QueryMatches = std::vector<QueryMatch>;
 
-ElementIndexes elements_of(const std::vector<TreeNode>& nodes);
+bool all_have(const QueryMatches& matches, std::size_t count);
+bool any_empty(const QueryMatches& matches);
 bool is_descendant(const DomSnapshot& snapshot, int element, int scope);
+ElementIndexes children_of(const DomSnapshot& snapshot, int parent);
+
+// Whether `selects` is true of just the elements that were found, among those in scope.
+bool fits(const QueryMatches& matches, const std::function<bool(const QueryMatch&, int)>& selects);
 
 struct Query {
-  std::string by;  // "Role", "Text" and so on, or nothing for a selector
+  std::string by;  // "Role", "Text" and so on
   std::string text;
   std::string name;  // the accessible name, for a query by role
   int level = 0;     // the level, for a heading
   bool hidden = false;
+  std::string selector;  // narrows a query by text or label
 
-  // The query as a call on `owner`, which is `screen`, `within(...)` or an element.
-  std::string to_code(const std::string& owner, Shape shape, bool may_be_empty, char quote) const;
+  bool selects(const QueryMatch& match, int index) const;
+
+  // The query as a call on `owner`, which is `screen` or `within(...)`. `verb` is "get", "query" or "find".
+  std::string to_code(const std::string& owner, std::string_view verb, bool is_for_all, char quote) const;
 };
 
-// Whether a query may depend on this text.
-using TextTest = std::function<bool(const std::string&)>;
+struct QueryRules {
+  std::function<bool(const std::string&)> may_use;  // whether a query may depend on a text
+
+  // The selectors that the query replaces, the innermost last. The query must depend on their tags and attributes too.
+  Strings selectors;
+  bool keeps_classes = false;
+};
 
 // The first Testing Library query that fits, in this order: role, label, text, then alt text, placeholder or test id.
-std::optional<Query> find_accessible_query(const QueryMatches& matches, const TextTest& may_use);
+std::optional<Query> find_accessible_query(const QueryMatches& matches, const QueryRules& rules);
 
-// The test's own selector `given` if it finds the same elements in the DOM. Otherwise, a selector built from their
-// attributes, classes and tag.
-std::optional<Query> find_selector_query(const QueryMatches& matches, const std::string& given,
-                                         const Strings& attributes);
+// A CSS selector that fits, built from the tag, the attributes, and a class that is named after `component`.
+std::optional<std::string> find_selector(const QueryMatches& matches, const std::string& component);
 
 }  // namespace regreen::enzyme

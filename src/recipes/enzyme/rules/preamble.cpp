@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "base/assets.h"
 #include "base/regex.h"
-#include "propose/prompt.h"
+#include "recipes/enzyme/rules/helpers_module.h"
 
 namespace regreen::enzyme {
 namespace {
-
-constexpr const char* kLibrary = "@testing-library/react";
 
 bool is_import(const Node& statement) {
   return statement.kind() == "import_statement" ||
@@ -18,8 +15,11 @@ bool is_import(const Node& statement) {
 
 class Preamble {
  public:
-  Preamble(const RewriteContext& context, const std::string& text, Imports imports)
-      : context_(context), file_(context.original.file.path(), text), imports_(imports) {
+  Preamble(const RewriteContext& context, const std::string& text, std::string helpers_path, Imports imports)
+      : context_(context),
+        file_(context.original.file.path(), text),
+        helpers_path_(std::move(helpers_path)),
+        imports_(imports) {
     for (const auto& statement : file_.root().named_children()) {
       if (!is_import(statement)) continue;
       last_import_ = statement;
@@ -33,22 +33,17 @@ class Preamble {
     for (const auto& [name, module, exported] : needs.imports) {
       if (is_declared(name)) continue;
       if (exported == "default" && !(context_.is_typed && module == "react"))
-        add_import(last_import_, name, module);
-      else if (exported == "default")
+        add_import(module.starts_with('@') ? enzyme_import_ : last_import_, name, module);
+      else if (exported == "default" || exported == "*")
         add_import(last_import_, "* as " + name, module);
       else
         add_names(last_import_, {exported == name ? name : fmt::format("{} as {}", exported, name)}, module);
     }
-    const bool is_old_jest = context_.original.packages.jest < Version{23, 0};
-    for (const auto& [name, module, exported] : needs.mocks) {
-      add_block("mock", {{"module", context_.quoted(module)},
-                         {"name", context_.quoted(name)},
-                         {"exported", exported},
-                         {"requireActual", is_old_jest ? "require.requireActual" : "jest.requireActual"}});
-    }
-    for (const auto& helper : needs.helpers) {
-      if (!is_declared(helper))
-        add_block(helper, {{"any", context_.is_typed ? ": any" : ""}, {"anyProps", context_.is_typed ? "<any>" : ""}});
+    add_helpers(needs);
+    if (!needs.before_each.empty()) {
+      const std::string margin = "\n" + context_.indent_unit;
+      add_after(last_import_, fmt::format("\nbeforeEach(() => {{{0}{1}{2}\n}}){2}", margin,
+                                          join(needs.before_each, context_.semicolon + margin), context_.semicolon));
     }
     return apply_edits(file_.text(), edits_);
   }
@@ -71,10 +66,10 @@ class Preamble {
       const std::string local = context_.library(name);
       if (undeclared.contains(local)) names.push_back(local == name ? name : fmt::format("{} as {}", name, local));
     }
-    if (!names.empty()) add_names(enzyme_import_, names, kLibrary);
+    if (!names.empty()) add_names(enzyme_import_, names, std::string(kTestingLibrary));
 
     static const Regex matcher(
-        R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus))\()");
+        R"(\.to(Be(InTheDocument|Disabled|Enabled|Checked|Empty\w*)|Have(Class|Attribute|TextContent|Value|Focus)|ContainHTML)\()");
     if (!context_.original.recording.has_jest_dom && matcher.search(file_.text()) &&
         !contains(file_.text(), "@testing-library/jest-dom")) {
       add_import(enzyme_import_, "",
@@ -101,16 +96,42 @@ class Preamble {
     std::string text = what.empty() ? "import " + from : fmt::format("import {} from {}", what, from);
     if (uses_require) {
       const bool is_default = js::is_identifier(what) && module != "react";
-      text = fmt::format("{}require({}){}", what.empty() ? "" : "const " + replace_all(what, " as ", ": ") + " = ",
-                         from, is_default ? ".default" : "");
+      text =
+          fmt::format("{}require({}){}",
+                      what.empty() ? "" : "const " + replace_all(replace_all(what, "* as ", ""), " as ", ": ") + " = ",
+                      from, is_default ? ".default" : "");
     }
     add_after(place, text + context_.semicolon);
   }
 
-  void add_block(std::string_view name, const std::map<std::string, std::string>& values) {
-    std::string text = fill(asset(fmt::format("enzyme/templates/{}.txt", name)), values);
-    text = replace_all(replace_all(text, ";\n", context_.semicolon + "\n"), "  ", context_.indent_unit);
-    add_after(last_import_, "\n" + std::string(trim(text)));
+  void add_helpers(const Needs& needs) {
+    std::set<std::string> helpers = needs.helpers;
+    if (!needs.spies.empty()) helpers.insert("spyOnComponent");
+    if (helpers.empty()) return;
+    const std::string module = specifier_for(fs::path(helpers_path_).replace_extension(), file_.path());
+    Strings names;
+    for (const auto& name : helpers) {
+      const std::string local = context_.local_name_of_helper(name);
+      if (!is_declared(local)) names.push_back(local == name ? name : fmt::format("{} as {}", name, local));
+    }
+    if (!names.empty()) add_names(last_import_, names, module);
+
+    std::map<std::string, Strings> by_module;
+    for (const auto& mock : needs.mocks) by_module[mock.module].push_back(context_.quoted(mock.exported));
+    const std::string_view actual =
+        context_.original.packages.jest == Version() || context_.original.packages.jest.major >= 23
+            ? "jest.requireActual"
+            : "require.requireActual";
+    std::string calls;
+    for (const auto& [mocked, exported] : by_module) {
+      calls += fmt::format("\njest.mock({0}, () => {1}({2}).withSpies({1}({0}), [{3}])){4}", context_.quoted(mocked),
+                           actual, context_.quoted(module), join(exported, ", "), context_.semicolon);
+    }
+    for (const auto& name : needs.spies) {
+      const std::string call = fmt::format("{}({})", context_.local_name_of_helper("spyOnComponent"), name);
+      if (!contains(file_.text(), call)) calls += "\n" + call + context_.semicolon;
+    }
+    if (!calls.empty()) add_after(last_import_, calls);
   }
 
   void add_after(const Node& statement, const std::string& text) {
@@ -121,6 +142,7 @@ class Preamble {
 
   const RewriteContext& context_;
   const TestFile file_;
+  std::string helpers_path_;
   Imports imports_;
   Node last_import_;
   Node enzyme_import_;  // or the last import, if the file does not import Enzyme
@@ -129,8 +151,9 @@ class Preamble {
 
 }  // namespace
 
-std::string with_preamble(const RewriteContext& context, const std::string& text, const Needs& needs, Imports imports) {
-  return Preamble(context, text, imports).with(needs);
+std::string with_preamble(const RewriteContext& context, const std::string& text, const Needs& needs,
+                          const std::string& helpers_path, Imports imports) {
+  return Preamble(context, text, helpers_path, imports).with(needs);
 }
 
 }  // namespace regreen::enzyme

@@ -8,6 +8,7 @@ namespace regreen::enzyme {
 enum class Imports { merged, separate };
 
 // `text` with the imports, mocks and helpers that its rewritten code needs.
-std::string with_preamble(const RewriteContext& context, const std::string& text, const Needs& needs, Imports imports);
+std::string with_preamble(const RewriteContext& context, const std::string& text, const Needs& needs,
+                          const std::string& helpers_path, Imports imports);
 
 }  // namespace regreen::enzyme

@@ -5,10 +5,11 @@
 #include "base/regex.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
+#include "recipes/enzyme/rules/helpers_module.h"
 
 namespace regreen::enzyme {
 
-RewriteContext::RewriteContext(const Original& given) : original(given), flow(given), sources_(given.file.text()) {
+RewriteContext::RewriteContext(const Original& given) : original(given), uses(given), sources_(given.file.text()) {
   const TestFile& file = original.file;
   const Nodes strings = js::all_of_kind(file.root(), "string");
   if (!strings.empty()) quote = strings.front().text().front();
@@ -23,14 +24,34 @@ RewriteContext::RewriteContext(const Original& given) : original(given), flow(gi
   reads_clock_ = Regex(R"(new Date\(\)|Date\.now\b|Math\.random|\b(moment|dayjs|uuid\w*|nanoid)\(\))").search(sources_);
 }
 
-std::string RewriteContext::library(const std::string& name) const {
+std::string RewriteContext::local_name(const std::string& name, std::string_view module) const {
   for (const auto& binding : original.file.bindings().all()) {
-    if (binding.module() == "@testing-library/react" && binding.imported_name() == name)
-      return std::string(binding.name.text());
+    if (binding.module().ends_with(module) && binding.imported_name() == name) return std::string(binding.name.text());
   }
   const auto has_same_name = [&](const Binding& binding) { return binding.name.text() == name; };
   if (std::ranges::none_of(original.file.bindings().all(), has_same_name)) return name;
-  return "rtl" + std::string(1, static_cast<char>(std::toupper(name.front()))) + name.substr(1);
+  return "rtl" + capitalised(name);
+}
+
+std::string RewriteContext::library(const std::string& name) const { return local_name(name, kTestingLibrary); }
+
+std::string RewriteContext::local_name_of_helper(const std::string& name) const {
+  return local_name(name, kHelpersModule);
+}
+
+bool RewriteContext::touches_wrappers(const Node& code) const {
+  Nodes parts = {code};
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    if (uses.first_in(parts[next]) != nullptr) return true;
+    for (const auto& name : js::names_in(parts[next])) {
+      const Binding* binding = original.file.binding_of(name);
+      if (name.kind() == "type_identifier" || (binding != nullptr && binding->name == name)) continue;
+      if (original.file.comes_from_enzyme(name)) return true;
+      const Node function = binding != nullptr ? js::unwrapped(binding->initial()) : Node();
+      if (js::is_function(function) && std::ranges::find(parts, function) == parts.end()) parts.push_back(function);
+    }
+  }
+  return false;
 }
 
 bool RewriteContext::is_deterministic(const std::string& text) const {
@@ -54,17 +75,15 @@ std::optional<Import> RewriteContext::import_of(const std::string& name) const {
     const Binding* binding = importer.bindings().visible(name, importer.root());
     std::string module = binding != nullptr ? binding->module() : "";
     if (module.empty()) continue;
-    if (module.starts_with('.')) {
-      module = (fs::path("/") / path)
-                   .parent_path()
-                   .append(module)
-                   .lexically_normal()
-                   .lexically_relative((fs::path("/") / test.path()).parent_path());
-      if (!module.starts_with('.')) module.insert(0, "./");
-    }
+    if (module.starts_with('.')) module = specifier_for(fs::path(path).parent_path() / module, test.path());
     return Import{name, module, binding->imported_name()};
   }
   return {};
+}
+
+std::string capitalised(std::string name) {
+  if (!name.empty()) name.front() = static_cast<char>(std::toupper(name.front()));
+  return name;
 }
 
 }  // namespace regreen::enzyme

@@ -1,8 +1,13 @@
 #pragma once
 
-#include "recipes/enzyme/rules/flow.h"
+#include "recipes/enzyme/rules/wrapper_uses.h"
 
 namespace regreen::enzyme {
+
+constexpr std::string_view kTestingLibrary = "@testing-library/react";
+constexpr std::string_view kHelpersModule = "componentHelpers";
+
+std::string capitalised(std::string name);
 
 // How a test file imports a component.
 struct Import {
@@ -17,7 +22,7 @@ class RewriteContext {
   explicit RewriteContext(const Original& given);
 
   const Original original;
-  const Flow flow;
+  const WrapperUses uses;
   char quote = '\'';
   std::string semicolon = ";";
   std::string indent_unit = "  ";  // one level of indentation
@@ -28,6 +33,12 @@ class RewriteContext {
   // The local name of a Testing Library export, prefixed with "rtl" if the file already uses that name.
   std::string library(const std::string& name) const;
 
+  // The same for an export of the helpers' module.
+  std::string local_name_of_helper(const std::string& name) const;
+
+  // Whether the code makes or uses a wrapper, itself or through a function of this file.
+  bool touches_wrappers(const Node& code) const;
+
   // False if the text may come from the clock or from a random value.
   bool is_deterministic(const std::string& text) const;
 
@@ -35,6 +46,8 @@ class RewriteContext {
   std::optional<Import> import_of(const std::string& name) const;
 
  private:
+  std::string local_name(const std::string& name, std::string_view module) const;
+
   std::string sources_;
   bool reads_clock_ = false;
 };

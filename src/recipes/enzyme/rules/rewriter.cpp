@@ -2,157 +2,185 @@
 
 #include <algorithm>
 
-#include "base/regex.h"
+#include "recipes/enzyme/instrument_tests.h"
+#include "recipes/enzyme/rules/rule_list.h"
+#include "recipes/enzyme/rules/statements.h"
 
 namespace regreen::enzyme {
+
+void Renderings::add(const Renderings& more) {
+  stubbed.insert(more.stubbed.begin(), more.stubbed.end());
+  fully_stubbed.insert(more.fully_stubbed.begin(), more.fully_stubbed.end());
+  controlled.insert(more.controlled.begin(), more.controlled.end());
+  refs.insert(more.refs.begin(), more.refs.end());
+}
 
 void Needs::add(const Needs& more) {
   helpers.insert(more.helpers.begin(), more.helpers.end());
   imports.insert(more.imports.begin(), more.imports.end());
   mocks.insert(more.mocks.begin(), more.mocks.end());
+  spies.insert(more.spies.begin(), more.spies.end());
   snapshots.insert(more.snapshots.begin(), more.snapshots.end());
+  renderings.add(more.renderings);
+  groups_read.insert(more.groups_read.begin(), more.groups_read.end());
+  groups_without_query.insert(more.groups_without_query.begin(), more.groups_without_query.end());
+  rules.insert(more.rules.begin(), more.rules.end());
 }
 
-std::string Rewriter::rewrite() {
-  std::string text = print(task_.code);
-  if (refs_.empty() && test_prologue_.empty()) return text;
-  render_results_.clear();
-  names_.clear();
-  return print(task_.code);
+bool Access::always(const std::function<bool(const WrapperAccess&)>& holds) const {
+  return std::ranges::all_of(uses, [&](const WrapperAccess* use) { return holds(*use); });
 }
 
-std::string Rewriter::print(const Node& node) {
-  const Text text = replace(node);
-  return text ? *text : print_children(node);
+bool Access::is_on(const std::function<bool(const TreeNode&)>& holds) const {
+  return always([&](const WrapperAccess& use) { return use.receiver.size() == 1 && holds(use.receiver.front()); });
 }
 
-std::string Rewriter::print_children(const Node& node) {
-  return node.rewritten([&](const Node& inner) { return replace(inner); });
+Rewrite Rewriter::print(const Node& node) {
+  std::optional<Rewrite> text = replace(node);
+  return text ? std::move(*text) : print_children(node);
 }
 
-Rewriter::Text Rewriter::replace(const Node& node) {
-  if (node.is_comment()) return {};
+Rewrite Rewriter::print_children(const Node& node) {
+  std::optional<Reason> reason;
+  std::string text = node.rewritten([&](const Node& inner) -> std::optional<std::string> {
+    const std::optional<Rewrite> rewrite = reason ? Rewrite("") : replace(inner);
+    if (rewrite && !*rewrite) reason = rewrite->error();
+    return rewrite ? std::optional(rewrite->value_or("")) : std::nullopt;
+  });
+  if (reason) return tl::unexpected(*reason);
+  return text;
+}
+
+Rewrite Rewriter::print_list(const Nodes& nodes) {
+  Strings texts;
+  for (const auto& node : nodes) texts.push_back(TRY(print(node)));
+  return join(texts, ", ");
+}
+
+std::optional<Rewrite> Rewriter::replace(const Node& node) {
+  if (node.is_comment() || !node.named()) return {};
   const Node parent = node.parent();
   if (parent.kind() == "statement_block") return statement(node);
-  if (node.kind() == "statement_block") return without_memoisation(node);
-  return parent.kind() == "arrow_function" && parent.field("body") == node ? expression_body(node) : expression(node);
+  if (const Node value = memoised_in(node); value && context.touches_wrappers(value)) return without_cache(*this, node);
+  const bool is_body = parent.kind() == "arrow_function" && parent.field("body") == node;
+  return is_body && node.kind() != "statement_block" ? expression_body(node) : expression(node);
 }
 
-Rewriter::Text Rewriter::expression(const Node& node) {
-  const std::string_view kind = node.kind();
-  if (kind == "assignment_expression") return as_local_variable(node);
-  if (const auto copy = task_.helper_copies.find(file_.bindings().of(node)); copy != task_.helper_copies.end())
-    return copy->second;
-  if (kind == "call_expression") {
-    if (const Expectation expectation = expectation_from_matcher_call(node)) {
-      if (Text text = assertion(expectation)) return text;
-    }
-  }
-  if (!js::is_one_of(kind, {"call_expression", "member_expression", "subscript_expression", "identifier",
-                            "shorthand_property_identifier"}))
-    return {};
-  if (Text text = read(node)) return text;
-  return wrapper_as_value(node);
+std::optional<Rewrite> Rewriter::expression(const Node& node) {
+  const Binding* binding = file.bindings().of(node);
+  if (const auto renamed = task.new_names.find(binding); renamed != task.new_names.end())
+    return node.kind().starts_with("shorthand_property_identifier")
+               ? fmt::format("{}: {}", node.text(), renamed->second)
+               : renamed->second;
+  if (node.kind() == "identifier" && file.comes_from_enzyme(node))
+    return cannot(
+        is_enzyme_package(binding != nullptr ? binding->module() : "enzyme") ? Cause::no_rule : Cause::foreign_code,
+        "no rule covers {}", node.text());
+  if (node.kind() == "assignment_expression") return as_local_variable(*this, node);
+  if (!js::is_one_of(node.kind(), {"call_expression", "member_expression", "subscript_expression"})) return {};
+  return apply_rules(*this, node);
 }
 
-std::string Rewriter::statement(const Node& node) {
-  hoisted_.emplace_back();
-  const Case* test = file_.case_around(node.span());
-  if (test != nullptr && test->body() == node.parent() && node == node.parent().named_children().front()) {
-    hoisted_.back().assign(test_prologue_.begin(), test_prologue_.end());
-  }
-  const std::string text = print_children(node);
+Rewrite Rewriter::statement(const Node& node) {
+  hoisted_.lines.emplace_back();
+  const Rewrite printed = print_children(node);
+  Strings lines = std::move(hoisted_.lines.back());
+  hoisted_.lines.pop_back();
+  const std::string text = within_act_if_needed(*this, node, TRY(printed));
   const bool is_removed = text == kRemoved || text == std::string(kRemoved) + ";";
-  Strings lines;
-  for (const auto& line : hoisted_.back()) lines.push_back(line + context_.semicolon);
+  for (auto& line : lines) line += context.semicolon;
   if (!is_removed || lines.empty()) lines.push_back(is_removed ? std::string(kRemoved) : text);
-  hoisted_.pop_back();
   return join(lines, "\n" + indentation_at(node));
 }
 
-std::string Rewriter::expression_body(const Node& node) {
-  hoisted_.emplace_back();
-  const Text rewritten = expression(node);
-  const std::string text = rewritten ? *rewritten : print_children(node);
-  Strings lines = hoisted_.back();
-  hoisted_.pop_back();
+Rewrite Rewriter::expression_body(const Node& node) {
+  hoisted_.lines.emplace_back();
+  const std::optional<Rewrite> rewritten = expression(node);
+  const Rewrite printed = rewritten ? *rewritten : print_children(node);
+  Strings lines = std::move(hoisted_.lines.back());
+  hoisted_.lines.pop_back();
+  const std::string text = TRY(printed);
   if (lines.empty()) return text == kRemoved ? "{}" : text;
   if (text != kRemoved) lines.push_back("return " + text);
   const std::string outer = indentation_at(node.parent());
-  const std::string inner = "\n" + outer + context_.indent_unit;
-  return fmt::format("{{{}{}{}\n{}}}", inner, join(lines, context_.semicolon + inner), context_.semicolon, outer);
+  const std::string inner = "\n" + outer + context.indent_unit;
+  return fmt::format("{{{}{}{}\n{}}}", inner, join(lines, context.semicolon + inner), context.semicolon, outer);
 }
 
-// Rewrites a wrapper that is stored, passed as an argument or returned.
-Rewriter::Text Rewriter::wrapper_as_value(const Node& node) {
-  const Node whole = js::with_wrappers(node);
-  const Node parent = whole.parent();
-  const Binding* named = file_.bindings().of(node);
-  if (named != nullptr && (named->name == node || parent.field("left") == node)) return {};
-  const WrapperKind wrapper_type = flow_.wrapper_kind(node);
+Uses Rewriter::uses_at(const Node& member_or_callee) const {
+  return context.uses.at(site_of(member_or_callee), task.cases, task.renderings.stubbed);
+}
+
+std::optional<Access> Rewriter::access_at(const Node& expression) const {
+  const Node node = js::unwrapped(expression);
   const Call call = js::call_at(node);
-  if (wrapper_type == WrapperKind::none) {
-    if (file_.comes_from_enzyme(node) && node.kind() == "identifier")
-      return give_up(fmt::format("no rule covers {}", node.text()));
-    return {};
-  }
-  if (flow_.renders(call)) return rewrite_render_call(call);
-  const bool is_plain = named != nullptr || flow_.helper_of(call) != nullptr;
-  if (!is_plain && !call) return give_up("it keeps a wrapper inside another value");
+  if (!call && !js::is_one_of(node.kind(), {"member_expression", "subscript_expression"})) return {};
+  if (const auto props = call || js::property_of(node).empty() ? std::nullopt : access_at(node.field("object"));
+      props && props->name == "props")
+    return Access{node, props->object, "prop", {}, js::property_of(node), props->uses};
 
-  const bool is_result = parent.kind() == "return_statement" || parent.kind() == "arrow_function";
-  const Node function = is_result ? js::function_around(whole) : Node();
-  const Node owner = is_result ? (function.field("name") ? function : function.parent()) : parent;
-  const Binding* variable = file_.binding_of(owner.field(owner.kind() == "assignment_expression" ? "left" : "name"));
-  const bool is_tested = js::is_one_of(parent.kind(), {"if_statement", "unary_expression", "binary_expression"});
-  const bool is_dropped = parent.kind() == "expression_statement" || (is_result && variable == nullptr);
-  const bool is_expected =
-      wrapper_type == WrapperKind::nodes && expectation_from_matcher_call(js::call_taking(node).node);
-  if (variable == nullptr && !is_tested && !is_dropped && !is_expected &&
-      flow_.helper_of(js::call_taking(node)) == nullptr) {
-    return give_up(fmt::format("it passes a wrapper to {}", js::call_taking(node) ? js::call_taking(node).callee.text()
-                                                                                  : "code that no rule follows"));
-  }
-  if (wrapper_type == WrapperKind::root)
-    return is_plain ? Text() : is_dropped && call.name == "update" ? std::string(kRemoved) : render_result(node);
-  if (is_plain && (is_tested || is_dropped)) return {};
-  if (is_dropped && call.name == "update") return std::string(kRemoved);
-
-  Wanted wanted{variable != nullptr ? flow_.shape_for(*variable) : Shape::element};
-  for (const auto& use : variable != nullptr ? variable->reads : Nodes()) {
-    if (Regex(R"(\.text(\(|Content)|aria-label|\.html\()").search(js::statement_around(use).text()))
-      wanted.purpose = Purpose::text;
-  }
-  if (wanted.shape == Shape::list) wanted.purpose = Purpose::count;
-  return select_elements(node, wanted,
-                         is_plain ? QueryMatches() : matches_of(uses_at(call.callee), &WrapperAccess::selected));
+  const Node member = call ? call.callee : node;
+  const bool is_callee = !call && js::with_wrappers(node).parent().field("function") == js::with_wrappers(node);
+  if (is_callee || js::call_at(member) || member.kind() == "subscript_expression") return {};
+  const Uses uses = uses_at(member);
+  if (uses.empty() || js::is_one_of(uses.front()->member, {"mount", "expect"})) return {};
+  if (uses.front()->member == "argument")
+    return Access{node, call[std::stoul(uses.front()->arguments.at(0).text)], "argument", {}, "", uses};
+  return Access{
+      node, member.field("object"), uses.front()->member, call.arguments, js::string_value(call[0]).value_or(""), uses};
 }
 
-std::string Rewriter::give_up(std::string reason) {
-  if (obstacle_.empty()) obstacle_ = std::move(reason);
+Rewrite Rewriter::attempt(const std::function<Rewrite()>& rule) {
+  Hoisted hoisted = hoisted_;
+  Needs earlier = needs;
+  Rewrite result = rule();
+  if (result) return result;
+  hoisted_ = std::move(hoisted);
+  needs = std::move(earlier);
+  return result;
+}
+
+Rewrite Rewriter::hoist(const Node& key, const std::function<Rewrite()>& statement) {
+  if (hoisted_.lines.empty()) return cannot(Cause::shared_wrapper, "it renders outside any test or hook");
+  if (!hoisted_.by_end.emplace(key.span().end, "").second) return "";
+  const std::string text = TRY(statement());
+  if (text != kRemoved)
+    hoisted_.lines.back().push_back(reindent(text, indentation_at(key), indentation_at(js::statement_around(key))));
   return "";
 }
 
-Rewriter::Uses Rewriter::uses_at(const Node& member_or_callee) {
-  Uses uses = flow_.uses_at(member_or_callee);
-  std::erase_if(uses, [&](const WrapperAccess* use) { return use->index >= 0 && !task_.cases.contains(use->index); });
-  std::erase_if(uses, [&](const WrapperAccess* use) {
-    if (!use->problem.empty()) give_up("it does not render in full: " + use->problem);
-    return !use->problem.empty() || use->dom_snapshot >= std::ssize(context_.original.recording.dom_snapshots);
-  });
-  return uses;
+Rewrite Rewriter::hoist_value(const Node& expression, const std::string& stem) {
+  // Each call of a memoised helper gave the same wrapper.
+  const Call call = js::call_at(expression);
+  const Binding* function = file.binding_of(call.callee);
+  const Node cached = function != nullptr ? memoised_in(js::unwrapped(function->initial()).field("body")) : Node();
+  const Node key = cached ? cached : expression;
+  TRY(hoist(key, [&]() -> Rewrite {
+    const std::string name = hoisted_.by_end[key.span().end] = fresh_name(stem, expression);
+    const std::optional<Rewrite> text = this->expression(expression);
+    return fmt::format("const {} = {}", name, TRY(text ? *text : print_children(expression)));
+  }));
+  return hoisted_.by_end.at(key.span().end);
+}
+
+std::string Rewriter::fresh_name(const std::string& stem, const Node& place) {
+  const auto is_taken = [&](const std::string& name) {
+    return file.bindings().visible(name, place) != nullptr || !hoisted_.names.insert(name).second ||
+           std::ranges::any_of(task.new_names, [&](const auto& entry) { return entry.second == name; });
+  };
+  std::string name = stem;
+  for (int number = 2; is_taken(name); ++number) name = stem + std::to_string(number);
+  return name;
 }
 
 std::string Rewriter::indentation_at(const Node& node) const {
   return std::string(
-      indentation_of(file_.source().text(whole_lines(file_.text(), {node.span().begin, node.span().begin}))));
+      indentation_of(file.source().text(whole_lines(file.text(), {node.span().begin, node.span().begin}))));
 }
 
-std::string Rewriter::fresh_name(const std::string& stem, const Node& place) {
-  std::string name = stem;
-  for (int number = 2; file_.bindings().visible(name, place) != nullptr || !names_.insert(name).second; ++number)
-    name = stem + std::to_string(number);
-  return name;
+std::string Rewriter::helper(const std::string& name) {
+  needs.helpers.insert(name);
+  return context.local_name_of_helper(name);
 }
 
 }  // namespace regreen::enzyme

@@ -7,7 +7,9 @@
 
 namespace regreen::enzyme {
 
-using Formatter = std::function<Result<std::string>(const std::string&)>;
+// Gives `text` as the project's own tools would write it at `path`. `original` is empty for a new file.
+using Formatter =
+    std::function<Result<std::string>(const std::string& path, const std::string& original, const std::string& text)>;
 
 // Proposes the most idiomatic rewrite first. For each case that the judge rejects, it then proposes a more literal
 // rewrite.

@@ -4,7 +4,9 @@
 
 #include "base/regex.h"
 #include "judge/changed_file.h"
+#include "recipes/enzyme/rules/helpers_module.h"
 #include "recipes/enzyme/rules/preamble.h"
+#include "recipes/enzyme/rules/wrapper_types.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -13,26 +15,11 @@ using js::is_one_of;
 
 constexpr int kMaxPasses = 12;
 
-// Deletes the lines of removed statements, and blank lines that would then be doubled or at the edge of a block.
-std::string without_removed_lines(const std::string& text) {
-  const std::vector<std::string_view> lines = lines_of(text);
-  std::vector<std::string_view> kept;
-  bool follows_gap = false;
-  for (const auto line : lines) {
-    if (trim(line) == kRemoved) {
-      follows_gap = true;
-      continue;
-    }
-    const std::string_view previous = kept.empty() ? "" : trim(kept.back());
-    if (follows_gap && trim(line).empty() && (previous.empty() || previous.ends_with('{'))) continue;
-    if (follows_gap && trim(line).starts_with('}') && !kept.empty() && previous.empty()) kept.pop_back();
-    kept.push_back(line);
-    follows_gap = false;
-  }
-  return replace_all(join({kept.begin(), kept.end()}, ""), kRemoved, "");
-}
-
 bool is_render_result_member(std::string_view name) { return is_one_of(name, {"container", "rerender", "unmount"}); }
+
+bool is_control(std::string_view name) {
+  return is_one_of(name, {"instance", "output", "props", "setContext", "setProps"});
+}
 
 Edit removal(const Node& node) { return {node.span(), std::string(kRemoved)}; }
 
@@ -56,7 +43,7 @@ class Tidier {
     for (const auto& binding : before.bindings().all()) {
       const bool is_from_enzyme =
           before.comes_from_enzyme(binding) ||
-          std::ranges::any_of(binding.values(), [&](const Node& value) { return context.flow.touches(value); });
+          std::ranges::any_of(binding.values(), [&](const Node& value) { return context.touches_wrappers(value); });
       if (binding.reads.empty() && !is_from_enzyme) unused_before_.insert(std::string(binding.name.text()));
     }
     for (const auto& hook : before.hooks()) hooks_before_.insert(canonical(hook.node));
@@ -116,8 +103,8 @@ class Tidier {
     for (const auto& binding : file.bindings().all()) {
       const std::string name = binding.imported_name();
       const auto has_same_name = [&](const Binding& other) { return other.name.text() == name; };
-      if (binding.module() != "@testing-library/react" || !binding.name.text().starts_with("rtl") ||
-          std::ranges::any_of(file.bindings().all(), has_same_name))
+      if ((binding.module() != kTestingLibrary && !binding.module().ends_with(kHelpersModule)) ||
+          !binding.name.text().starts_with("rtl") || std::ranges::any_of(file.bindings().all(), has_same_name))
         continue;
       edits.push_back({binding.name.parent().span(), name});
       for (const auto& read : binding.reads) edits.push_back({read.span(), name});
@@ -152,15 +139,19 @@ class Tidier {
     Edits edits;
     for (const auto& binding : file.bindings().all()) {
       const auto uses_render_result = [](const Node& read) {
-        return is_render_result_member(js::property_of(read.parent()));
+        return is_render_result_member(js::property_of(read.parent())) || is_control(js::property_of(read.parent()));
       };
       const auto is_taken = [&](const Node& name) { return name.text() == "view"; };
       if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() ||
           !std::ranges::all_of(binding.reads, uses_render_result))
         continue;
       const auto only_unmounts = [](const Node& read) { return js::property_of(read.parent()) == "unmount"; };
-      if (std::ranges::all_of(binding.reads, only_unmounts) ||
-          std::ranges::any_of(js::names_in(binding.scope), is_taken))
+      const auto is_on_enzyme = [&](const Case& test) {
+        return file.uses_enzyme(test) &&
+               std::ranges::count(file.code_of(test), binding.declaration) + int(test.node().holds(binding.name)) > 0;
+      };
+      if (std::ranges::all_of(binding.reads, only_unmounts) || std::ranges::any_of(file.cases(), is_on_enzyme) ||
+          binding.name.kind() != "identifier" || std::ranges::any_of(js::names_in(binding.scope), is_taken))
         continue;
       edits.push_back({binding.name.span(), "view"});
       for (const auto& read : binding.reads) edits.push_back({read.span(), "view"});
@@ -169,27 +160,38 @@ class Tidier {
     return edits;
   }
 
-  // Replaces Enzyme's wrapper types with RenderResult or HTMLElement, or removes them where the type is inferred.
-  static Edits retyped(const TestFile& file) {
+  // The rules put each cast and `await` in parentheses, and cast each element, whether its place needs that or not.
+  static Edits without_needless_syntax(const TestFile& file, const std::string& original) {
     Edits edits;
-    for (const auto& annotation : js::all_of_kind(file.root(), "type_annotation")) {
-      const Nodes names = js::names_in(annotation);
-      const Node owner = annotation.parent();
-      const Binding* binding = file.binding_of(owner.field(owner.field("name") ? "name" : "pattern"));
-      const auto holds_wrapper = [&](const Case& test) {
-        return file.uses_enzyme(test) &&
-               std::ranges::any_of(file.code_of(test), [&](const Node& part) { return part.holds(annotation); });
-      };
-      if (names.empty() || !file.comes_from_enzyme(names.front()) || std::ranges::any_of(file.cases(), holds_wrapper))
+    for (const auto& group : js::all_of_kind(file.root(), "parenthesized_expression")) {
+      const Node inner = group.named_children().front(), parent = group.parent();
+      const bool stands_alone = is_one_of(parent.kind(), {"arguments", "variable_declarator", "assignment_expression",
+                                                          "return_statement", "arrow_function", "array"});
+      if (!stands_alone || !is_one_of(inner.kind(), {"as_expression", "await_expression", "binary_expression"}) ||
+          contains(original, group.text()))
         continue;
-      const bool is_inferred = binding == nullptr || binding->initial() || js::is_function(owner);
-      const auto uses_render_result = [](const Node& read) {
-        return is_render_result_member(js::property_of(read.parent()));
-      };
-      edits.push_back({annotation.span(), is_inferred                                               ? ""
-                                          : std::ranges::any_of(binding->reads, uses_render_result) ? ": RenderResult"
-                                                                                                    : ": HTMLElement"});
+      const Span kept =
+          (inner.kind() == "as_expression" && js::call_taking(group).is("", "expect") ? inner.named_children().front()
+                                                                                      : inner)
+              .span();
+      edits.push_back({{group.span().begin, kept.begin}, ""});
+      edits.push_back({{kept.end, group.span().end}, ""});
     }
+    return edits;
+  }
+
+  static Edits made_async(const TestFile& file) {
+    std::set<std::size_t> starts;
+    for (const auto& test : file.cases()) {
+      const Node function = test.body().parent();
+
+      for (const auto& wait : js::all_of_kind(function, "await_expression")) {
+        if (js::function_around(wait) == function && !function.text().starts_with("async"))
+          starts.insert(function.span().begin);
+      }
+    }
+    Edits edits;
+    for (const std::size_t start : starts) edits.push_back({{start, start}, "async "});
     return edits;
   }
 
@@ -207,7 +209,9 @@ class Tidier {
 
   static bool has_effects(const Node& value) {
     const auto is_pure = [](const Call& call) {
-      return Regex(R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|pop)").matches(call.name);
+      return Regex(
+                 R"((get|query)(All)?By\w+|querySelector(All)?|within|require|from|slice|filter|stubsOf|closest|String)")
+          .matches(call.name);
     };
     return !js::is_function(js::unwrapped(value)) &&
            (!js::all_of_kind(value, "new_expression").empty() || !std::ranges::all_of(js::calls_in(value), is_pure));
@@ -222,8 +226,12 @@ class Tidier {
     }
     if (binding.declaration == statement) return {removal(statement)};
     if (binding.declaration.field("name") != binding.name) {
-      const bool is_listed = binding.name.parent().kind() == "object_pattern" && !binding.module().empty();
-      return is_listed ? Edits{removal_from_list(binding.name, statement)} : Edits();
+      const Node item = binding.name.parent().kind() == "pair_pattern" ? binding.name.parent() : binding.name;
+      const Node pattern = item.parent(), value = binding.declaration.field("value");
+      if (pattern.kind() != "object_pattern" || pattern.parent() != binding.declaration) return {};
+      if (pattern.named_children().size() > 1 || !has_effects(value)) return {removal_from_list(item, statement)};
+      return statement.named_children().size() == 1 ? Edits{{{statement.span().begin, value.span().begin}, ""}}
+                                                    : Edits();
     }
 
     Edits edits;
@@ -237,7 +245,8 @@ class Tidier {
     if (!value || !has_effects(value)) {
       edits.push_back(removal_from_list(binding.declaration, statement));
     } else if (const Nodes declarators = statement.named_children();
-               js::call_at(value) && declarators.front() == binding.declaration) {
+               (js::call_at(value) || value.kind() == "await_expression") &&
+               declarators.front() == binding.declaration) {
       edits.push_back({{statement.span().begin, value.span().begin}, ""});
       if (declarators.size() > 1) {
         const std::string_view margin = indentation_of(file.source().text(whole_lines(file.text(), statement.span())));
@@ -255,20 +264,44 @@ class Tidier {
 
 }  // namespace
 
+std::string without_removed_lines(const std::string& text) {
+  const std::vector<std::string_view> lines = lines_of(text);
+  std::vector<std::string_view> kept;
+  bool follows_gap = false;
+  for (const auto line : lines) {
+    if (trim(line) == kRemoved) {
+      follows_gap = true;
+      continue;
+    }
+    const std::string_view previous = kept.empty() ? "" : trim(kept.back());
+    if (follows_gap && trim(line).empty() && (previous.empty() || previous.ends_with('{'))) continue;
+    if (follows_gap && trim(line).starts_with('}') && !kept.empty() && previous.empty()) kept.pop_back();
+    kept.push_back(line);
+    follows_gap = false;
+  }
+  return replace_all(join({kept.begin(), kept.end()}, ""), kRemoved, "");
+}
+
 std::string tidied(const RewriteContext& context, std::string text, const Needs& needs, bool is_free_of_enzyme) {
   const TestFile& before = context.original.file;
+  const std::string helpers_path = helpers_module_for(context).path;
   const Tidier tidier(context, is_free_of_enzyme);
   const auto edit = [&](const std::function<Edits(const TestFile&)>& step) {
     const Edits edits = step(TestFile(before.path(), text, before.reader()));
     text = without_removed_lines(apply_edits(text, edits));
     return !edits.empty();
   };
-  text = without_removed_lines(text);
   edit([&](const TestFile& file) { return tidier.unused_parameters(file); });
   // New imports are placed next to Enzyme's, so add them before those are removed.
-  text = with_preamble(context, text, needs, Imports::merged);
-  if (context.is_typed && edit(Tidier::retyped)) text = with_preamble(context, text, {}, Imports::merged);
+  text = with_preamble(context, text, needs, helpers_path, Imports::merged);
+  if (context.is_typed && edit(wrapper_types_replaced)) {
+    Needs of_types;
+    if (has_word(text, "ComponentView")) of_types.helpers = {"ComponentView"};
+    text = with_preamble(context, text, of_types, helpers_path, Imports::merged);
+  }
   for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
+  edit(Tidier::made_async);
+  edit([&](const TestFile& file) { return Tidier::without_needless_syntax(file, before.text()); });
   edit(Tidier::destructured);
   edit(Tidier::renamed);
   edit(Tidier::without_aliases);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "recipes/enzyme/rules/rewriter.h"
+#include "recipes/enzyme/rules/shared_code.h"
+
+namespace regreen::enzyme {
+
+// How the rules are to write one case.
+struct CaseStrategy {
+  enum class Stubs { if_needed, always, for_all_children };
+
+  QueryStrategy queries = QueryStrategy::idiomatic;
+  Stubs stubs = Stubs::if_needed;
+  bool silences_effects = false;  // what the component's effects call never answers
+};
+
+using CaseStrategies = std::map<int, CaseStrategy>;  // by index, for the cases that use Enzyme
+
+// One attempt to rewrite some cases, with the code that they share. It holds only if no case has an obstacle.
+struct FileRewrite {
+  Edits edits;
+  std::map<int, Strings> calls;  // what each case must now call first
+  Needs needs;
+  std::map<int, Reason> obstacles;
+  std::set<int> mocking;                             // the cases that put a spy on a component
+  std::map<std::string, std::string> other_modules;  // by path, the modules that gain a copy of a helper
+  bool other_modules_need_helpers = false;
+};
+
+// The other cases keep working on Enzyme.
+FileRewrite rewrite_file(const RewriteContext& context, const std::vector<SharedCode>& shared,
+                         const CaseStrategies& moving, const Renderings& renderings);
+
+}  // namespace regreen::enzyme

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "recipes/enzyme/test_file.h"
+
+namespace regreen::enzyme {
+
+// Stands for the type of a new variable until wrapper_types_replaced() works that out.
+constexpr std::string_view kTypeToInfer = "TypeToInfer";
+
+// Replaces Enzyme's types in rewritten code with those of what the variables now hold, or removes them where the type
+// is inferred.
+Edits wrapper_types_replaced(const TestFile& file);
+
+}  // namespace regreen::enzyme

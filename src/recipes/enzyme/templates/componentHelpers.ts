@@ -1,0 +1,206 @@
+// For tests of what the DOM does not show: the props of a child, an instance, or the elements that a component returns.
+// These helpers use only React's public API. A test of what a user sees needs none of them.
+import * as React from "react";
+import { render } from "@testing-library/react";
+
+const STUB_TAG = "component-stub";
+const reactElements = new WeakMap<Element, any>();
+const latestRenders = new Map<any, { instance: any; output: any }>();
+const mountedCopies = new Map<any, Map<any, () => any>>();
+
+beforeEach(() => {
+  latestRenders.clear();
+  mountedCopies.forEach((copies) => copies.clear());
+});
+
+const isClass = (type: any): boolean => Boolean(type.prototype && type.prototype.isReactComponent);
+const isComponent = (type: any): boolean => typeof type === "function" || Boolean(type.render || type.type);
+const isData = (value: any): boolean => value !== null && Object(value) === value && !value.$$typeof;
+
+function nameOf(type: any): string {
+  if (typeof type === "string") return type;
+  if (type.displayName || typeof type === "function") return type.displayName || type.name || "Component";
+  if (type.type) return `Memo(${nameOf(type.type)})`;
+  if (type.render) return type.render.displayName || type.render.name ? `ForwardRef(${nameOf(type.render)})` : "ForwardRef";
+  if (type === React.Fragment) return "Fragment";
+  if (type === React.Suspense) return "Suspense";
+  return String(type.$$typeof).includes("provider") ? "ContextProvider" : "ContextConsumer";
+}
+
+const refFor = (element: any) => (node: Element | null) => {
+  if (node) reactElements.set(node, element);
+};
+
+// Shows the name of `element` as a test id, and its texts and numbers as attributes.
+function Stub({ element, children }: any) {
+  const attributes: any = { "data-testid": nameOf(element.type) };
+  Object.keys(element.props).forEach((name) => {
+    const value = element.props[name];
+    const isShown = typeof value === "string" || typeof value === "number" || value === true;
+    if (isShown && name !== "children" && name !== "style") attributes[name === "className" ? "class" : name] = String(value);
+  });
+  attributes.ref = refFor(element);
+  return React.createElement(STUB_TAG, attributes, children);
+}
+
+// A component like `type`, whose output goes through `change`.
+function withOutput(type: any, change: (output: any, instance: any) => any): any {
+  if (isClass(type)) {
+    return class extends type {
+      render() {
+        return change(super.render(), this);
+      }
+    };
+  }
+  if (typeof type === "function") return Object.assign((props: any, other: any) => change(type(props, other), null), type);
+  const inner = type.render ? "render" : "type";
+  return Object.assign({}, type, { [inner]: withOutput(type[inner], change) });
+}
+
+/**
+ * `element`, with stubs in place of the children named in `stubs`. A stub renders only its own children.
+ * A child named in `opened` renders within its stub, and its children are replaced in the same way.
+ */
+export function withStubs(element: React.ReactElement, stubs: string[], opened: string[] = []): React.ReactElement {
+  const types = new Map<any, any>();
+
+  function replace(child: any, isOpened = false): any {
+    if (Array.isArray(child)) return child.map((item) => replace(item));
+    if (!React.isValidElement<any>(child)) return child;
+    const { type, props } = child;
+    const name = nameOf(type);
+    if (isOpened && isComponent(type)) {
+      const remember = (output: any, instance: any) => {
+        latestRenders.set(types.get(type), { instance, output }).set(name, { instance, output });
+        return replace(output);
+      };
+      if (!types.has(type)) types.set(type, withOutput(type, remember));
+      return React.createElement(types.get(type), props);
+    }
+    const stub = { element: child, key: child.key === null ? undefined : child.key };
+    if (opened.includes(name) && isComponent(type)) return React.createElement(Stub, stub, replace(child, true));
+    const children = replace([].concat(props.children));
+    if (stubs.includes(name))
+      return React.createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
+    if (name === "ContextConsumer") return React.cloneElement(child, {}, (value: any) => replace(props.children(value)));
+    const ref = typeof type === "string" && !(child as any).ref ? { ref: refFor(child) } : {};
+    return React.cloneElement(child, ref, ...(typeof props.children === "object" ? children : []));
+  }
+
+  return replace(element, true);
+}
+
+/** The stubs of a component, in the order of the document. */
+export function stubsOf(component: any, container: Element = document.body): HTMLElement[] {
+  return Array.from(container.querySelectorAll<HTMLElement>(STUB_TAG)).filter((stub) => {
+    const { type } = reactElements.get(stub);
+    return type === component || nameOf(type) === component;
+  });
+}
+
+/** The React element behind a stub, or behind a DOM element with no ref that the component has returned. */
+export const elementOf = (node: any): any => reactElements.get(node);
+
+export const propsOf = (node: any): any => elementOf(node).props;
+
+/** The `instance` and the `output` of the opened child with this name. */
+export const latestRenderOf = (name: string): any => latestRenders.get(name);
+
+/** React elements with their keys and all their props, for a snapshot. */
+export function treeOf(node: any): any {
+  if (Array.isArray(node)) return node.length === 1 ? treeOf(node[0]) : node.map(treeOf);
+  if (Object(node) !== node) return node === null || node === undefined || node === false ? "" : node;
+  const { type = "Component", key = null, props = {} } = node;
+  const flattened = (child: any): any[] => {
+    if (Array.isArray(child)) return child.reduce((all, item) => all.concat(flattened(item)), []);
+    return child && child.type === React.Fragment ? flattened(child.props.children) : [child];
+  };
+  const shown: any = key === null ? {} : { key };
+  Object.keys(props).forEach((name) => {
+    if (name !== "children" && props[name] !== undefined) shown[name] = props[name];
+  });
+  const children = flattened(props.children).map(treeOf);
+  return { $$typeof: Symbol.for("react.test.json"), type: nameOf(type), props: shown, children: children.filter(Boolean) };
+}
+
+/** As `render`, with access to the component. `options.context` is a legacy context. */
+export function renderComponent(element: React.ReactElement, options: any = {}) {
+  const ref = React.createRef<any>();
+  let current: any = isClass(element.type) ? React.cloneElement<any>(element, { ref }) : element;
+  let { context } = options;
+
+  class Provider extends React.Component<any> {
+    getChildContext() {
+      return context;
+    }
+
+    render() {
+      return current;
+    }
+  }
+  const types = Object.keys(context || {}).map((name) => ({ [name]: () => null }));
+  Object.assign(Provider, { childContextTypes: Object.assign({}, ...types) });
+  const tree = (): React.ReactElement => (context ? React.createElement(Provider) : current);
+
+  const view = render(tree(), options as {});
+  return Object.assign(view, {
+    instance: (): any => ref.current,
+    props: (): any => current.props,
+    /** What the component returned. The element must come from `withStubs`. */
+    output: (): any => latestRenderOf(current.type).output,
+    setProps(props: any) {
+      current = React.cloneElement(current, props);
+      view.rerender(tree());
+    },
+    setContext(next: any) {
+      context = next;
+      view.rerender(tree());
+    },
+  });
+}
+
+export type ComponentView = ReturnType<typeof renderComponent>;
+
+/** Keeps track of a component's mounted copies. Only a plain function cannot be changed in place: see `withSpies`. */
+export function spyOnComponent(component: any, copies = new Map<any, () => any>()): any {
+  let spy = component;
+  if (isClass(component)) {
+    const { render: renderInstance, componentWillUnmount } = component.prototype;
+    Object.assign(component.prototype, {
+      render(this: any) {
+        copies.set(this, () => ({ props: this.props, instance: this }));
+        return renderInstance.call(this);
+      },
+      componentWillUnmount() {
+        copies.delete(this);
+        if (componentWillUnmount) componentWillUnmount.call(this);
+      },
+    });
+  } else if (typeof component === "function") {
+    const Spy = (props: any, other: any) => {
+      const id = React.useRef(null);
+      copies.set(id, () => ({ props }));
+      React.useLayoutEffect(() => () => void copies.delete(id), []);
+      return component(props, other);
+    };
+    spy = Object.assign(Spy, component, { displayName: nameOf(component) });
+  } else {
+    const inner = component.render ? "render" : "type";
+    Object.assign(component, { [inner]: spyOnComponent(component[inner], copies) });
+  }
+  mountedCopies.set(spy, copies);
+  return spy;
+}
+
+/** A module's exports with spies on some components, for the factory of `jest.mock`. */
+export function withSpies(exported: any, names: string[]): any {
+  const spies = names.map((name) => ({ [name]: spyOnComponent(exported[name]) }));
+  return Object.assign({ __esModule: true }, exported, ...spies);
+}
+
+/** The `props` and the `instance` of each mounted copy of a component that has a spy, in the order of mounting. */
+export function copiesOf(component: any): any[] {
+  return Array.from((mountedCopies.get(component) as Map<any, () => any>).values()).map((copy) => copy());
+}
+
+export const latestCopyOf = (component: any): any => copiesOf(component).slice(-1)[0];
