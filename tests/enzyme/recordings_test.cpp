@@ -1,9 +1,11 @@
 // Checks the cases under tests/rules/enzyme against the real Jest.
 
+#include "base/assets.h"
 #include "enzyme/shop.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/mutation_runner.h"
 #include "recipes/enzyme/probe_json.h"
+#include "recipes/enzyme/stub_recording.h"
 #include "rules/rule_case.h"
 
 namespace regreen::enzyme {
@@ -16,7 +18,11 @@ Json normalised(const RunResult& run, const std::string& folder) {
   RunResult kept{.has_jest_dom = run.has_jest_dom,
                  .uses = run.uses,
                  .dom_snapshots = run.dom_snapshots,
-                 .snapshot_candidates = run.snapshot_candidates};
+                 .snapshot_candidates = run.snapshot_candidates,
+                 .updating_statements = run.updating_statements,
+                 .stub_plans = run.stub_plans,
+                 .uses_with_stubs = run.uses_with_stubs,
+                 .dom_snapshots_with_stubs = run.dom_snapshots_with_stubs};
   for (const auto& path : run.loaded) {
     if (path.starts_with(folder)) kept.loaded.push_back("src/" + path.substr(folder.size()));
   }
@@ -36,7 +42,8 @@ void check_recordings(const Shop& shop) {
     const RuleCase rule_case("enzyme", name);
     const std::string path = rule_case.target(folder_of(name));
     const TestFile before(path, decoded(shop.read(path)), read);
-    const RunResult run = must(runner.run({before}, {whole_file(before), whole_file(before, "enzyme")}));
+    RunResult run = must(runner.run({before}, {whole_file(before), whole_file(before, "enzyme")}));
+    must(add_recording_with_stubs(runner, {before}, run));
     EXPECT_EQ(run.error, "");
     for (const auto& test : run.tests) EXPECT_FALSE(test.round == 0 && test.outcome == Outcome::failed) << test.message;
     rule_case.expect_recording(normalised(run, folder_of(name)));
@@ -54,6 +61,8 @@ TEST(RuleCases, MatchTheRealProbeAndPassAfterRewriting) {
   if (is_updating_recordings()) return;  // after/ is out of date until the rules have run on the new recordings
 
   for (const auto& [path, text] : after) shop.write(path, text);
+  for (const auto& name : RuleCase::names("enzyme"))
+    shop.write(folder_of(name) + "componentHelpers.ts", std::string(asset("enzyme/templates/componentHelpers.ts")));
   const Exit jest = must(run({{"node_modules/.bin/jest", "--ci", "--runInBand"}, {}, shop.root()}));
   EXPECT_TRUE(jest.ok()) << jest.output;
 }

@@ -2,6 +2,8 @@
 
 #include "propose/saved_text.h"
 #include "recipes/enzyme/probe_json.h"
+#include "recipes/enzyme/rules/conversion.h"
+#include "recipes/enzyme/rules/rule_list.h"
 #include "recipes/enzyme/rules/rules.h"
 #include "rules/rule_case.h"
 
@@ -17,18 +19,19 @@ Packages packages_for(const Json& options) {
   return {.react = version("react", {16, 14}),
           .jest = version("jest", {29, 7}),
           .testing_library = version("@testing-library/react", {12, 1}),
-          .jest_dom = version("@testing-library/jest-dom", {5, 17})};
+          .jest_dom = version("@testing-library/jest-dom", {5, 17}),
+          .user_event = version("@testing-library/user-event", {0, 0})};
 }
 
 Reader reader_of(const FileTexts& files) {
   return [&files](const std::string& path) { return files.contains(path) ? Content(files.at(path)) : Content(); };
 }
 
-// The judge's verdict when a mutant survives the first test of the rewritten file.
-Attempt rejected(const std::string& path, const ChangeSet& change) {
+// The judge's verdict when `check` objects to the first test of the rewritten file.
+Attempt rejected(const std::string& check, const std::string& path, const ChangeSet& change) {
   const TestFile proposed(path, decoded(*change.at(path).after));
   const int line = proposed.cases().front().node().line();
-  return {.change = change, .verdict = {.objections = {{"parity", "A mutant survives.", path, line}}}};
+  return {.change = change, .verdict = {.objections = {{check, "It is wrong.", path, line, "what the test printed"}}}};
 }
 
 Strings reasons_for_remaining_tests(const Proposer& rules, const TestFile& after) {
@@ -56,15 +59,33 @@ TEST_P(EnzymeRules, Rewrite) {
   std::optional<ChangeSet> change = must(rules->next({}, {}));
   for (int left = rule_case.options().value("rejections", 0); left > 0; --left) {
     ASSERT_TRUE(change) << "The rules gave up before the last rejection.";
-    change = must(rules->next({}, rejected(path, *change)));
+    change = must(rules->next({}, rejected(rule_case.options().value("check", "parity"), path, *change)));
   }
 
   FileTexts changed;
-  for (const auto& [name, file] : change.value_or(ChangeSet())) changed[name] = *file.after;
+  for (const auto& [name, file] : change.value_or(ChangeSet())) {
+    // The module of helpers is the same in every case, so it is not stored.
+    if (!contains(name, kHelpersModule)) changed[name] = *file.after;
+  }
   FileTexts result = changed;
   result.insert(files.begin(), files.end());
   const TestFile after(path, decoded(result.at(path)), reader_of(result));
   rule_case.expect_result("src/", changed, reasons_for_remaining_tests(*rules, after));
+}
+
+TEST(EnzymeRuleList, EachRuleAppliesInSomeCase) {
+  std::set<std::string_view> unused = rule_names();
+  for (const auto& name : RuleCase::names("enzyme")) {
+    const RuleCase rule_case("enzyme", name);
+    const FileTexts files = rule_case.before("src/");
+    const TestFile before(rule_case.target("src/"), decoded(files.at(rule_case.target("src/"))), reader_of(files));
+    const auto recording = rule_case.recording().get<RunResult>();
+    const Packages packages = packages_for(rule_case.options());
+    CaseStrategies strategies;
+    for (const auto& test : before.cases()) strategies[test.index] = {};
+    for (const auto rule : convert(RewriteContext({before, recording, packages}), strategies).rules) unused.erase(rule);
+  }
+  EXPECT_THAT(unused, ::testing::IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(, EnzymeRules, ::testing::ValuesIn(RuleCase::names("enzyme")),

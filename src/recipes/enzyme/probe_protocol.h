@@ -90,8 +90,9 @@ struct TreeNode {
   std::string kind;  // "host", "text", "class", "function", or "object" for a memo or a forwardRef
   ElementIndexes elements;
   bool is_stub = false;
-  int copies = 0;    // in a mounted tree, how many nodes have this component
-  int position = 0;  // among those
+  bool is_own = false;  // in a mounted tree, an element that the root component has returned itself
+  int copies = 0;       // in a mounted tree, how many nodes have this component
+  int position = 0;     // among those
 
   bool is_host() const { return kind == "host"; }
 };

@@ -6,9 +6,14 @@ const { ignoringErrors } = require("./cleanup.cjs");
 /** @param {Element} top @returns {Element[]} */
 const allOf = (top) => [top, ...top.querySelectorAll("*")];
 
+/** @param {Element} element */
+const kindOf = (element) => element.getAttribute("role") ?? element.localName;
+
 class DomSnapshots {
   /** @type {Map<string, {number: number, copies: Element[]}>} */
   #byHtml = new Map();
+  /** The tag and the role of each element that a test has looked at. @type {Set<string>} */
+  #kindsInUse = new Set();
 
   /** @param {Element[]} tops @returns {{number: number, elements: Element[]}} */
   take(tops) {
@@ -19,20 +24,25 @@ class DomSnapshots {
     return { number: snapshot.number, elements: tops.flatMap(allOf) };
   }
 
+  /** @param {Element[]} elements */
+  noteUse(elements) {
+    for (const element of elements) this.#kindsInUse.add(kindOf(element));
+  }
+
   /** @param {any} library @param {Document} document */
   describeAll(library, document) {
     return [...this.#byHtml].map(([html, { copies }]) => {
       const wrapper = document.body.appendChild(document.createElement("div"));
       for (const copy of copies) wrapper.appendChild(copy);
-      const elements = describe(library, wrapper);
+      const elements = describe(library, wrapper, this.#kindsInUse);
       document.body.removeChild(wrapper);
       return { html, elements };
     });
   }
 }
 
-/** @param {any} library @param {Element} wrapper */
-function describe(library, wrapper) {
+/** @param {any} library @param {Element} wrapper @param {Set<string>} kindsInUse */
+function describe(library, wrapper, kindsInUse) {
   const elements = [...wrapper.querySelectorAll("*")];
   const numbers = new Map(elements.map((element, number) => [element, number]));
   const facts = elements.map((element) => ({
@@ -61,10 +71,13 @@ function describe(library, wrapper) {
   const implicit = Object.keys(ignoringErrors(() => library.getRoles(wrapper, { hidden: true })) ?? {});
   const explicit = facts.flatMap(({ attributes }) => attributes.role?.split(" ") ?? []);
   for (const role of new Set([...implicit, ...explicit].filter((name) => name && name !== "generic"))) {
-    for (const element of library.queryAllByRole(wrapper, role, { hidden: true, name: recordingMatcher("name") })) {
-      factsOf(element).roles.push(role);
+    /** @type {Element[]} */
+    const found = library.queryAllByRole(wrapper, role, { hidden: true });
+    for (const element of found) factsOf(element).roles.push(role);
+    // Names and visibility need computed styles, which are very slow under a large style sheet.
+    if (!found.some((element) => kindsInUse.has(kindOf(element)))) continue;
+    for (const element of library.queryAllByRole(wrapper, role, { hidden: true, name: recordingMatcher("name") }))
       factsOf(element).hidden = library.isInaccessible?.(element) ?? false;
-    }
   }
   library.queryAllByText(wrapper, recordingMatcher("text"));
   const labels = facts.flatMap(({ tag, text, attributes }) =>

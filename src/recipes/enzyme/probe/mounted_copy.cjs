@@ -7,10 +7,14 @@ const { canBeStubbed, childrenOf, descendantsOf, displayNameOf, nodesOf, outermo
 /** @typedef {import("./nodes.cjs").Enzyme} Enzyme */
 
 /**
- * Ways to match a node with its mounted copy after a parent has cloned it, the strictest first.
+ * Ways to match a node with its mounted copy, the strictest first. A parent may have cloned it with other props.
  * @type {((node: Enzyme, other: Enzyme) => boolean)[]}
  */
 const MATCHERS = [
+  (node, other) => node.props === other.props.element?.props,
+  (node, other) =>
+    Object.keys(node.props).every((name) => name === "children" || Object.is(node.props[name], other.props[name])) &&
+    (typeof node.props.children === "object" || node.props.children === other.props.children),
   (node, other) => node.props.children === other.props.children && node.props.className === other.props.className,
   (node, other) => node.props.className === other.props.className,
   () => true,
@@ -26,8 +30,6 @@ class MountedCopy {
   dives = new WeakMap();
   /** @type {Enzyme} */
   #mounted;
-  /** The props of each copied element's original. @type {WeakMap<object, object>} */
-  #originals = new WeakMap();
   /** The mounted node for each original, by its props. @type {WeakMap<object, Enzyme>} */
   #nodes = new WeakMap();
   /** The wrappers whose output is mounted, each with that output. @type {[Enzyme, Enzyme[]][]} */
@@ -58,6 +60,9 @@ class MountedCopy {
     return this.React.createElement("component-stub", attributes, children);
   };
 
+  /** Stands for a child that a test has dived into. @param {Enzyme} props */
+  #Dive = ({ children }) => children ?? null;
+
   /** Mounts the output of a shallow wrapper, unless that is already there. @param {Enzyme} wrapper */
   show(wrapper) {
     /** @param {[Enzyme, Enzyme[]]} shown */
@@ -67,7 +72,7 @@ class MountedCopy {
       this.#shown = [];
       this.#error = undefined;
       try {
-        this.#pairAll(this.mount(this.#outputOf(wrapper)));
+        this.#pair(nodesOf(wrapper), this.mount(this.#outputOf(wrapper)));
       } catch (error) {
         this.#error = error;
       }
@@ -137,43 +142,28 @@ class MountedCopy {
     const key = element.key ?? undefined;
     const dive = this.dives.get(props);
     const children = dive ? this.#outputOf(dive) : this.#copy([props.children].flat());
-    let copy;
-    if (canBeStubbed(type) && this.isStubbed(displayNameOf(type))) {
-      copy = React.createElement(this.#Stub, { element, key }, ...children.filter(isRenderable));
-    } else if (dive) {
-      copy = React.createElement((/** @type {Enzyme} */ given) => given.children ?? null, { key }, ...children);
-    } else {
-      copy = React.createElement(type, { ...props, key }, ...(typeof props.children === "object" ? children : []));
-    }
-    this.#originals.set(copy.props, props);
-    return copy;
+    if (canBeStubbed(type) && this.isStubbed(displayNameOf(type)))
+      return React.createElement(this.#Stub, { element, key }, ...children.filter(isRenderable));
+    if (dive) return React.createElement(this.#Dive, { element, key }, ...children);
+    return React.createElement(type, { ...props, key }, ...(typeof props.children === "object" ? children : []));
   }
 
-  /** @param {Enzyme} top */
-  #pairAll(top) {
-    const paired = new Map(descendantsOf(top).map((node) => [this.#originals.get(node.props), node]));
-    /** @param {Enzyme[]} nodes @param {Enzyme} parent */
-    const pair = (nodes, parent) => {
-      /** @type {Enzyme[] | undefined} */
-      let free;
-      for (const node of nodes.filter(({ props }) => props)) {
-        let mounted = paired.get(node.props);
-        if (!mounted) {
-          free ??= descendantsOf(parent).filter(({ props }) => !this.#originals.has(props));
-          const alike = free.filter(({ type, props }) =>
-            [node.type, node.type?.type].includes(type === this.#Stub ? props.element.type : type),
-          );
-          mounted = MATCHERS.map((matches) => alike.find((other) => matches(node, other))).find(Boolean);
-          const taken = new Set(mounted ? [mounted, ...descendantsOf(mounted)] : []);
-          free = free.filter((other) => !taken.has(other));
-        }
-        if (mounted) this.#nodes.set(node.props, mounted);
-        else this.#nodes.delete(node.props);
-        const dive = this.dives.get(node.props);
-        pair(dive ? nodesOf(dive) : childrenOf(node), mounted ?? parent);
-      }
-    };
-    pair(this.#shown[0][1], top);
+  /** @param {Enzyme[]} nodes @param {Enzyme} parent The mounted node that holds their copies. */
+  #pair(nodes, parent) {
+    /** @param {Enzyme} node */
+    const typeOf = ({ type, props }) => (type === this.#Stub || type === this.#Dive ? props.element.type : type);
+    // A direct child is the likelier match than a node that some real child has rendered.
+    let free = [...new Set([...childrenOf(parent), ...descendantsOf(parent)])];
+    for (const node of nodes.filter(({ props }) => props)) {
+      const alike = free.filter((other) => [node.type, node.type?.type].includes(typeOf(other)));
+      const mounted = MATCHERS.map((matches) => alike.find((other) => matches(node, other))).find(Boolean);
+      if (mounted) this.#nodes.set(node.props, mounted);
+      else this.#nodes.delete(node.props);
+      const dive = this.dives.get(node.props);
+      this.#pair(dive ? nodesOf(dive) : childrenOf(node), mounted ?? parent);
+      const taken = new Set(mounted ? [mounted, ...descendantsOf(mounted)] : []);
+      free = free.filter((other) => !taken.has(other));
+    }
   }
 }
 

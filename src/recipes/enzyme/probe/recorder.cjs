@@ -20,7 +20,8 @@ function versionOf({ wrapper, dives, container }) {
   if (isStatic(wrapper)) return [];
   /** @param {Enzyme} some */
   const outputOf = (some) => [field(some, "renderer").getNode()?.rendered].flat()[0]?.props;
-  return isShallow(wrapper) ? [wrapper, ...dives.keys()].map(outputOf) : [outputOf(wrapper), container?.innerHTML];
+  if (isShallow(wrapper)) return [wrapper, ...dives.keys()].map(outputOf);
+  return [nodesOf(wrapper)[0]?.instance?.state, container?.innerHTML];
 }
 
 class Recorder {
@@ -115,7 +116,9 @@ class Recorder {
   afterStatement(site) {
     for (const [root, before] of this.#versions.get(site) ?? []) {
       const now = this.#versionOf(root);
-      if (before.some((part, index) => part !== now[index])) this.#updating.add(site);
+      if (before.every((part, index) => part === now[index])) continue;
+      this.#updating.add(site);
+      if (isShallow(root.wrapper)) this.#renderAgain(root);
     }
   }
 
@@ -173,6 +176,16 @@ class Recorder {
   /** @param {Root} root */
   #versionOf(root) {
     return /** @type {unknown[]} */ (ignoringErrors(() => versionOf(root)) ?? []);
+  }
+
+  /** The new output may hold a child that throws, although the test never looks at it. @param {Root} root */
+  #renderAgain(root) {
+    try {
+      for (const wrapper of [root.wrapper, ...root.dives.keys()]) wrapper.getNodesInternal();
+      this.roots.refresh(root);
+    } catch {
+      this.#record(root.site, "mount", root.wrapper, [undefined, root.options], root.wrapper);
+    }
   }
 
   /** @param {number} site @param {Enzyme} wrapper @param {unknown[]} args */
@@ -254,6 +267,8 @@ class Recorder {
       this.roots.refresh(root);
       const { number, elements } = this.#domSnapshots.take(this.#topElements());
       const observed = this.observer.observe({ member, wrapper, first: args[0], result }, elements);
+      const seen = [...observed.receiver, ...observed.selected].flatMap((node) => node.elements);
+      this.#domSnapshots.noteUse(seen.map((index) => elements[index]));
       this.#uses.push({ ...use, ...observed, dom_snapshot: number });
     } catch (error) {
       this.#uses.push({ ...use, problem: String(/** @type {Error} */ (error).message).split("\n")[0] });

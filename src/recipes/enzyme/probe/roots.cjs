@@ -24,6 +24,7 @@ class Root {
     this.site = site;
     this.wrapper = wrapper;
     this.element = isStatic(wrapper) ? element : field(wrapper, "unrendered");
+    this.options = options;
     this.context = options?.context ?? {};
     this.views.add(wrapper);
   }

@@ -79,14 +79,21 @@ Rewrite copy_of(Rewriter& rewriter, const Access& access) {
   return fmt::format("{}({})[{}]", rewriter.helper("copiesOf"), name, index);
 }
 
-bool is_stubbed(const Rewriter& rewriter, const Access& access) {
-  return access.always(
-      [&](const WrapperAccess& use) { return rewriter.task.renderings.stubbed.contains(use.root_site); });
+// Whether the React elements behind the wrapper can be read. The rendering then keeps them.
+bool observe_elements(Rewriter& rewriter, const Access& access) {
+  const auto can_keep_them = [&](const WrapperAccess& use) {
+    return use.is_shallow ? rewriter.task.renderings.stubbed.contains(use.root_site)
+                          : !use.is_root && use.root_site != 0 && std::ranges::all_of(use.receiver, &TreeNode::is_own);
+  };
+  if (!access.always(can_keep_them)) return false;
+  for (const WrapperAccess* use : access.uses) rewriter.needs.renderings.observed.insert(use->root_site);
+  return true;
 }
 
 Rewrite latest_render_of_dive(Rewriter& rewriter, const Access& access) {
   const std::string& name = access.uses.front()->dived_into;
-  if (!is_stubbed(rewriter, access) || !access.always([&](const WrapperAccess& use) { return use.dived_into == name; }))
+  if (!observe_elements(rewriter, access) ||
+      !access.always([&](const WrapperAccess& use) { return use.dived_into == name; }))
     return cannot(Cause::not_in_dom, "it looks into {}, which has no stub", name);
   TRY(keep_effects(rewriter, access));
   return fmt::format("{}({})", rewriter.helper("latestRenderOf"), rewriter.context.quoted(name));
@@ -100,7 +107,8 @@ Rewrite instance_through_ref(Rewriter& rewriter, const Access& access) {
   const Node element = js::unwrapped(rendered[0]);
   const Binding* renderer = rewriter.file.binding_of(rendered.callee);
   const auto is_ref = [](const Node& attribute) { return attribute.text().starts_with("ref="); };
-  if (rewriter.context.is_typed || renderings.stubbed.contains(site) || renderings.controlled.contains(site) ||
+  if (rewriter.context.is_typed || renderings.stubbed.contains(site) || renderings.observed.contains(site) ||
+      renderings.controlled.contains(site) ||
       !access.always([&](const WrapperAccess& use) { return use.root_site == site; }) || !js::is_jsx(element) ||
       renderer == nullptr || !is_enzyme_package(renderer->module()) ||
       rewriter.file.case_around(element.span()) == nullptr ||
@@ -127,7 +135,7 @@ Rewrite props_of(Rewriter& rewriter, const Access& access) {
     return fmt::format("{}({})", rewriter.helper("propsOf"), TRY(receiver(rewriter, access)));
   if (access.is_on_root() && !access.uses.front()->is_shallow)
     return TRY(controlled_view_of(rewriter, access)) + ".props()";
-  if (access.is_on(&TreeNode::is_host) && is_stubbed(rewriter, access))
+  if (access.is_on(&TreeNode::is_host) && observe_elements(rewriter, access))
     return fmt::format("{}({})", rewriter.helper("propsOf"), TRY(receiver(rewriter, access)));
   return TRY(copy_of(rewriter, access)) + ".props";
 }
@@ -160,7 +168,7 @@ Rewrite copies_of(Rewriter& rewriter, const Access& access) {
 
 Rewrite output_of(Rewriter& rewriter, const Access& access) {
   if (!access.uses.front()->dived_into.empty()) return TRY(latest_render_of_dive(rewriter, access)) + ".output";
-  if (!is_stubbed(rewriter, access))
+  if (!observe_elements(rewriter, access))
     return cannot(Cause::not_in_dom, "it reads React elements, which the DOM does not show");
   if (access.is_on_root()) return TRY(controlled_view_of(rewriter, access)) + ".output()";
   if (access.is_on([](const TreeNode& node) { return node.kind != "text"; }))
@@ -172,7 +180,7 @@ Rewrite output_of(Rewriter& rewriter, const Access& access) {
 Rewrite read_react_element(Rewriter& rewriter, const Access& access) {
   if (access.name == "get") {
     if (access.is_on_root()) return output_of(rewriter, access);
-    if (!is_stubbed(rewriter, access))
+    if (!observe_elements(rewriter, access))
       return cannot(Cause::not_in_dom, "it reads React elements, which the DOM does not show");
     return fmt::format("{}({}[{}])", rewriter.helper("elementOf"),
                        TRY(receiver(rewriter, access, {Shape::list, Purpose::count})), TRY(rewriter.print(access[0])));

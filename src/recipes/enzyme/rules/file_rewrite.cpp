@@ -21,8 +21,12 @@ class FileRewriter {
         shared_(shared),
         strategies_(strategies),
         renderings_(renderings) {
-    for (const auto& [index, strategy] : strategies) moving_.insert(index);
-    pushed_ = set_up_to_push_down(file_, shared, moving_);
+    std::set<int> on_hooks;
+    for (const auto& [index, strategy] : strategies) {
+      moving_.insert(index);
+      if (!strategy.calls_its_set_up) on_hooks.insert(index);
+    }
+    pushed_ = set_up_to_push_down(file_, shared, moving_, on_hooks);
   }
 
   FileRewrite rewrite() {

@@ -11,6 +11,7 @@ struct CaseStrategy {
 
   QueryStrategy queries = QueryStrategy::idiomatic;
   Stubs stubs = Stubs::if_needed;
+  bool calls_its_set_up = false;  // even where the hook could stay
   bool silences_effects = false;  // what the component's effects call never answers
 };
 

@@ -14,6 +14,7 @@ std::string without_types(const Node& code) {
                          node.field("declaration").kind() == "type_alias_declaration" ||
                          node.field("pattern").text() == "this";
     if (is_type) return "";
+    if (node.kind() == "optional_parameter") return std::string(node.field("pattern").text());
     const Node inner = node.kind() == "parenthesized_expression" ? node.named_children().front() : node;
     if (inner.kind() == "as_expression") return without_types(inner.named_children().front());
     return {};

@@ -26,7 +26,7 @@ const Element* sample_element(const QueryMatches& matches) {
   return some != matches.end() ? &some->first() : nullptr;
 }
 
-std::vector<Query> candidates_for(const Element& element, const QueryRules& rules) {
+std::vector<Query> candidates_for(const Element& element, const QueryRules& rules, bool is_for_absence) {
   const auto is_usable = [&](const std::string& text) {
     return !text.empty() && text.size() <= kMaxQueryTextLength && rules.may_use(text);
   };
@@ -35,7 +35,12 @@ std::vector<Query> candidates_for(const Element& element, const QueryRules& rule
   std::vector<Query> queries;
   for (const auto& role : element.roles) {
     if (js::is_one_of(role, {"presentation", "none", "document"})) continue;
-    for (const auto& name : is_usable(element.name) ? Strings{element.name, ""} : Strings{""}) {
+    // A name would narrow a test for absence. A number is more likely a state than a name.
+    static const Regex number(R"([\d.,]+)");
+    const bool prefers_name = !is_for_absence && !number.matches(element.name);
+    for (const auto& name : !is_usable(element.name) ? Strings{""}
+                            : prefers_name           ? Strings{element.name, ""}
+                                                     : Strings{"", element.name}) {
       queries.push_back({"Role", role, name, 0, element.hidden});
       if (role == "heading") queries.push_back({"Role", role, name, heading_level(element), element.hidden});
     }
@@ -152,7 +157,7 @@ std::optional<Query> find_accessible_query(const QueryMatches& matches, const Qu
   }
   const bool is_css =
       !own.empty() && std::ranges::all_of(matches, [&](const QueryMatch& match) { return match.use->selector == own; });
-  for (Query query : candidates_for(*sample, rules)) {
+  for (Query query : candidates_for(*sample, rules, any_empty(matches))) {
     if (!keeps_selectors(query, *sample, rules)) {
       if (!is_css || !js::is_one_of(query.by, {"Text", "LabelText"})) continue;
       query.selector = own;

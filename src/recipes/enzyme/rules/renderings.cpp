@@ -72,11 +72,12 @@ std::string array_of_strings(const RewriteContext& context, const Strings& texts
 
 std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::string& element) {
   const Renderings& renderings = rewriter.task.renderings;
-  const StubPlan* plan = rewriter.context.uses.stub_plan_at(site);
-  if (plan == nullptr || !renderings.stubbed.contains(site)) return element;
-  const Strings& stubs = renderings.fully_stubbed.contains(site) ? plan->children : plan->stubs;
+  const StubPlan* found = renderings.stubbed.contains(site) ? rewriter.context.uses.stub_plan_at(site) : nullptr;
+  const StubPlan plan = found != nullptr ? *found : StubPlan();
+  const Strings& stubs = renderings.fully_stubbed.contains(site) ? plan.children : plan.stubs;
+  if (stubs.empty() && plan.opened.empty() && !renderings.observed.contains(site)) return element;
   return fmt::format("{}({}, {}{})", rewriter.helper("withStubs"), element, array_of_strings(rewriter.context, stubs),
-                     plan->opened.empty() ? "" : ", " + array_of_strings(rewriter.context, plan->opened));
+                     plan.opened.empty() ? "" : ", " + array_of_strings(rewriter.context, plan.opened));
 }
 
 std::string render_function(Rewriter& rewriter, bool is_controlled) {

@@ -83,7 +83,7 @@ Rewrite rerender_with_element(Rewriter& rewriter, const Access& access) {
   const Binding* renderer = rewriter.file.binding_of(rendered.callee);
   const auto is_plain = [&](const WrapperAccess& use) { return use.root_site == site && use.dived_into.empty(); };
   const auto changes = changes_up_to(rewriter, access);
-  if (!changes || !access.always(is_plain) || renderings.stubbed.contains(site) ||
+  if (!changes || !access.always(is_plain) || renderings.stubbed.contains(site) || renderings.observed.contains(site) ||
       renderings.controlled.contains(site) || (renderer != nullptr && !is_enzyme_package(renderer->module())) ||
       !can_repeat(rewriter.file, element, access.node))
     return other_form();

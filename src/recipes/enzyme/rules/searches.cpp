@@ -59,7 +59,8 @@ std::vector<SearchScope> scopes_for(Rewriter& rewriter, const Access& access, co
 
 // A search that found nothing gives no element to build a query from, so other searches for the same thing count too.
 QueryMatches with_samples(const Rewriter& rewriter, QueryMatches matches) {
-  if (!all_have(matches, 0) || matches.front().use->arguments.empty()) return matches;
+  if (!all_have(matches, 0) || matches.front().use->arguments.empty() || matches.front().use->member.ends_with("Where"))
+    return matches;
   const WrapperAccess& use = *matches.front().use;
   Uses others = rewriter.context.uses.alongside(use);
   std::erase_if(others, [&](const WrapperAccess* other) {
@@ -159,7 +160,7 @@ Rewrite select_by_accessible_query(Rewriter& rewriter, const Access& access, Wan
   const QueryMatches matches = TRY(found_by(rewriter, access, wanted));
   // A query for what was found in some executions cannot follow a selector that varies.
   const auto is_same = [&](const WrapperAccess& use) { return use.selector == access.uses.front()->selector; };
-  if (!access.always(is_same)) return other_form();
+  if (!access.always(is_same) || (access.name == "filterWhere" && all_have(matches, 0))) return other_form();
   // The name is what such a search narrows by, so it may also narrow a count.
   if ((access[0].kind() == "object" || access.name.ends_with("Where")) && wanted.purpose == Purpose::count)
     wanted.purpose = Purpose::any;
@@ -182,7 +183,8 @@ Rewrite select_stubs(Rewriter& rewriter, const Access& access, Wanted wanted) {
                                     use.selector != use.arguments[0].text));
     return names_component && rewriter.task.renderings.stubbed.contains(use.root_site);
   };
-  if (!access[0] || !access.always(is_of_stubs)) return other_form();
+  if (!access[0] || access.name.ends_with("Where") || access.name == "not" || !access.always(is_of_stubs))
+    return other_form();
   const QueryMatches matches = TRY(found_by(rewriter, access, wanted));
   for (const SearchScope& scope : scopes_for(rewriter, access, matches)) {
     if (!fits(scope.matches,

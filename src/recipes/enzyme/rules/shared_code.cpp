@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/regex.h"
+
 namespace regreen::enzyme {
 namespace {
 
@@ -65,14 +67,14 @@ std::vector<SharedCode> code_shared_by(const RewriteContext& context, const std:
 }
 
 std::set<const SharedCode*> set_up_to_push_down(const TestFile& file, const std::vector<SharedCode>& shared,
-                                                const std::set<int>& moving) {
+                                                const std::set<int>& moving, const std::set<int>& on_hooks) {
   std::set<const SharedCode*> pushed;
   for (const auto& code : shared) {
     const auto moves = [&](int index) { return moving.contains(index); };
     if (!code.is_set_up() || std::ranges::none_of(code.users, moves)) continue;
     const Node scope = js::statement_around(code.node).parent();
     const auto is_left_out = [&](const Case& test) {
-      return scope.holds(test.node()) && !(code.users.contains(test.index) && moves(test.index));
+      return scope.holds(test.node()) && !(code.users.contains(test.index) && on_hooks.contains(test.index));
     };
     // What ran after such code must still run after it.
     const auto must_precede = [&](const SharedCode* earlier) {
@@ -101,8 +103,11 @@ std::string with_calls_in_cases(const RewriteContext& context, const std::string
     if (body.kind() == "statement_block") {
       edits.push_back({{body.span().begin + 1, body.span().begin + 1}, lines});
     } else {
+      const bool is_plain_assertion =
+          body.text().starts_with("expect(") && !Regex(R"(\.(resolves|rejects)\.)").search(body.text());
       edits.push_back(
-          {body.span(), fmt::format("{{{}{}return {}{}\n{}}}", lines, margin, body.text(), context.semicolon, outer)});
+          {body.span(), fmt::format("{{{}{}{}{}{}\n{}}}", lines, margin, is_plain_assertion ? "" : "return ",
+                                    body.text(), context.semicolon, outer)});
     }
   }
   return apply_edits(text, edits);

@@ -25,9 +25,9 @@ struct SharedCode {
 std::vector<SharedCode> code_shared_by(const RewriteContext& context, const std::set<int>& cases);
 
 // The set-up that cannot stay in a hook, since it would also run for cases that do not move or do not use it. Each case
-// must call such code itself.
+// must call such code itself. `on_hooks` has those of the moving cases that may keep their hooks.
 std::set<const SharedCode*> set_up_to_push_down(const TestFile& file, const std::vector<SharedCode>& shared,
-                                                const std::set<int>& moving);
+                                                const std::set<int>& moving, const std::set<int>& on_hooks);
 
 // `text` with these statements at the start of its cases, by their indexes.
 std::string with_calls_in_cases(const RewriteContext& context, const std::string& text,

@@ -65,8 +65,14 @@ std::string act_code(const Rewriter& rewriter, const Node& place, const std::str
 std::string within_act_if_needed(Rewriter& rewriter, const Node& statement, const std::string& text) {
   const Original& original = rewriter.context.original;
   const std::vector<int>& updating = original.recording.updating_statements;
-  if (statement.kind() != "expression_statement" || !std::ranges::binary_search(updating, site_of(statement)))
-    return text;
+  if (statement.kind() != "expression_statement" || !js::call_at(statement.named_children().front())) return text;
+  // From React 18, a test would not see an update that a broken component makes outside act().
+  static const Regex calls_component(R"(^(propsOf|latest\w+Of|copiesOf)\(|^[\w.]+\.(instance\(\)|current)\.)");
+  static const Regex is_about_test(R"(^(expect|jest|done|assert)\b|\.(mock[A-Z]\w*|forEach|map|then)\()");
+  const bool may_update = original.packages.react.major >= 18 && !is_about_test.search(text) &&
+                          rewriter.file.case_around(statement.span()) != nullptr &&
+                          (calls_component.search(text) || !rewriter.is_idiomatic());
+  if (!may_update && !std::ranges::binary_search(updating, site_of(statement))) return text;
   static const Regex wraps_itself(
       R"(\b(act|rtlAct|fireEvent|userEvent|rerender|render\w*|setProps|setContext|unmount)[.(])");
   if (text.starts_with(kRemoved) || wraps_itself.search(text)) return text;

@@ -180,6 +180,17 @@ class Tidier {
     return edits;
   }
 
+  // Two ways to say that a wrapper is there may have become the same assertion.
+  static Edits without_repeated_assertions(const TestFile& file, const std::string& original) {
+    Edits edits;
+    for (const auto& statement : js::all_of_kind(file.root(), "expression_statement")) {
+      if (statement.text().starts_with("expect(") && statement.text() == statement.previous().text() &&
+          !contains(original, statement.text()))
+        edits.push_back(removal(statement));
+    }
+    return edits;
+  }
+
   static Edits made_async(const TestFile& file) {
     std::set<std::size_t> starts;
     for (const auto& test : file.cases()) {
@@ -302,6 +313,7 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
   for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
   edit(Tidier::made_async);
   edit([&](const TestFile& file) { return Tidier::without_needless_syntax(file, before.text()); });
+  edit([&](const TestFile& file) { return Tidier::without_repeated_assertions(file, before.text()); });
   edit(Tidier::destructured);
   edit(Tidier::renamed);
   edit(Tidier::without_aliases);

@@ -64,8 +64,8 @@ Rewrite assert_contains_stub(Rewriter& rewriter, const Access& access, const Cla
   const auto truth = expected_truth(claim);
   const Node element = js::unwrapped(access[0]);
   const Node name = js::opening_of(element).field("name");
-  const bool is_of_component =
-      access.uses.front()->arguments.at(0).type == "element" && (!js::is_jsx(element) || !js::names_in(name).empty());
+  const Value& given = access.uses.front()->arguments.at(0);
+  const bool is_of_component = given.type == "element" && !given.text.empty();
   if (!truth || !is_of_component || !access.always(&WrapperAccess::is_shallow)) return other_form();
   if (!access.always(
           [&](const WrapperAccess& use) { return rewriter.task.renderings.stubbed.contains(use.root_site); }))

@@ -27,8 +27,9 @@ function nameOf(type: any): string {
   return String(type.$$typeof).includes("provider") ? "ContextProvider" : "ContextConsumer";
 }
 
-const refFor = (element: any) => (node: Element | null) => {
+const refFor = (element: any, own?: any) => (node: Element | null) => {
   if (node) reactElements.set(node, element);
+  if (own) Object.assign(own, { current: node });
 };
 
 // Shows the name of `element` as a test id, and its texts and numbers as attributes.
@@ -83,7 +84,9 @@ export function withStubs(element: React.ReactElement, stubs: string[], opened: 
     if (stubs.includes(name))
       return React.createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
     if (name === "ContextConsumer") return React.cloneElement(child, {}, (value: any) => replace(props.children(value)));
-    const ref = typeof type === "string" && !(child as any).ref ? { ref: refFor(child) } : {};
+    // A callback would be called again after each render if it were wrapped.
+    const { ref: own } = child as any;
+    const ref = typeof type === "string" && (!own || typeof own === "object") ? { ref: refFor(child, own) } : {};
     return React.cloneElement(child, ref, ...(typeof props.children === "object" ? children : []));
   }
 
@@ -98,7 +101,7 @@ export function stubsOf(component: any, container: Element = document.body): HTM
   });
 }
 
-/** The React element behind a stub, or behind a DOM element with no ref that the component has returned. */
+/** The React element behind a stub, or behind a DOM element that the component has returned with no callback as its ref. */
 export const elementOf = (node: any): any => reactElements.get(node);
 
 export const propsOf = (node: any): any => elementOf(node).props;

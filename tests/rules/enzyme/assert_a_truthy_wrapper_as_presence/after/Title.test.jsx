@@ -5,5 +5,5 @@ import Title from "./Title";
 
 it("has a heading", () => {
   render(<Title text="Tea" />);
-  expect(screen.getByRole("heading")).toBeInTheDocument();
+  expect(screen.getByRole("heading", { name: "Tea", level: 1 })).toBeInTheDocument();
 });

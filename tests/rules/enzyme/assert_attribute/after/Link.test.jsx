@@ -5,5 +5,5 @@ import Link from "./Link";
 
 it("points at its target", () => {
   render(<Link to="/help" />);
-  expect(screen.getByRole("link")).toHaveAttribute("href", "/help");
+  expect(screen.getByRole("link", { name: "Help" })).toHaveAttribute("href", "/help");
 });

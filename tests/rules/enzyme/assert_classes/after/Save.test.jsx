@@ -8,5 +8,5 @@ it("looks busy", () => {
   const button = screen.getByRole("button");
   expect(button).toHaveClass("busy");
   expect(button).toHaveClass("save busy", { exact: true });
-  expect(button).toHaveClass("save");
+  expect(button.className.includes("save")).toBe(true);
 });

@@ -5,5 +5,5 @@ import Save from "./Save";
 
 it("is disabled while busy", () => {
   render(<Save busy />);
-  expect(screen.getByRole("button")).toBeDisabled();
+  expect(screen.getByRole("button", { name: "Save" })).toBeDisabled();
 });

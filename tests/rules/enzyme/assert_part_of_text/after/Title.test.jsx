@@ -5,5 +5,5 @@ import Title from "./Title";
 
 it("mentions tea", () => {
   render(<Title text="Green tea" />);
-  expect(screen.getByRole("heading")).toHaveTextContent("tea");
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent("tea");
 });

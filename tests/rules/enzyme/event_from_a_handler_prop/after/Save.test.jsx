@@ -5,6 +5,6 @@ import Save from "./Save";
 it("saves", () => {
   const onSave = jest.fn();
   render(<Save onSave={onSave} />);
-  fireEvent.click(screen.getByRole("button"));
+  fireEvent.click(screen.getByRole("button", { name: "Save" }));
   expect(onSave).toHaveBeenCalledTimes(1);
 });

@@ -5,6 +5,6 @@ import Counter from "./Counter";
 
 it("counts by key", () => {
   const { container } = render(<Counter start={1} />);
-  fireEvent.keyDown(screen.getByRole("button"), { keyCode: 38 });
+  fireEvent.keyDown(screen.getByRole("button", { name: "More" }), { keyCode: 38 });
   expect(container.querySelector("form")).toHaveClass("many");
 });

@@ -5,7 +5,7 @@ import Link from "./Link";
 it("stays on the page", () => {
   const event = { preventDefault: jest.fn() };
   render(<Link to="/help" />);
-  const target = screen.getByRole("link");
-  fireEvent(target, Object.assign(createEvent.click(target), event));
+  const target = screen.getByRole("link", { name: "Help" });
+  fireEvent(target, Object.assign(createEvent.click(target), { preventDefault: event.preventDefault }));
   expect(event.preventDefault).toHaveBeenCalled();
 });

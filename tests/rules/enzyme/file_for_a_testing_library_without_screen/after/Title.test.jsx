@@ -7,5 +7,5 @@ const screen = within(document.body);
 
 it("shows its text", () => {
   render(<Title text="Tea" />);
-  expect(screen.getByRole("heading")).toHaveTextContent(/^Tea$/);
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^Tea$/);
 });

@@ -1,13 +1,14 @@
 import * as React from "react";
-import { render, screen } from "@testing-library/react";
+import { screen } from "@testing-library/react";
 import "@testing-library/jest-dom";
 import Notice from "./Notice";
+import { renderComponent } from "./componentHelpers";
 
-const notice = (props = {}) => render(<Notice {...props} />);
+const notice = (props = {}) => renderComponent(<Notice {...props} />);
 const alerts = () => screen.getByRole("alert");
 
 it("takes an error", () => {
-  const { rerender } = notice({ error: "Late" });
-  rerender(<Notice error="Lost" />);
+  const view = notice({ error: "Late" });
+  view.setProps({ error: "Lost" });
   expect(alerts()).toHaveTextContent(/^Lost$/);
 });

@@ -5,6 +5,6 @@ const Save = require('./Save').default
 it('saves', () => {
   const onSave = jest.fn()
   render(<Save onSave={onSave} />)
-  fireEvent.click(screen.getByRole('button'))
+  fireEvent.click(screen.getByRole('button', { name: 'Save' }))
   expect(onSave).toHaveBeenCalled()
 })

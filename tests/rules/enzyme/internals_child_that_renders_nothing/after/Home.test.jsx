@@ -2,15 +2,11 @@ import React from "react";
 import { render } from "@testing-library/react";
 import Home from "./Home";
 import Tracker from "./Tracker";
+import { copiesOf } from "./componentHelpers";
 
-jest.mock("./Tracker", () => {
-  const actual = jest.requireActual("./Tracker");
-  const spy = Object.assign(jest.fn(actual.default), actual.default, { displayName: "Tracker" });
-  return Object.assign({ __esModule: true }, actual, { default: spy });
-});
+jest.mock("./Tracker", () => jest.requireActual("./componentHelpers").withSpies(jest.requireActual("./Tracker"), ["default"]));
 
 it("tracks the visit", () => {
-  Tracker.mockClear();
   render(<Home />);
-  expect(Tracker).toHaveBeenCalled();
+  expect(copiesOf(Tracker)).toHaveLength(1);
 });

@@ -2,11 +2,11 @@ import React from "react";
 import { render } from "@testing-library/react";
 import Scoreboard from "./Scoreboard";
 import Counter from "./Counter";
+import { latestCopyOf, spyOnComponent } from "./componentHelpers";
 
-const latestInstanceOf = (Component) => Component.prototype.render.mock.instances.slice(-1)[0];
+spyOnComponent(Counter);
 
 it("starts at three", () => {
-  jest.spyOn(Counter.prototype, "render").mockClear();
   render(<Scoreboard />);
-  expect(latestInstanceOf(Counter).state.count).toBe(3);
+  expect(latestCopyOf(Counter).instance.state.count).toBe(3);
 });

@@ -6,6 +6,8 @@ import Counter from "./Counter";
 it("shows its state", () => {
   const ref = React.createRef();
   render(<Counter ref={ref} />);
-  act(() => ref.current.setState({ count: 5 }));
+  act(() => {
+    ref.current.setState({ count: 5 });
+  });
   expect(screen.getByRole("status")).toHaveTextContent(/^5$/);
 });

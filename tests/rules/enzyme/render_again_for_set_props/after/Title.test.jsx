@@ -6,5 +6,5 @@ import Title from "./Title";
 it("follows its text", () => {
   const { rerender } = render(<Title text="Tea" />);
   rerender(<Title text="Jam" />);
-  expect(screen.getByRole("heading")).toHaveTextContent(/^Jam$/);
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^Jam$/);
 });

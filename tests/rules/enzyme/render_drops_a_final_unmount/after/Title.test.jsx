@@ -5,5 +5,5 @@ import Title from "./Title";
 
 it("shows its text", () => {
   render(<Title text="Tea" />);
-  expect(screen.getByRole("heading")).toHaveTextContent(/^Tea$/);
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^Tea$/);
 });

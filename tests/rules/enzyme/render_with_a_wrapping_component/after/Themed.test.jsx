@@ -6,5 +6,5 @@ import Themed, { Theme } from "./Themed";
 it("follows the theme", () => {
   const Dark = ({ children }) => <Theme.Provider value="dark">{children}</Theme.Provider>;
   render(<Themed />, { wrapper: Dark });
-  expect(screen.getByRole("heading")).toHaveTextContent(/^dark$/);
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^dark$/);
 });

@@ -6,5 +6,5 @@ import "@testing-library/jest-dom";
 
 it("fits a frame", () => {
   renderFramed(<Title text="Tea" />);
-  expect(screen.getByRole("heading")).toHaveTextContent(/^Tea$/);
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^Tea$/);
 });

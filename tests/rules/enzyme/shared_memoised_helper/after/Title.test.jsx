@@ -9,6 +9,6 @@ const title = () => {
 
 it("shows its text", () => {
   title();
-  expect(screen.getByRole("heading")).toHaveTextContent(/^Tea$/);
-  expect(screen.getByRole("heading")).toHaveClass("title");
+  expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^Tea$/);
+  expect(screen.getByRole("heading", { name: "Tea", level: 1 })).toHaveClass("title");
 });

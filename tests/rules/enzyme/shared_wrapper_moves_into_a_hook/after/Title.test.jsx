@@ -8,6 +8,6 @@ describe("a title", () => {
     render(<Title text="Tea" />);
   });
 
-  it("has text", () => expect(screen.getByRole("heading")).toHaveTextContent(/^Tea$/));
-  it("has a class", () => expect(screen.getByRole("heading")).toHaveClass("title"));
+  it("has text", () => expect(screen.getByRole("heading", { level: 1 })).toHaveTextContent(/^Tea$/));
+  it("has a class", () => expect(screen.getByRole("heading", { name: "Tea", level: 1 })).toHaveClass("title"));
 });

@@ -1,10 +1,9 @@
 import React from "react";
 import { mount } from "enzyme";
 import Title from "./Title";
+import { textOf } from "./inspect";
 
 it("can be inspected", () => {
-  const inspect = jest.fn();
   const wrapper = mount(<Title text="Tea" />);
-  inspect(wrapper.find("h1"));
-  expect(inspect).toHaveBeenCalled();
+  expect(textOf(wrapper.find("h1"))).toBe("Tea");
 });

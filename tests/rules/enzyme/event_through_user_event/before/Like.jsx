@@ -1,0 +1,3 @@
+import React from "react";
+
+export default ({ onLike }) => <button onClick={onLike}>Like</button>;

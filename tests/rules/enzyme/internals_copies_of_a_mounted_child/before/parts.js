@@ -1,0 +1,2 @@
+export const Plot = () => null;
+export const Dot = () => null;

@@ -1,0 +1,3 @@
+export const loadPosts = () => {
+  throw new Error("no network");
+};

@@ -1,0 +1,11 @@
+import React from "react";
+import { render, screen } from "@testing-library/react";
+import "@testing-library/jest-dom";
+import Price from "./Price";
+import { propsOf, withStubs } from "./componentHelpers";
+
+it("converts", () => {
+  render(withStubs(<Price euros={3} />, ["Rates"]));
+  render(withStubs(<>{propsOf(screen.getByTestId("Rates")).children(2)}</>, []));
+  expect(screen.getByRole("status")).toHaveTextContent(/^6$/);
+});

@@ -1,0 +1,3 @@
+import React from "react";
+
+export default ({ open }) => <section>{open && <p>Body</p>}</section>;

@@ -1,0 +1,5 @@
+import React from "react";
+
+export const Theme = React.createContext("light");
+
+export default () => <button>{React.useContext(Theme)}</button>;

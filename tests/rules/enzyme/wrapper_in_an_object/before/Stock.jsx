@@ -1,0 +1,3 @@
+import React from "react";
+
+export default ({ left }) => <p>{left ? `${left} left` : "Sold out"}</p>;
