@@ -41,6 +41,13 @@ class Job {
   // Call these after prepare(). rules() returns null if the recipe has no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual PromptSpec prompt_spec() = 0;
+
+  // The change of `rejected`, with the parts that the checks objected to as they are in `best`. Nothing if the change
+  // cannot be divided, or no part would be left. The result is judged like any other change.
+  virtual Result<std::optional<ChangeSet>> without_rejected_parts(const Attempt& /*best*/,
+                                                                  const Attempt& /*rejected*/) {
+    return std::nullopt;
+  }
 };
 
 // What a recipe declares. The engine does the rest, `verify` and the check of changes together included.

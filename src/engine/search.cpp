@@ -18,12 +18,32 @@ Result<> Search::improve(Proposer& proposer) {
         TRY(proposer.uses_workspace() ? pooled_.with_lease(task_.emit(), next) : next());
     if (!change) break;
     TRY(consider(*change, proposer.name()));
+    // Rules narrow their own proposals.
+    if (proposer.name() != "rules") TRY(keep_sound_parts(proposer.name()));
   }
+  return {};
+}
+
+// The proposer still gets the verdict on its whole change, so that it can mend the rest.
+Result<> Search::keep_sound_parts(std::string_view by) {
+  // A later check may object to a part only once the earlier checks pass.
+  constexpr int kMaxNarrowings = 3;
+  const Attempt whole = last_;
+  for (int narrowings = 0; narrowings < kMaxNarrowings && !last_.verdict.sound(); ++narrowings) {
+    const std::optional<ChangeSet> rest = TRY(job_.without_rejected_parts(best_, last_));
+    if (!rest || *rest == last_.change) break;
+    TRY(judge(*rest, by));
+  }
+  if (!best_.verdict.complete()) last_ = whole;
   return {};
 }
 
 Result<> Search::consider(const ChangeSet& change, std::string_view by) {
   ++attempts_;
+  return judge(change, by);
+}
+
+Result<> Search::judge(const ChangeSet& change, std::string_view by) {
   const bool is_stale = std::exchange(criteria_version_, job_.criteria_version()) != job_.criteria_version();
   if (change == best_.change && !is_stale) {
     last_ = best_;

@@ -29,6 +29,9 @@ class Search {
   Findings shown(Findings findings) const;
 
  private:
+  Result<> keep_sound_parts(std::string_view by);
+  Result<> judge(const ChangeSet& change, std::string_view by);
+
   Job& job_;
   TaskContext& task_;
   PooledWorkspace& pooled_;

@@ -1,6 +1,10 @@
 #include "workspace/mounts.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <set>
 
 #include "base/platform.h"
@@ -50,11 +54,25 @@ Strings mounts_below(const fs::path& folder) {
   return arguments;
 }
 
+// Jest keeps compiled files in /tmp/jest_ followed by the user's id in base 36.
+fs::path jest_cache() {
+  constexpr int kBase = 36;
+  std::array<char, 16> digits{};
+  return "/tmp/jest_" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), getuid(), kBase).ptr);
+}
+
 Result<Strings> disposable_overlays(const Project& project, const fs::path& scratch) {
   Strings arguments;
   std::vector<fs::path> covered = {project.root};
-  for (const auto& variable : kWritableFolderVariables) {
-    const fs::path folder = canonical_path(environment_variable(variable));
+  std::vector<std::pair<std::string, fs::path>> folders;
+  for (const auto& variable : kWritableFolderVariables)
+    folders.emplace_back(variable, canonical_path(environment_variable(variable)));
+  const bool has_packages = is_folder(project.root / "node_modules") || is_folder(project.folder / "node_modules");
+  // A link there could have been made by any user, and could lead anywhere.
+  if (const fs::path cache = jest_cache();
+      has_packages && project.root.parent_path() != "/tmp" && canonical_path(cache) == cache)
+    folders.emplace_back("jest-cache", cache);
+  for (const auto& [name, folder] : folders) {
     const auto contains_folder = [&](const fs::path& other) { return is_within(folder, other); };
     if (!is_folder(folder) || folder == "/" || folder == "/tmp" || std::ranges::any_of(covered, contains_folder))
       continue;
@@ -63,8 +81,8 @@ Result<Strings> disposable_overlays(const Project& project, const fs::path& scra
     if (is_within(scratch, folder)) {  // the kernel refuses an upper layer inside the lower layer
       append(arguments, {"--tmp-overlay", folder});
     } else {
-      const fs::path upper = scratch / variable / "upper";
-      const fs::path work = scratch / variable / "work";
+      const fs::path upper = scratch / name / "upper";
+      const fs::path work = scratch / name / "work";
       TRY(make_folders(upper));
       TRY(make_folders(work));
       append(arguments, {"--overlay", upper, work, folder});

@@ -87,7 +87,7 @@ TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
   EXPECT_THAT(reasons_of(ran.task()),
               UnorderedElementsAre(StartsWith("parity: 'cannot check out when empty'"),
                                    StartsWith("vacuous: `toHaveBeenCalledWith` on `onCheckout`")));
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("@@ src/Cart.jsx:"), HasSubstr("with another value for disabled")));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("@@ src/Cart.jsx:"), HasSubstr("disabled: false in place of true")));
 }
 
 TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
@@ -109,6 +109,95 @@ TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
       ElementsAre(AllOf(HasSubstr("setCoupon"), HasSubstr("<h2>Your cart</h2><ul></ul>"), HasSubstr("screen.getByRole"),
                         HasSubstr("'has a heading' still uses Enzyme: no rule covers contains()"),
                         Not(HasSubstr("'lists the items in order' still")))));
+}
+
+TEST(Model, KeepsItsGoodCasesWhenAnotherIsRejected) {
+  const std::string old = R"(import React from "react";
+import { shallow } from "enzyme";
+import Cart from "./Cart";
+
+const checkoutOf = (wrapper) => wrapper.find(".checkout");
+
+describe("Cart", () => {
+  let cart;
+  beforeEach(() => {
+    cart = shallow(<Cart items={[]} />);
+  });
+
+  it("has a heading", () => {
+    expect(cart.find("h2").text()).toBe("Your cart");
+  });
+
+  it("cannot check out", () => {
+    expect(checkoutOf(cart).prop("disabled")).toBe(true);
+  });
+});
+)";
+  const std::string proposed = R"(import React from "react";
+import { render, screen, within } from "@testing-library/react";
+import Cart from "./Cart";
+
+describe("Cart", () => {
+  it("has a heading", () => {
+    render(<Cart items={[]} />);
+    expect(screen.getByRole("heading").textContent).toBe("Your cart");
+  });
+
+  it("cannot check out", () => {
+    const { container } = render(<Cart items={[]} />);
+    expect(within(container).getByText("Check out")).toBeTruthy();
+  });
+});
+)";
+  const Shop shop(FileTexts{{kPath, old}});
+  Strings flags = replaying(shop, {writes(kPath, proposed), calls("give_up", {{"reason", "no"}})});
+  append(flags, {kPath, "--no-rules"});
+  const Ran ran = shop.migrate(flags);
+  ASSERT_EQ(ran.task()["status"], "partial") << ran;
+  EXPECT_THAT(requests_sent(shop).at(1),
+              AllOf(HasSubstr("cannot be accepted"), HasSubstr("disabled: false in place of true")));
+  EXPECT_EQ(shop.read(kPath), R"(import React from "react";
+import { shallow } from "enzyme";
+import { render, screen } from "@testing-library/react";
+import Cart from "./Cart";
+
+const checkoutOf = (wrapper) => wrapper.find(".checkout");
+
+describe("Cart", () => {
+  let cart;
+
+  it("has a heading", () => {
+    render(<Cart items={[]} />);
+    expect(screen.getByRole("heading").textContent).toBe("Your cart");
+  });
+
+  it("cannot check out", () => {
+    cart = shallow(<Cart items={[]} />);
+    expect(checkoutOf(cart).prop("disabled")).toBe(true);
+  });
+});
+)");
+}
+
+TEST(Model, SeesTheChildThatThrew) {
+  const std::string path = "src/Page.test.jsx", react = "import React from 'react';\n";
+  const std::string head = react + "import Page from './Page';\n";
+  const Shop shop(
+      {{path, head + "import { shallow } from 'enzyme';\n"
+                     "it('greets', () => expect(shallow(<Page />).find('h1').text()).toBe('Hi'));\n"},
+       {"src/Page.jsx",
+        react + "import Badge from './Badge';\nexport default () => <div><h1>Hi</h1><Badge /></div>;\n"},
+       {"src/Badge.jsx", "export default function Badge() {\n  throw new Error('Badge needs a ' + 'store');\n}\n"}});
+  const std::string full_render = head +
+                                  "import { render } from '@testing-library/react';\n"
+                                  "it('greets', () => expect(render(<Page />).container.textContent).toBe('Hi'));\n";
+  Strings flags = replaying(shop, {writes(path, full_render), calls("give_up", {{"reason", "no"}})});
+  append(flags, {path, "--no-rules"});
+  const Ran ran = shop.migrate(flags);
+  EXPECT_THAT(requests_sent(shop),
+              ElementsAre(AllOf(HasSubstr("Badge needs a store"), HasSubstr("export default function Badge()")),
+                          HasSubstr("Files on the stack: src/Badge.jsx")))
+      << ran;
 }
 
 TEST(Model, MayAddATestIdAndNothingElseToAComponent) {

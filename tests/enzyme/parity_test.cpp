@@ -1,6 +1,7 @@
 // Parity where Jest crashes, components change, or a case gives no result.
 
 #include "enzyme/shop.h"
+#include "workspace/workspace.h"
 
 namespace regreen {
 namespace {
@@ -45,6 +46,26 @@ TEST(Parity, ACrashOfJestDoesNotTakeALossBack) {
   EXPECT_THAT(reasons_of(ran.task()), ElementsAre(HasSubstr("no longer kills"))) << ran;
 }
 
+TEST(Parity, AMutantThatThrowsInTheBodyOfAGroupIsKilled) {
+  const std::string head = "import React from 'react';\nimport Cart from './Cart';\n";
+  const Shop shop(FileTexts{{kButtonTest, head + R"(import { shallow } from 'enzyme';
+describe('Cart', () => {
+  const title = shallow(<Cart items={[]} />).find('h2').text();
+  it('has a title', () => expect(title).toBe('Your cart'));
+});
+)"}});
+  shop.write(kButtonTest, head + R"(import { render, screen } from '@testing-library/react';
+describe('Cart', () => {
+  it('has a title', () => {
+    render(<Cart items={[]} />);
+    expect(screen.getByText('Your cart')).toBeTruthy();
+  });
+});
+)");
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("tag: 'u' in place of 'h2'")) << ran;
+}
+
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
   const Shop shop(
       FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +
@@ -61,6 +82,15 @@ const std::string kReadsItsSource = "expect(String(require('./sign').sign)).not.
 TEST(Parity, OnlyTheCopyThatBreaksATestIsLeftWithoutFaults) {
   const Shop shop({{kButtonTest, with_enzyme(kReadsItsSource + kOldAssertion)}, {"src/sign.js", kSign}});
   shop.write(kButtonTest, with_testing_library(kReadsItsSource + "expect(button).toBeInTheDocument();"));
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_EQ(ran.outcome(), "rejected by parity") << ran;
+}
+
+TEST(Parity, ACopyThatKeepsTheFileFromLoadingIsLeftWithoutFaults) {
+  const std::string loads = "import './sign';\n";
+  const Shop shop({{kButtonTest, loads + with_enzyme(kOldAssertion)},
+                   {"src/sign.js", kSign + "if (String(sign).includes('process')) throw new Error('edited');\n"}});
+  shop.write(kButtonTest, loads + with_testing_library("expect(button).toBeInTheDocument();"));
   const Ran ran = shop.verify(kButtonTest);
   EXPECT_EQ(ran.outcome(), "rejected by parity") << ran;
 }
@@ -94,6 +124,20 @@ TEST(Parity, ALaterTaskRunsTheComponentThatAnEarlierOneLanded) {
   const Ran ran = shop.migrate(flags);
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_EQ(shop.read("src/c.test.jsx"), by_id);
+}
+
+TEST(JestCache, AWorkspaceStartsFromItAndLeavesItAlone) {
+  const Shop shop(FileTexts{{kButtonTest, with_enzyme(kOldAssertion)}});
+  ASSERT_TRUE(shop.passes());
+  const Json config = Json::parse(shop.shell("node_modules/.bin/jest --showConfig")).at("configs").at(0);
+  const fs::path cache = config.at("cacheDirectory").get<std::string>();
+  if (cache.parent_path() != "/tmp") GTEST_SKIP() << "a workspace's temporary folder is /tmp, and Jest's is not";
+
+  const std::string id = config.at("id");
+  const auto workspace = must(Workspace::open({shop.root(), shop.root()}, {.isolation = Isolation::overlay}));
+  const std::string command = fmt::format("cd {} && ls | grep {} && touch {}", cache.string(), id, id);
+  EXPECT_THAT(must(workspace->run(Command::shell(command))).output, HasSubstr("jest-transform-cache-" + id));
+  EXPECT_FALSE(is_file(cache / id));
 }
 
 TEST(Parity, AHelperThatCannotBeReadIsNamed) {

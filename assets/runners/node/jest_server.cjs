@@ -3,7 +3,8 @@
 
 const { writeSync } = require("node:fs");
 const { createInterface } = require("node:readline");
-const { getHeapStatistics } = require("node:v8");
+const { getHeapStatistics, setFlagsFromString } = require("node:v8");
+const { runInNewContext } = require("node:vm");
 const { onRuntime } = require("./jest_file.cjs");
 const moduleCache = require("./jest_module_cache.cjs");
 const { ProcessState } = require("./process_state.cjs");
@@ -21,6 +22,19 @@ const virtualFiles = require("./virtual_files.cjs");
 const OVERRIDES = { collectCoverage: false, silent: true, updateSnapshot: "none" };
 const LARGEST_HEAP = 1e9;
 
+function isHeapLarge() {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  return used > Math.min(limit / 2, LARGEST_HEAP);
+}
+
+/** The flag is turned off again, or later sandboxes would get a global `gc`. */
+function collectGarbage() {
+  if (globalThis.gc) return globalThis.gc();
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  setFlagsFromString("--no-expose-gc");
+}
+
 class JestServer {
   virtualFiles = virtualFiles;
   processState = new ProcessState();
@@ -36,10 +50,10 @@ class JestServer {
     this.testFiles = testFiles;
   }
 
-  /** Jest leaks a little of each file that it runs. */
+  /** Jest leaks a little of each file that it runs. Most of a large heap is garbage, though, and a restart is slow. */
   get isLowOnMemory() {
-    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-    return used > Math.min(limit / 2, LARGEST_HEAP);
+    if (isHeapLarge()) collectGarbage();
+    return isHeapLarge();
   }
 
   /**

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "recipes/enzyme/migration.h"
+#include "recipes/enzyme/moved_hooks.h"
 #include "recipes/enzyme/rules/rules.h"
 #include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/stack_frames.h"
 #include "recipes/enzyme/vacuity.h"
 
 namespace regreen::enzyme {
@@ -34,14 +36,18 @@ RenderableNames renderable_names_of(Migration& migration, const ChangeSet& chang
   return known;
 }
 
-Findings regression_in(const CasePair& pair, const std::vector<CaseResult>& old_results,
-                       const std::vector<CaseResult>& new_results, const std::string& path) {
+Findings regression_in(const CasePair& pair, const std::vector<CaseResult>& old_results, const RunResult& run,
+                       const std::string& path) {
+  const std::vector<CaseResult> new_results = run.tests_of(0, pair.after->index);
+  Strings other_files = run.loaded;
+  std::erase(other_files, path);
   if (count_with(new_results, Outcome::passed) >= count_with(old_results, Outcome::passed)) return {};
   const auto failure = std::ranges::find(new_results, Outcome::failed, &CaseResult::outcome);
   return {{"ledger",
            fmt::format("'{}' passed before, and now {}.", pair.before->own_title(),
                        failure != new_results.end() ? "fails" : "does not run"),
-           path, pair.after->node().line(), failure != new_results.end() ? without_stack(failure->message) : ""}};
+           path, pair.after->node().line(),
+           failure != new_results.end() ? with_files_for_stack(failure->message, other_files) : ""}};
 }
 
 }  // namespace
@@ -83,10 +89,11 @@ Result<CheckResult> check_cases(Migration& migration, CheckContext& context) {
     const CasePair pair{&old, next[old.index]};
     const Case& now = *pair.after;
     const std::vector<CaseResult> old_results = migration.recording.tests_of(0, old.index);
-    const bool has_changed = before.fingerprint(old) != after.fingerprint(now) ||
-                             (edits_snapshots && contains(now.node().text(), "Snapshot"));
+    const bool has_changed =
+        (before.fingerprint(old) != after.fingerprint(now) && !only_moves_hooks(before, old, after, now)) ||
+        (edits_snapshots && contains(now.node().text(), "Snapshot"));
     Findings own = has_changed ? check_vacuity(before, old, after, now, renderable) : Findings();
-    append(own, regression_in(pair, old_results, run.tests_of(0, now.index), migration.path));
+    append(own, regression_in(pair, old_results, run, migration.path));
     append(findings, own);
     if (!has_changed || !own.empty()) continue;
     if (count_with(old_results, Outcome::failed) > 0 || count_with(old_results, Outcome::passed) == 0) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <ranges>
 
 #include "mutation/parity.h"
@@ -8,24 +9,25 @@
 namespace regreen::enzyme {
 namespace {
 
-constexpr std::size_t kMaxSurvivorsShown = 3;
+constexpr std::size_t kMaxSurvivorsShown = 5;
 
 // What a task keeps from attempt to attempt.
 struct MutantHistory {
   std::vector<SwitchMutant> mutants;
-  std::map<int, std::vector<MutantId>> by_case;
+  std::map<std::pair<int, SwitchMutant>, MutantId> ids;  // by old case, since each case passes its own values
+  std::map<MutantId, MutantEffect> effects;              // on the old cases
   Parity parity;
-};
 
-const std::vector<MutantId>& mutants_for(const Case& test, Migration& migration, MutantHistory& history) {
-  const auto [entry, is_new] = history.by_case.try_emplace(test.index);
-  if (!is_new) return entry->second;
-  for (auto& mutant : select_mutants(test, *migration.before, migration.recording, migration.runner.schemata())) {
-    entry->second.push_back(history.mutants.size());
-    history.mutants.push_back(std::move(mutant));
+  std::vector<MutantId> ids_of(const Case& test, const std::vector<SwitchMutant>& selected) {
+    std::vector<MutantId> found;
+    for (const auto& mutant : selected) {
+      const auto [entry, is_new] = ids.try_emplace({test.index, mutant}, mutants.size());
+      if (is_new) mutants.push_back(mutant);
+      found.push_back(entry->second);
+    }
+    return found;
   }
-  return entry->second;
-}
+};
 
 Result<std::vector<ParityResult>> compare_cases(const std::vector<CasePair>& cases, Migration& migration,
                                                 CheckContext& context) {
@@ -33,11 +35,12 @@ Result<std::vector<ParityResult>> compare_cases(const std::vector<CasePair>& cas
   const TestFile& after = *TRY(migration.after(context));
   std::string other_files;
   for (const auto& [path, file] : context.change) other_files += path != migration.path ? file.after.value_or("") : "";
+  MutantSelection selection(*migration.before, migration.recording, migration.runner.schemata());
   std::vector<Successors> pairs;
   pairs.reserve(cases.size());
   for (const auto& [old, now] : cases) {
     pairs.push_back({static_cast<GroupId>(old->index), static_cast<GroupId>(now->index),
-                     mutants_for(*old, migration, history),
+                     history.ids_of(*old, selection.for_rewrite(*old, after, *now)),
                      fmt::format("{} {}", stable_hash(other_files), after.fingerprint(*now))});
   }
   const FileOverlay& base = context.task.base();
@@ -45,7 +48,9 @@ Result<std::vector<ParityResult>> compare_cases(const std::vector<CasePair>& cas
                            SchemataRunner::Side::old_tests);
   SchemataRunner new_tests(migration.runner, {after, base, context.change}, history.mutants,
                            SchemataRunner::Side::new_tests);
-  return history.parity.compare(old_tests, new_tests, pairs);
+  auto results = history.parity.compare(old_tests, new_tests, pairs);
+  for (const auto& [mutant, effect] : old_tests.effects()) history.effects[mutant] = effect;
+  return results;
 }
 
 }  // namespace
@@ -55,7 +60,7 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
   TRY(context.task.show_progress("running the old and the new tests on mutants"));
   const std::vector<CasePair>& cases = context.memo.get<ComparableCases>().pairs;
   const std::vector<ParityResult> results = TRY(compare_cases(cases, migration, context));
-  const std::vector<SwitchMutant>& mutants = context.task.memo.get<MutantHistory>().mutants;
+  auto& history = context.task.memo.get<MutantHistory>();
   std::size_t tried = 0, killed = 0;
   Findings findings;
   Strings unproven;
@@ -67,7 +72,7 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
     killed += result.killed.size();
     Strings diffs;
     for (const MutantId id : result.survivors | std::views::take(kMaxSurvivorsShown))
-      diffs.push_back(migration.runner.schemata().diff_of(mutants[id]));
+      diffs.push_back(migration.runner.schemata().diff_of(history.mutants[id], history.effects[id].value));
     if (!diffs.empty()) {
       findings.push_back(
           {"parity",
@@ -81,9 +86,11 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
           {"parity", fmt::format("'{}' cannot be compared with its old form, since Jest crashed or timed out.", title),
            migration.path, line, result.error});
     }
-    if (!result.killed.empty() || !result.error.empty()) continue;
-    unproven.push_back(title);
-    append(findings, check_assertion_count(migration, cases[i], *TRY(migration.after(context))));
+    if (!result.error.empty()) continue;
+    if (result.killed.empty()) unproven.push_back(title);
+    // Kills by finding no node show that the selectors are kept, and nothing about the assertions.
+    if (std::ranges::none_of(result.killed, [&](MutantId id) { return history.effects[id].fails_assertion; }))
+      append(findings, check_assertion_count(migration, cases[i], *TRY(migration.after(context))));
   }
   TRY(migration.files.check());
   CheckResult result = failed_if(findings);

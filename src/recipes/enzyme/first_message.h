@@ -6,7 +6,8 @@
 
 namespace regreen::enzyme {
 
-// The first message to a model: the components, the file as the rules left it, and each remaining case with its DOM.
+// The first message to a model: the components, the file as the rules left it, and each remaining case with its DOM or
+// with the error that a full render threw.
 Result<std::string> first_message_for(const Original& original, const MutantSchemata& schemata, const Draft& draft,
                                       const Findings& findings, std::size_t byte_budget);
 

@@ -2,6 +2,7 @@
 
 #include "propose/saved_text.h"
 #include "recipes/enzyme/first_message.h"
+#include "recipes/enzyme/restore_cases.h"
 #include "recipes/enzyme/rules/rules.h"
 #include "recipes/enzyme/side_files.h"
 #include "recipes/enzyme/stub_recording.h"
@@ -60,6 +61,10 @@ std::unique_ptr<Proposer> MigrationJob::rules() {
     };
   }
   return make_rules(original(), format);
+}
+
+Result<std::optional<ChangeSet>> MigrationJob::without_rejected_parts(const Attempt& best, const Attempt& rejected) {
+  return restore_rejected_cases(migration_, best.change, rejected);
 }
 
 PromptSpec MigrationJob::prompt_spec() {

@@ -22,6 +22,7 @@ class MigrationJob final : public Job {
   Checks checks() override;
   std::unique_ptr<Proposer> rules() override;
   PromptSpec prompt_spec() override;
+  Result<std::optional<ChangeSet>> without_rejected_parts(const Attempt& best, const Attempt& rejected) override;
 
  private:
   Original original() const { return {*migration_.before, migration_.recording, packages_}; }

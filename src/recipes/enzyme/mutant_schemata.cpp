@@ -3,7 +3,6 @@
 #include <span>
 
 #include "base/regex.h"
-#include "propose/saved_text.h"
 #include "recipes/enzyme/instrument_tests.h"
 
 namespace regreen::enzyme {
@@ -28,6 +27,18 @@ bool is_condition(const Node& node, const Node& parent) {
   const Node above = js::with_wrappers(parent).parent();
   return !is_one_of(above.kind(),
                     {"if_statement", "while_statement", "for_statement", "binary_expression", "ternary_expression"});
+}
+
+// The strings, texts and element names in the branches of a condition.
+std::string literals_chosen_by(const Node& condition) {
+  const Node parent = condition.parent();
+  std::string literals;
+  (parent.kind() == "parenthesized_expression" ? parent.parent() : parent).walk([&](const Node& node) {
+    if (is_one_of(node.kind(), {"string_fragment", "jsx_text"})) literals += fmt::format("{} ", node.text());
+    if (js::is_jsx(node)) literals += fmt::format("{} ", js::opening_of(node).field("name").text());
+    return node != condition;
+  });
+  return literals;
 }
 
 class Instrumenter {
@@ -67,14 +78,15 @@ class Instrumenter {
     }
     if (parent.kind() == "arguments" && is_handler(js::call_taking(node)))
       wrap(Switch::Kind::argument, "argument", parent.parent().text());
-    if (is_condition(node, parent)) wrap(Switch::Kind::condition, "condition");
+    if (is_condition(node, parent)) wrap(Switch::Kind::condition, "condition", literals_chosen_by(node));
     if (text && is_one_of(parent.kind(), {"jsx_element", "jsx_attribute"})) return "{" + *text + "}";
     return text;
   }
 
   int add(Switch::Kind kind, const Node& node, std::string_view context) {
     const Node shown = js::is_jsx(node) ? js::opening_of(node) : node;
-    switches.push_back({kind, source_.path(), node.line(), std::string(shown.text()), std::string(context)});
+    switches.push_back(
+        {kind, source_.path(), node.line(), std::string(shown.text()), shown.span(), std::string(context)});
     return first_site_ + static_cast<int>(switches.size()) - 1;
   }
 
@@ -156,23 +168,27 @@ FileOverlay MutantSchemata::copies(const ChangeSet& change) const {
   return overlay;
 }
 
-std::string MutantSchemata::diff_of(const SwitchMutant& mutant) const {
+std::string MutantSchemata::diff_of(const SwitchMutant& mutant, const MutatedValue& value) const {
   const Switch& place = at(mutant.site);
   const std::string code = on_one_line(place.code);
+  const std::string values =
+      value.original.empty() ? "altered" : fmt::format("{} in place of {}", value.mutated, value.original);
+  const auto with_comment = [&](const std::string& comment) { return fmt::format("{} /* {} */", code, comment); };
   const std::map<std::string, std::string> replacements = {
-      {"always", "true"},
-      {"never", place.kind == Switch::Kind::call ? "/* not called */" : "false"},
-      {"shorter", code + ".slice(1)"},
-      {"reversed", code + ".toReversed()"},
-      {"argument", fmt::format("/* another value, in {} */", on_one_line(place.context))},
+      {"always", fmt::format("true /* {} */", values)},
+      {"never", place.kind == Switch::Kind::call ? "/* not called */" : fmt::format("false /* {} */", values)},
+      {"shorter", fmt::format("{}.slice(1) /* {} */", code, values)},
+      {"reversed", fmt::format("{}.toReversed() /* {} */", code, values)},
+      {"argument", fmt::format("/* {}, in {} */", values, on_one_line(place.context))},
       {"removed", "null"},
-      {"doubled", code + " /* rendered twice, side by side */"},
-      {"tag", code + " /* as another kind of element */"},
-      {"text", code + " /* with a 0 after its text */"},
-      {"other_text", code + " /* with another text */"},
-      {"prop", fmt::format("{} /* with another value for {} */", code, mutant.detail)},
-      {"class_lost", fmt::format("{} /* without the class {} */", code, mutant.detail)},
-      {"class_added", fmt::format("{} /* with the class {} too */", code, mutant.detail)},
+      {"doubled", with_comment("rendered twice, side by side")},
+      {"tag", with_comment("tag: " + values)},
+      {"text", with_comment("text: " + values)},
+      {"other_text", with_comment("text: " + values)},
+      {"prop", with_comment(mutant.detail + ": " + values)},
+      {"prop_lost", with_comment(mutant.detail + ": " + values)},
+      {"class_lost", with_comment(fmt::format("without the class {}: {}", mutant.detail, values))},
+      {"class_added", with_comment(fmt::format("with the class {} too: {}", mutant.detail, values))},
   };
   return fmt::format("@@ {}:{}\n-{}\n+{}", place.path, place.line, code, replacements.at(mutant.kind));
 }

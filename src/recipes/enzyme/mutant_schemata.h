@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "propose/saved_text.h"
 #include "recipes/enzyme/probe_protocol.h"
 #include "syntax/source.h"
 #include "workspace/project.h"
@@ -18,7 +19,8 @@ struct Switch {
   std::string path;
   int line = 0;
   std::string code;     // the code to mutate; for an element, only the opening tag
-  std::string context;  // for an argument, the call that contains it
+  Span span;            // of `code`
+  std::string context;  // for an argument, the call that contains it; for a condition, what it chooses between
 };
 
 // One instrumented copy of each source that the tests load, which holds every mutant at once. A `site` is a switch's
@@ -47,8 +49,11 @@ class MutantSchemata {
 
   const Switch& at(int site) const { return switches_.at(site); }
 
-  // The mutant as a diff of the original source, for messages.
-  std::string diff_of(const SwitchMutant& mutant) const;
+  // The source that a live switch lies in.
+  Source source_of(int site) const { return {at(site).path, decoded(files_.at(at(site).path).text)}; }
+
+  // The mutant as a diff of the original source, for messages. `value` is empty if none was recorded.
+  std::string diff_of(const SwitchMutant& mutant, const MutatedValue& value = {}) const;
 
  private:
   struct File {

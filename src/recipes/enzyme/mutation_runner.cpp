@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/test_files.h"
 #include "recipes/enzyme/instrument_tests.h"
 
@@ -13,6 +14,17 @@ auto count_in_first_round(const RunResult& result, Outcome outcome) {
                                [&](const CaseResult& test) { return test.round == 0 && test.outcome == outcome; });
 }
 
+// The scripts that the relative imports, exports and requires in `text` may refer to.
+Strings paths_imported_by(const fs::path& path, std::string_view text) {
+  static const Regex relative(R"re((?:from |import |require\()['"](\.[^'"\n]*?)(?:\.[jt]sx?|/)?['"])re");
+  Strings paths;
+  for (std::string module; relative.find_next(text, &module);) {
+    for (const char* ending : {".js", ".jsx", ".ts", ".tsx", "/index.js", "/index.jsx", "/index.ts", "/index.tsx"})
+      paths.push_back((path.parent_path() / (module + ending)).lexically_normal());
+  }
+  return paths;
+}
+
 }  // namespace
 
 RunRequest whole_file(const TestFile& file, std::string watch) {
@@ -21,18 +33,19 @@ RunRequest whole_file(const TestFile& file, std::string watch) {
 
 Result<RunResult> MutationRunner::record(const FileVersion& version) {
   const std::vector rounds = {whole_file(version.file, "coverage"), whole_file(version.file, "enzyme")};
+  add_imported_sources(version);
   RunResult result = TRY(run(version, rounds));
 
-  // A test that fails only on an earlier task's instrumented copy must not count as failing before the change.
+  // A test that fails only on an instrumented copy must not count as failing before the change.
   Strings untried;
-  if (count_in_first_round(result, Outcome::failed) > 0)
-    std::ranges::copy_if(result.loaded, std::back_inserter(untried),
+  if (count_in_first_round(result, Outcome::failed) > 0 || !result.error.empty())
+    std::ranges::copy_if(result.error.empty() ? result.loaded : schemata_.paths(), std::back_inserter(untried),
                          [&](auto& path) { return schemata_.is_enabled(path); });
   if (!untried.empty()) {
     schemata_.set_enabled(untried, false);
     auto plain = run(version, rounds);
     schemata_.set_enabled(untried, true);
-    if (plain && plain->error.empty() &&
+    if (plain && plain->error.empty() && result.error.empty() &&
         count_in_first_round(*plain, Outcome::passed) <= count_in_first_round(result, Outcome::passed))
       untried.clear();
     else
@@ -55,6 +68,22 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
     return tl::unexpected(enabled.error());
   }
   return result;
+}
+
+// Instruments the sources that the test file reaches by relative imports, so that its first run already gives their
+// coverage. Any other source that it loads costs a second run.
+void MutationRunner::add_imported_sources(const FileVersion& version) {
+  Strings pending = paths_imported_by(version.file.path(), version.file.text());
+  while (!pending.empty()) {
+    const std::string path = std::move(pending.back());
+    pending.pop_back();
+    if (path.starts_with("..") || contains(path, "node_modules/") || !examined_.insert(path).second) continue;
+    // A file that cannot be read matters only if the tests load it.
+    const Content text = read_if_file(project_, path, version.base).value_or(Content());
+    if (!text || !Source::is_small_enough(*text)) continue;
+    append(pending, paths_imported_by(path, *text));
+    if (!is_test_support(path, *text)) schemata_.add(path, *text);
+  }
 }
 
 // Bisects to enable the copies with which as many tests pass as in `recording`, and takes the coverage from that run.

@@ -28,12 +28,14 @@ class MutationRunner {
   WarmJest& jest() { return jest_; }
 
  private:
+  void add_imported_sources(const FileVersion& version);
   Result<> refresh(const FileOverlay& base);
   Result<> enable_passing_copies(const FileVersion& version, const Strings& paths, RunResult& recording);
 
   const Project& project_;
   WarmJest jest_;
   MutantSchemata schemata_;
+  std::set<std::string> examined_;  // the paths that add_imported_sources has looked at
 };
 
 // A round that runs every case. `watch` is as in RunRequest.

@@ -8,6 +8,7 @@
 namespace regreen::enzyme {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SwitchMutant, site, kind, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutatedValue, original, mutated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseResult, round, index, title, outcome, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SiteCoverage, index, site, seen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Value, type, text, members)
@@ -22,9 +23,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WrapperAccess, site, index, memb
                                                 matching, stubs, is_plain_markup, state, inner_html, outer_html,
                                                 argument_html)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SnapshotCandidate, site, index, key, element, container, fragment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, assertions, coverage, loaded,
-                                                has_jest_dom, uses, dom_snapshots, snapshot_candidates,
-                                                updating_statements, stub_plans, uses_with_stubs,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, mutated_values, undeclared_rounds,
+                                                assertions, coverage, loaded, has_jest_dom, uses, dom_snapshots,
+                                                snapshot_candidates, updating_statements, stub_plans, uses_with_stubs,
                                                 dom_snapshots_with_stubs)
 
 }  // namespace regreen::enzyme

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,11 @@ struct StubPlan {
   Strings stubs;     // those that a test looks at or that throw, and those that hold them
   Strings opened;    // those that a test dives into
   Strings children;  // all that are not opened
+};
+
+// A value that a mutant changed, as Node prints it.
+struct MutatedValue {
+  std::string original, mutated;
 };
 
 // One round: a run of the cases from `first` to `last`.
@@ -140,8 +146,10 @@ struct RunResult {
   std::string error;     // why the file did not run
   bool crashed = false;  // Jest itself ended, or ran out of time
   std::vector<CaseResult> tests;
-  std::vector<int> fired;         // by round, how often the mutant took effect
-  std::map<int, int> assertions;  // by case, how many assertions ran
+  std::vector<int> fired;                      // by round, how often the mutant took effect
+  std::map<int, MutatedValue> mutated_values;  // by round
+  std::set<int> undeclared_rounds;             // those in which a mutant threw while the tests were declared
+  std::map<int, int> assertions;               // by case, how many assertions ran
   std::vector<SiteCoverage> coverage;
   Strings loaded;  // the project files that the run loaded
   bool has_jest_dom = false;

@@ -82,14 +82,21 @@ Result<SchemataRunner::Row> SchemataRunner::run_one_by_one(int index, std::span<
   return row;
 }
 
-void SchemataRunner::record(const RunResult& run, int round, int index, MutantId mutant, Row& row) const {
+void SchemataRunner::record(const RunResult& run, int round, int index, MutantId mutant, Row& row) {
   const std::vector<CaseResult> tests = run.tests_of(round, index);
+  const bool has_fired = round < std::ssize(run.fired) && run.fired[round] > 0;
+  if (const auto value = run.mutated_values.find(round); value != run.mutated_values.end())
+    effects_[mutant].value = value->second;
+  effects_[mutant].fails_assertion = has_fired && std::ranges::any_of(tests, failed_by_assertion);
+  // The whole file would be red, with no single test to name as the killer.
+  if (has_fired && run.undeclared_rounds.contains(round)) {
+    row[mutant].outcome = side_ == Side::old_tests ? MutantOutcome::killed : MutantOutcome::build_failed;
+    return;
+  }
   if (tests.empty()) return;
   MutantResult& result = row[mutant];
-  const bool has_fired = round < std::ssize(run.fired) && run.fired[round] > 0;
   for (std::size_t test = 0; has_fired && test < tests.size(); ++test) {
-    if (side_ == Side::old_tests ? failed_by_assertion(tests[test]) : tests[test].outcome == Outcome::failed)
-      result.killers.insert(test);
+    if (tests[test].outcome == Outcome::failed) result.killers.insert(test);
   }
   if (!result.killers.empty()) result.outcome = MutantOutcome::killed;
 }

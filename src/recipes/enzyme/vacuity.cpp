@@ -54,6 +54,28 @@ QueryCall query_in(const Call& call) {
   return query;
 }
 
+// Whether the assertion holds for every value but undefined.
+bool expects_defined(const Expectation& expectation) {
+  const std::string_view matcher = expectation.matcher.name;
+  if (!expectation.is_negated) return matcher == "toBeDefined";
+  return matcher == "toBeUndefined" ||
+         (is_one_of(matcher, {"toBe", "toEqual", "toStrictEqual"}) && expectation.matcher[0].text() == "undefined");
+}
+
+// The last name in `a.name` or `a.name(...)`.
+std::string last_member_of(const Node& expression) {
+  const Call call = js::call_at(expression);
+  return js::property_of(call ? call.callee : js::unwrapped(expression));
+}
+
+// Members that only DOM nodes have, and that are never undefined.
+bool is_dom_member(std::string_view name) {
+  static const Regex member(
+      "(get|has)Attribute(NS)?|getPropertyValue|closest|(first|last)(Element)?Child|(next|previous)(Element)?Sibling|"
+      "parent(Node|Element)|textContent|(inner|outer)HTML|classList|childNodes");
+  return member.matches(name);
+}
+
 // The calls and assertions of one case, including its hooks and helpers.
 class CaseCode {
  public:
@@ -64,11 +86,31 @@ class CaseCode {
     }
   }
 
-  // The query that produces an expression's value, directly or through a variable.
-  QueryCall query_of(const Node& expression) const {
+  // The expression itself, or the only value of a variable.
+  Node value_of(const Node& expression) const {
     const Binding* binding = file_.binding_of(expression);
-    return query_in(
-        js::call_at(binding != nullptr && binding->values().size() == 1 ? binding->values().front() : expression));
+    return js::unwrapped(binding != nullptr && binding->values().size() == 1 ? binding->values().front() : expression);
+  }
+
+  // The query that produces an expression's value, directly or through a variable.
+  QueryCall query_of(const Node& expression) const { return query_in(js::call_at(value_of(expression))); }
+
+  // The number of assertions that something is defined which the DOM, or Enzyme's text() or html(), always defines.
+  std::size_t assertions_on_defined_values() const {
+    return std::ranges::count_if(expectations, [&](const Expectation& expectation) {
+      return expects_defined(expectation) &&
+             (is_always_defined(expectation.subject()) ||
+              is_one_of(last_member_of(value_of(expectation.subject())), {"text", "html"}));
+    });
+  }
+
+  bool is_always_defined(const Node& subject) const {
+    const Node value = value_of(subject);
+    if (contains(value.text(), "?.")) return false;
+    const std::string member = last_member_of(value);
+    const QueryCall owner = query_of(value.field("object"));
+    return is_dom_member(member) ||
+           (owner && owner.all.empty() && is_one_of(member, {"className", "id", "title", "style", "children"}));
   }
 
   // Whether this case asserts on the same subject, and gets that subject from a query.
@@ -222,13 +264,17 @@ class VacuityCheck {
       report(expectation.matcher.node, "A constant is the same whatever the component does.");
     const QueryCall query = now_.query_of(expectation.subject());
     const std::string_view matcher = expectation.matcher.name;
-    const bool expects_defined = matcher == (expectation.is_negated ? "toBeUndefined" : "toBeDefined");
     const bool expects_present =
-        expects_defined ||
+        expects_defined(expectation) ||
         (expectation.is_negated ? matcher == "toBeNull" : is_one_of(matcher, {"toBeTruthy", "toBeInTheDocument"}));
     const Node place = expectation.matcher.node;
-    if (query.verb == "query" && query.all.empty() && expects_defined) {
+    if (query.verb == "query" && query.all.empty() && expects_defined(expectation)) {
       report(place, "A query that finds nothing gives null, which is defined. Use toBeInTheDocument().");
+    } else if (expects_defined(expectation) && now_.is_always_defined(expectation.subject()) &&
+               now_.assertions_on_defined_values() > old_.assertions_on_defined_values()) {
+      report(place, fmt::format("`{}` is never undefined, even if what it reads is missing. Assert its value, or use "
+                                "toHaveAttribute() or toBeInTheDocument().",
+                                last_member_of(now_.value_of(expectation.subject()))));
     } else if (query.verb == "query" && !query.all.empty() && expects_present) {
       report(place, "A query that finds nothing gives an empty list, which is truthy. Assert its length.");
     } else if (expects_present &&

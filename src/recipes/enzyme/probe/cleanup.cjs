@@ -42,9 +42,9 @@ class Cleanup {
     };
   }
 
-  /** Capturing a stack trace is the slowest part of a failing test. */
-  shortenStackTraces() {
-    this.sandbox.global.Error.stackTraceLimit = 2;
+  /** Formatting a stack trace is the slowest part of a failing test. */
+  dropStackTraces() {
+    this.sandbox.global.Error.stackTraceLimit = 0;
   }
 
   saveState() {

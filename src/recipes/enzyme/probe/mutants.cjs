@@ -2,11 +2,19 @@
 // return their value unchanged, and record it for coverage.
 "use strict";
 
+const { inspect } = require("node:util");
+
 /** @typedef {{site: number, kind: string, detail: string}} Mutant */
+/** @typedef {{original: string, mutated: string}} MutatedValue */
 
 // A mutant inside a loop may make the loop endless.
 const MAX_ACTIVATIONS = 100_000;
-const MAX_FACTS_PER_SITE = 60;
+const MAX_FACTS_PER_SITE = 200;
+const MAX_LEAVES_PER_PROP = 40;
+const MAX_PROP_DEPTH = 6;
+const MAX_VALUE_LENGTH = 120;
+// A mutant may leave the first values that it gets unchanged.
+const MAX_ACTIVATIONS_DESCRIBED = 20;
 const YEAR_MS = 366 * 24 * 3600 * 1000;
 
 /** @param {unknown} value */
@@ -25,14 +33,44 @@ function altered(value) {
   if (typeof value === "number") return value + 1;
   if (typeof value === "string") return `${value}0`;
   if (typeof value === "function") return () => null;
-  if (Array.isArray(value)) return value.slice(1);
+  if (Array.isArray(value)) return value.length > 0 ? value.slice(1) : ["0"];
   if (typeof value?.getTime === "function") return new value.constructor(value.getTime() + YEAR_MS);
   return value === undefined || value === null ? "0" : undefined;
 }
 
+/** Whether a value is an array or a plain object, from any realm, and not a React element. @param {any} value */
+function isData(value) {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return Array.isArray(value) || ((!prototype || !Object.getPrototypeOf(prototype)) && !("$$typeof" in value));
+}
+
+/**
+ * The innermost values of a prop, each with a path such as `options.zoom`. No getter is called.
+ * @param {string} path @param {any} value @returns {Generator<[string, unknown]>}
+ */
+function* leavesOf(path, value, depth = 0) {
+  const keys = depth < MAX_PROP_DEPTH && isData(value) ? Object.keys(value) : [];
+  if (keys.length === 0 || keys.some((key) => key.includes("."))) return yield [path, value];
+  for (const key of keys)
+    yield* leavesOf(`${path}.${key}`, Object.getOwnPropertyDescriptor(value, key)?.value, depth + 1);
+}
+
+/**
+ * A copy with the value at `keys` replaced.
+ * @param {any} data @param {string[]} keys @param {Function} replace @returns {any}
+ */
+function replacedAt(data, [key, ...rest], replace) {
+  if (key === undefined) return replace(data);
+  if (!isData(data)) return data;
+  const copy = Array.isArray(data) ? data.slice() : Object.assign(Object.create(Object.getPrototypeOf(data)), data);
+  return Object.assign(copy, { [key]: replacedAt(data[key], rest, replace) });
+}
+
 /** @param {any} React @param {any} element @param {Mutant} mutant */
 function mutateElement(React, element, { kind, detail }) {
-  const { props, key, ref } = element;
+  const { props, ref } = element;
+  const key = element.key ?? undefined; // createElement would turn null into the key "null"
   const classes = classesOf(props);
   /** @param {object} changes @param {unknown} [type] */
   const changed = (changes, type = element.type) => React.createElement(type, { ...props, key, ref, ...changes });
@@ -54,9 +92,42 @@ function mutateElement(React, element, { kind, detail }) {
       return changed({ className: classes.filter((name) => name !== detail).join(" ") });
     case "class_added":
       return changed({ className: [...classes, detail].join(" ") });
-    default:
-      return changed({ [detail]: altered(props[detail]) });
+    default: {
+      const [name, ...keys] = detail.split(".");
+      return changed({ [name]: replacedAt(props[name], keys, kind === "prop" ? altered : () => undefined) });
+    }
   }
+}
+
+/** The part of a site's value that the mutant changes. @param {any} value @param {Mutant} mutant */
+function partMutated(value, { kind, detail }) {
+  if (kind === "tag") return value?.type;
+  if (kind.endsWith("text")) return [value?.props?.children].flat().filter(isText).join("");
+  if (kind.startsWith("class")) return value?.props?.className;
+  if (kind.startsWith("prop")) return detail.split(".").reduce((data, key) => data?.[key], value?.props);
+  return value;
+}
+
+/** @param {any} value */
+function shown(value) {
+  const text = value?.$$typeof
+    ? `<${nameOf(value.type)}>`
+    : inspect(value, { depth: 1, breakLength: Infinity, maxArrayLength: 6, customInspect: false }).replace(/\s+/g, " ");
+  return text.length > MAX_VALUE_LENGTH
+    ? `${text.slice(0, MAX_VALUE_LENGTH).replace(/[\ud800-\udbff]$/, "")} ...`
+    : text;
+}
+
+/** @param {string} name @param {unknown} value */
+function factsAboutProp(name, value) {
+  const facts = [`prop:${name}`];
+  if (isText(value) && String(value).length <= MAX_VALUE_LENGTH) facts.push(`value:${name}=${value}`);
+  let count = 0;
+  for (const [path, leaf] of leavesOf(name, value)) {
+    if (leaf !== undefined) facts.push(`${typeof leaf === "function" ? "function" : "leaf"}:${path}`);
+    if (++count === MAX_LEAVES_PER_PROP) break;
+  }
+  return facts;
 }
 
 /** @param {any} element @returns {string[]} */
@@ -65,7 +136,7 @@ function factsAbout({ type, props }) {
   return [
     `${typeof type === "string" ? "tag" : "component"}:${nameOf(type)}`,
     ...classesOf(props).map((name) => `class:${name}`),
-    ...given.map((name) => `prop:${name}`),
+    ...given.flatMap((name) => factsAboutProp(name, props[name])),
     ...[props.children]
       .flat()
       .filter(isText)
@@ -79,6 +150,8 @@ class Mutants {
   /** @type {() => unknown} */
   react = () => undefined;
   #fired = 0;
+  /** The first value that the active mutant changed. @type {MutatedValue | undefined} */
+  value;
   /** By case and then by site. @type {Map<number, Map<number, Set<string>>>} */
   #seen = new Map();
   /** @type {Map<number, Set<string>> | undefined} */
@@ -94,6 +167,7 @@ class Mutants {
   deactivate() {
     const fired = this.#fired;
     this.active = undefined;
+    this.value = undefined;
     this.#fired = 0;
     return fired;
   }
@@ -114,8 +188,16 @@ class Mutants {
       }
       if (this.active?.site !== site) return value;
       if (++this.#fired > MAX_ACTIVATIONS) throw new RangeError("a mutant made a loop endless");
-      return mutate(value, this.active);
+      const mutated = mutate(value, this.active);
+      if (!this.value && this.#fired <= MAX_ACTIVATIONS_DESCRIBED) this.#describe(value, mutated, this.active);
+      return mutated;
     };
+  }
+
+  /** @param {unknown} before @param {unknown} after @param {Mutant} mutant */
+  #describe(before, after, mutant) {
+    const [original, mutated] = [before, after].map((value) => shown(partMutated(value, mutant)));
+    if (original !== mutated) this.value = { original, mutated };
   }
 
   hooks() {

@@ -4,6 +4,7 @@
 const { readFileSync, writeFileSync } = require("node:fs");
 const { format } = require("./format.cjs");
 const { TestFileRun } = require("./test_file_run.cjs");
+const { sharePackages } = require("./shared_packages.cjs");
 
 /** @typedef {import("../../../../assets/runners/node/jest_server.cjs").JestServer} JestServer */
 
@@ -37,4 +38,8 @@ async function answer(jest) {
 }
 
 /** @type {import("../../../../assets/runners/node/jest_server.cjs").Service} */
-module.exports = { answer, start: (jest) => reply(jest, { files: jest.testFiles.map(({ path }) => path) }) };
+module.exports = {
+  answer,
+  prepare: sharePackages,
+  start: (jest) => reply(jest, { files: jest.testFiles.map(({ path }) => path) }),
+};

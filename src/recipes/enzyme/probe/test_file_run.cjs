@@ -14,12 +14,24 @@ const { JestSnapshots } = require("./jest_snapshots.cjs");
 
 const ROUND = /⟦round (\d+)⟧ ?/;
 const CASE = / ⟦(\d+)⟧/;
+const FRAME_IN_PACKAGE = /\n\s+at [^\n]*\/node_modules\/[^\n]*/g;
 const OUTSIDE_ANY_CASE = -1;
 // Describing a round's DOM snapshots can take much longer than Jest allows a hook by default.
 const RECORDER_TIMEOUT_MS = 600_000;
 
 /** @param {string} name */
 const untagged = (name) => name.replace(ROUND, "").replace(CASE, "");
+
+/** Outside its sandbox, jest-jasmine2 formats a stack trace for each test and hook. @param {() => void} declare */
+function withoutStackTraces(declare) {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    declare();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
 
 class TestFileRun {
   /** @type {Round | undefined} */
@@ -31,6 +43,10 @@ class TestFileRun {
   #hasJestDom = false;
   /** By round, how often the mutant took effect. @type {number[]} */
   #fired = [];
+  /** By round. @type {Map<number, import("./mutants.cjs").MutatedValue>} */
+  #mutatedValues = new Map();
+  /** @type {Set<number>} */
+  #undeclaredRounds = new Set();
   /** By case, how many assertions it began. @type {Record<number, number>} */
   #assertions = {};
 
@@ -46,7 +62,7 @@ class TestFileRun {
     return {
       ...this.#mutants.hooks(),
       /** @param {Sandbox} sandbox @param {() => void} body */
-      rounds: (sandbox, body) => this.#declare(sandbox, body),
+      rounds: (sandbox, body) => withoutStackTraces(() => this.#declare(sandbox, body)),
       /** @param {number} first @param {number} last */
       wants: (first, last) => !this.#round || (first <= this.#round.last && last >= this.#round.first),
       /** @param {number} index @param {unknown} title */
@@ -79,7 +95,8 @@ class TestFileRun {
     this.#mutants.react = () => sandbox.load("react");
     const recorded = this.rounds.find(({ watch }) => watch === "enzyme");
     if (recorded) this.#recorder = new Recorder(sandbox, snapshots, recorded.stubs ?? []);
-    if (this.rounds.some(({ mutant }) => mutant)) cleanup.shortenStackTraces();
+    // A single round has no control round, which would show that a test depends on stack traces.
+    if (this.rounds.length > 1 && this.rounds.some(({ mutant }) => mutant)) cleanup.dropStackTraces();
 
     this.rounds.forEach((round, number) => {
       describe(`⟦round ${number}⟧`, () => {
@@ -90,7 +107,8 @@ class TestFileRun {
         });
         beforeEach(() => this.#enterCase(Number(CASE.exec(expect.getState().currentTestName)?.[1] ?? -1)));
         this.#enter(round);
-        describe("", () => void body());
+        if (round.mutant) this.#declareWithMutant(sandbox, body, number);
+        else describe("", () => void body());
         this.#leave(number);
         afterEach(() => this.#enterCase(OUTSIDE_ANY_CASE));
         afterAll(() => {
@@ -100,6 +118,31 @@ class TestFileRun {
         }, RECORDER_TIMEOUT_MS);
       });
     });
+  }
+
+  /**
+   * A mutant may throw in the body of a group, which would keep the other rounds from running.
+   * @param {Sandbox} sandbox @param {() => void} body @param {number} number
+   */
+  #declareWithMutant({ global }, body, number) {
+    const { describe } = global;
+    const undeclared = this.#undeclaredRounds;
+    /** @param {() => void} declare */
+    const guarded = (declare) =>
+      /** @this {unknown} */
+      function () {
+        try {
+          declare.call(this);
+        } catch {
+          undeclared.add(number);
+        }
+      };
+    global.describe = new Proxy(describe, { apply: (_, __, [title, declare]) => describe(title, guarded(declare)) });
+    try {
+      describe("", guarded(body));
+    } finally {
+      global.describe = describe;
+    }
   }
 
   /** @param {Round} round */
@@ -118,6 +161,7 @@ class TestFileRun {
 
   /** @param {number} number */
   #leave(number) {
+    if (this.#mutants.value) this.#mutatedValues.set(number, this.#mutants.value);
     this.#fired[number] = (this.#fired[number] ?? 0) + this.#mutants.deactivate();
     this.#round = undefined;
     this.#enterCase(OUTSIDE_ANY_CASE);
@@ -130,12 +174,14 @@ class TestFileRun {
       index: Number(CASE.exec(title)?.[1] ?? -1),
       title: [...ancestorTitles, title].map(untagged).filter(Boolean).join(" > "),
       outcome: status,
-      message: (failureMessages[0] ?? "").slice(0, 2000),
+      message: (failureMessages[0] ?? "").replace(FRAME_IN_PACKAGE, "").slice(0, 2000),
     }));
     return {
       error: testExecError ? (failureMessage ?? testExecError.message) : "",
       tests,
       fired: this.#fired,
+      undeclared_rounds: [...this.#undeclaredRounds],
+      mutated_values: [...this.#mutatedValues],
       assertions: Object.entries(this.#assertions).map(([index, count]) => [Number(index), count]),
       coverage: this.#mutants.coverage(),
       has_jest_dom: this.#hasJestDom,
