@@ -47,7 +47,7 @@ def measure(project: Path) -> Counter[str]:
         sys.exit(f"`npx jest` does not run to its end in {project}")
     migrate = ["migrate", "enzyme-to-rtl", ".", "--test", "npx jest", "--model", "none", "--json"]
     output, migrating = timed([str(ROOT / "build/regreen"), *migrate], project)
-    tasks = json.loads(output)["tasks"]
+    tasks = [task for task in json.loads(output)["tasks"] if task["target"] != "removal of Enzyme"]
     landed = [task for task in tasks if task["landed"]]
     accepted = [task["target"] for task in tasks if task["status"] == "accepted"]
 

@@ -38,7 +38,7 @@ void drop_for_other_models(const Request& request, Options& project, Options& us
   drop_for_other_models(user, models);
 }
 
-// Fills in the invocation's base, check levels and notices.
+// Fills in the invocation's base and notices.
 Result<Settings> choose_base_and_settings(Invocation& invocation, const Fields& wanted) {
   const Project& project = invocation.project;
   DiffBase base = TRY(choose_base(project, invocation.request.options.base));
@@ -48,8 +48,6 @@ Result<Settings> choose_base_and_settings(Invocation& invocation, const Fields& 
     base = TRY(choose_base(project, revision));
     settings = TRY(read_settings_at(project, base, wanted));
   }
-  invocation.check_levels = settings.project.levels;
-  invocation.check_levels.insert(settings.user.levels.begin(), settings.user.levels.end());
   if (!base.hint.empty()) invocation.notices.push_back(base.hint);
   append(invocation.notices, settings.notices);
   invocation.base = std::move(base);
@@ -65,6 +63,8 @@ Result<Invocation> resolve(const Request& request, const Project& project, Calle
   Settings settings = request.verifies_whole_diff()
                           ? TRY(choose_base_and_settings(invocation, open))
                           : TRY(read_settings(project, request.recipe, concat({open, {&Options::model}})));
+  invocation.check_levels = settings.project.levels;
+  invocation.check_levels.insert(settings.user.levels.begin(), settings.user.levels.end());
   drop_for_other_models(request, settings.project.options, settings.user.options);
   settings.project.options = only(settings.project.options, open);
   settings.user.options = only(settings.user.options, open);

@@ -15,6 +15,7 @@ struct RecipeTraits {
   bool needs_test_command = false;    // the project's usual command is detected if none is given
   bool uses_test_prof_names = false;  // on GitHub: the label, branches and titles of the TestProf action
   std::string_view target_pattern;    // tells targets from the other files that an issue's text mentions
+  Strings adjustable_checks;          // the ids whose level the table [checks] may set for this recipe
 
   bool is_built_in() const { return !name.empty(); }
 };

@@ -12,16 +12,24 @@
 namespace regreen::app {
 namespace {
 
-Result<Recipe> recipe_with_tasks_left(Invocation invocation, const RunContext& context, const Notify& on_skip) {
+// A follow-up depends on the paths that the user gave. They may be gone by now, which must not fail a resumed run.
+decltype(Recipe::follow_up) follow_up_in(const Invocation& whole) {
+  const Result<Recipe> recipe = load_recipe(whole);
+  return recipe ? recipe->follow_up : nullptr;
+}
+
+Result<Recipe> recipe_with_tasks_left(const Invocation& whole, const RunContext& context, const Notify& on_skip) {
+  Invocation invocation = whole;
   Request& request = invocation.request;
   if (context.prior_work && request.has_task_per_file()) {
     request.paths.clear();
     for (const auto& [target, checkpoint] : context.prior_work->checkpoints) {
       if (!checkpoint.ended && is_file(invocation.project.folder / target)) request.paths.push_back(target);
     }
-    if (request.paths.empty()) return Recipe{.name = request.recipe};
+    if (request.paths.empty()) return Recipe{.name = request.recipe, .follow_up = follow_up_in(whole)};
   }
   Recipe recipe = TRY(load_recipe(invocation, context.reviewer, on_skip));
+  if (context.prior_work && recipe.follow_up) recipe.follow_up = follow_up_in(whole);
   if (const auto shard = TRY(shard_of(invocation))) {
     std::erase_if(recipe.tasks,
                   [&](const Task& task) { return !shard->holds(invocation.project.from_root(task.target)); });
@@ -71,6 +79,27 @@ RunOptions run_options(const Invocation& invocation, const RunContext& context, 
   };
 }
 
+// The recipe's follow-up, without the tasks that the resumed run has finished.
+Result<std::optional<Recipe>> follow_up_of(const Recipe& recipe, const Invocation& invocation,
+                                           const RunContext& context, const Run::Listener& listener) {
+  // A shard sees only a part of the changes, and leaves the follow-up to `merge`.
+  if (!recipe.follow_up || invocation.request.action == Action::verify || TRY(shard_of(invocation)))
+    return std::nullopt;
+  const Notify notify = [&](const std::string& text) { listener({"", Notice{text}}); };
+  Result<std::optional<Recipe>> found = catch_exceptions([&] { return recipe.follow_up(notify); });
+  if (!found && found.error().kind == ErrorKind::interrupted) return found;
+  // The run's changes have landed, so its results must still be reported.
+  if (!found) notify("Could not tell whether more work is due: " + found.error().message);
+  if (!found || !*found) return std::nullopt;
+  Recipe next = TRY(with_tasks(std::move(**found), invocation.project, std::nullopt));
+  const Checkpoints& prior = context.prior_work ? context.prior_work->checkpoints : Checkpoints();
+  std::erase_if(next.tasks, [&](const Task& task) {
+    return (prior.contains(task.target) && prior.at(task.target).ended) ||
+           (context.skips_task && context.skips_task(task));
+  });
+  return next.tasks.empty() ? std::nullopt : std::optional(std::move(next));
+}
+
 // An empty diff needs no test command and no workspace.
 Result<Summary> report_empty_diff(const Invocation& invocation, const DiffBase& base, const RunContext& context) {
   const std::string target = "the changes since " + base.name;
@@ -112,18 +141,37 @@ Result<Summary> run_request(const Invocation& invocation, const RunContext& cont
 
   Summary summary = prior.run.empty() ? Summary{TRY(journal->start_run())} : TRY(summary_of(*journal, prior.run));
   const Descriptor claim = verifies || !prior.run.empty() ? Descriptor() : TRY(claim_run(project, summary.run));
-  Run run(project, *journal, summary.run, recipe, run_options(invocation, context, budget), [&](const Entry& entry) {
+  const Run::Listener listener = [&](const Entry& entry) {
     summary.add(entry);
     context.listener(entry);
-  });
-  TRY(run.emitter("")(start_event(invocation, recipe, context.prior_work, model != nullptr, skipped)));
+  };
+  RunOptions options = run_options(invocation, context, budget);
+  std::optional<Run> run(std::in_place, project, *journal, summary.run, recipe, options, listener);
+  RunStarted started = start_event(invocation, recipe, context.prior_work, model != nullptr, skipped);
+  TRY(run->emitter("")(started));
+  if (recipe.describe && !recipe.tasks.empty()) TRY(run->emitter("")(Notice{recipe.describe(recipe.tasks)}));
   for (const auto& [target, checkpoint] : prior.checkpoints) {
-    if (checkpoint.ended && prior.run.empty()) TRY(run.emitter(target)(*checkpoint.ended));
+    if (checkpoint.ended && prior.run.empty()) TRY(run->emitter(target)(*checkpoint.ended));
   }
   if (context.on_planned) context.on_planned(summary.tasks.size(), recipe.tasks.size(), summary.usage);
 
-  const Result<> done = run.execute(prior.checkpoints);
+  const Result<> done = run->execute(prior.checkpoints);
   TRY(verifies ? done : with_resume_hint(done));
+  run.reset();
+
+  const std::optional<Recipe> follow_up = TRY(follow_up_of(recipe, invocation, context, listener));
+  if (!follow_up) return summary;
+  options.use_rules = true;
+  options.extra_instructions.clear();
+  run.emplace(project, *journal, summary.run, *follow_up, options, listener);
+  // As on resuming, a further start event adds its targets to the run.
+  for (const auto& task : follow_up->tasks) {
+    if (!has(started.targets, task.target)) started.targets.push_back(task.target);
+  }
+  TRY(run->emitter("")(started));
+  const Result<> followed = run->execute({});
+  run.reset();  // it refers to `follow_up`
+  TRY(with_resume_hint(followed));
   return summary;
 }
 

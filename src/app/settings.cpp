@@ -88,7 +88,8 @@ Strings table_names() {
 Result<CheckLevels> levels_in(const SettingKeys& keys) {
   const std::map<std::string, CheckLevel> by_name = {
       {"error", CheckLevel::error}, {"warning", CheckLevel::warning}, {"off", CheckLevel::off}};
-  const Strings ids = diff::check_ids();
+  Strings ids = diff::check_ids();
+  for (const RecipeTraits* recipe : built_in_recipes()) append(ids, recipe->adjustable_checks);
   CheckLevels levels;
   for (const auto& key : keys) {
     if (key.table != kChecksTable) continue;
@@ -135,7 +136,10 @@ Result<SettingsLayer> layer_of(SettingsFile source, std::string_view own_table, 
   const Fields settable = settable_options();
   const Strings tables = table_names();
   SettingsLayer layer;
-  if (own_table == kVerifyTable) layer.levels = TRY(levels_in(source.keys));
+  const Strings& adjustable = traits_of(own_table).adjustable_checks;
+  if (own_table == kVerifyTable || !adjustable.empty()) layer.levels = TRY(levels_in(source.keys));
+  if (own_table != kVerifyTable)
+    std::erase_if(layer.levels, [&](const auto& level) { return !has(adjustable, level.first); });
   std::ranges::stable_sort(source.keys, {}, [&](const TomlFile::Key& key) { return rank_of(key, own_table); });
   for (const auto& key : source.keys) {
     const auto& [table, name, values, kind, place] = key;

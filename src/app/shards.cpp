@@ -84,16 +84,21 @@ Result<std::optional<Shard>> shard_of(const Invocation& invocation) {
 
 Result<Json> shard_results(const Invocation& invocation, const Shard& shard, const Summary& summary) {
   const Project& project = invocation.project;
-  std::map<std::string, ChangeSet> changes;
+  std::map<std::string, PendingChange> changes;
   for (auto& [target, event] : TRY(TRY(open_journal(project))->entries(summary.run, {"kept"})))
-    changes[target] = std::move(std::get<PendingChange>(event).change);
+    changes[target] = std::move(std::get<PendingChange>(event));
 
   Json results = Json::object();
   for (const auto& task : summary.tasks) {
     PendingChange kept{task.result};
     const Status status = task.result.status;
-    if (status == Status::accepted || status == Status::partial || task.result.landed)
-      kept.change = changes[task.target];
+    if (status == Status::accepted || status == Status::partial || task.result.landed) {
+      // The task's result leaves out the edits that another task made too, and that task may not land in the merge.
+      const PendingChange& judged = changes[task.target];
+      kept.change = judged.change;
+      kept.ended.diff = judged.ended.diff;
+      kept.ended.caveats = judged.ended.caveats;
+    }
     kept.ended.landed = false;
     kept.ended.patch.clear();
     kept.ended.spent_elsewhere = task.usage;

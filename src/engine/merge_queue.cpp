@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/regex.h"
 #include "judge/still_used.h"
 #include "judge/together.h"
 #include "workspace/landing.h"
@@ -25,16 +24,6 @@ Result<std::vector<Workspace*>> workspaces_of(WorkspacePool& pool) {
   return workspaces;
 }
 
-// Targets that differ only in special characters, or only late in a long name, still get distinct patch files.
-std::string patch_name(const std::string& target) {
-  constexpr std::size_t kLongestName = 100;
-  std::string name = replace_all(target, "/", "_");
-  const bool is_faithful =
-      Regex(R"([^\w.-]+)").replace_all(name, "_") == 0 && name.size() <= kLongestName && !contains(target, "/");
-  return is_faithful ? name + ".patch"
-                     : fmt::format("{}-{:06x}.patch", name.substr(0, kLongestName), stable_hash(target) & 0xffffffU);
-}
-
 }  // namespace
 
 Result<std::vector<Assignment>> MergeQueue::add(const Task& task, PendingChange pending) {
@@ -44,7 +33,10 @@ Result<std::vector<Assignment>> MergeQueue::add(const Task& task, PendingChange 
   const std::scoped_lock guard(mutex_);
   // Later tasks will probably edit a file that two tasks share, so land it early for them to start from.
   bool shares_a_file = false;
-  for (const auto& [path, file] : waiting.pending.change) shares_a_file |= !changed_.insert(path).second;
+  for (const auto& [path, file] : waiting.pending.change) {
+    const std::uint64_t hash = stable_hash(file.after.value_or(""));
+    shares_a_file |= changed_.try_emplace(path, hash).first->second != hash;
+  }
   waiting_.push_back(std::move(waiting));
   const bool is_due = waiting_.size() >= recipe_.batch_size || (options_.lands_first_at_once && landed_.empty()) ||
                       (shares_a_file && !options_.dry_run);
@@ -56,10 +48,20 @@ Result<std::vector<Assignment>> MergeQueue::finish() {
   return merge_batch();
 }
 
-bool MergeQueue::is_stale(const ChangeSet& change) const {
-  return std::ranges::any_of(change, [&](const auto& file) {
-    return landed_.contains(file.first) && !project_.holds(file.first, file.second.before);
-  });
+// `claimed` holds the changes that are ahead of this change in its batch.
+bool MergeQueue::overlaps_others(const ChangeSet& change, const ChangeSet& claimed) const {
+  bool has_own_edit = false;
+  for (const auto& [path, file] : change) {
+    if (claimed.contains(path)) {
+      if (claimed.at(path) != file) return true;
+    } else if (landed_.contains(path) && !project_.holds(path, file.before)) {
+      if (!project_.holds(path, file.after)) return true;
+    } else {
+      has_own_edit = true;
+    }
+  }
+  // If other tasks make all of the change, a new baseline shows whether the task has anything left to do.
+  return !change.empty() && !has_own_edit;
 }
 
 Result<std::vector<Assignment>> MergeQueue::merge_batch() {
@@ -69,12 +71,11 @@ Result<std::vector<Assignment>> MergeQueue::merge_batch() {
   std::vector<Assignment> again;
   std::vector<Waiting> batch;
   std::vector<std::size_t> apart;
-  std::set<std::string> claimed;
+  ChangeSet claimed;
   for (auto& waiting : std::exchange(waiting_, {})) {
     refuse_if_branch_changed(waiting.pending);
     const ChangeSet& change = waiting.pending.change;
-    const bool overlaps =
-        is_stale(change) || std::ranges::any_of(change, [&](const auto& file) { return claimed.contains(file.first); });
+    const bool overlaps = overlaps_others(change, claimed);
     if (overlaps && !options_.dry_run && !waiting.task->given) {
       again.push_back({waiting.task, {}, std::move(waiting.pending)});
       continue;
@@ -82,7 +83,7 @@ Result<std::vector<Assignment>> MergeQueue::merge_batch() {
     if (overlaps && !waiting.task->given)
       waiting.pending.ended.caveats.emplace_back(
           "another task changes one of its files too, so they were not checked together");
-    for (const auto& [path, file] : change) claimed.insert(path);
+    claimed.insert(change.begin(), change.end());
     if ((!overlaps || waiting.task->given) && waiting.pending.ended.status != Status::paused)
       apart.push_back(batch.size());
     batch.push_back(std::move(waiting));
@@ -163,37 +164,49 @@ Result<> MergeQueue::run_together(const std::vector<Waiting*>& batch) {
   return {};
 }
 
+Result<> MergeQueue::land_change(const Task& task, PendingChange& pending) {
+  TaskEnded& ended = pending.ended;
+  ChangeSet change;
+  Strings needed(shared_.begin(), shared_.end());
+  for (const auto& [path, file] : pending.change) {
+    const bool is_made = !task.scope.is_target(path) && project_.holds(path, file.after);
+    if (is_made || (landed_.contains(path) && project_.holds(path, file.after)))
+      needed.push_back(path);
+    else
+      change.emplace(path, file);
+  }
+  const Result<Strings> stale = land(project_, journal_, {run_, task.target}, change, needed);
+  if (!stale && stale.error().kind == ErrorKind::interrupted) return tl::unexpected(stale.error());
+  ended.landed = stale && stale->empty();
+  if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
+  if (!stale) put_first(ended.reasons, {{kEnvironmentCheck, stale.error().message}});
+  for (const auto& path : stale.value_or(Strings()))
+    put_first(ended.reasons,
+              {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});
+  if (!ended.landed) return {};
+  baselines_.note_landing();
+  for (const auto& [path, file] : pending.change) {
+    landed_.insert(path);
+    if (recipe_.tasks_share_files && !task.scope.is_target(path)) shared_.insert(path);
+  }
+  return patches_.note_landing(ended);
+}
+
 Result<> MergeQueue::land_all(std::vector<Waiting>& batch) {
   for (auto& [task, pending] : batch) {
-    auto& [ended, change] = pending;
-    if (change.empty() || options_.dry_run || task->given) continue;
+    if (pending.change.empty() || options_.dry_run || task->given) continue;
     refuse_if_branch_changed(pending);
-    if (change.empty()) continue;
-    const Result<Strings> stale = land(project_, journal_, {run_, task->target}, change);
-    if (!stale && stale.error().kind == ErrorKind::interrupted) return tl::unexpected(stale.error());
-    ended.landed = stale && stale->empty();
-    if (ended.landed) baselines_.note_landing();
-    if (!ended.landed) ended.status = stale ? Status::conflict : Status::error;
-    if (!stale) put_first(ended.reasons, {{kEnvironmentCheck, stale.error().message}});
-    for (const auto& path : stale.value_or(Strings()))
-      put_first(ended.reasons,
-                {{"conflict", "This file changed during the run, so it was left as it is.", project_.shown(path)}});
-    for (const auto& [path, file] : change) {
-      if (ended.landed) landed_.insert(path);
-    }
+    if (!pending.change.empty()) TRY(land_change(*task, pending));
   }
   return {};
 }
 
-Result<> MergeQueue::settle(Waiting& waiting) const {
-  TaskEnded& ended = waiting.pending.ended;
-  if (!ended.landed && !ended.diff.empty() && !waiting.task->given) {
-    const fs::path file = project_.state_folder() / "runs" / run_ / patch_name(waiting.task->target);
-    TRY(Journal::prepare_folder(project_.state_folder()));  // it may have been removed meanwhile
-    TRY(write_file(file, ended.diff));
-    ended.patch = project_.shown(file);
-  }
-  return emitter_(waiting.task->target)(ended);
+Result<> MergeQueue::settle(Waiting& waiting) {
+  auto& [ended, change] = waiting.pending;
+  const std::string& target = waiting.task->target;
+  if (!ended.landed && !ended.diff.empty() && !waiting.task->given)
+    TRY(patches_.save(target, ended, options_.dry_run && !change.empty()));
+  return emitter_(target)(ended);
 }
 
 }  // namespace regreen

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/patch_files.h"
 #include "engine/solver.h"
 #include "workspace/branch.h"
 
@@ -22,9 +23,11 @@ class MergeQueue {
         pool_(pool),
         baselines_(baselines),
         emitter_(std::move(emitter)),
-        branch_(CheckedOutBranch::current(project)) {}
+        branch_(CheckedOutBranch::current(project)),
+        patches_(project, run_) {}
 
-  // Both return the tasks that must be judged again because another task changed one of their files.
+  // Both return the tasks that must be judged again because another task changed one of their files in
+  // another way. Identical changes of a file do not conflict, and land once.
   Result<std::vector<Assignment>> add(const Task& task, PendingChange pending);
   Result<std::vector<Assignment>> finish();
 
@@ -41,13 +44,14 @@ class MergeQueue {
   using Definers = std::vector<std::pair<const Waiting*, ChangeSet>>;
 
   Result<std::vector<Assignment>> merge_batch();
-  bool is_stale(const ChangeSet& change) const;
+  bool overlaps_others(const ChangeSet& change, const ChangeSet& claimed) const;
   Result<> confirm(const std::vector<Waiting*>& batch);
   Result<> run_together(const std::vector<Waiting*>& batch);
   Result<bool> reject_dependent_changes(const std::vector<Waiting*>& batch, const Definers& definers) const;
   void refuse_if_branch_changed(PendingChange& pending) const;
+  Result<> land_change(const Task& task, PendingChange& pending);
   Result<> land_all(std::vector<Waiting>& batch);
-  Result<> settle(Waiting& waiting) const;
+  Result<> settle(Waiting& waiting);
 
   const Project& project_;
   Journal& journal_;
@@ -60,7 +64,10 @@ class MergeQueue {
   CheckedOutBranch branch_;
   std::mutex mutex_;
   std::vector<Waiting> waiting_;
-  std::set<std::string> changed_, landed_;  // paths
+  std::map<std::string, std::uint64_t> changed_;  // by path, a hash of the first new content
+  std::set<std::string> landed_;                  // paths
+  std::set<std::string> shared_;                  // those of them that later tasks may depend on
+  PatchFiles patches_;
 };
 
 }  // namespace regreen

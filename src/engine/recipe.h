@@ -38,6 +38,10 @@ class Job {
   // Changes whenever the checks start to ask for something else, so that no earlier verdict is reused.
   virtual int criteria_version() const { return 0; }
 
+  // Adds to a proposer's change the edits that follow from it, such as a line in a set-up file. They are judged with
+  // it.
+  virtual Result<ChangeSet> with_implied_edits(ChangeSet change) { return change; }
+
   // Call these after prepare(). rules() returns null if the recipe has no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual PromptSpec prompt_spec() = 0;
@@ -74,6 +78,17 @@ struct Recipe {
   // How many changes wait to be checked together before they land. 0 where each lands by itself, with no further check.
   static constexpr std::size_t kAllChanges = SIZE_MAX;
   std::size_t batch_size = 0;
+
+  // Whether a task may depend on what earlier tasks have landed outside their targets, such as a module of helpers.
+  bool tasks_share_files = false;
+
+  // What the tasks hold, for the user to read before the first task starts.
+  std::function<std::string(const std::vector<Task>&)> describe;
+
+  // A recipe for work that can start only once this recipe's changes have landed, such as removing a library that no
+  // file uses any more. Its rules do that work. Gives nothing if no such work is due; `notify` may then say why.
+  using Notify = std::function<void(const std::string&)>;
+  std::function<Result<std::optional<Recipe>>(const Notify& notify)> follow_up;
 
   // The targets that should go first, in order.
   std::function<Result<Strings>(Workspace&, const Strings& targets, const Emit&)> rank;

@@ -38,7 +38,8 @@ Result<> Search::keep_sound_parts(std::string_view by) {
   return {};
 }
 
-Result<> Search::consider(const ChangeSet& change, std::string_view by) {
+Result<> Search::consider(const ChangeSet& proposed, std::string_view by) {
+  const ChangeSet change = task_.task().given ? proposed : TRY(job_.with_implied_edits(proposed));
   ++attempts_;
   return judge(change, by);
 }

@@ -15,7 +15,7 @@ class Search {
   // Judges what `proposer` suggests, until nothing remains or it stops.
   Result<> improve(Proposer& proposer);
 
-  Result<> consider(const ChangeSet& change, std::string_view by);
+  Result<> consider(const ChangeSet& proposed, std::string_view by);
 
   void add_explanations(const Proposer& proposer) { proposer.explain(best_.verdict.remaining); }
 

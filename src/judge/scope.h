@@ -21,6 +21,12 @@ struct Scope {
   // Edits to other tests and to runner settings that the recipe lets through.
   std::function<bool(const ChangedFile&)> tolerates;
 
+  // The same for the test settings within a manifest, such as package.json.
+  std::function<bool(const ChangedFile&)> tolerates_in_manifest;
+
+  // Comments that silence a linter, and that the recipe writes on purpose.
+  std::function<bool(const ChangedFile&, const Node& comment)> tolerates_suppression;
+
   bool is_target(const std::string& path) const;
   bool is_test(const std::string& path) const;
 

@@ -13,6 +13,18 @@ Json json_of(const std::optional<Tally>& tally) {
   return tally ? Json{{"passed", tally->passed}, {"failed", tally->failed}, {"skipped", tally->skipped}} : Json();
 }
 
+Json json_of(const std::optional<CaseTotals>& totals) {
+  if (!totals) return {};
+  Json causes = Json::array();
+  for (const auto& [cause, cases, targets] : totals->causes)
+    causes.push_back({{"cause", printable(cause)}, {"cases", cases}, {"targets", targets}});
+  return {{"total", totals->migrated + totals->left},
+          {"migrated", totals->migrated},
+          {"left", totals->left},
+          {"files_not_counted", totals->files_not_counted},
+          {"causes", causes}};
+}
+
 Json json_of(const Summary::Task& task) {
   const TaskEnded& result = task.result;
   Json reasons = Json::array();
@@ -21,7 +33,8 @@ Json json_of(const Summary::Task& task) {
                        {"message", printable(reason.message)},
                        {"path", or_null(reason.path)},
                        {"line", reason.line > 0 ? Json(reason.line) : Json()},
-                       {"detail", or_null(reason.detail)}});
+                       {"detail", or_null(reason.detail)},
+                       {"cause", or_null(printable(reason.cause))}});
   }
   return {
       {"target", task.target},
@@ -59,9 +72,9 @@ Json json_of(const Summary& summary) {
   Json caveats = Json::array();
   for (const auto& caveat : caveats_in(summary))
     caveats.push_back({{"message", caveat.message}, {"targets", caveat.targets}});
-  return {{"caveats", caveats},       {"skipped", summary.skipped},     {"run", summary.run},
-          {"recipe", summary.recipe}, {"model", summary.model},         {"tasks", tasks},
-          {"causes", causes},         {"usage", json_of(summary.usage)}};
+  return {{"caveats", caveats},       {"skipped", summary.skipped},      {"run", summary.run},
+          {"recipe", summary.recipe}, {"model", summary.model},          {"tasks", tasks},
+          {"causes", causes},         {"usage", json_of(summary.usage)}, {"cases", json_of(case_totals_in(summary))}};
 }
 
 Json json_of(const Usage& usage) {

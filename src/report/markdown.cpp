@@ -35,6 +35,16 @@ std::string groups_markdown(std::string_view heading, const std::vector<Cause>& 
   return text + "\n";
 }
 
+std::string case_totals_markdown(const CaseTotals& totals) {
+  std::string text = text_of(totals) + "\n";
+  for (const auto& [cause, cases, targets] : totals.causes | std::views::take(kMaxMarkdownItems))
+    text += fmt::format("- {}, as in {}: {}\n", count_of(cases, "case"), markdown_code(targets.front()),
+                        markdown_text(cause));
+  if (totals.causes.size() > kMaxMarkdownItems)
+    text += fmt::format("- and {} more causes\n", totals.causes.size() - kMaxMarkdownItems);
+  return text + "\n";
+}
+
 std::string finding_item(const Finding& finding, std::string_view mark) {
   const std::string place = finding.path + (finding.line > 0 ? fmt::format(":{}", finding.line) : "");
   return fmt::format("- {} {}{}\n", mark, finding.path.empty() ? "" : markdown_code(place) + " ",
@@ -122,6 +132,7 @@ std::string markdown_of(const Summary& summary, std::size_t max_bytes) {
   std::string text = fmt::format("### regreen {}: {}\n\n", markdown_code(summary.recipe),
                                  summary.tasks.empty() ? "nothing to do" : text_of(summary.statuses()));
   if (summary.usage.requests > 0) text += markdown_text(text_of(summary.usage)) + "\n\n";
+  if (const auto totals = case_totals_in(summary)) text += case_totals_markdown(*totals);
   if (summary.tasks.size() > 1)
     text +=
         groups_markdown("What is left, by cause", causes_in(summary)) + groups_markdown("Caveats", caveats_in(summary));

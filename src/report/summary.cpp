@@ -165,6 +165,42 @@ std::vector<Cause> caveats_in(const Summary& summary) {
   return caveats.most_common_first();
 }
 
+std::optional<CaseTotals> case_totals_in(const Summary& summary) {
+  CaseTotals totals;
+  bool counts_cases = false;
+  for (const auto& task : summary.tasks) {
+    const TaskEnded& result = task.result;
+    if (!result.figures.contains("cases_left") || !result.figures.contains("cases_migrated")) {
+      totals.files_not_counted += result.status == Status::error || result.status == Status::pending ? 1 : 0;
+      continue;
+    }
+    counts_cases = true;
+    // The figures describe the change, which may have been refused after it was judged.
+    const bool is_kept = result.landed || result.status == Status::accepted || result.status == Status::partial;
+    (is_kept ? totals.migrated : totals.left) += result.figures.at("cases_migrated");
+    totals.left += result.figures.at("cases_left");
+    for (const auto& reason : result.reasons) {
+      if (reason.cause.empty()) continue;
+      auto group = std::ranges::find(totals.causes, reason.cause, &CaseTotals::Cause::cause);
+      if (group == totals.causes.end()) group = totals.causes.insert(group, {reason.cause});
+      ++group->cases;
+      if (!has(group->targets, task.target)) group->targets.push_back(task.target);
+    }
+  }
+  std::ranges::stable_sort(totals.causes, std::greater(), [](const CaseTotals::Cause& group) {
+    return std::pair(group.cause.starts_with("waits for"), group.cases);
+  });
+  return counts_cases ? std::optional(totals) : std::nullopt;
+}
+
+std::string text_of(const CaseTotals& totals) {
+  std::string text = fmt::format("{}: {} migrated, {} left", count_of(totals.migrated + totals.left, "case"),
+                                 totals.migrated, totals.left);
+  if (totals.files_not_counted > 0)
+    text += fmt::format(" ({} not counted)", count_of(totals.files_not_counted, "file"));
+  return text;
+}
+
 std::string text_of(const Tally& tally) {
   std::string text = fmt::format("{} passed", tally.passed);
   if (tally.failed > 0) text += fmt::format(", {} failed", tally.failed);

@@ -67,6 +67,26 @@ std::vector<Cause> causes_in(const Summary& summary);
 // The same for caveats, which have no check.
 std::vector<Cause> caveats_in(const Summary& summary);
 
+// The test cases of a migration that moves them one by one, from the figures `cases_migrated` and `cases_left`.
+struct CaseTotals {
+  struct Cause {
+    std::string cause;
+    int cases = 0;
+    Strings targets;
+  };
+
+  int migrated = 0;
+  int left = 0;
+  int files_not_counted = 0;  // their tasks stopped before they had counted their cases
+  std::vector<Cause> causes;  // cases that block others first, and then by the number of cases
+};
+
+// Nothing if no task counts cases.
+std::optional<CaseTotals> case_totals_in(const Summary& summary);
+
+// "20 cases: 12 migrated, 8 left".
+std::string text_of(const CaseTotals& totals);
+
 std::string text_of(const Tally& tally);
 std::string text_of(const Usage& usage);
 

@@ -109,6 +109,19 @@ std::string groups_text(const std::vector<Cause>& groups, const Style& style) {
   return text;
 }
 
+std::string case_totals_text(const CaseTotals& totals, const Style& style) {
+  constexpr std::size_t kMaxCauses = 10;
+  std::string text = style(text_of(totals), Color::bold) + "\n";
+  for (const auto& [cause, cases, targets] : totals.causes | std::views::take(kMaxCauses)) {
+    const std::string more = targets.size() > 1 ? fmt::format(" and {} more", targets.size() - 1) : "";
+    text +=
+        style(fmt::format("{:5}  {} ", cases, cause)) + style("(" + targets.front() + more + ")", Color::dim) + "\n";
+  }
+  if (totals.causes.size() > kMaxCauses)
+    text += fmt::format("       and {} more causes; --json has all\n", totals.causes.size() - kMaxCauses);
+  return text;
+}
+
 std::string skipped_text(const Strings& skipped, const Style& style) {
   constexpr std::size_t kMaxNamed = 20;
   std::string text;
@@ -170,6 +183,7 @@ std::string results_text(const Summary& summary, const Style& style) {
     text += task_text(task, style, with_diff);
   }
   if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
+  if (const auto totals = case_totals_in(summary)) text += case_totals_text(*totals, style);
   text += skipped_text(summary.skipped, style);
   if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMaxTasks) return text;
   const std::string usage = summary.usage.requests > 0 ? text_of(summary.usage) + ". " : "";

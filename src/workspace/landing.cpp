@@ -34,13 +34,17 @@ Result<Strings> apply(const Project& project, Journal& journal, const ChangeSet&
 
 }  // namespace
 
-Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change) {
+Result<Strings> land(const Project& project, Journal& journal, const TaskKey& task, const ChangeSet& change,
+                     const Strings& needed) {
   Modes removed_modes;
   for (const auto& [path, file] : change) {
     if (const Mode mode = mode_of(project.root / path); mode && !file.after) removed_modes[path] = *mode;
   }
+  // A needed file is recorded with neither an old nor a new version.
+  ChangeSet recorded = change;
+  for (const auto& path : needed) recorded.try_emplace(path);
   return apply(project, journal, change, modes_after_moves(project, change),
-               [&] { return journal.record_landing(task, change, removed_modes); });
+               [&] { return journal.record_landing(task, recorded, removed_modes); });
 }
 
 Strings landing_warnings(const Project& project, const Strings& paths) {
@@ -63,13 +67,21 @@ Strings landing_warnings(const Project& project, const Strings& paths) {
 
 Result<UndoResult> undo(const Project& project, Journal& journal, const std::string& run) {
   UndoResult undone;
+  Strings still_needed;
   for (const auto& landing : TRY(journal.landings(run))) {
     ChangeSet reverse;
+    Strings needed;
     for (const auto& [path, file] : landing.change) {
-      if (!project.holds(path, file.before)) reverse[path] = {file.after, file.before};
+      if (!file.before && !file.after)
+        needed.push_back(path);
+      else if (!project.holds(path, file.before))
+        reverse[path] = {file.after, file.before};
     }
-    const Strings stale =
-        TRY(apply(project, journal, reverse, landing.removed_modes, [&] { return journal.record_undo(landing.id); }));
+    // A landing that is undone only in part stays on record, so that a later undo can finish.
+    const bool is_whole = std::erase_if(reverse, [&](const auto& file) { return has(still_needed, file.first); }) == 0;
+    const auto commit = [&] { return is_whole ? journal.record_undo(landing.id) : journal.clear_swaps(); };
+    const Strings stale = TRY(apply(project, journal, reverse, landing.removed_modes, commit));
+    if (!stale.empty()) append(still_needed, needed);
     undone.changed_since.insert(undone.changed_since.end(), stale.begin(), stale.end());
     if (!stale.empty()) continue;
     for (const auto& [path, file] : reverse) undone.restored.push_back(path);

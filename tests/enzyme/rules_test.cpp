@@ -15,8 +15,14 @@ Shop shop_with_cases(const Strings& names) {
   return Shop(files);
 }
 
+// The rule cases have no set-up file for jest-dom, whereas a run on a folder makes one.
+std::string without_jest_dom(const std::string& text) {
+  return replace_all(text, "import \"@testing-library/jest-dom\";\n", "");
+}
+
 void expect_files_after(const Shop& shop, const std::string& name) {
-  for (const auto& [path, text] : RuleCase("enzyme", name).after("src/" + name + "/")) EXPECT_EQ(shop.read(path), text);
+  for (const auto& [path, text] : RuleCase("enzyme", name).after("src/" + name + "/"))
+    EXPECT_EQ(shop.read(path), without_jest_dom(text));
 }
 
 TEST(Rules, TheExampleIsMigratedToIdiomaticTests) {
@@ -27,7 +33,7 @@ TEST(Rules, TheExampleIsMigratedToIdiomaticTests) {
   EXPECT_EQ(ran.task()["by"], "rules");
   EXPECT_GT(ran.task()["figures"]["faults_caught"], 10);
   EXPECT_EQ(shop.read("src/Confirm.test.jsx"),
-            RuleCase("enzyme", "query_finds_a_portal").after("").at("Confirm.test.jsx"));
+            without_jest_dom(RuleCase("enzyme", "query_finds_a_portal").after("").at("Confirm.test.jsx")));
   shop.shell(fmt::format("{0}/node_modules/.bin/eslint --config {0}/bench/migrated.eslint.cjs src/*.test.jsx",
                          source_folder().string()));
   EXPECT_EQ(shop.migrate().json()["tasks"], Json::array());

@@ -13,7 +13,8 @@ Findings objections_to(const ChangedFile& file, const CheckContext& context) {
   const std::string& path = file.path();
   const FileChange& versions = context.change.at(path);
   const auto object = [&](const std::string& message) { return Findings{{"scope", message, path}}; };
-  if (changes_runner_settings(path, file.before.text(), file.after.text()))
+  if (changes_runner_settings(path, file.before.text(), file.after.text()) &&
+      !(scope.tolerates_in_manifest && scope.tolerates_in_manifest(file)))
     return object("This changes how the tests run. Put those settings back.");
   if (const auto refusal = scope.refusal(path); refusal && !scope.is_tolerated(file)) {
     return object(fmt::format("This file {}. Put it back{}.", *refusal,

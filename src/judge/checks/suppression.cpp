@@ -19,10 +19,11 @@ bool is_suppression(std::string_view comment) {
 Result<CheckResult> check_suppression(CheckContext& context) {
   Findings findings;
   Proposal unsilenced = context.proposal;
+  const auto& is_tolerated = context.task.scope.tolerates_suppression;
   for (const auto& file : *TRY(context.files())) {
     Edits removals;
     for (const auto& comment : file.added_comments()) {
-      if (!is_suppression(comment.text())) continue;
+      if (!is_suppression(comment.text()) || (is_tolerated && is_tolerated(file, comment))) continue;
       // The rest of the line stays as it is, or a formatter's check would fail for that reason.
       const std::string& text = file.after.text();
       const Span lines = whole_lines(text, comment.span());

@@ -6,6 +6,7 @@
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/job.h"
+#include "recipes/enzyme/removal_recipe.h"
 #include "recipes/enzyme/side_files.h"
 #include "recipes/lazy_reader.h"
 #include "recipes/targets.h"
@@ -15,8 +16,6 @@ namespace {
 
 // A larger batch would save little time, and an interrupt loses the changes that have not landed.
 constexpr std::size_t kBatchSize = 25;
-
-bool is_script(const std::string& path) { return Regex(R"(\.[cm]?[jt]sx?$)").search(path); }
 
 bool has_enzyme_tests(const Project& project, const std::string& path, const std::string& text,
                       const FileOverlay& overlay) {
@@ -45,20 +44,30 @@ Result<Strings> tests_in(const Project& project, const RecipeOptions& options, c
 // A wide scope, which check_other_files narrows once the recording has shown which files the tests load.
 Scope scope_of(const std::string& path) {
   const auto is_new_or_extended = [](const ChangedFile& file) {
+    if (only_imports_jest_dom(file) || only_adds_setup_files(file)) return true;
     return !is_runner_setting(file.path()) &&
            (file.before.text().empty() || (file.before.root() && only_adds_statements(file)));
   };
   return {.targets = {path, snapshot_path_of(path)},
           .allowed = {"**"},
           .may_remove = true,
-          .tolerates = is_new_or_extended};
+          .tolerates = is_new_or_extended,
+          .tolerates_in_manifest = only_adds_setup_files,
+          .tolerates_suppression = disables_rules_for_new_helper};
 }
 
-Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions& options, const FileOverlay& base) {
+Result<std::vector<Task>> tasks_for(const Project& project, RunState& state, const FileOverlay& base) {
   std::vector<Task> tasks;
-  for (const auto& path : TRY(tests_in(project, options, base))) {
-    TRY(check_packages(project, TRY(Packages::seen_from((project.root / path).parent_path())), options.test));
+  for (const auto& path : TRY(tests_in(project, state.options, base))) {
+    state.surveys[path] = TRY(survey_of(project, path, base));
     tasks.push_back({project.shown(path), {path}, scope_of(path)});
+  }
+  for (const auto& task : tasks) {
+    const Packages packages = TRY(Packages::seen_from((project.root / task.files.front()).parent_path()));
+    Result<> is_ready = check_packages(project, packages, state.options.test);
+    if (!is_ready && is_ready.error().kind == ErrorKind::environment)
+      is_ready.error().message += "\n" + description_of(tasks, state.surveys);
+    TRY(is_ready);
   }
   return tasks;
 }
@@ -68,7 +77,10 @@ Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions&
 Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
   const auto state = std::make_shared<RunState>(options);
   if (trim(options.test).empty()) state->options.test = TRY(usual_jest_command(project));
+  state->may_edit_settings =
+      std::ranges::any_of(options.files, [&](const std::string& name) { return is_folder(project.folder / name); });
   Criteria criteria = criteria_of(options);
+  criteria.levels = options.check_levels;
   criteria.command_for_files = [=](const Workspace& workspace, const Strings& paths) {
     std::vector<fs::path> files;
     for (const auto& path : paths) files.push_back(workspace.root() / path);
@@ -76,11 +88,17 @@ Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
   };
   return Recipe{
       .name = std::string(kRecipeName),
-      .find_tasks = [=](const auto& base) { return tasks_for(project, state->options, base.value_or(FileOverlay())); },
+      .find_tasks = [=](const auto& base) { return tasks_for(project, *state, base.value_or(FileOverlay())); },
       .start = [=](TaskContext& task) { return std::make_unique<MigrationJob>(*state, task); },
       .criteria = criteria,
       .with_work_left = Status::partial,
-      .batch_size = kBatchSize};
+      .batch_size = kBatchSize,
+      .tasks_share_files = true,
+      .describe = [=](const std::vector<Task>& tasks) { return description_of(tasks, state->surveys); },
+      .follow_up =
+          [=](const Notify& notify) {
+            return removal_recipe(project, state->options, state->may_edit_settings, notify);
+          }};
 }
 
 }  // namespace regreen::enzyme

@@ -4,6 +4,8 @@
 #include "recipes/enzyme/enzyme.h"
 #include "recipes/enzyme/migration.h"
 #include "recipes/enzyme/original.h"
+#include "recipes/enzyme/project_tools.h"
+#include "recipes/enzyme/survey.h"
 #include "recipes/per_workspace.h"
 
 namespace regreen::enzyme {
@@ -11,7 +13,14 @@ namespace regreen::enzyme {
 // What a run's tasks share.
 struct RunState {
   RecipeOptions options;
+  bool may_edit_settings = false;  // the user has named a folder, and not only single files
+  Surveys surveys;
   PerWorkspace<MutationRunner> runners;
+  PerWorkspace<JestDomPlanner> jest_dom_planners;
+
+  // For `verify` of a diff that removes Enzyme: the whole suite runs once, whichever task asks first.
+  std::mutex suite_mutex;
+  std::optional<CheckResult> suite_result;
 };
 
 class MigrationJob final : public Job {
@@ -20,15 +29,20 @@ class MigrationJob final : public Job {
 
   Result<Verdict> prepare() override;
   Checks checks() override;
+  Result<ChangeSet> with_implied_edits(ChangeSet change) override;
   std::unique_ptr<Proposer> rules() override;
   PromptSpec prompt_spec() override;
   Result<std::optional<ChangeSet>> without_rejected_parts(const Attempt& best, const Attempt& rejected) override;
 
  private:
+  Result<> prepare_for_given_removal(const ChangeSet& given);
+  Result<CheckResult> check_given_removal();
   Original original() const { return {*migration_.before, migration_.recording, packages_}; }
 
+  RunState& state_;
   TaskContext& task_;
   Migration migration_;
+  ProjectTools tools_;
   Packages packages_;
 };
 

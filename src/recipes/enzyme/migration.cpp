@@ -24,7 +24,8 @@ Reader Migration::reader(const ChangeSet& change) {
 }
 
 bool Migration::is_component(const std::string& file) {
-  return file != path && has(recording.loaded, file) && !is_test_support(file, reader({})(file).value_or(""));
+  return file != path && has(recording.loaded, file) && !runner.jest().is_setup_file(file) &&
+         !is_test_support(file, reader({})(file).value_or(""));
 }
 
 Result<const TestFile*> Migration::after(CheckContext& context) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "judge/check_context.h"
+#include "recipes/enzyme/jest_dom_setup.h"
 #include "recipes/enzyme/mutation_runner.h"
 #include "recipes/lazy_reader.h"
 #include "recipes/options.h"
@@ -16,11 +17,13 @@ struct Migration {
   LazyReader files;
   std::optional<TestFile> before;
   RunResult recording;  // the recorded run of the original file
+  JestDomSetup jest_dom;
+  Strings removal_files;  // for `verify`: the files that the diff takes Enzyme out of
 
   // Reads the project's files as they are after `change`.
   Reader reader(const ChangeSet& change);
 
-  // Whether the tests load `file`, and it is not a test helper.
+  // Whether the tests load `file`, and it is not a test helper or a set-up file.
   bool is_component(const std::string& file);
 
   // The test file after the change.
@@ -55,6 +58,14 @@ Result<CheckResult> check_cases_are_kept(Migration& migration, CheckContext& con
 Result<CheckResult> check_cases(Migration& migration, CheckContext& context);
 Result<CheckResult> check_parity(Migration& migration, CheckContext& context);
 Result<CheckResult> check_related_tests(Migration& migration, CheckContext& context);
+
+// Runs `command` afresh before and after `change`, and objects to each test that is lost or no longer passes.
+Result<CheckResult> check_same_results(TaskContext& task, const ChangeSet& change, const std::string& command,
+                                       const std::string& evidence);
+
+// The same for all tests, where `change` takes Enzyme out of the project.
+Result<CheckResult> check_suite_without_enzyme(TaskContext& task, const ChangeSet& change,
+                                               const std::string& jest_command);
 
 // The cases of `now` that are still on Enzyme.
 CheckResult check_progress(const Migration& migration, const TestFile& now);

@@ -6,26 +6,17 @@
 namespace regreen::enzyme {
 namespace {
 
-Result<Version> version_of(const std::string& name, fs::path folder) {
+// Empty if the package is not installed.
+fs::path folder_of_package(const std::string& name, fs::path folder) {
   for (; !is_file(folder / "node_modules" / name / "package.json"); folder = folder.parent_path()) {
-    if (folder == folder.parent_path()) return Version();
+    if (folder == folder.parent_path()) return {};
   }
-  Version version;
-  const Json package = parse_json(TRY(read_file(folder / "node_modules" / name / "package.json")));
-  Regex(R"((\d+)\.(\d+))").search(text_at(package, "version"), &version.major, &version.minor);
-  return version;
+  return canonical_path(folder / "node_modules" / name);
 }
 
 Result<std::string> test_script_of(const Project& project) {
   const Json package = parse_json(TRY(read_if_present(project.folder / "package.json")).value_or(""));
   return package.contains("scripts") ? text_at(package["scripts"], "test") : "";
-}
-
-std::string package_manager_of(const Project& project) {
-  const auto has_file = [&](const char* name) {
-    return is_file(project.folder / name) || is_file(project.root / name);
-  };
-  return has_file("pnpm-lock.yaml") ? "pnpm" : has_file("yarn.lock") ? "yarn" : "npm";
 }
 
 Strings missing_from(const Packages& packages) {
@@ -37,6 +28,9 @@ Strings missing_from(const Packages& packages) {
                          : packages.react.major < 18 ? "@testing-library/react@12"
                                                      : "@testing-library/react@16 @testing-library/dom@10");
   }
+  // From version 16 on, React Testing Library leaves it to the project to install this package.
+  if (packages.testing_library.major >= 16 && packages.dom == Version())
+    missing.emplace_back("@testing-library/dom@10");
   if (packages.jest_dom == Version())
     missing.emplace_back(packages.jest.major < 28 ? "@testing-library/jest-dom@5" : "@testing-library/jest-dom@6");
   return missing;
@@ -44,12 +38,30 @@ Strings missing_from(const Packages& packages) {
 
 }  // namespace
 
+Result<Version> version_of(const std::string& name, const fs::path& folder) {
+  const fs::path installed = folder_of_package(name, folder);
+  Version version;
+  if (installed.empty()) return version;
+  const Json package = parse_json(TRY(read_file(installed / "package.json")));
+  Regex(R"((\d+)\.(\d+))").search(text_at(package, "version"), &version.major, &version.minor);
+  return version;
+}
+
+std::string package_manager_of(const Project& project) {
+  const auto has_file = [&](const char* name) {
+    return is_file(project.folder / name) || is_file(project.root / name);
+  };
+  return has_file("pnpm-lock.yaml") ? "pnpm" : has_file("yarn.lock") ? "yarn" : "npm";
+}
+
 Result<Packages> Packages::seen_from(const fs::path& folder) {
   Packages packages;
   packages.react = TRY(version_of("react", folder));
   packages.jest = TRY(version_of("jest", folder));
   packages.testing_library = TRY(version_of("@testing-library/react", folder));
-  packages.dom = TRY(version_of("@testing-library/dom", folder));
+  // pnpm installs a package's dependencies where only that package resolves them.
+  const fs::path library = folder_of_package("@testing-library/react", folder);
+  packages.dom = TRY(version_of("@testing-library/dom", library.empty() ? folder : library));
   packages.jest_dom = TRY(version_of("@testing-library/jest-dom", folder));
   packages.prettier = TRY(version_of("prettier", folder));
   packages.user_event = TRY(version_of("@testing-library/user-event", folder));
@@ -77,9 +89,9 @@ Result<> check_packages(const Project& project, const Packages& packages, const 
   const Strings missing = missing_from(packages);
   if (missing.empty()) return {};
   const std::string manager = package_manager_of(project);
-  return fail(ErrorKind::environment, "Testing Library is not installed. For React {}, run:\n  {} {}",
-              packages.react.major, manager == "npm" ? "npm install --save-dev" : manager + " add -D",
-              join(missing, " "));
+  return fail(ErrorKind::environment, "{}Testing Library is not installed. For React {}, run:\n  {} {}",
+              packages.testing_library == Version() ? "" : "a part of ", packages.react.major,
+              manager == "npm" ? "npm install --save-dev" : manager + " add -D", join(missing, " "));
 }
 
 }  // namespace regreen::enzyme

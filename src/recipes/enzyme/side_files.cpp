@@ -57,6 +57,11 @@ std::map<std::string, Node> entries_of(const Source& file) {
 
 }  // namespace
 
+bool is_script(const std::string& path) {
+  static const Regex script(R"(\.[cm]?[jt]sx?$)");
+  return script.search(path);
+}
+
 bool only_adds_test_ids(const ChangedFile& file) {
   if (!file.before.root() || file.before.text().empty()) return false;
   const auto [tokens_before, ids_before] = parts_of(file.before);
@@ -75,6 +80,11 @@ bool only_adds_statements(const ChangedFile& file) {
   // A statement with side effects would affect every test that imports the module.
   return std::ranges::all_of(
       now, [](const std::string& added) { return Regex("^(import|export|const|function|class) ").search(added); });
+}
+
+bool disables_rules_for_new_helper(const ChangedFile& file, const Node& comment) {
+  return file.before.text().empty() && comment.span().begin == 0 && file.after.find("test").empty() &&
+         Regex(R"(/\* eslint-disable [\w@][^*]* \*/)").matches(comment.text());
 }
 
 std::string snapshot_path_of(const std::string& test_path) {

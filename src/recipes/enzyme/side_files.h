@@ -7,10 +7,16 @@
 
 namespace regreen::enzyme {
 
+bool is_script(const std::string& path);
+
 bool only_adds_test_ids(const ChangedFile& file);
 
 // Whether a module of helpers still has each of its statements, so that other tests can go on using it.
 bool only_adds_statements(const ChangedFile& file);
+
+// Whether this is the comment at the head of a new module of helpers that names the ESLint rules which the module
+// fails.
+bool disables_rules_for_new_helper(const ChangedFile& file, const Node& comment);
 
 std::string snapshot_path_of(const std::string& test_path);
 

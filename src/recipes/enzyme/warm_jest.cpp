@@ -21,7 +21,7 @@ WarmJest::WarmJest(Workspace& workspace, std::string command, std::optional<Seco
 
 Result<> WarmJest::start_if_needed() {
   if (server_.is_running()) return {};
-  TRY(workspace_.reset({}));
+  TRY(workspace_.reset(settings_));
   sent_.clear();
   TRY(install_assets("enzyme/probe/", workspace_.shared_folder()));
   TRY(probes_.emplace(workspace_).install());
@@ -39,8 +39,20 @@ Result<> WarmJest::start_if_needed() {
                 command_, excerpt(reply.error().message, 1500));
   }
   TRY(reply);
-  test_files_ = parse_json(TRY(read_file(reply_file()))).at("files").get<Strings>();
+  const Json found = parse_json(TRY(read_file(reply_file())));
+  found.at("projects").get_to(projects_);
+  found.at("setup_files").get_to(setup_files_);
   return {};
+}
+
+Result<> WarmJest::use_settings(FileOverlay settings) {
+  if (settings == settings_) return {};
+  settings_ = std::move(settings);
+  return server_.stop();
+}
+
+bool WarmJest::is_setup_file(const std::string& path) const {
+  return new_setup_files_.contains(path) || has(setup_files_, (workspace_.root() / path).string());
 }
 
 Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit) {
@@ -52,16 +64,15 @@ Result<std::string> WarmJest::exchange(const std::string& request, Seconds limit
   return read_file(reply_file());
 }
 
-Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay& virtual_files,
-                                     const std::vector<RunRequest>& rounds) {
+Result<Json> WarmJest::request_for(const std::string& path, const FileOverlay& virtual_files) {
   TRY(start_if_needed());
   const fs::path root = workspace_.root();
-  if (!has(test_files_, (root / path).string())) {
+  if (!projects_.contains(root / path)) {
     return fail(ErrorKind::environment, "`{}` does not take {} for a file of tests", command_,
                 workspace_.project().shown(path));
   }
 
-  Json request = {{"file", root / path}, {"files", Json::object()}, {"rounds", Json::array()}};
+  Json request = {{"file", root / path}, {"files", Json::object()}};
   for (const auto& [file, text] : sent_) {
     if (!virtual_files.contains(file)) request["files"][root / file] = nullptr;
   }
@@ -69,6 +80,17 @@ Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay&
     if (!sent_.contains(file) || sent_[file] != text) request["files"][root / file] = text.value_or("");
   }
   sent_ = virtual_files;
+  return request;
+}
+
+Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay& virtual_files,
+                                     const std::vector<RunRequest>& rounds) {
+  Json request = TRY(request_for(path, virtual_files));
+  const fs::path root = workspace_.root();
+  request["rounds"] = request["new_setup_files"] = Json::array();
+  for (const auto& file : new_setup_files_) {
+    if (virtual_files.contains(file)) request["new_setup_files"].push_back(root / file);
+  }
   for (const auto& round : rounds) {
     request["rounds"].push_back({{"first", round.first}, {"last", round.last}, {"watch", round.watch}});
     if (round.mutant) request["rounds"].back()["mutant"] = *round.mutant;
@@ -87,11 +109,33 @@ Result<RunResult> WarmJest::run_file(const std::string& path, const FileOverlay&
   return result;
 }
 
-Result<std::string> WarmJest::format(const std::string& path, const std::string& original, const std::string& text) {
+Result<JestSetup> WarmJest::inspect_setup(const std::string& path, const std::string& jest_dom) {
+  const std::string text = fmt::format(
+      "// @ts-nocheck\nprocess.regreen.inspect(global, () => require('{}'));\nit('loads', () => {{}});\n", jest_dom);
+  const auto answer = exchange(to_text(TRY(request_for(path, {{path, text}}))), timeout_.value_or(kDefaultTimeLimit));
+  if (!answer && answer.error().kind == ErrorKind::environment) return JestSetup();
+  const Json reply = parse_json(TRY(answer));
+  const auto from_root = [root = workspace_.root()](const fs::path& file) -> std::string {
+    return is_within(file, root) ? file.lexically_relative(root) : "";
+  };
+  JestSetup setup{.root = from_root(reply.value("root", "")),
+                  .config_file = from_root(reply.value("config_file", "")),
+                  .added_matchers = reply.value("added", Strings()),
+                  .replaced_matchers = reply.value("replaced", Strings())};
+  setup.takes_more_files = reply.value("takes_more_files", false) && !setup.root.empty() &&
+                           setup.config_file.empty() == reply.value("config_file", "").empty();
+  for (const auto& file : reply.value("setup_files", Strings())) {
+    if (!from_root(file).empty()) setup.setup_files.push_back(from_root(file));
+  }
+  return setup;
+}
+
+Result<Json> WarmJest::ask_tools(const Json& request) {
   TRY(start_if_needed());
-  const Json request = {{"file", workspace_.root() / path}, {"original", original}, {"format", text}};
-  // If Prettier is not installed, or fails, the text is returned unchanged.
-  return parse_json(TRY(exchange(to_text(request), kDefaultTimeLimit))).value("text", text);
+  const auto reply = exchange(to_text(request), std::max(timeout_.value_or(kDefaultTimeLimit), kDefaultTimeLimit));
+  if (!reply && reply.error().kind == ErrorKind::environment)
+    return Json{{"failure", excerpt(reply.error().message, 300)}};
+  return parse_json(TRY(reply));
 }
 
 std::string command_for_files(const std::string& command, const std::vector<fs::path>& files) {

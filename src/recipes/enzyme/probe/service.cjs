@@ -2,7 +2,8 @@
 "use strict";
 
 const { readFileSync, writeFileSync } = require("node:fs");
-const { format } = require("./format.cjs");
+const { inspectSetup, setupFilesOf } = require("./jest_setup.cjs");
+const { askTools } = require("./project_tools.cjs");
 const { TestFileRun } = require("./test_file_run.cjs");
 const { sharePackages } = require("./shared_packages.cjs");
 
@@ -17,11 +18,18 @@ function reply(jest, fields) {
 }
 
 /** @param {JestServer} jest @param {any} request */
-async function runRounds(jest, { file, files, rounds }) {
+async function runRounds(jest, { file, files, rounds, new_setup_files: newSetupFiles }) {
   jest.virtualFiles.update(files);
   const fileRun = new TestFileRun(rounds);
-  Object.assign(process, { regreen: fileRun.hooks() });
   const testFile = jest.testFiles.find(({ path }) => path === file);
+  const hooks = fileRun.hooks();
+  const declare = hooks.rounds;
+  // Jest read its settings when it started, so it does not know a set-up file that the change registers.
+  hooks.rounds = (sandbox, body) => {
+    for (const path of newSetupFiles) if (!setupFilesOf(testFile.context.config).includes(path)) sandbox.load(path);
+    declare(sandbox, body);
+  };
+  Object.assign(process, { regreen: hooks });
   const result = await jest.run(testFile, { testNamePattern: undefined });
   return { ...fileRun.report(result), loaded: [...jest.virtualFiles.usage.seen].filter((path) => SCRIPT.test(path)) };
 }
@@ -30,16 +38,19 @@ async function runRounds(jest, { file, files, rounds }) {
 async function answer(jest) {
   const request = JSON.parse(readFileSync(String(process.env.REGREEN_REQUEST), "utf8"));
   try {
-    if ("format" in request) return reply(jest, { text: await format(request.file, request.original, request.format) });
-    return reply(jest, await runRounds(jest, request));
+    if ("tool" in request) return reply(jest, await askTools(request));
+    return reply(jest, await ("rounds" in request ? runRounds : inspectSetup)(jest, request));
   } catch (error) {
     return reply(jest, { error: String(/** @type {Error} */ (error).message ?? error) });
   }
 }
 
+/** @param {JestServer} jest */
+function start(jest) {
+  const projects = jest.testFiles.map(({ path, context: { config } }) => [path, String(config.id ?? config.name)]);
+  const setupFiles = new Set(jest.testFiles.flatMap(({ context }) => setupFilesOf(context.config)));
+  return reply(jest, { projects: Object.fromEntries(projects), setup_files: [...setupFiles] });
+}
+
 /** @type {import("../../../../assets/runners/node/jest_server.cjs").Service} */
-module.exports = {
-  answer,
-  prepare: sharePackages,
-  start: (jest) => reply(jest, { files: jest.testFiles.map(({ path }) => path) }),
-};
+module.exports = { answer, prepare: sharePackages, start };
