@@ -17,6 +17,12 @@ module.exports = [
     },
   },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  {
+    files: ["**/*.ts"],
+    languageOptions: { parser: require("@typescript-eslint/parser") },
+    // The type checker finds these, and knows the names of types.
+    rules: { "no-undef": "off", "no-unused-vars": "off" },
+  },
   { files: ["assets/report/*.js"], languageOptions: { sourceType: "module", globals: globals.browser } },
   {
     files: ["examples/**/*.jsx"],

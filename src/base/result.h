@@ -29,8 +29,8 @@ template <class... Args>
   return tl::unexpected(Error{kind, fmt::format(format, std::forward<Args>(args)...)});
 }
 
-template <class T>
-T take_value(Result<T>& result) {
+template <class T, class E>
+T take_value(tl::expected<T, E>& result) {
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 

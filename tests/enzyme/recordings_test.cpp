@@ -63,7 +63,9 @@ TEST(RuleCases, MatchTheRealProbeAndPassAfterRewriting) {
   for (const auto& [path, text] : after) shop.write(path, text);
   for (const auto& name : RuleCase::names("enzyme"))
     shop.write(folder_of(name) + "componentHelpers.ts", std::string(asset("enzyme/templates/componentHelpers.ts")));
-  const Exit jest = must(run({{"node_modules/.bin/jest", "--ci", "--runInBand"}, {}, shop.root()}));
+  // The example has no user-event.
+  const std::string more_packages = "--modulePaths=" + (source_folder() / "node_modules").string();
+  const Exit jest = must(run({{"node_modules/.bin/jest", "--ci", "--runInBand", more_packages}, {}, shop.root()}));
   EXPECT_TRUE(jest.ok()) << jest.output;
 }
 

@@ -49,7 +49,7 @@ TEST(Rules, TheJudgeAcceptsRewrittenEventsInternalsAndRendering) {
                          "event_with_a_spy",
                          "file_with_require_and_no_semicolons",
                          "internals_dive",
-                         "internals_hidden_prop_through_a_mock",
+                         "internals_hidden_prop_through_a_stub",
                          "internals_prop_in_cents_that_the_text_shows",
                          "internals_prop_that_the_text_shows",
                          "internals_state_and_instance_through_a_ref",
@@ -105,7 +105,7 @@ TEST(Rules, LandWhatTheyCanAndLeaveTheRestWorking) {
   const Ran ran = shop.migrate();
   EXPECT_EQ(ran.status, 1);
   EXPECT_EQ(ran.task()["status"], "partial") << ran;
-  EXPECT_THAT(reasons_of(ran.task()), ElementsAre("enzyme: 'has no key' still uses Enzyme: no rule covers key()."));
+  EXPECT_THAT(reasons_of(ran.task()), ElementsAre("enzyme: 'has no key' still uses Enzyme: no rule covers this getElements()."));
   EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("1 case failed before the change"));
   EXPECT_EQ(ran.task()["tests"]["after"], ran.task()["tests"]["before"]);
   const std::string text = shop.read(path);

@@ -40,7 +40,10 @@ function watchDiskUse(owner, name) {
 }
 
 function install() {
-  const { existsSync, readFileSync, statSync } = fs;
+  const { existsSync, readFileSync, realpathSync, statSync } = fs;
+  /** A new file has no real path. @param {Function} original @returns {(path: string, options?: any) => string} */
+  const forNewFiles = (original) => (path, options) =>
+    files.has(path) && !existsSync(path) ? path : original(path, options);
   for (const name of DISK_FUNCTIONS) {
     watchDiskUse(fs, name);
     watchDiskUse(fs, `${name}Sync`);
@@ -49,6 +52,7 @@ function install() {
   Object.assign(fs, {
     /** @param {string} path */
     existsSync: (path) => files.has(path) || existsSync(path),
+    realpathSync: Object.assign(forNewFiles(realpathSync), { native: forNewFiles(realpathSync.native) }),
     /** @param {string} path @param {any} [options] */
     readFileSync(path, options) {
       const file = absolute(path);

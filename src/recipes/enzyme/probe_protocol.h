@@ -120,6 +120,10 @@ struct WrapperAccess {
   bool is_shallow = false;
   std::string dived_into;  // the component's name, if the wrapper is the result of dive()
 
+  // For a call of a helper that has given its first argument to `shallow`, and at most dived from there.
+  bool renders_argument = false;
+  Strings context_path;  // the index and the keys that lead from its arguments to the legacy context
+
   std::string problem;   // why the fields below could not be recorded
   int dom_snapshot = 0;  // the index of the DOM snapshot at that moment
   int container = -1;    // the index of the element that was rendered into

@@ -8,6 +8,7 @@
 #include "propose/saved_text.h"
 #include "syntax/imports.h"
 #include "testing/pairing.h"
+#include "base/files.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -29,6 +30,18 @@ bool is_skipping(const Call& call) {
 }
 
 std::string title_of(const Call& call) { return js::string_value(call[0]).value_or(canonical(call[0])); }
+
+// A module path or an alias, as in "test/helpers" or "@/test/helpers", starts from some folder above the importer.
+Strings possible_paths_of(const std::string& module, const std::string& importer) {
+  const bool is_relative = module.starts_with('.');
+  Strings folders;
+  for (fs::path folder = fs::path(importer).parent_path(); !is_relative && !folder.empty();)
+    folders.push_back(folder = folder.parent_path());
+  std::string imports = fmt::format("import {};", js::quoted(module, '"'));
+  static const Regex aliased(R"([@~#][\w-]*/(.+))");
+  if (std::string rest; aliased.matches(module, &rest)) imports += fmt::format("import {};", js::quoted(rest, '"'));
+  return possible_imports(Source(importer, imports), folders);
+}
 
 bool any_contains(const Nodes& code, const Node& node) {
   return std::ranges::any_of(code, [&](const Node& part) { return part.holds(node); });
@@ -174,7 +187,7 @@ bool TestFile::comes_from_enzyme(const Binding& binding) const {
   const TestFile* other = module_of(binding);
   const std::string name = binding.imported_name();
   if (other == nullptr) {
-    // The module cannot be resolved, perhaps because of a path alias, so guess from the name.
+    // The module may be a package, or have an alias that resembles no path, so guess from the name.
     static const Regex helper_name("(mount|shallow)([A-Z].*)?");
     return known->second = helper_name.matches(name == "default" ? binding.name.text() : name);
   }
@@ -189,10 +202,9 @@ bool TestFile::comes_from_enzyme(const Binding& binding) const {
 
 const TestFile* TestFile::module_of(const Binding& binding) const {
   const std::string module = binding.module();
-  if (!read_ || !module.starts_with('.')) return nullptr;
+  if (!read_ || module.empty()) return nullptr;
   const auto [known, is_new] = modules_.try_emplace(module);
-  const Source alone(path(), fmt::format("import {};", js::quoted(module, '"')));
-  for (const auto& candidate : is_new ? possible_imports(alone, {}) : Strings()) {
+  for (const auto& candidate : is_new ? possible_paths_of(module, path()) : Strings()) {
     const Content text = languages_of(candidate).empty() ? Content() : read_(candidate);
     if (!text) continue;
     // The helper's own imports are not followed, since they could lead to the whole application.

@@ -83,7 +83,8 @@ class MountedCopy {
   /** @param {Enzyme[]} elements @returns {Enzyme} The top of the mounted tree. */
   mount(elements) {
     const { React, context } = this;
-    const children = elements.length <= 1 ? (elements[0] ?? null) : React.createElement(React.Fragment, {}, ...elements);
+    const children =
+      elements.length <= 1 ? (elements[0] ?? null) : React.createElement(React.Fragment, {}, ...elements);
     const mounted = this.#mounted;
     // A render that throws unmounts the tree.
     this.#mounted = undefined;

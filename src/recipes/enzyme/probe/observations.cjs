@@ -19,7 +19,10 @@ function describe(value, depth = 2) {
   const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
   if (type === "function") return { type, text: displayNameOf(value) };
   if (type !== "object" && type !== "array") return { type, text: String(value).slice(0, MAX_TEXT_LENGTH) };
-  if (value.$$typeof) return value.props ? { type: "element", text: isComponent(value.type) ? displayNameOf(value.type) : "" } : { type: "function", text: displayNameOf(value) };
+  if (value.$$typeof)
+    return value.props
+      ? { type: "element", text: isComponent(value.type) ? displayNameOf(value.type) : "" }
+      : { type: "function", text: displayNameOf(value) };
   const isPlain = type === "array" || value.constructor?.name === "Object";
   const names = depth > 0 && isPlain ? Object.keys(value).slice(0, 100) : [];
   return { type, text: "", members: Object.fromEntries(names.map((name) => [name, describe(value[name], depth - 1)])) };
@@ -52,7 +55,8 @@ const isPlainMarkup = (node) =>
   );
 
 /** The elements that a mounted node has returned itself, outside any child. @param {Enzyme} node @returns {Enzyme[]} */
-const hostsOf = (node) => nodes.childrenOf(node).flatMap((child) => (child.nodeType === "host" ? [child, ...hostsOf(child)] : []));
+const hostsOf = (node) =>
+  nodes.childrenOf(node).flatMap((child) => (child.nodeType === "host" ? [child, ...hostsOf(child)] : []));
 
 class Observer {
   /** @param {import("./test_file_run.cjs").Sandbox} sandbox @param {import("./roots.cjs").Roots} roots */
@@ -106,7 +110,8 @@ class Observer {
     const described = { name: displayNameOf(type), kind, is_stub: root.copy?.isStub(node) ?? false };
     if (isShallow(wrapper)) return described;
     const [top] = nodesOf(root.wrapper);
-    if (kind === "host") return { ...described, is_own: hostsOf(top).some(({ instance }) => instance === node.instance) };
+    if (kind === "host")
+      return { ...described, is_own: hostsOf(top).some(({ instance }) => instance === node.instance) };
     const copies = top ? [top, ...descendantsOf(top)].filter((other) => other.type === type) : [];
     return { ...described, copies: copies.length, position: copies.findIndex(({ props }) => props === node.props) };
   }

@@ -1,7 +1,8 @@
-// Records each use of an Enzyme wrapper: where the wrapper came from, its nodes, the result, and the DOM at that moment.
+// Records each use of an Enzyme wrapper: its origin, its nodes, the result, and the DOM at that moment.
 "use strict";
 
 const { ignoringErrors } = require("./cleanup.cjs");
+const { Dives, describeRendering } = require("./dives.cjs");
 const { DomSnapshots } = require("./dom_snapshots.cjs");
 const { displayNameOf, field, isClass, isShallow, isStatic, isWrapper, nodesOf } = require("./nodes.cjs");
 const { Observer, componentsIn, describe } = require("./observations.cjs");
@@ -12,7 +13,17 @@ const { Roots } = require("./roots.cjs");
 // These methods change the DOM, so they are recorded before they run.
 const ACTIONS = ["simulate", "setProps", "setState", "setContext", "unmount", "detach", "invoke"];
 // On a whole rendering, these methods do not look at its top node.
-const OF_THE_WHOLE = [...ACTIONS.slice(1, -1), "mount", "find", "findWhere", "update", "instance", "state", "expect", "argument"];
+const OF_THE_WHOLE = [
+  ...ACTIONS.slice(1, -1),
+  "mount",
+  "find",
+  "findWhere",
+  "update",
+  "instance",
+  "state",
+  "expect",
+  "argument",
+];
 const SEARCHES = ["find", "filter", "exists", "is", "closest", "children", "contains", "containsMatchingElement"];
 
 /** A value that is new whenever the root has rendered again. @param {Root} root @returns {unknown[]} */
@@ -37,6 +48,7 @@ class Recorder {
   /** @type {object[]} */
   #described = [];
   #domSnapshots = new DomSnapshots();
+  #dives = new Dives();
   /** The wrapper that was last read or serialised. @type {Enzyme} */
   #latest;
   /** The site of the call that returned each wrapper. @type {WeakMap<object, number>} */
@@ -58,6 +70,7 @@ class Recorder {
     this.snapshots = snapshots;
     this.roots = new Roots(sandbox, plans);
     this.observer = new Observer(sandbox, this.roots);
+    ignoringErrors(() => this.#dives.watch(sandbox.load("enzyme").ShallowWrapper.prototype));
   }
 
   /** @param {number} index */
@@ -89,7 +102,8 @@ class Recorder {
     return new Proxy(wrapper, {
       get: (_, key) => {
         const [member, found] = [String(key), wrapper[key]];
-        if (typeof found === "function") return (/** @type {unknown[]} */ ...args) => this.#call(site, member, wrapper, args);
+        if (typeof found === "function")
+          return (/** @type {unknown[]} */ ...args) => this.#call(site, member, wrapper, args);
         this.#record(site, member, wrapper, [], found);
         return found;
       },
@@ -189,9 +203,20 @@ class Recorder {
   }
 
   /** @param {number} site @param {Enzyme} wrapper @param {unknown[]} args */
-  #addRoot(site, wrapper, [element, options]) {
-    this.roots.add(site, isStatic(wrapper) ? wrapper : wrapper.root(), element, options);
+  #addRoot(site, wrapper, args) {
+    const [element, options] = args;
+    const dives = isShallow(wrapper) ? this.#dives.before(wrapper) : [];
+    const top = isStatic(wrapper) ? wrapper : (dives[0]?.from ?? wrapper).root();
+    const root = this.roots.add(site, top, element, options);
+    const rendering = isShallow(top) && wrapper.root() === wrapper ? describeRendering(top, args) : {};
+    if (isShallow(top)) root.context = field(top, "options").context ?? {};
+    for (const { from, made } of dives) {
+      ignoringErrors(() => this.roots.refresh(root));
+      this.roots.follow(from, made);
+      root.views.add(made);
+    }
     this.#record(site, "mount", wrapper, [undefined, options], wrapper);
+    Object.assign(/** @type {object} */ (this.#uses.at(-1)), rendering);
   }
 
   /** @param {number} site @param {string} member @param {Enzyme} wrapper @param {unknown[]} args @returns {unknown} */

@@ -11,24 +11,31 @@ namespace {
 // After this many rounds, a rejected case is left unchanged instead of being retried.
 constexpr int kMaxRounds = 4;
 
-bool is_about_style(const Finding& objection) { return !js::is_one_of(objection.check, {"parity", "ledger", "vacuous", "snapshot"}); }
+bool is_about_style(const Finding& objection) {
+  return !js::is_one_of(objection.check, {"parity", "ledger", "vacuous", "snapshot"});
+}
 
 Reason reason_in(const Finding& objection) {
-  if (objection.check == "parity") return {Cause::rewrite_is_weaker, "its rewritten form was not shown to kill the same mutants"};
+  if (objection.check == "parity")
+    return {Cause::rewrite_is_weaker, "its rewritten form was not shown to kill the same mutants"};
   if (objection.check == "ledger" && !objection.detail.empty())
-    return {Cause::rewrite_fails, "its rewritten form fails with " + clipped(trim(lines_of(objection.detail).front()), 120)};
+    return {Cause::rewrite_fails,
+            "its rewritten form fails with " + clipped(trim(lines_of(objection.detail).front()), 120)};
   return {is_about_style(objection) ? Cause::rewrite_is_rejected : Cause::rewrite_is_weaker,
           "its rewritten form was rejected: " + objection.message.substr(0, objection.message.find(". "))};
 }
 
-bool is_on_line(const TestFile& file, const Node& code, int line) { return code.line() <= line && line <= line_at(file.text(), code.span().end); }
+bool is_on_line(const TestFile& file, const Node& code, int line) {
+  return code.line() <= line && line <= line_at(file.text(), code.span().end);
+}
 
 // The case that holds the line, or else the cases that depend on the code there.
 std::vector<const Case*> cases_behind(const TestFile& file, int line) {
   std::vector<const Case*> found;
   for (const auto& test : file.cases()) {
     if (is_on_line(file, test.node(), line)) return {&test};
-    if (std::ranges::any_of(file.code_of(test), [&](const Node& part) { return is_on_line(file, part, line); })) found.push_back(&test);
+    if (std::ranges::any_of(file.code_of(test), [&](const Node& part) { return is_on_line(file, part, line); }))
+      found.push_back(&test);
   }
   return found;
 }
@@ -48,26 +55,30 @@ bool Fallbacks::learn(const Conversion& conversion, const TestFile& proposed, co
   bool has_pushed_hooks = false;
   for (const auto& objection : objections) {
     if (objection.path != before_.path()) continue;
-    const bool is_in_hook = std::ranges::any_of(proposed.hooks(), [&](const Call& hook) { return is_on_line(proposed, hook.node, objection.line); });
+    const bool is_in_hook = std::ranges::any_of(
+        proposed.hooks(), [&](const Call& hook) { return is_on_line(proposed, hook.node, objection.line); });
     for (const Case* test : cases_behind(proposed, objection.line)) {
       const Case* old = old_cases[test->index];
       if (old == nullptr) continue;
       if (!conversion.migrated.contains(old->index)) {
         if (is_on_line(proposed, test->node(), objection.line)) disturbed.insert(old->index);
-      } else if (is_in_hook && is_about_style(objection) && (has_pushed_hooks || !strategies_.at(old->index).calls_its_set_up)) {
+      } else if (is_in_hook && is_about_style(objection) &&
+                 (has_pushed_hooks || !strategies_.at(old->index).calls_its_set_up)) {
         // A linter may forbid rendering in a hook.
         has_pushed_hooks = strategies_.at(old->index).calls_its_set_up = true;
       } else if (rejected.insert(old->index).second) {
         const std::string_view heading = objection.check == "parity" ? "These mutants survived" : "It failed with";
-        rejections_[old->index] = {reason_in(objection), fmt::format("The rules tried:\n{}\n{}:\n{}", test->body().text(), heading,
-                                                                     objection.detail.empty() ? objection.message : objection.detail)};
+        rejections_[old->index] = {reason_in(objection),
+                                   fmt::format("The rules tried:\n{}\n{}:\n{}", test->body().text(), heading,
+                                               objection.detail.empty() ? objection.message : objection.detail)};
         rejected_fingerprints_.insert(proposed.fingerprint(*test));
       }
     }
   }
   for (const int index : rejected) use_next_strategy(index, conversion);
   // A rewrite that fails may well be what has disturbed the other case.
-  for (const int index : rejected.empty() || rounds_ > 1 ? disturbed : std::set<int>()) make_way_for(before_.cases()[index], conversion);
+  for (const int index : rejected.empty() || rounds_ > 1 ? disturbed : std::set<int>())
+    make_way_for(before_.cases()[index], conversion);
   if (rejected.empty() && disturbed.empty() && !has_pushed_hooks) reject_whole_file(objections.front(), conversion);
   return !conversion.migrated.empty();
 }
@@ -76,7 +87,9 @@ bool Fallbacks::skip_rejected(const Conversion& conversion, const TestFile& prop
   const std::vector<const Case*> next = successors(before_, proposed);
   bool has_skipped = false;
   for (const int index : conversion.migrated) {
-    if (!rejections_.contains(index) || next[index] == nullptr || !rejected_fingerprints_.contains(proposed.fingerprint(*next[index]))) continue;
+    if (!rejections_.contains(index) || next[index] == nullptr ||
+        !rejected_fingerprints_.contains(proposed.fingerprint(*next[index])))
+      continue;
     use_next_strategy(index, conversion);
     has_skipped = true;
   }
@@ -93,11 +106,13 @@ void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
   const auto has_effects = [&](int site) { return !silenced_effects(context_, site).statements.empty(); };
   const bool has_stubs = strategy.stubs != Stubs::if_needed || conversion.with_stubs.contains(index);
   const bool may_go_on = rounds_ <= kMaxRounds;
-  if (may_go_on && cause == Cause::rewrite_fails && !strategy.silences_effects && std::ranges::any_of(shallow, has_effects)) {
+  if (may_go_on && cause == Cause::rewrite_fails && !strategy.silences_effects &&
+      std::ranges::any_of(shallow, has_effects)) {
     strategy.silences_effects = true;
   } else if (may_go_on && !shallow.empty() && !has_stubs) {
     strategy.stubs = Stubs::always;
-  } else if (may_go_on && cause == Cause::rewrite_fails && !shallow.empty() && strategy.stubs != Stubs::for_all_children && strategy.queries != QueryStrategy::idiomatic) {
+  } else if (may_go_on && cause == Cause::rewrite_fails && !shallow.empty() &&
+             strategy.stubs != Stubs::for_all_children && strategy.queries != QueryStrategy::idiomatic) {
     strategy.stubs = Stubs::for_all_children;
   } else if (may_go_on && (cause != Cause::rewrite_is_rejected || strategy.queries == QueryStrategy::idiomatic)) {
     strategy.queries = static_cast<QueryStrategy>(static_cast<int>(strategy.queries) + 1);
@@ -114,10 +129,12 @@ void Fallbacks::make_way_for(const Case& staying, const Conversion& conversion) 
     return [&, scope](int index) { return scope.holds(before_.cases()[index].node()); };
   };
   Node scope = js::statement_around(staying.node()).parent();
-  while (scope != before_.root() && std::ranges::none_of(conversion.migrated, is_near(scope))) scope = js::statement_around(scope).parent();
+  while (scope != before_.root() && std::ranges::none_of(conversion.migrated, is_near(scope)))
+    scope = js::statement_around(scope).parent();
   std::vector<int> suspects;
   std::ranges::copy_if(conversion.migrated, std::back_inserter(suspects), is_near(scope));
-  if (const auto later = conversion.migrated.lower_bound(staying.index); times == 0 && rounds_ <= kMaxRounds && later != conversion.migrated.begin())
+  if (const auto later = conversion.migrated.lower_bound(staying.index);
+      times == 0 && rounds_ <= kMaxRounds && later != conversion.migrated.begin())
     suspects = {*std::prev(later)};
   for (const int index : suspects) {
     rejections_[index] = {{Cause::waits, fmt::format("waits for '{}'", staying.own_title())}};

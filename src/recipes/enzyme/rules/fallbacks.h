@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "judge/verdict.h"
 #include "recipes/enzyme/rules/conversion.h"
 
@@ -16,7 +15,8 @@ class Fallbacks {
   // `proposed` is the text of `conversion`, as it was judged. Returns false if no objection leaves anything to try.
   bool learn(const Conversion& conversion, const TestFile& proposed, const Findings& objections);
 
-  // The next strategy may give just the code that was rejected. Moves such cases on, and returns whether there were any.
+  // The next strategy may give just the code that was rejected. Moves such cases on, and returns whether there were
+  // any.
   bool skip_rejected(const Conversion& conversion, const TestFile& proposed);
 
   // Why the judge rejected the case's last rewrite, and what that rewrite was. Null if it rejected none.
@@ -24,7 +24,9 @@ class Fallbacks {
     Reason reason;
     std::string detail;
   };
-  const Rejection* rejection_of(int index) const { return rejections_.contains(index) ? &rejections_.at(index) : nullptr; }
+  const Rejection* rejection_of(int index) const {
+    return rejections_.contains(index) ? &rejections_.at(index) : nullptr;
+  }
 
  private:
   void use_next_strategy(int index, const Conversion& conversion);

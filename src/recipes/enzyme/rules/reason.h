@@ -42,10 +42,3 @@ tl::unexpected<Reason> cannot(Cause cause, fmt::format_string<Arguments...> text
 inline tl::unexpected<Reason> other_form() { return tl::unexpected(Reason()); }
 
 }  // namespace regreen::enzyme
-
-namespace regreen {
-template <class T>
-T take_value(tl::expected<T, enzyme::Reason>& result) {
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-}  // namespace regreen

@@ -3,6 +3,7 @@
 #include "base/regex.h"
 #include "recipes/enzyme/instrument_tests.h"
 #include "recipes/enzyme/rules/rule.h"
+#include <span>
 
 namespace regreen::enzyme {
 namespace {
@@ -24,10 +25,25 @@ std::optional<Nodes> members_of(const TestFile& file, const Node& options) {
   return std::ranges::any_of(members, &std::string::empty, js::key_of) ? std::nullopt : std::optional(members);
 }
 
+// The members of `object` as attributes, or else a spread of `code`.
+Rewrite as_attributes(Rewriter& rewriter, const Node& object, const std::string& code) {
+  Strings attributes;
+  for (const auto& member : object.kind() == "object" ? object.named_children() : Nodes()) {
+    const Rewrite attribute = attribute_code(rewriter, member);
+    if (!attribute) return "{..." + code + "}";
+    attributes.push_back(*attribute);
+  }
+  return attributes.empty() ? "{..." + code + "}" : join(attributes, " ");
+}
+
 tl::expected<RenderOptions, Reason> render_options(Rewriter& rewriter, const Node& options, const Uses& uses) {
   std::map<std::string, std::string> given;
+  Node props_of_wrapper;
   if (const auto members = members_of(rewriter.file, options)) {
-    for (const auto& member : *members) given[js::key_of(member)] = TRY(rewriter.print(js::value_of(member)));
+    for (const auto& member : *members) {
+      given[js::key_of(member)] = TRY(rewriter.print(js::value_of(member)));
+      if (js::key_of(member) == "wrappingComponentProps") props_of_wrapper = js::value_of(member);
+    }
   } else if (options) {
     // The recording knows which options an expression held.
     const std::string object = TRY(rewriter.print(options));
@@ -49,8 +65,7 @@ tl::expected<RenderOptions, Reason> render_options(Rewriter& rewriter, const Nod
           std::ranges::count_if(js::names_in(js::function_around(options)), is_same_element) != 1)
         result.members.push_back(value == "container" ? value : "container: " + value);
     } else if (name == "wrappingComponent" && given.contains("wrappingComponentProps")) {
-      result.members.push_back(fmt::format("wrapper: ({{ children }}) => <{0} {{...{1}}}>{{children}}</{0}>", value,
-                                           given["wrappingComponentProps"]));
+      result.members.push_back(fmt::format("wrapper: ({{ children }}) => <{0} {1}>{{children}}</{0}>", value, TRY(as_attributes(rewriter, props_of_wrapper, given["wrappingComponentProps"]))));
     } else if (name == "wrappingComponent") {
       result.members.push_back("wrapper: " + value);
     } else if (name == "context") {
@@ -104,11 +119,40 @@ std::string with_layout_of(const Rewriter& rewriter, const Call& call, const Str
   return text.append(source.text({call.arguments.back().span().end, list.end}));
 }
 
+// The code for what `keys` lead to from `value`.
+Rewrite member_at(Rewriter& rewriter, const Node& value, std::span<const std::string> keys) {
+  if (keys.empty()) return rewriter.print(value);
+  for (const auto& member : js::unwrapped(value).kind() == "object" ? js::unwrapped(value).named_children() : Nodes()) {
+    if (js::key_of(member) == keys.front()) return member_at(rewriter, js::value_of(member), keys.subspan(1));
+  }
+  return fmt::format("{}.{}", TRY(rewriter.print(value)), join({keys.begin(), keys.end()}, "."));
+}
+
+// A helper that only calls `shallow` and dives has nothing left to do, since the stubs say where it dived.
+Rewrite rendering_without_helper(Rewriter& rewriter, const Call& call, const Uses& uses) {
+  const int site = site_of(call.callee);
+  const Strings& path = uses.front()->context_path;
+  std::string arguments = with_stubs_if_planned(rewriter, site, TRY(rewriter.print(call[0])));
+  if (!path.empty()) {
+    const std::string context = TRY(member_at(rewriter, call[std::stoul(path.front())], std::span(path).subspan(1)));
+    arguments += context == "context" ? ", { context }" : ", { context: " + context + " }";
+    rewriter.needs.renderings.controlled.insert(site);
+  }
+  const bool is_controlled = !path.empty() || rewriter.task.renderings.controlled.contains(site);
+  return fmt::format("{}({})", render_function(rewriter, is_controlled), arguments);
+}
+
 Rewrite rendering_by_helper(Rewriter& rewriter, const Call& call, const Binding& helper) {
   const int site = site_of(call.callee);
   const auto copy = rewriter.task.new_names.find(&helper);
-  if (copy == rewriter.task.new_names.end())
+  if (copy == rewriter.task.new_names.end()) {
+    const Uses uses = rewriter.uses_at(call.callee);
+    const auto only_renders = [&](const WrapperAccess* use) {
+      return use->renders_argument && use->context_path == uses.front()->context_path;
+    };
+    if (!uses.empty() && std::ranges::all_of(uses, only_renders)) return rendering_without_helper(rewriter, call, uses);
     return cannot(Cause::foreign_code, "no rule could rewrite its helper {}", call.name);
+  }
   Strings arguments;
   for (const auto& argument : call.arguments) arguments.push_back(TRY(rewriter.print(argument)));
   if (rewriter.task.renderings.stubbed.contains(site) && !js::is_jsx(js::unwrapped(call[0])))

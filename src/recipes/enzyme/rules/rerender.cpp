@@ -21,16 +21,6 @@ void set_attribute(Attributes& attributes, const std::string& name, const std::s
   attributes.emplace_back(name, text);
 }
 
-Rewrite attribute_code(Rewriter& rewriter, const Node& member) {
-  const std::string name = js::key_of(member);
-  const Node value = js::value_of(member);
-  if (member.kind() == "spread_element") return "{" + TRY(rewriter.print(member)) + "}";
-  if (!js::is_identifier(name) || name == "children" || !js::calls_in(value).empty()) return other_form();
-  if (const auto text = js::string_value(value); text && text->find_first_of("\"&\\\n") == std::string::npos)
-    return fmt::format("{}=\"{}\"", name, *text);
-  return value.text() == "true" ? name : fmt::format("{}={{{}}}", name, TRY(rewriter.print(value)));
-}
-
 // Whether writing the element again at `place` gives the same props.
 bool can_repeat(const TestFile& file, const Node& element, const Node& place) {
   const auto is_visible = [&](const Node& name) {
@@ -73,6 +63,16 @@ Rewrite element_with(Rewriter& rewriter, const Node& element, const Attributes& 
 }
 
 }  // namespace
+
+Rewrite attribute_code(Rewriter& rewriter, const Node& member) {
+  const std::string name = js::key_of(member);
+  const Node value = js::value_of(member);
+  if (member.kind() == "spread_element") return "{" + TRY(rewriter.print(member)) + "}";
+  if (!js::is_identifier(name) || name == "children" || !js::calls_in(value).empty()) return other_form();
+  if (const auto text = js::string_value(value); text && text->find_first_of("\"&\\\n") == std::string::npos)
+    return fmt::format("{}=\"{}\"", name, *text);
+  return value.text() == "true" ? name : fmt::format("{}={{{}}}", name, TRY(rewriter.print(value)));
+}
 
 // `setProps` takes only the changed props, and `rerender` takes the whole element.
 Rewrite rerender_with_element(Rewriter& rewriter, const Access& access) {

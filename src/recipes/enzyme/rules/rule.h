@@ -41,6 +41,8 @@ Rewrite unmount(Rewriter& rewriter, const Access& access);
 Rewrite rendering_of_prop(Rewriter& rewriter, const Access& access, const Call& call);
 
 // rerender.cpp
+// A member of an object of props, as an attribute.
+Rewrite attribute_code(Rewriter& rewriter, const Node& member);
 Rewrite rerender_with_element(Rewriter& rewriter, const Access& access);
 Rewrite set_on_view(Rewriter& rewriter, const Access& access);
 

@@ -21,7 +21,8 @@ function nameOf(type: any): string {
   if (typeof type === "string") return type;
   if (type.displayName || typeof type === "function") return type.displayName || type.name || "Component";
   if (type.type) return `Memo(${nameOf(type.type)})`;
-  if (type.render) return type.render.displayName || type.render.name ? `ForwardRef(${nameOf(type.render)})` : "ForwardRef";
+  if (type.render)
+    return type.render.displayName || type.render.name ? `ForwardRef(${nameOf(type.render)})` : "ForwardRef";
   if (type === React.Fragment) return "Fragment";
   if (type === React.Suspense) return "Suspense";
   return String(type.$$typeof).includes("provider") ? "ContextProvider" : "ContextConsumer";
@@ -38,7 +39,8 @@ function Stub({ element, children }: any) {
   Object.keys(element.props).forEach((name) => {
     const value = element.props[name];
     const isShown = typeof value === "string" || typeof value === "number" || value === true;
-    if (isShown && name !== "children" && name !== "style") attributes[name === "className" ? "class" : name] = String(value);
+    if (isShown && name !== "children" && name !== "style")
+      attributes[name === "className" ? "class" : name] = String(value);
   });
   attributes.ref = refFor(element);
   return React.createElement(STUB_TAG, attributes, children);
@@ -53,7 +55,8 @@ function withOutput(type: any, change: (output: any, instance: any) => any): any
       }
     };
   }
-  if (typeof type === "function") return Object.assign((props: any, other: any) => change(type(props, other), null), type);
+  if (typeof type === "function")
+    return Object.assign((props: any, other: any) => change(type(props, other), null), type);
   const inner = type.render ? "render" : "type";
   return Object.assign({}, type, { [inner]: withOutput(type[inner], change) });
 }
@@ -83,7 +86,8 @@ export function withStubs(element: React.ReactElement, stubs: string[], opened: 
     const children = replace([].concat(props.children));
     if (stubs.includes(name))
       return React.createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
-    if (name === "ContextConsumer") return React.cloneElement(child, {}, (value: any) => replace(props.children(value)));
+    if (name === "ContextConsumer")
+      return React.cloneElement(child, {}, (value: any) => replace(props.children(value)));
     // A callback would be called again after each render if it were wrapped.
     const { ref: own } = child as any;
     const ref = typeof type === "string" && (!own || typeof own === "object") ? { ref: refFor(child, own) } : {};
@@ -101,7 +105,7 @@ export function stubsOf(component: any, container: Element = document.body): HTM
   });
 }
 
-/** The React element behind a stub, or behind a DOM element that the component has returned with no callback as its ref. */
+/** The React element behind a stub, or behind a DOM element that the component has returned without a callback ref. */
 export const elementOf = (node: any): any => reactElements.get(node);
 
 export const propsOf = (node: any): any => elementOf(node).props;
@@ -123,7 +127,12 @@ export function treeOf(node: any): any {
     if (name !== "children" && props[name] !== undefined) shown[name] = props[name];
   });
   const children = flattened(props.children).map(treeOf);
-  return { $$typeof: Symbol.for("react.test.json"), type: nameOf(type), props: shown, children: children.filter(Boolean) };
+  return {
+    $$typeof: Symbol.for("react.test.json"),
+    type: nameOf(type),
+    props: shown,
+    children: children.filter(Boolean),
+  };
 }
 
 /** As `render`, with access to the component. `options.context` is a legacy context. */

@@ -8,4 +8,4 @@ beforeEach(() => {
 });
 
 it("has an item", () => expect(wrapper.find("li")).toHaveLength(1));
-it("keys its item", () => expect(wrapper.find("li").key()).toBe("Tea"));
+it("keys its item", () => expect(wrapper.find("li").getElements()[0].key).toBe("Tea"));

@@ -6,6 +6,6 @@ it("keys its items", () => {
   expect(
     mount(<List items={["Tea"]} />)
       .find("li")
-      .key(),
+      .getElements()[0].key,
   ).toBe("Tea");
 });

@@ -1,0 +1,5 @@
+import React from "react";
+
+export default function Badge({ size }) {
+  return <output>{size}</output>;
+}
