@@ -105,7 +105,8 @@ TEST(Rules, LandWhatTheyCanAndLeaveTheRestWorking) {
   const Ran ran = shop.migrate();
   EXPECT_EQ(ran.status, 1);
   EXPECT_EQ(ran.task()["status"], "partial") << ran;
-  EXPECT_THAT(reasons_of(ran.task()), ElementsAre("enzyme: 'has no key' still uses Enzyme: no rule covers this getElements()."));
+  EXPECT_THAT(reasons_of(ran.task()),
+              ElementsAre("enzyme: 'has no key' still uses Enzyme: no rule covers this getElements()."));
   EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("1 case failed before the change"));
   EXPECT_EQ(ran.task()["tests"]["after"], ran.task()["tests"]["before"]);
   const std::string text = shop.read(path);

@@ -18,9 +18,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DomSnapshot, html, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StubPlan, site, stubs, opened, children)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TreeNode, name, kind, elements, is_stub, is_own, copies, position)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WrapperAccess, site, index, member, arguments, value, selects, made_at,
-                                                root_site, root_name, root_is_class, is_root, is_shallow, dived_into, renders_argument, context_path, problem, dom_snapshot, container, receiver, selected, selector,
-                                                matching, stubs, is_plain_markup, state, inner_html, outer_html,
-                                                argument_html)
+                                                root_site, root_name, root_is_class, is_root, is_shallow, dived_into,
+                                                renders_argument, context_path, problem, dom_snapshot, container,
+                                                receiver, selected, selector, matching, stubs, is_plain_markup, state,
+                                                inner_html, outer_html, argument_html)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SnapshotCandidate, site, index, key, element, container, fragment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunResult, error, tests, fired, mutated_values, undeclared_rounds,
                                                 assertions, coverage, loaded, has_jest_dom, uses, dom_snapshots,

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/regex.h"
 #include "judge/changed_file.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
 #include "syntax/imports.h"
 #include "testing/pairing.h"
-#include "base/files.h"
 
 namespace regreen::enzyme {
 namespace {

@@ -180,8 +180,9 @@ class VacuityCheck {
       if (!inherited.contains(canonical(call.node))) check_call(call);
     }
     const bool fires = std::ranges::any_of(now_.calls, [](const Call& call) {
-      static const Regex fires_or_calls_handler(R"(fireEvent|[uU]ser|[sS]imulate|dispatchEvent|\.(click|focus|blur|on[A-Z]\w*)$)");
-return fires_or_calls_handler.search(call.callee.text());
+      static const Regex fires_or_calls_handler(
+          R"(fireEvent|[uU]ser|[sS]imulate|dispatchEvent|\.(click|focus|blur|on[A-Z]\w*)$)");
+      return fires_or_calls_handler.search(call.callee.text());
     });
     const auto denies_a_call = [](const Expectation& expectation) {
       return expectation.is_negated && contains(expectation.matcher.name, "Called");

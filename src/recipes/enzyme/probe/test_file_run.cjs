@@ -8,7 +8,8 @@ const { Recorder } = require("./recorder.cjs");
 const { JestSnapshots } = require("./jest_snapshots.cjs");
 
 /**
- * @typedef {{first: number, last: number, mutant?: import("./mutants.cjs").Mutant, watch?: string, stubs?: any[]}} Round
+ * @typedef {import("./mutants.cjs").Mutant} Mutant
+ * @typedef {{first: number, last: number, mutant?: Mutant, watch?: string, stubs?: any[]}} Round
  * @typedef {{global: any, jest: any, load: (name: string) => any}} Sandbox Objects from inside Jest's sandbox.
  */
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include <span>
 #include "base/regex.h"
 #include "recipes/enzyme/instrument_tests.h"
 #include "recipes/enzyme/rules/rule.h"
-#include <span>
 
 namespace regreen::enzyme {
 namespace {
@@ -65,7 +65,9 @@ tl::expected<RenderOptions, Reason> render_options(Rewriter& rewriter, const Nod
           std::ranges::count_if(js::names_in(js::function_around(options)), is_same_element) != 1)
         result.members.push_back(value == "container" ? value : "container: " + value);
     } else if (name == "wrappingComponent" && given.contains("wrappingComponentProps")) {
-      result.members.push_back(fmt::format("wrapper: ({{ children }}) => <{0} {1}>{{children}}</{0}>", value, TRY(as_attributes(rewriter, props_of_wrapper, given["wrappingComponentProps"]))));
+      result.members.push_back(
+          fmt::format("wrapper: ({{ children }}) => <{0} {1}>{{children}}</{0}>", value,
+                      TRY(as_attributes(rewriter, props_of_wrapper, given["wrappingComponentProps"]))));
     } else if (name == "wrappingComponent") {
       result.members.push_back("wrapper: " + value);
     } else if (name == "context") {

@@ -6,7 +6,7 @@ import { latestRenderOf, withStubs } from "./componentHelpers";
 
 it("steps", () => {
   render(withStubs(<Counter />, [], ["Counter"]));
-  fireEvent.click(screen.getByRole("button", { name: "0" }));
+  fireEvent.click(screen.getByRole("button"));
   expect(latestRenderOf("Counter").instance.state.count).toBe(2);
   expect(screen.getByRole("button")).toHaveTextContent(/^2$/);
 });

@@ -6,7 +6,7 @@ import Confirm from "./Confirm";
 describe("Confirm", () => {
   it("shows nothing while closed", () => {
     render(<Confirm title="Remove the tea?" />);
-    expect(screen.queryByRole("heading", { name: "Remove the tea?" })).not.toBeInTheDocument();
+    expect(screen.queryByRole("heading")).not.toBeInTheDocument();
   });
 
   it("asks its question", () => {

@@ -6,6 +6,6 @@ import { propsOf, withStubs } from "./componentHelpers";
 
 it("converts", () => {
   render(withStubs(<Price euros={3} />, ["Rates"]));
-  render(withStubs(<>{propsOf(screen.getByTestId("Rates")).children(2)}</>, []));
+  render(<>{propsOf(screen.getByTestId("Rates")).children(2)}</>);
   expect(screen.getByRole("status")).toHaveTextContent(/^6$/);
 });

@@ -4,6 +4,6 @@ import "@testing-library/jest-dom";
 import Save, { Theme } from "./Save";
 
 it("is dark", () => {
-  render(<Save />, { wrapper: ({ children }) => <Theme.Provider {...{ value: "dark" }}>{children}</Theme.Provider> });
+  render(<Save />, { wrapper: ({ children }) => <Theme.Provider value="dark">{children}</Theme.Provider> });
   expect(screen.getByRole("button")).toHaveTextContent(/^dark$/);
 });

@@ -19,6 +19,6 @@ describe("Counter", () => {
 
   it("has no key", () => {
     wrapper = counter();
-    expect(wrapper.find("button").key()).toBe(null);
+    expect(wrapper.find("button").getElements()[0].key).toBe(null);
   });
 });

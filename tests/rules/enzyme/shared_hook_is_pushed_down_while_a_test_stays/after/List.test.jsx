@@ -15,9 +15,9 @@ const renderList = () => {
 
 it("has an item", () => {
   renderList();
-  return expect(screen.getByRole("listitem")).toBeInTheDocument();
+  expect(screen.getByRole("listitem")).toBeInTheDocument();
 });
 it("keys its item", () => {
   mountList();
-  return expect(wrapper.find("li").key()).toBe("Tea");
+  expect(wrapper.find("li").getElements()[0].key).toBe("Tea");
 });

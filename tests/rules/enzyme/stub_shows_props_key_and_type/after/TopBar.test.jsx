@@ -2,7 +2,7 @@ import React from "react";
 import { act, render, screen } from "@testing-library/react";
 import "@testing-library/jest-dom";
 import TopBar, { Badge } from "./TopBar";
-import { elementOf, propsOf, stubsOf, withStubs } from "./componentHelpers";
+import { elementOf, propsOf, withStubs } from "./componentHelpers";
 
 it("has a badge for each folder", () => {
   const onLeave = jest.fn();
@@ -10,7 +10,7 @@ it("has a badge for each folder", () => {
   const badges = screen.getAllByTestId("Badge");
   expect(badges.map((badge) => propsOf(badge).folder)).toEqual(["inbox", "spam"]);
   expect(elementOf(badges[1]).key).toBe("spam");
-  expect(stubsOf((badge) => propsOf(badge).limits.most > 9)[0] || null).not.toBeInTheDocument();
+  expect(badges.find((badge) => propsOf(badge).limits.most > 9) || null).not.toBeInTheDocument();
   expect(elementOf(screen.getByTestId("Menu").children[0]).type).toBe(Badge);
   expect(propsOf(screen.getByRole("link")).onClick).toBe(onLeave);
 });
