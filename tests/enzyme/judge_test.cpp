@@ -92,7 +92,7 @@ TEST(Verify, FindsTestByTestWhatNoLongerCatchesAFault) {
 
 TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
   const std::string head = example_file(kPath) + "\nit(\"has a heading\", () => {\n";
-  const std::string left = "  expect(shallow(<Cart items={[]} />).contains(<h2>Your cart</h2>)).toBe(true);\n";
+  const std::string left = "  expect(shallow(<Cart items={[]} />).find(\"h2\").debug()).toContain(\"Your cart\");\n";
   const Shop shop(FileTexts{{kPath, head + left + "});\n"}});
   const auto edit = [](const std::string& old, const std::string& text) {
     return Json{{"name", "modify_code"}, {"arguments", {{"path", kPath}, {"old", old}, {"new", text}}}};
@@ -107,7 +107,7 @@ TEST(Model, TakesWhatTheRulesLeftInOneRequest) {
   EXPECT_THAT(
       requests_sent(shop),
       ElementsAre(AllOf(HasSubstr("setCoupon"), HasSubstr("<h2>Your cart</h2><ul></ul>"), HasSubstr("screen.getByRole"),
-                        HasSubstr("'has a heading' still uses Enzyme: no rule covers contains()"),
+                        HasSubstr("'has a heading' still uses Enzyme: no rule covers toContain on a wrapper"),
                         Not(HasSubstr("'lists the items in order' still")))));
 }
 

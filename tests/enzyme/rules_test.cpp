@@ -22,7 +22,7 @@ std::string without_jest_dom(const std::string& text) {
 
 void expect_files_after(const Shop& shop, const std::string& name) {
   for (const auto& [path, text] : RuleCase("enzyme", name).after("src/" + name + "/"))
-    EXPECT_EQ(shop.read(path), without_jest_dom(text));
+    EXPECT_EQ(shop.read(path), replace_all(without_jest_dom(text), "./componentHelpers", "../componentHelpers"));
 }
 
 TEST(Rules, TheExampleIsMigratedToIdiomaticTests) {

@@ -94,8 +94,12 @@ const reply = (text) => writeSync(1, `\nregreen: reply ${text}\n`);
 
 /** @param {JestServer} jest @param {Service} service */
 async function serve(jest, service) {
-  // A mutant may throw from anywhere. While tests run, Jest puts its own listeners in place of these.
-  process.on("uncaughtException", () => {}).on("unhandledRejection", () => {});
+  // A mutant may throw from anywhere, at any time. A listener would not do, since Jest removes the listeners of others.
+  const emit = /** @type {(event: string, ...rest: unknown[]) => boolean} */ (process.emit).bind(process);
+  Object.assign(process, {
+    emit: (/** @type {string} */ event, /** @type {unknown[]} */ ...rest) =>
+      emit(event, ...rest) || event === "uncaughtException" || event === "unhandledRejection",
+  });
   const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
   reply(service.start(jest));
   while (!(await lines.next()).done) reply(await service.answer(jest));

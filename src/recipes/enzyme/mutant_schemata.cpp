@@ -58,6 +58,8 @@ class Instrumenter {
     if (node.kind() == "jsx_attribute" && node.text().starts_with("data-testid")) return std::string(node.text());
     if (node.is_comment() || is_one_of(node.kind(), {"spread_element", "sequence_expression", "arguments"})) return {};
     const Node parent = node.parent();
+    if (is_one_of(parent.kind(), {"while_statement", "do_statement", "for_statement"}) && parent.field("body") == node)
+      return "{ process.regreen.iterate(); " + print_children(node) + "\n}";
     std::optional<std::string> text;
     const auto wrap = [&](Switch::Kind kind, std::string_view hook, std::string_view context = "") {
       const int site = add(kind, node, context);

@@ -80,6 +80,9 @@ Result<std::string> ProjectTools::format_new_helper(const std::string& path, con
   const std::pair key(path, text);
   if (!helpers_.contains(key)) {
     std::string result = TRY(formatted(path, "", text, true));
+    // A tsconfig may lack a library that the helpers use, or have rules that the helpers cannot all meet.
+    if (TRY(objects("tsc", {{path, {std::nullopt, result}}})))
+      result = TRY(formatted(path, "", "// @ts-nocheck\n" + text, true));
     helpers_[key] = std::move(result);
   }
   new_helpers_[path] = helpers_.at(key);

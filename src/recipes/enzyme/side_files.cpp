@@ -83,8 +83,8 @@ bool only_adds_statements(const ChangedFile& file) {
 }
 
 bool disables_rules_for_new_helper(const ChangedFile& file, const Node& comment) {
-  return file.before.text().empty() && comment.span().begin == 0 && file.after.find("test").empty() &&
-         Regex(R"(/\* eslint-disable [\w@][^*]* \*/)").matches(comment.text());
+  return file.before.text().empty() && comment.line() <= 2 && file.after.find("test").empty() &&
+         Regex(R"(/\* eslint-disable [\w@][^*]* \*/|// @ts-nocheck)").matches(comment.text());
 }
 
 std::string snapshot_path_of(const std::string& test_path) {

@@ -181,7 +181,7 @@ class VacuityCheck {
     }
     const bool fires = std::ranges::any_of(now_.calls, [](const Call& call) {
       static const Regex fires_or_calls_handler(
-          R"(fireEvent|[uU]ser|[sS]imulate|dispatchEvent|\.(click|focus|blur|on[A-Z]\w*)$)");
+          R"(fireEvent|[uU]ser|[sS]imulate|dispatchEvent|\.(click|focus|blur|on[A-Z]\w*)$|\[`on)");
       return fires_or_calls_handler.search(call.callee.text());
     });
     const auto denies_a_call = [](const Expectation& expectation) {

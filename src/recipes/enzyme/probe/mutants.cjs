@@ -7,8 +7,9 @@ const { inspect } = require("node:util");
 /** @typedef {{site: number, kind: string, detail: string}} Mutant */
 /** @typedef {{original: string, mutated: string}} MutatedValue */
 
-// A mutant inside a loop may make the loop endless.
+// A mutant may make a loop endless, from inside or from before it.
 const MAX_ACTIVATIONS = 100_000;
+const MAX_ITERATIONS = 200_000;
 const MAX_FACTS_PER_SITE = 200;
 const MAX_LEAVES_PER_PROP = 40;
 const MAX_PROP_DEPTH = 6;
@@ -150,6 +151,7 @@ class Mutants {
   /** @type {() => unknown} */
   react = () => undefined;
   #fired = 0;
+  #iterations = 0;
   /** The first value that the active mutant changed. @type {MutatedValue | undefined} */
   value;
   /** By case and then by site. @type {Map<number, Map<number, Set<string>>>} */
@@ -168,7 +170,7 @@ class Mutants {
     const fired = this.#fired;
     this.active = undefined;
     this.value = undefined;
-    this.#fired = 0;
+    this.#fired = this.#iterations = 0;
     return fired;
   }
 
@@ -204,6 +206,9 @@ class Mutants {
     /** @param {unknown} list */
     const lengthOf = (list) => (Array.isArray(list) ? list.length : 0);
     return {
+      iterate: () => {
+        if (this.#fired > 0 && ++this.#iterations > MAX_ITERATIONS) throw new RangeError("a mutant made a loop endless");
+      },
       condition: this.#site(
         (value) => [String(Boolean(value))],
         (_, { kind }) => kind === "always",

@@ -191,6 +191,15 @@ Rewrite read_react_element(Rewriter& rewriter, const Access& access) {
   return access.name == "getElement" ? element : element + "." + access.name;
 }
 
+// Under `shallow`, text() names the children, and html() renders them even if they have stubs.
+Rewrite read_from_react_elements(Rewriter& rewriter, const Access& access) {
+  if (!access.always(&WrapperAccess::is_shallow)) return other_form();
+  const std::string elements = TRY(output_of(rewriter, access));
+  if (access.name == "text") return fmt::format("{}({})", rewriter.helper("textOf"), elements);
+  rewriter.needs.imports.insert({"renderToStaticMarkup", "react-dom/server", "renderToStaticMarkup"});
+  return fmt::format("renderToStaticMarkup({})", elements);
+}
+
 Rewrite read_instance(Rewriter& rewriter, const Access& access) {
   if (!access.uses.front()->dived_into.empty()) return TRY(latest_render_of_dive(rewriter, access)) + ".instance";
   if (!access.is_on_root()) {

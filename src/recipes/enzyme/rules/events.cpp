@@ -140,10 +140,12 @@ Rewrite dom_event(Rewriter& rewriter, const Access& access) {
 
 Rewrite call_handler_of_child(Rewriter& rewriter, const Access& access) {
   const auto name = simulated_event(access);
-  if (!name || !access.uses.front()->is_shallow) return other_form();
-  const std::string known = dom_event_name(*name);
+  if ((!name && access[0].kind() != "identifier") || !access.uses.front()->is_shallow) return other_form();
+  const std::string known = dom_event_name(name.value_or(""));
+  const std::string handler = name ? ".on" + capitalised(known.empty() ? *name : known)
+                                   : fmt::format("[`on${{{0}[0].toUpperCase()}}${{{0}.slice(1)}}`]", access[0].text());
   const std::string call =
-      fmt::format("{}.on{}({})", TRY(props_of(rewriter, access)), capitalised(known.empty() ? *name : known),
+      fmt::format("{}{}({})", TRY(props_of(rewriter, access)), handler,
                   TRY(rewriter.print_list({access.arguments.begin() + 1, access.arguments.end()})));
   return act_code(rewriter, access.node, call);
 }

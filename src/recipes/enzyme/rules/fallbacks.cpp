@@ -121,8 +121,8 @@ void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
   }
 }
 
-// A case on Enzyme may depend on what earlier cases leave behind. So the case before it is put back first, then its
-// group, and then each group around that.
+// A case on Enzyme may depend on what earlier cases leave behind. So the case before it is put back first, then the
+// earlier cases of its group, and then those of each group around that.
 void Fallbacks::make_way_for(const Case& staying, const Conversion& conversion) {
   const int times = times_disturbed_[staying.index]++;
   const auto is_near = [&](const Node& scope) {
@@ -133,9 +133,10 @@ void Fallbacks::make_way_for(const Case& staying, const Conversion& conversion) 
     scope = js::statement_around(scope).parent();
   std::vector<int> suspects;
   std::ranges::copy_if(conversion.migrated, std::back_inserter(suspects), is_near(scope));
-  if (const auto later = conversion.migrated.lower_bound(staying.index);
-      times == 0 && rounds_ <= kMaxRounds && later != conversion.migrated.begin())
-    suspects = {*std::prev(later)};
+  if (const auto later = conversion.migrated.lower_bound(staying.index); later != conversion.migrated.begin()) {
+    std::erase_if(suspects, [&](int index) { return index > staying.index; });
+    if (suspects.empty() || (times == 0 && rounds_ <= kMaxRounds)) suspects = {*std::prev(later)};
+  }
   for (const int index : suspects) {
     rejections_[index] = {{Cause::waits, fmt::format("waits for '{}'", staying.own_title())}};
     strategies_.at(index).queries = QueryStrategy::unchanged;

@@ -9,7 +9,7 @@ namespace regreen::enzyme {
 
 std::string name_of_copy(std::string_view name, std::string_view prefix) {
   std::string rest(name);
-  Regex("^(mount|shallow|render)(ed)?").replace_first(rest, "");
+  Regex("^((mount|shallow|render)(ed)?|create|make|build|get)").replace_first(rest, "");
   const std::string copy = std::string(prefix) + capitalised(rest);
   return copy == name ? copy + "ToDom" : rest.empty() ? copy + "Element" : copy;
 }

@@ -87,14 +87,25 @@ std::string array_of_strings(const RewriteContext& context, const Strings& texts
   return "[" + join(quoted, ", ") + "]";
 }
 
-std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::string& element) {
+// `place` is where the element stands in the old code. An element with lines of its own keeps them.
+std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::string& element, const Node& place = {}) {
+  const RewriteContext& context = rewriter.context;
   const Renderings& renderings = rewriter.task.renderings;
-  const StubPlan* found = renderings.stubbed.contains(site) ? rewriter.context.uses.stub_plan_at(site) : nullptr;
+  const StubPlan* found = renderings.stubbed.contains(site) ? context.uses.stub_plan_at(site) : nullptr;
   const StubPlan plan = found != nullptr ? *found : StubPlan();
   const Strings& stubs = renderings.fully_stubbed.contains(site) ? plan.children : plan.stubs;
   if (stubs.empty() && plan.opened.empty() && !renderings.observed.contains(site)) return element;
-  return fmt::format("{}({}, {}{})", rewriter.helper("withStubs"), element, array_of_strings(rewriter.context, stubs),
-                     plan.opened.empty() ? "" : ", " + array_of_strings(rewriter.context, plan.opened));
+  Strings arguments = {element, array_of_strings(context, stubs)};
+  if (!plan.opened.empty()) arguments.push_back(array_of_strings(context, plan.opened));
+  const std::string in_line = fmt::format("{}({})", rewriter.helper("withStubs"), join(arguments, ", "));
+  if (!place) return in_line;
+  const std::size_t width =
+      whole_lines(rewriter.file.text(), place.span()).size() + in_line.size() - place.span().size();
+  if (place.line() == place.parent().line() && (contains(element, "\n") || width <= context.line_width)) return in_line;
+  const std::string outer = rewriter.indentation_at(place), inner = outer + context.indent_unit;
+  arguments.front() = trim(reindent(element, outer, inner));
+  return fmt::format("{}(\n{}{}{}\n{})", rewriter.helper("withStubs"), inner, join(arguments, ",\n" + inner),
+                     context.has_trailing_commas ? "," : "", outer);
 }
 
 std::string render_function(Rewriter& rewriter, bool is_controlled) {
@@ -134,14 +145,14 @@ Rewrite member_at(Rewriter& rewriter, const Node& value, std::span<const std::st
 Rewrite rendering_without_helper(Rewriter& rewriter, const Call& call, const Uses& uses) {
   const int site = site_of(call.callee);
   const Strings& path = uses.front()->context_path;
-  std::string arguments = with_stubs_if_planned(rewriter, site, TRY(rewriter.print(call[0])));
+  Strings arguments = {with_stubs_if_planned(rewriter, site, TRY(rewriter.print(call[0])), call[0])};
   if (!path.empty()) {
     const std::string context = TRY(member_at(rewriter, call[std::stoul(path.front())], std::span(path).subspan(1)));
-    arguments += context == "context" ? ", { context }" : ", { context: " + context + " }";
+    arguments.push_back(context == "context" ? "{ context }" : "{ context: " + context + " }");
     rewriter.needs.renderings.controlled.insert(site);
   }
   const bool is_controlled = !path.empty() || rewriter.task.renderings.controlled.contains(site);
-  return fmt::format("{}({})", render_function(rewriter, is_controlled), arguments);
+  return render_function(rewriter, is_controlled) + with_layout_of(rewriter, call, arguments);
 }
 
 Rewrite rendering_by_helper(Rewriter& rewriter, const Call& call, const Binding& helper) {
@@ -160,7 +171,7 @@ Rewrite rendering_by_helper(Rewriter& rewriter, const Call& call, const Binding&
   if (rewriter.task.renderings.stubbed.contains(site) && !js::is_jsx(js::unwrapped(call[0])))
     return cannot(Cause::foreign_code, "its helper {} makes the element, whose children need stubs", call.name);
   if (arguments.empty()) return copy->second + "()";
-  arguments.front() = with_stubs_if_planned(rewriter, site, arguments.front());
+  arguments.front() = with_stubs_if_planned(rewriter, site, arguments.front(), call[0]);
   return copy->second + with_layout_of(rewriter, call, arguments);
 }
 
@@ -194,7 +205,7 @@ Rewrite rendering(Rewriter& rewriter, const Call& call) {
   const bool has_ref = renderings.refs.contains(site) && !is_controlled;
   const std::string element =
       TRY(has_ref ? element_with_ref(rewriter, call, renderings.refs.at(site)) : rewriter.print(call[0]));
-  Strings arguments = {with_stubs_if_planned(rewriter, site, element)};
+  Strings arguments = {with_stubs_if_planned(rewriter, site, element, call[0])};
   if (!options.members.empty()) arguments.push_back("{ " + join(options.members, ", ") + " }");
   return render_function(rewriter, is_controlled) + with_layout_of(rewriter, call, arguments);
 }

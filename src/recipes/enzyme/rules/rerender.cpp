@@ -106,9 +106,9 @@ Rewrite rerender_with_element(Rewriter& rewriter, const Access& access) {
   if (!contains(text, "\n")) return fmt::format("{}.rerender({})", view, text);
   const std::string outer = rewriter.indentation_at(access.node);
   const std::string inner = outer + rewriter.context.indent_unit;
-  const bool has_comma = rendered.node.field("arguments").children().rbegin()[1].text() == ",";
+
   return fmt::format("{}.rerender(\n{}{}{}\n{})", view, inner, reindent(text, rewriter.indentation_at(element), inner),
-                     has_comma ? "," : "", outer);
+                     rewriter.context.has_trailing_commas ? "," : "", outer);
 }
 
 Rewrite set_on_view(Rewriter& rewriter, const Access& access) {

@@ -18,6 +18,8 @@ RewriteContext::RewriteContext(const Original& given) : original(given), uses(gi
       std::ssize(statements))
     semicolon = "";
   Regex(R"(\{\n+(\t| {2,4})\w)").search(file.text(), &indent_unit);
+  has_trailing_commas = Regex(R"(,\n\s*\))").search(file.text());
+  for (const auto line : lines_of(file.text())) line_width = std::max(line_width, line.size());
   is_typed = Regex(R"(\.[cm]?tsx?$)").search(file.path());
 
   for (const auto& path : original.recording.loaded) sources_ += file.reader()(path).value_or("");

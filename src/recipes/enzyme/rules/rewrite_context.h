@@ -25,7 +25,9 @@ class RewriteContext {
   const WrapperUses uses;
   char quote = '\'';
   std::string semicolon = ";";
-  std::string indent_unit = "  ";  // one level of indentation
+  std::string indent_unit = "  ";    // one level of indentation
+  bool has_trailing_commas = false;  // after the last argument of a call
+  std::size_t line_width = 100;      // or that of the file's longest line
   bool is_typed = false;
 
   std::string quoted(std::string_view text) const { return js::quoted(text, quote); }

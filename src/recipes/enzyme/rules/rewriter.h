@@ -64,6 +64,7 @@ struct Access {
 
 // Marks a removed statement until tidy.cpp deletes its line.
 constexpr std::string_view kRemoved = "\x01";
+inline Edit removal(const Node& node) { return {node.span(), std::string(kRemoved)}; }
 
 // Walks one case, hook or helper, offers each use of a wrapper to the rules, and holds what they share.
 class Rewriter {

@@ -116,6 +116,7 @@ Rewrite output_of(Rewriter& rewriter, const Access& access);
 
 Rewrite read_props(Rewriter& rewriter, const Access& access);
 Rewrite read_react_element(Rewriter& rewriter, const Access& access);
+Rewrite read_from_react_elements(Rewriter& rewriter, const Access& access);
 Rewrite read_instance(Rewriter& rewriter, const Access& access);
 Rewrite read_state(Rewriter& rewriter, const Access& access);
 Rewrite set_state(Rewriter& rewriter, const Access& access);

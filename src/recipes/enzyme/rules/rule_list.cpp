@@ -42,6 +42,7 @@ constexpr auto kValueRules = std::to_array<Rule<>>({
     {"element", "getDOMNode instance hasClass is attr val", read_element},
     {"text", "text contains", read_text},
     {"markup", "html", read_markup},
+    {"text or markup of React elements", "text html", read_from_react_elements},
     {"type", "type name", read_type},
     {"prop from the DOM", "prop", read_prop_from_dom},
     {"props of a component", "prop props invoke", read_props},
@@ -121,7 +122,8 @@ Rewrite value_of_access(Rewriter& rewriter, const Access& access) {
       return or_no_rule(first_success(kValueRules, rewriter, access), access);
   }
   if (returns_root) return is_action(access.name) ? view_of(rewriter, access.node) : rewriter.print(access.object);
-  if (access.always(&WrapperAccess::selects) && access.name != "exists") return kept_selection(rewriter, access);
+  if (access.always(&WrapperAccess::selects) && !is_one_of(access.name, {"exists", "forEach"}))
+    return kept_selection(rewriter, access);
   return or_no_rule(first_success(kValueRules, rewriter, access), access);
 }
 

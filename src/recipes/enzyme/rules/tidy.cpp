@@ -6,6 +6,7 @@
 #include "judge/changed_file.h"
 #include "recipes/enzyme/rules/helpers_module.h"
 #include "recipes/enzyme/rules/preamble.h"
+#include "recipes/enzyme/rules/simplifications.h"
 #include "recipes/enzyme/rules/wrapper_types.h"
 
 namespace regreen::enzyme {
@@ -14,14 +15,6 @@ namespace {
 using js::is_one_of;
 
 constexpr int kMaxPasses = 12;
-
-bool is_render_result_member(std::string_view name) { return is_one_of(name, {"container", "rerender", "unmount"}); }
-
-bool is_control(std::string_view name) {
-  return is_one_of(name, {"instance", "output", "props", "setContext", "setProps"});
-}
-
-Edit removal(const Node& node) { return {node.span(), std::string(kRemoved)}; }
 
 // Removes an item from a comma-separated list, or the whole statement if that is the only item.
 Edit removal_from_list(const Node& item, const Node& statement) {
@@ -97,127 +90,7 @@ class Tidier {
     return edits;
   }
 
-  // Testing Library's `render` loses its `rtl` alias once Enzyme's `render` is no longer imported.
-  static Edits without_aliases(const TestFile& file) {
-    Edits edits;
-    for (const auto& binding : file.bindings().all()) {
-      const std::string name = binding.imported_name();
-      const auto has_same_name = [&](const Binding& other) { return other.name.text() == name; };
-      if ((binding.module() != kTestingLibrary && !binding.module().ends_with(kHelpersModule)) ||
-          !binding.name.text().starts_with("rtl") || std::ranges::any_of(file.bindings().all(), has_same_name))
-        continue;
-      edits.push_back({binding.name.parent().span(), name});
-      for (const auto& read : binding.reads) edits.push_back({read.span(), name});
-    }
-    return edits;
-  }
-
-  // `const view = render(...)` with `view.container` becomes `const { container } = render(...)`.
-  static Edits destructured(const TestFile& file) {
-    Edits edits;
-    for (const auto& binding : file.bindings().all()) {
-      const std::set<std::string> members = members_read_from(binding);
-      const auto conflicts = [&](const Binding& other) {
-        const bool overlaps = other.scope.holds(binding.scope) || binding.scope.holds(other.scope);
-        return &other != &binding && overlaps &&
-               (members.contains(std::string(other.name.text())) || !members_read_from(other).empty());
-      };
-      // Skip cases still on Enzyme: a wrapper also has `unmount`, which would lose its `this` if destructured.
-      const Case* test = members.empty() ? nullptr : file.case_around(binding.name.span());
-      if (members.empty() || (test != nullptr && file.uses_enzyme(*test)) ||
-          std::ranges::any_of(file.bindings().all(), conflicts))
-        continue;
-      const Span declared{binding.name.span().begin, binding.initial().span().begin};
-      edits.push_back({declared, fmt::format("{{ {} }} = ", join({members.begin(), members.end()}, ", "))});
-      for (const auto& read : binding.reads) edits.push_back({read.parent().span(), js::property_of(read.parent())});
-    }
-    return edits;
-  }
-
-  // A render result that cannot be destructured is renamed from `wrapper` to `view`.
-  static Edits renamed(const TestFile& file) {
-    Edits edits;
-    for (const auto& binding : file.bindings().all()) {
-      const auto uses_render_result = [](const Node& read) {
-        return is_render_result_member(js::property_of(read.parent())) || is_control(js::property_of(read.parent()));
-      };
-      const auto is_taken = [&](const Node& name) { return name.text() == "view"; };
-      if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() ||
-          !std::ranges::all_of(binding.reads, uses_render_result))
-        continue;
-      const auto only_unmounts = [](const Node& read) { return js::property_of(read.parent()) == "unmount"; };
-      const auto is_on_enzyme = [&](const Case& test) {
-        return file.uses_enzyme(test) &&
-               std::ranges::count(file.code_of(test), binding.declaration) + int(test.node().holds(binding.name)) > 0;
-      };
-      if (std::ranges::all_of(binding.reads, only_unmounts) || std::ranges::any_of(file.cases(), is_on_enzyme) ||
-          binding.name.kind() != "identifier" || std::ranges::any_of(js::names_in(binding.scope), is_taken))
-        continue;
-      edits.push_back({binding.name.span(), "view"});
-      for (const auto& read : binding.reads) edits.push_back({read.span(), "view"});
-      for (const auto& assignment : binding.assignments) edits.push_back({assignment.field("left").span(), "view"});
-    }
-    return edits;
-  }
-
-  // The rules put each cast and `await` in parentheses, and cast each element, whether its place needs that or not.
-  static Edits without_needless_syntax(const TestFile& file, const std::string& original) {
-    Edits edits;
-    for (const auto& group : js::all_of_kind(file.root(), "parenthesized_expression")) {
-      const Node inner = group.named_children().front(), parent = group.parent();
-      const bool stands_alone = is_one_of(parent.kind(), {"arguments", "variable_declarator", "assignment_expression",
-                                                          "return_statement", "arrow_function", "array"});
-      if (!stands_alone || !is_one_of(inner.kind(), {"as_expression", "await_expression", "binary_expression"}) ||
-          contains(original, group.text()))
-        continue;
-      const Span kept =
-          (inner.kind() == "as_expression" && js::call_taking(group).is("", "expect") ? inner.named_children().front()
-                                                                                      : inner)
-              .span();
-      edits.push_back({{group.span().begin, kept.begin}, ""});
-      edits.push_back({{kept.end, group.span().end}, ""});
-    }
-    return edits;
-  }
-
-  // Two ways to say that a wrapper is there may have become the same assertion.
-  static Edits without_repeated_assertions(const TestFile& file, const std::string& original) {
-    Edits edits;
-    for (const auto& statement : js::all_of_kind(file.root(), "expression_statement")) {
-      if (statement.text().starts_with("expect(") && statement.text() == statement.previous().text() &&
-          !contains(original, statement.text()))
-        edits.push_back(removal(statement));
-    }
-    return edits;
-  }
-
-  static Edits made_async(const TestFile& file) {
-    std::set<std::size_t> starts;
-    for (const auto& test : file.cases()) {
-      const Node function = test.body().parent();
-
-      for (const auto& wait : js::all_of_kind(function, "await_expression")) {
-        if (js::function_around(wait) == function && !function.text().starts_with("async"))
-          starts.insert(function.span().begin);
-      }
-    }
-    Edits edits;
-    for (const std::size_t start : starts) edits.push_back({{start, start}, "async "});
-    return edits;
-  }
-
  private:
-  static std::set<std::string> members_read_from(const Binding& binding) {
-    if (!js::call_at(binding.initial()) || !binding.assignments.empty()) return {};
-    std::set<std::string> members;
-    for (const auto& read : binding.reads) {
-      const std::string member = read.parent().field("object") == read ? js::property_of(read.parent()) : "";
-      if (!is_render_result_member(member)) return {};
-      members.insert(member);
-    }
-    return members;
-  }
-
   static bool has_effects(const Node& value) {
     const auto is_pure = [](const Call& call) {
       return Regex(
@@ -303,6 +176,8 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
     return !edits.empty();
   };
   edit([&](const TestFile& file) { return tidier.unused_parameters(file); });
+  edit([&](const TestFile& file) { return without_needless_variables(file, before.text()); });
+  edit([&](const TestFile& file) { return with_single_queries(file, before.text()); });
   // New imports are placed next to Enzyme's, so add them before those are removed.
   text = with_preamble(context, text, needs, helpers_path, Imports::merged);
   if (context.is_typed && edit(wrapper_types_replaced)) {
@@ -311,13 +186,7 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
     text = with_preamble(context, text, of_types, helpers_path, Imports::merged);
   }
   for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
-  edit(Tidier::made_async);
-  edit([&](const TestFile& file) { return Tidier::without_needless_syntax(file, before.text()); });
-  edit([&](const TestFile& file) { return Tidier::without_repeated_assertions(file, before.text()); });
-  edit(Tidier::destructured);
-  edit(Tidier::renamed);
-  edit(Tidier::without_aliases);
-  return text;
+  return simplified(before, text);
 }
 
 }  // namespace regreen::enzyme

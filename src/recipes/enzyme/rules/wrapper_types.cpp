@@ -15,7 +15,8 @@ std::string type_held_by(const Binding& binding) {
   };
   std::string values;
   for (const auto& value : binding.values()) values.append(value.text()).append("\n");
-  if (reads_any({"instance", "output", "props", "setContext", "setProps"})) return "ComponentView";
+  if (reads_any({"instance", "output", "props", "setContext", "setProps"}) || values.starts_with("renderComponent"))
+    return "ComponentView";
   if (reads_any({"container", "rerender", "unmount"}) || Regex(R"((?m)^render\w*\()").search(values))
     return "RenderResult";
   if (Regex(R"((?m)(AllBy\w+|stubsOf|Array\.from)\(.*\)$)").search(values) || reads_any({"length", "map", "forEach"}))

@@ -3,6 +3,9 @@
 import * as React from "react";
 import { render } from "@testing-library/react";
 
+// The types of these differ from version to version.
+const { Component, cloneElement, createElement, isValidElement } = React as any;
+
 const STUB_TAG = "component-stub";
 const reactElements = new WeakMap<Element, any>();
 const latestRenders = new Map<any, { instance: any; output: any }>();
@@ -43,7 +46,7 @@ function Stub({ element, children }: any) {
       attributes[name === "className" ? "class" : name] = String(value);
   });
   attributes.ref = refFor(element);
-  return React.createElement(STUB_TAG, attributes, children);
+  return createElement(STUB_TAG, attributes, children);
 }
 
 // A component like `type`, whose output goes through `change`.
@@ -70,7 +73,7 @@ export function withStubs(element: React.ReactElement, stubs: string[], opened: 
 
   function replace(child: any, isOpened = false): any {
     if (Array.isArray(child)) return child.map((item) => replace(item));
-    if (!React.isValidElement<any>(child)) return child;
+    if (!isValidElement(child)) return child;
     const { type, props } = child;
     const name = nameOf(type);
     if (isOpened && isComponent(type)) {
@@ -79,19 +82,18 @@ export function withStubs(element: React.ReactElement, stubs: string[], opened: 
         return replace(output);
       };
       if (!types.has(type)) types.set(type, withOutput(type, remember));
-      return React.createElement(types.get(type), props);
+      return createElement(types.get(type), props);
     }
     const stub = { element: child, key: child.key === null ? undefined : child.key };
-    if (opened.includes(name) && isComponent(type)) return React.createElement(Stub, stub, replace(child, true));
+    if (opened.includes(name) && isComponent(type)) return createElement(Stub, stub, replace(child, true));
     const children = replace([].concat(props.children));
     if (stubs.includes(name))
-      return React.createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
-    if (name === "ContextConsumer")
-      return React.cloneElement(child, {}, (value: any) => replace(props.children(value)));
+      return createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
+    if (name === "ContextConsumer") return cloneElement(child, {}, (value: any) => replace(props.children(value)));
     // A callback would be called again after each render if it were wrapped.
     const { ref: own } = child as any;
     const ref = typeof type === "string" && (!own || typeof own === "object") ? { ref: refFor(child, own) } : {};
-    return React.cloneElement(child, ref, ...(typeof props.children === "object" ? children : []));
+    return cloneElement(child, ref, ...(typeof props.children === "object" ? children : []));
   }
 
   return replace(element, true);
@@ -112,6 +114,14 @@ export const propsOf = (node: any): any => elementOf(node).props;
 
 /** The `instance` and the `output` of the opened child with this name. */
 export const latestRenderOf = (name: string): any => latestRenders.get(name);
+
+/** The text of React elements, in which a child component stands as `<Name />`. */
+export function textOf(node: any): string {
+  if (Array.isArray(node)) return node.map(textOf).join("");
+  if (typeof node === "string" || typeof node === "number") return String(node);
+  if (!node || !node.props) return "";
+  return typeof node.type === "function" ? `<${nameOf(node.type)} />` : textOf(node.props.children);
+}
 
 /** React elements with their keys and all their props, for a snapshot. */
 export function treeOf(node: any): any {
@@ -138,10 +148,10 @@ export function treeOf(node: any): any {
 /** As `render`, with access to the component. `options.context` is a legacy context. */
 export function renderComponent(element: React.ReactElement, options: any = {}) {
   const ref = React.createRef<any>();
-  let current: any = isClass(element.type) ? React.cloneElement<any>(element, { ref }) : element;
+  let current: any = isClass(element.type) ? cloneElement(element, { ref }) : element;
   let { context } = options;
 
-  class Provider extends React.Component<any> {
+  class Provider extends Component {
     getChildContext() {
       return context;
     }
@@ -152,7 +162,7 @@ export function renderComponent(element: React.ReactElement, options: any = {}) 
   }
   const types = Object.keys(context || {}).map((name) => ({ [name]: () => null }));
   Object.assign(Provider, { childContextTypes: Object.assign({}, ...types) });
-  const tree = (): React.ReactElement => (context ? React.createElement(Provider) : current);
+  const tree = (): React.ReactElement => (context ? createElement(Provider) : current);
 
   const view = render(tree(), options as {});
   return Object.assign(view, {
@@ -161,7 +171,7 @@ export function renderComponent(element: React.ReactElement, options: any = {}) 
     /** What the component returned. The element must come from `withStubs`. */
     output: (): any => latestRenderOf(current.type).output,
     setProps(props: any) {
-      current = React.cloneElement(current, props);
+      current = cloneElement(current, props);
       view.rerender(tree());
     },
     setContext(next: any) {

@@ -1,0 +1,19 @@
+#pragma once
+
+// The rules write each call where it stands. These steps then say the same as a person would. `original` is the text
+// before the rewrite, whose own code is left alone.
+
+#include "recipes/enzyme/rules/rewriter.h"
+
+namespace regreen::enzyme {
+
+// A helper that stored its wrapper only for a hook to unmount now just returns the result.
+Edits without_needless_variables(const TestFile& file, const std::string& original);
+
+// `getAllBy` becomes `getBy` where the test asserts that there is one element, and reads only that element.
+Edits with_single_queries(const TestFile& file, const std::string& original);
+
+// The steps that need the imports and the dead code to be settled.
+std::string simplified(const TestFile& before, std::string text);
+
+}  // namespace regreen::enzyme
