@@ -25,9 +25,10 @@ struct SwitchMutant {
 // The children of one call of `shallow`, by their names.
 struct StubPlan {
   int site = 0;
-  Strings stubs;     // those that a test looks at or that throw, and those that hold them
-  Strings opened;    // those that a test dives into
-  Strings children;  // all that are not opened
+  Strings stubs;                 // those that a test looks at or that throw, and those that hold them
+  Strings opened;                // those that a test dives into
+  Strings children;              // all that are not opened
+  bool skips_lifecycle = false;  // by Enzyme's option disableLifecycleMethods
 };
 
 // A value that a mutant changed, as Node prints it.

@@ -207,7 +207,8 @@ class Mutants {
     const lengthOf = (list) => (Array.isArray(list) ? list.length : 0);
     return {
       iterate: () => {
-        if (this.#fired > 0 && ++this.#iterations > MAX_ITERATIONS) throw new RangeError("a mutant made a loop endless");
+        if (this.#fired > 0 && ++this.#iterations > MAX_ITERATIONS)
+          throw new RangeError("a mutant made a loop endless");
       },
       condition: this.#site(
         (value) => [String(Boolean(value))],

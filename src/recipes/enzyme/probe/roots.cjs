@@ -61,7 +61,8 @@ class Roots {
   add(site, wrapper, element, options) {
     const root = new Root(site, wrapper, element, options);
     this.#roots.set(wrapper, root);
-    if (isShallow(wrapper) && !this.#planners.has(site)) this.#planners.set(site, new StubPlanner());
+    if (isShallow(wrapper) && !this.#planners.has(site))
+      this.#planners.set(site, new StubPlanner(Boolean(field(wrapper, "options").disableLifecycleMethods)));
     return root;
   }
 

@@ -5,7 +5,7 @@ const { canBeStubbed, childrenOf, displayNameOf, nodesOf } = require("./nodes.cj
 
 /**
  * @typedef {import("./nodes.cjs").Enzyme} Enzyme
- * @typedef {{site: number, stubs: string[], opened: string[], children: string[]}} StubPlan
+ * @typedef {{site: number, stubs: string[], opened: string[], children: string[], skips_lifecycle: boolean}} StubPlan
  */
 
 class StubPlanner {
@@ -19,6 +19,11 @@ class StubPlanner {
   #opened = new Set();
   /** @type {Set<string>} */
   #tried = new Set();
+
+  /** @param {boolean} skipsLifecycle */
+  constructor(skipsLifecycle) {
+    this.skipsLifecycle = skipsLifecycle;
+  }
 
   /** @param {Enzyme} wrapper The result of `shallow` or `dive`. */
   noteOutput(wrapper) {
@@ -67,7 +72,13 @@ class StubPlanner {
     /** @param {Iterable<string>} names */
     const listed = (names) => [...new Set(names)].filter((name) => !this.#opened.has(name)).sort();
     const children = listed([...this.#needed, ...this.#holders.keys()]);
-    return { site, stubs: listed(this.#needed), opened: [...this.#opened], children };
+    return {
+      site,
+      stubs: listed(this.#needed),
+      opened: [...this.#opened],
+      children,
+      skips_lifecycle: this.skipsLifecycle,
+    };
   }
 }
 

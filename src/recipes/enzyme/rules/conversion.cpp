@@ -58,7 +58,8 @@ class Converter {
       const Sites sites =
           strategy.stubs == CaseStrategy::Stubs::if_needed ? Sites() : context_.uses.shallow_renderings_of(index);
       renderings_.add({.stubbed = sites,
-                       .fully_stubbed = strategy.stubs == CaseStrategy::Stubs::for_all_children ? sites : Sites()});
+                       .fully_stubbed = strategy.stubs > CaseStrategy::Stubs::always ? sites : Sites(),
+                       .without_refs = strategy.stubs == CaseStrategy::Stubs::for_all_without_refs ? sites : Sites()});
     }
   }
 

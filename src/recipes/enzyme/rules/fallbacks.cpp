@@ -9,7 +9,7 @@ namespace regreen::enzyme {
 namespace {
 
 // After this many rounds, a rejected case is left unchanged instead of being retried.
-constexpr int kMaxRounds = 4;
+constexpr int kMaxRounds = 5;
 
 bool is_about_style(const Finding& objection) {
   return !js::is_one_of(objection.check, {"parity", "ledger", "vacuous", "snapshot"});
@@ -52,9 +52,14 @@ bool Fallbacks::learn(const Conversion& conversion, const TestFile& proposed, co
   ++rounds_;
   const std::vector<const Case*> old_cases = successors(proposed, before_);
   std::set<int> rejected, disturbed;
-  bool has_pushed_hooks = false;
+  bool has_new_plan = false;
+  const bool had_doc_comments = !strategies_.empty() && strategies_.begin()->second.documents_set_up;
   for (const auto& objection : objections) {
     if (objection.path != before_.path()) continue;
+    if (objection.check == "eslint" && contains(objection.message, "jsdoc") && !had_doc_comments) {
+      for (auto& [index, strategy] : strategies_) has_new_plan = strategy.documents_set_up = true;
+      continue;
+    }
     const bool is_in_hook = std::ranges::any_of(
         proposed.hooks(), [&](const Call& hook) { return is_on_line(proposed, hook.node, objection.line); });
     for (const Case* test : cases_behind(proposed, objection.line)) {
@@ -63,9 +68,9 @@ bool Fallbacks::learn(const Conversion& conversion, const TestFile& proposed, co
       if (!conversion.migrated.contains(old->index)) {
         if (is_on_line(proposed, test->node(), objection.line)) disturbed.insert(old->index);
       } else if (is_in_hook && is_about_style(objection) &&
-                 (has_pushed_hooks || !strategies_.at(old->index).calls_its_set_up)) {
+                 (has_new_plan || !strategies_.at(old->index).calls_its_set_up)) {
         // A linter may forbid rendering in a hook.
-        has_pushed_hooks = strategies_.at(old->index).calls_its_set_up = true;
+        has_new_plan = strategies_.at(old->index).calls_its_set_up = true;
       } else if (rejected.insert(old->index).second) {
         const std::string_view heading = objection.check == "parity" ? "These mutants survived" : "It failed with";
         rejections_[old->index] = {reason_in(objection),
@@ -79,7 +84,7 @@ bool Fallbacks::learn(const Conversion& conversion, const TestFile& proposed, co
   // A rewrite that fails may well be what has disturbed the other case.
   for (const int index : rejected.empty() || rounds_ > 1 ? disturbed : std::set<int>())
     make_way_for(before_.cases()[index], conversion);
-  if (rejected.empty() && disturbed.empty() && !has_pushed_hooks) reject_whole_file(objections.front(), conversion);
+  if (rejected.empty() && disturbed.empty() && !has_new_plan) reject_whole_file(objections.front(), conversion);
   return !conversion.migrated.empty();
 }
 
@@ -112,8 +117,10 @@ void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
   } else if (may_go_on && !shallow.empty() && !has_stubs) {
     strategy.stubs = Stubs::always;
   } else if (may_go_on && cause == Cause::rewrite_fails && !shallow.empty() &&
-             strategy.stubs != Stubs::for_all_children && strategy.queries != QueryStrategy::idiomatic) {
-    strategy.stubs = Stubs::for_all_children;
+             strategy.stubs != Stubs::for_all_children) {
+    strategy.stubs =
+        strategy.stubs < Stubs::for_all_without_refs ? Stubs::for_all_without_refs : Stubs::for_all_children;
+    strategy.queries = std::max(strategy.queries, QueryStrategy::cautious);
   } else if (may_go_on && (cause != Cause::rewrite_is_rejected || strategy.queries == QueryStrategy::idiomatic)) {
     strategy.queries = static_cast<QueryStrategy>(static_cast<int>(strategy.queries) + 1);
   } else {

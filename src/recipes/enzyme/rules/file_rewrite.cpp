@@ -33,7 +33,7 @@ class FileRewriter {
     copy_imported_helpers();
     name_copies();
     for (const auto& code : shared_) {
-      if (!moving_users(code).empty()) rewrite_shared(code);
+      if (!moving_users(code).empty() || code.kind == SharedCode::Kind::in_a_case) rewrite_shared(code);
     }
     for (const int index : moving_) {
       const Node test = file_.cases()[index].node();
@@ -183,12 +183,8 @@ class FileRewriter {
       return code.kind == SharedCode::Kind::statement ? defer_statement(code) : push_hook_down(code);
     if (!code.touches_wrappers && !mentions_a_copy(code.node)) return;
     switch (code.kind) {
-      case SharedCode::Kind::in_a_case: {
-        const Case& owner = *file_.case_around(code.node.span());
-        block(code.users, {Cause::shared_wrapper, "it uses a wrapper that another test made"});
-        return block({owner.index},
-                     {Cause::waits, fmt::format("waits for '{}'", file_.cases()[*code.users.begin()].own_title())});
-      }
+      case SharedCode::Kind::in_a_case:
+        return repeat_assignment(code);
       case SharedCode::Kind::statement:
         return defer_statement(code);
       case SharedCode::Kind::definition:
@@ -206,6 +202,35 @@ class FileRewriter {
     }
   }
 
+  // Testing Library unmounts after each test, so a test that used an earlier test's wrapper renders again.
+  void repeat_assignment(const SharedCode& code) {
+    const Case& owner = *file_.case_around(code.node.span());
+    const Node statement = js::statement_around(code.node);
+    const Binding* variable = file_.binding_of(code.node.field("left"));
+    const Nodes assignments = variable != nullptr ? variable->assignments : Nodes();
+    for (const int index : code.users) {
+      const Case& user = file_.cases()[index];
+      const auto is_later = [&](const Node& other) {
+        return other.span().begin > code.node.span().begin && other.span().end < user.node().span().begin;
+      };
+      if (index < owner.index || std::ranges::any_of(assignments, is_later)) continue;
+      const auto is_visible = [&](const Node& name) {
+        const Binding* binding = file_.binding_of(name);
+        return binding == nullptr || statement.holds(binding->name) || binding->scope.holds(user.node());
+      };
+      const bool can_repeat = moving_.contains(owner.index) && statement.parent() == owner.body() &&
+                              std::ranges::all_of(js::names_in(statement), is_visible);
+      if (!moving_.contains(index)) {
+        block({owner.index}, {Cause::waits, fmt::format("waits for '{}'", user.own_title())});
+      } else if (!can_repeat) {
+        block({index}, {Cause::shared_wrapper, "it uses a wrapper that another test made"});
+      } else if (auto text = rewritten(statement, {owner.index, index})) {
+        if (text->ends_with(';')) text->pop_back();
+        result_.calls[index].push_back(*text);
+      }
+    }
+  }
+
   void rewrite_definition(const SharedCode& code) {
     const Binding* binding = file_.binding_of(code.node.field("name"));
     if (is_divided(code) && !new_names_.contains(binding)) return block_until_all_move(code);
@@ -214,14 +239,21 @@ class FileRewriter {
     const auto text = rewritten(code.node, moving_users(code));
     if (!text) return;
     if (!is_divided(code)) return result_.edits.push_back({code.node.span(), *text});
+    const Node comment = js::statement_around(code.node).previous();
+    const std::string margin = "\n" + margin_of(code.node);
     add_after(code.node,
-              "\n\n" + margin_of(code.node) +
+              "\n" + margin + (comment.text().starts_with("/**") ? std::string(comment.text()) + margin : "") +
                   (code.node.kind() == "variable_declarator" ? "const " + *text + context_.semicolon : *text));
   }
 
   std::string block_of(const Strings& statements, const std::string& margin) const {
     const std::string inner = "\n" + margin + context_.indent_unit;
     return fmt::format("{{{}{}\n{}}}", inner, join(statements, inner), margin);
+  }
+
+  std::string doc_comment_for(const SharedCode& set_up) const {
+    const bool is_wanted = strategies_.at(*moving_users(set_up).begin()).documents_set_up;
+    return is_wanted ? "/** Sets up the tests that call it. */\n" + margin_of(set_up.node) : "";
   }
 
   // What a function that replaces set-up is named after.
@@ -259,7 +291,7 @@ class FileRewriter {
     if (pushed_.contains(&code)) {
       const std::string name =
           unused_name(subject_of(code).empty() ? "setUpDom" : "render" + subject_of(code), statement.parent());
-      replacement += fmt::format("const {} = () => {}{}", name, body, context_.semicolon);
+      replacement += fmt::format("{}const {} = () => {}{}", doc_comment_for(code), name, body, context_.semicolon);
       for (const int index : users) result_.calls[index].push_back(name + "()");
     } else {
       replacement += fmt::format("beforeEach(() => {}){}", body, context_.semicolon);
@@ -290,7 +322,7 @@ class FileRewriter {
     const auto define = [&](const std::string& stem, std::string_view text, const std::function<bool(int)>& is_for) {
       if (std::ranges::none_of(code.users, is_for)) return;
       const std::string name = unused_name(stem, code.node.parent());
-      parts.push_back(fmt::format("const {} = {}{} {}{}", name, waits ? "async " : "",
+      parts.push_back(fmt::format("{}const {} = {}{} {}{}", doc_comment_for(code), name, waits ? "async " : "",
                                   uses_this ? "function ()" : "() =>", text, context_.semicolon));
       for (const int index : code.users) {
         if (is_for(index))

@@ -7,11 +7,13 @@ namespace regreen::enzyme {
 
 // How the rules are to write one case.
 struct CaseStrategy {
-  enum class Stubs { if_needed, always, for_all_children };
+  // In the order in which they are tried. An effect never ran under `shallow`, and may need a ref after all.
+  enum class Stubs { if_needed, always, for_all_without_refs, for_all_children };
 
   QueryStrategy queries = QueryStrategy::idiomatic;
   Stubs stubs = Stubs::if_needed;
   bool calls_its_set_up = false;  // even where the hook could stay
+  bool documents_set_up = false;  // the function that replaces a hook gets a doc comment
   bool silences_effects = false;  // what the component's effects call never answers
 };
 

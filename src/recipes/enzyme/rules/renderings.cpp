@@ -94,9 +94,13 @@ std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::strin
   const StubPlan* found = renderings.stubbed.contains(site) ? context.uses.stub_plan_at(site) : nullptr;
   const StubPlan plan = found != nullptr ? *found : StubPlan();
   const Strings& stubs = renderings.fully_stubbed.contains(site) ? plan.children : plan.stubs;
-  if (stubs.empty() && plan.opened.empty() && !renderings.observed.contains(site)) return element;
+  Strings options;
+  if (!plan.opened.empty()) options.push_back("opened: " + array_of_strings(context, plan.opened));
+  if (renderings.without_refs.contains(site)) options.emplace_back("refs: false");
+  if (plan.skips_lifecycle) options.emplace_back("lifecycle: false");
+  if (stubs.empty() && options.empty() && !renderings.observed.contains(site)) return element;
   Strings arguments = {element, array_of_strings(context, stubs)};
-  if (!plan.opened.empty()) arguments.push_back(array_of_strings(context, plan.opened));
+  if (!options.empty()) arguments.push_back("{ " + join(options, ", ") + " }");
   const std::string in_line = fmt::format("{}({})", rewriter.helper("withStubs"), join(arguments, ", "));
   if (!place) return in_line;
   const std::size_t width =

@@ -11,6 +11,7 @@ namespace regreen::enzyme {
 void Renderings::add(const Renderings& more) {
   stubbed.insert(more.stubbed.begin(), more.stubbed.end());
   fully_stubbed.insert(more.fully_stubbed.begin(), more.fully_stubbed.end());
+  without_refs.insert(more.without_refs.begin(), more.without_refs.end());
   observed.insert(more.observed.begin(), more.observed.end());
   controlled.insert(more.controlled.begin(), more.controlled.end());
   refs.insert(more.refs.begin(), more.refs.end());

@@ -19,6 +19,7 @@ enum class QueryStrategy {
 struct Renderings {
   Sites stubbed;                    // with stubs for the children that need them
   Sites fully_stubbed;              // with stubs for all children
+  Sites without_refs;               // whose refs stay empty, as they did under `shallow`
   Sites observed;                   // whose React elements are read, which takes withStubs() even with no stub
   Sites controlled;                 // by renderComponent()
   std::map<int, std::string> refs;  // with a ref of this name

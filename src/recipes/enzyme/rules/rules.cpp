@@ -23,10 +23,11 @@ class Rules final : public Proposer {
     do {
       conversion_ = convert(context_, fallbacks_.strategies());
       if (conversion_.text == before_.text()) return std::nullopt;
+      // A linter follows the test's imports, so it must know a new module first.
+      for (auto& [path, text] : conversion_.other_modules) text = TRY(formatted(path, text));
       // Rejected code is known as it was judged, and so as it was formatted.
       proposed_.emplace(before_.path(), TRY(formatted(before_.path(), conversion_.text)));
     } while (fallbacks_.skip_rejected(conversion_, *proposed_));
-    for (auto& [path, text] : conversion_.other_modules) text = TRY(formatted(path, text));
     return TRY(change());
   }
 

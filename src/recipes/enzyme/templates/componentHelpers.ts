@@ -66,9 +66,11 @@ function withOutput(type: any, change: (output: any, instance: any) => any): any
 
 /**
  * `element`, with stubs in place of the children named in `stubs`. A stub renders only its own children.
- * A child named in `opened` renders within its stub, and its children are replaced in the same way.
+ * A child named in `options.opened` renders within its stub, and its children are replaced in the same way.
+ * With `refs: false` the component's refs stay empty, and with `lifecycle: false` a class gets no componentDid... call.
  */
-export function withStubs(element: React.ReactElement, stubs: string[], opened: string[] = []): React.ReactElement {
+export function withStubs(element: React.ReactElement, stubs: string[], options: any = {}): React.ReactElement {
+  const { opened = [], refs = true, lifecycle = true } = options;
   const types = new Map<any, any>();
 
   function replace(child: any, isOpened = false): any {
@@ -82,6 +84,8 @@ export function withStubs(element: React.ReactElement, stubs: string[], opened: 
         return replace(output);
       };
       if (!types.has(type)) types.set(type, withOutput(type, remember));
+      if (!lifecycle && isClass(type))
+        Object.assign(types.get(type).prototype, { componentDidMount: undefined, componentDidUpdate: undefined });
       return createElement(types.get(type), props);
     }
     const stub = { element: child, key: child.key === null ? undefined : child.key };
@@ -91,7 +95,7 @@ export function withStubs(element: React.ReactElement, stubs: string[], opened: 
       return createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
     if (name === "ContextConsumer") return cloneElement(child, {}, (value: any) => replace(props.children(value)));
     // A callback would be called again after each render if it were wrapped.
-    const { ref: own } = child as any;
+    const own = refs && child.ref;
     const ref = typeof type === "string" && (!own || typeof own === "object") ? { ref: refFor(child, own) } : {};
     return cloneElement(child, ref, ...(typeof props.children === "object" ? children : []));
   }
