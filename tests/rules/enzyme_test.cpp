@@ -55,7 +55,7 @@ TEST_P(EnzymeRules, Rewrite) {
   const auto recording = rule_case.recording().get<RunResult>();
   const Packages packages = packages_for(rule_case.options());
 
-  const auto rules = make_rules({before, recording, packages}, {});
+  const auto rules = make_rules({before, recording, packages}, {}, {});
   std::optional<ChangeSet> change = must(rules->next({}, {}));
   for (int left = rule_case.options().value("rejections", 0); left > 0; --left) {
     ASSERT_TRUE(change) << "The rules gave up before the last rejection.";

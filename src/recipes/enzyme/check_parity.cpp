@@ -35,12 +35,14 @@ Result<std::vector<ParityResult>> compare_cases(const std::vector<CasePair>& cas
   const TestFile& after = *TRY(migration.after(context));
   std::string other_files;
   for (const auto& [path, file] : context.change) other_files += path != migration.path ? file.after.value_or("") : "";
-  MutantSelection selection(*migration.before, migration.recording, migration.runner.schemata());
+  // The selectors in a helper count as a case's own.
+  const TestFile& with_helpers = migration.inlined ? *migration.inlined : *migration.before;
+  MutantSelection selection(with_helpers, migration.recording, migration.runner.schemata());
   std::vector<Successors> pairs;
   pairs.reserve(cases.size());
   for (const auto& [old, now] : cases) {
     pairs.push_back({static_cast<GroupId>(old->index), static_cast<GroupId>(now->index),
-                     history.ids_of(*old, selection.for_rewrite(*old, after, *now)),
+                     history.ids_of(*old, selection.for_rewrite(with_helpers.cases()[old->index], after, *now)),
                      fmt::format("{} {}", stable_hash(other_files), after.fingerprint(*now))});
   }
   const FileOverlay& base = context.task.base();

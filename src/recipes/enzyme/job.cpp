@@ -4,6 +4,7 @@
 #include "recipes/enzyme/enzyme_removal.h"
 #include "recipes/enzyme/first_message.h"
 #include "recipes/enzyme/restore_cases.h"
+#include "recipes/enzyme/rules/inlined_helpers.h"
 #include "recipes/enzyme/rules/rules.h"
 #include "recipes/enzyme/side_files.h"
 #include "recipes/enzyme/stub_recording.h"
@@ -45,15 +46,29 @@ Result<Verdict> MigrationJob::prepare() {
   if (const std::string& error = migration_.recording.error; !error.empty())
     return fail(ErrorKind::environment, "{} does not run as it is:\n{}", project.shown(path),
                 excerpt(without_stack(error), 1500));
-  if (!given) TRY(add_recording_with_stubs(migration_.runner, {before, task_.base()}, migration_.recording));
+  if (const auto inlined = with_helpers_inlined(original()))
+    migration_.inlined.emplace(path, *inlined, migration_.reader({}));
+  if (!given) TRY(record_for_rules());
   verdict.tests = tally_of(migration_.recording);
   if (given || migration_.recording.has_jest_dom) return verdict;
 
   JestDomPlanner& planner = state_.jest_dom_planners.in(task_.workspace(), state_.may_edit_settings);
   migration_.jest_dom = TRY(planner.plan(before, packages_, migration_.runner, tools_));
   // Proposers then write no import of their own, since with_implied_edits() adds the set-up to their changes.
-  migration_.recording.has_jest_dom = !migration_.jest_dom.edits.empty();
+  migration_.recording.has_jest_dom = inlined_recording_.has_jest_dom = !migration_.jest_dom.edits.empty();
   return verdict;
+}
+
+Result<> MigrationJob::record_for_rules() {
+  MutationRunner& runner = migration_.runner;
+  if (const auto& inlined = migration_.inlined) {
+    inlined_recording_ =
+        TRY(runner.run({*inlined, task_.base()}, {whole_file(*inlined), whole_file(*inlined, "enzyme")}));
+    if (tally_of(inlined_recording_).passed >= tally_of(migration_.recording).passed)
+      return add_recording_with_stubs(runner, {*inlined, task_.base()}, inlined_recording_);
+    migration_.inlined.reset();
+  }
+  return add_recording_with_stubs(runner, {*migration_.before, task_.base()}, migration_.recording);
 }
 
 // A finished migration also takes Enzyme out of the settings, which the old tests cannot run without.
@@ -110,9 +125,12 @@ Checks MigrationJob::checks() {
 }
 
 std::unique_ptr<Proposer> MigrationJob::rules() {
-  return make_rules(original(), [this](const std::string& path, const std::string& original, const std::string& text) {
-    return original.empty() ? tools_.format_new_helper(path, text) : tools_.format(path, original, text);
-  });
+  const auto inlined =
+      migration_.inlined ? std::optional(Original{*migration_.inlined, inlined_recording_, packages_}) : std::nullopt;
+  return make_rules(
+      original(), inlined, [this](const std::string& path, const std::string& original, const std::string& text) {
+        return original.empty() ? tools_.format_new_helper(path, text) : tools_.format(path, original, text);
+      });
 }
 
 Result<std::optional<ChangeSet>> MigrationJob::without_rejected_parts(const Attempt& best, const Attempt& rejected) {

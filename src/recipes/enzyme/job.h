@@ -37,6 +37,7 @@ class MigrationJob final : public Job {
  private:
   Result<> prepare_for_given_removal(const ChangeSet& given);
   Result<CheckResult> check_given_removal();
+  Result<> record_for_rules();
   Original original() const { return {*migration_.before, migration_.recording, packages_}; }
 
   RunState& state_;
@@ -44,6 +45,7 @@ class MigrationJob final : public Job {
   Migration migration_;
   ProjectTools tools_;
   Packages packages_;
+  RunResult inlined_recording_;
 };
 
 }  // namespace regreen::enzyme

@@ -16,7 +16,8 @@ struct Migration {
   std::string path;
   LazyReader files;
   std::optional<TestFile> before;
-  RunResult recording;  // the recorded run of the original file
+  RunResult recording;              // the recorded run of the original file
+  std::optional<TestFile> inlined;  // `before` with copies of the helpers that use its wrappers, if there are any
   JestDomSetup jest_dom;
   Strings removal_files;  // for `verify`: the files that the diff takes Enzyme out of
 

@@ -18,6 +18,22 @@ bool failed_by_assertion(const CaseResult& test) {
   return test.outcome == Outcome::failed && assertion.search(printable(test.message));
 }
 
+// Jest keeps each round's results and errors to the end of a request, and slows down as they grow.
+std::vector<MutantPlan> batches_of(const MutantPlan& plan) {
+  constexpr std::size_t kMaxRoundsInRequest = 300;
+  std::vector<MutantPlan> batches;
+  std::size_t rounds = kMaxRoundsInRequest;
+  for (const auto& entry : plan) {
+    if (rounds >= kMaxRoundsInRequest) {
+      batches.emplace_back();
+      rounds = 0;
+    }
+    batches.back().insert(entry);
+    rounds += entry.second.size() + 1;
+  }
+  return batches;
+}
+
 bool all_pass(const std::vector<CaseResult>& tests) {
   return !tests.empty() &&
          std::ranges::all_of(tests, [](const CaseResult& test) { return test.outcome == Outcome::passed; });
@@ -27,7 +43,8 @@ bool all_pass(const std::vector<CaseResult>& tests) {
 
 Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
   KillMatrix matrix;
-  const bool crashed_together = TRY(run_together(plan, false, matrix));
+  bool crashed_together = false;
+  for (const auto& batch : batches_of(plan)) crashed_together |= TRY(run_together(batch, false, matrix));
   for (const auto& [index, mutants] : plan) {
     // If the case failed its control run, other cases may have leaked state into it, or it may depend on earlier cases.
     // Retry it alone, and then with the earlier cases.

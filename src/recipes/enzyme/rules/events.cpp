@@ -113,8 +113,8 @@ bool must_call_prop(const Rewriter& rewriter, const Access& access) {
 Rewrite user_event(Rewriter& rewriter, const Access& access) {
   const RewriteContext& context = rewriter.context;
   const int version = context.original.packages.user_event.major;
-  if (version == 0 || !rewriter.is_idiomatic() || access[1] || simulated_event(access) != "click" ||
-      must_call_prop(rewriter, access))
+  if (version == 0 || !rewriter.is_idiomatic() || access[1] || rewriter.task.simulates_events ||
+      simulated_event(access) != "click" || must_call_prop(rewriter, access))
     return other_form();
   // From version 14 each event must be awaited, and waits for a timer.
   const Node function = js::function_around(access.node);
@@ -132,10 +132,20 @@ Rewrite dom_event(Rewriter& rewriter, const Access& access) {
   if (!name) return cannot(Cause::event, "the event that it simulates differs from call to call");
   const WrapperAccess& use = *access.uses.front();
   const Value value = use.arguments.size() > 1 ? use.arguments[1] : Value();
-  if (must_call_prop(rewriter, access)) return other_form();
+  if (must_call_prop(rewriter, access) || (rewriter.task.simulates_events && !use.is_shallow)) return other_form();
   if (use.is_shallow && !access.is_on(&TreeNode::is_host) && access[1])
     return cannot(Cause::event, "it gives arguments to the handler of a child");
   return fire_event(rewriter, access, *name, access[1], value);
+}
+
+// Under `mount`, simulate() is React's own Simulate, which reaches the handlers whatever the event holds.
+Rewrite simulated_by_react(Rewriter& rewriter, const Access& access) {
+  const auto name = simulated_event(access);
+  const std::string type = dom_event_name(name.value_or(""));
+  if (type.empty() || access.uses.front()->is_shallow) return other_form();
+  rewriter.needs.imports.insert({"Simulate", "react-dom/test-utils", "Simulate"});
+  const std::string data = access[1] ? ", " + as_element(rewriter, TRY(rewriter.print(access[1])), "any") : "";
+  return act_code(rewriter, access.node, fmt::format("Simulate.{}({}{})", type, TRY(receiver(rewriter, access)), data));
 }
 
 Rewrite call_handler_of_child(Rewriter& rewriter, const Access& access) {

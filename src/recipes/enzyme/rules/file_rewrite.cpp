@@ -12,6 +12,11 @@
 namespace regreen::enzyme {
 namespace {
 
+std::string name_of_shared(const Node& code) {
+  const Node name = code.field("name");
+  return name ? std::string(name.text()) : "its set-up";
+}
+
 class FileRewriter {
  public:
   FileRewriter(const RewriteContext& context, const std::vector<SharedCode>& shared, const CaseStrategies& strategies,
@@ -33,7 +38,8 @@ class FileRewriter {
     copy_imported_helpers();
     name_copies();
     for (const auto& code : shared_) {
-      if (!moving_users(code).empty() || code.kind == SharedCode::Kind::in_a_case) rewrite_shared(code);
+      if (!moving_users(code).empty() || code.kind == SharedCode::Kind::in_a_case || pushed_.contains(&code))
+        rewrite_shared(code);
     }
     for (const int index : moving_) {
       const Node test = file_.cases()[index].node();
@@ -142,7 +148,9 @@ class FileRewriter {
   std::optional<std::string> rewritten(const Node& code, const std::set<int>& cases) {
     QueryStrategy strategy = QueryStrategy::idiomatic;
     for (const int index : cases) strategy = std::max(strategy, strategies_.at(index).queries);
-    Rewriter rewriter(context_, {cases, strategy, renderings_, new_names_});
+    const bool simulates_events =
+        std::ranges::any_of(cases, [&](int index) { return strategies_.at(index).simulates_events; });
+    Rewriter rewriter(context_, {cases, strategy, renderings_, new_names_, simulates_events});
     const Rewrite text = rewriter.print(code);
     if (text) {
       result_.needs.add(rewriter.needs);
@@ -152,12 +160,12 @@ class FileRewriter {
       return *text;
     }
     Reason reason = text.error();
-    if (file_.case_around(code.span()) == nullptr) reason.text.insert(0, fmt::format("on line {}, ", code.line()));
+    if (file_.case_around(code.span()) == nullptr) reason.text.insert(0, fmt::format("in {}, ", name_of_shared(code)));
     // Shared code may have a rewrite for what most of its cases do with it.
     std::set<int> to_blame = cases;
     std::erase_if(to_blame, [&](int index) {
       return cases.size() > 1 &&
-             Rewriter(context_, {{index}, strategy, renderings_, new_names_}).print(code).has_value();
+             Rewriter(context_, {{index}, strategy, renderings_, new_names_, simulates_events}).print(code).has_value();
     });
     block(to_blame.empty() ? cases : to_blame, reason);
     return std::nullopt;
@@ -252,7 +260,7 @@ class FileRewriter {
   }
 
   std::string doc_comment_for(const SharedCode& set_up) const {
-    const bool is_wanted = strategies_.at(*moving_users(set_up).begin()).documents_set_up;
+    const bool is_wanted = strategies_.begin()->second.documents_set_up;
     return is_wanted ? "/** Sets up the tests that call it. */\n" + margin_of(set_up.node) : "";
   }
 
@@ -313,7 +321,7 @@ class FileRewriter {
     if (!body || !js::parameters_of(function).empty() || !std::ranges::all_of(code.users, can_call))
       return block_until_all_move(code);
 
-    const bool is_rewritten = code.touches_wrappers || mentions_a_copy(code.node);
+    const bool is_rewritten = (code.touches_wrappers || mentions_a_copy(code.node)) && !moving_users(code).empty();
     const auto new_body = is_rewritten ? rewritten(body, moving_users(code)) : "";
     if (!new_body) return;
     const std::string margin = margin_of(code.node);

@@ -75,6 +75,7 @@ class Rewriter {
     QueryStrategy strategy;
     const Renderings& renderings;
     const std::map<const Binding*, std::string>& new_names;  // of the helpers and variables that have a copy
+    bool simulates_events = false;                           // since real events have failed
   };
 
   Rewriter(const RewriteContext& given, Task own) : context(given), file(given.original.file), task(std::move(own)) {}

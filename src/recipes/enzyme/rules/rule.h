@@ -124,6 +124,7 @@ Rewrite set_state(Rewriter& rewriter, const Access& access);
 // events.cpp
 Rewrite user_event(Rewriter& rewriter, const Access& access);
 Rewrite dom_event(Rewriter& rewriter, const Access& access);
+Rewrite simulated_by_react(Rewriter& rewriter, const Access& access);
 Rewrite call_handler_of_child(Rewriter& rewriter, const Access& access);
 
 // A call of an element's handler, as in `wrapper.prop("onClick")()`.

@@ -53,6 +53,7 @@ constexpr auto kValueRules = std::to_array<Rule<>>({
     {"iteration", "map forEach reduce someWhere everyWhere", iterate},
     {"user event", "simulate", user_event},
     {"DOM event", "simulate", dom_event},
+    {"event simulated by React", "simulate", simulated_by_react},
     {"handler of a child", "simulate", call_handler_of_child},
     {"rerender", "setProps", rerender_with_element},
     {"set props or context", "setProps setContext", set_on_view},

@@ -4,6 +4,7 @@
 
 #include "propose/saved_text.h"
 #include "recipes/enzyme/rules/fallbacks.h"
+#include "recipes/enzyme/rules/inlined_helpers.h"
 #include "recipes/enzyme/side_files.h"
 
 namespace regreen::enzyme {
@@ -11,8 +12,12 @@ namespace {
 
 class Rules final : public Proposer {
  public:
-  Rules(const Original& original, Formatter format)
-      : context_(original), before_(original.file), format_(std::move(format)), fallbacks_(context_) {}
+  Rules(const Original& original, const std::optional<Original>& inlined, Formatter format)
+      : original_(original),
+        context_(inlined.value_or(original)),
+        before_(context_.original.file),
+        format_(std::move(format)),
+        fallbacks_(context_) {}
 
   std::string_view name() const override { return "rules"; }
   Finding stop_reason() const override { return {"rules", "No rule covers the rest."}; }
@@ -23,6 +28,8 @@ class Rules final : public Proposer {
     do {
       conversion_ = convert(context_, fallbacks_.strategies());
       if (conversion_.text == before_.text()) return std::nullopt;
+      if (&before_ != &original_.file)
+        conversion_.text = with_helpers_imported_again(original_, before_, conversion_.text);
       // A linter follows the test's imports, so it must know a new module first.
       for (auto& [path, text] : conversion_.other_modules) text = TRY(formatted(path, text));
       // Rejected code is known as it was judged, and so as it was formatted.
@@ -41,8 +48,8 @@ class Rules final : public Proposer {
         continue;
       const auto& [cause, text] = rejection != nullptr ? rejection->reason : conversion_.obstacles.at(index);
       finding->cause = cause == Cause::waits ? text : text_of(cause);
-      finding->message.insert(finding->message.size() - 1,
-                              ": " + text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)));
+      finding->message.insert(finding->message.size() - 1, ": " + with_names_as_imported(text.substr(
+                                                                      0, text.size() - (text.ends_with('.') ? 1 : 0))));
       if (rejection != nullptr) finding->detail = rejection->detail;
     }
   }
@@ -72,6 +79,7 @@ class Rules final : public Proposer {
     return change;
   }
 
+  const Original original_;
   const RewriteContext context_;
   const TestFile& before_;
   Formatter format_;
@@ -83,8 +91,9 @@ class Rules final : public Proposer {
 
 }  // namespace
 
-std::unique_ptr<Proposer> make_rules(const Original& original, Formatter format) {
-  return std::make_unique<Rules>(original, std::move(format));
+std::unique_ptr<Proposer> make_rules(const Original& original, const std::optional<Original>& inlined,
+                                     Formatter format) {
+  return std::make_unique<Rules>(original, inlined, std::move(format));
 }
 
 }  // namespace regreen::enzyme

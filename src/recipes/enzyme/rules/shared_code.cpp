@@ -71,19 +71,22 @@ std::set<const SharedCode*> set_up_to_push_down(const TestFile& file, const std:
   std::set<const SharedCode*> pushed;
   for (const auto& code : shared) {
     const auto moves = [&](int index) { return moving.contains(index); };
-    if (!code.is_set_up() || std::ranges::none_of(code.users, moves)) continue;
+    const bool has_moving_user = std::ranges::any_of(code.users, moves);
+    if (!code.is_set_up() || (!has_moving_user && code.kind != Kind::before_each)) continue;
     const Node scope = js::statement_around(code.node).parent();
     const auto is_left_out = [&](const Case& test) {
       return scope.holds(test.node()) && !(code.users.contains(test.index) && on_hooks.contains(test.index));
     };
     // What ran after such code must still run after it.
     const auto must_precede = [&](const SharedCode* earlier) {
+      // For a case that stays, only a beforeEach becomes a call.
       const bool shares_a_case =
+          (has_moving_user || earlier->kind == Kind::before_each) &&
           std::ranges::any_of(code.users, [&](int index) { return earlier->users.contains(index); });
       return shares_a_case &&
              (code.touches_wrappers || (earlier->kind == Kind::before_each && code.kind == Kind::before_each));
     };
-    if ((code.touches_wrappers && std::ranges::any_of(file.cases(), is_left_out)) ||
+    if ((has_moving_user && code.touches_wrappers && std::ranges::any_of(file.cases(), is_left_out)) ||
         std::ranges::any_of(pushed, must_precede))
       pushed.insert(&code);
   }

@@ -61,6 +61,12 @@ class Tidier {
       if (is_unused && touched.insert(js::statement_around(binding.name).span().begin).second)
         append(edits, without(binding, file));
     }
+    for (const auto& statement : file.root().named_children()) {
+      const auto removes_it = [&](const Edit& edit) { return edit.span == statement.span(); };
+      if (statement.kind() != "import_statement" && statement.previous().text().starts_with("/**") &&
+          statement.previous().previous() && std::ranges::any_of(edits, removes_it))
+        edits.push_back(removal(statement.previous()));
+    }
     return edits;
   }
 
