@@ -89,6 +89,10 @@ class TestInstrumenter {
 
     const std::string text = call.node.rewritten([&](const Node& node) -> std::optional<std::string> {
       if (is_case && node == call[0]) return fmt::format("process.regreen.title({}, {})", test->index, print(node));
+      if (is_case && node == call[1] && js::parameters_of(node).size() == 1 && !contains(call.callee.text(), "each")) {
+        return fmt::format("process.regreen.waiting({}, {})", js::quoted(file_.path() + " " + test->title, '"'),
+                           print(node));
+      }
       if (call.callee.holds(node) &&
           is_one_of(node.text(), {"xit", "xtest", "xdescribe", "it.skip", "test.skip", "describe.skip"})) {
         return fmt::format("[{}, {}][+process.regreen.recording()]", node.text(), is_case ? "it" : "describe");

@@ -38,6 +38,7 @@ constexpr std::array kMatcherMeanings = std::to_array<MatcherMeaning>({
     {"", "props", "props", 0, "toMatchObject"},
     {"", "id", "prop", 0, "toEqual", "id"},
     {"toHaveValue", "value", "prop", 0, "toEqual", "value"},
+    {"toHaveStyle", "", "prop", 0, "toHaveProperty", "style"},
     {"toBeChecked", "checked", "prop", 0, "toBeTruthy", "checked"},
     {"toBeDisabled", "disabled", "prop", 0, "toBeTruthy", "disabled"},
 });
@@ -87,6 +88,7 @@ std::optional<WrapperMatcher> wrapper_matcher_on(const Call& expect) {
   if (claim.matcher == "toEqual" && (has(words, "contain") || has(words, "include"))) claim.matcher = "toContain";
   if (claim.matcher == "toEqual" && claim.arguments.empty())
     claim.matcher = found.member == "text" ? "toBeTruthy" : "toBeDefined";
+  if (claim.matcher == "toHaveProperty" && call[0].kind() == "object") claim.matcher = "toMatchObject";
   if (claim.matcher == "toBeTruthy") claim.arguments.clear();
   return found;
 }

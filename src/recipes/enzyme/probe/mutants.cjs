@@ -7,9 +7,10 @@ const { inspect } = require("node:util");
 /** @typedef {{site: number, kind: string, detail: string}} Mutant */
 /** @typedef {{original: string, mutated: string}} MutatedValue */
 
-// A mutant may make a loop endless, from inside or from before it.
+// A mutant may make a loop endless, from inside or from before it. The loop may also be a chain of renders.
 const MAX_ACTIVATIONS = 100_000;
 const MAX_ITERATIONS = 200_000;
+const STEPS_BETWEEN_CHECKS = 50;
 const MAX_FACTS_PER_SITE = 200;
 const MAX_LEAVES_PER_PROP = 40;
 const MAX_PROP_DEPTH = 6;
@@ -145,6 +146,12 @@ function factsAbout({ type, props }) {
   ];
 }
 
+/** Unlike the clock, this does not depend on the machine's load. */
+function cpuMilliseconds() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 class Mutants {
   /** @type {Mutant | undefined} */
   active;
@@ -152,6 +159,9 @@ class Mutants {
   react = () => undefined;
   #fired = 0;
   #iterations = 0;
+  #steps = 0;
+  /** The CPU time of the process at which the running round is taken for endless. */
+  deadline = Infinity;
   /** The first value that the active mutant changed. @type {MutatedValue | undefined} */
   value;
   /** By case and then by site. @type {Map<number, Map<number, Set<string>>>} */
@@ -183,6 +193,10 @@ class Mutants {
   /** @template T @param {(value: T) => string[]} describe @param {(value: T, mutant: Mutant) => unknown} mutate */
   #site(describe, mutate) {
     return (/** @type {number} */ site, /** @type {T} */ value) => {
+      if (++this.#steps % STEPS_BETWEEN_CHECKS === 0 && cpuMilliseconds() > this.deadline) {
+        this.#steps--;
+        throw new RangeError("a mutant made the component render without end");
+      }
       if (this.#seenNow) {
         const seen = this.#seenNow.get(site) ?? new Set();
         this.#seenNow.set(site, seen);
@@ -227,4 +241,4 @@ class Mutants {
   }
 }
 
-module.exports = { Mutants, nameOf };
+module.exports = { Mutants, cpuMilliseconds, nameOf };

@@ -2,8 +2,9 @@
 // cases, optionally with a mutant enabled or with Enzyme's calls recorded.
 "use strict";
 
-const { Mutants } = require("./mutants.cjs");
+const { Mutants, cpuMilliseconds } = require("./mutants.cjs");
 const { Cleanup } = require("./cleanup.cjs");
+const { withIdleLimit } = require("./idle_limit.cjs");
 const { Recorder } = require("./recorder.cjs");
 const { JestSnapshots } = require("./jest_snapshots.cjs");
 
@@ -19,6 +20,11 @@ const FRAME_IN_PACKAGE = /\n\s+at [^\n]*\/node_modules\/[^\n]*/g;
 const OUTSIDE_ANY_CASE = -1;
 // Describing a round's DOM snapshots can take much longer than Jest allows a hook by default.
 const RECORDER_TIMEOUT_MS = 600_000;
+
+const MIN_ROUND_CPU_MS = 2000;
+
+/** The CPU time of the latest round without a mutant that ran a whole file. */
+let usualCpu = 0;
 
 /** @param {string} name */
 const untagged = (name) => name.replace(ROUND, "").replace(CASE, "");
@@ -69,6 +75,8 @@ class TestFileRun {
       /** @param {number} index @param {unknown} title */
       title: (index, title) => `${title} ⟦${index}⟧`,
       recording,
+      /** @param {string} key @param {Function} test */
+      waiting: (key, test) => withIdleLimit(test, key, Boolean(this.#round?.mutant)),
       /** @param {number} site @param {unknown} receiver */
       on: (site, receiver) => recorder()?.on(site, receiver) ?? receiver,
       /** @param {number} site @param {Function} imported */
@@ -101,7 +109,10 @@ class TestFileRun {
 
     this.rounds.forEach((round, number) => {
       describe(`⟦round ${number}⟧`, () => {
+        let start = 0;
         beforeAll(() => {
+          start = cpuMilliseconds();
+          this.#mutants.deadline = round.mutant ? start + MIN_ROUND_CPU_MS + 2 * usualCpu : Infinity;
           cleanup.saveState();
           snapshots.startOver();
           this.#enter(round);
@@ -115,6 +126,8 @@ class TestFileRun {
         afterAll(() => {
           this.#leave(number);
           cleanup.restore();
+          if (!round.mutant && round.first < round.last && round.watch !== "enzyme")
+            usualCpu = cpuMilliseconds() - start;
           if (round.watch === "enzyme") this.#recorder?.finish();
         }, RECORDER_TIMEOUT_MS);
       });

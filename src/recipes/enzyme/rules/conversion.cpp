@@ -30,6 +30,7 @@ class Converter {
     if (moving_.empty() && on_enzyme_ > 0) return result_;
 
     silence_effects(rewrite);
+    rewrite.needs.has_loose_types = !moving_.empty() && moving_.begin()->second.has_loose_types;
     result_.mocking = rewrite.mocking;
     result_.snapshots = rewrite.needs.snapshots;
     result_.rules = rewrite.needs.rules;

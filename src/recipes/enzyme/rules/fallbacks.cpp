@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/regex.h"
 #include "judge/outcomes.h"
 #include "recipes/enzyme/rules/effects.h"
 
@@ -23,6 +24,21 @@ Reason reason_in(const Finding& objection) {
             "its rewritten form fails with " + clipped(trim(lines_of(objection.detail).front()), 120)};
   return {is_about_style(objection) ? Cause::rewrite_is_rejected : Cause::rewrite_is_weaker,
           "its rewritten form was rejected: " + objection.message.substr(0, objection.message.find(". "))};
+}
+
+// More selectors would not please a linter, and more assertions would not mend a failure.
+QueryStrategy last_strategy_against(Cause cause) {
+  if (cause == Cause::rewrite_is_rejected) return QueryStrategy::cautious;
+  return cause == Cause::rewrite_is_weaker ? QueryStrategy::counted : QueryStrategy::literal;
+}
+
+// The setting to try for all cases first, or null.
+bool CaseStrategy::* remedy_for_whole_file(const Finding& objection) {
+  if (objection.check == "eslint" && contains(objection.message, "jsdoc")) return &CaseStrategy::documents_set_up;
+  static const Regex guessed_type("RenderResult|ComponentView|HTMLElement");
+  return objection.check == "tsc" && guessed_type.search(objection.message + objection.detail)
+             ? &CaseStrategy::has_loose_types
+             : nullptr;
 }
 
 bool is_on_line(const TestFile& file, const Node& code, int line) {
@@ -53,11 +69,11 @@ bool Fallbacks::learn(const Conversion& conversion, const TestFile& proposed, co
   const std::vector<const Case*> old_cases = successors(proposed, before_);
   std::set<int> rejected, disturbed;
   bool has_new_plan = false;
-  const bool had_doc_comments = !strategies_.empty() && strategies_.begin()->second.documents_set_up;
+  const CaseStrategy earlier = strategies_.empty() ? CaseStrategy() : strategies_.begin()->second;
   for (const auto& objection : objections) {
     if (objection.path != before_.path()) continue;
-    if (objection.check == "eslint" && contains(objection.message, "jsdoc") && !had_doc_comments) {
-      for (auto& [index, strategy] : strategies_) has_new_plan = strategy.documents_set_up = true;
+    if (const auto remedy = remedy_for_whole_file(objection); remedy != nullptr && !(earlier.*remedy)) {
+      for (auto& [index, strategy] : strategies_) has_new_plan = strategy.*remedy = true;
       continue;
     }
     const bool is_in_hook = std::ranges::any_of(
@@ -101,8 +117,7 @@ bool Fallbacks::skip_rejected(const Conversion& conversion, const TestFile& prop
   return has_skipped;
 }
 
-// A test that fails may have run more than `shallow` did. A weaker test has lost some part of a selector. More
-// selectors would not please a linter.
+// A test that fails may have run more than `shallow` did. A weaker test has lost some part of a selector.
 void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
   using Stubs = CaseStrategy::Stubs;
   CaseStrategy& strategy = strategies_.at(index);
@@ -125,7 +140,7 @@ void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
     strategy.stubs =
         strategy.stubs < Stubs::for_all_without_refs ? Stubs::for_all_without_refs : Stubs::for_all_children;
     strategy.queries = std::max(strategy.queries, QueryStrategy::cautious);
-  } else if (may_go_on && (cause != Cause::rewrite_is_rejected || strategy.queries == QueryStrategy::idiomatic)) {
+  } else if (may_go_on && strategy.queries < last_strategy_against(cause)) {
     strategy.queries = static_cast<QueryStrategy>(static_cast<int>(strategy.queries) + 1);
   } else {
     strategy.queries = QueryStrategy::unchanged;

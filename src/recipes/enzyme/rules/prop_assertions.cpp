@@ -59,7 +59,7 @@ Rewrite assert_field_state(Rewriter& rewriter, const Access& access, const Claim
   const std::string field = TRY(receiver(rewriter, access));
   const std::string expected = TRY(rewriter.print(claim.expected()));
   // A date or number input clears a value that it cannot parse, but its attribute keeps the value.
-  if (rewriter.task.strategy == QueryStrategy::literal && value.type == "string" && element != nullptr &&
+  if (rewriter.task.strategy >= QueryStrategy::literal && value.type == "string" && element != nullptr &&
       element->attribute("value") == value.text)
     return expect_code(field, !claim.is_negated,
                        fmt::format("toHaveAttribute({}, {})", rewriter.context.quoted("value"), expected));

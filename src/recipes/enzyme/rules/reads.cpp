@@ -48,6 +48,12 @@ Rewrite read_existence(Rewriter& rewriter, const Access& access) {
 }
 
 Rewrite class_name_in(Rewriter& rewriter, const Access& access) {
+  if (access[0].text().starts_with("`.")) {
+    const Nodes parts = access[0].named_children();
+    const bool is_one_value = parts.size() == 2 && parts[0].text() == "." && parts[1].kind() == "template_substitution";
+    return is_one_value ? rewriter.print(parts[1].named_children().front())
+                        : TRY(rewriter.print(access[0])).erase(1, 1);
+  }
   return access.key.starts_with('.') ? rewriter.context.quoted(access.key.substr(1)) : rewriter.print(access[0]);
 }
 

@@ -97,7 +97,11 @@ std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::strin
   Strings options;
   if (!plan.opened.empty()) options.push_back("opened: " + array_of_strings(context, plan.opened));
   if (renderings.without_refs.contains(site)) options.emplace_back("refs: false");
-  if (plan.skips_lifecycle) options.emplace_back("lifecycle: false");
+  Strings without = plan.skips_lifecycle ? Strings{"componentDidMount", "componentDidUpdate"} : Strings();
+  // Testing Library unmounts what Enzyme never did, and a class may not expect empty refs then.
+  if (renderings.without_refs.contains(site) && context.uses.is_class_that_stays_mounted(site))
+    without.emplace_back("componentWillUnmount");
+  if (!without.empty()) options.push_back("without: " + array_of_strings(context, without));
   if (stubs.empty() && options.empty() && !renderings.observed.contains(site)) return element;
   Strings arguments = {element, array_of_strings(context, stubs)};
   if (!options.empty()) arguments.push_back("{ " + join(options, ", ") + " }");
@@ -214,16 +218,20 @@ Rewrite rendering(Rewriter& rewriter, const Call& call) {
   return render_function(rewriter, is_controlled) + with_layout_of(rewriter, call, arguments);
 }
 
-Rewrite rendering_of_prop(Rewriter& rewriter, const Access& access, const Call& call) {
+Rewrite rendering_of_prop(Rewriter& rewriter, const Access& access, const std::string& arguments) {
   TRY(check_rendered(access));
   const int site = access.uses.front()->site + 1;
   TRY(check_rendered({.uses = rewriter.context.uses.at(site, rewriter.task.cases, rewriter.task.renderings.stubbed)}));
   Access prop = access;
   prop.name = "prop";
-  const std::string element =
-      fmt::format("{}({})", TRY(read_props(rewriter, prop)), TRY(rewriter.print_list(call.arguments)));
+  const std::string element = fmt::format("{}({})", TRY(read_props(rewriter, prop)), arguments);
   return fmt::format("{}({})", render_function(rewriter, rewriter.task.renderings.controlled.contains(site)),
                      with_stubs_if_planned(rewriter, site, "<>{" + element + "}</>"));
+}
+
+Rewrite function_that_renders_prop(Rewriter& rewriter, const Access& access) {
+  return fmt::format("(...args{}) => {}", rewriter.context.is_typed ? ": any[]" : "",
+                     TRY(rendering_of_prop(rewriter, access, "...args")));
 }
 
 Rewrite view_of(Rewriter& rewriter, const Node& root) {

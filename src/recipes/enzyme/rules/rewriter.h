@@ -12,6 +12,7 @@ enum class QueryStrategy {
   idiomatic,  // by role, label or text, as Testing Library recommends
   cautious,   // keeps positions, classes, unmount() calls and single events
   literal,    // by the old selectors
+  counted,    // and asserts that a selector finds one element, as Enzyme did whenever it read from a wrapper
   unchanged,
 };
 
@@ -36,8 +37,8 @@ struct Needs {
   std::set<std::string> spies;  // other components that get a spy
   std::map<std::string, std::string> snapshots;
   Strings before_each;  // statements for a hook at the top of the file
+  bool has_loose_types = false;
   Renderings renderings;
-
   // A kept selection need not have a query, as long as nothing reads it. These hold the ids of SelectionGroups.
   std::set<int> groups_read;
   std::map<int, Reason> groups_without_query;

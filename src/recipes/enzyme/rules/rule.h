@@ -38,7 +38,8 @@ Rewrite keep_effects(Rewriter& rewriter, const Access& access);
 
 Rewrite drop_update(Rewriter& rewriter, const Access& access);
 Rewrite unmount(Rewriter& rewriter, const Access& access);
-Rewrite rendering_of_prop(Rewriter& rewriter, const Access& access, const Call& call);
+Rewrite rendering_of_prop(Rewriter& rewriter, const Access& access, const std::string& arguments);
+Rewrite function_that_renders_prop(Rewriter& rewriter, const Access& access);
 
 // rerender.cpp
 // A member of an object of props, as an attribute.

@@ -50,6 +50,7 @@ constexpr auto kValueRules = std::to_array<Rule<>>({
     {"instance", "instance", read_instance},
     {"state", "state", read_state},
     {"set state", "setState", set_state},
+    {"render prop", "renderProp", function_that_renders_prop},
     {"iteration", "map forEach reduce someWhere everyWhere", iterate},
     {"user event", "simulate", user_event},
     {"DOM event", "simulate", dom_event},
@@ -123,7 +124,9 @@ Rewrite value_of_access(Rewriter& rewriter, const Access& access) {
       return or_no_rule(first_success(kValueRules, rewriter, access), access);
   }
   if (returns_root) return is_action(access.name) ? view_of(rewriter, access.node) : rewriter.print(access.object);
-  if (access.always(&WrapperAccess::selects) && !is_one_of(access.name, {"exists", "forEach"}))
+  const auto covers_it = [&](const auto& rule) { return has_word(rule.members, access.name); };
+  if (access.always(&WrapperAccess::selects) && access.name != "exists" &&
+      std::ranges::any_of(kSelectionRules, covers_it))
     return kept_selection(rewriter, access);
   return or_no_rule(first_success(kValueRules, rewriter, access), access);
 }
@@ -196,7 +199,10 @@ std::optional<Rewrite> apply_rules(Rewriter& rewriter, const Node& expression) {
   const Call call = expression.kind() == "call_expression" ? js::call_at(expression) : Call();
   if (call && renders(rewriter, call)) return rendering(rewriter, call);
   if (const auto called = call ? rewriter.access_at(call.callee) : std::nullopt) {
-    if (called->name == "renderProp") return rendering_of_prop(rewriter, *called, call);
+    if (called->name == "renderProp")
+      return rewriter.print_list(call.arguments).and_then([&](const std::string& arguments) {
+        return rendering_of_prop(rewriter, *called, arguments);
+      });
     if (Rewrite event = rewriter.attempt([&] { return event_for_handler(rewriter, *called, call); })) return event;
   }
   if (const auto access = rewriter.access_at(expression)) return value_of_access(rewriter, *access);

@@ -109,7 +109,7 @@ Rewrite query_in_scope(Rewriter& rewriter, const Access& access, const SearchSco
   const bool is_on_stubs = std::ranges::all_of(scope.matches, [](const QueryMatch& match) {
     return match.found.empty() || match.first().tag == "component-stub";
   });
-  if (rewriter.task.strategy == QueryStrategy::literal && (!is_on_stubs || all_have(scope.matches, 0)))
+  if (rewriter.task.strategy >= QueryStrategy::literal && (!is_on_stubs || all_have(scope.matches, 0)))
     return other_form();
   // Finding a node by its text and then asserting that text checks nothing. Counting by name would miss an extra node.
   const auto may_use = [&](const std::string& text) {
@@ -142,10 +142,15 @@ Rewrite selector_code(Rewriter& rewriter, const Access& access) {
   return rewriter.context.quoted(first.selector);
 }
 
-Rewrite selector_query(Rewriter& rewriter, const SearchScope& scope, const std::string& selector, Shape shape) {
+Rewrite selector_query(Rewriter& rewriter, const Access& access, const SearchScope& scope, const std::string& selector,
+                       Shape shape) {
   const std::string owner = scope.element ? TRY(scope.element()) : "document";
   if (shape == Shape::list)
     return fmt::format("{}.querySelectorAll{}({})", owner, rewriter.context.is_typed ? "<HTMLElement>" : "", selector);
+  if (shape == Shape::element && rewriter.task.strategy == QueryStrategy::counted) {
+    const std::string all = fmt::format("{}.querySelectorAll({})", owner, selector);
+    TRY(rewriter.hoist(access.node.field("function"), [&] { return expect_code(all, true, "toHaveLength(1)"); }));
+  }
   const std::string element = fmt::format("{}.querySelector({})", owner, selector);
   return shape == Shape::element ? as_element(rewriter, element) : element;
 }
@@ -208,7 +213,7 @@ Rewrite select_by_selector(Rewriter& rewriter, const Access& access, Wanted want
   const auto attempt = [&](const SearchScope& scope, const Rewrite& selector) {
     return rewriter.attempt([&]() -> Rewrite {
       if (!scope.element) TRY(keep_effects(rewriter, access));
-      return selector_query(rewriter, scope, TRY(selector), wanted.shape);
+      return selector_query(rewriter, access, scope, TRY(selector), wanted.shape);
     });
   };
 

@@ -88,7 +88,8 @@ class Tidier {
       };
       if (!std::ranges::all_of(helper->reads, passes_a_name)) continue;
       const auto drop = [](const Node& item) {
-        return item.parent().named_children().size() > 1 ? removal_from_list(item, {}) : Edit{item.span(), ""};
+        return item.parent().named_children().size() > 1 ? removal_from_list(item, {})
+                                                         : Edit{item.parent().span(), "()"};
       };
       edits.push_back(function.field("parameter") ? Edit{place->span(), "()"} : drop(*place));
       for (const auto& read : helper->reads) edits.push_back(drop(js::call_at(read.parent())[index]));
@@ -186,7 +187,8 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
   edit([&](const TestFile& file) { return with_single_queries(file, before.text()); });
   // New imports are placed next to Enzyme's, so add them before those are removed.
   text = with_preamble(context, text, needs, helpers_path, Imports::merged);
-  if (context.is_typed && edit(wrapper_types_replaced)) {
+  if (context.is_typed &&
+      edit([&](const TestFile& file) { return wrapper_types_replaced(context, file, needs.has_loose_types); })) {
     Needs of_types;
     if (has_word(text, "ComponentView")) of_types.helpers = {"ComponentView"};
     text = with_preamble(context, text, of_types, helpers_path, Imports::merged);

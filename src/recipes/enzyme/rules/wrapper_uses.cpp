@@ -124,6 +124,12 @@ const StubPlan* WrapperUses::stub_plan_at(int site) const {
   return plan != recording_.stub_plans.end() ? &*plan : nullptr;
 }
 
+bool WrapperUses::is_class_that_stays_mounted(int site) const {
+  return std::ranges::all_of(recording_.uses, [&](const WrapperAccess& use) {
+    return use.root_site != site || (use.root_is_class && use.member != "unmount");
+  });
+}
+
 Call WrapperUses::rendering_at(int site) const {
   const std::vector<Call> calls = js::calls_in(file_.root());
   const auto call = std::ranges::find(calls, site, [](const Call& other) { return site_of(other.callee); });

@@ -51,6 +51,7 @@ class WrapperUses {
   // The calls of `shallow` that a case uses, and that can have stubs.
   Sites shallow_renderings_of(int index) const;
   const StubPlan* stub_plan_at(int site) const;
+  bool is_class_that_stays_mounted(int site) const;
 
   // The call that rendered at a site.
   Call rendering_at(int site) const;

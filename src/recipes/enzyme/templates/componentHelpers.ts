@@ -67,10 +67,10 @@ function withOutput(type: any, change: (output: any, instance: any) => any): any
 /**
  * `element`, with stubs in place of the children named in `stubs`. A stub renders only its own children.
  * A child named in `options.opened` renders within its stub, and its children are replaced in the same way.
- * With `refs: false` the component's refs stay empty, and with `lifecycle: false` a class gets no componentDid... call.
+ * With `refs: false` the component's refs stay empty. `without` names lifecycle methods that are not to run.
  */
 export function withStubs(element: React.ReactElement, stubs: string[], options: any = {}): React.ReactElement {
-  const { opened = [], refs = true, lifecycle = true } = options;
+  const { opened = [], refs = true, without = [] } = options;
   const types = new Map<any, any>();
 
   function replace(child: any, isOpened = false): any {
@@ -84,8 +84,7 @@ export function withStubs(element: React.ReactElement, stubs: string[], options:
         return replace(output);
       };
       if (!types.has(type)) types.set(type, withOutput(type, remember));
-      if (!lifecycle && isClass(type))
-        Object.assign(types.get(type).prototype, { componentDidMount: undefined, componentDidUpdate: undefined });
+      if (isClass(type)) without.forEach((method: string) => (types.get(type).prototype[method] = undefined));
       return createElement(types.get(type), props);
     }
     const stub = { element: child, key: child.key === null ? undefined : child.key };
