@@ -95,6 +95,15 @@ Rewrite fire_event(Rewriter& rewriter, const Access& access, const std::string& 
                      context.library("createEvent"), type, element, rest, object_code(spies));
 }
 
+// Under `mount`, simulate() is React's own Simulate, which reaches the handlers whatever the event holds.
+Rewrite simulate_code(Rewriter& rewriter, const Access& access, const std::string& name, const Node& given) {
+  const std::string type = dom_event_name(name);
+  if (type.empty() || access.uses.front()->is_shallow) return other_form();
+  rewriter.needs.imports.insert({"Simulate", "react-dom/test-utils", "Simulate"});
+  const std::string data = given ? ", " + as_element(rewriter, TRY(rewriter.print(given)), "any") : "";
+  return act_code(rewriter, access.node, fmt::format("Simulate.{}({}{})", type, TRY(receiver(rewriter, access)), data));
+}
+
 std::optional<std::string> simulated_event(const Access& access) {
   const std::string& name = access.uses.front()->arguments.at(0).text;
   return access.always([&](const WrapperAccess& use) { return use.arguments.at(0).text == name; }) ? std::optional(name)
@@ -138,14 +147,8 @@ Rewrite dom_event(Rewriter& rewriter, const Access& access) {
   return fire_event(rewriter, access, *name, access[1], value);
 }
 
-// Under `mount`, simulate() is React's own Simulate, which reaches the handlers whatever the event holds.
 Rewrite simulated_by_react(Rewriter& rewriter, const Access& access) {
-  const auto name = simulated_event(access);
-  const std::string type = dom_event_name(name.value_or(""));
-  if (type.empty() || access.uses.front()->is_shallow) return other_form();
-  rewriter.needs.imports.insert({"Simulate", "react-dom/test-utils", "Simulate"});
-  const std::string data = access[1] ? ", " + as_element(rewriter, TRY(rewriter.print(access[1])), "any") : "";
-  return act_code(rewriter, access.node, fmt::format("Simulate.{}({}{})", type, TRY(receiver(rewriter, access)), data));
+  return simulate_code(rewriter, access, simulated_event(access).value_or(""), access[1]);
 }
 
 Rewrite call_handler_of_child(Rewriter& rewriter, const Access& access) {
@@ -165,6 +168,7 @@ Rewrite event_for_handler(Rewriter& rewriter, const Access& prop, const Call& ca
   if (!is_one_of(prop.name, {"prop", "invoke"}) || !handler.matches(prop.key) || !check_rendered(prop) ||
       !prop.is_on(&TreeNode::is_host) || must_call_prop(rewriter, prop))
     return other_form();
+  if (rewriter.task.simulates_events) return simulate_code(rewriter, prop, prop.key.substr(2), call[0]);
   return fire_event(rewriter, prop, prop.key.substr(2), call[0], {});
 }
 

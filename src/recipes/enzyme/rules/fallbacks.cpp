@@ -125,7 +125,7 @@ void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
   const Sites shallow = context_.uses.shallow_renderings_of(index);
   const auto has_effects = [&](int site) { return !silenced_effects(context_, site).statements.empty(); };
   const bool has_stubs = strategy.stubs != Stubs::if_needed || conversion.with_stubs.contains(index);
-  const auto is_own_event = [&](const WrapperAccess& use) { return use.index == index && use.member == "simulate"; };
+  const auto is_own_event = [&](const WrapperAccess& use) { return use.index == index && (use.member == "simulate" || use.value.type == "function"); };
   const bool may_go_on = rounds_ <= kMaxRounds;
   if (may_go_on && cause == Cause::rewrite_fails && !strategy.silences_effects &&
       std::ranges::any_of(shallow, has_effects)) {
