@@ -1,6 +1,7 @@
 // The checks that need only read a migration.
 
 #include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/snapshot_file.h"
 #include "recipes/enzyme/vacuity.h"
 #include "support/sandbox.h"
 

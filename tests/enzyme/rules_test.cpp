@@ -74,6 +74,68 @@ TEST(Rules, TheJudgeAcceptsRewrittenHooksAndHelpers) {
   EXPECT_FALSE(shop.passes("shared_before_all"));
 }
 
+TEST(Rules, AHelperFromAnotherModuleIsCopiedOnlyForTheCasesThatMove) {
+  const std::string helpers = R"(const rowsOf = (wrapper) => wrapper.find("li");
+export const lastRow = (wrapper) => rowsOf(wrapper).last();
+export const keysOf = (wrapper) => rowsOf(wrapper).getElements().map(({ key }) => key);
+)";
+  const Shop shop({{"src/List.jsx", RuleCase("enzyme", "query_by_position").before("").at("List.jsx")},
+                   {"src/componentHelpers/index.js", "export const own = 1;\n"},
+                   {"test/rows.js", helpers},
+                   {"src/List.test.jsx", R"(import React from "react";
+import { mount } from "enzyme";
+import { keysOf, lastRow } from "../test/rows";
+import List from "./List";
+
+it("ends with the last item", () => {
+  const wrapper = mount(<List items={["Tea"]} onPick={() => {}} />);
+  wrapper.setProps({ items: ["Tea", "Jam"] });
+  expect(lastRow(wrapper).text()).toBe("Jam");
+});
+
+it("keys its items", () => {
+  expect(keysOf(mount(<List items={["Tea"]} />))).toEqual(["Tea"]);
+});
+)"}});
+  const Ran ran = shop.migrate({"src/List.test.jsx"});
+  EXPECT_EQ(ran.task()["figures"]["cases_migrated"], 1) << ran;
+  EXPECT_THAT(shop.read("src/List.test.jsx"),
+              AllOf(HasSubstr("import { keysOf } from \"../test/rows\";"), HasSubstr("getAllByRole(\"listitem\")"),
+                    Not(HasSubstr("const keysOf"))));
+  EXPECT_EQ(shop.read("test/rows.js"), helpers);
+  EXPECT_FALSE(shop.has("src/componentHelpers.js")) << "It would hide the project's own module.";
+}
+
+TEST(Rules, AMutantThatNeverEndsIsKilledInTime) {
+  const Shop shop({{"src/Words.jsx", R"(import React from "react";
+
+export default function Words({ text, onDone }) {
+  const words = [];
+  let rest = text;
+  while (rest) {
+    words.push(<b key={rest}>{rest.split(" ")[0]}</b>);
+    rest = skip(rest);
+  }
+  return <p onClick={() => setTimeout(() => onDone())}>{words}</p>;
+}
+
+const skip = (text) => (text.includes(" ") ? text.slice(text.indexOf(" ") + 1) : "");
+)"},
+                   {"src/Words.test.jsx", R"(import React from "react";
+import { mount } from "enzyme";
+import Words from "./Words";
+
+it("tells of a click", (done) => {
+  const wrapper = mount(<Words text="Tea Jam" onDone={done} />);
+  expect(wrapper.find("b")).toHaveLength(2);
+  wrapper.find("p").simulate("click");
+});
+)"}});
+  const Ran ran = shop.migrate({"src/Words.test.jsx"});
+  ASSERT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_GT(ran.task()["figures"]["faults_caught"], 3);
+}
+
 TEST(Rules, ASkippedTestIsMigratedWithACaveat) {
   const Shop shop = shop_with_cases({"file_with_each_and_skip"});
   const Ran ran = shop.migrate();

@@ -1,5 +1,6 @@
 // Edits to Jest's settings and set-up files, without running anything.
 
+#include "base/json.h"
 #include "recipes/enzyme/config_file.h"
 #include "recipes/enzyme/enzyme_removal.h"
 #include "recipes/enzyme/jest_dom_setup.h"
@@ -77,12 +78,23 @@ TEST(Removal, AnyOtherUseOfEnzymeStopsIt) {
       {{"a.js", "import { mount } from 'enzyme';\nexport const show = (element) => mount(element);\n"}},
       {{"a.js", "it('x', () => shallow(1));\n"}, {"setup.js", "global.shallow = require('enzyme').shallow;\n"}},
       {{"a.js", "module.exports = { testEnvironment: 'enzyme' };\n"}},
+      {{"a.js", "import Enzyme from 'enzyme';\nglobal.tools = { Enzyme, restore: failOnErrors() };\n"}},
+      {{"a.js", "import chaiEnzyme from 'chai-enzyme';\nchai.use(dirtyChai).use(chaiEnzyme());\n"}},
       {{"a.js", "import { configure } from 'enzyme';\nit('x', () => {});\n"}}};
   for (const auto& files : projects) {
     const EnzymeRemoval removal = removal_in(files);
     EXPECT_THAT(removal.change, IsEmpty()) << files.at("a.js");
     EXPECT_THAT(removal.obstacles, ElementsAre("a.js")) << files.at("a.js");
   }
+}
+
+TEST(Removal, ListsAPackageThatOnlyEnzymeBroughtIn) {
+  const EnzymeRemoval removal =
+      removal_in({{".gitignore", "node_modules\n"},
+                  {"node_modules/enzyme/package.json", R"({"dependencies": {"cheerio": "^1", "has": "^1"}})"},
+                  {"a.test.js", "import { load } from 'cheerio';\nit('x', () => load(''));\n"}});
+  EXPECT_EQ(parse_json(*removal.change.at("package.json").after)["devDependencies"],
+            Json({{"cheerio", "^1"}, {"jest", "29"}}));
 }
 
 TEST(Removal, LeavesAPackageWithItsOwnEnzymeAndAnImportedSetUpFile) {

@@ -3,7 +3,7 @@
 #include "recipes/enzyme/migration.h"
 #include "recipes/enzyme/moved_hooks.h"
 #include "recipes/enzyme/rules/rules.h"
-#include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/snapshot_file.h"
 #include "recipes/enzyme/stack_frames.h"
 #include "recipes/enzyme/vacuity.h"
 

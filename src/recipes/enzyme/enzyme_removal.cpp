@@ -73,8 +73,13 @@ std::string global_set_by(const Node& statement) {
 }
 
 // Whether a statement that uses Enzyme does nothing but load it or set it up.
-bool only_sets_up_enzyme(const Node& statement) {
-  if (statement.kind() == "import_statement" || !global_set_by(statement).empty()) return true;
+bool only_sets_up_enzyme(const Node& statement, const std::function<bool(const Node&)>& uses_enzyme) {
+  const auto does_more = [&](const Call& call) {
+    return call.node.parent() != statement && call.name != "require" && !uses_enzyme(call.callee);
+  };
+  if (std::ranges::any_of(js::calls_in(statement), does_more)) return false;
+  if (!global_set_by(statement).empty()) return statement.named_children().front().field("right").kind() != "object";
+  if (statement.kind() == "import_statement") return true;
   if (js::is_one_of(statement.kind(), {"lexical_declaration", "variable_declaration"}))
     return statement.named_children().size() == 1 &&
            !js::is_function(statement.named_children().front().field("value"));
@@ -130,7 +135,7 @@ std::optional<std::string> script_without_enzyme(const std::string& path, const 
   for (std::size_t count = SIZE_MAX; std::exchange(count, removed.size()) != removed.size();) {
     for (const auto& statement : file.root().named_children()) {
       if (std::ranges::count(removed, statement) > 0 || !uses_enzyme(statement)) continue;
-      if (!only_sets_up_enzyme(statement)) return std::nullopt;
+      if (!only_sets_up_enzyme(statement, uses_enzyme)) return std::nullopt;
       removed.push_back(statement);
       if (const std::string name = global_set_by(statement); !name.empty()) globals.push_back(name);
     }
@@ -244,6 +249,7 @@ class RemovalPlanner {
       const auto is_read = [&](const std::string& name) { return reads_global(path, text, name); };
       if (std::ranges::any_of(globals, is_read)) removal_.obstacles.push_back(path);
     }
+    declare_packages_that_enzyme_brought();
     Strings deleted;
     std::ranges::copy_if(emptied_, std::back_inserter(deleted),
                          [&](const auto& path) { return !is_mentioned(path, cleaned_settings({path})); });
@@ -288,6 +294,31 @@ class RemovalPlanner {
     if (!cleaned) return removal_.obstacles.push_back(path);
     text = *cleaned;
     if (Source(path, text).root().named_children().empty()) emptied_.push_back(path);
+  }
+
+  // A file may import a package, such as react-test-renderer, that is installed only as a dependency of Enzyme's.
+  void declare_packages_that_enzyme_brought() {
+    if (!texts_.contains(manifest_)) return;
+    for (const auto& package : enzyme_packages_in(texts_.at(manifest_))) {
+      const fs::path installed = project_.root / fs::path(manifest_).parent_path() / "node_modules" / package;
+      const Json manifest = parse_json(read_file(installed / "package.json").value_or("{}"));
+      const Json needed = manifest.is_object() ? manifest.value("dependencies", Json()) : Json();
+      for (const auto& entry : needed.items()) {
+        if (belongs_to_enzyme(entry.key()) || !is_imported_but_not_listed(entry.key())) continue;
+        const Regex listed("(\\s*)" + Regex::escape(to_text(Json(package))) + "\\s*:");
+        listed.replace_first(texts_.at(manifest_),
+                             fmt::format(R"(\1{}: {},\0)", to_text(Json(entry.key())), to_text(entry.value())));
+      }
+    }
+  }
+
+  bool is_imported_but_not_listed(const std::string& package) const {
+    const Regex imports(R"((from |import |require\()['"])" + Regex::escape(package) + R"(['"/])");
+    const auto lists_it = [&](const auto& file) {
+      return file.first.ends_with("package.json") && contains(file.second, to_text(Json(package)));
+    };
+    return std::ranges::none_of(texts_, lists_it) &&
+           std::ranges::any_of(texts_, [&](const auto& file) { return imports.search(file.second); });
   }
 
   TextsByPath cleaned_settings(const Strings& deleted) const {

@@ -6,7 +6,7 @@
 #include "recipes/enzyme/restore_cases.h"
 #include "recipes/enzyme/rules/inlined_helpers.h"
 #include "recipes/enzyme/rules/rules.h"
-#include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/snapshot_file.h"
 #include "recipes/enzyme/stub_recording.h"
 
 namespace regreen::enzyme {

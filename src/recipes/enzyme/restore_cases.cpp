@@ -5,7 +5,7 @@
 #include "judge/changed_file.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/moved_hooks.h"
-#include "recipes/enzyme/side_files.h"
+#include "recipes/enzyme/snapshot_file.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -14,14 +14,9 @@ namespace {
 bool is_objected_to(const TestFile& file, const Case& test, const Findings& objections) {
   return std::ranges::any_of(objections, [&](const Finding& objection) {
     return objection.path == file.path() && std::ranges::any_of(file.code_of(test), [&](const Node& part) {
-             return part.kind() != "import_statement" && part.line() <= objection.line &&
-                    objection.line <= line_at(file.text(), part.span().end);
+             return part.kind() != "import_statement" && is_on_line(file, part, objection.line);
            });
   });
-}
-
-std::string_view indentation_at(const TestFile& file, const Node& node) {
-  return indentation_of(file.source().text(whole_lines(file.text(), node.span())));
 }
 
 // Copies cases from `source` over their counterparts in `target`.
@@ -60,10 +55,10 @@ class CaseRestorer {
     for (const auto& hook : before_each_hooks_of(source_, original)) {
       const Node body = js::unwrapped(hook[0]).field("body");
       if (has(kept, canonical(hook.node)) || !body) continue;
-      const std::string indentation = std::string(indentation_at(source_, original.node())) + "  ";
+      const std::string indentation = source_.indentation_at(original.node()) + "  ";
       for (const auto& statement : body.kind() == "statement_block" ? body.named_children() : Nodes{body}) {
         set_up += fmt::format("\n{}{}{}", indentation,
-                              reindent(statement.text(), indentation_at(source_, statement), indentation),
+                              reindent(statement.text(), source_.indentation_at(statement), indentation),
                               statement == body ? ";" : "");
       }
     }
@@ -87,7 +82,7 @@ class CaseRestorer {
     const auto first = std::ranges::find_if(siblings, holds_case);
     if (first == siblings.end()) return;
     insertions_[first->span().begin][statement.span().begin] =
-        fmt::format("{}\n\n{}", statement.text(), indentation_at(target_, *first));
+        fmt::format("{}\n\n{}", statement.text(), target_.indentation_at(*first));
   }
 
   void add_import(const Binding& binding) {
@@ -126,8 +121,10 @@ std::optional<Edit> removal_of(const TestFile& file, const Binding& binding) {
   const auto is_declared_there = [&](const Binding& other) {
     return other.scope == binding.scope && statement.holds(other.name);
   };
-  if (std::ranges::count_if(file.bindings().all(), is_declared_there) == 1)
-    return Edit{whole_lines(file.text(), statement.span()), ""};
+  if (std::ranges::count_if(file.bindings().all(), is_declared_there) == 1) {
+    const Span lines = whole_lines(file.text(), statement.span());
+    return Edit{trim(file.source().text(lines)) == statement.text() ? lines : statement.span(), ""};
+  }
   const Node specifier = binding.name.parent();
   if (specifier.kind() != "import_specifier") return {};
   const Nodes names = specifier.parent().named_children();

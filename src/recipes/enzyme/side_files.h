@@ -1,13 +1,16 @@
 #pragma once
 
-// What a migration may do to files other than the test file: components, helpers and stored snapshots.
+// What a migration may do to files other than the test file: components and helpers.
 
 #include "judge/changed_file.h"
-#include "recipes/enzyme/probe_protocol.h"
+#include "recipes/enzyme/test_file.h"
 
 namespace regreen::enzyme {
 
 bool is_script(const std::string& path);
+
+// The existing files that an import of this path, which has no extension, may resolve to.
+Strings modules_named(const std::string& stem, const Reader& read);
 
 bool only_adds_test_ids(const ChangedFile& file);
 
@@ -17,15 +20,5 @@ bool only_adds_statements(const ChangedFile& file);
 // Whether this is the comment at the head of a new module of helpers that names the ESLint rules which the module
 // fails.
 bool disables_rules_for_new_helper(const ChangedFile& file, const Node& comment);
-
-std::string snapshot_path_of(const std::string& test_path);
-
-// Stored snapshots by their keys.
-std::map<std::string, std::string> snapshots_in(const std::string& text);
-std::string with_snapshots(const std::string& text, const std::map<std::string, std::string>& replacements);
-
-// Checks that each stored snapshot still exists, and is either unchanged or equal to the DOM that Enzyme's run rendered
-// at that assertion.
-Findings check_snapshots(const ChangedFile& file, const std::vector<SnapshotCandidate>& snapshot_candidates);
 
 }  // namespace regreen::enzyme

@@ -244,6 +244,15 @@ bool is_wrapper_member(std::string_view name) {
   return has(members, name);
 }
 
+bool may_call_wrapper(const Call& call) {
+  return call.object && is_wrapper_member(call.name) &&
+         !is_one_of(call.name, {"map", "forEach", "filter", "reduce", "slice", "mount", "shallow"});
+}
+
+bool is_on_line(const TestFile& file, const Node& code, int line) {
+  return code.line() <= line && line <= line_at(file.text(), code.span().end);
+}
+
 std::vector<const Case*> successors(const TestFile& before, const TestFile& after) {
   const auto titles_in = [](const TestFile& file) {
     std::vector<TestKeys> keys;

@@ -75,6 +75,11 @@ class TestFile {
   const TestFile* module_of(const Binding& binding) const;
   const Reader& reader() const { return read_; }
 
+  // That of the line on which `node` starts.
+  std::string indentation_at(const Node& node) const {
+    return std::string(indentation_of(source_.text(whole_lines(text(), node.span()))));
+  }
+
  private:
   void find_cases();
   Nodes set_up_of(const Case& test) const;
@@ -105,6 +110,11 @@ bool configures_enzyme(const TestFile& file, const Node& statement);
 
 // Whether Enzyme's wrappers have a method or a field of this name.
 bool is_wrapper_member(std::string_view name);
+
+// Whether the call may be that of a wrapper's method, and is not likely to be that of an array's.
+bool may_call_wrapper(const Call& call);
+
+bool is_on_line(const TestFile& file, const Node& code, int line);
 
 // For each case of `before`, the case with the same title in `after`, or null.
 std::vector<const Case*> successors(const TestFile& before, const TestFile& after);

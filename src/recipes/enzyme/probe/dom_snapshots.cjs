@@ -31,15 +31,43 @@ class DomSnapshots {
 
   /** @param {any} library @param {Document} document */
   describeAll(library, document) {
-    return [...this.#byHtml].map(([html, { copies }]) => {
+    const rules = rulesThatHide(document);
+    const sheets = [...document.querySelectorAll("style")];
+    const restore = sheets.map((sheet) => {
+      const { parentNode, nextSibling } = sheet;
+      sheet.remove();
+      return () => parentNode?.insertBefore(sheet, nextSibling);
+    });
+    const sheet = document.head.appendChild(document.createElement("style"));
+    const described = [...this.#byHtml].map(([html, { copies }]) => {
+      sheet.textContent = rules.flatMap((rule) => (mayMatch(rule.selectorText, html) ? rule.cssText : [])).join("\n");
       const wrapper = document.body.appendChild(document.createElement("div"));
       for (const copy of copies) wrapper.appendChild(copy);
       const elements = describe(library, wrapper, this.#kindsInUse);
       document.body.removeChild(wrapper);
       return { html, elements };
     });
+    sheet.remove();
+    for (const putBack of restore.reverse()) putBack();
+    return described;
   }
 }
+
+/**
+ * jsdom matches every rule against every element, and only these rules bear on names and visibility.
+ * @param {Document} document @returns {CSSStyleRule[]}
+ */
+function rulesThatHide(document) {
+  const rules = [...document.styleSheets].flatMap((sheet) => /** @type {CSSStyleRule[]} */ ([...sheet.cssRules]));
+  return rules.filter(({ selectorText, style }) => selectorText && (style.display || style.visibility));
+}
+
+/** @param {string} selectors @param {string} html */
+const mayMatch = (selectors, html) =>
+  selectors
+    .replace(/\([^()]*\)|\[.*?\]/g, "")
+    .split(",")
+    .some((selector) => (selector.match(/(?<=\.)[\w-]+/g) ?? []).every((name) => html.includes(name)));
 
 /** @param {any} library @param {Element} wrapper @param {Set<string>} kindsInUse */
 function describe(library, wrapper, kindsInUse) {

@@ -288,6 +288,9 @@ class Recorder {
     ignoringErrors(() => this.roots.refresh(root));
     try {
       if (selects) this.roots.follow(wrapper, result);
+      const isMounted = selects && !isStatic(result) && !isShallow(result);
+      if (isMounted && ["find", "exists"].includes(member) && componentsIn(args[0]).length === 0)
+        this.roots.narrow(result);
       this.#plan(root, member, wrapper, args[0], result);
       this.roots.refresh(root);
       const { number, elements } = this.#domSnapshots.take(this.#topElements());

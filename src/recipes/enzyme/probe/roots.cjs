@@ -43,7 +43,7 @@ function containerOf(node) {
 class Roots {
   /** The root of each wrapper. @type {WeakMap<object, Root>} */
   #roots = new WeakMap();
-  /** The DOM element for each static node. @type {WeakMap<object, Element>} */
+  /** The DOM element for each static node, and for some components. @type {WeakMap<object, Element>} */
   #elements = new WeakMap();
   /** By the site of `shallow`. @type {Map<number, StubPlanner>} */
   #planners = new Map();
@@ -117,6 +117,19 @@ class Roots {
     root.copy?.dives.set(node.props, made);
     root.copy?.invalidate();
     this.plannerOf(root)?.noteDive(node);
+  }
+
+  /**
+   * Under `mount`, a selector also finds each component that passes a prop on to an element. Such a component stands for
+   * that element, and not for the outermost element that it renders.
+   * @param {Enzyme} found
+   */
+  narrow(found) {
+    const hosts = nodesOf(found).filter(({ nodeType }) => nodeType === "host");
+    for (const node of nodesOf(found).filter(({ nodeType }) => nodeType !== "host")) {
+      const within = hosts.filter(({ instance }) => outermost(node).some((element) => element.contains(instance)));
+      if (within.length === 1) this.#elements.set(node, within[0].instance);
+    }
   }
 
   /** @param {Root} root @param {Enzyme} node @returns {Element[]} */

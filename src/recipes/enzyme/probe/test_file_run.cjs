@@ -104,15 +104,17 @@ class TestFileRun {
     this.#mutants.react = () => sandbox.load("react");
     const recorded = this.rounds.find(({ watch }) => watch === "enzyme");
     if (recorded) this.#recorder = new Recorder(sandbox, snapshots, recorded.stubs ?? []);
-    // A single round has no control round, which would show that a test depends on stack traces.
-    if (this.rounds.length > 1 && this.rounds.some(({ mutant }) => mutant)) cleanup.dropStackTraces();
+    const hasControlRounds = this.rounds.length > 1 && this.rounds.some(({ mutant }) => mutant);
+    // Only a control round would show that a test depends on stack traces.
+    if (hasControlRounds) cleanup.dropStackTraces();
 
     this.rounds.forEach((round, number) => {
       describe(`⟦round ${number}⟧`, () => {
         let start = 0;
         beforeAll(() => {
           start = cpuMilliseconds();
-          this.#mutants.deadline = round.mutant ? start + MIN_ROUND_CPU_MS + 2 * usualCpu : Infinity;
+          // A test that needs as long without a mutant fails its control round, and is then run with no limit.
+          this.#mutants.deadline = hasControlRounds ? start + MIN_ROUND_CPU_MS + 2 * usualCpu : Infinity;
           cleanup.saveState();
           snapshots.startOver();
           this.#enter(round);

@@ -40,6 +40,15 @@ Rewrite presence(Rewriter& rewriter, const Access& access, bool is_present) {
   return expect_code(TRY(elements({Shape::optional})), is_present, "toBeInTheDocument()");
 }
 
+// jest-dom trims and collapses white space, which would hide a fault from a test that passes such a text in.
+bool is_about_white_space(const TestFile& file, const Node& assertion) {
+  static const Regex irregular(R"(^\s|\s$|\s\s)"), title("(?i)trim|space|padd");
+  const Case* test = file.case_around(assertion.span());
+  const auto is_irregular = [](const Node& text) { return irregular.search(js::string_value(text).value_or("")); };
+  return test != nullptr && (title.search(test->own_title()) ||
+                             std::ranges::any_of(js::all_of_kind(test->body(), "string"), is_irregular));
+}
+
 // Whether a claim about a length says that there is some node, or that there is none.
 std::optional<bool> expects_some(const Claim& claim) {
   const std::string_view count = claim.expected().text();
@@ -163,6 +172,7 @@ Rewrite assert_text(Rewriter& rewriter, const Access& access, const Claim& claim
                        *truth, "toBeInTheDocument()");
   }
   const auto text = js::string_value(claim.expected());
+  if (is_about_white_space(rewriter.file, access.node)) return other_form();
   if (const auto matcher = claim.is_equality() && text ? exact_text_matcher(*text) : std::nullopt)
     return expect_code(TRY(element_with_text(rewriter, access)), !claim.is_negated, *matcher);
   if (!is_one_of(claim.matcher, {"toContain", "toMatch"}) || (text && (text->empty() || !exact_text_matcher(*text))))

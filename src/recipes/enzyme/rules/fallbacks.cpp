@@ -41,10 +41,6 @@ bool CaseStrategy::* remedy_for_whole_file(const Finding& objection) {
              : nullptr;
 }
 
-bool is_on_line(const TestFile& file, const Node& code, int line) {
-  return code.line() <= line && line <= line_at(file.text(), code.span().end);
-}
-
 // The case that holds the line, or else the cases that depend on the code there.
 std::vector<const Case*> cases_behind(const TestFile& file, int line) {
   std::vector<const Case*> found;
@@ -125,7 +121,9 @@ void Fallbacks::use_next_strategy(int index, const Conversion& conversion) {
   const Sites shallow = context_.uses.shallow_renderings_of(index);
   const auto has_effects = [&](int site) { return !silenced_effects(context_, site).statements.empty(); };
   const bool has_stubs = strategy.stubs != Stubs::if_needed || conversion.with_stubs.contains(index);
-  const auto is_own_event = [&](const WrapperAccess& use) { return use.index == index && (use.member == "simulate" || use.value.type == "function"); };
+  const auto is_own_event = [&](const WrapperAccess& use) {
+    return use.index == index && (use.member == "simulate" || use.value.type == "function");
+  };
   const bool may_go_on = rounds_ <= kMaxRounds;
   if (may_go_on && cause == Cause::rewrite_fails && !strategy.silences_effects &&
       std::ranges::any_of(shallow, has_effects)) {
@@ -164,7 +162,7 @@ void Fallbacks::make_way_for(const Case& staying, const Conversion& conversion) 
     if (suspects.empty() || (times == 0 && rounds_ <= kMaxRounds)) suspects = {*std::prev(later)};
   }
   for (const int index : suspects) {
-    rejections_[index] = {{Cause::waits, fmt::format("waits for '{}'", staying.own_title())}};
+    rejections_[index] = {waits_for(staying.own_title())};
     strategies_.at(index).queries = QueryStrategy::unchanged;
   }
 }

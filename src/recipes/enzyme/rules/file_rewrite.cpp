@@ -70,7 +70,7 @@ class FileRewriter {
   void block_until_all_move(const SharedCode& code) {
     const auto staying = std::ranges::find_if(code.users, [&](int index) { return !moving_.contains(index); });
     const Case& other = file_.cases()[staying != code.users.end() ? *staying : *code.users.begin()];
-    block(code.users, {Cause::waits, fmt::format("waits for '{}'", other.own_title())});
+    block(code.users, waits_for(other.own_title()));
   }
 
   std::string unused_name(const std::string& stem, const Node& scope) {
@@ -171,10 +171,7 @@ class FileRewriter {
     return std::nullopt;
   }
 
-  std::string margin_of(const Node& node) const {
-    return std::string(
-        indentation_of(file_.source().text(whole_lines(file_.text(), js::statement_around(node).span()))));
-  }
+  std::string margin_of(const Node& node) const { return file_.indentation_at(js::statement_around(node)); }
 
   void add_after(const Node& node, const std::string& text) {
     const std::size_t end = js::statement_around(node).span().end;
@@ -229,7 +226,7 @@ class FileRewriter {
       const bool can_repeat = moving_.contains(owner.index) && statement.parent() == owner.body() &&
                               std::ranges::all_of(js::names_in(statement), is_visible);
       if (!moving_.contains(index)) {
-        block({owner.index}, {Cause::waits, fmt::format("waits for '{}'", user.own_title())});
+        block({owner.index}, waits_for(user.own_title()));
       } else if (!can_repeat) {
         block({index}, {Cause::shared_wrapper, "it uses a wrapper that another test made"});
       } else if (auto text = rewritten(statement, {owner.index, index})) {

@@ -28,10 +28,7 @@ std::optional<HelperCopy> copy_of_helper(const RewriteContext& context, const Bi
   const RewriteContext module_context({module, unrecorded, context.original.packages});
   Renderings renderings;
   for (const auto& call : js::calls_in(statement)) {
-    const bool is_of_wrapper =
-        call.object && is_wrapper_member(call.name) &&
-        !js::is_one_of(call.name, {"map", "forEach", "filter", "reduce", "slice", "mount", "shallow"});
-    if (is_of_wrapper ||
+    if (may_call_wrapper(call) ||
         (!module.comes_from_enzyme(call.callee) && !call.object && module_context.touches_wrappers(call.callee)))
       return std::nullopt;
     if (is_controlled) renderings.controlled.insert(site_of(call.callee));

@@ -4,6 +4,7 @@
 
 #include "base/assets.h"
 #include "base/regex.h"
+#include "recipes/enzyme/side_files.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -59,9 +60,17 @@ fs::path folder_for_new_module(const RewriteContext& context) {
 
 HelpersModule helpers_module_for(const RewriteContext& context) {
   const TestFile& test = context.original.file;
-  const std::string stem = folder_for_new_module(context) / kHelpersModule;
-  if (test.reader()(stem + ".ts")) return {stem + ".ts"};
-  if (!context.is_typed && test.reader()(stem + ".js")) return {stem + ".js"};
+  const fs::path folder = folder_for_new_module(context);
+  std::string name(kHelpersModule);
+  for (;; name.insert(0, "test.")) {
+    const Strings modules = modules_named(folder / name, test.reader());
+    const auto is_ours = [&](const std::string& path) { return contains(*test.reader()(path), "component-stub"); };
+    if (!std::ranges::all_of(modules, is_ours)) continue;
+    if (modules.empty()) break;
+    // TypeScript would not accept a module without types, and a module with types would take its place.
+    if (!context.is_typed || modules.front().ends_with(".ts")) return {modules.front()};
+  }
+  const std::string stem = folder / name;
   const Source typed("helpers.ts", std::string(asset("enzyme/templates/componentHelpers.ts")));
   if (context.is_typed) return {stem + ".ts", typed.text()};
   const std::string text = replace_all(without_types(typed.root()), "\n\n\n\n", "\n\n");

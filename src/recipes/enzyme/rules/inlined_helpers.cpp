@@ -36,10 +36,7 @@ BindingList reached_from(const TestFile& file, const Binding& start) {
 
 bool calls_wrapper_methods(const TestFile& module, const Binding& helper) {
   return std::ranges::any_of(reached_from(module, helper), [](const Binding* binding) {
-    return binding->module().empty() && std::ranges::any_of(js::calls_in(binding->declaration), [](const Call& call) {
-             return call.object && is_wrapper_member(call.name) &&
-                    !js::is_one_of(call.name, {"map", "forEach", "filter", "reduce", "slice", "mount", "shallow"});
-           });
+    return binding->module().empty() && std::ranges::any_of(js::calls_in(binding->declaration), may_call_wrapper);
   });
 }
 

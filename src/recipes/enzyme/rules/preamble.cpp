@@ -20,8 +20,9 @@ class Preamble {
         file_(context.original.file.path(), text),
         helpers_path_(std::move(helpers_path)),
         imports_(imports) {
+    const bool has_imports = !js::all_of_kind(file_.root(), "import_statement").empty();
     for (const auto& statement : file_.root().named_children()) {
-      if (!is_import(statement)) continue;
+      if (has_imports ? statement.kind() != "import_statement" : !is_import(statement)) continue;
       last_import_ = statement;
       if (!enzyme_import_ && Regex(R"(['"]enzyme[/'"])").search(statement.text())) enzyme_import_ = statement;
     }
@@ -32,12 +33,13 @@ class Preamble {
     import_testing_library();
     for (const auto& [name, module, exported] : needs.imports) {
       if (is_declared(name)) continue;
+      const Node place = module.starts_with('.') ? last_import_ : enzyme_import_;
       if (exported == "default" && !(context_.is_typed && module == "react"))
-        add_import(module.starts_with('@') ? enzyme_import_ : last_import_, name, module);
+        add_import(place, name, module);
       else if (exported == "default" || exported == "*")
-        add_import(last_import_, "* as " + name, module);
+        add_import(place, "* as " + name, module);
       else
-        add_names(last_import_, {exported == name ? name : fmt::format("{} as {}", exported, name)}, module);
+        add_names(place, {exported == name ? name : fmt::format("{} as {}", exported, name)}, module);
     }
     add_helpers(needs);
     if (!needs.before_each.empty()) {

@@ -85,6 +85,8 @@ Rewrite assert_attribute(Rewriter& rewriter, const Access& access, const Claim& 
   if (const auto is_set = expects_set(claim); is_set && (is_flag || !claim.is_equality() || expects_a_value(claim))) {
     if (value.text == "false" && !is_flag)
       return expect_code(element, true, fmt::format("toHaveAttribute({}, {})", name, rewriter.context.quoted("false")));
+    if (*is_set && !expects_a_value(claim) && value.type == "string")
+      return expect_code(element, true, fmt::format("toHaveAttribute({}, expect.stringMatching(/./))", name));
     return expect_code(element, *is_set, fmt::format("toHaveAttribute({})", name));
   }
   if (!claim.is_equality() || is_flag) return other_form();

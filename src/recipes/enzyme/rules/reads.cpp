@@ -210,7 +210,9 @@ Rewrite read_prop_from_dom(Rewriter& rewriter, const Access& access) {
     // A missing attribute is null, where a missing prop was undefined.
     const bool tests_for_undefined =
         all_are("undefined") || contains(lowercase(js::statement_around(access.node).text()), "defined");
-    return all_are("number") ? "Number(" + text + ")" : tests_for_undefined ? "(" + text + " || undefined)" : text;
+    return all_are("number")     ? "parseFloat(" + as_element(rewriter, text, "string") + ")"
+           : tests_for_undefined ? "(" + text + " || undefined)"
+                                 : text;
   }
   const auto is_the_text = [&](const WrapperAccess& use) {
     const ElementIndexes indexes = elements_of(use.receiver);

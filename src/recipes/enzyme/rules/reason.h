@@ -27,6 +27,9 @@ struct Reason {
   std::string text;
 };
 
+// The reports rank a cause that starts with these words first.
+inline Reason waits_for(std::string_view title) { return {Cause::waits, fmt::format("waits for '{}'", title)}; }
+
 // The cause in words, for totals.
 std::string_view text_of(Cause cause);
 

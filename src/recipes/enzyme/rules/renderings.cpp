@@ -107,8 +107,7 @@ std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::strin
   if (!options.empty()) arguments.push_back("{ " + join(options, ", ") + " }");
   const std::string in_line = fmt::format("{}({})", rewriter.helper("withStubs"), join(arguments, ", "));
   if (!place) return in_line;
-  const std::size_t width =
-      whole_lines(rewriter.file.text(), place.span()).size() + in_line.size() - place.span().size();
+  const std::size_t width = place.span().begin - whole_lines(rewriter.file.text(), place.span()).begin + in_line.size();
   if (place.line() == place.parent().line() && (contains(element, "\n") || width <= context.line_width)) return in_line;
   const std::string outer = rewriter.indentation_at(place), inner = outer + context.indent_unit;
   arguments.front() = trim(reindent(element, outer, inner));

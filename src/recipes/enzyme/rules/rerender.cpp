@@ -25,7 +25,10 @@ void set_attribute(Attributes& attributes, const std::string& name, const std::s
 bool can_repeat(const TestFile& file, const Node& element, const Node& place) {
   const auto is_visible = [&](const Node& name) {
     const Binding* binding = file.binding_of(name);
-    return binding == nullptr || element.holds(binding->name) || file.bindings().visible(name.text(), place) == binding;
+    const auto is_later = [&](const Node& assignment) { return assignment.span().begin > element.span().end; };
+    return binding == nullptr || element.holds(binding->name) ||
+           (file.bindings().visible(name.text(), place) == binding &&
+            std::ranges::none_of(binding->assignments, is_later));
   };
   return js::is_jsx(element) && js::calls_in(element).empty() && std::ranges::all_of(js::names_in(element), is_visible);
 }
@@ -95,6 +98,17 @@ Rewrite rerender_with_element(Rewriter& rewriter, const Access& access) {
     const std::string name(attribute.kind() == "jsx_attribute" ? attribute.named_children().front().text() : "");
     set_attribute(attributes, name, TRY(rewriter.print(attribute)));
   }
+  // An object or a function that is written out again would be a changed prop.
+  const auto is_made_anew = [&](const Node& attribute) {
+    const Nodes values =
+        attribute.kind() == "jsx_attribute" ? attribute.named_children().back().named_children() : Nodes();
+    const auto is_changed = [&](const Node& member) {
+      return js::key_of(member) == attribute.named_children().front().text();
+    };
+    return !values.empty() && js::is_one_of(values.front().kind(), {"object", "array", "arrow_function"}) &&
+           std::ranges::none_of(access[0].named_children(), is_changed);
+  };
+  if (std::ranges::any_of(js::opening_of(element).named_children(), is_made_anew)) return other_form();
   for (const auto& change : *changes) {
     if (change[0].kind() != "object" || change[1]) return other_form();
     for (const auto& member : change[0].named_children())

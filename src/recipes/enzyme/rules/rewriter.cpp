@@ -126,6 +126,9 @@ std::optional<Access> Rewriter::access_at(const Node& expression) const {
   if (is_callee || js::call_at(member) || member.kind() == "subscript_expression") return {};
   const Uses uses = uses_at(member);
   if (uses.empty() || js::is_one_of(uses.front()->member, {"mount", "expect"})) return {};
+  // A method that is passed on, and not called here, has no rule.
+  if (!call && uses.front()->member != "length" && !uses.front()->arguments.empty())
+    return Access{node, member.field("object"), "bind", {}, "", uses};
   if (uses.front()->member == "argument")
     return Access{node, call[std::stoul(uses.front()->arguments.at(0).text)], "argument", {}, "", uses};
   return Access{
@@ -173,11 +176,6 @@ std::string Rewriter::fresh_name(const std::string& stem, const Node& place) {
   std::string name = stem;
   for (int number = 2; is_taken(name); ++number) name = stem + std::to_string(number);
   return name;
-}
-
-std::string Rewriter::indentation_at(const Node& node) const {
-  return std::string(
-      indentation_of(file.source().text(whole_lines(file.text(), {node.span().begin, node.span().begin}))));
 }
 
 std::string Rewriter::helper(const std::string& name) {

@@ -99,7 +99,7 @@ class Rewriter {
   Rewrite hoist_value(const Node& expression, const std::string& stem);
 
   std::string fresh_name(const std::string& stem, const Node& place);
-  std::string indentation_at(const Node& node) const;
+  std::string indentation_at(const Node& node) const { return file.indentation_at(node); }
 
   // The name of an export of the helpers' module, which is then imported.
   std::string helper(const std::string& name);

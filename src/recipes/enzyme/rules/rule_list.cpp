@@ -21,6 +21,10 @@ struct Rule {
 constexpr std::string_view kSearches =
     "find findWhere filter filterWhere not exists closest parent parents children childAt argument";
 
+constexpr std::string_view kMembersWithArgument =
+    "find findWhere filter filterWhere not closest childAt at eq get simulate contains containsMatchingElement "
+    "matchesElement equals is hasClass attr map forEach reduce someWhere everyWhere setState renderProp";
+
 // For a call that selects nodes.
 constexpr auto kSelectionRules = std::to_array<Rule<Wanted>>({
     {"same nodes", "update hostNodes dive shallow render", select_same_nodes},
@@ -85,6 +89,8 @@ constexpr auto kAssertionRules = std::to_array<Rule<const Claim&>>({
 // Where no rule succeeds, the last reason counts, since the later rules are the more general.
 template <class Rules, class... Given>
 Rewrite first_success(const Rules& rules, Rewriter& rewriter, const Access& access, const Given&... given) {
+  const auto has_argument = [](const WrapperAccess& use) { return !use.arguments.empty(); };
+  if (has_word(kMembersWithArgument, access.name) && (!access[0] || !access.always(has_argument))) return other_form();
   Reason reason;
   for (const auto& rule : rules) {
     if (!has_word(rule.members, access.name)) continue;

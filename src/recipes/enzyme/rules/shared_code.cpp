@@ -100,7 +100,7 @@ std::string with_calls_in_cases(const RewriteContext& context, const std::string
   for (const auto& [index, statements] : calls) {
     const Node body = index < std::ssize(file.cases()) ? file.cases()[index].body() : Node();
     if (!body) continue;
-    const std::string outer(indentation_of(file.source().text(whole_lines(text, file.cases()[index].node().span()))));
+    const std::string outer = file.indentation_at(file.cases()[index].node());
     const std::string margin = "\n" + outer + context.indent_unit;
     const std::string lines = margin + join(statements, context.semicolon + margin) + context.semicolon;
     if (body.kind() == "statement_block") {

@@ -16,6 +16,15 @@ bool is_control(std::string_view name) {
   return is_one_of(name, {"instance", "output", "props", "setContext", "setProps"});
 }
 
+// Other things than a rendering have a `container` or an `unmount`, and may need their `this`.
+bool never_held_a_wrapper(const RewriteContext& context, const Binding& binding) {
+  return std::ranges::any_of(context.original.file.bindings().all(), [&](const Binding& old) {
+    const auto is_wrapper = [&](const Node& value) { return context.touches_wrappers(value); };
+    return old.declaration.text() == binding.declaration.text() && !old.values().empty() &&
+           std::ranges::none_of(old.values(), is_wrapper);
+  });
+}
+
 std::set<std::string> members_read_from(const Binding& binding) {
   if (!js::call_at(binding.initial()) || !binding.assignments.empty()) return {};
   std::set<std::string> members;
@@ -43,7 +52,7 @@ Edits without_aliases(const TestFile& file) {
 }
 
 // `const view = render(...)` with `view.container` becomes `const { container } = render(...)`.
-Edits destructured(const TestFile& file) {
+Edits destructured(const RewriteContext& context, const TestFile& file) {
   Edits edits;
   for (const auto& binding : file.bindings().all()) {
     const std::set<std::string> members = members_read_from(binding);
@@ -54,7 +63,7 @@ Edits destructured(const TestFile& file) {
     };
     // Skip cases still on Enzyme: a wrapper also has `unmount`, which would lose its `this` if destructured.
     const Case* test = members.empty() ? nullptr : file.case_around(binding.name.span());
-    if (members.empty() || (test != nullptr && file.uses_enzyme(*test)) ||
+    if (members.empty() || never_held_a_wrapper(context, binding) || (test != nullptr && file.uses_enzyme(*test)) ||
         std::ranges::any_of(file.bindings().all(), conflicts))
       continue;
     const Span declared{binding.name.span().begin, binding.initial().span().begin};
@@ -65,7 +74,7 @@ Edits destructured(const TestFile& file) {
 }
 
 // A render result that cannot be destructured is renamed from `wrapper` to `view`.
-Edits renamed(const TestFile& file) {
+Edits renamed(const RewriteContext& context, const TestFile& file) {
   Edits edits;
   for (const auto& binding : file.bindings().all()) {
     const auto uses_render_result = [](const Node& read) {
@@ -73,7 +82,7 @@ Edits renamed(const TestFile& file) {
     };
     const auto is_taken = [&](const Node& name) { return name.text() == "view"; };
     if (binding.name.text() != "wrapper" || binding.is_parameter || binding.reads.empty() ||
-        !std::ranges::all_of(binding.reads, uses_render_result))
+        never_held_a_wrapper(context, binding) || !std::ranges::all_of(binding.reads, uses_render_result))
       continue;
     const auto only_unmounts = [](const Node& read) { return js::property_of(read.parent()) == "unmount"; };
     const auto is_on_enzyme = [&](const Case& test) {
@@ -175,15 +184,16 @@ Edits with_single_queries(const TestFile& file, const std::string& original) {
   return edits;
 }
 
-std::string simplified(const TestFile& before, std::string text) {
+std::string simplified(const RewriteContext& context, std::string text) {
+  const TestFile& before = context.original.file;
   const auto edit = [&](const std::function<Edits(const TestFile&)>& step) {
     text = without_removed_lines(apply_edits(text, step(TestFile(before.path(), text, before.reader()))));
   };
   edit(made_async);
   edit([&](const TestFile& file) { return without_needless_syntax(file, before.text()); });
   edit([&](const TestFile& file) { return without_repeated_assertions(file, before.text()); });
-  edit(destructured);
-  edit(renamed);
+  edit([&](const TestFile& file) { return destructured(context, file); });
+  edit([&](const TestFile& file) { return renamed(context, file); });
   edit(without_aliases);
   return text;
 }

@@ -14,6 +14,6 @@ Edits without_needless_variables(const TestFile& file, const std::string& origin
 Edits with_single_queries(const TestFile& file, const std::string& original);
 
 // The steps that need the imports and the dead code to be settled.
-std::string simplified(const TestFile& before, std::string text);
+std::string simplified(const RewriteContext& context, std::string text);
 
 }  // namespace regreen::enzyme

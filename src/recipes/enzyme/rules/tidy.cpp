@@ -140,7 +140,7 @@ class Tidier {
                declarators.front() == binding.declaration) {
       edits.push_back({{statement.span().begin, value.span().begin}, ""});
       if (declarators.size() > 1) {
-        const std::string_view margin = indentation_of(file.source().text(whole_lines(file.text(), statement.span())));
+        const std::string margin = file.indentation_at(statement);
         edits.push_back({{value.span().end, declarators[1].span().begin},
                          fmt::format(";\n{}{} ", margin, statement.children().front().text())});
       }
@@ -194,7 +194,7 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
     text = with_preamble(context, text, of_types, helpers_path, Imports::merged);
   }
   for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
-  return simplified(before, text);
+  return simplified(context, text);
 }
 
 }  // namespace regreen::enzyme

@@ -1,6 +1,7 @@
 #include "base/regex.h"
 #include "recipes/enzyme/instrument_tests.h"
 #include "recipes/enzyme/rules/rule.h"
+#include "recipes/enzyme/snapshot_file.h"
 
 namespace regreen::enzyme {
 namespace {
@@ -46,8 +47,7 @@ Rewrite assert_dom_snapshot(Rewriter& rewriter, const Access& access, const Clai
       continue;
     }
     const std::string margin = rewriter.indentation_at(js::statement_around(access.node));
-    std::string literal = indent(text, margin + rewriter.context.indent_unit);
-    Regex(R"([\\`]|\$\{)").replace_all(literal, R"(\\\0)");
+    const std::string literal = escaped_for_template(indent(text, margin + rewriter.context.indent_unit));
     return expect_code(subject, true, fmt::format("toMatchInlineSnapshot(`\n{}\n{}`)", literal, margin));
   }
   return claim_about(rewriter, subject, claim);

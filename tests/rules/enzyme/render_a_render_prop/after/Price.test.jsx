@@ -9,3 +9,10 @@ it("converts", () => {
   render(<>{propsOf(screen.getByTestId("Rates")).children(2)}</>);
   expect(screen.getByRole("status")).toHaveTextContent(/^6$/);
 });
+
+it("converts again", () => {
+  render(withStubs(<Price euros={3} />, ["Rates"]));
+  const renderAt = (...args) => render(<>{propsOf(screen.getByTestId("Rates")).children(...args)}</>);
+  renderAt(3);
+  expect(screen.getByRole("status")).toHaveTextContent(/^9$/);
+});

@@ -4,6 +4,6 @@ import { screen } from "@testing-library/react";
 import { propsOf, renderComponent, withStubs } from "./componentHelpers";
 
 it("has a calm badge", () => {
-  renderComponent(withStubs(<Inbox />, ["Badge"], ["InboxBase"]), { context: { store: { unread: 4 } } });
+  renderComponent(withStubs(<Inbox />, ["Badge"], { opened: ["InboxBase"] }), { context: { store: { unread: 4 } } });
   expect(propsOf(screen.getByTestId("Badge"))).toEqual({ size: 4, tone: "calm" });
 });

@@ -1,0 +1,5 @@
+import React from "react";
+
+export default function Save({ onSave }) {
+  return <button onClick={onSave}>Save</button>;
+}
