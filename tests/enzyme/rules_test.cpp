@@ -91,6 +91,7 @@ it("ends with the last item", () => {
   const wrapper = mount(<List items={["Tea"]} onPick={() => {}} />);
   wrapper.setProps({ items: ["Tea", "Jam"] });
   expect(lastRow(wrapper).text()).toBe("Jam");
+  expect(wrapper.props().items).toHaveLength(2);
 });
 
 it("keys its items", () => {
@@ -103,6 +104,7 @@ it("keys its items", () => {
               AllOf(HasSubstr("import { keysOf } from \"../test/rows\";"), HasSubstr("getAllByRole(\"listitem\")"),
                     Not(HasSubstr("const keysOf"))));
   EXPECT_EQ(shop.read("test/rows.js"), helpers);
+  EXPECT_TRUE(shop.has("src/test.componentHelpers.js"));
   EXPECT_FALSE(shop.has("src/componentHelpers.js")) << "It would hide the project's own module.";
 }
 

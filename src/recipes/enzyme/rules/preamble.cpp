@@ -30,7 +30,7 @@ class Preamble {
   }
 
   std::string with(const Needs& needs) {
-    import_testing_library();
+    import_testing_library(needs_only_set_props(needs));
     for (const auto& [name, module, exported] : needs.imports) {
       if (is_declared(name)) continue;
       const Node place = module.starts_with('.') ? last_import_ : enzyme_import_;
@@ -53,8 +53,9 @@ class Preamble {
  private:
   bool is_declared(const std::string& name) const { return file_.bindings().visible(name, file_.root()) != nullptr; }
 
-  void import_testing_library() {
+  void import_testing_library(bool adds_a_rendering) {
     std::set<std::string, std::less<>> undeclared;
+    if (adds_a_rendering && !is_declared(context_.library("render"))) undeclared.insert(context_.library("render"));
     for (const auto& name : js::names_in(file_.root())) {
       if (file_.bindings().of(name) == nullptr) undeclared.emplace(name.text());
     }
@@ -106,10 +107,36 @@ class Preamble {
     add_after(place, text + context_.semicolon);
   }
 
+  // That alone is too little to give a project a new module.
+  bool needs_only_set_props(const Needs& needs) const {
+    static const Regex other_control(R"(\.(instance|props|output|setContext)\(|\bcontext\b)");
+    return needs.helpers == std::set<std::string>{"renderComponent"} && needs.spies.empty() && needs.mocks.empty() &&
+           !context_.is_typed && imports_ == Imports::merged && is_declared("React") &&
+           !context_.original.file.reader()(helpers_path_) && !other_control.search(file_.text());
+  }
+
+  void define_set_props() {
+    const std::string render = context_.library("render");
+    add_after(last_import_, fmt::format(R"(
+/** As `render`, with a `setProps` that keeps the other props. */
+function {0}(element, options) {{
+{2}const view = {1}(element, options){3}
+{2}let current = element{3}
+{2}const setProps = (props) => {{
+{2}{2}current = React.cloneElement(current, props){3}
+{2}{2}view.rerender(current){3}
+{2}}}{3}
+{2}return {{ ...view, setProps }}{3}
+}})",
+                                        context_.local_name_of_helper("renderComponent"), render, context_.indent_unit,
+                                        context_.semicolon));
+  }
+
   void add_helpers(const Needs& needs) {
     std::set<std::string> helpers = needs.helpers;
     if (!needs.spies.empty()) helpers.insert("spyOnComponent");
     if (helpers.empty()) return;
+    if (needs_only_set_props(needs)) return define_set_props();
     const std::string module = specifier_for(fs::path(helpers_path_).replace_extension(), file_.path());
     Strings names;
     for (const auto& name : helpers) {

@@ -1,8 +1,18 @@
 import React from "react";
-import { screen } from "@testing-library/react";
+import { render, screen } from "@testing-library/react";
 import "@testing-library/jest-dom";
 import Panel from "./Panel";
-import { renderComponent } from "./componentHelpers";
+
+/** As `render`, with a `setProps` that keeps the other props. */
+function renderComponent(element, options) {
+  const view = render(element, options);
+  let current = element;
+  const setProps = (props) => {
+    current = React.cloneElement(current, props);
+    view.rerender(current);
+  };
+  return { ...view, setProps };
+}
 
 const panel = (props) => renderComponent(<Panel {...props} />);
 
