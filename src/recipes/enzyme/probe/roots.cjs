@@ -120,8 +120,8 @@ class Roots {
   }
 
   /**
-   * Under `mount`, a selector also finds each component that passes a prop on to an element. Such a component stands for
-   * that element, and not for the outermost element that it renders.
+   * Under `mount`, a selector also finds each component that passes a prop on to an element. Such a component stands
+   * for that element, and not for the outermost element that it renders.
    * @param {Enzyme} found
    */
   narrow(found) {

@@ -74,6 +74,14 @@ Rewrite fire_event(Rewriter& rewriter, const Access& access, const std::string& 
   if (type.empty()) return cannot(Cause::event, "the DOM has no event {}", name);
   auto [init, spies] = TRY(parts_of_event(rewriter, type, js::unwrapped(given), value));
   const QueryMatches matches = matches_of(rewriter, access.uses, &WrapperAccess::receiver);
+  // An invented target often repeats the element's name, and setting that would hide a wrong name.
+  if (const auto own = matches[0].found.size() == 1 ? matches[0].first().attribute("name") : std::nullopt) {
+    const std::string name_member = fmt::format(R"(name: ['"]{}['"])", Regex::escape(*own));
+    const Regex repeated(fmt::format(R"({0},\s*|,\s*{0})", name_member));
+    for (auto& part : init) {
+      if (part.starts_with("target:")) repeated.replace_first(part, "");
+    }
+  }
   const std::string kind = matches[0].found.size() == 1 ? matches[0].first().attribute("type").value_or("") : "";
   if (type == "change" && is_one_of(kind, {"checkbox", "radio"})) {
     type = "click";

@@ -130,6 +130,45 @@ Edits without_repeated_assertions(const TestFile& file, const std::string& origi
   return edits;
 }
 
+// `Connect(WithStyles(Cart))` becomes `Cart`, unless another child has that name within it.
+std::string with_short_stub_names(const RewriteContext& context, std::string text) {
+  static const Regex wrapping(R"(^.*\(|\)+$)");
+  std::map<std::string, std::set<std::string>> by_short_name;
+  Strings opened;
+  for (const auto& plan : context.original.recording.stub_plans) {
+    append(opened, plan.opened);
+    for (const Strings* names : {&plan.children, &plan.opened}) {
+      for (const auto& name : *names) {
+        std::string inner = name;
+        wrapping.replace_all(inner, "");
+        by_short_name[inner].insert(name);
+      }
+    }
+  }
+  for (const auto& [inner, names] : by_short_name) {
+    const std::string& name = *names.begin();
+    if (names.size() > 1 || inner == "ForwardRef" || has(opened, name) || contains(context.original.file.text(), name))
+      continue;
+    for (const char quote : {'"', '\''}) text = replace_all(text, quote + name + quote, quote + inner + quote);
+  }
+  return text;
+}
+
+// simulate() was often awaited, although it never gave a promise.
+Edits without_needless_awaits(const TestFile& file, const std::string& original) {
+  Edits edits;
+  for (const auto& wait : js::all_of_kind(file.root(), "await_expression")) {
+    const Node awaited = wait.named_children().front();
+    const Node callback = js::function_around(wait);
+    // An earlier `await` lets promises settle before the statement after it.
+    const bool ends_act =
+        js::call_taking(callback).name == "act" && callback.field("body").named_children().back() == wait.parent();
+    if (ends_act && awaited.text().starts_with("fireEvent.") && !contains(original, wait.text()))
+      edits.push_back({{wait.span().begin, awaited.span().begin}, ""});
+  }
+  return edits;
+}
+
 Edits made_async(const TestFile& file) {
   std::set<std::size_t> starts;
   for (const auto& test : file.cases()) {
@@ -170,6 +209,14 @@ Edits with_single_queries(const TestFile& file, const std::string& original) {
   Edits edits;
   for (const auto& binding : file.bindings().all()) {
     const Call query = js::call_at(binding.initial());
+    const Expectation only =
+        binding.reads.size() == 1 ? expectation_with_subject(binding.reads.front()) : Expectation();
+    if (query.name.starts_with("queryAllBy") && !contains(original, query.node.text()) && only && !only.is_negated &&
+        only.matcher.name == "toHaveLength" && only.matcher[0].text() == "0") {
+      edits.push_back({query.callee.field("property").span(), replace_all(std::string(query.name), "AllBy", "By")});
+      edits.push_back(
+          {only.matcher.node.span(), fmt::format("expect({}).not.toBeInTheDocument()", binding.name.text())});
+    }
     if (!query.name.starts_with("getAllBy") || !binding.assignments.empty() || contains(original, query.node.text()) ||
         std::ranges::none_of(binding.reads, counts_one) ||
         !std::ranges::all_of(binding.reads, [&](const Node& read) { return counts_one(read) || takes_first(read); }))
@@ -194,8 +241,9 @@ std::string simplified(const RewriteContext& context, std::string text) {
   edit([&](const TestFile& file) { return without_repeated_assertions(file, before.text()); });
   edit([&](const TestFile& file) { return destructured(context, file); });
   edit([&](const TestFile& file) { return renamed(context, file); });
+  edit([&](const TestFile& file) { return without_needless_awaits(file, before.text()); });
   edit(without_aliases);
-  return text;
+  return with_short_stub_names(context, text);
 }
 
 }  // namespace regreen::enzyme

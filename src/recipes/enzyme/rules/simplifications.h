@@ -11,6 +11,7 @@ namespace regreen::enzyme {
 Edits without_needless_variables(const TestFile& file, const std::string& original);
 
 // `getAllBy` becomes `getBy` where the test asserts that there is one element, and reads only that element.
+// `queryAllBy` becomes `queryBy` where the test only asserts that there is no element.
 Edits with_single_queries(const TestFile& file, const std::string& original);
 
 // The steps that need the imports and the dead code to be settled.

@@ -36,9 +36,9 @@ const refFor = (element: any, own?: any) => (node: Element | null) => {
   if (own) Object.assign(own, { current: node });
 };
 
-// Shows the name of `element` as a test id, and its texts and numbers as attributes.
-function Stub({ element, children }: any) {
-  const attributes: any = { "data-testid": nameOf(element.type) };
+// Shows the texts and numbers among the props of `element` as attributes.
+function Stub({ element, testId, children }: any) {
+  const attributes: any = { "data-testid": testId };
   Object.keys(element.props).forEach((name) => {
     const value = element.props[name];
     const isShown = typeof value === "string" || typeof value === "number" || value === true;
@@ -65,7 +65,8 @@ function withOutput(type: any, change: (output: any, instance: any) => any): any
 }
 
 /**
- * `element`, with stubs in place of the children named in `stubs`. A stub renders only its own children.
+ * `element`, with stubs in place of the children named in `stubs`. A stub has that name as its test id, and renders
+ * only its own children. "Cart" also names Connect(Cart).
  * A child named in `options.opened` renders within its stub, and its children are replaced in the same way.
  * With `refs: false` the component's refs stay empty. `without` names lifecycle methods that are not to run.
  */
@@ -87,10 +88,11 @@ export function withStubs(element: React.ReactElement, stubs: string[], options:
       if (isClass(type)) without.forEach((method: string) => (types.get(type).prototype[method] = undefined));
       return createElement(types.get(type), props);
     }
-    const stub = { element: child, key: child.key === null ? undefined : child.key };
+    const listed = stubs.find((other) => name === other || name.replace(/^.*\(|\)+$/g, "") === other);
+    const stub = { element: child, testId: listed || name, key: child.key === null ? undefined : child.key };
     if (opened.includes(name) && isComponent(type)) return createElement(Stub, stub, replace(child, true));
     const children = replace([].concat(props.children));
-    if (stubs.includes(name))
+    if (listed)
       return createElement(Stub, stub, ...children.filter((item: any) => Array.isArray(item) || !isData(item)));
     if (name === "ContextConsumer") return cloneElement(child, {}, (value: any) => replace(props.children(value)));
     // A callback would be called again after each render if it were wrapped.
