@@ -66,6 +66,19 @@ describe('Cart', () => {
   EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("tag: 'u' in place of 'h2'")) << ran;
 }
 
+TEST(Parity, StatementsThatSetUpAGlobalKeepTheirOrder) {
+  const std::string set_up = R"(const session = {};
+global.Session = () => session;
+global.Session.isOpen = true;
+Object.defineProperty(global, 'store', { value: session, configurable: true });
+global.store.size = 0;
+)";
+  const Shop shop(FileTexts{{kButtonTest, with_enzyme(kOldAssertion) + set_up}});
+  shop.write(kButtonTest, with_testing_library("expect(button).toBeDisabled();") + set_up);
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+}
+
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
   const Shop shop(
       FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +

@@ -122,9 +122,19 @@ bool only_sets_up_imports(const TestFile& file, const Node& statement) {
   return statement.kind() == "expression_statement" && std::ranges::none_of(js::names_in(statement), is_own);
 }
 
+// The property that a statement sets: `Session` in `global.Session = ...` or in `Object.defineProperty(global, ...)`.
+std::string property_set_by(const Node& statement) {
+  if (statement.kind() != "expression_statement") return {};
+  const Node expression = statement.named_children().front();
+  if (expression.kind() == "assignment_expression") return js::property_of(expression.field("left"));
+  const Call call = js::call_at(expression);
+  return call.is("Object", "defineProperty") ? js::string_value(call[1]).value_or("") : "";
+}
+
 // Imports, module mocks and the declarations that they use cannot be repeated for each round.
 Nodes statements_to_run_once(const TestFile& file) {
   Nodes once;
+  Strings set_in_rounds;
   for (const auto& statement : file.root().named_children()) {
     const Call call =
         statement.kind() == "expression_statement" ? js::call_at(statement.named_children().front()) : Call();
@@ -134,10 +144,14 @@ Nodes statements_to_run_once(const TestFile& file) {
       return inner.is("", "require") && contains(inner[0].text(), "@testing-library/");
     };
     const bool is_declaration = statement.kind().ends_with("_declaration");
-    if (mocks || only_sets_up_imports(file, statement) ||
+    const bool needs_a_round =
+        std::ranges::any_of(set_in_rounds, [&](const auto& property) { return has_word(statement.text(), property); });
+    if (mocks || (only_sets_up_imports(file, statement) && !needs_a_round) ||
         is_one_of(statement.kind(), {"import_statement", "ambient_declaration"}) ||
         (is_declaration && std::ranges::any_of(js::calls_in(statement), loads_library))) {
       once.push_back(statement);
+    } else if (std::string property = property_set_by(statement); !property.empty()) {
+      set_in_rounds.push_back(std::move(property));
     }
   }
   for (std::size_t next = 0; next < once.size(); ++next) {
