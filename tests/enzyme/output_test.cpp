@@ -107,6 +107,39 @@ TEST(ProjectTools, ANewEslintErrorIsFoundOnItsLineUnlessTheCheckIsOff) {
   EXPECT_GT(unchecked.task()["figures"]["faults_caught"], 0);
 }
 
+TEST(ProjectTools, TestingLibrarysOwnLintRulesAreMetOrNamedAsTheCause) {
+  const std::string plugin = (source_folder() / "node_modules/eslint-plugin-testing-library").string();
+  const std::string rules = fmt::format(
+      R"({{ "tl/render-result-naming-convention": "error", "tl/no-container": "error" }}, plugins: {{ tl: require("{}") }})",
+      plugin);
+  const Shop shop({{"eslint.config.js", flat_config(rules)},
+                   {"src/Note.jsx", R"(import React from "react";
+export default class Note extends React.Component {
+  state = { isRead: false };
+  render = () => <div><i className={this.props.tone} /></div>;
+}
+)"},
+                   {"src/Note.test.jsx", R"(import React from "react";
+import { mount } from "enzyme";
+import Note from "./Note";
+
+const mountNote = () => mount(<Note tone="calm" />);
+
+it("starts unread", () => {
+  const tree = mountNote();
+  expect(tree.state("isRead")).toBe(false);
+});
+
+it("has a tone", () => {
+  expect(mount(<Note tone="calm" />).find("i").hasClass("calm")).toBe(true);
+});
+)"}});
+  install_tools(shop);
+  const Ran ran = shop.migrate({"src/Note.test.jsx", "--model", "none"});
+  EXPECT_THAT(shop.read("src/Note.test.jsx"), HasSubstr("expect(view.instance().state.isRead)")) << ran;
+  EXPECT_EQ(ran.json()["cases"]["causes"][0]["cause"], "a rule of the project's ESLint forbids the rewritten test");
+}
+
 TEST(ProjectTools, AnEslintThatCannotRunIsACaveatAndNoEvidence) {
   const Shop shop(badge_files({{"eslint.config.js", "require('no-such-plugin');\n"}}));
   install_tools(shop);

@@ -74,6 +74,37 @@ TEST(Rules, TheJudgeAcceptsRewrittenHooksAndHelpers) {
   EXPECT_FALSE(shop.passes("shared_before_all"));
 }
 
+TEST(Rules, CoverARenderFieldAMemoByItsNameAndASerializerOfTheFile) {
+  const Shop shop({{"src/Row.jsx", R"(import React from "react";
+const Row = ({ size }) => (size > 9 ? <hr /> : null);
+export default React.memo(Row);
+)"},
+                   {"src/List.jsx", R"(import React from "react";
+import Row from "./Row";
+export default class List extends React.Component {
+  render = () => <div className="list" onClick={this.props.onPick}><Row size={2} /></div>;
+}
+)"},
+                   {"src/List.test.jsx", R"(import React from "react";
+import { mount, shallow } from "enzyme";
+import { createSerializer } from "enzyme-to-json";
+import List from "./List";
+
+expect.addSnapshotSerializer(createSerializer({ mode: "deep" }));
+
+it("returns a div", () => {
+  expect(shallow(<List />).getElement().type).toBe("div");
+});
+
+it("sizes its row", () => {
+  expect(mount(<List />).find(`Memo(Row)`).prop("size")).toBe(2);
+});
+)"}});
+  const Ran ran = shop.migrate({"src/List.test.jsx", "--model", "none"});
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(shop.read("src/List.test.jsx"), Not(HasSubstr("enzyme")));
+}
+
 TEST(Rules, AHelperFromAnotherModuleIsCopiedOnlyForTheCasesThatMove) {
   const std::string helpers = R"(const rowsOf = (wrapper) => wrapper.find("li");
 export const lastRow = (wrapper) => rowsOf(wrapper).last();

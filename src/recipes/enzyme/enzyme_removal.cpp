@@ -42,7 +42,7 @@ Strings enzyme_packages_in(const std::string& manifest) {
 // The nearest package.json in `folder` or above that lists Enzyme. Empty if there is none.
 Result<std::string> manifest_with_enzyme(const Project& project, const FileOverlay& overlay, fs::path folder) {
   for (;; folder = folder.parent_path()) {
-    const std::string path = (folder / "package.json").lexically_normal();
+    std::string path = (folder / "package.json").lexically_normal();
     if (!enzyme_packages_in(TRY(project.read(path, overlay)).value_or("")).empty()) return path;
     if (folder.empty()) return "";
   }

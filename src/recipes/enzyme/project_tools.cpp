@@ -17,7 +17,7 @@ std::string_view trimmed_line(const std::vector<std::string_view>& lines, int li
 
 // Removes from `now` a problem for each problem of `old` that has the same key, and those from `old`.
 template <class Problem, class OldKey, class NewKey>
-void cancel_pairs(std::vector<Problem>& old, std::vector<Problem>& now, OldKey old_key, NewKey new_key) {
+void cancel_pairs(std::vector<Problem>& old, std::vector<Problem>& now, const OldKey& old_key, const NewKey& new_key) {
   std::vector<Problem> unpaired;
   for (const auto& problem : now) {
     const auto pair = std::ranges::find(old, new_key(problem), old_key);

@@ -229,6 +229,7 @@ std::string still_on_enzyme(const Case& test) { return fmt::format("'{}' still u
 bool configures_enzyme(const TestFile& file, const Node& statement) {
   if (statement.kind() != "expression_statement") return false;
   const Call call = js::call_at(statement.named_children().front());
+  if (call.is("expect", "addSnapshotSerializer")) return file.uses_enzyme(call.node);
   return call.name == "configure" && (file.comes_from_enzyme(call.callee) || contains(call.callee.text(), "enzyme"));
 }
 

@@ -66,6 +66,7 @@ class TestFile {
   std::string fingerprint(const Case& test) const;
 
   bool uses_enzyme(const Case& test) const;
+  bool uses_enzyme(const Node& code) const { return touches_enzyme(with_declarations({code})); }
 
   // Whether a name, or `Enzyme.name`, is imported from Enzyme or from a helper module that uses Enzyme.
   bool comes_from_enzyme(const Node& expression) const;
@@ -105,7 +106,7 @@ bool is_test_support(std::string_view path, std::string_view text);
 // The message for a case that has not been migrated.
 std::string still_on_enzyme(const Case& test);
 
-// `Enzyme.configure(...)` as a statement.
+// `Enzyme.configure(...)`, or the registration of Enzyme's snapshot serializer, as a statement.
 bool configures_enzyme(const TestFile& file, const Node& statement);
 
 // Whether Enzyme's wrappers have a method or a field of this name.

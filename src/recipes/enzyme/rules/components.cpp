@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/regex.h"
 #include "recipes/enzyme/rules/rule.h"
 #include "recipes/enzyme/rules/statements.h"
 
@@ -38,7 +39,8 @@ Rewrite spied_component(Rewriter& rewriter, const Access& access, const TreeNode
   const Binding* binding = rewriter.file.binding_of(names.empty() ? Node() : names.front());
   const bool is_imported =
       binding != nullptr && binding->scope == rewriter.file.root() && js::calls_in(searched).empty();
-  const std::string name = is_imported ? std::string(searched.text()) : node.name;
+  std::string name = is_imported ? std::string(searched.text()) : node.name;
+  Regex(R"(^(?:Memo|ForwardRef)\((\w+)\)$)").replace_first(name, R"(\1)");
   const auto import = js::is_identifier(name) ? rewriter.context.import_of(name) : std::nullopt;
   if (!is_imported && !import) return cannot(Cause::not_in_dom, "it looks into {}, which it cannot import", name);
   if (!is_imported) rewriter.needs.imports.insert(*import);

@@ -31,6 +31,7 @@ class Converter {
 
     silence_effects(rewrite);
     rewrite.needs.has_loose_types = !moving_.empty() && moving_.begin()->second.has_loose_types;
+    rewrite.needs.renames_views = !moving_.empty() && moving_.begin()->second.renames_views;
     result_.mocking = rewrite.mocking;
     result_.snapshots = rewrite.needs.snapshots;
     result_.rules = rewrite.needs.rules;

@@ -22,19 +22,23 @@ Reason reason_in(const Finding& objection) {
   if (objection.check == "ledger" && !objection.detail.empty())
     return {Cause::rewrite_fails,
             "its rewritten form fails with " + clipped(trim(lines_of(objection.detail).front()), 120)};
-  return {is_about_style(objection) ? Cause::rewrite_is_rejected : Cause::rewrite_is_weaker,
-          "its rewritten form was rejected: " + objection.message.substr(0, objection.message.find(". "))};
+  const Cause cause = objection.check == "eslint" ? Cause::rewrite_fails_lint
+                      : is_about_style(objection) ? Cause::rewrite_is_rejected
+                                                  : Cause::rewrite_is_weaker;
+  return {cause, "its rewritten form was rejected: " + objection.message.substr(0, objection.message.find(". "))};
 }
 
 // More selectors would not please a linter, and more assertions would not mend a failure.
 QueryStrategy last_strategy_against(Cause cause) {
-  if (cause == Cause::rewrite_is_rejected) return QueryStrategy::cautious;
+  if (cause == Cause::rewrite_fails_lint || cause == Cause::rewrite_is_rejected) return QueryStrategy::cautious;
   return cause == Cause::rewrite_is_weaker ? QueryStrategy::counted : QueryStrategy::literal;
 }
 
 // The setting to try for all cases first, or null.
 bool CaseStrategy::* remedy_for_whole_file(const Finding& objection) {
   if (objection.check == "eslint" && contains(objection.message, "jsdoc")) return &CaseStrategy::documents_set_up;
+  if (objection.check == "eslint" && contains(objection.message, "render-result-naming"))
+    return &CaseStrategy::renames_views;
   static const Regex guessed_type("RenderResult|ComponentView|HTMLElement");
   return objection.check == "tsc" && guessed_type.search(objection.message + objection.detail)
              ? &CaseStrategy::has_loose_types

@@ -26,6 +26,8 @@ std::string_view text_of(Cause cause) {
       return "the rewritten test fails";
     case Cause::rewrite_is_weaker:
       return "the rewritten test is weaker";
+    case Cause::rewrite_fails_lint:
+      return "a rule of the project's ESLint forbids the rewritten test";
     case Cause::rewrite_is_rejected:
       break;
   }

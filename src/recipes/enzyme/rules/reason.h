@@ -19,6 +19,7 @@ enum class Cause {
   event,
   rewrite_fails,
   rewrite_is_weaker,
+  rewrite_fails_lint,
   rewrite_is_rejected,
 };
 

@@ -105,7 +105,7 @@ std::string with_stubs_if_planned(Rewriter& rewriter, int site, const std::strin
   if (stubs.empty() && options.empty() && !renderings.observed.contains(site)) return element;
   Strings arguments = {element, array_of_strings(context, stubs)};
   if (!options.empty()) arguments.push_back("{ " + join(options, ", ") + " }");
-  const std::string in_line = fmt::format("{}({})", rewriter.helper("withStubs"), join(arguments, ", "));
+  std::string in_line = fmt::format("{}({})", rewriter.helper("withStubs"), join(arguments, ", "));
   if (!place) return in_line;
   const std::size_t width = place.span().begin - whole_lines(rewriter.file.text(), place.span()).begin + in_line.size();
   if (place.line() == place.parent().line() && (contains(element, "\n") || width <= context.line_width)) return in_line;
@@ -238,7 +238,7 @@ Rewrite view_of(Rewriter& rewriter, const Node& root) {
   if (!access)
     return has_effects(root) ? rewriter.hoist_value(js::unwrapped(root), "view") : rewriter.print(js::unwrapped(root));
   if (!access->is_on_root()) return cannot(Cause::no_rule, "no rule covers {}() on a selection", access->name);
-  const std::string view = TRY(view_of(rewriter, access->object));
+  std::string view = TRY(view_of(rewriter, access->object));
   if (is_action(access->name)) TRY(rewriter.hoist(access->node, [&] { return action(rewriter, *access); }));
   return view;
 }

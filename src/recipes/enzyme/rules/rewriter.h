@@ -38,6 +38,7 @@ struct Needs {
   std::map<std::string, std::string> snapshots;
   Strings before_each;  // statements for a hook at the top of the file
   bool has_loose_types = false;
+  bool renames_views = false;
   Renderings renderings;
   // A kept selection need not have a query, as long as nothing reads it. These hold the ids of SelectionGroups.
   std::set<int> groups_read;

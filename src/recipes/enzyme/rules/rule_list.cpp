@@ -139,7 +139,7 @@ Rewrite value_of_access(Rewriter& rewriter, const Access& access) {
 
 Rewrite assertion_about(Rewriter& rewriter, const Access& access, const Claim& claim) {
   TRY(check_rendered(access));
-  const Rewrite whole = claim.is_chai ? other_form() : first_success(kAssertionRules, rewriter, access, claim);
+  Rewrite whole = claim.is_chai ? other_form() : first_success(kAssertionRules, rewriter, access, claim);
   if (whole) return whole;
   const bool is_of_wrapper = access.name == "expect" || access.name == "debug";
   const Rewrite value = is_of_wrapper ? cannot(Cause::no_rule, "no rule covers {} on a wrapper", claim.matcher)

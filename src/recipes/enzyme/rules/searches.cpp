@@ -72,7 +72,7 @@ QueryMatches with_samples(const Rewriter& rewriter, QueryMatches matches) {
 }
 
 tl::expected<QueryMatches, Reason> found_by(const Rewriter& rewriter, const Access& access, Wanted wanted) {
-  const QueryMatches matches = matches_of(rewriter, access.uses, &WrapperAccess::selected);
+  QueryMatches matches = matches_of(rewriter, access.uses, &WrapperAccess::selected);
   const auto renders_nothing = [](const TreeNode& node) { return node.elements.empty(); };
   const std::string what = excerpt(access[0] ? access[0].text() : access.node.text(), 60);
   if (!access.always([&](const WrapperAccess& use) { return std::ranges::none_of(use.selected, renders_nothing); }))

@@ -62,7 +62,7 @@ Rewrite kept_elements(Rewriter& rewriter, const Access& access, const QueryMatch
                   excerpt(access.object.text(), 60));
   const SelectionGroup group = rewriter.context.uses.group_made_at(access.uses.front()->made_at);
   rewriter.needs.groups_read.insert(group.id);
-  const std::string text = TRY(rewriter.print(access.object));
+  std::string text = TRY(rewriter.print(access.object));
   const Shape given = group.wanted.shape;
   if (given != Shape::list)
     return given == wanted || wanted == Shape::optional ? text : in_shape(rewriter, text, wanted);

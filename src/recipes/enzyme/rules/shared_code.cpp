@@ -102,7 +102,8 @@ std::string with_calls_in_cases(const RewriteContext& context, const std::string
     if (!body) continue;
     const std::string outer = file.indentation_at(file.cases()[index].node());
     const std::string margin = "\n" + outer + context.indent_unit;
-    const std::string lines = margin + join(statements, context.semicolon + margin) + context.semicolon;
+    const std::string lines =
+        fmt::format("{}{}{}", margin, join(statements, context.semicolon + margin), context.semicolon);
     if (body.kind() == "statement_block") {
       edits.push_back({{body.span().begin + 1, body.span().begin + 1}, lines});
     } else {

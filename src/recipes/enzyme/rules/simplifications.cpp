@@ -149,7 +149,7 @@ std::string with_short_stub_names(const RewriteContext& context, std::string tex
     const std::string& name = *names.begin();
     if (names.size() > 1 || inner == "ForwardRef" || has(opened, name) || contains(context.original.file.text(), name))
       continue;
-    for (const char quote : {'"', '\''}) text = replace_all(text, quote + name + quote, quote + inner + quote);
+    for (const char quote : {'"', '\''}) text = replace_all(text, js::quoted(name, quote), js::quoted(inner, quote));
   }
   return text;
 }
@@ -227,6 +227,34 @@ Edits with_single_queries(const TestFile& file, const std::string& original) {
                                         : Edit{expectation_with_subject(read).matcher.node.span(),
                                                fmt::format("expect({}).toBeInTheDocument()", read.text())});
     }
+  }
+  return edits;
+}
+
+Edits with_views_renamed(const RewriteContext& context, const TestFile& file) {
+  const auto holds_root = [&](const Node& read) {
+    const WrapperAccess* use = context.uses.first_on(read);
+    return use != nullptr && use->is_root;
+  };
+  std::set<std::string_view> names_of_roots;
+  for (const auto& binding : context.original.file.bindings().all()) {
+    if (std::ranges::any_of(binding.reads, holds_root)) names_of_roots.insert(binding.name.text());
+  }
+  Nodes taken;
+  for (const auto& binding : file.bindings().all()) {
+    if (binding.name.text() == "view") taken.push_back(binding.scope);
+  }
+  Edits edits;
+  for (const auto& binding : file.bindings().all()) {
+    const auto overlaps = [&](const Node& scope) { return scope.holds(binding.scope) || binding.scope.holds(scope); };
+    const auto is_plain = [](const Node& read) { return read.kind() == "identifier"; };
+    if (!names_of_roots.contains(binding.name.text()) || !binding.initial() || !binding.assignments.empty() ||
+        file.uses_enzyme(binding.initial()) || std::ranges::any_of(taken, overlaps) ||
+        !std::ranges::all_of(binding.reads, is_plain))
+      continue;
+    taken.push_back(binding.scope);
+    edits.push_back({binding.name.span(), "view"});
+    for (const auto& read : binding.reads) edits.push_back({read.span(), "view"});
   }
   return edits;
 }

@@ -14,6 +14,9 @@ Edits without_needless_variables(const TestFile& file, const std::string& origin
 // `queryAllBy` becomes `queryBy` where the test only asserts that there is no element.
 Edits with_single_queries(const TestFile& file, const std::string& original);
 
+// `const tree = render(...)` becomes `const view = render(...)`, which eslint-plugin-testing-library may demand.
+Edits with_views_renamed(const RewriteContext& context, const TestFile& file);
+
 // The steps that need the imports and the dead code to be settled.
 std::string simplified(const RewriteContext& context, std::string text);
 

@@ -194,6 +194,7 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
     text = with_preamble(context, text, of_types, helpers_path, Imports::merged);
   }
   for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
+  if (needs.renames_views) edit([&](const TestFile& file) { return with_views_renamed(context, file); });
   return simplified(context, text);
 }
 

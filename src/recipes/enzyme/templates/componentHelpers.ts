@@ -53,8 +53,11 @@ function Stub({ element, testId, children }: any) {
 function withOutput(type: any, change: (output: any, instance: any) => any): any {
   if (isClass(type)) {
     return class extends type {
-      render() {
-        return change(super.render(), this);
+      // `render` may be a field, which would hide a method of this class.
+      constructor(...given: any[]) {
+        super(...given);
+        const { render: renderInstance } = this;
+        this.render = () => change(renderInstance.call(this), this);
       }
     };
   }
@@ -151,7 +154,10 @@ export function treeOf(node: any): any {
 }
 
 /** As `render`, with access to the component. `options.context` is a legacy context. */
-export function renderComponent(element: React.ReactElement, options: any = {}) {
+export function renderComponent(
+  element: React.ReactElement,
+  options: { wrapper?: React.ComponentType<any>; [name: string]: any } = {},
+) {
   const ref = React.createRef<any>();
   let current: any = isClass(element.type) ? cloneElement(element, { ref }) : element;
   let { context } = options;
