@@ -140,6 +140,23 @@ it("has a tone", () => {
   EXPECT_EQ(ran.json()["cases"]["causes"][0]["cause"], "a rule of the project's ESLint forbids the rewritten test");
 }
 
+TEST(ProjectTools, AnItemIsDestructuredWhereEslintPrefersThat) {
+  const Shop shop({{"eslint.config.js", flat_config(R"({ "prefer-destructuring": "error" })")},
+                   {"src/Pair.test.jsx", R"(import React from "react";
+import { mount } from "enzyme";
+
+const Pair = () => <p><i className="a" /><i className="b" /></p>;
+
+it("marks the second", () => {
+  const second = mount(<Pair />).find("i").at(1);
+  expect(second.hasClass("b")).toBe(true);
+});
+)"}});
+  install_tools(shop);
+  const Ran ran = shop.migrate({"src/Pair.test.jsx", "--model", "none"});
+  EXPECT_THAT(shop.read("src/Pair.test.jsx"), HasSubstr("const [, second] = ")) << ran;
+}
+
 TEST(ProjectTools, AnEslintThatCannotRunIsACaveatAndNoEvidence) {
   const Shop shop(badge_files({{"eslint.config.js", "require('no-such-plugin');\n"}}));
   install_tools(shop);

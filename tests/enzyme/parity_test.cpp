@@ -79,6 +79,20 @@ global.store.size = 0;
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
 }
 
+TEST(Parity, WhatAFileSetsUpAsItIsDeclaredMakesNoTestCountAsFailingBefore) {
+  const std::string head = "import { hook, holder, list } from './state';\nconst own = {};\n";
+  for (const auto& [set_up, read] : std::map<std::string, std::string>{{"hook.mockReturnValue(own);", "hook()"},
+                                                                       {"holder.value = own;", "holder.value"},
+                                                                       {"list.unshift(own);", "list[0]"}}) {
+    const std::string start = fmt::format("{}{}\n", head, set_up), check = fmt::format("expect({}).toBe(own);", read);
+    const Shop shop({{"src/state.js", "export const hook = jest.fn(), holder = {}, list = [];\n"},
+                     {kButtonTest, start + with_enzyme(check + kOldAssertion)}});
+    shop.write(kButtonTest, start + with_testing_library(check + "expect(button).toBeInTheDocument();"));
+    const Ran ran = shop.verify(kButtonTest);
+    EXPECT_EQ(ran.outcome(), "rejected by parity") << set_up << ran;
+  }
+}
+
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
   const Shop shop(
       FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +

@@ -105,6 +105,50 @@ it("sizes its row", () => {
   EXPECT_THAT(shop.read("src/List.test.jsx"), Not(HasSubstr("enzyme")));
 }
 
+const std::string kBox = R"(import React from "react";
+export default ({ error }) => <div><h1>Title</h1>{error && <p>{error}</p>}</div>;
+)";
+
+const std::string kBoxTest = R"(import React from "react";
+import { shallow } from "enzyme";
+import Box from "./Box";
+
+let box;
+beforeEach(() => {
+  box = shallow(<Box error="bad" />);
+});
+const testTitle = () => {
+  it("has a title", () => {
+    expect(box.find("h1").text()).toBe("Title");
+  });
+};
+describe("without an error", () => {
+  beforeEach(() => {
+    box = shallow(<Box />);
+  });
+  testTitle();
+  it("has no alert", () => {
+    expect(box.find("p").exists()).toBe(false);
+  });
+  // more
+});
+describe("with an error", () => {
+  testTitle();
+});
+)";
+
+TEST(Rules, ACaseThatAFunctionDeclaresKeepsTheHooksOfEachGroupThatCallsIt) {
+  const std::string stays = "it('stays', () => { expect(box.find('h1').getElements()).toHaveLength(1); });";
+  const Shop shop({{"src/Box.jsx", kBox},
+                   {"src/whole.test.jsx", kBoxTest},
+                   {"src/part.test.jsx", replace_all(kBoxTest, "// more", stays)}});
+  const Ran ran = shop.migrate({"src/whole.test.jsx", "src/part.test.jsx", "--model", "none"});
+  EXPECT_THAT(shop.read("src/whole.test.jsx"), Not(HasSubstr("enzyme"))) << ran;
+  shop.write("src/Box.jsx", replace_all(kBox, ">Title<", ">{error ? 'Title' : 'Other'}<"));
+  EXPECT_FALSE(shop.passes("whole.test"));
+  EXPECT_FALSE(shop.passes("part.test"));
+}
+
 TEST(Rules, AHelperFromAnotherModuleIsCopiedOnlyForTheCasesThatMove) {
   const std::string helpers = R"(const rowsOf = (wrapper) => wrapper.find("li");
 export const lastRow = (wrapper) => rowsOf(wrapper).last();

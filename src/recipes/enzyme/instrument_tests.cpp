@@ -34,6 +34,11 @@ class TestInstrumenter {
 
   std::optional<std::string> replace(const Node& node) const {
     if (node.kind() == "member_expression") return instrumented_member(node);
+    if (const Node target = member_assigned_by(node); target && file_.case_around(node.span()) == nullptr) {
+      return fmt::format("{}; process.regreen.assigned({}, '{}');", print_children(node), target.field("object").text(),
+                         js::property_of(target));
+    }
+
     if (may_update(node)) {
       const int site = site_of(node);
       return fmt::format("process.regreen.before({0}); {1}; process.regreen.after({0});", site, print_children(node));
@@ -47,6 +52,19 @@ class TestInstrumenter {
     if (!is_imported && (!file_.comes_from_enzyme(call.callee) || call.name == "configure")) return {};
     return fmt::format("process.regreen.imported({}, {}){}", site_of(call.callee), call.callee.text(),
                        print_children(node.field("arguments")));
+  }
+
+  // The `a.b.c` of the statement `a.b.c = value`.
+  static Node member_assigned_by(const Node& statement) {
+    static const Regex path(R"([\w$]+(\.[\w$]+)+)");
+    if (statement.kind() != "expression_statement" ||
+        !is_one_of(statement.parent().kind(), {"statement_block", "program"}))
+      return {};
+    const Node expression = statement.named_children().front(), target = expression.field("left");
+    return expression.kind() == "assignment_expression" && path.matches(target.text()) &&
+                   !target.text().starts_with("super.")
+               ? target
+               : Node();
   }
 
   // A statement that calls something, and does not wait.
@@ -76,9 +94,14 @@ class TestInstrumenter {
     const bool is_left_alone = is_one_of(object.kind(), {"super", "import"}) || contains(object.text(), "?.") ||
                                is_one_of(parent, {"new_expression", "type_query"}) ||
                                (parent.starts_with("jsx_") && parent != "jsx_expression");
-    if (is_left_alone || !is_wrapper_member(js::property_of(member))) return {};
-    return fmt::format("process.regreen.on({}, {}){}", site_of(member), print(object),
-                       member.text().substr(object.span().end - member.span().begin));
+    if (is_left_alone) return {};
+    const std::string name = js::property_of(member);
+    const std::string_view rest = member.text().substr(object.span().end - member.span().begin);
+    if (is_one_of(name, {"mockImplementation", "mockReturnValue", "mockResolvedValue", "mockRejectedValue"}) &&
+        js::call_at(member.parent()).callee == member)
+      return fmt::format("process.regreen.mock({}){}", print(object), rest);
+    if (!is_wrapper_member(name)) return {};
+    return fmt::format("process.regreen.on({}, {}){}", site_of(member), print(object), rest);
   }
 
   std::optional<std::string> guarded(const Call& call) const {

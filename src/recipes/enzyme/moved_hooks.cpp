@@ -18,7 +18,11 @@ class RunOrder {
     add_case(test);
     for (const auto& part : file.code_of(test)) {
       if (part.kind() == "import_statement") continue;
-      if (std::ranges::find(described_, part) == described_.end()) rest_.insert(canonical(part));
+      if (std::ranges::find(described_, part) == described_.end()) {
+        rest_.insert(canonical(part));
+        // The hook of a group that calls the function with this case runs between those steps.
+        if (part.text().starts_with("beforeEach")) rest_.insert(canonical(test.node()));
+      }
       for (const auto& name : js::names_in(part)) {
         const Binding* binding = file.binding_of(name);
         if (binding != nullptr && binding->declaration.kind() == "import_statement")

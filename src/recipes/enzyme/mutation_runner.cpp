@@ -32,9 +32,8 @@ RunRequest whole_file(const TestFile& file, std::string watch) {
 }
 
 Result<RunResult> MutationRunner::record(const FileVersion& version) {
-  const std::vector rounds = {whole_file(version.file, "coverage"), whole_file(version.file, "enzyme")};
   add_imported_sources(version);
-  RunResult result = TRY(run(version, rounds));
+  RunResult result = TRY(run_and_record(version));
 
   // A test that fails only on an instrumented copy must not count as failing before the change.
   Strings untried;
@@ -43,7 +42,7 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
                          [&](auto& path) { return schemata_.is_enabled(path); });
   if (!untried.empty()) {
     schemata_.set_enabled(untried, false);
-    auto plain = run(version, rounds);
+    auto plain = run_and_record(version);
     schemata_.set_enabled(untried, true);
     if (plain && plain->error.empty() && result.error.empty() &&
         count_in_first_round(*plain, Outcome::passed) <= count_in_first_round(result, Outcome::passed))
@@ -68,6 +67,29 @@ Result<RunResult> MutationRunner::record(const FileVersion& version) {
     return tl::unexpected(enabled.error());
   }
   return result;
+}
+
+// Rounds share modules and globals. So a failure is checked in a run of its own, and a snapshot, which must hold what
+// a first run gives, is recorded in a run of its own.
+Result<RunResult> MutationRunner::run_and_record(const FileVersion& version) {
+  const RunRequest plain = whole_file(version.file, "coverage"), recorded = whole_file(version.file, "enzyme");
+  RunResult result = TRY(run(version, {plain, recorded}));
+  if (count_in_first_round(result, Outcome::failed) > 0) {
+    RunResult alone = TRY(run(version, {plain}));
+    if (count_in_first_round(alone, Outcome::passed) > count_in_first_round(result, Outcome::passed)) {
+      disturbed_by_rounds_.insert(version.file.path());
+      result.tests = std::move(alone.tests);
+      result.assertions = std::move(alone.assertions);
+      result.coverage = std::move(alone.coverage);
+    }
+  }
+  if (result.snapshot_candidates.empty()) return result;
+  RunResult alone = TRY(run(version, {recorded}));
+  if (!alone.error.empty()) return result;
+  alone.tests = std::move(result.tests);
+  alone.assertions = std::move(result.assertions);
+  alone.coverage = std::move(result.coverage);
+  return alone;
 }
 
 // Instruments the sources that the test file reaches by relative imports, so that its first run already gives their

@@ -24,10 +24,14 @@ class MutationRunner {
 
   Result<RunResult> run(const FileVersion& version, const std::vector<RunRequest>& rounds);
 
+  // False if record() has seen a test of the file fail only because a later round was declared.
+  bool can_share_a_run(const TestFile& file) const { return !disturbed_by_rounds_.contains(file.path()); }
+
   const MutantSchemata& schemata() const { return schemata_; }
   WarmJest& jest() { return jest_; }
 
  private:
+  Result<RunResult> run_and_record(const FileVersion& version);
   void add_imported_sources(const FileVersion& version);
   Result<> refresh(const FileOverlay& base);
   Result<> enable_passing_copies(const FileVersion& version, const Strings& paths, RunResult& recording);
@@ -35,6 +39,7 @@ class MutationRunner {
   const Project& project_;
   WarmJest jest_;
   MutantSchemata schemata_;
+  std::set<std::string> disturbed_by_rounds_;
   std::set<std::string> examined_;  // the paths that add_imported_sources has looked at
 };
 

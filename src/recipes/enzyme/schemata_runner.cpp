@@ -64,7 +64,7 @@ Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
 // Runs the plan in one request, and adds to `matrix` each case that then passes a control run. Returns whether Jest
 // crashed or timed out.
 Result<bool> SchemataRunner::run_together(const MutantPlan& plan, bool with_earlier_cases, KillMatrix& matrix) {
-  if (plan.empty()) return false;
+  if (plan.empty() || !runner_.can_share_a_run(version_.file)) return false;
   std::vector<RunRequest> rounds;
   for (const auto& [group, mutants] : plan) {
     const auto index = static_cast<int>(group);

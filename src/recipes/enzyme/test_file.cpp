@@ -74,8 +74,10 @@ std::vector<Expectation> expectations_in(const Node& top) {
 TestFile::TestFile(std::string path, std::string text, Reader read)
     : source_(std::move(path), std::move(text)), bindings_(source_.root()), read_(std::move(read)) {
   find_cases();
+  Nodes places;
+  for (const auto& test : cases_) append(places, places_of(test));
   for (const auto& test : cases_) {
-    Nodes code = with_declarations(set_up_of(test));
+    Nodes code = with_declarations(set_up_of(test, places));
     // A case that reads what only other cases assign depends on those assignments.
     for (const auto& name : js::names_in(test.node())) {
       const Binding* binding = bindings_.of(name);
@@ -115,17 +117,34 @@ const Case* TestFile::case_around(Span span) const {
   return found != cases_.end() ? &*found : nullptr;
 }
 
-Nodes TestFile::set_up_of(const Case& test) const {
+// The case itself, and each use of a named function that declares the case or leads to such a function.
+Nodes TestFile::places_of(const Case& test) const {
+  Nodes places = {test.node()};
+  for (std::size_t next = 0; next < places.size(); ++next) {
+    for (Node function = js::function_around(places[next]); function; function = js::function_around(function)) {
+      const Node named = function.field("name") ? function : js::with_wrappers(function).parent();
+      const Binding* binding = bindings_.of(named.field("name"));
+      for (const auto& read : binding != nullptr ? binding->reads : Nodes()) {
+        if (std::ranges::find(places, read) == places.end()) places.push_back(read);
+      }
+    }
+  }
+  return places;
+}
+
+Nodes TestFile::set_up_of(const Case& test, const Nodes& places_of_all) const {
   Nodes code = {test.node()};
-  for (Node block = test.node().parent(); block; block = block.parent()) {
-    if (!is_one_of(block.kind(), {"statement_block", "program"})) continue;
-    for (const auto& statement : block.named_children()) {
-      const auto is_inside = [&](const Case& other) { return statement.holds(other.node()); };
-      const auto is_group = [&](const Call& group) { return statement.holds(group.node); };
-      if (!is_one_of(statement.kind(), {"expression_statement", "if_statement"}) ||
-          std::ranges::any_of(cases_, is_inside))
-        continue;
-      if (std::ranges::none_of(groups_, is_group) && !configures_enzyme(*this, statement)) code.push_back(statement);
+  for (const auto& place : places_of(test)) {
+    if (const Call call = js::call_at(place.parent()); call.callee == place) append(code, call.arguments);
+    for (Node block = place.parent(); block; block = block.parent()) {
+      if (!is_one_of(block.kind(), {"statement_block", "program"})) continue;
+      for (const auto& statement : block.named_children()) {
+        const auto is_inside = [&](const Node& other) { return statement.holds(other); };
+        if (is_one_of(statement.kind(), {"expression_statement", "if_statement"}) &&
+            std::ranges::none_of(places_of_all, is_inside) && std::ranges::none_of(groups_, is_inside, &Call::node) &&
+            !configures_enzyme(*this, statement) && std::ranges::find(code, statement) == code.end())
+          code.push_back(statement);
+      }
     }
   }
   return code;

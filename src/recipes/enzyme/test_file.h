@@ -83,7 +83,8 @@ class TestFile {
 
  private:
   void find_cases();
-  Nodes set_up_of(const Case& test) const;
+  Nodes places_of(const Case& test) const;
+  Nodes set_up_of(const Case& test, const Nodes& places_of_all) const;
   Nodes with_declarations(Nodes code) const;
   bool touches_enzyme(const Nodes& code) const;
 

@@ -4,6 +4,7 @@
 
 const { Mutants, cpuMilliseconds } = require("./mutants.cjs");
 const { Cleanup } = require("./cleanup.cjs");
+const { DeclaredState } = require("./declared_state.cjs");
 const { withIdleLimit } = require("./idle_limit.cjs");
 const { Recorder } = require("./recorder.cjs");
 const { JestSnapshots } = require("./jest_snapshots.cjs");
@@ -45,6 +46,7 @@ class TestFileRun {
   #round;
   #index = OUTSIDE_ANY_CASE;
   #mutants = new Mutants();
+  #declared = new DeclaredState();
   /** @type {Recorder | undefined} */
   #recorder;
   #hasJestDom = false;
@@ -68,6 +70,7 @@ class TestFileRun {
     const recorder = () => (recording() ? this.#recorder : undefined);
     return {
       ...this.#mutants.hooks(),
+      ...this.#declared.hooks(),
       /** @param {Sandbox} sandbox @param {() => void} body */
       rounds: (sandbox, body) => withoutStackTraces(() => this.#declare(sandbox, body)),
       /** @param {number} first @param {number} last */
@@ -117,12 +120,14 @@ class TestFileRun {
           this.#mutants.deadline = hasControlRounds ? start + MIN_ROUND_CPU_MS + 2 * usualCpu : Infinity;
           cleanup.saveState();
           snapshots.startOver();
+          setDeclaredState();
           this.#enter(round);
         });
         beforeEach(() => this.#enterCase(Number(CASE.exec(expect.getState().currentTestName)?.[1] ?? -1)));
         this.#enter(round);
-        if (round.mutant) this.#declareWithMutant(sandbox, body, number);
-        else describe("", () => void body());
+        const setDeclaredState = this.#declared.keptFrom(() =>
+          round.mutant ? this.#declareWithMutant(sandbox, body, number) : describe("", () => void body()),
+        );
         this.#leave(number);
         afterEach(() => this.#enterCase(OUTSIDE_ANY_CASE));
         afterAll(() => {

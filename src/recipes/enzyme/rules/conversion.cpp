@@ -30,8 +30,6 @@ class Converter {
     if (moving_.empty() && on_enzyme_ > 0) return result_;
 
     silence_effects(rewrite);
-    rewrite.needs.has_loose_types = !moving_.empty() && moving_.begin()->second.has_loose_types;
-    rewrite.needs.renames_views = !moving_.empty() && moving_.begin()->second.renames_views;
     result_.mocking = rewrite.mocking;
     result_.snapshots = rewrite.needs.snapshots;
     result_.rules = rewrite.needs.rules;
@@ -39,7 +37,7 @@ class Converter {
     result_.text = tidied(
         context_,
         with_calls_in_cases(context_, without_removed_lines(apply_edits(file.text(), rewrite.edits)), rewrite.calls),
-        rewrite.needs, moving_.size() == on_enzyme_);
+        rewrite.needs, moving_.empty() ? CaseStrategy() : moving_.begin()->second, moving_.size() == on_enzyme_);
     if (const HelpersModule helpers = helpers_module_for(context_);
         !helpers.text.empty() && (rewrite.other_modules_need_helpers || contains(result_.text, kHelpersModule)))
       result_.other_modules[helpers.path] = helpers.text;

@@ -39,6 +39,8 @@ bool CaseStrategy::* remedy_for_whole_file(const Finding& objection) {
   if (objection.check == "eslint" && contains(objection.message, "jsdoc")) return &CaseStrategy::documents_set_up;
   if (objection.check == "eslint" && contains(objection.message, "render-result-naming"))
     return &CaseStrategy::renames_views;
+  if (objection.check == "eslint" && contains(objection.message, "prefer-destructuring"))
+    return &CaseStrategy::destructures;
   static const Regex guessed_type("RenderResult|ComponentView|HTMLElement");
   return objection.check == "tsc" && guessed_type.search(objection.message + objection.detail)
              ? &CaseStrategy::has_loose_types

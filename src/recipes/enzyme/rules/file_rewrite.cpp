@@ -73,6 +73,14 @@ class FileRewriter {
     block(code.users, waits_for(other.own_title()));
   }
 
+  // A hook that cannot become a call would run before the calls that replace earlier hooks.
+  void keep_order_of(const SharedCode& hook) {
+    for (const SharedCode* other : pushed_) {
+      if (std::ranges::any_of(other->users, [&](int index) { return hook.users.contains(index); }))
+        block_until_all_move(*other);
+    }
+  }
+
   std::string unused_name(const std::string& stem, const Node& scope) {
     const auto is_taken = [&](const std::string& name) {
       const auto overlaps = [&](const auto& entry) {
@@ -311,12 +319,16 @@ class FileRewriter {
     const bool waits = function.text().starts_with("async");
     const auto can_call = [&](int index) {
       const Case& test = file_.cases()[index];
+      // A function declares this case, possibly also in groups that lack the hook.
+      if (!code.node.parent().holds(test.node())) return false;
       return test.body() ? !waits || js::parameters_of(test.body().parent()).empty() ||
                                contains(test.call.callee.text(), "each")
                          : test.is_skipped;
     };
-    if (!body || !js::parameters_of(function).empty() || !std::ranges::all_of(code.users, can_call))
-      return block_until_all_move(code);
+    // A test that another module declares has no case in this file.
+    const bool has_other_tests = std::ranges::count(context_.original.recording.tests, -1, &CaseResult::index) > 0;
+    if (!body || !js::parameters_of(function).empty() || !std::ranges::all_of(code.users, can_call) || has_other_tests)
+      return keep_order_of(code);
 
     const bool is_rewritten = (code.touches_wrappers || mentions_a_copy(code.node)) && !moving_users(code).empty();
     const auto new_body = is_rewritten ? rewritten(body, moving_users(code)) : "";

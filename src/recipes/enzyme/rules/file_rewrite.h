@@ -15,6 +15,7 @@ struct CaseStrategy {
   bool calls_its_set_up = false;  // even where the hook could stay
   bool simulates_events = false;  // with React's Simulate, since real events have failed
   bool renames_views = false;     // a variable that holds the result of `render` is named `view`
+  bool destructures = false;      // `[, row] = rows` takes the place of `row = rows[1]`
   bool has_loose_types = false;   // `any` takes the place of Enzyme's types
   bool documents_set_up = false;  // the function that replaces a hook gets a doc comment
   bool silences_effects = false;  // what the component's effects call never answers

@@ -161,7 +161,7 @@ std::string with_helpers_imported_again(const Original& original, const TestFile
     for (const auto& read : copy->reads) edits.push_back({read.span(), name});
     needs.imports.insert({name, imported.module(), name});
   }
-  text = tidied(RewriteContext(original), apply_edits(text, edits), needs, false);
+  text = tidied(RewriteContext(original), apply_edits(text, edits), needs, {}, false);
   return with_names_as_imported(text);
 }
 

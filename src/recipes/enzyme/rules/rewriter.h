@@ -37,8 +37,7 @@ struct Needs {
   std::set<std::string> spies;  // other components that get a spy
   std::map<std::string, std::string> snapshots;
   Strings before_each;  // statements for a hook at the top of the file
-  bool has_loose_types = false;
-  bool renames_views = false;
+
   Renderings renderings;
   // A kept selection need not have a query, as long as nothing reads it. These hold the ids of SelectionGroups.
   std::set<int> groups_read;

@@ -70,6 +70,17 @@ Rewrite kept_elements(Rewriter& rewriter, const Access& access, const QueryMatch
   return wanted == Shape::optional && any_empty(matches) ? "(" + text + "[0] || null)" : text + "[0]";
 }
 
+// Enzyme counts a text as a child, so a stray text must change a count or a position. In TypeScript a child node lacks
+// the members of an element, and serves only for a count.
+std::string children_member(const Rewriter& rewriter, const Access& access) {
+  const bool is_counted =
+      js::property_of(js::member_on(access.node)) == "length" || js::call_taking(access.node).is("", "expect");
+  const bool has_only_elements = access.always([](const WrapperAccess& use) {
+    return std::ranges::none_of(use.selected, [](const TreeNode& node) { return node.kind == "text"; });
+  });
+  return has_only_elements && (is_counted || !rewriter.context.is_typed) ? ".childNodes" : ".children";
+}
+
 bool always_from_receiver(const QueryMatches& matches, const std::function<bool(const QueryMatch&, int)>& holds) {
   return std::ranges::all_of(matches, [&](const QueryMatch& match) {
     const ElementIndexes from = elements_of(match.use->receiver);
@@ -87,7 +98,7 @@ QueryMatches matches_of(const Rewriter& rewriter, const Uses& uses, std::vector<
 }
 
 std::string as_array(const std::string& list) {
-  static const Regex collection(R"((?s).*(\.children|\.querySelectorAll(<\w+>)?\(.*\)))");
+  static const Regex collection(R"((?s).*(\.children|\.childNodes|\.querySelectorAll(<\w+>)?\(.*\)))");
   return collection.matches(list) && !list.starts_with("Array.from(") && !list.starts_with('[')
              ? "Array.from(" + list + ")"
              : list;
@@ -191,12 +202,12 @@ Rewrite select_by_relation(Rewriter& rewriter, const Access& access, Wanted want
   };
   std::string step;
   if (access.name == "children" && !access[0] && always_from_receiver(matches, are_children)) {
-    if (wanted.shape == Shape::list) return TRY(receiver(rewriter, access)) + ".children";
+    if (wanted.shape == Shape::list) return TRY(receiver(rewriter, access)) + children_member(rewriter, access);
     step = ".firstElementChild";
   } else if (access.name == "parent" && always_from_receiver(matches, is_parent)) {
     step = ".parentElement";
   } else if (access.name == "childAt" && always_from_receiver(matches, is_nth)) {
-    step = fmt::format(".children[{}]", TRY(rewriter.print(access[0])));
+    step = fmt::format("{}[{}]", children_member(rewriter, access), TRY(rewriter.print(access[0])));
   } else if (access.name == "closest" && !access.key.empty() && access.uses.front()->selector == access.key) {
     step = fmt::format(".closest({})", access[0].text());
   } else {

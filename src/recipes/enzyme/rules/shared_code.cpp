@@ -75,7 +75,7 @@ std::set<const SharedCode*> set_up_to_push_down(const TestFile& file, const std:
     if (!code.is_set_up() || (!has_moving_user && code.kind != Kind::before_each)) continue;
     const Node scope = js::statement_around(code.node).parent();
     const auto is_left_out = [&](const Case& test) {
-      return scope.holds(test.node()) && !(code.users.contains(test.index) && on_hooks.contains(test.index));
+      return code.users.contains(test.index) ? !on_hooks.contains(test.index) : scope.holds(test.node());
     };
     // What ran after such code must still run after it.
     const auto must_precede = [&](const SharedCode* earlier) {

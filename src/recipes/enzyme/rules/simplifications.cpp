@@ -259,6 +259,25 @@ Edits with_views_renamed(const RewriteContext& context, const TestFile& file) {
   return edits;
 }
 
+Edits with_destructuring(const TestFile& file, const std::string& original) {
+  Edits edits;
+  for (const auto& item : js::all_of_kind(file.root(), "subscript_expression")) {
+    const Node parent = item.parent(), list = item.field("object");
+    const Node name = parent.field(parent.kind() == "assignment_expression" ? "left" : "name");
+    int index = 0;
+    // Without semicolons, a statement that starts with a bracket would continue the line before it.
+    const bool fits = parent.kind() == "variable_declarator"
+                          ? !parent.field("type")
+                          : parent.kind() == "assignment_expression" && parent.parent().text().ends_with(';');
+    if (!fits || name.kind() != "identifier" || contains(original, parent.text()) ||
+        !Regex(R"((\d))").matches(item.field("index").text(), &index))
+      continue;
+    edits.push_back({name.span(), fmt::format("[{}{}]", join(Strings(index, ", "), ""), name.text())});
+    edits.push_back({{list.span().end, item.span().end}, ""});
+  }
+  return edits;
+}
+
 std::string simplified(const RewriteContext& context, std::string text) {
   const TestFile& before = context.original.file;
   const auto edit = [&](const std::function<Edits(const TestFile&)>& step) {

@@ -17,6 +17,9 @@ Edits with_single_queries(const TestFile& file, const std::string& original);
 // `const tree = render(...)` becomes `const view = render(...)`, which eslint-plugin-testing-library may demand.
 Edits with_views_renamed(const RewriteContext& context, const TestFile& file);
 
+// `row = rows[1]` becomes `[, row] = rows`, which ESLint's prefer-destructuring demands and does not fix.
+Edits with_destructuring(const TestFile& file, const std::string& original);
+
 // The steps that need the imports and the dead code to be settled.
 std::string simplified(const RewriteContext& context, std::string text);
 

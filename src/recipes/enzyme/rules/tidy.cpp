@@ -173,7 +173,8 @@ std::string without_removed_lines(const std::string& text) {
   return replace_all(join({kept.begin(), kept.end()}, ""), kRemoved, "");
 }
 
-std::string tidied(const RewriteContext& context, std::string text, const Needs& needs, bool is_free_of_enzyme) {
+std::string tidied(const RewriteContext& context, std::string text, const Needs& needs, const CaseStrategy& strategy,
+                   bool is_free_of_enzyme) {
   const TestFile& before = context.original.file;
   const std::string helpers_path = helpers_module_for(context).path;
   const Tidier tidier(context, is_free_of_enzyme);
@@ -188,13 +189,14 @@ std::string tidied(const RewriteContext& context, std::string text, const Needs&
   // New imports are placed next to Enzyme's, so add them before those are removed.
   text = with_preamble(context, text, needs, helpers_path, Imports::merged);
   if (context.is_typed &&
-      edit([&](const TestFile& file) { return wrapper_types_replaced(context, file, needs.has_loose_types); })) {
+      edit([&](const TestFile& file) { return wrapper_types_replaced(context, file, strategy.has_loose_types); })) {
     Needs of_types;
     if (has_word(text, "ComponentView")) of_types.helpers = {"ComponentView"};
     text = with_preamble(context, text, of_types, helpers_path, Imports::merged);
   }
   for (int pass = 0; pass < kMaxPasses && edit([&](const TestFile& file) { return tidier.dead_code(file); });) ++pass;
-  if (needs.renames_views) edit([&](const TestFile& file) { return with_views_renamed(context, file); });
+  if (strategy.destructures) edit([&](const TestFile& file) { return with_destructuring(file, before.text()); });
+  if (strategy.renames_views) edit([&](const TestFile& file) { return with_views_renamed(context, file); });
   return simplified(context, text);
 }
 

@@ -21,7 +21,7 @@ const isComponent = (type: any): boolean => typeof type === "function" || Boolea
 const isData = (value: any): boolean => value !== null && Object(value) === value && !value.$$typeof;
 
 function nameOf(type: any): string {
-  if (typeof type === "string") return type;
+  if (!type || typeof type === "string") return String(type);
   if (type.displayName || typeof type === "function") return type.displayName || type.name || "Component";
   if (type.type) return `Memo(${nameOf(type.type)})`;
   if (type.render)

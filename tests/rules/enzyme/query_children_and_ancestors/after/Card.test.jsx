@@ -5,7 +5,7 @@ import Card from "./Card";
 
 it("lays out three parts", () => {
   const { container } = render(<Card />);
-  expect(container.querySelector(".card").children).toHaveLength(3);
-  expect(container.querySelector(".card").children[0]).toHaveTextContent(/^Ada$/);
+  expect(container.querySelector(".card").childNodes).toHaveLength(3);
+  expect(container.querySelector(".card").childNodes[0]).toHaveTextContent(/^Ada$/);
   expect(screen.getByText("3.50").closest("div")).toHaveClass("card");
 });

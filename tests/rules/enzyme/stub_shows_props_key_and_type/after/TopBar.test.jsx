@@ -11,7 +11,7 @@ it("has a badge for each folder", () => {
   expect(badges.map((badge) => propsOf(badge).folder)).toEqual(["inbox", "spam"]);
   expect(elementOf(badges[1]).key).toBe("spam");
   expect(badges.find((badge) => propsOf(badge).limits.most > 9) || null).not.toBeInTheDocument();
-  expect(elementOf(screen.getByTestId("Menu").children[0]).type).toBe(Badge);
+  expect(elementOf(screen.getByTestId("Menu").childNodes[0]).type).toBe(Badge);
   expect(propsOf(screen.getByRole("link")).onClick).toBe(onLeave);
 });
 
