@@ -93,6 +93,14 @@ TEST(Parity, WhatAFileSetsUpAsItIsDeclaredMakesNoTestCountAsFailingBefore) {
   }
 }
 
+TEST(Parity, ACaseThatCannotRunTwiceIsNamedInACaveat) {
+  const std::string once = "expect(global.hasRun).toBeUndefined(); global.hasRun = true;";
+  const Shop shop(FileTexts{{kButtonTest, with_enzyme(once + kOldAssertion)}});
+  shop.write(kButtonTest, with_testing_library(once + "expect(button).toBeDisabled();"));
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("compared on only a few mutants")) << ran;
+}
+
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
   const Shop shop(
       FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +
@@ -151,6 +159,24 @@ TEST(Parity, ALaterTaskRunsTheComponentThatAnEarlierOneLanded) {
   const Ran ran = shop.migrate(flags);
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_EQ(shop.read("src/c.test.jsx"), by_id);
+}
+
+TEST(Parity, AModelsSnapshotOfTheContainerIsFilledInFromTheRecording) {
+  const std::string head = "import React from 'react';\nconst Note = () => <p className='note'>Hi</p>;\n";
+  const std::string stored = "src/__snapshots__/note.test.jsx.snap";
+  const Shop shop(FileTexts{{"src/note.test.jsx", head + R"(import { mount } from 'enzyme';
+it('renders', () => { expect(mount(<Note />).debug()).toMatchSnapshot(); });
+)"}});
+  shop.shell("node_modules/.bin/jest --ci=false note.test");
+  ASSERT_THAT(shop.read(stored), HasSubstr("className"));
+  Strings flags =
+      replaying(shop, {writes("src/note.test.jsx", head + R"(import { render } from '@testing-library/react';
+it('renders', () => { expect(render(<Note />).container).toMatchSnapshot(); });
+)")});
+  append(flags, {"src/note.test.jsx", "--no-rules"});
+  const Ran ran = shop.migrate(flags);
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(shop.read(stored), HasSubstr("class=\"note\""));
 }
 
 TEST(JestCache, AWorkspaceStartsFromItAndLeavesItAlone) {

@@ -16,6 +16,7 @@ struct MutantHistory {
   std::vector<SwitchMutant> mutants;
   std::map<std::pair<int, SwitchMutant>, MutantId> ids;  // by old case, since each case passes its own values
   std::map<MutantId, MutantEffect> effects;              // on the old cases
+  std::set<int> partly_tried;                            // old cases
   Parity parity;
 
   std::vector<MutantId> ids_of(const Case& test, const std::vector<SwitchMutant>& selected) {
@@ -52,6 +53,7 @@ Result<std::vector<ParityResult>> compare_cases(const std::vector<CasePair>& cas
                            SchemataRunner::Side::new_tests);
   auto results = history.parity.compare(old_tests, new_tests, pairs);
   for (const auto& [mutant, effect] : old_tests.effects()) history.effects[mutant] = effect;
+  history.partly_tried.insert(old_tests.partly_tried().begin(), old_tests.partly_tried().end());
   return results;
 }
 
@@ -65,7 +67,7 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
   auto& history = context.task.memo.get<MutantHistory>();
   std::size_t tried = 0, killed = 0;
   Findings findings;
-  Strings unproven;
+  Strings unproven, partly_tried;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const ParityResult& result = results[i];
     const std::string title = cases[i].before->own_title();
@@ -90,6 +92,7 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
     }
     if (!result.error.empty()) continue;
     if (result.killed.empty()) unproven.push_back(title);
+    if (history.partly_tried.contains(cases[i].before->index)) partly_tried.push_back(title);
     // Kills by finding no node show that the selectors are kept, and nothing about the assertions.
     if (std::ranges::none_of(result.killed, [&](MutantId id) { return history.effects[id].fails_assertion; }))
       append(findings, check_assertion_count(migration, cases[i], *TRY(migration.after(context))));
@@ -101,6 +104,8 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
     result.evidence = {fmt::format("the old tests kill {} of {}, and each test's successor kills the same", killed,
                                    count_of(tried, "mutant"))};
   add_caveat(result.caveats, "unproven, since the old form killed no mutant", unproven);
+  add_caveat(result.caveats, "compared on only a few mutants, since a second run in one environment fails",
+             partly_tried);
   return result;
 }
 

@@ -99,6 +99,17 @@ Result<CheckResult> MigrationJob::check_given_removal() {
 }
 
 Result<ChangeSet> MigrationJob::with_implied_edits(ChangeSet change) {
+  const std::string path = snapshot_path_of(migration_.path);
+  const Content& original = task_.base().at(path);
+  if (const Content stored = migration_.reader(change)(path); stored && original && change.contains(migration_.path)) {
+    const TestFile after(migration_.path, decoded(change.at(migration_.path).after.value_or("")));
+    auto recorded = recorded_snapshots_for(*migration_.before, after, migration_.recording.snapshot_candidates);
+    auto old = snapshots_in(*original), now = snapshots_in(*stored);
+    // A proposer may have stored the snapshot itself.
+    std::erase_if(recorded, [&](const auto& entry) { return old[entry.first] != now[entry.first]; });
+    const std::string text = TRY(encoded_like(with_snapshots(decoded(*stored), recorded), *stored));
+    if (text != *stored) change[path] = {original, text};
+  }
   return with_jest_dom_if_used(std::move(change), migration_.jest_dom);
 }
 

@@ -56,6 +56,7 @@ Result<KillMatrix> SchemataRunner::run(const MutantPlan& plan) {
     // After a crash, try every mutant, since any of them may be the cause.
     const std::size_t count =
         crashed || side_ == Side::new_tests ? mutants.size() : std::min(mutants.size(), kMaxMutantsOneByOne);
+    if (count < mutants.size()) partly_tried_.insert(static_cast<int>(index));
     matrix[index] = TRY(run_one_by_one(static_cast<int>(index), std::span(mutants).first(count)));
   }
   return matrix;

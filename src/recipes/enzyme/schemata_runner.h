@@ -28,6 +28,9 @@ class SchemataRunner final : public MutantRunner {
   // From each mutant's latest run.
   const std::map<MutantId, MutantEffect>& effects() const { return effects_; }
 
+  // The cases that got only some of their mutants, since they cannot run twice in one environment.
+  const std::set<int>& partly_tried() const { return partly_tried_; }
+
  private:
   using Row = KillMatrix::mapped_type;
 
@@ -40,6 +43,7 @@ class SchemataRunner final : public MutantRunner {
   const std::vector<SwitchMutant>& mutants_;
   Side side_;
   std::map<MutantId, MutantEffect> effects_;
+  std::set<int> partly_tried_;
 };
 
 }  // namespace regreen::enzyme

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/regex.h"
 #include "propose/saved_text.h"
+#include "recipes/enzyme/instrument_tests.h"
 #include "syntax/javascript/expressions.h"
 
 namespace regreen::enzyme {
@@ -26,6 +27,12 @@ std::map<std::string, Node> entries_of(const Source& file) {
       entries[unescaped(key)] = assignment.field("right");
   }
   return entries;
+}
+
+std::vector<Expectation> snapshot_assertions_in(const Case& test) {
+  std::vector<Expectation> found = expectations_in(test.node());
+  std::erase_if(found, [](const Expectation& other) { return other.matcher.name != "toMatchSnapshot"; });
+  return found;
 }
 
 }  // namespace
@@ -56,6 +63,25 @@ std::string with_snapshots(const std::string& text, const std::map<std::string, 
     edits.push_back({literal.span(), contains(stored, "\n") ? "`\n" + stored + "\n`" : "`" + stored + "`"});
   }
   return apply_edits(text, edits);
+}
+
+std::map<std::string, std::string> recorded_snapshots_for(const TestFile& before, const TestFile& after,
+                                                          const std::vector<SnapshotCandidate>& candidates) {
+  std::map<std::string, std::string> snapshots;
+  const std::vector<const Case*> next = successors(before, after);
+  for (const auto& candidate : candidates) {
+    const Case* now = candidate.index >= 0 ? next.at(candidate.index) : nullptr;
+    if (now == nullptr) continue;
+    const auto old = snapshot_assertions_in(before.cases()[candidate.index]), rewritten = snapshot_assertions_in(*now);
+    for (std::size_t i = 0; i < old.size() && old.size() == rewritten.size(); ++i) {
+      const std::string_view subject = rewritten[i].subject().text();
+      if (site_of(old[i].expect.callee) != candidate.site || subject == old[i].subject().text()) continue;
+      if (subject.ends_with("container")) snapshots[candidate.key] = candidate.container;
+      if (subject.ends_with("asFragment()")) snapshots[candidate.key] = candidate.fragment;
+      if (subject.ends_with("container.firstChild")) snapshots[candidate.key] = candidate.element;
+    }
+  }
+  return snapshots;
 }
 
 Findings check_snapshots(const ChangedFile& file, const std::vector<SnapshotCandidate>& snapshot_candidates) {
