@@ -85,9 +85,11 @@ TEST(Parity, WhatAFileSetsUpAsItIsDeclaredMakesNoTestCountAsFailingBefore) {
                                                                        {"holder.value = own;", "holder.value"},
                                                                        {"list.unshift(own);", "list[0]"}}) {
     const std::string start = fmt::format("{}{}\n", head, set_up), check = fmt::format("expect({}).toBe(own);", read);
-    const Shop shop({{"src/state.js", "export const hook = jest.fn(), holder = {}, list = [];\n"},
-                     {kButtonTest, start + with_enzyme(check + kOldAssertion)}});
-    shop.write(kButtonTest, start + with_testing_library(check + "expect(button).toBeInTheDocument();"));
+    const std::string old = with_enzyme(check + kOldAssertion),
+                      weaker = with_testing_library(check + "expect(button).toBeInTheDocument();");
+    const Shop shop(
+        {{"src/state.js", "export const hook = jest.fn(), holder = {}, list = [];\n"}, {kButtonTest, start + old}});
+    shop.write(kButtonTest, start + weaker);
     const Ran ran = shop.verify(kButtonTest);
     EXPECT_EQ(ran.outcome(), "rejected by parity") << set_up << ran;
   }
