@@ -103,6 +103,21 @@ TEST(Parity, ACaseThatCannotRunTwiceIsNamedInACaveat) {
   EXPECT_THAT(ran.task()["caveats"].dump(), HasSubstr("compared on only a few mutants")) << ran;
 }
 
+TEST(Parity, ACountOfChildrenMustStillCountText) {
+  const std::string head = "import React from 'react';\nimport Pair from './Pair';\n";
+  const Shop shop({{"src/Pair.jsx", "import React from 'react';\nexport default () => <p><i /><b /></p>;\n"},
+                   {kButtonTest, head + R"(import { shallow } from 'enzyme';
+it('has two parts', () => { expect(shallow(<Pair />).find('p').children()).toHaveLength(2); });
+)"}});
+  const std::string migrated = head + R"(import { render } from '@testing-library/react';
+it('has two parts', () => { expect(render(<Pair />).container.querySelector('p').children).toHaveLength(2); });
+)";
+  shop.write(kButtonTest, migrated);
+  EXPECT_EQ(shop.verify(kButtonTest).outcome(), "rejected by parity");
+  shop.write(kButtonTest, replace_all(migrated, ".children", ".childNodes"));
+  EXPECT_EQ(shop.verify(kButtonTest).outcome(), "accepted");
+}
+
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
   const Shop shop(
       FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +

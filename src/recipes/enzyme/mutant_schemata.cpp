@@ -187,6 +187,7 @@ std::string MutantSchemata::diff_of(const SwitchMutant& mutant, const MutatedVal
       {"tag", with_comment("tag: " + values)},
       {"text", with_comment("text: " + values)},
       {"other_text", with_comment("text: " + values)},
+      {"stray_text", with_comment("with a text as a further child")},
       {"prop", with_comment(mutant.detail + ": " + values)},
       {"prop_lost", with_comment(mutant.detail + ": " + values)},
       {"class_lost", with_comment(fmt::format("without the class {}: {}", mutant.detail, values))},

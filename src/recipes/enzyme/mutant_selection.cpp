@@ -58,10 +58,10 @@ class MutantRanking {
                 const IsClassChosen& is_chosen)
       : vocabulary_(vocabulary), elements_(elements) {
     const auto is_counted = [&](const ElementFacts& element) { return matches(element, vocabulary_.counted); };
+    const bool counts_children = vocabulary_.counts > 0 && vocabulary_.names_any({"children"});
     // What the case counts may be made by a package, in which case only an element above it can be doubled.
     const bool doubles_any =
-        reads_markup() ||
-        (vocabulary_.counts > 0 && (vocabulary_.names_any({"children"}) || std::ranges::none_of(elements, is_counted)));
+        reads_markup() || counts_children || (vocabulary_.counts > 0 && std::ranges::none_of(elements, is_counted));
     for (const auto& element : elements) {
       site_ = element.site;
       const bool is_selected = matches(element, vocabulary_.selected);
@@ -70,6 +70,8 @@ class MutantRanking {
       // instead of "".
       if (is_selected || !renders_nothing) add(2 + bonus, "removed", element.names);
       if (doubles_any || is_counted(element)) add(1 + bonus, "doubled", element.names);
+      // Enzyme counts a text among the children, and the DOM's `children` does not.
+      if (counts_children && element.is_host()) add(1 + bonus, "stray_text", element.names);
       add_tag_and_text(element, bonus);
       add_classes(element, bonus, is_chosen);
       for (const auto& name : element.props) add_prop(element, name, bonus);

@@ -90,6 +90,8 @@ function mutateElement(React, element, { kind, detail }) {
       const { children } = props;
       return changed({ children: Array.isArray(children) ? children.map(mutateText) : mutateText(children) });
     }
+    case "stray_text":
+      return changed({ children: [props.children, "~"].flat() });
     case "class_lost":
       return changed({ className: classes.filter((name) => name !== detail).join(" ") });
     case "class_added":
