@@ -110,12 +110,16 @@ TEST(Parity, ACountOfChildrenMustStillCountText) {
 it('has two parts', () => { expect(shallow(<Pair />).find('p').children()).toHaveLength(2); });
 )"}});
   const std::string migrated = head + R"(import { render } from '@testing-library/react';
-it('has two parts', () => { expect(render(<Pair />).container.querySelector('p').children).toHaveLength(2); });
+it('has two parts', () => {
+  const all = Array.from(render(<Pair />).container.querySelectorAll('p'));
+  expect(all.flatMap((pair) => Array.from(pair.children))).toHaveLength(2);
+});
 )";
   shop.write(kButtonTest, migrated);
-  EXPECT_EQ(shop.verify(kButtonTest).outcome(), "rejected by parity");
+  EXPECT_THAT(shop.verify(kButtonTest).task()["reasons"].dump(), HasSubstr("with a text as a further child"));
   shop.write(kButtonTest, replace_all(migrated, ".children", ".childNodes"));
-  EXPECT_EQ(shop.verify(kButtonTest).outcome(), "accepted");
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
 }
 
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
