@@ -122,6 +122,16 @@ it('has two parts', () => {
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
 }
 
+TEST(Parity, ASnapshotIsNotAcceptedOnAFewMutants) {
+  const std::string once =
+      "expect(global.hasRun).toBeUndefined(); global.hasRun = true; expect(1).toMatchInlineSnapshot(`1`);";
+  const Shop shop(FileTexts{{kButtonTest, with_enzyme(once + kOldAssertion)}});
+  shop.write(kButtonTest, with_testing_library(once + "expect(button).toBeDisabled();"));
+  const Ran ran = shop.verify(kButtonTest);
+  EXPECT_EQ(ran.outcome(), "rejected by parity") << ran;
+  EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("fails when it runs twice"));
+}
+
 TEST(Parity, ASkippedCaseMayNotLoseAnAssertion) {
   const Shop shop(
       FileTexts{{kButtonTest, with_enzyme(kOldAssertion + "expect(button.text()).toBe('Check out');", "it.skip") +

@@ -92,7 +92,18 @@ Result<CheckResult> check_parity(Migration& migration, CheckContext& context) {
     }
     if (!result.error.empty()) continue;
     if (result.killed.empty()) unproven.push_back(title);
-    if (history.partly_tried.contains(cases[i].before->index)) partly_tried.push_back(title);
+    if (history.partly_tried.contains(cases[i].before->index)) {
+      partly_tried.push_back(title);
+      // A snapshot pins far more than a few mutants can show.
+      if (diffs.empty() && contains(cases[i].before->body().text(), "Snapshot(")) {
+        findings.push_back(
+            {"parity",
+             fmt::format(
+                 "'{}' cannot be compared with its old form, since it takes a snapshot and fails when it runs twice.",
+                 title),
+             migration.path, line});
+      }
+    }
     // Kills by finding no node show that the selectors are kept, and nothing about the assertions.
     if (std::ranges::none_of(result.killed, [&](MutantId id) { return history.effects[id].fails_assertion; }))
       append(findings, check_assertion_count(migration, cases[i], *TRY(migration.after(context))));
