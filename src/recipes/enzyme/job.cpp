@@ -62,8 +62,7 @@ Result<Verdict> MigrationJob::prepare() {
 Result<> MigrationJob::record_for_rules() {
   MutationRunner& runner = migration_.runner;
   if (const auto& inlined = migration_.inlined) {
-    inlined_recording_ =
-        TRY(runner.run({*inlined, task_.base()}, {whole_file(*inlined), whole_file(*inlined, "enzyme")}));
+    inlined_recording_ = TRY(runner.run_and_record({*inlined, task_.base()}));
     if (tally_of(inlined_recording_).passed >= tally_of(migration_.recording).passed)
       return add_recording_with_stubs(runner, {*inlined, task_.base()}, inlined_recording_);
     migration_.inlined.reset();

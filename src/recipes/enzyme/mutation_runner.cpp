@@ -25,6 +25,13 @@ Strings paths_imported_by(const fs::path& path, std::string_view text) {
   return paths;
 }
 
+// Moves what a round without recording gives.
+void take_plain_round(RunResult& from, RunResult& to) {
+  to.tests = std::move(from.tests);
+  to.assertions = std::move(from.assertions);
+  to.coverage = std::move(from.coverage);
+}
+
 }  // namespace
 
 RunRequest whole_file(const TestFile& file, std::string watch) {
@@ -78,17 +85,13 @@ Result<RunResult> MutationRunner::run_and_record(const FileVersion& version) {
     RunResult alone = TRY(run(version, {plain}));
     if (count_in_first_round(alone, Outcome::passed) > count_in_first_round(result, Outcome::passed)) {
       disturbed_by_rounds_.insert(version.file.path());
-      result.tests = std::move(alone.tests);
-      result.assertions = std::move(alone.assertions);
-      result.coverage = std::move(alone.coverage);
+      take_plain_round(alone, result);
     }
   }
   if (result.snapshot_candidates.empty()) return result;
   RunResult alone = TRY(run(version, {recorded}));
   if (!alone.error.empty()) return result;
-  alone.tests = std::move(result.tests);
-  alone.assertions = std::move(result.assertions);
-  alone.coverage = std::move(result.coverage);
+  take_plain_round(result, alone);
   return alone;
 }
 

@@ -22,6 +22,9 @@ class MutationRunner {
   // Runs all the cases twice. Round 0 gives their results and coverage, and round 1 records their use of Enzyme.
   Result<RunResult> record(const FileVersion& version);
 
+  // As record(), with the sources instrumented as they are.
+  Result<RunResult> run_and_record(const FileVersion& version);
+
   Result<RunResult> run(const FileVersion& version, const std::vector<RunRequest>& rounds);
 
   // False if record() has seen a test of the file fail only because a later round was declared.
@@ -31,7 +34,6 @@ class MutationRunner {
   WarmJest& jest() { return jest_; }
 
  private:
-  Result<RunResult> run_and_record(const FileVersion& version);
   void add_imported_sources(const FileVersion& version);
   Result<> refresh(const FileOverlay& base);
   Result<> enable_passing_copies(const FileVersion& version, const Strings& paths, RunResult& recording);
