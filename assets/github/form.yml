@@ -15,9 +15,7 @@ body:
     id: paths
     attributes:
       label: Paths
-      description: Files or folders, one a line.
-    validations:
-      required: true
+      description: Files or folders, one a line. Only fix needs none.
   - type: textarea
     id: instructions
     attributes:

@@ -11,8 +11,9 @@ struct RecipeTraits {
   std::string_view name;  // empty for a recipe in a folder
   Fields options;         // beyond those that every recipe takes
   bool has_own_command = false;
-  bool has_task_per_file = true;      // so it can run in parallel and in shards
-  bool needs_test_command = false;    // the project's usual command is detected if none is given
+  bool has_task_per_file = true;    // so it can run in parallel and in shards
+  bool needs_test_command = false;  // the project's usual command is detected if none is given
+  bool needs_path = true;
   bool uses_test_prof_names = false;  // on GitHub: the label, branches and titles of the TestProf action
   std::string_view target_pattern;    // tells targets from the other files that an issue's text mentions
   Strings adjustable_checks;          // the ids whose level the table [checks] may set for this recipe

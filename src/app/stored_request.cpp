@@ -77,7 +77,8 @@ Result<Request> decode_request(const Strings& words) {
     request.recipe = operands.front();
     operands.erase(operands.begin());
   }
-  if (operands.empty()) return fail(ErrorKind::usage, "{} needs a path", command);
+  const bool needs_path = request.action != Action::solve || traits_of(request).needs_path;
+  if (operands.empty() && needs_path) return fail(ErrorKind::usage, "{} needs a path", command);
   request.paths = std::move(operands);
   return request;
 }

@@ -7,7 +7,7 @@ namespace regreen {
 Result<> Search::prepare() {
   baseline_ = TRY(pooled_.with_lease(task_.emit(), [&] { return job_.prepare(); }));
   append(task_.subject.findings, baseline_.remaining);
-  best_ = last_ = {{}, baseline_};
+  best_ = last_ = best_with_all_tests_ = {{}, baseline_};
   return task_.emit()(BaselineTaken{baseline_.tests, shown(baseline_.remaining), baseline_.report});
 }
 
@@ -21,7 +21,19 @@ Result<> Search::improve(Proposer& proposer) {
     // Rules narrow their own proposals.
     if (proposer.name() != "rules") TRY(keep_sound_parts(proposer.name()));
   }
-  return {};
+  return judge_with_all_tests(proposer.name());
+}
+
+// The whole test command has the last word, since a test may fail only for want of the tests before it.
+Result<> Search::judge_with_all_tests(std::string_view by) {
+  const Attempt best = best_, last = last_;
+  if (best.verdict.is_provisional) {
+    best_ = best_with_all_tests_;
+    TRY(judge(best.change, by, true));
+  }
+  if (best_.verdict.complete() || last.change == best.change) return {};
+  last_ = last;
+  return last.verdict.is_provisional ? judge(last.change, by, true) : Result<>();
 }
 
 // The proposer still gets the verdict on its whole change, so that it can mend the rest.
@@ -44,12 +56,16 @@ Result<> Search::consider(const ChangeSet& proposed, std::string_view by) {
   return judge(change, by);
 }
 
-Result<> Search::judge(const ChangeSet& change, std::string_view by) {
-  const bool is_stale = std::exchange(criteria_version_, job_.criteria_version()) != job_.criteria_version();
+Result<> Search::judge(const ChangeSet& change, std::string_view by, bool runs_all_tests) {
+  const bool is_stale =
+      std::exchange(criteria_version_, job_.criteria_version()) != job_.criteria_version() || runs_all_tests;
   if (change == best_.change && !is_stale) {
     last_ = best_;
   } else if (change != last_.change || is_stale) {
-    const Proposal proposal{.change = change, .is_generated = by == "model" || by == "agent", .inherited = by_rules_};
+    const Proposal proposal{.change = change,
+                            .is_generated = by == "model" || by == "agent",
+                            .inherited = by_rules_,
+                            .runs_all_tests = runs_all_tests};
     Verdict verdict =
         TRY(pooled_.with_low_priority_lease(task_.emit(), [&] { return run_checks(task_, job_.checks(), proposal); }));
     const ChangeSet final_change = std::exchange(verdict.final_change, {}).value_or(change);
@@ -60,6 +76,7 @@ Result<> Search::judge(const ChangeSet& change, std::string_view by) {
   if (verdict.complete() || (verdict.sound() && verdict.score > best_.verdict.score)) {
     best_ = last_;
     best_by_ = by;
+    if (!verdict.is_provisional) best_with_all_tests_ = best_;
     if (by == "rules") by_rules_ = best_.change;
   }
   Findings unsettled = verdict.remaining;

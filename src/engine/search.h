@@ -30,13 +30,15 @@ class Search {
 
  private:
   Result<> keep_sound_parts(std::string_view by);
-  Result<> judge(const ChangeSet& change, std::string_view by);
+  Result<> judge_with_all_tests(std::string_view by);
+  Result<> judge(const ChangeSet& change, std::string_view by, bool runs_all_tests = false);
 
   Job& job_;
   TaskContext& task_;
   PooledWorkspace& pooled_;
   Verdict baseline_;
   Attempt best_, last_;
+  Attempt best_with_all_tests_;  // `best_`, as it last was with a verdict that is not provisional
   std::string best_by_;
   ChangeSet by_rules_;
   int attempts_ = 0;

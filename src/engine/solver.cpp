@@ -29,6 +29,10 @@ CircuitBreaker::Outcome outcome_of(const PendingChange& pending, bool has_error)
 std::string fingerprint_of(const Draft& draft) {
   std::string all;
   for (const auto& path : draft.scope().targets) all += draft.peek(draft.project().shown(path)).value_or("") + '\0';
+  for (const auto& folder : draft.scope().folders) {
+    for (const auto& name : draft.list(draft.project().shown(folder)).value_or(Strings()))
+      all += draft.editable(name) ? std::to_string(stable_hash(draft.peek(name).value_or(""))) : "";
+  }
   return fmt::format("{:016x}", stable_hash(all));
 }
 
@@ -93,10 +97,13 @@ class Solver::Work {
   PendingChange result_of(const Attempt& attempt, const std::string& by) const {
     const Verdict& verdict = attempt.verdict;
     const Status status = status_of(attempt, solver_.recipe_, search_.baseline());
+    Strings files;
+    for (const auto& [path, file] : attempt.change) files.push_back(solver_.project_.shown(path));
     return {{.status = status,
              .by = by,
              .attempts = search_.attempts(),
              .diff = attempt.diff,
+             .files = files,
              .reasons = search_.shown(verdict.findings()),
              .before = search_.baseline().tests,
              .after = verdict.tests,
@@ -175,7 +182,7 @@ class Solver::Work {
     prompt_spec.first_message = [this, first_message = prompt_spec.first_message](
                                     const Draft& draft, const Findings& findings,
                                     std::size_t byte_budget) -> Result<std::string> {
-      const std::string text = draft.peek(draft.project().shown(draft.scope().targets.front())).value_or("");
+      const std::string text = draft.peek(draft.first_target()).value_or("");
       return solver_.examples_.section_for(text, byte_budget / 6) + TRY(first_message(draft, findings, byte_budget));
     };
     if (!options_.agent.empty()) {
@@ -188,6 +195,11 @@ class Solver::Work {
                                     const Draft& draft, const Findings& findings, std::size_t byte_budget) {
       return pooled_.with_lease(emit_, [&] { return first_message(draft, findings, byte_budget); });
     };
+    if (const DebugTest debug_test = prompt_spec.debug_test) {
+      prompt_spec.debug_test = [this, debug_test](const Draft& draft, const DebugRun& run) {
+        return pooled_.with_lease(emit_, [&] { return debug_test(draft, run); });
+      };
+    }
     // A replayed reply may hold a whole file, which would overwrite any later edit to that file.
     const std::string fingerprint = fingerprint_of(prompt_spec.draft);
     if (fingerprint != assignment_.fingerprint) model_->forget();
@@ -236,6 +248,7 @@ Result<PendingChange> Solver::work_on(const Assignment& assignment, PooledWorksp
           .status = Status::conflict,
           .by = earlier->ended.by,
           .diff = earlier->ended.diff,
+          .files = earlier->ended.files,
           .reasons = {{"conflict",
                        "Another task has changed the same lines. `regreen resume --retry`, with a model or "
                        "an agent, runs this task again."}}};

@@ -50,8 +50,8 @@ STORED(Asked, results, text)
 STORED(Answered, reply)
 STORED(Unusable, why)
 STORED(Judged, by, diff, objections, remaining, tests, figures)
-STORED(TaskEnded, status, by, attempts, diff, reasons, before, after, evidence, caveats, figures, exhibit, landed,
-       patch, seconds, spent_elsewhere)
+STORED(TaskEnded, status, by, attempts, diff, files, reasons, before, after, evidence, caveats, figures, exhibit,
+       landed, patch, seconds, spent_elsewhere)
 
 // File contents may be any bytes and must round-trip exactly, so they are stored as hexadecimal.
 void to_json(Json& out, const FileChange& file) {

@@ -74,6 +74,7 @@ struct TaskEnded {
   std::string by;  // the proposer's name; empty if no proposer was needed
   int attempts = 0;
   std::string diff;
+  Strings files;  // those of the diff, from the current folder
   Findings reasons;
   std::optional<Tally> before, after;
   Strings evidence;

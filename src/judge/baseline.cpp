@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/regex.h"
+#include "judge/file_roles.h"
 #include "judge/outcomes.h"
 #include "judge/test_files.h"
 #include "judge/workspace_failures.h"
@@ -101,8 +102,11 @@ Result<Baseline> take_baseline(TestSession& session, const FileOverlay& overlay,
   Baseline baseline{TRY(session.run(overlay))};
   baseline.written = session.workspace().written();
   const TestReport& first = baseline.report;
-  TRY(check_not_caused_by_workspace(first, session, overlay, targets));
-  if (const auto cause = TRY(broken_environment(first, session.workspace().project(), overlay, targets))) {
+  const Project& project = session.workspace().project();
+  Strings code = targets.empty() ? TRY(files_named_in_failures(first, project, overlay)) : targets;
+  std::erase_if(code, [&](const std::string& path) { return !has(targets, path) && !is_product_code(path); });
+  TRY(check_not_caused_by_workspace(first, session, overlay, code));
+  if (const auto cause = TRY(broken_environment(first, project, overlay, code))) {
     return fail(ErrorKind::environment, "{}", trim(*cause));
   }
   session.calibrate(first);

@@ -11,10 +11,11 @@ constexpr std::string_view kCanary = "regreen_canary";
 
 }  // namespace
 
-Result<bool> notices_breakage(TestSession& session, const Strings& paths, const TestReport& unbroken) {
+Result<bool> notices_breakage(TestSession& session, const Strings& paths, const TestReport& unbroken,
+                              const TestOptions& options) {
   FileOverlay broken;
   for (const auto& path : paths) broken[path] = fmt::format("{} ) ] }} broken on purpose\n", kCanary);
-  const TestReport report = TRY(session.rerun(broken));
+  const TestReport report = TRY(session.rerun(broken, options));
   if (unbroken.green()) return !report.green();
   // Tests that fail either way must fail in another way.
   const auto same_message = [](const auto& a, const auto& b) { return a.message == b.message; };

@@ -6,7 +6,8 @@
 namespace regreen {
 
 // Gives `paths` a syntax error, and returns whether the result then differs from `unbroken`.
-Result<bool> notices_breakage(TestSession& session, const Strings& paths, const TestReport& unbroken);
+Result<bool> notices_breakage(TestSession& session, const Strings& paths, const TestReport& unbroken,
+                              const TestOptions& options = {});
 
 // Whether a test imports any of `paths`. A test that only executes a file or reads it as data may fail in the same way
 // whether or not the file is broken.

@@ -4,15 +4,12 @@
 
 #include "base/line_pairs.h"
 #include "base/regex.h"
+#include "judge/failure_coverage.h"
 #include "mutation/selection.h"
 #include "syntax/statements.h"
 
 namespace regreen {
 namespace {
-
-bool can_measure_coverage(const std::string& runner) {
-  return has({"pytest", "unittest", "rspec", "minitest", "jest", "vitest", "node", "go"}, runner);
-}
 
 // Coverage reports no line for these statements.
 bool has_no_effect(const Source& source, const Node& statement) {
@@ -61,7 +58,7 @@ Result<const ChangeCoverage*> ChangeCoverage::of(CheckContext& context) {
     if (std::ranges::none_of(repair.files, [](const ChangedFile& file) { return file.after.language() != nullptr; }))
       return coverage;
 
-    if (std::ranges::any_of(repair.report.runners, can_measure_coverage)) {
+    if (can_measure_coverage(repair.report)) {
       TRY(context.task.show_progress("measuring which tests run the change"));
       TestReport traced = TRY(repair.session.rerun({}, {.measures_coverage = true}));
       // A run that ends early would make lines look untested.

@@ -31,6 +31,7 @@ struct CheckResult {
   std::string report;
   std::string exhibit;
   std::optional<ChangeSet> final_change;
+  bool is_provisional = false;
 };
 
 inline CheckResult passed(Strings evidence = {}) { return {CheckOutcome::passed, {}, std::move(evidence)}; }

@@ -1,5 +1,6 @@
 #include "judge/check_context.h"
 
+#include "judge/affected_tests.h"
 #include "judge/inner_tests.h"
 #include "judge/written_files.h"
 
@@ -32,6 +33,12 @@ Result<const ChangedFiles*> CheckContext::files() {
   });
 }
 
+Strings CheckContext::files_at_issue() const {
+  Strings paths = task.task().files;
+  for (const auto& [path, file] : paths.empty() ? change : ChangeSet()) paths.push_back(path);
+  return paths;
+}
+
 Result<const DiffSides*> CheckContext::sides() {
   return memo.get<DiffSides>([&]() -> Result<DiffSides> {
     if (task.criteria().is_repair()) return DiffSides{.code = *TRY(files()), .old_code = before(change)};
@@ -57,8 +64,12 @@ Result<const std::vector<TestRunPair>*> CheckContext::test_runs() {
       session.calibrate(baseline->report);
       if (!baseline->flaky.empty()) session.keep_nothing_between_runs();
       TestRunPair& run = runs.emplace_back(TestRunPair{command, session, baseline});
+      if (task.criteria().is_repair() && proposal.is_generated && !proposal.runs_all_tests) {
+        if (const auto failing = TRY(failing_affected_tests(*this, run))) return std::vector{*failing};
+      }
       run.report = proposal.is_baseline ? baseline->report : TRY(session.run(overlay()));
       if (proposal.is_baseline) continue;
+      remember_failures(task, run.report);
       // The next run in the workspace erases what this run wrote.
       if (task.criteria().is_repair())
         run.forbidden_writes = TRY(writes_to_sources(task.workspace(), overlay(), *baseline, task.scope));

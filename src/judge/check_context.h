@@ -10,9 +10,10 @@ namespace regreen {
 // A change to judge.
 struct Proposal {
   ChangeSet change;
-  bool is_generated = false;  // by a model or an agent, and not by rules or a person
-  ChangeSet inherited;        // the change by the recipe's rules that this proposal builds on
-  bool is_baseline = false;   // no change at all: the checks say what there is to do
+  bool is_generated = false;    // by a model or an agent, and not by rules or a person
+  ChangeSet inherited;          // the change by the recipe's rules that this proposal builds on
+  bool is_baseline = false;     // no change at all: the checks say what there is to do
+  bool runs_all_tests = false;  // even if a few of them would show a failure
 };
 
 // One of the task's test commands, before and after the change.
@@ -22,6 +23,10 @@ struct TestRunPair {
   std::shared_ptr<const Baseline> baseline;
   TestReport report;
   Findings forbidden_writes;
+
+  // If only some tests ran, `baseline` and `report` hold only those, and `report` is not green.
+  std::vector<TestResult> selection;
+  int passing_not_run = 0;
 };
 
 // The input of a check. Expensive values are computed on first use, and only once.
@@ -47,6 +52,9 @@ class CheckContext {
 
   // Both versions of each file. A moved file is compared with its old version.
   Result<const ChangedFiles*> files();
+
+  // The task's files, or if it names none, the changed files.
+  Strings files_at_issue() const;
 
   // The change, divided into code and tests.
   Result<const DiffSides*> sides();

@@ -54,6 +54,9 @@ enum class Quoting { for_shell, none };
 // Replaces {file} with `files`, and {dir} and {stem} with those parts of the first file.
 std::string filled_in(std::string_view text, const Strings& files, Quoting quoting);
 
+// Whether the text has {file}, {dir} or {stem}.
+inline bool mentions_file(std::string_view text) { return filled_in(text, {}, Quoting::none) != text; }
+
 // The path of a task's file after `change`. If the change removes it and adds exactly one file, it has moved there.
 std::string new_place_of(const std::string& path, const ChangeSet& change);
 

@@ -6,6 +6,8 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "syntax/edit.h"
+#include "syntax/language.h"
+#include "workspace/project.h"
 
 namespace regreen {
 namespace {
@@ -71,6 +73,20 @@ bool is_runner_setting(std::string_view path) {
       R"((spec|rails|test)_helper\.rb|(jest|vitest)\.(config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\.\w+|)"
       R"(\.mvn/\w+\.config|junit-platform\.properties|nextest\.toml|CTestCustom\.cmake|regreen\.toml)$)");
   return setting.search(path);
+}
+
+bool is_product_code(std::string_view path) {
+  // Languages that regreen does not parse.
+  static const Regex other_source(
+      R"(\.(pyx|pyi|vue|svelte|astro|coffee|php|cs|fs|kt|scala|groovy|clj[sc]?|swift|mm?|dart|exs?|erl|hs|ml|lua|p[lm]|)"
+      R"([rR]|jl|zig|nim|cr|sh|bash|sql|erb|haml|slim|ejs|hbs|jinja2?|j2|tmpl)$)");
+  static const Regex setting(
+      R"((^|/)\.|[.-](config|conf|setup)\.[cm]?[jt]s$|(^|/)(setup|noxfile|manage)\.py$|^build\.rs$|)"
+      R"((?i:(^|/)(grunt|gulp)file\.)|(^|/)config/environments/test\.rb$)");
+  static const Regex not_product(R"((?i)(^|/)(vendor|third[_-]?party|e2e|cypress|step_definitions|_*fixtures_*|)"
+                                 R"((test|spec)(ing)?[_-]?(util|helper|support|setting|setup)s?)(/|\.\w+$))");
+  return (!languages_of(path).empty() || other_source.search(path)) && !is_test_file(path) &&
+         !is_runner_setting(path) && !is_generated(path) && !setting.search(path) && !not_product.search(path);
 }
 
 bool is_manifest(std::string_view path) {

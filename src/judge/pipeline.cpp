@@ -45,6 +45,7 @@ void record(const Check& check, CheckResult result, const Project& project, Verd
   verdict.figures.merge(result.figures);
   verdict.report += result.report;
   verdict.exhibit += result.exhibit;
+  verdict.is_provisional |= result.is_provisional;
   if (result.tests) verdict.tests = result.tests;
   if (result.final_change) verdict.final_change = std::move(result.final_change);
 }

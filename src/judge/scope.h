@@ -13,6 +13,7 @@ namespace regreen {
 struct Scope {
   Strings targets;  // named by the user, and so editable whatever they are
   Strings allowed;  // globs for more files, which never match tests or runner settings
+  Strings folders;  // their product code may be edited too
   Strings tests;    // files that are tests whatever their names
   Strings hidden;
   bool may_remove = false;
@@ -29,6 +30,9 @@ struct Scope {
 
   bool is_target(const std::string& path) const;
   bool is_test(const std::string& path) const;
+
+  // Whether a target or a glob matches the path, and not only a folder.
+  bool names(const std::string& path) const;
 
   bool is_tolerated(const ChangedFile& file) const { return tolerates && tolerates(file); }
 

@@ -6,6 +6,8 @@
 #include "base/shell.h"
 #include "judge/expectations.h"
 #include "judge/file_roles.h"
+#include "judge/outcomes.h"
+#include "testing/places.h"
 
 namespace regreen {
 namespace {
@@ -60,7 +62,7 @@ bool is_data(std::string_view path) {
 
 // Some runners report no files, and a build that fails reports no tests.
 Result<> add_by_search(Finder& finder, const Strings& names, const Strings& targets) {
-  for (const auto& path : TRY(finder.listing_near(targets.front()))) {
+  for (const auto& path : TRY(finder.listing_near(targets.empty() ? "" : targets.front()))) {
     if (languages_of(path).empty() || !(is_test_file(path) || has(targets, path))) continue;
     const std::string text = TRY(finder.read(path)).value_or("");
     const auto is_named = [&](const auto& name) { return contains(text, name); };
@@ -68,7 +70,8 @@ Result<> add_by_search(Finder& finder, const Strings& names, const Strings& targ
       const bool sibling = target.parent_path() == fs::path(path).parent_path();
       return path != target && (sibling || contains(text, target.stem().string()) || target.stem() == "lib");
     };
-    if (names.empty() ? std::ranges::any_of(targets, is_tested) : std::ranges::any_of(names, is_named))
+    if (names.empty() ? targets.empty() || std::ranges::any_of(targets, is_tested)
+                      : std::ranges::any_of(names, is_named))
       TRY(finder.add(path));
   }
   return {};
@@ -136,6 +139,18 @@ Strings files_named_by(const std::string& command, const Project& project, const
   return paths;
 }
 
+Result<Strings> files_named_in_failures(const TestReport& report, const Project& project, const FileOverlay& overlay) {
+  Strings paths;
+  if (report.green()) return paths;
+  const PlaceFinder finder(project, TRY(project.list(".", overlay)));
+  for (const auto& failure : failures_of(report)) {
+    for (const auto& place : finder.places_in(failure.detail, failure.path)) {
+      if (!has(paths, place.path)) paths.push_back(place.path);
+    }
+  }
+  return paths;
+}
+
 Result<std::vector<Source>> find_test_files(const TestReport& report, const std::string& command,
                                             const Strings& targets, const Project& project,
                                             const FileOverlay& overlay) {
@@ -148,6 +163,10 @@ Result<std::vector<Source>> find_test_files(const TestReport& report, const std:
   }
   for (const auto& error : report.errors) {
     if (is_test_file(error.file)) TRY(finder.add(error.file));
+  }
+  for (const auto& path :
+       report.tally().failed == 0 ? TRY(files_named_in_failures(report, project, overlay)) : Strings()) {
+    if (is_test_file(path) && !is_runner_setting(path)) TRY(finder.add(path));
   }
   for (const auto& path : files_named_by(command, project, overlay, false)) {
     if (!has(targets, path) && !is_runner_setting(path)) TRY(finder.add(path));

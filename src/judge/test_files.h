@@ -21,6 +21,9 @@ PathRole role_of_path(const std::string& path);
 Strings files_named_by(const std::string& command, const Project& project, const FileOverlay& overlay,
                        bool with_folders);
 
+// The files that the stack traces and messages of a run's failures point to.
+Result<Strings> files_named_in_failures(const TestReport& report, const Project& project, const FileOverlay& overlay);
+
 // The files of the tests in `report`, those of failing tests first, and then the files of data that they draw on.
 Result<std::vector<Source>> find_test_files(const TestReport& report, const std::string& command,
                                             const Strings& targets, const Project& project, const FileOverlay& overlay);

@@ -20,6 +20,8 @@ struct Verdict {
   std::string exhibit;  // a diff that shows what the change does, when the change's own diff does not show it
   std::string report;   // measurements that a model is shown beside the findings
 
+  bool is_provisional = false;  // only some of the tests ran, and showed a failure
+
   // The change as it should land, where the judge has formatted it or added to it.
   std::optional<ChangeSet> final_change;
 

@@ -34,7 +34,8 @@ Result<std::optional<ChangeSet>> Agent::next(const Attempt& best, const Attempt&
   TRY(reserve_request_());
   TRY(emit_(Asked{.text = prompt}));
   TRY(emit_(Progress{"running the agent"}));
-  const std::string file = shell_path(draft.project().shown(draft.scope().targets.front()));
+  const std::string main_file = prompt_spec_.likeliest_file ? prompt_spec_.likeliest_file() : draft.first_target();
+  const std::string file = main_file.empty() ? "" : shell_path(main_file);
   const ExternalEdit edit =
       TRY(edit_by_command(workspace_, draft, replace_all(command_, "{file}", file), prompt, kLimits));
   TRY(emit_(Answered{{.text = excerpt(edit.exit.output, 20'000), .usage = {.requests = 1, .cost_usd = std::nullopt}}}));

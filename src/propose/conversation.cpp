@@ -7,7 +7,6 @@
 #include "base/regex.h"
 #include "propose/prompt.h"
 #include "propose/text_protocol.h"
-#include "propose/tools.h"
 
 namespace regreen {
 namespace {
@@ -30,6 +29,16 @@ bool same_findings(const Findings& a, const Findings& b) {
     return text;
   };
   return std::ranges::equal(a, b, {}, stable_text, stable_text);
+}
+
+// A model can send a whole file only if `message` shows it whole.
+std::string request_for_text(const Draft& draft, const std::string& message) {
+  const Scope& scope = draft.scope();
+  const std::string target = draft.first_target();
+  if (target.empty() || !contains(message, printable(draft.peek(target).value_or(""))))
+    return std::string(asset("prompts/text-edit.md"));
+  const bool several = scope.targets.size() + scope.allowed.size() + scope.folders.size() > 1;
+  return fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
 }
 
 }  // namespace
@@ -102,7 +111,7 @@ Result<> Conversation::start(const Attempt& best) {
   const bool by_tools = options_.protocol == Protocol::tools;
   history.request.system =
       with_protocol(prompt_spec_.instructions, asset(by_tools ? "prompts/tools.md" : prompt_spec_.text_protocol));
-  if (by_tools) history.request.tools = tools_for(draft_.scope());
+  if (by_tools) history.request.tools = tools_for(draft_.scope(), prompt_spec_.debug_test != nullptr);
 
   history.unsent.text =
       TRY(prompt_spec_.first_message(draft_, history.findings, byte_budget_)) + report_section(history.report);
@@ -111,11 +120,8 @@ Result<> Conversation::start(const Attempt& best) {
     history.unsent.text +=
         fill(asset("prompts/restart.md"), {{"failures", join({failures_.end() - recalled, failures_.end()}, "\n")}});
   }
-  if (!by_tools && prompt_spec_.text_protocol == PromptSpec::kUsualTextProtocol) {
-    const std::string target = draft_.project().shown(draft_.scope().targets.front());
-    const bool several = draft_.scope().targets.size() + draft_.scope().allowed.size() > 1;
-    history.unsent.text += fill(asset(several ? "prompts/text-several.md" : "prompts/text-one.md"), {{"file", target}});
-  }
+  if (!by_tools && prompt_spec_.text_protocol == PromptSpec::kUsualTextProtocol)
+    history.unsent.text += request_for_text(draft_, history.unsent.text);
 
   ConversationStarted started{history.request.system};
   for (const auto& tool : history.request.tools) started.tools.push_back(tool.name);
@@ -164,7 +170,7 @@ void Conversation::act_on(const Reply& reply) {
   }
 
   const ChangeSet before = draft_.change();
-  Turn turn = use_tools(draft_, history_->seen, *calls);
+  Turn turn = use_tools(draft_, history_->seen, *calls, prompt_spec_.debug_test);
   const bool all_failed = std::ranges::all_of(turn.results, &ToolResult::failed);
   history_->unsent.results = std::move(turn.results);
   history_->unusable_replies = all_failed ? history_->unusable_replies + 1 : 0;

@@ -7,6 +7,7 @@
 #include "propose/draft.h"
 #include "propose/proposer.h"
 #include "propose/seen_lines.h"
+#include "propose/tools.h"
 
 namespace regreen {
 
@@ -27,6 +28,12 @@ struct PromptSpec {
   // Builds the first message, in about `byte_budget` bytes, from the current `draft` and its `findings`.
   std::function<Result<std::string>(const Draft& draft, const Findings& findings, std::size_t byte_budget)>
       first_message;
+
+  // Empty if the recipe does not offer that tool.
+  DebugTest debug_test;
+
+  // What {file} stands for in an agent's command, in place of the first target. Call it after first_message.
+  std::function<std::string()> likeliest_file;
 
   // The asset that explains the text protocol to the model.
   static constexpr std::string_view kUsualTextProtocol = "prompts/text.md";

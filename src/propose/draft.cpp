@@ -67,17 +67,22 @@ Result<std::string> Draft::editable(std::string_view given) const {
   std::string path = TRY(project_.resolve(given));
   const auto refusal =
       is_hidden(given, path) ? scope_.refusal(path).value_or("may not be shown or edited") : scope_.refusal(path);
-  if (refusal) {
-    Strings others;
-    for (const auto& other : scope_.targets) others.push_back(project_.shown(other));
-    for (const auto& glob : scope_.allowed) others.push_back(project_.shown(glob));
-    return fail(ErrorKind::usage, "{} {}. You may edit: {}", given, *refusal, join(others, ", "));
-  }
+  if (refusal) return fail(ErrorKind::usage, "{} {}. You may edit: {}", given, *refusal, editable_list());
   for (fs::path folder = fs::path(path).parent_path(); !folder.empty(); folder = folder.parent_path()) {
     if (change_.contains(folder) ? change_.at(folder).after.has_value() : is_file(project_.root / folder))
       return fail(ErrorKind::usage, "{} is a file, not a folder", project_.shown(folder));
   }
   return path;
+}
+
+std::string Draft::editable_list() const {
+  Strings parts;
+  for (const auto& target : scope_.targets) parts.push_back(project_.shown(target));
+  for (const auto& folder : scope_.folders)
+    parts.push_back(folder == "." ? "the project's source code"
+                                  : fmt::format("the source code in {}", project_.shown(folder)));
+  for (const auto& glob : scope_.allowed) parts.push_back(project_.shown(glob));
+  return join(parts, ", ");
 }
 
 // Also checks the path as given, since a link may have a secret file's name, such as .env, when its target does not.

@@ -39,6 +39,12 @@ class Draft {
   // Fails, with the reason, for a file that may not be edited.
   Result<std::string> editable(std::string_view given) const;
 
+  // From the current folder. Empty if the task names no file.
+  std::string first_target() const { return scope_.targets.empty() ? "" : project_.shown(scope_.targets.front()); }
+
+  // What may be edited, as a list for a model to read.
+  std::string editable_list() const;
+
   const ChangeSet& change() const { return change_; }
   // The files as they were before the model's edits.
   const FileOverlay& base() const { return *base_; }

@@ -14,6 +14,25 @@ std::string file_section(std::string_view heading, std::string_view text, std::s
                      lines_of(start).size(), lines_of(text).size());
 }
 
+std::string parts_section(std::string_view heading, std::string_view text, const std::set<int>& lines) {
+  constexpr std::size_t kShortGapBytes = 40;  // about the size of a marker
+  const std::vector<std::string_view> all = lines_of(text);
+  std::string shown, gap;
+  bool is_whole = true;
+  for (int number = 1; number <= std::ssize(all); ++number) {
+    if (!lines.contains(number)) {
+      gap += gap.size() <= kShortGapBytes ? all[number - 1] : "";
+      continue;
+    }
+    is_whole &= gap.size() <= kShortGapBytes;
+    shown += gap.size() <= kShortGapBytes ? gap : fmt::format("[... line {}:]\n", number);
+    shown += all[number - 1];
+    gap.clear();
+  }
+  if (is_whole && gap.size() <= kShortGapBytes) return file_section(heading, text, text.size());
+  return fmt::format("## {}, parts of {}\n{}\n", heading, count_of(all.size(), "line"), fenced(shown));
+}
+
 std::string with_protocol(std::string_view instructions, std::string_view protocol) {
   if (contains(instructions, "%{protocol}")) return replace_all(instructions, "%{protocol}", trim(protocol));
   return fmt::format("{}\n\n{}\n", trim(instructions), trim(protocol));

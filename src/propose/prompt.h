@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,9 @@ namespace regreen {
 
 // A file under a heading. A file over `byte_budget` bytes is truncated, with a note.
 std::string file_section(std::string_view heading, std::string_view text, std::size_t byte_budget);
+
+// The given lines of a file under a heading. Each run of lines starts with its number.
+std::string parts_section(std::string_view heading, std::string_view text, const std::set<int>& lines);
 
 // Replaces %{protocol} in `instructions`, or appends `protocol` if there is no such placeholder.
 std::string with_protocol(std::string_view instructions, std::string_view protocol);

@@ -16,6 +16,8 @@ using Lines = std::span<const std::string_view>;
 
 constexpr std::string_view kUseMarkers = "send the whole file between a line __BEGIN__ and a last line __END__";
 
+constexpr std::string_view kNameTheFile = "say which file this is: start it with __BEGIN__ PATH";
+
 bool is_fence(std::string_view line) { return trim(line).starts_with("```"); }
 bool is_end(std::string_view line) { return trim(line) == "__END__"; }
 bool is_blank(std::string_view line) { return trim(line).empty(); }
@@ -117,7 +119,10 @@ ToolCall action_call(const std::string& name, const std::string& rest, Lines fol
   if ((rest.empty() || rest.starts_with('{')) && open < close && close != std::string::npos) {
     return {"", name, all.substr(open, close - open + 1)};
   }
-  const char* key = name == "search" ? "pattern" : name == "give_up" ? "reason" : "path";
+  const char* key = name == "search"       ? "pattern"
+                    : name == "give_up"    ? "reason"
+                    : name == "debug_test" ? "test"
+                                           : "path";
   return {"", name, to_text({{key, rest}})};
 }
 
@@ -136,22 +141,22 @@ Result<std::vector<ToolCall>> calls_in_text(std::string_view reply, const Draft&
   const auto action_line =
       std::find_if(lines.begin(), prose_end, [&](auto line) { return action.matches(line, &name, &rest); });
   const bool runs_tests = action_line != prose_end && has({"run_tests", "run_rspec", "run_factory_prof"}, name);
-  if (path.empty()) path = draft.project().shown(draft.scope().targets.front());
+  if (path.empty()) path = draft.first_target();
   const std::string original_text = draft.peek(path).value_or("");
   const std::vector<std::string_view> original = lines_of(original_text);
 
   if (begin_marker == lines.end() && runs_tests && std::any_of(action_line, lines.end(), is_end))
     begin_marker = action_line;
+  if (begin_marker != lines.end() && path.empty()) return fail(ErrorKind::usage, "{}", kNameTheFile);
   if (begin_marker != lines.end())
     return std::vector{write_call(path, TRY(up_to_last_end({begin_marker + 1, lines.end()}, path, original)))};
 
   // An action in plain words, such as "Action: Fix the loop", only introduces the code.
   const bool uses_a_tool =
-      action_line != prose_end && std::ranges::count(tools_for(draft.scope()), name, &ToolSpec::name) > 0;
+      action_line != prose_end && std::ranges::count(tools_for(draft.scope(), true), name, &ToolSpec::name) > 0;
   if (uses_a_tool && !runs_tests) return std::vector{action_call(name, rest, {action_line + 1, lines.end()})};
   if (const auto block = TRY(only_fenced_block(lines, original))) {
-    if (draft.scope().targets.size() > 1)
-      return fail(ErrorKind::usage, "say which file this is: start it with __BEGIN__ PATH");
+    if (draft.scope().targets.size() != 1) return fail(ErrorKind::usage, "{}", kNameTheFile);
     TRY(check_is_whole(Source(path, original_text), Source(path, text_of(*block))));
     return std::vector{write_call(path, *block)};
   }

@@ -8,6 +8,7 @@
 #include "base/printable.h"
 #include "base/regex.h"
 #include "propose/matching.h"
+#include "syntax/outline.h"
 #include "syntax/refactor.h"
 
 namespace regreen {
@@ -39,20 +40,53 @@ class Arguments {
     return value.is_number_integer() && value > 0 ? value.get<long>() : fallback;
   }
 
+  Result<std::vector<Arguments>> objects(const char* name) const {
+    const Json given = values_.value(name, Json());
+    std::vector<Arguments> all;
+    for (const auto& item : given.is_string() ? parse_json(given.get<std::string>()) : given) {
+      if (!item.is_object()) return fail(ErrorKind::usage, "`{}` must be an array of objects", name);
+      all.push_back(Arguments(item));
+    }
+    return all;
+  }
+
  private:
   explicit Arguments(Json values) : values_(std::move(values)) {}
 
   Json values_;
 };
 
+// In a large tree, the deepest folders are only counted.
+std::string listing_of(const Strings& files) {
+  constexpr std::size_t kMaxListingBytes = 6000;
+  std::string text = join(files, "\n");
+  for (int depth = 8; text.size() > kMaxListingBytes && depth > 0; --depth) {
+    std::map<std::string, std::size_t> counts;  // zero for a file
+    for (const auto& file : files) {
+      std::size_t end = 0;
+      for (int level = 0; level < depth && end != std::string::npos; ++level) end = file.find('/', end + 1);
+      counts[file.substr(0, end)] += end != std::string::npos ? 1 : 0;
+    }
+    if (counts.size() == 1) break;
+    text.clear();
+    for (const auto& [name, count] : counts)
+      text += count == 0 ? name + "\n" : fmt::format("{}/ ({})\n", name, count_of(count, "file"));
+  }
+  return excerpt(text, kMaxResultBytes);
+}
+
 Result<std::string> see_file(const Draft& draft, const Arguments& arguments) {
   const std::string path = TRY(arguments.text("path"));
-  if (is_folder(draft.project().root / TRY(draft.project().resolve(path)))) {
-    return excerpt(join(TRY(draft.list(path)), "\n"), kMaxResultBytes);
-  }
+  if (is_folder(draft.project().root / TRY(draft.project().resolve(path)))) return listing_of(TRY(draft.list(path)));
   const std::string text = TRY(draft.read(path));
   const auto lines = lines_of(text);
   const auto count = static_cast<long>(lines.size());
+  const bool asks_for_all = arguments.number("start_line", 0) == 0 && arguments.number("end_line", 0) == 0;
+  if (asks_for_all && text.size() > kMaxResultBytes && Source::is_small_enough(text)) {
+    if (const std::string outline = outline_of(sections_of(Source(path, text))); !outline.empty())
+      return fmt::format("{} has {} lines, so give start_line and end_line. It defines: {}", path, count,
+                         excerpt(replace_all(outline, ", ", "\n"), kMaxResultBytes));
+  }
   const long first = arguments.number("start_line", 1);
   if (first > count) return fmt::format("{} has {}.", path, count_of(lines.size(), "line"));
   const long wanted_last = std::clamp(arguments.number("end_line", count), first, count);
@@ -114,9 +148,19 @@ Result<> edit(Draft& draft, SeenLines& seen, const std::string& tool, const Argu
   return tool == "delete_file" ? draft.remove(path) : draft.write(path, after);
 }
 
-Result<std::string> use_tool(Draft& draft, SeenLines& seen, const ToolCall& call, Turn& turn) {
+Result<DebugRun> debug_run_in(const Arguments& arguments) {
+  DebugRun run{arguments.text("test").value_or(""), arguments.text("snippet").value_or("")};
+  for (const auto& edit : TRY(arguments.objects("edits"))) {
+    const std::string path = TRY(edit.text("path")), old_text = TRY(edit.text("old")), new_text = TRY(edit.text("new"));
+    run.edits.push_back({path, old_text, new_text});
+  }
+  return run;
+}
+
+Result<std::string> use_tool(Draft& draft, SeenLines& seen, const ToolCall& call, const DebugTest& debug_test,
+                             Turn& turn) {
   Strings known;
-  for (const auto& tool : tools_for(draft.scope())) known.push_back(tool.name);
+  for (const auto& tool : tools_for(draft.scope(), debug_test != nullptr)) known.push_back(tool.name);
   if (!has(known, call.name))
     return fail(ErrorKind::usage, "there is no tool '{}'; there are {}", call.name, join(known, ", "));
   if (call.name == "run_tests") {
@@ -126,6 +170,7 @@ Result<std::string> use_tool(Draft& draft, SeenLines& seen, const ToolCall& call
   const Arguments arguments = TRY(Arguments::parse(call.arguments));
   if (call.name == "see_file") return see_file(draft, arguments);
   if (call.name == "search") return search(draft, arguments);
+  if (call.name == "debug_test") return debug_test(draft, TRY(debug_run_in(arguments)));
   if (call.name == "give_up") return *(turn.gave_up = arguments.text("reason").value_or("no reason given"));
   TRY(edit(draft, seen, call.name, arguments));
   return "Done.";
@@ -133,17 +178,18 @@ Result<std::string> use_tool(Draft& draft, SeenLines& seen, const ToolCall& call
 
 }  // namespace
 
-std::vector<ToolSpec> tools_for(const Scope& scope) {
+std::vector<ToolSpec> tools_for(const Scope& scope, bool can_debug) {
   static const Json all = parse_json(asset("prompts/tools.json"));
   std::vector<ToolSpec> tools;
   for (const auto& tool : all) {
     if (!scope.may_remove && (tool["name"] == "move_file" || tool["name"] == "delete_file")) continue;
+    if (!can_debug && tool["name"] == "debug_test") continue;
     tools.push_back({tool["name"], tool["description"], to_text(tool["parameters"])});
   }
   return tools;
 }
 
-Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls) {
+Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls, const DebugTest& debug_test) {
   Turn turn;
   Draft edited = draft;
   std::vector<std::size_t> edits_made;
@@ -152,7 +198,7 @@ Turn use_tools(Draft& draft, SeenLines& seen, const std::vector<ToolCall>& calls
   for (const auto& call : calls) {
     const bool edits = has(kEditingTools, call.name);
     Result<std::string> result = fail(ErrorKind::usage, "too much was asked for at once; ask for this again");
-    if (edits || length < kMaxTurnBytes) result = use_tool(edited, seen, call, turn);
+    if (edits || length < kMaxTurnBytes) result = use_tool(edited, seen, call, debug_test, turn);
     if (edits && result) edits_made.push_back(turn.results.size());
     an_edit_failed |= edits && !result;
     turn.results.push_back({call.id, result ? *result : "Refused: " + excerpt(result.error().message, 3000), !result});

@@ -37,21 +37,14 @@ Json json_of(const Summary::Task& task) {
                        {"cause", or_null(printable(reason.cause))}});
   }
   return {
-      {"target", task.target},
-      {"status", name_of(result.status)},
-      {"by", or_null(result.by)},
-      {"attempts", result.attempts},
-      {"diff", result.diff},
-      {"reasons", reasons},
-      {"tests", {{"before", json_of(result.before)}, {"after", json_of(result.after)}}},
-      {"evidence", result.evidence},
-      {"caveats", result.caveats},
-      {"figures", result.figures},
-      {"exhibit", or_null(result.exhibit)},
-      {"landed", result.landed},
-      {"patch", or_null(result.patch)},
-      {"seconds", result.seconds},
-      {"usage", regreen::json_of(task.usage)},
+      {"target", task.target},       {"status", name_of(result.status)},
+      {"by", or_null(result.by)},    {"attempts", result.attempts},
+      {"diff", result.diff},         {"files", result.files},
+      {"reasons", reasons},          {"tests", {{"before", json_of(result.before)}, {"after", json_of(result.after)}}},
+      {"evidence", result.evidence}, {"caveats", result.caveats},
+      {"figures", result.figures},   {"exhibit", or_null(result.exhibit)},
+      {"landed", result.landed},     {"patch", or_null(result.patch)},
+      {"seconds", result.seconds},   {"usage", regreen::json_of(task.usage)},
   };
 }
 

@@ -93,6 +93,9 @@ std::string task_text(const Summary::Task& task, const Style& style, bool with_d
   const TaskEnded& result = task.result;
   const std::string& diff = result.exhibit.empty() ? result.diff : result.exhibit;
   std::string text = (diff.empty() || !with_diff ? "" : diff_text(diff, style) + "\n") + heading_text(task, style);
+  const auto is_in_heading = [&](const std::string& path) { return contains(task.target, path); };
+  if (result.by != kByUser && !result.files.empty() && std::ranges::none_of(result.files, is_in_heading))
+    text += style("  files: " + join(result.files, ", ")) + "\n";
   for (const auto& line : result.evidence) text += fmt::format("  {} {}\n", style("✓", Color::green), style(line));
   text += reasons_text(result, style);
   for (const auto& line : result.caveats) text += fmt::format("  {} {}\n", style("!", Color::yellow), style(line));

@@ -76,8 +76,8 @@ CLI::App& add_request_command(CLI::App& parser, CommandLine& to, const app::Requ
 
 void add_fix_commands(CLI::App& parser, CommandLine& to) {
   const app::Request request{Action::solve, "fix"};
-  CLI::App& fix = add_request_command(parser, to, request, "Make failing tests pass by editing FILEs");
-  add_operand(fix, "FILE", to.request.paths, "A file to edit or create");
+  CLI::App& fix = add_request_command(parser, to, request, "Make failing tests pass by editing the code that they run");
+  fix.add_option("PATH", to.request.paths, "Optional. A file to edit or create, or a folder to look in")->type_name("");
 
   CLI::App& tddbot = add_command(parser, to, "make_tests_pass", run_command,
                                  "As fix, with one FILE and the test command (tddbot's syntax)", request);

@@ -5,6 +5,7 @@
 #include "app/recipes.h"
 #include "base/printable.h"
 #include "base/regex.h"
+#include "judge/file_roles.h"
 
 namespace regreen::github {
 namespace {
@@ -84,9 +85,13 @@ Result<Strings> paths_in_field(const std::string& text, const Project& project) 
 
 // Drops files that do not look like the recipe's targets, since prose also names the code that a test uses.
 Strings likely_targets(Strings paths, const std::string& recipe, const Project& project) {
-  const Regex pattern(std::string(app::traits_of(recipe).target_pattern));
-  std::erase_if(paths,
-                [&](const std::string& path) { return is_file(project.folder / path) && !pattern.search(path); });
+  const app::RecipeTraits& traits = app::traits_of(recipe);
+  const Regex pattern(std::string(traits.target_pattern));
+  std::erase_if(paths, [&](const std::string& path) {
+    // A recipe that finds the code by itself is told which tests fail.
+    if (!traits.needs_path && (is_test_file(path) || is_test_file(path + "/"))) return true;
+    return is_file(project.folder / path) && !pattern.search(path);
+  });
   return paths;
 }
 

@@ -54,6 +54,8 @@ Result<Summary> PullRequestWorkflow::respond() {
   const SlashCommand slash_command = trigger_.command ? TRY(parse_command(*trigger_.command, request_.recipe, project_))
                                                       : SlashCommand{SlashCommand::Kind::retry};
   apply_command(request_, slash_command);
+  if (request_.paths.empty() && request_.reverted.empty() && !app::traits_of(request_.recipe).needs_path)
+    request_.paths = {"."};
   if (request_.paths.empty() && slash_command.kind != SlashCommand::Kind::revert)
     return fail(ErrorKind::usage, "No file is named. Give a path in the issue, or say `/regreen add PATH`.");
   pull_.emplace(api_, PullRequest::Spec{trigger_.branch, trigger_.base,

@@ -38,8 +38,9 @@ Result<> look_for_effect_when_red(CheckContext& context, const TestRunPair& run)
                                   : failures_of(run.report) == failures_of(run.baseline->report);
   bool& is_in_doubt = task.memo.get<CanaryDoubt>().is_raised;
   if (!is_worth_a_run || is_in_doubt || !run.report.errors.empty() || run.report.exit.timed_out) return {};
-  const Strings& paths = task.task().files;
-  if (TRY(notices_breakage(run.session, paths, run.report))) {
+  const Strings paths = context.files_at_issue();
+  if (paths.empty()) return {};
+  if (TRY(notices_breakage(run.session, paths, run.report, {.only = run.selection}))) {
     task.baselines().tests_read_the_workspace = true;
     return {};
   }

@@ -27,7 +27,9 @@ Result<CheckResult> check_user_checks(CheckContext& context) {
   const TaskContext& task = context.task;
   CheckResult result = passed();
   for (const auto& pattern : task.criteria().user_checks) {
-    const TestCommand command = command_for_task({pattern, pattern}, task.project(), task.task().files, context.change);
+    const Strings paths = context.files_at_issue();
+    if (paths.empty() && task.criteria().is_repair() && mentions_file(pattern)) continue;
+    const TestCommand command = command_for_task({pattern, pattern}, task.project(), paths, context.change);
     const Findings findings = TRY(run_user_check(context, command));
     append(result.findings, findings);
     result.evidence.push_back(fmt::format("`{}` passes", command.after));

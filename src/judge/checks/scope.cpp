@@ -8,6 +8,15 @@
 namespace regreen {
 namespace {
 
+// A module that imports a test framework helps the tests, whatever its name.
+bool imports_test_framework(const Source& source) {
+  const auto is_in_an_import = [&](const Match& use) {
+    return source.enclosing("import", use.node.span()) != nullptr &&
+           source.enclosing("function", use.node.span()) == nullptr;
+  };
+  return source.find("test").empty() && std::ranges::any_of(source.find("harness"), is_in_an_import);
+}
+
 Findings objections_to(const ChangedFile& file, const CheckContext& context) {
   const Scope& scope = context.task.scope;
   const std::string& path = file.path();
@@ -22,6 +31,10 @@ Findings objections_to(const ChangedFile& file, const CheckContext& context) {
   }
   if (!versions.after && !scope.may_remove)
     return object("This file was removed, which the task does not allow. Put it back.");
+
+  if (!scope.folders.empty() && !scope.names(path) && imports_test_framework(file.before))
+    return object(
+        "This file imports a test framework, so it belongs to the tests. Put it back, and fix the code under test.");
 
   Findings findings = check_tests_kept(file);
   append(findings, check_test_values_kept(file));

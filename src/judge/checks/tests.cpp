@@ -28,7 +28,10 @@ Result<CheckResult> check_tests(CheckContext& context) {
     const Tally more = run.report.tally(), sum = result.tests.value_or(Tally());
     if (!run.report.runners.empty())
       result.tests = {sum.passed + more.passed, sum.failed + more.failed, sum.skipped + more.skipped};
-    result.score += more.passed + (run.report.green() ? 1 : 0);
+    result.score += more.passed + run.passing_not_run + (run.report.green() ? 1 : 0);
+    result.is_provisional = !run.selection.empty();
+    if (result.is_provisional)
+      result.caveats.emplace_back("only the failing tests and some that reach the change were run");
     if (!is_repair && !context.proposal.is_baseline)
       result.evidence.push_back(fmt::format("`{}` passes", run.command.after));
     if (!run.baseline->flaky.empty())

@@ -3,89 +3,71 @@
 #include <algorithm>
 
 #include "base/printable.h"
+#include "mutation/imported_files.h"
 #include "propose/prompt.h"
-#include "syntax/imports.h"
-#include "syntax/statements.h"
+#include "recipes/fix/failing_tests.h"
+#include "recipes/fix/shown_code.h"
 
 namespace regreen {
 namespace {
 
 constexpr std::size_t kMinWorthShowing = 400;
-constexpr std::size_t kSampleOfData = 2000;
-constexpr std::size_t kMaxRelatedFiles = 6;
 
-// Shortens a long test file to its head, where the set-up is, and its failing tests.
-std::string failing_part(const Source& test, const Findings& findings, std::size_t byte_budget) {
-  const Matches& tests = test.find("test");
-  if (test.text().size() <= byte_budget || tests.empty()) return test.text();
-  std::string text =
-      excerpt(test.text({0, whole_lines(test.text(), tests.front().node.span()).begin}), byte_budget / 3);
-  for (const auto& match : tests) {
-    const auto names_it = [&](const Finding& finding) { return contains(finding.message, name_in(match)); };
-    const bool any_named =
-        std::ranges::any_of(findings, [&](const Finding& f) { return f.message.ends_with(" fails."); });
-    if (any_named && std::ranges::none_of(findings, names_it)) continue;
-    const Node whole = with_decorators(match.node);
-    text += fmt::format("[... line {}:]\n{}", whole.line(), test.text(whole_lines(test.text(), whole.span())));
+std::string test_sections(const Draft& draft, const Localization& fault, std::size_t byte_budget) {
+  std::string text;
+  for (const auto& file : fault.tests) {
+    const std::size_t left = byte_budget - std::min(byte_budget, text.size());
+    if (left < kMinWorthShowing) break;
+    const std::string heading = draft.project().shown(file.path()) + " (tests)";
+    const std::set<int> lines =
+        lines_of_failing_tests(file, fault.failures, fault.tests.size() > 1 ? left * 3 / 4 : left);
+    if (!lines.empty()) {
+      text += parts_section(heading, file.text(), lines);
+    } else if (file.find("test").empty()) {  // data, or a script: a sample shows its form
+      text += file_section(heading, file.text(), left / 3);
+    }
   }
   return text;
 }
 
-// The paths at which the files' imports may be.
-Strings related_to(const std::vector<Source>& files, const Project& project) {
-  const Strings folders = usual_import_folders(project.folder.lexically_relative(project.root));
-  Strings paths;
-  for (const auto& file : files) append(paths, possible_imports(file, folders));
-  return paths;
+// The short files that may be edited too, or that the targets and tests import. Code that is yet to be written runs
+// none of them, so that no ranking finds them.
+Result<std::string> related_sections(const Draft& draft, const Localization& fault, std::string_view shown,
+                                     std::size_t byte_budget) {
+  const Project& project = draft.project();
+  std::vector<Source> importers = fault.tests;
+  for (const auto& path : draft.scope().targets)
+    importers.emplace_back(path, draft.peek(project.shown(path)).value_or(""));
+  std::ranges::reverse(importers);
+  Strings paths = draft.scope().allowed;  // a glob cannot be read as a file, so the loop skips it
+  append(paths, files_imported_by(importers, project, {}));
+  std::string text;
+  for (const auto& path : paths) {
+    const std::string heading = "## " + project.shown(path);
+    const auto content = draft.peek(project.shown(path));
+    if (content && text.size() + content->size() <= byte_budget && !contains(shown, heading) &&
+        !contains(text, heading))
+      text += file_section(project.shown(path), TRY(draft.read(project.shown(path))), byte_budget);
+  }
+  return text;
 }
 
 }  // namespace
 
-Result<std::string> first_message_of_fix(const Draft& draft, const std::string& command,
-                                         const std::vector<Source>& tests, const Findings& findings,
-                                         std::size_t byte_budget) {
-  const Project& project = draft.project();
-  const Scope& scope = draft.scope();
-  const std::string failures = findings_section(findings, project, byte_budget / 6);
-  std::size_t left = byte_budget - std::min(byte_budget, failures.size());
-  std::vector<Source> shown;
-  const auto section = [&](const std::string& path, std::string_view role, const std::string& text, std::size_t share) {
-    shown.emplace_back(path, text.size() <= byte_budget ? text : "");
-    std::string result = file_section(printable(project.shown(path)) + std::string(role), text, share);
-    left -= std::min(left, result.size());
-    return result;
+Result<std::string> first_message_of_fix(const Draft& draft, const std::string& command, const Localization& fault,
+                                         const Findings& findings, std::size_t byte_budget) {
+  const std::size_t usual_bytes = std::max(byte_budget / 4, std::min<std::size_t>(byte_budget / 2, 10'000));
+  const std::string failures = findings_section(findings, draft.project(), usual_bytes / 6);
+  const std::string code = TRY(code_sections(draft, fault.ranked, usual_bytes / 2));
+  const auto left_after = [&](std::size_t more) {
+    return usual_bytes - std::min(usual_bytes, failures.size() + code.size() + more);
   };
-  const auto readable = [&](const std::string& path) -> Content {
-    if (left < kMinWorthShowing || std::ranges::count(shown, path, &Source::path) > 0) return {};
-    const auto text = draft.read(project.shown(path));
-    return text ? Content(*text) : Content();
-  };
-
-  // The most important parts get the byte budget first, and go last in the message, where a model attends best.
-  std::string code, context;
-  Strings editable;
-  for (const auto& target : scope.targets) {
-    editable.push_back(project.shown(target));
-    const auto text = draft.read(editable.back());
-    code += text ? section(target, " (edit this)", *text, std::max(kMinWorthShowing, left * 4 / 5))
-                 : fmt::format("## {} does not exist yet: create it\n\n", editable.back());
-  }
-  for (const auto& test : tests) {
-    if (const Content text = readable(test.path())) {
-      const std::size_t share = test.language() != nullptr ? left * 2 / 3 : std::min(left / 8, kSampleOfData);
-      context += section(test.path(), " (tests)", failing_part(Source(test.path(), *text), findings, share), share);
-    }
-  }
-  const std::size_t most = shown.size() + kMaxRelatedFiles;
-  Strings others = scope.allowed;  // globs cannot be read as files, so the loop skips them
-  append(others, related_to(shown, project));
-  for (const auto& path : others) {
-    if (const Content text = shown.size() < most ? readable(path) : Content())
-      context += section(path, "", *text, left / 3);
-  }
-  for (const auto& glob : scope.allowed) editable.push_back(project.shown(glob));
-  return printable(fmt::format("Make `{}` pass. You may edit: {}\n\n{}{}## What fails\n{}", command,
-                               join(editable, ", "), context, code, failures));
+  const std::string tests = test_sections(draft, fault, std::max(usual_bytes / 5, left_after(0)));
+  const std::string related = draft.scope().targets.empty()
+                                  ? ""
+                                  : TRY(related_sections(draft, fault, tests + code, left_after(tests.size()) / 2));
+  return printable(fmt::format("Make `{}` pass. You may edit: {}\n\n{}{}{}## What fails\n{}", command,
+                               draft.editable_list(), tests, related, code, failures));
 }
 
 }  // namespace regreen

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "recipes/fix/fix.h"
-#include "syntax/source.h"
+#include "recipes/fix/localization.h"
 
 namespace regreen {
 
-// The code, its tests, the files that they draw on and the failures, in about `byte_budget` bytes.
-Result<std::string> first_message_of_fix(const Draft& draft, const std::string& command,
-                                         const std::vector<Source>& tests, const Findings& findings,
-                                         std::size_t byte_budget);
+// The failing tests, the code that is likeliest to be at fault, and the failures. The usual message takes a quarter of
+// `byte_budget`.
+Result<std::string> first_message_of_fix(const Draft& draft, const std::string& command, const Localization& fault,
+                                         const Findings& findings, std::size_t byte_budget);
 
 }  // namespace regreen

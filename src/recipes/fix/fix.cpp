@@ -9,7 +9,7 @@ namespace regreen {
 namespace {
 
 // For `verify`, a folder stands for the code in it that has changed.
-Result<> add_folder(const std::string& folder, const Project& project, const FileOverlay& base, Scope& scope) {
+Result<> add_changed_code(const std::string& folder, const Project& project, const FileOverlay& base, Scope& scope) {
   for (const auto& path : TRY(project.list(folder, {}))) {
     const bool is_code = !languages_of(path).empty() && !is_test_file(path) && !is_runner_setting(path);
     if (is_code && (base.empty() || base.contains(path))) scope.targets.push_back(path);
@@ -18,13 +18,21 @@ Result<> add_folder(const std::string& folder, const Project& project, const Fil
   return {};
 }
 
+Result<> add_folder(const std::string& folder, const Project& project, Scope& scope) {
+  if (folder != "." && std::ranges::none_of(TRY(project.list(folder, {})), is_product_code)) {
+    return fail(ErrorKind::usage,
+                "{} holds no source code but tests and settings. Name the code to fix, or no path at all",
+                project.shown(folder));
+  }
+  scope.folders.push_back(folder);
+  return {};
+}
+
 Result<> add_file(const std::string& name, const Project& project, const std::optional<FileOverlay>& base,
                   Scope& scope) {
   const std::string path = TRY(project.resolve(name));
-  if (is_folder(project.root / path)) {
-    return base ? add_folder(path, project, *base, scope)
-                : fail(ErrorKind::usage, "{} is a folder; name its files, or give it to --allow", name);
-  }
+  if (is_folder(project.root / path))
+    return base ? add_changed_code(path, project, *base, scope) : add_folder(path, project, scope);
   if (base && !base->contains(path) && !is_file(project.root / path))
     return fail(ErrorKind::usage, "{}: no such file", name);
   if (!base) {
@@ -49,12 +57,15 @@ Result<std::vector<Task>> find_task(const Project& project, const RecipeOptions&
     TRY(add_file(name, project, base, scope));
     names.push_back(project.shown(TRY(project.resolve(name))));
   }
-  if (scope.targets.empty())
+  if (options.files.empty()) scope.folders = {"."};
+  if (base && scope.targets.empty())
     return fail(ErrorKind::usage, "no code in {} differs from the base commit", join(options.files, ", "));
+  if (scope.targets.empty() && mentions_file(options.test))
+    return fail(ErrorKind::usage, "the test command has a placeholder such as {{file}}, so name the file to fix");
   for (const auto& path : base ? files_named_by(options.test, project, {}, false) : Strings()) {
     if (!scope.is_target(path)) scope.tests.push_back(path);
   }
-  return std::vector<Task>{{join(names, " "), scope.targets, scope}};
+  return std::vector<Task>{{names.empty() ? "the code under test" : join(names, " "), scope.targets, scope}};
 }
 
 }  // namespace

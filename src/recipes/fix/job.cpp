@@ -1,10 +1,39 @@
 #include "recipes/fix/job.h"
 
+#include "judge/file_roles.h"
 #include "judge/test_files.h"
+#include "recipes/fix/debug_test.h"
 #include "recipes/fix/first_message.h"
 #include "recipes/fix/missing_target.h"
 
 namespace regreen {
+
+namespace {
+
+// Rust's unit tests and Python's doctests lie in the code that they test. The judge keeps them as they are.
+bool is_code_with_tests(const Source& file, const Scope& scope) {
+  const bool may_mix = file.path().ends_with(".rs") ||
+                       (file.path().ends_with(".py") && contains(file.text(), ">>> ") && file.find("test").empty());
+  return !scope.folders.empty() && may_mix && is_product_code(file.path());
+}
+
+// With no runner to say where the tests are, and none found by name, any script in the project may be a test.
+Result<CheckResult> check_edits_are_to_code(CheckContext& context) {
+  const TaskContext& task = context.task;
+  const auto is_test = [](const Source& file) { return is_test_file(file.path()); };
+  const auto has_file = [](const TestResult& test) { return !test.file.empty(); };
+  const bool knows_tests = std::ranges::any_of(task.tests, is_test) ||
+                           std::ranges::any_of(TRY(context.test_runs())->front().report.tests, has_file);
+  Findings questions;
+  for (const auto& [path, file] : knows_tests ? ChangeSet() : context.change) {
+    if (!task.scope.names(path))
+      questions.push_back(
+          {"scope", "The files of the tests are not known. Is this file the code under test, and not a test?", path});
+  }
+  return review_if(questions);
+}
+
+}  // namespace
 
 Result<Verdict> FixJob::prepare() {
   const Strings& targets = task_.task().files;
@@ -27,6 +56,8 @@ Result<Verdict> FixJob::prepare() {
 Checks FixJob::checks() {
   Checks own;
   if (holdout_) own.push_back(holdout_->as_check());
+  if (has(task_.scope.folders, "."))
+    own.push_back({.id = "scope", .stage = Stage::tests, .order = 3, .run = check_edits_are_to_code});
   return checks_for({CheckGroup::source_edits, CheckGroup::behaviour_edits, CheckGroup::repairs}, own);
 }
 
@@ -44,7 +75,8 @@ Result<> FixJob::find_tests(const TestReport& report) {
   task_.tests = TRY(find_test_files(report, options_.test, task_.task().files, task_.project(), task_.base()));
   for (const auto& test : task_.tests) {
     // A script or data file that the command names also counts as part of the tests.
-    if (!has(task_.scope.tests, test.path())) task_.scope.tests.push_back(test.path());
+    if (!has(task_.scope.tests, test.path()) && !is_code_with_tests(test, task_.scope))
+      task_.scope.tests.push_back(test.path());
     // Without isolation, only files in the overlay are restored after a run changes them, so pin the test.
     if (task_.workspace().isolation() == Isolation::in_place && task_.project().is_reached_without_links(test.path()))
       task_.pin(test.path(), test.text());
@@ -56,11 +88,22 @@ PromptSpec FixJob::prompt_spec() {
   return {
       .draft = Draft(task_.project(), task_.base(), task_.scope),
       .instructions = instructions_for("fix", options_),
-      .first_message =
-          [this](const Draft& draft, const Findings& findings, std::size_t byte_budget) {
-            return first_message_of_fix(draft, options_.test, task_.tests, findings, byte_budget);
-          },
+      .first_message = [this](const Draft& draft, const Findings& findings,
+                              std::size_t byte_budget) { return first_message(draft, findings, byte_budget); },
+      .debug_test = [this](const Draft& draft, const DebugRun& run) { return debug_test(task_, draft, run); },
+      .likeliest_file = [this] { return likeliest_file(); },
   };
+}
+
+Result<std::string> FixJob::first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) {
+  if (!fault_ || localized_change_ != draft.change()) fault_ = TRY(localize_fault(task_, draft, findings));
+  localized_change_ = draft.change();
+  return first_message_of_fix(draft, options_.test, *fault_, findings, byte_budget);
+}
+
+std::string FixJob::likeliest_file() const {
+  if (!task_.scope.targets.empty()) return task_.project().shown(task_.scope.targets.front());
+  return fault_ && !fault_->ranked.empty() ? task_.project().shown(fault_->ranked.front().source.path()) : "";
 }
 
 }  // namespace regreen

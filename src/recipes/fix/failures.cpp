@@ -1,0 +1,33 @@
+#include "recipes/fix/failures.h"
+
+#include <algorithm>
+
+namespace regreen {
+
+Failures failures_in(const TestReport& report, const Findings& findings, const PlaceFinder& finder) {
+  constexpr std::size_t kMaxFailures = 200;
+  Failures failures, further_cases;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const auto& error : report.errors) failures.push_back({.file = error.file, .message = error.message});
+  for (const auto& test : report.tests) {
+    if (test.outcome != Outcome::failed) continue;
+    (seen.emplace(test.file, test.name).second ? failures : further_cases)
+        .push_back({test.id, test.name, test.file, test.message});
+  }
+  append(failures, further_cases);
+  failures.resize(std::min(failures.size(), kMaxFailures));
+  const bool names_failures = !failures.empty();
+  for (const auto& finding : findings) {
+    if (finding.check == "tests" && names_failures) continue;
+    failures.push_back({.file = finding.path, .message = finding.detail});
+    if (finding.line > 0) failures.back().places.push_back({finding.path, finding.line});
+  }
+  for (auto& failure : failures) {
+    append(failure.places, finder.places_in(failure.message, failure.file));
+    // Python prints the innermost frame last.
+    if (!failure.places.empty() && failure.places.front().path.ends_with(".py")) std::ranges::reverse(failure.places);
+  }
+  return failures;
+}
+
+}  // namespace regreen

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "testing/places.h"
+#include "testing/test_report.h"
+
+namespace regreen {
+
+// A failing test, an error outside any test, or what another check has found.
+struct Failure {
+  std::string id, name;  // empty unless a test has failed
+  std::string file;
+  std::string message;
+  std::vector<Place> places;  // those that the message points to, the innermost frame first
+};
+
+using Failures = std::vector<Failure>;
+
+// Those of the run, and then those of the findings. The cases of a parametrised test come after the other tests.
+Failures failures_in(const TestReport& report, const Findings& findings, const PlaceFinder& finder);
+
+}  // namespace regreen
