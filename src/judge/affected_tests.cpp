@@ -11,9 +11,6 @@
 namespace regreen {
 namespace {
 
-// A shorter suite is mostly start-up, which a selection would only repeat.
-constexpr Seconds kLongSuite{5};
-
 struct SelectionHistory {
   std::set<std::string> failed;   // ids
   bool depends_on_order = false;  // some test passes only after tests that a selection leaves out
@@ -87,7 +84,7 @@ Result<std::optional<TestRunPair>> failing_affected_tests(CheckContext& context,
   bool& depends_on_order = task.memo.get<SelectionHistory>().depends_on_order;
   const bool lists_its_failures = baseline.report.errors.empty() && !baseline.report.exit.timed_out &&
                                   baseline.report.tally().failed > 0 && baseline.flaky.empty();
-  if (!lists_its_failures || depends_on_order || baseline.report.exit.time < kLongSuite) return std::nullopt;
+  if (!lists_its_failures || depends_on_order || !is_long(baseline.report)) return std::nullopt;
 
   TestRunPair run = whole;
   run.selection = TRY(choose_tests(context, baseline.report));

@@ -6,6 +6,9 @@
 
 namespace regreen {
 
+// A shorter run is mostly start-up, which a selection would only repeat.
+inline bool is_long(const TestReport& report) { return report.exit.time >= Seconds(5); }
+
 // Runs those tests on the change, and gives that run if it shows a failure. Otherwise the whole command must run.
 // `whole` has the command and its baseline.
 Result<std::optional<TestRunPair>> failing_affected_tests(CheckContext& context, const TestRunPair& whole);

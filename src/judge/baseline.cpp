@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/regex.h"
+#include "judge/affected_tests.h"
 #include "judge/file_roles.h"
 #include "judge/outcomes.h"
 #include "judge/test_files.h"
@@ -64,6 +65,15 @@ Strings differing(const TestReport& first, const TestReport& second) {
   return ids;
 }
 
+Result<bool> fails_again_alone(const TestReport& report, TestSession& session) {
+  TestGroup failing;
+  for (const auto& test : report.tests) {
+    if (test.outcome == Outcome::failed) failing.push_back(&test);
+  }
+  const TestOptions options{.only = selection_of(failing)};
+  return !options.only.empty() && TRY(session.rerun({}, options)).tally().failed == std::ssize(failing);
+}
+
 }  // namespace
 
 Result<std::optional<std::string>> broken_environment(const TestReport& report, const Project& project,
@@ -113,6 +123,7 @@ Result<Baseline> take_baseline(TestSession& session, const FileOverlay& overlay,
   // Only a test that ran and failed can be flaky, and waiting out a hang twice tells nothing.
   if (first.green() || first.exit.timed_out || (!first.runners.empty() && first.tally().failed == 0)) return baseline;
 
+  if (is_long(first) && TRY(fails_again_alone(first, session))) return baseline;
   const TestReport second = TRY(session.rerun({}));
   baseline.flaky = differing(first, second);
   const auto fails_twice = [](const Pairing& pair) {

@@ -37,6 +37,7 @@ bool is_anonymous_function(const Node& node) {
 }  // namespace
 
 std::string_view Definition::owner_name() const {
+  if (owner.kind() == "parameter_declaration") return owner.field("type").text();  // a receiver in Go
   for (const char* part : {"name", "type"}) {
     if (owner.field(part)) return owner.field(part).text();
   }

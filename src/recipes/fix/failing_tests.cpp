@@ -63,24 +63,30 @@ std::vector<FailingTest> tests_behind_error(const Source& file, const Failures& 
   return using_name.empty() ? all : using_name;
 }
 
+// The innermost test, or else the innermost function, that holds the line.
+Node test_or_helper_at(const Source& file, int line) {
+  Node found;
+  for (const char* role : {"function", "test"}) {
+    for (const auto& match : file.find(role)) {
+      if (holds_line(match.node, line)) found = match.node;
+    }
+  }
+  return found;
+}
+
+// The failing tests, each followed by the helpers of the file in which it fails.
 std::vector<FailingTest> failing_tests_in(const Source& file, const Failures& failures) {
   std::vector<FailingTest> tests;
-  const auto add = [&](const Node& node, const std::vector<int>& lines) {
+  const auto add = [&](const Node& node, std::optional<int> line) {
+    if (!node) return;
     auto known = std::ranges::find(tests, node, &FailingTest::node);
     if (known == tests.end()) known = tests.insert(known, {node});
-    std::ranges::copy_if(lines, std::back_inserter(known->key_lines),
-                         [&](int line) { return holds_line(with_decorators(node), line); });
+    if (line) known->key_lines.push_back(*line);
   };
   for (const auto& failure : failures) {
-    std::vector<int> lines = lines_in(file, failure);
-    if (failure.id.empty()) {  // a compiler names many places
-      for (const auto& test : file.find("test")) {
-        if (std::ranges::any_of(lines, [&](int line) { return holds_line(test.node, line); })) add(test.node, lines);
-      }
-    } else if (const Node test = test_of(file, failure)) {
-      if (const auto line = line_of_case(file, test, failure)) lines.insert(lines.begin(), *line);
-      add(test, lines);
-    }
+    if (const Node test = failure.id.empty() ? Node() : test_of(file, failure))
+      add(test, line_of_case(file, test, failure));
+    for (const int line : lines_in(file, failure)) add(test_or_helper_at(file, line), line);
   }
   const auto is_a_test = [](const Failure& failure) { return !failure.id.empty(); };
   return tests.empty() && std::ranges::none_of(failures, is_a_test) ? tests_behind_error(file, failures) : tests;

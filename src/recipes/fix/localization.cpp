@@ -46,6 +46,11 @@ void add_words_of_tests(const std::vector<Source>& tests, Clues& clues) {
     const std::vector<std::string_view> lines = lines_of(file.text());
     for (const int line : lines_of_failing_tests(file, clues.failures, kBytesOfEachFile))
       clues.test_code += lines[line - 1];
+    for (const auto& failure : clues.failures) {
+      for (const auto& [path, line] : failure.places) {
+        if (path == file.path() && line >= 1 && line <= std::ssize(lines)) clues.failing_lines += lines[line - 1];
+      }
+    }
     for (const auto& test : file.find("test")) clues.among_tests.add(terms_in(test.node.text()));
   }
 }

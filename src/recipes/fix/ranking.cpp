@@ -15,7 +15,8 @@ struct Signals {
   double is_run = 0;          // the share of the failing tests that run it
   double suspiciousness = 0;  // of its most suspicious line
   double stack = 0;           // 1 for a failure's innermost frame, and less for those that called it
-  double shared_text = 0;     // with the failing tests and their messages
+  double shared_text = 0;     // with the failing tests
+  double shared_failure = 0;  // the same for their titles, their messages and the lines at which they fail
   double shared_name = 0;     // the part of its name that the failing tests' names have
   double is_named = 0;        // by the failing tests' code
   double is_named_in_message = 0;
@@ -28,9 +29,9 @@ struct Signals {
   double size = 0;  // the logarithm of its length
 
   double score() const {
-    return 2 * is_run + 3 * suspiciousness + 2.5 * stack + 3 * shared_text + 1.5 * shared_name + 0.7 * is_named +
-           is_named_in_message + 1.5 * is_used + shared_path + 3 * is_edited - 3 * is_unloaded - 3 * is_read_only +
-           0.6 * size;
+    return 2 * is_run + 3 * suspiciousness + 2.5 * stack + 2 * shared_text + 2 * shared_failure + 1.5 * shared_name +
+           0.7 * is_named + is_named_in_message + 1.5 * is_used + shared_path + 3 * is_edited - 3 * is_unloaded -
+           3 * is_read_only + 0.6 * size;
   }
 };
 
@@ -116,9 +117,10 @@ class Query {
     in_messages_ = names_in(messages);
     of_titles_ = terms_in(titles);
     of_files_ = terms_in(files);
-    for (const TermCounts& terms : {of_titles_, terms_in(messages), terms_in(clues.test_code)}) {
-      for (const auto& [term, count] : terms) weights_[term] += clues.among_tests.of(term);
+    for (const TermCounts& terms : {of_titles_, terms_in(messages), terms_in(clues.failing_lines)}) {
+      for (const auto& [term, count] : terms) of_failures_[term] += clues.among_tests.of(term);
     }
+    for (const auto& [term, count] : terms_in(clues.test_code)) of_tests_[term] = clues.among_tests.of(term);
     for (const auto& candidate : candidates) {
       among_code_.add(candidate.terms);
       mean_length_ += static_cast<double>(candidate.own_text.size()) / static_cast<double>(candidates.size());
@@ -130,7 +132,8 @@ class Query {
     // A test calls a constructor by the name of its class.
     std::string name(section.short_name());
     if (has({"__init__", "constructor", "initialize"}, name)) name = section.name.substr(0, section.name.find('.'));
-    candidate.signals.shared_text = similarity(candidate);
+    candidate.signals.shared_text = similarity(candidate, of_tests_);
+    candidate.signals.shared_failure = similarity(candidate, of_failures_);
     candidate.signals.shared_name = share_of(terms_in(name), of_titles_);
     candidate.signals.is_named = in_code_.contains(name) ? 1 : 0;
     candidate.signals.is_named_in_message = in_messages_.contains(name) ? 1 : 0;
@@ -138,12 +141,14 @@ class Query {
   }
 
  private:
+  using Weights = std::map<std::string, double>;
+
   // BM25, with its usual constants.
-  double similarity(const Candidate& candidate) const {
+  double similarity(const Candidate& candidate, const Weights& weights) const {
     const double damping = 1.2 * (0.25 + (0.75 * static_cast<double>(candidate.own_text.size()) / mean_length_));
     double sum = 0;
     for (const auto& [term, count] : candidate.terms) {
-      if (const auto weight = weights_.find(term); weight != weights_.end())
+      if (const auto weight = weights.find(term); weight != weights.end())
         sum += weight->second * among_code_.of(term) * count / (count + damping);
     }
     return sum;
@@ -160,7 +165,7 @@ class Query {
 
   std::set<std::string, std::less<>> in_code_, in_messages_;
   TermCounts of_titles_, of_files_;
-  std::map<std::string, double> weights_;
+  Weights of_tests_, of_failures_;
   TermRarity among_code_;
   double mean_length_ = 0;
 };
@@ -209,6 +214,7 @@ std::vector<RankedSection> rank_sections(const std::vector<Source>& files, const
   }
   scale_to_one(candidates, &Signals::suspiciousness);
   scale_to_one(candidates, &Signals::shared_text);
+  scale_to_one(candidates, &Signals::shared_failure);
   sort_by_score(candidates);
   add_uses(candidates);
   sort_by_score(candidates);
@@ -221,7 +227,7 @@ std::vector<RankedSection> rank_sections(const std::vector<Source>& files, const
       const auto& sec = c.ranked.section;
       out << c.ranked.source.path() << '\t' << sec.name << '\t' << sec.first_line << '\t' << sec.last_line << '\t'
           << sec.node.text().size();
-      for (double v : {s.is_run, s.suspiciousness, s.stack, s.shared_text, s.shared_name, s.is_named,
+      for (double v : {s.is_run, s.suspiciousness, s.stack, s.shared_text, s.shared_failure, s.shared_name, s.is_named,
                        s.is_named_in_message, s.is_used, s.shared_path, s.is_function, s.is_unloaded, s.size})
         out << '\t' << v;
       out << '\n';

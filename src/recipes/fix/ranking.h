@@ -13,6 +13,7 @@ struct Clues {
   Failures failures;
   const TestReport* traced = nullptr;  // a run with coverage, of failing and passing tests
   std::string test_code;               // the lines of the failing tests
+  std::string failing_lines;           // those of them that the failures point to
   TermRarity among_tests;              // of terms, among all the tests of their files
   LinesByFile edited;                  // since the last commit
 
