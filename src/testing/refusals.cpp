@@ -21,7 +21,7 @@ constexpr const char* kSettings = "correct the runner's settings";
 constexpr Refusal kRefusals[] = {
     // A shell script may be the code under test, so its "not found" counts only if the missing program is a runner.
     {R"(^(/\S*/)?(sh|bash|dash|env): .*(not found|No such file( or directory)?|Permission denied)$)", kInstall},
-    {R"(\b(pytest|python3?|rspec|ruby|bundle|rake|node|npm|npx|yarn|pnpm|jest|vitest|go|cargo|mvn|ctest): )"
+    {R"(\b(pytest|python3?|rspec|ruby|bundle|rake|node|npm|npx|yarn|pnpm|jest|vitest|mocha|tape|go|cargo|mvn|ctest): )"
      R"((command )?not found$)",
      kInstall},
     {R"(^(/\S*/)?sh: \d+: Syntax error)", "correct the test command"},
@@ -46,7 +46,9 @@ constexpr Refusal kRefusals[] = {
      "run `npm install`, in the folder that has package.json"},
     {R"(^\S*node: (bad option|.* is not allowed in NODE_OPTIONS)|Unrecognized (CLI Parameter|option)|^CACError: )",
      kFlags},
-    {R"(^Could not find '.*'$|^No tests found, exiting|^No test files found, exiting with code 1)", kPath},
+    {R"(^Could not find '.*'$|^No tests found, exiting|^No test files found, exiting with code 1|)"
+     R"(^Error: No test files found)",
+     kPath},
     {R"(^● (Validation Error|Multiple configs found)|Could not find a config file based on|)"
      R"(^failed to load config from)",
      kSettings},

@@ -6,17 +6,20 @@
 #include "testing/probes.h"
 #include "testing/refusals.h"
 #include "testing/reports.h"
+#include "testing/tap_reader.h"
 
 namespace regreen {
 namespace {
 
-Result<Exit> run_watched(Workspace& workspace, const Probes& probes, const TestRun& run) {
+Result<Exit> run_watched(Workspace& workspace, const Probes& probes, const TestRun& run, TapReader& tap) {
   std::uintmax_t seen = 0;
   const auto progressed = [&] {
     const std::uintmax_t now = probes.bytes_reported();
     return std::exchange(seen, now) != now;
   };
-  return workspace.run(probes.command_for(run), {.limits = run.limits, .progressed = progressed});
+  const auto on_output = [&](std::string_view bytes) { tap.append(bytes); };
+  return workspace.run(probes.command_for(run),
+                       {.limits = run.limits, .on_output = on_output, .progressed = progressed});
 }
 
 void read_report(const fs::path& path, Recorder& recorder) {
@@ -51,14 +54,19 @@ Result<TestReport> run_tests(Workspace& workspace, const TestRun& run) {
   const Probes probes(workspace);
   TRY(probes.install());
   TRY(probes.select(run.options.only));
-  return collect_report(workspace, probes, run, TRY(run_watched(workspace, probes, run)));
+  TapReader tap;
+  Exit exit = TRY(run_watched(workspace, probes, run, tap));
+  return collect_report(workspace, probes, run, std::move(exit), &tap);
 }
 
-TestReport collect_report(const Workspace& workspace, const Probes& probes, const TestRun& run, Exit exit) {
+TestReport collect_report(const Workspace& workspace, const Probes& probes, const TestRun& run, Exit exit,
+                          TapReader* tap) {
   Recorder recorder(workspace, std::move(exit));
   for (const auto& path : probes.reports()) read_report(path, recorder);
   read_fresh_reports(workspace, probes, run.command, recorder);
   read_transcript(recorder);
+  // Under a known runner, TAP is either its own report over again or something that a test printed.
+  if (tap != nullptr && recorder.runners().empty()) tap->report_to(recorder);
   if (probes.shim_saw_filter()) recorder.filtered();
   explain_outcome(recorder);
 

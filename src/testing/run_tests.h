@@ -9,6 +9,7 @@
 namespace regreen {
 
 class Probes;
+class TapReader;
 
 struct TestRun {
   std::string command;  // for the shell, as the user gave it
@@ -24,8 +25,9 @@ inline TimeLimits limits_for_many(std::optional<Seconds> timeout) {
 // Failing tests and timeouts are in the report. An error means that regreen itself could not go on.
 Result<TestReport> run_tests(Workspace& workspace, const TestRun& run);
 
-// What the probes have reported of a run that ended with `exit`.
-TestReport collect_report(const Workspace& workspace, const Probes& probes, const TestRun& run, Exit exit);
+// What the probes have reported of a run that ended with `exit`. `tap` has read the run's output, if it is given.
+TestReport collect_report(const Workspace& workspace, const Probes& probes, const TestRun& run, Exit exit,
+                          TapReader* tap = nullptr);
 
 // The command that runs the tests of the project in `folder`, going by its files. Fails if a file cannot be read.
 Result<std::optional<std::string>> usual_test_command(const fs::path& folder);

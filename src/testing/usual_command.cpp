@@ -71,6 +71,10 @@ Guess for_node(const Folder& folder) {
   }
   if (folder.mentions("package.json", "\"vitest\"")) return "npx vitest run";
   if (folder.mentions("package.json", "\"jest\"")) return "npx jest";
+  if (folder.mentions("package.json", "\"mocha\"")) return "npx mocha";
+  if (folder.mentions("package.json", "\"tape\"") && folder.has_file_like("test", "*.js")) {
+    return "npx tape 'test/**/*.js'";
+  }
   if (folder.has_file_like(".", "*.test.{js,mjs,cjs}") || folder.has_file_like("test", "*.{js,mjs,cjs}")) {
     return "node --test";
   }

@@ -1,4 +1,4 @@
-// What Jest, Vitest and node:test must all do when asked for some tests, for a stop at a failure, or for coverage.
+// What Node's runners must all do when asked for some tests, for a stop at a failure, or for coverage.
 #include "testing/runner_project.h"
 #include "testing/test_session.h"
 
@@ -12,6 +12,7 @@ struct NodeRunner {
   std::string command;
   std::string imports;  // the first line of a test file
   FileTexts settings;
+  bool loads_all_files = false;
 };
 
 const std::string kNodeAssert = R"(import assert from "node:assert";)";
@@ -34,6 +35,14 @@ const NodeRunner kNodeTestRunner = {
     kNodeAssert + R"(import { before as beforeAll, beforeEach, describe, test } from "node:test";)",
     {{"package.json", R"({"type": "module"})"}}};
 
+const std::string kMochaImports = kNodeAssert + "const [test, beforeAll] = [it, before];";
+
+const NodeRunner kMochaRunner = {
+    "Mocha", "node_modules/.bin/mocha '*.test.js'", kMochaImports, {{"package.json", R"({"type": "module"})"}}, true};
+
+const NodeRunner kParallelMochaRunner = {"ParallelMocha", kMochaRunner.command + " --parallel --jobs 2", kMochaImports,
+                                         kMochaRunner.settings};
+
 class NodeRunners : public ::testing::TestWithParam<NodeRunner> {
  protected:
   static FileTexts project_with(FileTexts files) {
@@ -52,15 +61,16 @@ TestResult test_with_id(const TestReport& report, const std::string& id) {
 }
 
 TEST_P(NodeRunners, RunOnlyTheSelectedTestsOfTheSelectedFiles) {
-  RunnerProject project(project_with({{"a.test.js", R"js(
+  RunnerProject project(
+      project_with({{"a.test.js", R"js(
 describe("group", () => {
   test("costs $1 (or so)", () => {});
   test("left out", () => assert.fail());
 });
 test("shared name", () => assert.fail());
 )js"},
-                                      {"b.test.js", R"js(test("shared name", () => {}); test("also", () => {});)js"},
-                                      {"c.test.js", R"js(throw new Error("must not load");)js"}}));
+                    {"b.test.js", R"js(test("shared name", () => {}); test("also", () => {});)js"},
+                    {"c.test.js", GetParam().loads_all_files ? "" : R"js(throw new Error("must not load");)js"}}));
   TestSession session(project.workspace(), GetParam().command, Seconds(200));
   const TestReport all = must(session.run({}));
   const TestReport some = must(
@@ -78,7 +88,7 @@ describe("group", () => {
   test("second", () => assert.fail());
   test("third", () => assert.fail());
 });
-test("fourth", () => { for (;;); });
+describe("later", () => { test("fourth", () => { for (;;); }); });
 )js"}}));
   const TestReport report = project.run(GetParam().command, {.stops_at_first_failure = true});
   EXPECT_THAT(entries(report), IsSupersetOf({"passed a.test.js::first", "failed a.test.js::group > second"}));
@@ -154,7 +164,9 @@ test("tool", () => { execFileSync(process.execPath, ["tool.cjs"]); });
   EXPECT_TRUE(lines.contains(9002));
 }
 
-INSTANTIATE_TEST_SUITE_P(, NodeRunners, ::testing::Values(kJestRunner, kVitestRunner, kNodeTestRunner),
+INSTANTIATE_TEST_SUITE_P(, NodeRunners,
+                         ::testing::Values(kJestRunner, kVitestRunner, kNodeTestRunner, kMochaRunner,
+                                           kParallelMochaRunner),
                          [](const auto& each) { return each.param.name; });
 
 }  // namespace

@@ -5,8 +5,8 @@
 const { createHook } = require("node:async_hooks");
 const { spawnSync } = require("node:child_process");
 const { existsSync, writeFileSync } = require("node:fs");
-const { inspect } = require("node:util");
 const { startCoverage } = require("./coverage.cjs");
+const { describeError } = require("./failure_text.cjs");
 const { measureTests, skipTestsWhen } = require("./node_test_hooks.cjs");
 const { escapeRegExp, isSelected, options } = require("./options.cjs");
 const { Report } = require("./report.cjs");
@@ -39,14 +39,6 @@ function awaitRootTest(found) {
       found(root, /** @type {Test} */ (resource));
     },
   }).enable();
-}
-
-/** @param {unknown} error @returns {string} */
-function describeError(error) {
-  if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
-  if (error.name === "AssertionError" && error.stack) return error.stack; // its properties only repeat its message
-  const wrapped = "failureType" in error && error.cause !== undefined;
-  return wrapped ? describeError(error.cause) : inspect(error, { depth: 4 });
 }
 
 class Observer {
@@ -91,10 +83,12 @@ class Observer {
   /** @param {Test} root @param {string[]} path */
   #identify(root, path) {
     // A subtest exists only while its parent runs, so it cannot run alone.
-    const parent = path.slice(0, -1).reduce(
-      (/** @type {Test | undefined} */ test, name) => test?.subtests.find((subtest) => subtest.name === name),
-      root,
-    );
+    const parent = path
+      .slice(0, -1)
+      .reduce(
+        (/** @type {Test | undefined} */ test, name) => test?.subtests.find((subtest) => subtest.name === name),
+        root,
+      );
     const selector = parent === root || parent?.constructor.name === "Suite" ? stringify(path) : undefined;
     return { file: this.file, title: path.join(" > "), name: path.at(-1), selector };
   }

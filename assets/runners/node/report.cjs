@@ -59,7 +59,7 @@ class Report {
   }
 }
 
-/** For a worker or child process. @param {string} path @returns {(event: string, fields: object) => void} */
+/** For a worker or child process. @param {string} path @returns {(event: string, fields?: object) => void} */
 function appendTo(path) {
   const descriptor = openSync(path, "a");
   return (event, fields) => writeSync(descriptor, line(event, fields));

@@ -2,16 +2,18 @@
 
 const Module = require("node:module");
 
-/**
- * Lets `intercept` see what each call of require() gives, and return something else.
- * @param {(name: string, loaded: any, from: string) => unknown} intercept
- */
+/** @typedef {(name: string, loaded: any, from: string) => unknown} Interceptor */
+
+/** They share one wrapper, since each wrapper takes a frame of an error's short stack. @type {Interceptor[]} */
+const interceptors = [];
+
+/** Lets `intercept` see what each call of require() gives, and return something else. @param {Interceptor} intercept */
 function interceptRequire(intercept) {
+  if (interceptors.push(intercept) > 1) return;
   const load = Module.prototype.require;
   /** @this {NodeJS.Module} @param {string} name */
   Module.prototype.require = function (name) {
-    const loaded = load.call(this, name);
-    return intercept(name, loaded, this.filename) ?? loaded;
+    return interceptors.reduce((loaded, each) => each(name, loaded, this.filename) ?? loaded, load.call(this, name));
   };
 }
 
