@@ -33,12 +33,16 @@ std::string printable(std::string_view bytes) {
   return redact(text);
 }
 
-std::string excerpt(std::string_view bytes, std::size_t limit) {
+std::string with_short_lines(std::string_view bytes, std::size_t limit) {
   std::string text = printable(bytes);
   if (text.size() <= limit) return text;
   std::string shorter;
   for (const auto line : lines_of(text)) shorter += without_middle(line, kMaxLineBytes);
-  return without_middle(shorter, limit);
+  return shorter;
+}
+
+std::string excerpt(std::string_view bytes, std::size_t limit) {
+  return without_middle(with_short_lines(bytes, limit), limit);
 }
 
 void BoundedText::append(std::string_view bytes) {

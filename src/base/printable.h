@@ -10,6 +10,9 @@ namespace regreen {
 // sequence and no control character but tab and line feed.
 std::string printable(std::string_view bytes);
 
+// Printable text. If it is over `limit` bytes, the middle of each long line is cut out.
+std::string with_short_lines(std::string_view bytes, std::size_t limit);
+
 // Printable text of about `limit` bytes at most. Cuts the middle out of long lines first, and then out of the whole
 // text.
 std::string excerpt(std::string_view bytes, std::size_t limit);

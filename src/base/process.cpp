@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/bounded_output.h"
 #include "base/interrupt.h"
 #include "base/platform.h"
 
@@ -166,7 +167,7 @@ Result<std::string> Process::read_line(Seconds limit) {
 
 Result<Exit> Process::wait(const Watch& watch) {
   input_.close();
-  BoundedText output(kMaxOutputBytes);
+  BoundedOutput output(kMaxOutputBytes);
   const auto keep = [&](std::string_view bytes) {
     output.append(bytes);
     if (watch.on_output) watch.on_output(bytes);

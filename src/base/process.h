@@ -51,7 +51,7 @@ struct Watch {
 struct Exit {
   int status = 0;  // 128 + N after signal N
   bool timed_out = false;
-  std::string output;  // the start and end of stdout and stderr together
+  std::string output;  // stdout and stderr together; if long, only the start, the failures and the end
   Seconds time{};
 
   bool ok() const { return status == 0 && !timed_out; }

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "base/bounded_output.h"
 #include "base/regex.h"
 #include "judge/file_roles.h"
 
@@ -48,7 +49,7 @@ Strings declared_but_absent(const TestReport& report, const std::vector<Source>&
 
 bool files_skip_tests(const std::vector<Source>& tests) {
   static const Regex mark(
-      R"((?i)skip|pending|xfail|expectedFailure|todo|ignore|disabled|assum|\.only\b|\b[xf](it|test|describe|context)\b)");
+      R"((?i)skip|pending|xfail|expectedFailure|todo|ignore|disabled|assum|\.only\b|\b[xf](it|test|specify|describe|context)\b)");
   return tests.empty() || std::ranges::any_of(tests, [](const Source& file) { return mark.search(file.text()); });
 }
 
@@ -121,7 +122,7 @@ Findings failures_of(const TestReport& report) {
     findings.push_back({"tests", "And " + count_of(more, "more failure") + "."});
   }
 
-  const std::string output = findings.empty() ? excerpt(report.exit.output, 2 * kDetailBytes) : "";
+  const std::string output = findings.empty() ? excerpt_of_output(report.exit.output, 2 * kDetailBytes) : "";
   const auto add = [&](std::string message) {
     findings.insert(findings.begin(), {"tests", std::move(message), "", 0, output});
   };
@@ -137,7 +138,7 @@ Findings failures_of(const TestReport& report) {
 
 Finding failure_of_command(const std::string& command, const Exit& exit) {
   return {"check", fmt::format("`{}` {}.", command, exit.timed_out ? "did not end in time" : "fails"), "", 0,
-          excerpt(exit.output, 4000)};
+          excerpt_of_output(exit.output, 4000)};
 }
 
 std::set<std::string> paths_in(const ChangeSet& change) {
