@@ -1,4 +1,5 @@
 #include "testing/runner_project.h"
+#include "testing/test_session.h"
 
 namespace regreen {
 namespace {
@@ -103,6 +104,60 @@ test.concurrent("concurrent", async () => require("./lib").b());
   const auto& by_test = report.coverage.value().by_test;
   EXPECT_THAT(by_test.at("a.test.js::retries").at("lib.js"), AllOf(Contains(2), Not(Contains(5))));
   EXPECT_THAT(by_test.at("a.test.js::concurrent").at("lib.js"), Contains(5));
+}
+
+const FileTexts kTwoJestProjects = {
+    {"package.json",
+     R"({"jest": {"projects": [{"displayName": "web", "globals": {"WEB": true}}, {"globals": {"WEB": false}}]}})"},
+    {"lib.js", "exports.side = () => {\n  if (WEB) {\n    return 1;\n  }\n  return 2;\n};\n"},
+    {"a.test.js", R"(test("side", () => expect(require("./lib").side()).toBe(1));)"}};
+
+TEST(Jest, TellsApartTheProjectsThatRunOneFile) {
+  RunnerProject project(kTwoJestProjects);
+  const std::string command = "node_modules/.bin/jest --maxWorkers=2 --no-cache";
+  const TestReport report = project.run(command, {.measures_coverage = true});
+  ASSERT_THAT(entries(report),
+              UnorderedElementsAre("passed a.test.js::side [web]", "failed a.test.js::side [project 2]"));
+  const auto& by_test = report.coverage.value().by_test;
+  EXPECT_THAT(by_test.at("a.test.js::side [web]").at("lib.js"), AllOf(Contains(3), Not(Contains(5))));
+  EXPECT_THAT(by_test.at("a.test.js::side [project 2]").at("lib.js"), AllOf(Contains(5), Not(Contains(3))));
+
+  const TestReport alone =
+      project.run_alone(command, *std::ranges::find(report.tests, Outcome::passed, &TestResult::outcome));
+  EXPECT_THAT(entries(alone), ElementsAre("passed a.test.js::side [web]"));
+  EXPECT_TRUE(alone.green()) << alone.exit.output;
+}
+
+TEST(Jest, ACrashNamesTheProjectOfItsTest) {
+  RunnerProject project(kTwoJestProjects);
+  for (const auto& [condition, label] : {std::pair("WEB", "[web]"), std::pair("!WEB", "[project 2]")}) {
+    project.change("lib.js", fmt::format("exports.side = () => {} ? process.exit(0) : 1;", condition));
+    EXPECT_THAT(entries(project.run("node_modules/.bin/jest -i")),
+                Contains(std::string("failed a.test.js::side ") + label));
+  }
+}
+
+TEST(Jest, AWarmRunSelectsByProject) {
+  RunnerProject project(kTwoJestProjects);
+  TestSession session(project.workspace(), "node_modules/.bin/jest", Seconds(200));
+  const TestReport all = must(session.run({}));
+  ASSERT_THAT(all.tests, SizeIs(2));
+  for (const TestResult& test : all.tests) {
+    const TestReport warm =
+        must(session.rerun_warm({{"lib.js", "exports.side = () => WEB ? 2 : 1;"}}, {.only = {test}}));
+    const bool is_web = test.id.ends_with("[web]");
+    EXPECT_THAT(entries(warm), ElementsAre((is_web ? "failed " : "passed ") + test.id));
+    EXPECT_EQ(warm.green(), !is_web);
+    EXPECT_THAT(warm.exit.output, Not(HasSubstr("Test Suites:"))) << "the run was cold";
+  }
+}
+
+TEST(Jest, ProjectsInSeparateFoldersNeedNoLabel) {
+  RunnerProject project({{"package.json", R"({"jest": {"projects": [{"rootDir": "a"}, {"rootDir": "ab"}]}})"},
+                         {"a/x.test.js", R"(test("x", () => {});)"},
+                         {"ab/x.test.js", R"(test("x", () => {});)"}});
+  EXPECT_THAT(entries(project.run("node_modules/.bin/jest -i")),
+              UnorderedElementsAre("passed a/x.test.js::x", "passed ab/x.test.js::x"));
 }
 
 TEST(Jest, RefusesABadFlagOrPath) {

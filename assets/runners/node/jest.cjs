@@ -3,6 +3,7 @@
 "use strict";
 
 const { startCoverage } = require("./coverage.cjs");
+const { labelled, patternOf } = require("./jest_projects.cjs");
 const { disablesProjectCoverage, namePattern, options } = require("./options.cjs");
 const { Report } = require("./report.cjs");
 const { interceptRequire } = require("./require_hook.cjs");
@@ -28,7 +29,7 @@ function adjusted(settings) {
     ...(selection && {
       runTestsByPath: true,
       nonFlagArgs: [...selection.keys()],
-      testNamePattern: namePattern(selection),
+      testNamePattern: namePattern(selection, patternOf),
       passWithNoTests: true,
       onlyChanged: false,
       onlyFailures: false,
@@ -52,7 +53,7 @@ function observed(original, reader) {
   const read = (flags, ...rest) => {
     const onlyLooks = flags.listTests || flags.showConfig || flags.clearCache;
     if (!onlyLooks && Report.wanted()) report = startReport();
-    /** @param {{globalConfig: Settings, configs?: {testTimeout?: number}[]}} configs */
+    /** @param {{globalConfig: Settings, configs?: {testTimeout?: number, roots?: string[]}[]}} configs */
     const adjust = (configs) => {
       // Each project of a monorepo may have its own timeout.
       for (const project of configs.configs ?? [{}]) {
@@ -60,7 +61,9 @@ function observed(original, reader) {
         report?.emit("settings", { test_timeout: timeout / 1000 });
       }
       if (report && configs.globalConfig.testNamePattern) report.emit("filtered");
-      return report ? { ...configs, globalConfig: adjusted(configs.globalConfig) } : configs;
+      if (!report) return configs;
+      const projects = configs.configs && { configs: labelled(configs.configs) };
+      return { ...configs, ...projects, globalConfig: adjusted(configs.globalConfig) };
     };
     // Before Jest 26 the settings are read at once.
     const configs = original[reader](flags, ...rest);

@@ -3,6 +3,7 @@
 "use strict";
 
 const { startCoverage } = require("./coverage.cjs");
+const { labelEvents, titleAndSelector } = require("./jest_projects.cjs");
 const { isSelected, options } = require("./options.cjs");
 const { onClassLoaded } = require("./require_hook.cjs");
 
@@ -12,6 +13,7 @@ const { onClassLoaded } = require("./require_hook.cjs");
  * @typedef {import("@jest/types").Circus.TestEntry} Test
  * @typedef {import("@jest/types").Circus.DescribeBlock} Group
  * @typedef {(event: Event, state: State) => void} Listener
+ * @typedef {(test: Test) => {file: string, title: string, selector: string}} Identify
  * @typedef {any} Runtime An instance of jest-runtime, whose private members differ from version to version.
  */
 
@@ -34,11 +36,12 @@ function skipRemainingTests({ rootDescribeBlock }) {
   }
 }
 
-/** Jest's name pattern ignores case, and applies to all files alike. @param {string} file @returns {Listener} */
-const selectTests = (file) => (event, state) => {
+/** Jest's name pattern ignores case, and applies to all files alike. @param {Identify} identify @returns {Listener} */
+const selectTests = (identify) => (event, state) => {
   if (event.name !== "run_start") return;
   for (const test of testsIn(state.rootDescribeBlock)) {
-    if (!isSelected(file, namesOf(test).join(" "))) test.mode = "skip";
+    const { file, selector } = identify(test);
+    if (!isSelected(file, selector)) test.mode = "skip";
   }
 };
 
@@ -48,10 +51,10 @@ const stopAtFailure = (global) => (event, state) => {
   if (event.test.invocations > (Number(global[RETRY_TIMES]) || 0)) skipRemainingTests(state);
 };
 
-/** @param {string} file @param {NonNullable<ReturnType<typeof startCoverage>>} coverage @returns {Listener} */
-function measure(file, coverage) {
+/** @param {Identify} identify @param {NonNullable<ReturnType<typeof startCoverage>>} coverage @returns {Listener} */
+function measure(identify, coverage) {
   /** @param {Test} test */
-  const enter = (test) => test.mode !== "skip" && coverage.enter(test, { file, title: namesOf(test).join(" > ") });
+  const enter = (test) => test.mode !== "skip" && coverage.enter(test, identify(test));
   return (event, state) => {
     switch (event.name) {
       case "run_start": // concurrent tests start ahead of their events
@@ -100,11 +103,14 @@ function onRuntime(found) {
 /** @param {Runtime} runtime */
 function follow(runtime) {
   const { _environment: environment, _testPath: file } = runtime;
-  if (options.selection && file) listen(runtime, selectTests(file));
+  /** @type {Identify} */
+  const identify = (test) => ({ file, ...titleAndSelector(namesOf(test), runtime._config.regreenProject) });
+  labelEvents(runtime);
+  if (options.selection && file) listen(runtime, selectTests(identify));
   if (options.stopsAtFailure) listen(runtime, stopAtFailure(environment.global));
   const coverage = startCoverage();
   if (!coverage) return;
-  if (file) listen(runtime, measure(file, coverage));
+  if (file) listen(runtime, measure(identify, coverage));
   // The runtime forgets its source maps before the environment is torn down, which may run the project's code too.
   let mapFiles = new Map();
   listen(runtime, (event) => {

@@ -2,6 +2,7 @@
 // the file's own list has the skipped tests, and each retried test once.
 "use strict";
 
+const { titleAndSelector } = require("./jest_projects.cjs");
 const { options } = require("./options.cjs");
 const { Report } = require("./report.cjs");
 
@@ -10,10 +11,17 @@ const { Report } = require("./report.cjs");
  * @typedef {import("@jest/test-result").AssertionResult} Result
  */
 
+/** @param {TestFile} file @param {object} [test] @returns {string | undefined} */
+const projectOf = (file, test = {}) =>
+  Reflect.get(test, "regreenProject") ?? Reflect.get(file.context.config, "regreenProject");
+
+/** Stands for one run of a file. @param {TestFile} file @param {object} [test] */
+const runOf = (file, test) => `${file.path}\n${projectOf(file, test) ?? ""}`;
+
 /** @param {TestFile} file @param {{ancestorTitles: string[], title: string}} test */
-function identify({ path }, { ancestorTitles, title }) {
-  const names = [...ancestorTitles, title];
-  return { file: path, title: names.join(" > "), name: title, selector: names.join(" ") };
+function identify(file, test) {
+  const names = [...test.ancestorTitles, test.title];
+  return { file: file.path, name: test.title, ...titleAndSelector(names, projectOf(file, test)) };
 }
 
 /** @param {Result & {failing?: boolean}} result */
@@ -26,7 +34,7 @@ module.exports = class {
   #report = Report.current;
   #serial = 0;
   #finished = false;
-  /** The keys given out for each unfinished file. @type {Map<string, string[]>} */
+  /** The keys given out for each unfinished run of a file. @type {Map<string, string[]>} */
   #provisional = new Map();
 
   /** @param {string} event @param {object} [fields] */
@@ -34,31 +42,33 @@ module.exports = class {
     if (!this.#finished) this.#report.emit(event, fields);
   }
 
-  /** @param {TestFile} file @param {string} key */
-  #provisionally({ path }, key) {
-    if (!this.#provisional.has(path)) this.#provisional.set(path, []);
-    this.#provisional.get(path)?.push(key);
+  /** @param {string} run @param {string} key */
+  #provisionally(run, key) {
+    if (!this.#provisional.has(run)) this.#provisional.set(run, []);
+    this.#provisional.get(run)?.push(key);
     return key;
   }
 
   /** @param {TestFile} file @param {{ancestorTitles: string[], title: string}} test */
   onTestCaseStart(file, test) {
-    this.#emit("begin", { key: this.#provisionally(file, file.path), ...identify(file, test) });
+    const run = runOf(file, test);
+    this.#emit("begin", { key: this.#provisionally(run, run), ...identify(file, test) });
   }
 
   /** @param {TestFile} file @param {Result} result */
   onTestCaseResult(file, result) {
-    const key = this.#provisionally(file, String(this.#serial++));
-    this.#emit("withdraw", { key: file.path });
+    const run = runOf(file, result);
+    const key = this.#provisionally(run, String(this.#serial++));
+    this.#emit("withdraw", { key: run });
     this.#emit("end", { key, ...identify(file, result), ...resultOf(result) });
   }
 
   /** @param {TestFile} file @param {import("@jest/test-result").TestResult} results */
   onTestResult(file, { testResults, testExecError, failureMessage }) {
     if (testResults.length > 0) {
-      for (const key of new Set(this.#provisional.get(file.path))) this.#emit("withdraw", { key });
+      for (const key of new Set(this.#provisional.get(runOf(file)))) this.#emit("withdraw", { key });
     }
-    this.#provisional.delete(file.path);
+    this.#provisional.delete(runOf(file));
     for (const result of testResults) {
       this.#emit("end", { key: String(this.#serial++), ...identify(file, result), ...resultOf(result) });
     }

@@ -7,6 +7,7 @@ const { existsSync } = require("node:fs");
 const { extname } = require("node:path");
 const workerThreads = require("node:worker_threads");
 const { Deadline } = require("./jest_deadline.cjs");
+const { patternOf } = require("./jest_projects.cjs");
 const Reporter = require("./jest_reporter.cjs");
 const { namePattern, options, readPairs, readSelection } = require("./options.cjs");
 const { Report } = require("./report.cjs");
@@ -63,7 +64,7 @@ function failedResult(error) {
 /** @param {JestServer} jest @param {any} file @param {Reporter} reporter @returns {Promise<boolean>} If it passed. */
 async function runFile(jest, file, reporter) {
   const selectors = options.selection?.get(file.path);
-  const settings = selectors ? { testNamePattern: namePattern(new Map([[file.path, selectors]])) } : {};
+  const settings = selectors ? { testNamePattern: namePattern(new Map([[file.path, selectors]]), patternOf) } : {};
   /** @type {Record<string, (parameters: any[]) => void>} */
   const listeners = {
     "test-case-start": ([, test]) => deadline?.hasPassed || reporter.onTestCaseStart(file, test),
