@@ -2,7 +2,7 @@
 // --test-reporter, and hears nothing of a test that never yields.
 "use strict";
 
-const { createHook } = require("node:async_hooks");
+const { createHook, executionAsyncResource } = require("node:async_hooks");
 const { spawnSync } = require("node:child_process");
 const { existsSync, writeFileSync } = require("node:fs");
 const { startCoverage } = require("./coverage.cjs");
@@ -14,7 +14,8 @@ const { Report } = require("./report.cjs");
 /**
  * @typedef {import("./node_test_hooks.cjs").Test} Test
  * @typedef {{type?: string, duration_ms: number, error?: Error & {failureType?: string}}} Details
- * @typedef {{name: string, nesting: number, skip?: string | true, todo?: string | true, details: Details}} Result
+ * @typedef {string | true | undefined} Excuse
+ * @typedef {{nesting: number, skip: Excuse, todo: Excuse, expectFailure: Excuse, details: Details}} Result
  */
 
 const { stringify } = JSON;
@@ -23,11 +24,19 @@ const FILTER_FLAG = /^--test-(name-pattern|skip-pattern|only)/;
 const FILTERED_OUT = /^(test name does not match pattern|'only' option not set)$/;
 const RUNNING = "running"; // one key for all, so that a hang is put down to the innermost test
 
+/** Whether all test files run in this process. */
+const IS_SHARED =
+  /(^| )--(experimental-)?test-isolation[= ]none/.test([process.env.NODE_OPTIONS, ...process.execArgv].join(" ")) &&
+  process.execArgv.includes("--test");
+
 /** Tells the processes of the other test files to stop. @param {string} reports The folder. */
 const failureMark = (reports) => `${reports}/failed`;
 
 /** Calls back before the first test runs. @param {(root: Test, first: Test) => void} found */
 function awaitRootTest(found) {
+  // In a shared process, Node creates the root before it loads this module.
+  const current = /** @type {Test} */ (executionAsyncResource());
+  if (IS_SHARED && current.reporter) return found(current, current);
   /** @type {Test | undefined} */
   let root;
   const hook = createHook({
@@ -39,6 +48,16 @@ function awaitRootTest(found) {
       found(root, /** @type {Test} */ (resource));
     },
   }).enable();
+}
+
+/** Gives the top-level tests one by one, as Node's events name them. @param {Test} root */
+function topLevelTests(root) {
+  const given = new WeakSet();
+  return (/** @type {string} */ name) => {
+    const test = root.subtests.find((each) => each.name === name && !each.filtered && !given.has(each));
+    if (test) given.add(test);
+    return test;
+  };
 }
 
 class Observer {
@@ -63,51 +82,66 @@ class Observer {
   /** @param {Test} root */
   listen(root) {
     const coverage = startCoverage();
-    if (coverage) measureTests(root, this.file, coverage);
+    if (coverage) measureTests(root, (test) => this.#fileOf(test), coverage);
     if (options.stopsAtFailure) skipTestsWhen(root, () => this.#stopped);
+    if (IS_SHARED && options.selection) skipTestsWhen(root, (test) => !options.selection?.has(this.#fileOf(test)));
     // The names of a test and its groups. Node reports in the file's order, whatever order it runs in.
     const running = /** @type {string[]} */ ([]);
     const reported = /** @type {string[]} */ ([]);
+    const [nextRunning, nextReported] = [topLevelTests(root), topLevelTests(root)];
+    let [runningFile, reportedFile] = [this.file, this.file];
+    const end = (/** @type {Result} */ result) =>
+      this.#end(result, this.#identify(root, reportedFile, reported.slice(0, result.nesting + 1)));
     root.reporter
       ?.on("test:dequeue", ({ name, nesting }) => {
         running.splice(nesting, Infinity, name);
-        this.report.emit("begin", { key: RUNNING, ...this.#identify(root, running) });
+        if (IS_SHARED && nesting === 0) runningFile = this.#fileOf(nextRunning(name));
+        this.report.emit("begin", { key: RUNNING, ...this.#identify(root, runningFile, running) });
       })
-      .on("test:start", ({ name, nesting }) => reported.splice(nesting, Infinity, name))
-      .on("test:pass", (result) => this.#end(result, this.#identify(root, reported.slice(0, result.nesting + 1))))
-      .on("test:fail", (result) => this.#end(result, this.#identify(root, reported.slice(0, result.nesting + 1))))
+      .on("test:start", ({ name, nesting }) => {
+        reported.splice(nesting, Infinity, name);
+        if (IS_SHARED && nesting === 0) reportedFile = this.#fileOf(nextReported(name));
+      })
+      .on("test:pass", end)
+      .on("test:fail", end)
       .on("test:plan", ({ nesting }) => (this.#complete ||= nesting === 0))
       .on("test:diagnostic", ({ message }) => /^(Error|Warning): /.test(message) && this.#strayErrors.push(message));
   }
 
-  /** @param {Test} root @param {string[]} path */
-  #identify(root, path) {
+  /** @param {Test | undefined} test */
+  #fileOf(test) {
+    return (IS_SHARED && test?.entryFile) || this.file;
+  }
+
+  /** @param {Test} root @param {string} file @param {string[]} path */
+  #identify(root, file, path) {
     // A subtest exists only while its parent runs, so it cannot run alone.
     const parent = path
       .slice(0, -1)
       .reduce(
-        (/** @type {Test | undefined} */ test, name) => test?.subtests.find((subtest) => subtest.name === name),
+        (/** @type {Test | undefined} */ test, name) =>
+          test?.subtests.find((subtest) => subtest.name === name && this.#fileOf(subtest) === file),
         root,
       );
     const selector = parent === root || parent?.constructor.name === "Suite" ? stringify(path) : undefined;
-    return { file: this.file, title: path.join(" > "), name: path.at(-1), selector };
+    return { file, title: path.join(" > "), name: path.at(-1), selector };
   }
 
-  /** @param {Result} result @param {{title: string, selector?: string}} identity */
-  #end({ skip, todo, details }, identity) {
+  /** @param {Result} result @param {{file: string, title: string, selector?: string}} identity */
+  #end({ skip, todo, expectFailure, details }, identity) {
     this.report.emit("withdraw", { key: RUNNING });
-    const excuse = skip ?? todo;
+    const excuse = skip ?? todo ?? (details.error ? undefined : expectFailure);
     const failure = excuse === undefined && details.error ? describeError(details.error) : undefined;
     this.#failed ||= failure !== undefined;
     if (details.type === "suite") {
       if (failure === undefined || details.error?.failureType === "subtestsFailed") return;
-      this.report.emit("error", { file: this.file, message: `${identity.title}: ${failure}` });
+      this.report.emit("error", { file: identity.file, message: `${identity.title}: ${failure}` });
     } else if (!FILTERED_OUT.test(String(skip))) {
       const outcome = excuse !== undefined ? "skipped" : failure !== undefined ? "failed" : "passed";
       const message = typeof excuse === "string" ? excuse : failure;
       const seconds = details.duration_ms / 1000;
       this.report.emit("end", { key: String(this.#serial++), ...identity, outcome, message, seconds });
-      if (outcome === "failed" && options.stopsAtFailure && isSelected(this.file, identity.selector)) this.#stop();
+      if (outcome === "failed" && options.stopsAtFailure && isSelected(identity.file, identity.selector)) this.#stop();
     }
   }
 
@@ -131,7 +165,9 @@ class Observer {
 function applyOptions(file) {
   if (options.stopsAtFailure && existsSync(failureMark(String(process.env.REGREEN_REPORTS)))) process.exit(0);
   if (!options.selection || process.env.REGREEN_FILTERED_FILE === file) return;
-  const selectors = options.selection.get(file);
+  const selectors = IS_SHARED
+    ? [...options.selection.values()].flatMap((inFile) => [...inFile])
+    : options.selection.get(file);
   if (!selectors) process.exit(0);
   const filters = [...selectors].map((each) => `--test-name-pattern=^${escapeRegExp(JSON.parse(each).at(-1))}$`);
   const flags = process.execArgv.filter((flag) => !flag.startsWith("--test-name-pattern=")).concat(filters);
@@ -155,11 +191,11 @@ function attachToTestFile(file) {
 
 /** For a script that may turn out to hold tests, or to start the files that do. @param {string} file */
 function attachToScript(file) {
-  if (file) startCoverage(); // modules load before the first test is seen
+  if (file || IS_SHARED) startCoverage(); // modules load before the first test is seen
   awaitRootTest((root, first) => {
     if (first.constructor.name === "FileTest" || !Report.wanted()) return;
     applyOptions(file);
-    new Observer(new Report("node"), file).listen(root);
+    new Observer(new Report("node"), IS_SHARED ? "" : file).listen(root);
   });
 }
 

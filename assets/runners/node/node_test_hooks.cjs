@@ -9,6 +9,8 @@
  * @property {Test[]} subtests
  * @property {Record<string, unknown[]>} hooks
  * @property {boolean} skipped
+ * @property {boolean} [filtered]
+ * @property {string} [entryFile] The test file that was loading as it was declared.
  * @property {() => void} fn
  * @property {(reason: string) => void} skip
  * @property {import("node:events")} [reporter]
@@ -32,12 +34,12 @@ function wrap(root, method, wrapper) {
 
 /**
  * A subtest's lines count for its parents too.
- * @param {Test} root @param {string} file
+ * @param {Test} root @param {(test: Test) => string} fileOf
  * @param {NonNullable<ReturnType<typeof import("./coverage.cjs").startCoverage>>} coverage
  */
-function measureTests(root, file, coverage) {
+function measureTests(root, fileOf, coverage) {
   wrap(root, "run", (test, proceed) => {
-    if (isTest(test) && !test.skipped) coverage.enter(test, { file, title: namesOf(test).join(" > ") });
+    if (isTest(test) && !test.skipped) coverage.enter(test, { file: fileOf(test), title: namesOf(test).join(" > ") });
     return proceed();
   });
   wrap(root, "postRun", (test, proceed) => {
@@ -55,11 +57,11 @@ function measureTests(root, file, coverage) {
   });
 }
 
-/** Unlike an exit, this lets the `after` hooks clean up. @param {Test} root @param {() => boolean} isStopped */
-function skipTestsWhen(root, isStopped) {
+/** Unlike an exit, this lets the `after` hooks clean up. @param {Test} root @param {(test: Test) => boolean} skips */
+function skipTestsWhen(root, skips) {
   wrap(root, "run", (test, proceed) => {
-    if (isTest(test) && isStopped()) {
-      test.skip("an earlier test failed");
+    if (isTest(test) && skips(test)) {
+      test.skip("regreen does not need this test");
       test.fn = () => {};
     }
     return proceed();
