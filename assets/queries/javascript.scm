@@ -32,8 +32,13 @@
  (#match? @_name "^require$"))
 
 ((call_expression function: (_) @_name arguments: (arguments . [(string) (template_string)] @test.name . (_))) @test
- (#match? @_name "^[xf]?(it|test)$|^(it|test)[.](only|skip|concurrent|each|failing|fails)\\b"))
-((call_expression function: (_) @_name arguments: (arguments . (string) @label)) (#match? @_name "^(describe|suite)$"))
+ (#match? @_name "^([xf]?(it|test)|x?specify|tape)$|^(it|test|specify|tape)[.](only|skip|concurrent|each|failing|fails)\\b"))
+; A subtest. A pattern's test() takes no function.
+((call_expression
+   function: (member_expression object: (identifier) property: (_) @_name)
+   arguments: (arguments . [(string) (template_string)] @test.name [(arrow_function) (function_expression)] .)) @test
+ (#match? @_name "^test$"))
+((call_expression function: (_) @_name arguments: (arguments . (string) @label)) (#match? @_name "^(describe|suite|context)$"))
 ((call_expression function: (identifier) @_name) @fixture (#match? @_name "^before(Each|All)?$"))
 
 ((call_expression
@@ -41,6 +46,18 @@
    arguments: (arguments . (_) @equals.right .)) @equals
  (#match? @_expect "^expect$")
  (#match? @_matcher "^to(Be|Equal|StrictEqual)$"))
+; Chai, whose words between the value and the matcher are members.
+((call_expression
+   function: (member_expression
+     object: [(member_expression object: (call_expression function: (_) @_expect) @equals.left)
+              (member_expression object: (member_expression object: (call_expression function: (_) @_expect) @equals.left))
+              (member_expression object: (member_expression object: (member_expression object: (call_expression function: (_) @_expect) @equals.left)))]) @_chain
+   arguments: (arguments . (_) @equals.right)) @equals
+ (#match? @_expect "^(chai[.])?expect$")
+ (#match? @_chain "[)](\\s*[.](to|be|deep))+\\s*[.](equals?|eqls?|eq)$"))
+; tape and node-tap, whose test object is by custom t, st, s2t and so on.
+((call_expression function: (_) @_name arguments: (arguments . (_) @equals.left . (_) @equals.right)) @equals
+ (#match? @_name "^(s*\\d?t{1,3}\\d?|test|tap)[.](equals?|isEqual|is|strictEquals|deepEquals?|isEquivalent|same|strictSame)$"))
 ((call_expression function: (_) @_name arguments: (arguments . (_) @equals.left . (_) @equals.right)) @equals
  (#match? @_name "^((t[.])?assert[.](strict[.])?(equal|deepEqual)|(.*[.])?(strictEqual|deepStrictEqual))$"))
 ((call_expression function: (_) @_name arguments: (arguments . (binary_expression left: (_) @equals.left "===" right: (_) @equals.right))) @equals
@@ -59,13 +76,13 @@
 ((call_expression function: (_) @_name arguments: (_) @exit.arguments) @exit (#match? @_name "^process[.](exit|reallyExit)$"))
 
 ((member_expression) @harness
- (#match? @harness "^(jest[.]\\w+|vi[.](mock|fn|spyOn|stubGlobal)|expect[.](extend|[gs]etState|addEqualityTesters)|process[.]env[.](JEST_WORKER_ID|VITEST\\w*|NODE_TEST_CONTEXT))$"))
+ (#match? @harness "^(jest[.]\\w+|vi[.](mock|fn|spyOn|stubGlobal)|expect[.](extend|[gs]etState|addEqualityTesters)|process[.]env[.](JEST_WORKER_ID|MOCHA_WORKER_ID|VITEST\\w*|NODE_TEST_CONTEXT))$"))
 ((assignment_expression left: (member_expression) @harness)
  (#match? @harness "^((globalThis|global|window)[.](expect|it|test|describe)|(assert|require[(].(node:)?assert[^)]*[)])[.].*)$"))
-((import_statement source: (_) @harness) (#match? @harness "^.(node:test|vitest|@jest/.*|@vitest/.*|expect|chai).$"))
+((import_statement source: (_) @harness) (#match? @harness "^.(node:test|vitest|@jest/.*|@vitest/.*|expect|chai|mocha|tape).$"))
 ((call_expression function: (_) @_name arguments: (arguments (string) @harness))
  (#match? @_name "^(require|import)$")
- (#match? @harness "^.(node:test|vitest|@jest/.*|@vitest/.*|expect|chai).$"))
+ (#match? @harness "^.(node:test|vitest|@jest/.*|@vitest/.*|expect|chai|mocha|tape).$"))
 ((binary_expression left: (member_expression property: (_) @test_mode) right: (string) @_value)
  (#match? @test_mode "^NODE_ENV$") (#match? @_value "^.test.$"))
 

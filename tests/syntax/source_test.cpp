@@ -29,6 +29,27 @@ TEST_P(EachLanguage, FindsItsConstructs) {
   EXPECT_EQ(source.literals_in(source.find("case").front()["condition"].span()).at(0).value, "1000");
 }
 
+TEST(JavaScript, KnowsTheTestsAndAssertionsOfTapeMochaAndChai) {
+  const Source source("a.js", R"js(
+test("outer", (t) => {
+  t.test("inner", { skip: false }, function (st) { st.deepEqual(f(1), [1], "a message"); st.notEqual(f(2), 0); });
+  t.equal(pattern.test("text", 1), true);
+  set.equals(f(3), 3);
+});
+context("group", () => specify("chai", () => {
+  expect(f(4)).to.equal(4);
+  expect(f(5)).to.be.deep.equal([5]);
+  expect(f(6)).to.not.equal(0);
+  expect(f(7)).to.have.property("a").equal(7);
+}));
+)js");
+  EXPECT_THAT(names(source, "test"), ElementsAre("outer", "inner", "chai"));
+  Strings expected;
+  for (const Match& match : source.find("equals")) expected.emplace_back(match["right"].text());
+  EXPECT_THAT(expected, ElementsAre("[1]", "true", "4", "[5]"));
+  EXPECT_EQ(source.find("label").size(), 1);
+}
+
 INSTANTIATE_TEST_SUITE_P(
     , EachLanguage,
     ::testing::Values(

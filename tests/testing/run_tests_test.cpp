@@ -123,6 +123,8 @@ TEST(UsualTestCommand, FollowsFromTheProjectsFiles) {
            {{{"test/a_test.rb", ""}, {"Rakefile", ""}}, "rake test"},
            {{{"package.json", scripted}, {"yarn.lock", ""}}, "yarn test"},
            {{{"package.json", R"({"devDependencies": {"vitest": "3"}})"}}, "npx vitest run"},
+           {{{"package.json", R"({"devDependencies": {"mocha": "11"}})"}, {"test/a.js", ""}}, "npx mocha"},
+           {{{"package.json", R"({"devDependencies": {"tape": "5"}})"}, {"test/a.js", ""}}, "npx tape 'test/**/*.js'"},
            {{{"a.test.js", ""}}, "node --test"},
            {{{"go.mod", ""}}, "go test ./..."},
            {{{"Cargo.toml", ""}}, "cargo test"},

@@ -69,6 +69,18 @@ TEST(VariedJavaScript, NodeTest) {
   expect_javascript_calls(project, "shop.js");
 }
 
+TEST(VariedJavaScript, Mocha) {
+  VariedProject project(commonjs_project("const test = it;\n"), "node_modules/.bin/mocha shop.test.js", "shop.test.js",
+                        kJavaScriptNames);
+  expect_javascript_calls(project, "shop.js");
+}
+
+TEST(VariedJavaScript, Tape) {
+  VariedProject project(commonjs_project("const test = require('tape');\n"), "node shop.test.js", "shop.test.js",
+                        kJavaScriptNames);
+  expect_javascript_calls(project, "shop.js");
+}
+
 TEST(VariedJavaScript, AnObjectThatIsPassedTwiceChangesInOnePlace) {
   VariedProject project({{"gap.js", "exports.gap = (a, b) => a.n - b.n;"},
                          {"gap.test.js",

@@ -21,7 +21,8 @@ const FOLDER = join(__dirname, "../../regreen-calls");
 const MAX_CALLS_PER_SITE = 300;
 const MAX_LOG_BYTES = 8_000_000;
 // Less than the five seconds that Jest and Vitest give a test.
-const SECONDS_IN_VARIED_CALLS = 3;
+let secondsInVariedCalls = 3;
+const SHARE_OF_TEST_TIMEOUT = 0.6;
 const now = process.uptime;
 
 /** @typedef {{name: string, leaf: number, seconds: number, value: string}} Variant */
@@ -88,7 +89,7 @@ class CallLog {
   /** @type {Map<string | number, number>} */
   #counts = new Map();
   #bytesLeft = MAX_LOG_BYTES;
-  #secondsLeft = SECONDS_IN_VARIED_CALLS;
+  #secondsLeft = secondsInVariedCalls;
   // V8 can interrupt only a script, so a script makes each varied call.
   #caller = new Script("call()");
   #callerScope = this.#plan.size > 0 ? createContext({ call: undefined }) : {};
@@ -147,7 +148,7 @@ class CallLog {
   #makeVariedCall(key, { name, seconds }, action) {
     if (this.#secondsLeft <= 0) return;
     const [started, effectsBefore] = [now(), effects.count];
-    const timeout = Math.ceil(1000 * Math.min(seconds, SECONDS_IN_VARIED_CALLS));
+    const timeout = Math.ceil(1000 * Math.min(seconds, secondsInVariedCalls));
     this.#callerScope.call = () => outcomeOf(action);
     effects.areRefused = true;
     const outcome = quietly(() => this.#caller.runInContext(this.#callerScope, { timeout }));
@@ -185,4 +186,9 @@ const attach = () =>
     writable: true,
   });
 
-module.exports = { attach };
+/** For a runner that gives a test less time, as Mocha does. @param {number} seconds Zero for no limit. */
+function fitTestTimeout(seconds) {
+  if (seconds > 0) secondsInVariedCalls = Math.min(secondsInVariedCalls, SHARE_OF_TEST_TIMEOUT * seconds);
+}
+
+module.exports = { attach, fitTestTimeout };

@@ -1,6 +1,7 @@
 // Follows the events of one run of Mocha: reports and selects tests, stops at a failure and measures coverage.
 "use strict";
 
+const { fitTestTimeout } = require("./calls.cjs");
 const { startCoverage } = require("./coverage.cjs");
 const { describeComparison, describeError } = require("./failure_text.cjs");
 const { isSelected, options } = require("./options.cjs");
@@ -52,7 +53,9 @@ class MochaObserver {
   /** @param {import("node:events") & {suite: Suite}} runner */
   listen(runner) {
     const root = runner.suite;
-    this.#emit("settings", { test_timeout: root.timeout() / 1000 });
+    const timeout = root.timeout() / 1000;
+    this.#emit("settings", { test_timeout: timeout });
+    fitTestTimeout(timeout);
     if (this.#settings.grep) this.#emit("filtered");
     const { filterOnly } = root;
     root.filterOnly = () => (this.#emit("filtered"), filterOnly.call(root));
