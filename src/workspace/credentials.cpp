@@ -21,6 +21,8 @@ const Strings kHomeCredentials = {
     ".gradle/gradle.properties", ".sbt/.credentials", ".composer/auth.json", ".config/composer/auth.json",
     ".nuget/NuGet/NuGet.Config", ".docker/config.json", ".config/containers/auth.json", ".cache/huggingface/token",
     ".cache/huggingface/stored_tokens", ".kaggle",
+    // The addresses and tokens of build daemons, which run outside the workspace
+    ".gradle/daemon", ".m2/mvnd",
     // Databases
     ".pgpass", ".pg_service.conf", ".psql_history", ".my.cnf", ".mylogin.cnf", ".mysql_history", ".snowsql",
     ".dbt/profiles.yml", ".databrickscfg",
@@ -50,7 +52,11 @@ void add_first_files(const Project& project, const std::string& folder, Strings&
 std::vector<fs::path> home_credentials(const Project& project, const Strings& exposed_paths) {
   std::vector<fs::path> paths;
   const fs::path home = home_folder();
-  for (const auto& name : home.empty() ? Strings() : kHomeCredentials) {
+  Strings names = home.empty() ? Strings() : kHomeCredentials;
+  if (const fs::path gradle = canonical_path(environment_variable("GRADLE_USER_HOME"));
+      !gradle.empty() && gradle != canonical_path(home / ".gradle"))
+    names.push_back(gradle / "daemon");
+  for (const auto& name : names) {
     const fs::path path = canonical_path(home / name);
     const auto exposes_path = [&](const auto& given) { return is_within(path, canonical_path(given)); };
     // A history file is often a link to /dev/null.

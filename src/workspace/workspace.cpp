@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "workspace/build_daemons.h"
 #include "workspace/credentials.h"
 #include "workspace/mounts.h"
 #include "workspace/moves.h"
@@ -39,6 +40,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const Project& project, const
   TRY(check_exposed_paths(project, options.exposed_paths));
   Scratch scratch = TRY(Scratch::create());
   std::unique_ptr<Workspace> workspace(new Workspace(project, options, std::move(scratch)));
+  workspace->environment_ = private_build_daemons(workspace->shared_folder() / "daemons");
   for (const auto& name : options.hidden_variables) workspace->environment_[name] = std::nullopt;
   workspace->environment_[workspace->scratch_.marker()] = "1";
   // The same values as parallel_tests sets, for projects that put this variable in their database names.
