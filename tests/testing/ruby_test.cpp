@@ -100,7 +100,9 @@ TEST(Minitest, IsSeenBehindRake) {
                                                     "passed test/cart_test.rb::Cart#is free"));
   EXPECT_THAT(test_named(report, "test_total").message, AllOf(HasSubstr("Expected: 5"), HasSubstr("cart_test.rb:4")));
   EXPECT_TRUE(bench.run_alone("rake test", test_named(report, "is free")).green());
-  EXPECT_TRUE(bench.run("ruby -Ilib test/cart_test.rb -n test_total").filtered);
+  EXPECT_FALSE(report.filtered);
+  for (const std::string filter : {"-n", "--exclude", "--exc"})
+    EXPECT_TRUE(bench.run("ruby -Ilib test/cart_test.rb " + filter + " test_total").filtered) << filter;
 }
 
 TEST(Minitest, LeavingWhileLoadingIsNeverGreen) {

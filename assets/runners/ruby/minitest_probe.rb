@@ -3,7 +3,7 @@
 module RegreenProbe
   # Prepended to the Minitest module itself.
   module MinitestMain
-    FILTER = /\A(-[nei]|--name|--include|--exclude)/.freeze
+    FILTERS = %i[filter include exclude].freeze # Minitest 6 renamed the first to the second
     FAIL_FAST = %w[-f --fail-fast].freeze
 
     # The tests run at exit, so the report starts here, before the project's code can end the process.
@@ -16,10 +16,17 @@ module RegreenProbe
       RegreenProbe.report = Report.new('minitest') if Report.wanted?
       return super if RegreenProbe.report&.runner != 'minitest'
 
-      RegreenProbe.report.emit(:filtered) if arguments.any?(FILTER)
       Minitest::CompositeReporter.prepend(MinitestReporter)
       Minitest::Runnable.singleton_class.prepend(MinitestFilter)
       super(arguments - FAIL_FAST).tap { RegreenProbe.report&.finish }
+    end
+
+    # A filter has many spellings on the command line, so this looks at what Minitest made of them.
+    def process_args(*)
+      super.tap do |options|
+        report = RegreenProbe.report
+        report.emit(:filtered) if report&.runner == 'minitest' && options.values_at(*FILTERS).any?
+      end
     end
   end
 
