@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/text.h"
 
 namespace regreen {
 
@@ -20,6 +21,12 @@ class CargoLayout {
   // crate matches.
   fs::path crate_root(std::string_view source, std::string_view program) const;
 
+  // The same, from nextest's id for the crate's test program.
+  fs::path crate_root(std::string_view binary_id) const;
+
+  // nextest's ids for the crates of `package` that are built into `program`. A library and a binary may share a name.
+  Strings binary_ids(std::string_view package, std::string_view program) const;
+
   // The files that may hold a test of that crate, going by its module path, the likeliest first.
   static std::vector<fs::path> files_for(const fs::path& crate_root, std::string_view test);
 
@@ -27,6 +34,8 @@ class CargoLayout {
   struct Target {
     std::string program;
     std::string source;
+    std::string package;
+    std::string binary_id;
   };
 
   fs::path root_;

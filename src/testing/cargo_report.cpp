@@ -2,30 +2,29 @@
 #include <utility>
 
 #include "base/regex.h"
-#include "testing/cargo_layout.h"
+#include "testing/cargo_build.h"
+#include "testing/nextest_report.h"
 #include "testing/reading.h"
 #include "testing/reports.h"
 
 namespace regreen {
 namespace {
 
-constexpr std::size_t kMaxCargoTextBytes = 16 << 10;
-
 // Cargo builds, then starts one test program after another. Each lists its tests, then the failures, then a summary.
 class CargoReport {
  public:
-  explicit CargoReport(Recorder& recorder) : recorder_(recorder) {}
+  explicit CargoReport(Recorder& recorder) : recorder_(recorder), build_(recorder) {}
 
   void take(const std::string& line) {
     static const Regex program(R"(^\s+Running (?:unittests )?(.+) \(.*/(\w+)-[0-9a-f]+\)$|^\s+Doc-tests \S+$)");
     static const Regex count(R"(^running (\d+) tests?$)");
     if (std::string source, name; !running_ && program.search(line, &source, &name)) {
       finish();
-      crate_root_ = source.empty() ? fs::path() : layout_.crate_root(source, name);
-      crate_ = crate_root_.empty() ? source : recorder_.project_path(crate_root_);
+      crate_root_ = source.empty() ? fs::path() : build_.layout().crate_root(source, name);
+      source_ = source;
       stage_ = Stage::between;
     } else if (stage_ == Stage::building) {
-      take_from_build(line);
+      build_.take(line);
     } else if (stage_ == Stage::between) {
       if (count.search(line, &test_count_)) stage_ = Stage::tests;
     } else if (running_) {
@@ -37,11 +36,8 @@ class CargoReport {
 
   // Ends the build or the program whose output was being read.
   void finish() {
-    static const Regex place(R"(--> (.+\.rs):\d+)");
     const std::string text = take_text();
-    if (std::string file; stage_ == Stage::building && place.search(text, &file)) {
-      recorder_.error((layout_.root() / file).string(), text);
-    }
+    if (stage_ == Stage::building) build_.finish();
     if (running_) {
       tests_[*running_].message = text;
       recorder_.begin(key_of(*running_), tests_[*running_]);
@@ -54,12 +50,6 @@ class CargoReport {
 
  private:
   enum class Stage { building, between, tests, failures };
-
-  void take_from_build(const std::string& line) {
-    if (line.starts_with(R"({"packages":)")) layout_ = CargoLayout(line);
-    in_error_ = line.starts_with("error") || (in_error_ && !line.empty());
-    if (in_error_) text_.append(line + "\n");
-  }
 
   void take_from_tests(const std::string& line) {
     static const Regex test(R"((?s)^test (.+?) \.\.\. (.*)$)");
@@ -125,16 +115,9 @@ class CargoReport {
   Observation observation_of(const std::string& title) const {
     static const Regex doctest(R"(^(.+?) - (.*?) ?\(line \d+\)$)");
     if (std::string file, item; doctest.search(title, &file, &item)) {
-      return {.file = layout_.root() / file, .title = std::string(trim(item + " (doctest)")), .name = item};
+      return {.file = build_.layout().root() / file, .title = std::string(trim(item + " (doctest)")), .name = item};
     }
-    Observation test{.title = crate_ + "::" + title,
-                     .name = title.substr(title.rfind(':') + 1),
-                     .selector = title,
-                     .title_is_id = true};
-    for (const auto& file : CargoLayout::files_for(crate_root_, title)) {
-      if (test.file.empty() && recorder_.has_file(recorder_.project_path(file))) test.file = file;
-    }
-    return test;
+    return build_.test_in(crate_root_, source_, title);
   }
 
   void record(const std::string& title, std::string message) {
@@ -147,15 +130,14 @@ class CargoReport {
   std::string take_text() { return std::exchange(text_, BoundedText(kMaxCargoTextBytes)).text(); }
 
   Recorder& recorder_;
-  CargoLayout layout_;
+  CargoBuild build_;
   Stage stage_ = Stage::building;
   BoundedText text_{kMaxCargoTextBytes};
-  bool in_error_ = false;
   int programs_ = 0;
 
   // The state of the test program whose output is being read.
   fs::path crate_root_;
-  std::string crate_;
+  std::string source_;          // as Cargo prints it
   std::size_t test_count_ = 0;  // from the line "running N tests"
   std::map<std::string, Observation> tests_;
   std::optional<std::string> running_;
@@ -165,6 +147,7 @@ class CargoReport {
 }  // namespace
 
 void read_cargo(const fs::path& report, Recorder& recorder) {
+  if (is_nextest_report(report)) return read_nextest(report, recorder);
   recorder.start("cargo");
   CargoReport reader(recorder);
   for_each_line(report, [&](std::string_view line) { reader.take(printable(line)); });

@@ -21,7 +21,7 @@ constexpr const char* kSettings = "correct the runner's settings";
 constexpr Refusal kRefusals[] = {
     // A shell script may be the code under test, so its "not found" counts only if the missing program is a runner.
     {R"(^(/\S*/)?(sh|bash|dash|env): .*(not found|No such file( or directory)?|Permission denied)$)", kInstall},
-    {R"(\b(pytest|python3?|rspec|ruby|bundle|rake|node|npm|npx|yarn|pnpm|jest|vitest|go|cargo|mvn|ctest): )"
+    {R"(\b(pytest|tox|nox|python3?|rspec|ruby|bundle|rake|node|npm|npx|yarn|pnpm|jest|vitest|go|cargo|mvn|ctest): )"
      R"((command )?not found$)",
      kInstall},
     {R"(^(/\S*/)?sh: \d+: Syntax error)", "correct the test command"},
@@ -33,6 +33,8 @@ constexpr Refusal kRefusals[] = {
     {R"(^pyenv: .*command not found)", kInstall},
     {R"(^\S*python[\d.]*: can't open file |^ERROR: (file or directory not found|not found): )", kPath},
     {R"((pytest|__main__\.py|unittest): error: (unrecognized arguments|argument )|^ERROR: Wrong expression)", kFlags},
+    {R"(^tox( \w+)?: error: |HandledError\| unrecognized arguments|provided environments not found in configuration file|^nox > Sessions not found)",
+     kFlags},
 
     {R"(Bundler::GemNotFound|^Could not find .* in (locally installed gems|any of the|cached gems)|)"
      R"(^bundler: command not found|Gem::GemNotFoundException|Bundler::GitError)",
@@ -56,6 +58,8 @@ constexpr Refusal kRefusals[] = {
      R"(no such file or directory|does not contain main module))",
      kPath},
     {R"(missing go\.sum entry|^go: updates to go\.mod needed)", "run `go mod tidy`"},
+    {R"(^error: no such (sub)?command: `nextest`)", kInstall},
+    {R"(^error: (profile `.* not found|failed to parse nextest config))", kSettings},
     {R"(^error: ((unexpected|Found) argument (.*\n){1,6}(Usage: |USAGE:\n +)cargo|Unrecognized option|)"
      R"(no such command|no test target named))",
      kFlags},
