@@ -9,7 +9,7 @@
 namespace regreen {
 namespace {
 
-const Strings kFoldersWithoutReports = {".git", "node_modules", ".venv", "vendor", "CMakeFiles"};
+const Strings kFoldersWithoutReports = {".git", "node_modules", ".venv", ".tox", ".nox", "vendor", "CMakeFiles"};
 
 bool is_junit(const fs::path& file) {
   std::string start(4096, '\0');
@@ -40,7 +40,7 @@ Places fresh_reports(const Workspace& workspace, const Probes& probes) {
 
 void read_fresh_reports(const Workspace& workspace, const Probes& probes, std::string_view command,
                         Recorder& recorder) {
-  static const Regex jvm_tool(R"(\b(mvnw?|gradlew?)\b)");
+  static const Regex jvm_tool(R"(\b(mvn[wd]?|gradlew?)\b)");
   static const Regex maven_report(R"(^(.*?)target/(?:surefire|failsafe)-reports/)");
   static const Regex gradle_report(R"(^(.*?)build/test-results/)");
   static const Regex usual_place("(?i)junit|test|report|result");

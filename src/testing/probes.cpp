@@ -20,7 +20,8 @@ const std::map<std::string, Strings> kShims = {
     {"go", {"go"}},
     {"mvn", {"mvn"}},
     {"node", {"node"}},
-    {"python", {"python", "python3", "pytest", "coverage", "uv", "poetry", "pipenv", "pdm", "hatch"}},
+    {"python", {"python", "python3", "pytest", "coverage", "uv", "poetry", "pipenv", "pdm", "hatch", "uvx", "nox"}},
+    {"tox", {"tox"}},
 };
 
 Result<> write_program(const fs::path& path, std::string_view text) {
@@ -148,6 +149,7 @@ Command Probes::command_for(const TestRun& run) const {
   std::string text = run.command;
   Environment environment = {
       {"REGREEN_REPORTS", reports_folder()},
+      {"REGREEN_ROOT", root_},
       {"GTEST_OUTPUT", "xml:" + (reports_folder() / "gtest/").string()},
       {"GTEST_FAIL_FAST", "0"},
       {"NODE_TEST_CONTEXT", std::nullopt},

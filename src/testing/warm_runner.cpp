@@ -34,7 +34,6 @@ Result<> WarmRunner::start(const TestRun& run) {
   TRY(make_folders(folder()));
   Command command = probes_.command_for({run.command});
   command.environment["REGREEN_SERVER"] = folder();
-  command.environment["REGREEN_ROOT"] = workspace_.root();
   TRY(server_.start(command));
   const std::string reply = TRY(server_.await_reply(run.limits.total));
   static const Regex ready(R"(ready(?: (\d{1,6}))?)");

@@ -13,8 +13,11 @@ const Strings kSharedHomeFolders = {".cache", ".config", ".local/share", ".local
 const Strings kSharedFolderVariables = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"};
 
 // Caches that start empty, because their tools fail if they cannot write to them.
-const Strings kHomeCaches = {".cache/go-build", ".cache/ccache", ".ccache", ".cache/uv", ".npm/_cacache", ".npm/_logs"};
-const Strings kCacheVariables = {"GOCACHE", "CCACHE_DIR", "UV_CACHE_DIR", "npm_config_cache", "CARGO_TARGET_DIR"};
+const Strings kHomeCaches = {".cache/go-build", ".cache/ccache",     ".ccache",
+                             ".cache/uv",       ".npm/_cacache",     ".npm/_logs",
+                             ".cache/pip",      ".cache/virtualenv", ".local/share/virtualenv"};
+const Strings kCacheVariables = {"GOCACHE",       "CCACHE_DIR",       "UV_CACHE_DIR",
+                                 "PIP_CACHE_DIR", "npm_config_cache", "CARGO_TARGET_DIR"};
 
 // Tools keep these caches in node_modules, which may be a link to a folder outside the project.
 const Strings kPackageCaches = {".cache", ".vite", ".vite-temp", ".vitest", ".tmp"};

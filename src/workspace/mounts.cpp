@@ -15,9 +15,9 @@ namespace regreen {
 namespace {
 
 // Home, and the folders that toolchains write to when they are kept elsewhere.
-const Strings kWritableFolderVariables = {"HOME",       "XDG_CACHE_HOME", "CARGO_HOME",      "CARGO_TARGET_DIR",
-                                          "GOPATH",     "GOCACHE",        "GOMODCACHE",      "GRADLE_USER_HOME",
-                                          "CCACHE_DIR", "UV_CACHE_DIR",   "npm_config_cache"};
+const Strings kWritableFolderVariables = {"HOME",       "XDG_CACHE_HOME", "CARGO_HOME",    "CARGO_TARGET_DIR",
+                                          "GOPATH",     "GOCACHE",        "GOMODCACHE",    "GRADLE_USER_HOME",
+                                          "CCACHE_DIR", "UV_CACHE_DIR",   "PIP_CACHE_DIR", "npm_config_cache"};
 
 const Strings kSearchPathVariables = {"PATH", "PYTHONPATH", "NODE_PATH", "RUBYLIB", "GEM_HOME", "GEM_PATH"};
 

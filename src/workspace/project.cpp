@@ -150,8 +150,8 @@ std::optional<Project::GitFolders> Project::external_git_folders() const {
 
 bool is_generated(std::string_view path) {
   static const Regex folders(
-      R"((^|/)(\.git|\.regreen|node_modules|__pycache__|\.?venv|\.tox|\.\w+_cache|site-packages|CMakeFiles|)"
-      R"(\.gradle|vendor/bundle|target/(debug|release|classes|test-classes|generated-[a-z-]+))/)");
+      R"((^|/)(\.git|\.regreen|node_modules|__pycache__|\.?venv|\.[tn]ox|\.\w+_cache|site-packages|CMakeFiles|)"
+      R"([^/]+\.egg-info|\.gradle|vendor/bundle|target/(debug|release|classes|test-classes|generated-[a-z-]+))/)");
   return folders.search(path);
 }
 

@@ -19,6 +19,7 @@ from typing import Any, Iterator
 
 import pytest
 from regreen_bytecode import BytecodeCache
+from regreen_installed import installed_copy
 from regreen_pytest_plugins import Observer, OptionOverride, Selector, path_of, run_in_one_process
 from regreen_replace import ReplacedFiles
 from regreen_selection import requested_selection
@@ -52,7 +53,7 @@ def serve(config: pytest.Config, folder: str) -> None:
     server.announce(math.ceil(LOADING_SLOWDOWN_ALLOWED * (time.monotonic() - started)))
     while server.client.receive() is not None:
         request = server.read_request()
-        if not all(path.endswith(".py") and os.path.isfile(path) and path not in imported for path in request.files):
+        if not can_replace_files(request, imported):
             server.reply("unsupported")
             continue
         collected.send("")
@@ -66,6 +67,14 @@ def serve(config: pytest.Config, folder: str) -> None:
             return
         server.reply(reply)
     os._exit(0)
+
+
+def can_replace_files(request: Request, imported: set[str]) -> bool:
+    installed = installed_copy()
+    # A file with no installed copy may be one that the build reads or transforms.
+    if installed.sources and not all(map(installed.copies_of, request.sources)):
+        return False
+    return all(path.endswith(".py") and os.path.isfile(path) and path not in imported for path in request.files)
 
 
 def imported_files() -> set[str]:

@@ -9,6 +9,8 @@ from json import dumps
 from os import write
 from typing import TYPE_CHECKING
 
+from regreen_environments import environment_suffix
+from regreen_installed import installed_copy
 from regreen_selection import requested_selection
 
 if TYPE_CHECKING:
@@ -39,6 +41,8 @@ class Report:
         if os.environ.get("REGREEN_ONLY_RUNNER", runner) != runner:
             os._exit(0)
         self.runner = runner
+        self._suffix = environment_suffix()
+        self._installed = installed_copy()
         self._taken = {name: os.environ.pop(name) for name in ASKING_VARIABLES if name in os.environ}
         self.begin(self._taken["REGREEN_REPORTS"])
 
@@ -49,8 +53,18 @@ class Report:
         self.emit("start", runner=self.runner)
 
     def emit(self, event: str, **fields: object) -> None:
-        line = dumps({"event": event, **{name: clip(value) for name, value in fields.items()}})
+        line = dumps({"event": event, **{name: clip(self._translate(name, value)) for name, value in fields.items()}})
         write(self._descriptor, f"{line}\n".encode())
+
+    def _translate(self, name: str, value: object) -> object:
+        """Names the project's files in place of their installed copies, and the environment that a test ran in."""
+        if not isinstance(value, str):
+            return value
+        if name in ("title", "selector"):
+            return value + self._suffix
+        if name == "file":
+            return self._installed.source_of(value)
+        return self._installed.with_source_paths(value) if name == "message" else value
 
     def finish(self) -> None:
         if self.coverage:

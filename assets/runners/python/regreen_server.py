@@ -9,7 +9,7 @@ import select
 import signal
 import sys
 
-from regreen_selection import read_pairs
+from regreen_selection import read_pairs, with_copies
 
 # Reads the id of each run's process group, and kills the latest if the server dies during that run.
 WATCHDOG = 'while read -r line; do group=$line; done; [ -z "$group" ] || kill -s KILL -- "-$group"'
@@ -23,7 +23,8 @@ class Request:
             "REGREEN_SELECTION": os.fsdecode(fields["selection"]),
             "REGREEN_STOP_AT_FAILURE": os.fsdecode(fields["stop_at_failure"]),
         }
-        self.files = {os.path.realpath(name): text for name, text in fields.items() if os.path.isabs(name)}
+        self.sources = {os.path.realpath(name): text for name, text in fields.items() if os.path.isabs(name)}
+        self.files = {path: text for source, text in self.sources.items() for path in with_copies(source)}
 
 
 class Channel:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import sys
 import unittest
+from os import getpid
 from time import perf_counter
 from typing import Any, Callable, Iterator
 
@@ -12,6 +14,8 @@ from regreen_report import Report, wanted
 from regreen_selection import Selection
 
 PROBLEM_LISTS = ("errors", "failures", "unexpectedSuccesses", "skipped", "expectedFailures")
+FILTERS = ("-k", "--tag", "--exclude-tag")  # the tags are Django's
+SERIALS = itertools.count()
 
 
 class Observer:
@@ -22,6 +26,11 @@ class Observer:
         self.result = result
         self.seen = dict.fromkeys(PROBLEM_LISTS, 0)
         self.started = 0.0
+        self.key = ""
+
+    def watch(self) -> None:
+        result = self.result
+        vars(result).update(startTest=then(result.startTest, self.begin), stopTest=then(result.stopTest, self.end))
 
     def take_new(self, *lists: str) -> list[str]:
         texts = []
@@ -40,8 +49,8 @@ class Observer:
     def identify(self, test: unittest.TestCase) -> dict[str, str]:
         title = test.id().replace(f"{type(test).__module__}.", "", 1)
         file = file_of(test)
-        key = str(self.result.testsRun)
-        return {"key": key, "file": file, "title": title, "name": title.rpartition(".")[2], "selector": test.id()}
+        self.key = self.key or f"{getpid()} {next(SERIALS)}"  # several processes may write to one report
+        return {"key": self.key, "file": file, "title": title, "name": title.rpartition(".")[2], "selector": test.id()}
 
     def begin(self, test: unittest.TestCase) -> None:
         self.report_fixture_errors()
@@ -60,7 +69,7 @@ class Observer:
         outcome = "failed" if failures else "skipped" if skips else "passed"
         message = "\n".join(failures or skips)
         seconds = perf_counter() - self.started
-        identity = self.identify(test)
+        identity, self.key = self.identify(test), ""
         self.report.emit("end", **identity, outcome=outcome, message=message, seconds=seconds)
         if self.report.coverage:
             self.report.coverage.end_test(self.report, identity["file"], identity["title"])
@@ -123,18 +132,22 @@ def observe_running() -> None:
         if not wanted():
             return run(runner, test)
         report = Report("unittest")
-        if "-k" in sys.argv:
+        if any(argument.startswith(FILTERS) for argument in sys.argv):
             report.emit("filtered")
         if report.selection:
             test = unittest.TestSuite(case for case in cases_in(test) if is_selected(case, report.selection))
         result = runner._makeResult()
         observer = Observer(report, result)
-        result.startTest = then(result.startTest, observer.begin)
-        result.stopTest = then(result.stopTest, observer.end)
+        observe_workers = getattr(test, "regreen_observe_workers", None)  # see regreen_django
         vars(runner).update(failfast=report.stops_at_failure, _makeResult=lambda: result)
-        run(runner, test)
+        if observe_workers:
+            with observe_workers(report):
+                run(runner, test)
+        else:
+            observer.watch()
+            run(runner, test)
+            observer.report_fixture_errors()
         del runner._makeResult
-        observer.report_fixture_errors()
         report.finish()
         if report.selection:
             # Python 3.12 exits with 5 after no test, but the selected tests may belong to a later part of the command.

@@ -1,4 +1,4 @@
-"""Python imports this at start-up. It attaches a probe to pytest or unittest when the program imports one."""
+"""Python imports this at start-up. It attaches a probe to each runner that the program imports."""
 
 from __future__ import annotations
 
@@ -9,14 +9,24 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec
 from types import ModuleType
 
-PROBES = {"pytest": "regreen_pytest", "unittest": "regreen_unittest"}
+TYPE_CHECKING = False  # importing typing would slow the start of every Python process
+if TYPE_CHECKING:
+    from typing import Sequence
+
+PROBES = {
+    "pytest": "regreen_pytest",
+    "unittest": "regreen_unittest",
+    "django.test.runner": "regreen_django",
+    "tox": "regreen_tox",
+    "nox": "regreen_nox",
+}
 
 
 class ImportWatcher:
-    def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name) if name in PROBES else None
-        if spec is None or spec.loader is None or spec.submodule_search_locations is None:
-            return None
+    def find_spec(self, name: str, path: Sequence[str] | None = None, _target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in PROBES else None
+        if spec is None or spec.loader is None or (path is None and spec.submodule_search_locations is None):
+            return None  # a top-level module that is no package only shares a runner's name
         execute = spec.loader.exec_module
 
         def execute_and_attach(module: ModuleType) -> None:
@@ -56,10 +66,10 @@ def run_shadowed_module() -> None:
         spec.loader.exec_module(module_from_spec(spec))
 
 
+if "REGREEN_COPY" in os.environ:
+    redirect_editable_installs(os.environ["REGREEN_ORIGINAL"], os.environ["REGREEN_COPY"])
 if "REGREEN_REPORTS" in os.environ:
     sys.meta_path.insert(0, ImportWatcher())
     if "REGREEN_COVERAGE" in os.environ:
         start_coverage(os.environ["REGREEN_COVERAGE"])
-if "REGREEN_COPY" in os.environ:
-    redirect_editable_installs(os.environ["REGREEN_ORIGINAL"], os.environ["REGREEN_COPY"])
 run_shadowed_module()
