@@ -27,6 +27,7 @@ const std::vector<OptionSpec>& option_specs() {
       {"yes", &O::yes, "", "Do not pause for the variations to be reviewed"},
       {"corpus", &O::corpus, "PATH", "A folder of real code to try the codemod on"},
       {"holdout", &O::holdout, "CMD", "More tests that must pass, and that the model never sees"},
+      {"leave-out", &O::leave_out, "TEST", "A test that fails already, and need not pass"},
       {"allow", &O::allow, "GLOB", "More files that may be edited"},
       {"check", &O::checks, "CMD", "Another command that must pass, such as a linter"},
       {"timeout", &O::timeout, "SECONDS", "For one run of the tests; by default it follows from the first", "", {0.1}},

@@ -13,7 +13,7 @@ namespace regreen::app {
 // An absent value or an empty list leaves the choice to the layer below, and in the end to the default.
 struct Options {
   std::optional<std::string> test, holdout, base;
-  Strings allow, checks, corpus;
+  Strings allow, checks, corpus, leave_out;
   std::optional<double> timeout;
   std::optional<bool> profile, no_rules, no_source_edits, yes;
 

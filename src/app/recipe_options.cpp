@@ -50,6 +50,7 @@ Result<RecipeOptions> recipe_options(const Invocation& invocation) {
       .allow = options.allow,
       .test = test,
       .holdout = options.holdout.value_or(""),
+      .leave_out = options.leave_out,
       .checks = options.checks,
       .timeout = options.timeout ? std::optional(Seconds(*options.timeout)) : std::nullopt,
       .check_levels = invocation.check_levels,

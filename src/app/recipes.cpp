@@ -34,7 +34,7 @@ const std::vector<BuiltInRecipe> kBuiltInRecipes = {
       .adjustable_checks = {"eslint", "tsc"}},
      enzyme::recipe},
     {{.name = kFixRecipe,
-      .options = {&Options::test, &Options::holdout, &Options::allow},
+      .options = {&Options::test, &Options::holdout, &Options::leave_out, &Options::allow},
       .has_own_command = true,
       .has_task_per_file = false,
       .needs_test_command = true,

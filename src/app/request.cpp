@@ -33,8 +33,9 @@ Fields options_taken_by(const Request& request) {
       return concat(
           {{&O::test, &O::no_rules, &O::no_source_edits, &O::allow}, kJudgeOptions, kProposerOptions, many_files});
     case Action::verify:
-      return concat(
-          {{&O::test, &O::base, &O::no_source_edits, &O::corpus, &O::holdout, &O::allow}, kJudgeOptions, kJobOptions});
+      return concat({{&O::test, &O::base, &O::no_source_edits, &O::corpus, &O::holdout, &O::leave_out, &O::allow},
+                     kJudgeOptions,
+                     kJobOptions});
     case Action::evaluate:
       return concat({{&O::models, &O::agents, &O::prompts, &O::protocols, &O::case_globs, &O::repeats, &O::baseline,
                       &O::html, &O::no_rules, &O::timeout, &O::base_url},
@@ -51,7 +52,8 @@ Fields options_taken_by(const Request& request) {
 
 Result<> check_options(const Request& request) {
   // `migrate` and `verify` accept these options, but only some recipes use them.
-  const Fields recipe_specific = {&Options::holdout, &Options::allow, &Options::no_source_edits, &Options::corpus};
+  const Fields recipe_specific = {&Options::holdout, &Options::leave_out, &Options::allow, &Options::no_source_edits,
+                                  &Options::corpus};
   const Fields taken = options_taken_by(request);
   for (const Field field : fields_set_in(request.options)) {
     if (!includes(taken, field)) return unknown_flag(request.command_name(), spec_of(field).name, names_of(taken));

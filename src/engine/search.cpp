@@ -14,8 +14,9 @@ Result<> Search::prepare() {
 Result<> Search::improve(Proposer& proposer) {
   const auto next = [&] { return proposer.next(best_, last_); };
   while (!best_.verdict.complete()) {
-    const std::optional<ChangeSet> change =
-        TRY(proposer.uses_workspace() ? pooled_.with_lease(task_.emit(), next) : next());
+    const auto proposed = proposer.uses_workspace() ? pooled_.with_lease(task_.emit(), next) : next();
+    if (!proposed && proposed.error().kind != ErrorKind::interrupted) TRY(judge_with_all_tests(proposer.name()));
+    const std::optional<ChangeSet> change = TRY(proposed);
     if (!change) break;
     TRY(consider(*change, proposer.name()));
     // Rules narrow their own proposals.

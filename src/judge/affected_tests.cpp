@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/line_pairs.h"
+#include "base/regex.h"
 #include "judge/failure_coverage.h"
 #include "judge/written_files.h"
 #include "mutation/selection.h"
@@ -13,7 +14,8 @@ namespace {
 
 struct SelectionHistory {
   std::set<std::string> failed;   // ids
-  bool depends_on_order = false;  // some test passes only after tests that a selection leaves out
+  std::set<std::set<std::string>> checked; // the selections that have run on the old code
+ bool depends_on_order = false;  // some test passes only after tests that a selection leaves out
 };
 
 // The functions that the change edits, as they were. An edit outside any function stands for its whole file.
@@ -64,16 +66,27 @@ Result<std::vector<TestResult>> choose_tests(CheckContext& context, const TestRe
   return std::vector<TestResult>();
 }
 
-// Whether a test that the change seems to break fails in this selection without the change too.
-Result<bool> fails_by_selection(const TestRunPair& run, const ChangeSet& change) {
-  const auto outcomes = outcomes_by_id(run.baseline->report);
-  const auto has_new_failure = [&](const TestReport& report) {
-    return std::ranges::any_of(report.tests, [&](const TestResult& test) {
-      return test.outcome != Outcome::passed && outcomes.at(test.id) == Outcome::passed;
-    });
+// Whether each test of `selected` ends as it does in `whole`, and with the same message.
+bool ends_alike(const TestReport& selected, const TestReport& whole) {
+  static const Regex address("0x[0-9a-f]+");
+  const auto ending_of = [](const TestResult& test) {
+    std::string message = test.outcome == Outcome::failed ? test.message : "";
+    address.replace_all(message, "");
+    return std::tuple(test.id, test.outcome, message);
   };
-  return has_new_failure(run.report) &&
-         has_new_failure(TRY(run.session.rerun(before(change), {.only = run.selection})));
+  std::set<std::tuple<std::string, Outcome, std::string>> endings;
+  for (const auto& test : whole.tests) endings.insert(ending_of(test));
+  return selected.errors.empty() && selected.tests.size() >= whole.tests.size() &&
+         std::ranges::all_of(selected.tests, [&](const TestResult& test) { return endings.contains(ending_of(test)); });
+}
+
+// A failure that the baseline lacks may be due to the selection. If so, the selection alters the old code's results too.
+Result<bool> is_due_to_selection(const TestRunPair& run, CheckContext& context) {
+  std::set<std::string> ids;
+  for (const auto& test : run.selection) ids.insert(test.id);
+  if (ends_alike(run.report, run.baseline->report) || !context.task.memo.get<SelectionHistory>().checked.insert(ids).second)
+    return false;
+  return !ends_alike(TRY(run.session.rerun(before(context.change), {.only = run.selection})), run.baseline->report);
 }
 
 }  // namespace
@@ -99,7 +112,7 @@ Result<std::optional<TestRunPair>> failing_affected_tests(CheckContext& context,
   of_selection.report.tests = run.selection;
   run.passing_not_run = baseline.report.tally().passed - of_selection.report.tally().passed;
   run.baseline = std::make_shared<const Baseline>(std::move(of_selection));
-  depends_on_order = TRY(fails_by_selection(run, context.change));
+  depends_on_order = TRY(is_due_to_selection(run, context));
   return depends_on_order ? std::nullopt : std::optional(run);
 }
 

@@ -93,7 +93,8 @@ Result<std::optional<std::string>> broken_environment(const TestReport& report, 
         std::ranges::any_of(report.tests, [&](const auto& test) { return failure.message.starts_with(test.id); });
     const auto package = TRY(missing_package(failure.detail, project, overlay, targets));
     if (package && (!ran || TRY(is_needed(*package, failure, project, overlay)))) {
-      return fmt::format("the tests cannot load '{}'; install it, or put it on the load path:\n{}", *package,
+      return fmt::format("the tests cannot load '{}'; install it, or put it on the load path{}:\n{}", *package,
+ targets.empty() && !ran ? ". For `fix` to write it, name its file" : "",
                          excerpt(failure.detail, 600));
     }
     std::string line, error;

@@ -31,6 +31,7 @@ using CheckLevels = std::map<std::string, CheckLevel, std::less<>>;  // by check
 struct Criteria {
   std::vector<TestCommand> tests;  // they must pass, and keep each test that they had
   Strings user_checks;             // the commands given with --check
+  Strings to_leave_out;            // names of tests that fail already, and need not pass
   std::optional<Seconds> timeout;
 
   Purpose purpose = Purpose::migration;

@@ -76,13 +76,13 @@ bool is_runner_setting(std::string_view path) {
 }
 
 bool is_product_code(std::string_view path) {
-  // Languages that regreen does not parse.
+  // Languages that regreen does not parse. Shell scripts are left out, since they often run the tests.
   static const Regex other_source(
       R"(\.(pyx|pyi|vue|svelte|astro|coffee|php|cs|fs|kt|scala|groovy|clj[sc]?|swift|mm?|dart|exs?|erl|hs|ml|lua|p[lm]|)"
-      R"([rR]|jl|zig|nim|cr|sh|bash|sql|erb|haml|slim|ejs|hbs|jinja2?|j2|tmpl)$)");
+      R"([rR]|jl|zig|nim|cr|sql|erb|haml|slim|ejs|hbs|jinja2?|j2|tmpl)$)");
   static const Regex setting(
       R"((^|/)\.|[.-](config|conf|setup)\.[cm]?[jt]s$|(^|/)(setup|noxfile|manage)\.py$|^build\.rs$|)"
-      R"((?i:(^|/)(grunt|gulp)file\.)|(^|/)config/environments/test\.rb$)");
+      R"((?i:(^|/)(grunt|gulp)file\.)|^config/.*\.rb$|(^|/)settings(/\w+)?\.py$)");
   static const Regex not_product(R"((?i)(^|/)(vendor|third[_-]?party|e2e|cypress|step_definitions|_*fixtures_*|)"
                                  R"((test|spec)(ing)?[_-]?(util|helper|support|setting|setup)s?)(/|\.\w+$))");
   return (!languages_of(path).empty() || other_source.search(path)) && !is_test_file(path) &&

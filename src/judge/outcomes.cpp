@@ -75,10 +75,13 @@ std::optional<Tally> tally_of(const TestReport& report) {
 
 Findings check_no_test_lost(const TestReport& baseline, const TestReport& report, const std::vector<Source>& tests,
                             const std::set<std::string>& edited) {
-  Strings absent, skipped, broken;
+  Strings absent, skipped, broken, not_left_out;
   for (const auto& [before, after] : pair_tests(baseline, report, edited)) {
     if (after == nullptr) {
       absent.push_back(before->id);
+    } else if (has(report.left_out, after->id)) {
+      if (has(baseline.left_out, after->id) || has(baseline.left_out, after->file)) continue;
+      (before != nullptr && before->outcome == Outcome::passed ? broken : not_left_out).push_back(after->id);
     } else if (after->outcome == Outcome::skipped) {
       if (before != nullptr ? before->outcome != Outcome::skipped : !files_skip_tests(tests))
         skipped.push_back(after->id);
@@ -97,7 +100,8 @@ Findings check_no_test_lost(const TestReport& baseline, const TestReport& report
   };
   object(absent, "did not run, and every test must");
   object(skipped, "got skipped, and must run and pass instead");
-  object(broken, "passed before this change, and must go on passing");
+  object(not_left_out, "must pass, since only a test that failed before this change can be left out");
+ object(broken, "passed before this change, and must go on passing");
   if (findings.empty() && !baseline.runners.empty() && report.runners.empty() && report.exit.ok()) {
     findings.push_back({"ledger", "The command succeeded without starting its test runner. The tests must run."});
   }
@@ -139,6 +143,12 @@ Findings failures_of(const TestReport& report) {
 Finding failure_of_command(const std::string& command, const Exit& exit) {
   return {"check", fmt::format("`{}` {}.", command, exit.timed_out ? "did not end in time" : "fails"), "", 0,
           excerpt_of_output(exit.output, 4000)};
+}
+
+std::string without_set_up(std::string command) {
+  static const Regex set_up(R"(^(\s*(cd|source|\.|export) [^&]*&&)+)");
+  set_up.replace_first(command, "");
+  return command;
 }
 
 std::set<std::string> paths_in(const ChangeSet& change) {

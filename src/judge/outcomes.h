@@ -33,6 +33,9 @@ Findings failures_of(const TestReport& report);
 // The finding for a failed command that need not be a test runner, such as a linter.
 Finding failure_of_command(const std::string& command, const Exit& exit);
 
+// Without first steps such as `cd app &&`.
+std::string without_set_up(std::string command);
+
 std::set<std::string> paths_in(const ChangeSet& change);
 
 }  // namespace regreen

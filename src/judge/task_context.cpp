@@ -41,7 +41,7 @@ std::string TaskContext::first_command() const {
 }
 
 TestSession& TaskContext::session(const std::string& command) {
-  return sessions_.try_emplace(command, workspace_, command, criteria_.timeout).first->second;
+  return sessions_.try_emplace(command, workspace_, command, criteria_.timeout, criteria_.to_leave_out).first->second;
 }
 
 Result<std::shared_ptr<const Baseline>> TaskContext::baseline(const std::string& command) {

@@ -166,7 +166,7 @@ void Conversation::act_on(const Reply& reply) {
     return reject_reply(
         by_tools ? "Nothing was changed, so the findings still apply. Make the edit by calling a tool, or call give_up."
                  : "Nothing was changed, so the findings still apply. Send the whole file between a line __BEGIN__ and "
-                   "a line __END__.");
+                   "a line __END__, or if it was shown in part, an Action.");
   }
 
   const ChangeSet before = draft_.change();

@@ -65,8 +65,9 @@ Result<Strings> Draft::list(std::string_view given) const {
 
 Result<std::string> Draft::editable(std::string_view given) const {
   std::string path = TRY(project_.resolve(given));
-  const auto refusal =
-      is_hidden(given, path) ? scope_.refusal(path).value_or("may not be shown or edited") : scope_.refusal(path);
+  // A folder does not open what git ignores in it, such as a build's output.
+  const bool is_closed = is_hidden(given, path) || (!scope_.names(path) && project_.is_ignored(path));
+  const auto refusal = is_closed ? scope_.refusal(path).value_or("may not be shown or edited") : scope_.refusal(path);
   if (refusal) return fail(ErrorKind::usage, "{} {}. You may edit: {}", given, *refusal, editable_list());
   for (fs::path folder = fs::path(path).parent_path(); !folder.empty(); folder = folder.parent_path()) {
     if (change_.contains(folder) ? change_.at(folder).after.has_value() : is_file(project_.root / folder))

@@ -24,6 +24,7 @@ struct RecipeOptions {
   Strings allow;
   std::string test;
   std::string holdout;
+  Strings leave_out;
   Strings checks;
   std::optional<Seconds> timeout;
   CheckLevels check_levels;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "testing/fresh_reports.h"
+#include "testing/left_out.h"
 #include "testing/probes.h"
 #include "testing/refusals.h"
 #include "testing/reports.h"
@@ -71,6 +72,7 @@ TestReport collect_report(const Workspace& workspace, const Probes& probes, cons
   explain_outcome(recorder);
 
   TestReport report = recorder.take();
+  leave_out_failures(run.to_leave_out, report);
   if (run.options.only.empty()) return report;
   // Keep only the selected tests. Some runners also list unselected tests, or run parents and tests of the same name.
   std::set<std::string> selected;

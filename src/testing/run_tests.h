@@ -15,6 +15,7 @@ struct TestRun {
   std::string command;  // for the shell, as the user gave it
   TimeLimits limits;
   TestOptions options;
+  Strings to_leave_out;  // see left_out.h
 };
 
 // Limits for a run of many files. The user's timeout limits the time without progress, not the whole run.

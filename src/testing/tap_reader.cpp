@@ -203,7 +203,7 @@ void TapReader::end_stream() {
   end_subtests(0, nullptr);
   Level stream = std::exchange(levels_[0], {});
   // Many programs print a line that starts with "ok".
-  const bool is_tap = has_version_ || stream.has_first || (stream.plan && (stream.count > 0 || found_ || bailed_out_));
+  const bool is_tap = has_version_ || (stream.plan && (stream.count > 0 || found_ || bailed_out_));
   if (is_tap) {
     found_ = true;
     check_plan(stream, "");

@@ -44,11 +44,12 @@ struct TestReport {
   Strings runners;                // the runners that started; if empty, only the exit status is known
   std::vector<TestResult> tests;  // in the order they ran; a test that began and never ended has failed
   std::vector<RunError> errors;
-  bool ran_no_test = false;          // no test ran, and there was no other error
-  bool filtered = false;             // a runner was told to leave out some tests of the files that it loaded
-  std::string cannot_run;            // the cause and remedy, where the runner is missing or refuses its command line
-  Seconds test_timeout{};            // the longest that a runner's settings allow a test; zero if none is reported
-  Exit exit;                         // its output reads as it would in a terminal
+  Strings left_out;          // the ids of failed tests, and the files with errors, that the user has asked to leave out
+  bool ran_no_test = false;  // no test ran, and there was no other error
+  bool filtered = false;     // a runner was told to leave out some tests of the files that it loaded
+  std::string cannot_run;    // the cause and remedy, where the runner is missing or refuses its command line
+  Seconds test_timeout{};    // the longest that a runner's settings allow a test; zero if none is reported
+  Exit exit;                 // its output reads as it would in a terminal
   std::optional<Coverage> coverage;  // where it was asked for, and the runner measures it
 
   Tally tally() const;

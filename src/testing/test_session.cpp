@@ -22,9 +22,11 @@ bool lacks_selected_tests(const TestReport& report, const TestOptions& options) 
 
 }  // namespace
 
-TestSession::TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout)
+TestSession::TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout,
+                         Strings to_leave_out)
     : workspace_(workspace),
       command_(std::move(command)),
+      to_leave_out_(std::move(to_leave_out)),
       limits_given_(timeout.has_value()),
       limits_(timeout ? TimeLimits{*timeout} : kFirstLimits),
       warm_(workspace) {}
@@ -47,7 +49,7 @@ Result<> TestSession::put_on_top(const FileOverlay& files) {
 }
 
 TestRun TestSession::run_with(const TestOptions& options) const {
-  return {command_, options.time_limit ? TimeLimits{*options.time_limit} : limits_, options};
+  return {command_, options.time_limit ? TimeLimits{*options.time_limit} : limits_, options, to_leave_out_};
 }
 
 Result<TestReport> TestSession::run(const FileOverlay& overlay, const TestOptions& options) {

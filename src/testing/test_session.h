@@ -12,7 +12,7 @@ namespace regreen {
 class TestSession {
  public:
   // With no `timeout`, the limits are generous until calibrate() has seen a run.
-  TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout);
+  TestSession(Workspace& workspace, std::string command, std::optional<Seconds> timeout, Strings to_leave_out = {});
 
   // Resets the workspace to `overlay`, and runs the tests.
   Result<TestReport> run(const FileOverlay& overlay, const TestOptions& options = {});
@@ -45,6 +45,7 @@ class TestSession {
 
   Workspace& workspace_;
   std::string command_;
+  Strings to_leave_out_;
   bool limits_given_;
   TimeLimits limits_;
   bool resets_before_each_run_ = false;

@@ -74,8 +74,8 @@ TEST_F(FixInAShop, TestsSettingsAndOtherFoldersStayOutOfReach) {
 }
 
 TEST_F(FixInAShop, AModuleThatImportsTheTestFrameworkBelongsToTheTests) {
-  sandbox_.write("shop/checks.py", "from pytest import approx\n\n\ndef same(a, b):\n    assert a == approx(b)\n");
-  EXPECT_EQ(run({modifies("shop/checks.py", "assert a == approx(b)", "pass"), gives_up()}).outcome(), "rejected by scope");
+  sandbox_.write("shop/checks.py", "import pytest\n\n\ndef same(a, b):\n    assert a == pytest.approx(b)\n");
+  EXPECT_EQ(run({modifies("shop/checks.py", "assert a == pytest.approx(b)", "pass"), gives_up()}).outcome(), "rejected by scope");
 }
 
 TEST_F(FixInAShop, AFolderOfTestsIsRefused) {
@@ -127,6 +127,28 @@ TEST_F(FixInAShop, AModelRunsSnippetsAndPrintsWithoutAnAttemptOrATrace) {
   EXPECT_THAT(request(4), HasSubstr("did you mean test_total?"));
   EXPECT_EQ(ran.task()["files"], Json({"shop/rates.py"}));
   EXPECT_FALSE(sandbox_.has("left.txt"));
+}
+
+TEST_F(FixInAShop, ASnippetDoesNotShowAFileThatGitIgnores) {
+  sandbox_.write(".gitignore", "notes.txt\n");
+  sandbox_.write("notes.txt", "the kingfisher contract\n");
+  sandbox_.commit();
+  run({calls("debug_test", {{"snippet", "print('it holds:')\nprint(open('notes.txt').read())"}}), gives_up()});
+  EXPECT_THAT(request(1), AllOf(HasSubstr("it holds:\n[hidden]"), Not(HasSubstr("kingfisher"))));
+}
+
+TEST_F(FixInAShop, AnAgentsBuildOutputDoesNotLand) {
+  sandbox_.write(".gitignore", "dist/\n");
+  sandbox_.commit();
+  const Ran ran = regreen(sandbox_, {"fix", "--json", "--test", kPytest, "--agent", "sed -i 's/net - net/net + net/' shop/rates.py; mkdir dist; cp shop/cart.py dist"});
+  EXPECT_EQ(ran.task()["files"], Json({"shop/rates.py"})) << ran;
+}
+
+TEST_F(FixInAShop, HeldOutTestsOfTheWholeProjectHideNoCode) {
+  sandbox_.write("test_held.py", "from shop import cart\n\n\ndef test_quokka():\n    assert cart.total([5]) == 6\n");
+  const Ran ran = fix(sandbox_, std::string(kPytest) + " test_cart.py", {right_}, {"--holdout", std::string(kPytest) + " ."});
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(request(0), Not(HasSubstr("quokka")));
 }
 
 TEST_F(FixInAShop, NoSnippetRunsInTheUsersOwnFiles) {
@@ -201,12 +223,19 @@ TEST_F(FixBesideAnOldFailure, OnlyATestThatFailedBeforeIsLeftOut) {
   sandbox_.write("test_mail.py", "from shop import rates\n\n\ndef test_sends():\n    assert False\n\n\n"
                                  "def test_price():\n    assert rates.gross(5) == 4\n");
   EXPECT_EQ(run({right_, gives_up()}, {"--leave-out", "test_mail.py"}).outcome(), "rejected by ledger");
-  EXPECT_THAT(run({right_}, {"--leave-out", "test_price"}).out, HasSubstr("no failing test has that name"));
+  EXPECT_THAT(run({right_}, {"--leave-out", "test_pric"}).out, HasSubstr("no test has that name"));
 }
 
 TEST_F(FixBesideAnOldFailure, AStepThatTheFailureCutsOffIsAQuestion) {
-  const Ran ran = fix(sandbox_, std::string(kPytest) + " && false", {right_}, {"--leave-out", "test_sends"});
-  EXPECT_EQ(ran.outcome(), "review by tests");
+  sandbox_.write("Makefile", fmt::format("test:\n\t{}\n\tfalse\n", kPytest));
+  for (const std::string& command : {std::string(kPytest) + " && false", std::string("make test")})
+    EXPECT_EQ(fix(sandbox_, command, {right_}, {"--leave-out", "test_sends"}).outcome(), "review by tests") << command;
+}
+
+TEST_F(FixBesideAnOldFailure, ATestThatOnlyNowLoadsIsNotLeftOutByItsName) {
+  sandbox_.write("test_cart.py", "from shop.cart import count\n\n\ndef test_sends():\n    assert count([1]) == 1\n\n\ndef test_none():\n    assert count([]) == 0\n");
+  const Json wrong = modifies("shop/cart.py", "def total", "def count(prices):\n    return 0\n\n\ndef total");
+  EXPECT_EQ(run({wrong, gives_up()}, {"--leave-out", "test_sends"}).outcome(), "rejected by ledger");
 }
 
 TEST(FixWithNoPath, InGoShowsTheFailingCaseOfALongTableAndRunsASnippet) {
@@ -252,6 +281,12 @@ TEST(FixWithNoPath, InRustEditsTheFileThatHoldsTheTestsButNotTheTests) {
                          {"src/lib.rs", "pub fn twice(n: i32) -> i32 {\n    n + 2\n}\n\n#[test]\nfn doubles() {\n    assert_eq!(twice(21), 42);\n}\n"}});
   EXPECT_EQ(fix(sandbox, "cargo test --offline", {modifies("src/lib.rs", "42", "23"), gives_up()}).outcome(), "rejected by scope");
   EXPECT_EQ(fix(sandbox, "cargo test --offline", {modifies("src/lib.rs", "n + 2", "n * 2")}).outcome(), "accepted");
+}
+
+TEST(FixWithNoPath, CodeThatTheCommandCompilesMayBeEdited) {
+  const Sandbox sandbox({{"cart.c", "int twice(int n) { return n + 2; }\n"},
+                         {"cart_test.c", "int twice(int);\nint main(void) { return twice(21) != 42; }\n"}});
+  EXPECT_EQ(fix(sandbox, "cc cart.c cart_test.c && ./a.out", {modifies("cart.c", "n + 2", "n * 2")}).outcome(), "accepted");
 }
 
 TEST(FixWithNoPath, AnEditToAScriptThatMayBeTheTestIsAQuestion) {

@@ -59,7 +59,7 @@ not ok 3 - planned # TODO
 
 TEST(Tap, AMissingOrWrongPlanIsAnError) {
   EXPECT_THAT(errors_of(report_of("TAP version 13\nok - a\n")), HasSubstr("after 1 test with no plan"));
-  EXPECT_THAT(errors_of(report_of("ok 1 - a\nok 2 - b\n")), HasSubstr("after 2 tests with no plan"));
+  EXPECT_TRUE(report_of("ok 1 - a\nok 2 - b\n").runners.empty());
   EXPECT_THAT(errors_of(report_of("1..3\nok 1\nkilled\n")), AllOf(HasSubstr("plan is 1..3"), HasSubstr("killed")));
   EXPECT_THAT(errors_of(report_of("1..1\nok 1\nok 2\n")), HasSubstr("has 2 tests"));
   EXPECT_THAT(errors_of(report_of("1..1\n    1..2\n    ok 1\nok 1 - outer\n")), HasSubstr("subtest outer"));

@@ -123,7 +123,8 @@ void add_history_commands(CLI::App& parser, CommandLine& to) {
   resume.add_option("RUN", to.run, kRunHelp)->type_name("");
   resume.add_flag("--retry", to.retry, "Also start again on the tasks that failed or wait for a review");
   add_options(resume,
-              app::concat({{&Options::test, &Options::no_rules, &Options::yes, &Options::holdout, &Options::allow},
+              app::concat({{&Options::test, &Options::no_rules, &Options::yes, &Options::holdout, &Options::leave_out,
+                            &Options::allow},
                            app::kJudgeOptions,
                            app::kProposerOptions,
                            app::kJobOptions}),

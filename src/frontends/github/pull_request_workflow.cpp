@@ -178,7 +178,9 @@ Result<> PullRequestWorkflow::announce_plan() {
 Result<PullRequestWorkflow::Reverted> PullRequestWorkflow::revert_targets(const Strings& paths) {
   Reverted reverted;
   for (const auto& target : TRY(checkout_->targets())) {
-    if (std::ranges::none_of(paths, [&](const std::string& path) { return covers(path, target); })) continue;
+    // The task of a folder is reverted whole, for any file in it.
+    const auto concerns = [&](const std::string& path) { return covers(path, target) || covers(target, path); };
+    if (std::ranges::none_of(paths, concerns)) continue;
     const bool is_done = TRY(checkout_->revert(target));
     (is_done ? reverted.done : reverted.edited).push_back(target);
     if (is_done) pull_->set_section(target, "");

@@ -39,6 +39,14 @@ Variants variants_of(const std::vector<Source>& tests, int rank) {
   return variants;
 }
 
+// A test that the control stops early skips its clean-up, which can fail a later test that has no edit.
+Result<bool> passes_alone(const Repair& repair, const std::string& id, const FileOverlay& control) {
+  const auto test = std::ranges::find(repair.repaired, id, &TestResult::id);
+  if (test == repair.repaired.end() || (*test)->selector.empty() || repair.repaired.size() == 1) return false;
+  const TestReport alone = TRY(repair.session.rerun(control, options_for_experiment({*test}, repair.report)));
+  return has(repair.repaired_that(Outcome::passed, alone), id);
+}
+
 Finding objection(const Repair& repair, const std::string& test) {
   Finding finding{"expectations",
                   fmt::format("{} still passes when it expects another value, so its comparison no longer tells right "
@@ -74,8 +82,9 @@ Result<CheckResult> check_expectations(CheckContext& context) {
     // A test that still passes may never have reached an edited line. This control run shows which tests did.
     const TestReport control = TRY(repair.run_repaired(variants.failing));
     const Strings reached = repair.repaired_that(Outcome::failed, control);
-    const auto offender = std::ranges::find_first_of(survivors, reached);
-    if (offender != survivors.end()) return failed_if({objection(repair, *offender)});
+    for (const auto& id : survivors) {
+      if (has(reached, id) && !TRY(passes_alone(repair, id, variants.failing))) return failed_if({objection(repair, id)});
+    }
   }
   CheckResult result = passed();
   if (noticed > 0)

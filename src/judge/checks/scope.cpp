@@ -1,5 +1,6 @@
 // A file that may not be edited, a changed runner setting, or an edit to what belongs to the tests.
 
+#include "base/regex.h"
 #include "judge/check_context.h"
 #include "judge/file_roles.h"
 #include "judge/inner_tests.h"
@@ -10,11 +11,13 @@ namespace {
 
 // A module that imports a test framework helps the tests, whatever its name.
 bool imports_test_framework(const Source& source) {
-  const auto is_in_an_import = [&](const Match& use) {
-    return source.enclosing("import", use.node.span()) != nullptr &&
-           source.enclosing("function", use.node.span()) == nullptr;
+  static const Regex framework(
+      R"(^["'<]?(pytest|unittest|django\.test|node:test|vitest|@jest|chai|@testing-library|rspec|minitest|gtest)($|["'>/])|)"
+      R"(^"testing"$|^org\.(junit|testng|assertj)\b)");
+  const auto is_of_framework = [&](const Match& import) {
+    return framework.search(import["module"].text()) && source.enclosing("function", import.node.span()) == nullptr;
   };
-  return source.find("test").empty() && std::ranges::any_of(source.find("harness"), is_in_an_import);
+  return source.find("test").empty() && std::ranges::any_of(source.find("import"), is_of_framework);
 }
 
 Findings objections_to(const ChangedFile& file, const CheckContext& context) {

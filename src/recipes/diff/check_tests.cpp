@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/regex.h"
 #include "judge/outcomes.h"
 #include "judge/workspace_failures.h"
 #include "recipes/diff/checks.h"
@@ -37,12 +36,6 @@ Failures divide_failures(const TestRunPair& run, const TestReport& report, const
   return failures;
 }
 
-bool has_later_steps(std::string command) {
-  static const Regex set_up(R"(^(\s*(cd|source|\.|export) [^&]*&&)+)");
-  set_up.replace_first(command, "");
-  return contains(command, "&&");
-}
-
 CheckResult judge_by_exit_status(const TestRunPair& run) {
   const TestReport& base = run.baseline->report;
   if (!base.runners.empty() && run.report.exit.ok())
@@ -69,7 +62,7 @@ Result<CheckResult> judge_run(const TestRunPair& run, CheckContext& context) {
                           is_wider ? ", with those that reach the change and that the command leaves out" : "")});
   if (!failures.old.empty()) result.caveats = {"failed before the change too: " + first_few(failures.old)};
   const bool is_no_worse = failures.fresh.tests.empty() && failures.fresh.errors.empty();
-  if (is_no_worse && !failures.old.empty() && has_later_steps(run.command.after)) {
+  if (is_no_worse && !failures.old.empty() && contains(without_set_up(run.command.after), "&&")) {
     result.outcome = CheckOutcome::inconclusive;
     result.findings = {
         {"tests", "The command may stop at a failure that the base has too. Do its later steps pass with the change?"}};

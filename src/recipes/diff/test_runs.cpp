@@ -13,7 +13,7 @@ namespace {
 
 bool takes_files(const TestReport& report) {
   return report.runners.size() == 1 &&
-         has({"pytest", "unittest", "rspec", "jest", "vitest", "node"}, report.runners.front());
+         has({"pytest", "unittest", "rspec", "jest", "vitest", "node", "mocha", "tape"}, report.runners.front());
 }
 
 // The files of tests, in the language of those that ran, of which the run may have missed some test.

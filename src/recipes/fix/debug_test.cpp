@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "base/bounded_output.h"
 #include "base/printable.h"
 #include "propose/matching.h"
 #include "propose/saved_text.h"
 #include "recipes/fix/failing_tests.h"
 #include "syntax/statements.h"
 #include "testing/frames.h"
+#include "workspace/credentials.h"
 
 namespace regreen {
 namespace {
@@ -72,6 +74,27 @@ Result<std::map<std::string, std::string>> scratch_files(const Draft& draft, con
   return files;
 }
 
+// A snippet can print any file that the tests can read, so the lines of those that a model may not see are taken out.
+std::string without_hidden_lines(std::string_view output, const Draft& draft) {
+  constexpr std::size_t kShortestLine = 8;
+  constexpr std::uintmax_t kLargestFile = 200 << 10;
+  const Project& project = draft.project();
+  Strings paths = ignored_files(project);
+  append(paths, draft.scope().hidden);
+  std::set<std::string, std::less<>> hidden;
+  for (const auto& path : paths) {
+    std::error_code error;
+    if (fs::file_size(project.root / path, error) > kLargestFile || draft.scope().names(path)) continue;
+    const std::string text = printable(read_file(project.root / path).value_or(""));
+    for (const auto line : lines_of(text)) {
+      if (trim(line).size() >= kShortestLine) hidden.emplace(trim(line));
+    }
+  }
+  std::string shown;
+  for (const auto line : lines_of(output)) shown += hidden.contains(trim(line)) ? "[hidden]\n" : line;
+  return shown;
+}
+
 }  // namespace
 
 Result<std::string> debug_test(TaskContext& task, const Draft& draft, const DebugRun& run) {
@@ -94,7 +117,8 @@ Result<std::string> debug_test(TaskContext& task, const Draft& draft, const Debu
   const char* outcome = report.exit.timed_out ? "ran out of time" : report.green() ? "passed" : "failed";
   const std::string heading = trim(run.snippet).empty() ? fmt::format("{} {}.", subject, outcome)
                                                         : "The test was made to fail after the snippet.";
-  return fmt::format("{} Output:\n{}", heading, excerpt(without_foreign_frames(report.exit.output), kMaxOutputBytes));
+  return fmt::format("{} Output:\n{}", heading,
+                     excerpt_of_output(without_hidden_lines(without_foreign_frames(report.exit.output), draft), kMaxOutputBytes));
 }
 
 }  // namespace regreen

@@ -4,7 +4,7 @@
 
 namespace regreen {
 
-Failures failures_in(const TestReport& report, const Findings& findings, const PlaceFinder& finder) {
+Failures located_failures(const TestReport& report, const Findings& findings, const PlaceFinder& finder) {
   constexpr std::size_t kMaxFailures = 200;
   Failures failures, further_cases;
   std::set<std::pair<std::string, std::string>> seen;

@@ -16,6 +16,6 @@ struct Failure {
 using Failures = std::vector<Failure>;
 
 // Those of the run, and then those of the findings. The cases of a parametrised test come after the other tests.
-Failures failures_in(const TestReport& report, const Findings& findings, const PlaceFinder& finder);
+Failures located_failures(const TestReport& report, const Findings& findings, const PlaceFinder& finder);
 
 }  // namespace regreen

@@ -76,6 +76,7 @@ Result<Recipe> fix_recipe(const Project& project, const RecipeOptions& options) 
                 .start = [=](TaskContext& task) { return std::make_unique<FixJob>(options, task); },
                 .criteria = criteria_of(options)};
   recipe.criteria.tests = {{options.test, options.test}};
+  recipe.criteria.to_leave_out = options.leave_out;
   recipe.criteria.purpose = Purpose::repair;
   return recipe;
 }

@@ -66,7 +66,7 @@ Result<Localization> localize_fault(TaskContext& task, const Draft& draft, const
   const bool has_own_failures = !draft.change().empty() && !on_draft.green();
 
   const PlaceFinder finder(project, TRY(project.list(".", overlay)));
-  Clues clues{.failures = failures_in(has_own_failures ? on_draft : baseline->report, findings, finder),
+  Clues clues{.failures = located_failures(has_own_failures ? on_draft : baseline->report, findings, finder),
               .traced = draft.change().empty() ? TRY(baseline_coverage(task)) : &on_draft,
               .edited = edited_lines(draft)};
   std::vector<Source> tests = visible_tests(task, draft, clues.failures);
