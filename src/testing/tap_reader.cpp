@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/bounded_output.h"
 #include "base/regex.h"
 
 namespace regreen {
@@ -15,6 +16,7 @@ constexpr std::size_t kMaxTapLine = 2000;
 constexpr std::size_t kMaxTapTitle = 1000;
 constexpr std::size_t kMaxTapMessage = 8000;
 constexpr std::size_t kMaxTapOutput = 800;
+constexpr std::size_t kWholeOutputBytes = 2400;
 
 // A loop may print tests without end. Failures have room of their own, so that passes cannot crowd them out.
 constexpr std::size_t kMaxTapBytes = 64 << 20;
@@ -243,6 +245,14 @@ void TapReader::report_to(Recorder& recorder) {
   end_stream();
   if (!found_) return;
   recorder.start("tap");
+  // Explanations on stderr may arrive far from their tests, as they do under `prove`.
+  const auto unexplained = std::ranges::find_if(tests_, [](const Observation& test) {
+    return test.outcome == Outcome::failed && std::ranges::count(test.message, '\n') == 1;
+  });
+  if (unexplained != tests_.end()) {
+    unexplained->message += "The command printed:\n" + excerpt_of_output(recorder.exit().output, kWholeOutputBytes);
+    unexplained->output.clear();
+  }
   const auto known = [&](const std::string& file) {
     return recorder.has_file(recorder.project_path(file)) ? file : "";
   };

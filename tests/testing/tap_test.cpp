@@ -80,6 +80,11 @@ TEST(Tap, TakesFilesFromProve) {
   EXPECT_THAT(entries(report), ElementsAre("passed t/a.t::same", "passed t/b.t::same"));
 }
 
+TEST(Tap, AFailureWithNoExplanationGetsTheCommandsOutput) {
+  const TestReport report = report_of("#   got: 38\nt/a.t .. \nok 1 - a\nnot ok 2 - b\n1..2\n");
+  EXPECT_THAT(test_named(report, "b").message, HasSubstr("got: 38"));
+}
+
 TEST(Tap, OtherOutputIsNotTap) {
   for (const char* output : {"ok\n", "ok  \tshop/cart\t0.1s\n", "ok 200 from the server\n", "1..10\n", "okay 1\n"}) {
     const TestReport report = report_of(output);
