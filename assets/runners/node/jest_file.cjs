@@ -105,7 +105,6 @@ function follow(runtime) {
   const { _environment: environment, _testPath: file } = runtime;
   /** @type {Identify} */
   const identify = (test) => ({ file, ...titleAndSelector(namesOf(test), runtime._config.regreenProject) });
-  labelEvents(runtime);
   if (options.selection && file) listen(runtime, selectTests(identify));
   if (options.stopsAtFailure) listen(runtime, stopAtFailure(environment.global));
   const coverage = startCoverage();
@@ -125,6 +124,9 @@ function follow(runtime) {
   };
 }
 
-const attach = () => onRuntime(follow);
+function attach() {
+  onClassLoaded("jest-runtime", labelEvents);
+  onRuntime(follow);
+}
 
 module.exports = { attach, listen, onRuntime, skipRemainingTests };

@@ -40,14 +40,14 @@ function titleAndSelector(names, project) {
 const patternOf = (selector) =>
   [...new Set([selector, selector.replace(/\t\[[^\t]*\]$/, "")])].map(escapeRegExp).join("|");
 
-/** Jest credits the events of single tests to its first project, whichever runs them. @param {any} runtime */
-function labelEvents(runtime) {
-  const { regreenProject } = runtime._config;
-  if (!regreenProject) return;
-  const { requireInternalModule } = runtime;
-  runtime.requireInternalModule = (/** @type {unknown[]} */ ...parameters) => {
-    const loaded = requireInternalModule.apply(runtime, parameters);
-    if (!loaded?.runAndTransformResultsToJestFormat) return loaded;
+/** Jest credits the events of single tests to its first project, whichever runs them. @param {any} Runtime */
+function labelEvents({ prototype }) {
+  const { requireInternalModule } = prototype;
+  /** @this {{_config: Project}} @param {unknown[]} parameters */
+  prototype.requireInternalModule = function (...parameters) {
+    const loaded = requireInternalModule.apply(this, parameters);
+    const { regreenProject } = this._config;
+    if (!regreenProject || !loaded?.runAndTransformResultsToJestFormat) return loaded;
     /** @param {{sendMessageToJest?: (event: string, parameters: unknown[]) => void}} settings */
     const initialize = ({ sendMessageToJest: send, ...rest }) => {
       /** @param {string} event @param {[string, object]} parameters */
