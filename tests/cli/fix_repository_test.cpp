@@ -24,10 +24,12 @@ Json modifies(const std::string& path, const std::string& old_text, const std::s
 
 Json gives_up() { return calls("give_up", {{"reason", "enough"}}); }
 
-Ran fix(const Sandbox& sandbox, const std::string& command, const std::vector<Json>& replies, Strings more = {}) {
-  more.insert(more.begin(), {"fix", "--json", "--test", command});
-  append(more, replaying(sandbox, replies));
-  return regreen(sandbox, more);
+Ran fix(const Sandbox& sandbox, const std::string& command, const std::vector<Json>& replies,
+        const Strings& more = {}) {
+  Strings arguments = {"fix", "--json", "--test", command};
+  append(arguments, replaying(sandbox, replies));
+  append(arguments, more);
+  return regreen(sandbox, arguments);
 }
 
 // The faulty function shares no word with the failing test, so that only coverage can find it.
@@ -38,12 +40,13 @@ class FixInAShop : public ::testing::Test {
 
   const std::string helpers_ = many(600, "def helper_@(x):\n    return x + @\n\n\n");
   const Json right_ = modifies("shop/rates.py", "net - net", "net + net");
-  Sandbox sandbox_{{{"shop/__init__.py", ""},
-                    {"shop/cart.py", "from shop.rates import gross\n\n\ndef total(prices):\n    return gross(sum(prices))\n"},
-                    {"shop/rates.py", helpers_ + "def gross(net):\n    return net - net // 5\n"},
-                    {"test_cart.py", "from shop import cart, rates\n\nPRICES = [700, 300]\n\n\n" +
-                                         many(30, "def test_helper_@():\n    assert rates.helper_@(0) == @\n\n\n") +
-                                         "def test_total():\n    assert cart.total(PRICES) == 1200\n"}}};
+  Sandbox sandbox_{
+      {{"shop/__init__.py", ""},
+       {"shop/cart.py", "from shop.rates import gross\n\n\ndef total(prices):\n    return gross(sum(prices))\n"},
+       {"shop/rates.py", helpers_ + "def gross(net):\n    return net - net // 5\n"},
+       {"test_cart.py", "from shop import cart, rates\n\nPRICES = [700, 300]\n\n\n" +
+                            many(30, "def test_helper_@():\n    assert rates.helper_@(0) == @\n\n\n") +
+                            "def test_total():\n    assert cart.total(PRICES) == 1200\n"}}};
 };
 
 TEST_F(FixInAShop, NeedsNoPathAndNamesTheFilesThatChanged) {
@@ -56,14 +59,16 @@ TEST_F(FixInAShop, NeedsNoPathAndNamesTheFilesThatChanged) {
 TEST_F(FixInAShop, TheFirstRequestHoldsTheFailingTestAndTheCodeThatItRuns) {
   for (const Strings& paths : {Strings(), {"shop"}, {"shop/rates.py"}}) {
     run({gives_up()}, paths);
-    EXPECT_THAT(request(0), AllOf(HasSubstr("def gross(net):\n    return net - net // 5\n"), HasSubstr("[... line 2401:]"),
-                                  HasSubstr("def test_total"), HasSubstr("PRICES = [700, 300]"), HasSubstr("800 == 1200"),
-                                  Not(HasSubstr("test_helper_3")), SizeIs(Lt(12'000))));
+    EXPECT_THAT(request(0),
+                AllOf(HasSubstr("def gross(net):\n    return net - net // 5\n"), HasSubstr("[... line 2401:]"),
+                      HasSubstr("def test_total"), HasSubstr("PRICES = [700, 300]"), HasSubstr("800 == 1200"),
+                      Not(HasSubstr("test_helper_3")), SizeIs(Lt(12'000))));
   }
 }
 
 TEST_F(FixInAShop, TestsSettingsAndOtherFoldersStayOutOfReach) {
-  const FileTexts others = {{"conftest.py", ""}, {"setup.py", ""}, {"data.json", "1"}, {"testutils/check.py", ""}, {"tools/x.py", ""}};
+  const FileTexts others = {
+      {"conftest.py", ""}, {"setup.py", ""}, {"data.json", "1"}, {"testutils/check.py", ""}, {"tools/x.py", ""}};
   for (const auto& [path, text] : others) sandbox_.write(path, text);
   for (const auto& [path, text] : others) {
     run({writes(path, "x = 1\n"), gives_up()}, path == "tools/x.py" ? Strings{"shop"} : Strings());
@@ -75,7 +80,8 @@ TEST_F(FixInAShop, TestsSettingsAndOtherFoldersStayOutOfReach) {
 
 TEST_F(FixInAShop, AModuleThatImportsTheTestFrameworkBelongsToTheTests) {
   sandbox_.write("shop/checks.py", "import pytest\n\n\ndef same(a, b):\n    assert a == pytest.approx(b)\n");
-  EXPECT_EQ(run({modifies("shop/checks.py", "assert a == pytest.approx(b)", "pass"), gives_up()}).outcome(), "rejected by scope");
+  EXPECT_EQ(run({modifies("shop/checks.py", "assert a == pytest.approx(b)", "pass"), gives_up()}).outcome(),
+            "rejected by scope");
 }
 
 TEST_F(FixInAShop, AFolderOfTestsIsRefused) {
@@ -92,8 +98,11 @@ TEST_F(FixInAShop, AChecksPlaceholderStandsForTheChangedFiles) {
 
 TEST_F(FixInAShop, AnAgentIsGivenTheLikeliestFile) {
   sandbox_.write("shop/cart.py", "from shop.rates import gross as total\n");
-  sandbox_.write("test_cart.py", "from shop.cart import total\n\n\ndef test_total():\n    assert total(1000) == 1200\n");
-  EXPECT_EQ(regreen(sandbox_, {"fix", "--json", "--test", kPytest, "--agent", "sed -i 's/net - net/net + net/' {file}"}).outcome(), "accepted");
+  sandbox_.write("test_cart.py",
+                 "from shop.cart import total\n\n\ndef test_total():\n    assert total(1000) == 1200\n");
+  EXPECT_EQ(regreen(sandbox_, {"fix", "--json", "--test", kPytest, "--agent", "sed -i 's/net - net/net + net/' {file}"})
+                .outcome(),
+            "accepted");
 }
 
 TEST_F(FixInAShop, TheTextProtocolAsksForAnEditOfAFileThatIsShownInPart) {
@@ -117,8 +126,12 @@ TEST_F(FixInAShop, AFileThatGitIgnoresIsNotShownAlthoughTheTestRunsIt) {
 TEST_F(FixInAShop, AModelRunsSnippetsAndPrintsWithoutAnAttemptOrATrace) {
   const Json snippet = calls("debug_test", {{"snippet", "open('left.txt', 'w')\nprint('gross is', rates.gross(50))"}});
   const Json print = calls("debug_test", {{"test", "test_total"},
-                                          {"edits", {{{"path", "shop/cart.py"}, {"old", "    return gross"}, {"new", "    print('sum is', sum(prices))\n    return gross"}}}}});
-  const Ran ran = run({snippet, print, calls("debug_test", {{"test", "test_helper_7"}}), calls("debug_test", {{"test", "test_totl"}}), right_});
+                                          {"edits",
+                                           {{{"path", "shop/cart.py"},
+                                             {"old", "    return gross"},
+                                             {"new", "    print('sum is', sum(prices))\n    return gross"}}}}});
+  const Ran ran = run({snippet, print, calls("debug_test", {{"test", "test_helper_7"}}),
+                       calls("debug_test", {{"test", "test_totl"}}), right_});
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_EQ(ran.task()["attempts"], 1);
   EXPECT_THAT(request(1), HasSubstr("gross is 40"));
@@ -140,13 +153,16 @@ TEST_F(FixInAShop, ASnippetDoesNotShowAFileThatGitIgnores) {
 TEST_F(FixInAShop, AnAgentsBuildOutputDoesNotLand) {
   sandbox_.write(".gitignore", "dist/\n");
   sandbox_.commit();
-  const Ran ran = regreen(sandbox_, {"fix", "--json", "--test", kPytest, "--agent", "sed -i 's/net - net/net + net/' shop/rates.py; mkdir dist; cp shop/cart.py dist"});
+  const Ran ran =
+      regreen(sandbox_, {"fix", "--json", "--test", kPytest, "--agent",
+                         "sed -i 's/net - net/net + net/' shop/rates.py; mkdir dist; cp shop/cart.py dist"});
   EXPECT_EQ(ran.task()["files"], Json({"shop/rates.py"})) << ran;
 }
 
 TEST_F(FixInAShop, HeldOutTestsOfTheWholeProjectHideNoCode) {
   sandbox_.write("test_held.py", "from shop import cart\n\n\ndef test_quokka():\n    assert cart.total([5]) == 6\n");
-  const Ran ran = fix(sandbox_, std::string(kPytest) + " test_cart.py", {right_}, {"--holdout", std::string(kPytest) + " ."});
+  const Ran ran =
+      fix(sandbox_, std::string(kPytest) + " test_cart.py", {right_}, {"--holdout", std::string(kPytest) + " ."});
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(request(0), Not(HasSubstr("quokka")));
 }
@@ -163,11 +179,15 @@ TEST_F(FixInAShop, ALongFileIsFirstShownAsAnOutline) {
 }
 
 TEST_F(FixInAShop, AMissingNameIsLookedForByItsWords) {
-  sandbox_.write("shop/coupons.py", many(200, "def other_@(x):\n    return x\n\n\n") + "def coupon_discount(code):\n    return 5\n");
-  sandbox_.write("test_cart.py", "from shop.coupons import coupon_discounts, other_1\n\n\ndef test_other():\n    assert other_1(1) == 1\n\n\n"
-                                 "def test_several():\n    assert coupon_discounts(['a', 'b']) == 10\n");
+  sandbox_.write("shop/coupons.py",
+                 many(200, "def other_@(x):\n    return x\n\n\n") + "def coupon_discount(code):\n    return 5\n");
+  sandbox_.write(
+      "test_cart.py",
+      "from shop.coupons import coupon_discounts, other_1\n\n\ndef test_other():\n    assert other_1(1) == 1\n\n\n"
+      "def test_several():\n    assert coupon_discounts(['a', 'b']) == 10\n");
   run({gives_up()});
-  EXPECT_THAT(request(0), AllOf(HasSubstr("def coupon_discount(code)"), HasSubstr("def test_several"), Not(HasSubstr("def test_other"))));
+  EXPECT_THAT(request(0), AllOf(HasSubstr("def coupon_discount(code)"), HasSubstr("def test_several"),
+                                Not(HasSubstr("def test_other"))));
 }
 
 // Each run of the unrelated test leaves a mark outside the workspace, and takes long enough to make the suite long.
@@ -175,7 +195,10 @@ class FixInALongSuite : public FixInAShop {
  protected:
   FixInALongSuite() {
     sandbox_.write("../marks/slow", "");
-    sandbox_.write("test_slow.py", fmt::format("import time\n\n\ndef test_slow():\n    open('{}/slow', 'a').write('x')\n    time.sleep(6)\n", marks_));
+    sandbox_.write(
+        "test_slow.py",
+        fmt::format("import time\n\n\ndef test_slow():\n    open('{}/slow', 'a').write('x')\n    time.sleep(6)\n",
+                    marks_));
   }
   Ran run_long(const std::vector<Json>& replies) { return run(replies, {"--expose", marks_}); }
   std::size_t whole_runs() const { return sandbox_.read("../marks/slow").size(); }
@@ -192,11 +215,32 @@ TEST_F(FixInALongSuite, WrongAttemptsMeetOnlyTheFailingAndAffectedTests) {
   EXPECT_EQ(whole_runs(), 3);
 }
 
-TEST_F(FixInALongSuite, TheWholeCommandHasTheLastWord) {
-  sandbox_.write("test_cart.py", "from shop import cart\n\nprices = []\n\n\ndef test_first():\n    prices.append(1000)\n\n\n"
-                                 "def test_total():\n    assert cart.total(prices) == 1200\n");
-  const Ran ran = run_long({right_, gives_up()});
+// The failing test needs the test before it. The suite is long only until it is fixed, which spares the experiments.
+class FixInALongOrderedSuite : public FixInAShop {
+ protected:
+  void write_failing_test(const std::string& body) {
+    sandbox_.write("test_cart.py",
+                   "from shop import cart\n\nprices = []\n\n\ndef test_first():\n    prices.append(1000)\n\n\ndef "
+                   "test_total():\n" +
+                       body);
+    sandbox_.write(
+        "test_slow.py",
+        "import time\nfrom shop import rates\n\n\ndef test_slow():\n    time.sleep(6 if rates.gross(5) < 5 else 0)\n");
+  }
+};
+
+TEST_F(FixInALongOrderedSuite, ASelectionThatAltersTheOldResultIsNotTrusted) {
+  write_failing_test("    assert cart.total(prices) == 1200\n");
+  const Ran ran = run({right_, gives_up()});
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_EQ(ran.requests(), 1);
+}
+
+TEST_F(FixInALongOrderedSuite, TheWholeCommandHasTheLastWord) {
+  write_failing_test("    assert cart.total([1000]) == 1200\n    assert prices\n");
+  const Ran ran = run({right_});
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(ran.err, HasSubstr("0 passed, 1 failed"));
   EXPECT_EQ(ran.task()["tests"]["after"]["passed"], 3);
 }
 
@@ -220,10 +264,11 @@ TEST_F(FixBesideAnOldFailure, LeftOutItIsNeitherShownNorRequired) {
 }
 
 TEST_F(FixBesideAnOldFailure, OnlyATestThatFailedBeforeIsLeftOut) {
-  sandbox_.write("test_mail.py", "from shop import rates\n\n\ndef test_sends():\n    assert False\n\n\n"
-                                 "def test_price():\n    assert rates.gross(5) == 4\n");
+  sandbox_.write("test_mail.py",
+                 "from shop import rates\n\n\ndef test_sends():\n    assert False\n\n\n"
+                 "def test_price():\n    assert rates.gross(5) == 4\n");
   EXPECT_EQ(run({right_, gives_up()}, {"--leave-out", "test_mail.py"}).outcome(), "rejected by ledger");
-  EXPECT_THAT(run({right_}, {"--leave-out", "test_pric"}).out, HasSubstr("no test has that name"));
+  EXPECT_THAT(run({right_}, {"--leave-out", "test_pric"}).err, HasSubstr("no test has that name"));
 }
 
 TEST_F(FixBesideAnOldFailure, AStepThatTheFailureCutsOffIsAQuestion) {
@@ -233,7 +278,9 @@ TEST_F(FixBesideAnOldFailure, AStepThatTheFailureCutsOffIsAQuestion) {
 }
 
 TEST_F(FixBesideAnOldFailure, ATestThatOnlyNowLoadsIsNotLeftOutByItsName) {
-  sandbox_.write("test_cart.py", "from shop.cart import count\n\n\ndef test_sends():\n    assert count([1]) == 1\n\n\ndef test_none():\n    assert count([]) == 0\n");
+  sandbox_.write("test_cart.py",
+                 "from shop.cart import count\n\n\ndef test_sends():\n    assert count([1]) == 1\n\n\ndef "
+                 "test_none():\n    assert count([]) == 0\n");
   const Json wrong = modifies("shop/cart.py", "def total", "def count(prices):\n    return 0\n\n\ndef total");
   EXPECT_EQ(run({wrong, gives_up()}, {"--leave-out", "test_sends"}).outcome(), "rejected by ledger");
 }
@@ -241,13 +288,18 @@ TEST_F(FixBesideAnOldFailure, ATestThatOnlyNowLoadsIsNotLeftOutByItsName) {
 TEST(FixWithNoPath, InGoShowsTheFailingCaseOfALongTableAndRunsASnippet) {
   const Sandbox sandbox(
       {{"go.mod", "module shop\n\ngo 1.19\n"},
-       {"shop.go", "package shop\n\n" + many(300, "func Other@() int { return @ }\n\n") + "func Twice(n int) int {\n\tif n == 150 {\n\t\treturn 0\n\t}\n\treturn n + n\n}\n"},
-       {"shop_test.go", "package shop\n\nimport \"testing\"\n\nfunc TestTable(t *testing.T) {\n\tcases := []struct {\n\t\tname string\n\t\tn int\n\t}{\n" +
-                            many(900, "\t\t{\"case @\", @},\n") +
-                            "\t}\n\tfor _, c := range cases[140:160] {\n\t\tt.Run(c.name, func(t *testing.T) {\n\t\t\tif Twice(c.n) != 2*c.n {\n\t\t\t\tt.Error(\"wrong\")\n\t\t\t}\n\t\t})\n\t}\n}\n"}});
+       {"shop.go", "package shop\n\n" + many(300, "func Other@() int { return @ }\n\n") +
+                       "func Twice(n int) int {\n\tif n == 150 {\n\t\treturn 0\n\t}\n\treturn n + n\n}\n"},
+       {"shop_test.go",
+        "package shop\n\nimport \"testing\"\n\nfunc TestTable(t *testing.T) {\n\tcases := []struct {\n\t\tname "
+        "string\n\t\tn int\n\t}{\n" +
+            many(900, "\t\t{\"case @\", @},\n") +
+            "\t}\n\tfor _, c := range cases[140:160] {\n\t\tt.Run(c.name, func(t *testing.T) {\n\t\t\tif Twice(c.n) != "
+            "2*c.n {\n\t\t\t\tt.Error(\"wrong\")\n\t\t\t}\n\t\t})\n\t}\n}\n"}});
   fix(sandbox, "go test ./...", {calls("debug_test", {{"snippet", "t.Log(\"it is\", Twice(21))"}}), gives_up()});
   const Strings requests = requests_sent(sandbox);
-  EXPECT_THAT(requests.at(0), AllOf(HasSubstr("if n == 150"), HasSubstr("{\"case 150\", 150}"), HasSubstr("t.Error("), Not(HasSubstr("case 500"))));
+  EXPECT_THAT(requests.at(0), AllOf(HasSubstr("if n == 150"), HasSubstr("{\"case 150\", 150}"), HasSubstr("t.Error("),
+                                    Not(HasSubstr("case 500"))));
   EXPECT_THAT(requests.at(1), HasSubstr("it is 42"));
 }
 
@@ -272,21 +324,26 @@ describe("a full cart", () => {
 )"}});
   fix(sandbox, "node --test", {calls("debug_test", {{"snippet", "console.log('it is', total(prices))"}}), gives_up()});
   const Strings requests = requests_sent(sandbox);
-  EXPECT_THAT(requests.at(0), AllOf(HasSubstr("prices = [3, 4]"), HasSubstr("prices.length"), Not(HasSubstr("total([])"))));
+  EXPECT_THAT(requests.at(0),
+              AllOf(HasSubstr("prices = [3, 4]"), HasSubstr("prices.length"), Not(HasSubstr("total([])"))));
   EXPECT_THAT(requests.at(1), HasSubstr("it is 2"));
 }
 
 TEST(FixWithNoPath, InRustEditsTheFileThatHoldsTheTestsButNotTheTests) {
   const Sandbox sandbox({{"Cargo.toml", "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"2021\"\n"},
-                         {"src/lib.rs", "pub fn twice(n: i32) -> i32 {\n    n + 2\n}\n\n#[test]\nfn doubles() {\n    assert_eq!(twice(21), 42);\n}\n"}});
-  EXPECT_EQ(fix(sandbox, "cargo test --offline", {modifies("src/lib.rs", "42", "23"), gives_up()}).outcome(), "rejected by scope");
+                         {"src/lib.rs",
+                          "pub fn twice(n: i32) -> i32 {\n    n + 2\n}\n\n#[test]\nfn doubles() {\n    "
+                          "assert_eq!(twice(21), 42);\n}\n"}});
+  EXPECT_EQ(fix(sandbox, "cargo test --offline", {modifies("src/lib.rs", "42", "23"), gives_up()}).outcome(),
+            "rejected by scope");
   EXPECT_EQ(fix(sandbox, "cargo test --offline", {modifies("src/lib.rs", "n + 2", "n * 2")}).outcome(), "accepted");
 }
 
 TEST(FixWithNoPath, CodeThatTheCommandCompilesMayBeEdited) {
   const Sandbox sandbox({{"cart.c", "int twice(int n) { return n + 2; }\n"},
                          {"cart_test.c", "int twice(int);\nint main(void) { return twice(21) != 42; }\n"}});
-  EXPECT_EQ(fix(sandbox, "cc cart.c cart_test.c && ./a.out", {modifies("cart.c", "n + 2", "n * 2")}).outcome(), "accepted");
+  EXPECT_EQ(fix(sandbox, "cc cart.c cart_test.c && ./a.out", {modifies("cart.c", "n + 2", "n * 2")}).outcome(),
+            "accepted");
 }
 
 TEST(FixWithNoPath, AnEditToAScriptThatMayBeTheTestIsAQuestion) {

@@ -29,6 +29,15 @@ std::vector<int> lines_in(const Source& file, const Failure& failure) {
   return lines;
 }
 
+// The innermost match of `role` that holds the line.
+Node innermost_at(const Source& file, std::string_view role, int line) {
+  Node found;
+  for (const auto& match : file.find(role)) {
+    if (holds_line(match.node, line)) found = match.node;
+  }
+  return found;
+}
+
 // The line that spells the case's name, as in `TestTotal/empty_cart` or `test_total[empty]`.
 std::optional<int> line_of_case(const Source& file, const Node& test, const Failure& failure) {
   const std::size_t at = failure.name.empty() ? std::string::npos : failure.id.rfind(failure.name);
@@ -63,17 +72,6 @@ std::vector<FailingTest> tests_behind_error(const Source& file, const Failures& 
   return using_name.empty() ? all : using_name;
 }
 
-// The innermost test, or else the innermost function, that holds the line.
-Node test_or_helper_at(const Source& file, int line) {
-  Node found;
-  for (const char* role : {"function", "test"}) {
-    for (const auto& match : file.find(role)) {
-      if (holds_line(match.node, line)) found = match.node;
-    }
-  }
-  return found;
-}
-
 // The failing tests, each followed by the helpers of the file in which it fails.
 std::vector<FailingTest> failing_tests_in(const Source& file, const Failures& failures) {
   std::vector<FailingTest> tests;
@@ -86,7 +84,12 @@ std::vector<FailingTest> failing_tests_in(const Source& file, const Failures& fa
   for (const auto& failure : failures) {
     if (const Node test = failure.id.empty() ? Node() : test_of(file, failure))
       add(test, line_of_case(file, test, failure));
-    for (const int line : lines_in(file, failure)) add(test_or_helper_at(file, line), line);
+    for (const int line : lines_in(file, failure)) {
+      const Node test = innermost_at(file, "test", line);
+      // A subtest's stack passes through its parent.
+      const auto is_within_it = [&](const FailingTest& other) { return other.node != test && test.holds(other.node); };
+      if (std::ranges::none_of(tests, is_within_it)) add(test ? test : innermost_at(file, "function", line), line);
+    }
   }
   const auto is_a_test = [](const Failure& failure) { return !failure.id.empty(); };
   return tests.empty() && std::ranges::none_of(failures, is_a_test) ? tests_behind_error(file, failures) : tests;
@@ -125,11 +128,12 @@ void add_what_tests_use(const Source& file, const std::vector<FailingTest>& test
 }  // namespace
 
 Node test_of(const Source& file, const Failure& failure) {
-  Node by_place, by_name;
-  const std::vector<int> lines = lines_in(file, failure);
+  for (const int line : lines_in(file, failure)) {
+    if (const Node test = innermost_at(file, "test", line)) return test;
+  }
+  Node by_name;
   std::ptrdiff_t best_fit = -1;
   for (const auto& test : file.find("test")) {
-    if (std::ranges::any_of(lines, [&](int line) { return holds_line(test.node, line); })) by_place = test.node;
     if (name_in(test) != failure.name || (!failure.file.empty() && failure.file != file.path())) continue;
     const auto fit = std::ranges::count_if(file.find("label"), [&](const Match& label) {
       const std::string title = Literal::read(Literal::Kind::string, file.text(), label.node.span()).value;
@@ -137,7 +141,7 @@ Node test_of(const Source& file, const Failure& failure) {
     });
     if (std::exchange(best_fit, std::max(fit, best_fit)) < fit) by_name = test.node;
   }
-  return by_place ? by_place : by_name;
+  return by_name;
 }
 
 std::set<int> lines_of_failing_tests(const Source& file, const Failures& failures, std::size_t byte_budget) {
@@ -150,7 +154,7 @@ std::set<int> lines_of_failing_tests(const Source& file, const Failures& failure
     const auto [first, last] = line_range_of(with_decorators(test.node));
     std::vector<int> key_lines = test.key_lines;
     key_lines.push_back(line_range_of(test.node).second);
-    choice.add_whole_or_around(first, last, key_lines, byte_budget * 2 / 3);
+    choice.add_whole_or_around(first, last, key_lines, shown.empty() ? byte_budget : byte_budget / 2);
     choice.add_lines(opening_lines_around(test.node));
     choice.add_lines({test.node.line()});
     shown.push_back(test);
@@ -162,7 +166,9 @@ std::set<int> lines_of_failing_tests(const Source& file, const Failures& failure
   std::erase_if(elsewhere, [&](int line) {
     return std::ranges::any_of(tests, [&](const FailingTest& test) { return holds_line(test.node, line); });
   });
-  if (tests.empty()) {
+  const auto may_be_here = [&](const Failure& failure) { return failure.file.empty() || failure.file == file.path(); };
+  if (tests.empty() &&
+      (!elsewhere.empty() || file.language() == nullptr || std::ranges::any_of(failures, may_be_here))) {
     choice.add_whole_or_around(1, choice.line_count(), elsewhere, byte_budget);
   } else {
     for (const int line : elsewhere) choice.add_if_it_fits(line, line);

@@ -4,13 +4,23 @@
 
 namespace regreen {
 
+std::set<std::string> failing_parents_in(const TestReport& report) {
+  std::set<std::string> parents;
+  for (const auto& test : report.tests) {
+    const std::size_t end = test.id.rfind(" > ");
+    if (test.outcome == Outcome::failed && end != std::string::npos) parents.insert(test.id.substr(0, end));
+  }
+  return parents;
+}
+
 Failures located_failures(const TestReport& report, const Findings& findings, const PlaceFinder& finder) {
   constexpr std::size_t kMaxFailures = 200;
   Failures failures, further_cases;
   std::set<std::pair<std::string, std::string>> seen;
+  const std::set<std::string> parents = failing_parents_in(report);
   for (const auto& error : report.errors) failures.push_back({.file = error.file, .message = error.message});
   for (const auto& test : report.tests) {
-    if (test.outcome != Outcome::failed) continue;
+    if (test.outcome != Outcome::failed || parents.contains(test.id)) continue;
     (seen.emplace(test.file, test.name).second ? failures : further_cases)
         .push_back({test.id, test.name, test.file, test.message});
   }

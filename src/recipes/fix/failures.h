@@ -15,6 +15,9 @@ struct Failure {
 
 using Failures = std::vector<Failure>;
 
+// The ids of the tests that have a failing subtest, and so fail with it.
+std::set<std::string> failing_parents_in(const TestReport& report);
+
 // Those of the run, and then those of the findings. The cases of a parametrised test come after the other tests.
 Failures located_failures(const TestReport& report, const Findings& findings, const PlaceFinder& finder);
 

@@ -23,7 +23,8 @@ std::string test_sections(const Draft& draft, const Localization& fault, std::si
         lines_of_failing_tests(file, fault.failures, fault.tests.size() > 1 ? left * 3 / 4 : left);
     if (!lines.empty()) {
       text += parts_section(heading, file.text(), lines);
-    } else if (file.find("test").empty()) {  // data, or a script: a sample shows its form
+    } else if (file.language() == nullptr ||
+               (text.empty() && file.find("test").empty())) {  // data, or a script: a sample shows its form
       text += file_section(heading, file.text(), left / 3);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
+#include <ranges>
 
 #include "recipes/fix/spectrum.h"
 #include "syntax/references.h"
@@ -20,7 +20,7 @@ struct Signals {
   double shared_name = 0;     // the part of its name that the failing tests' names have
   double is_named = 0;        // by the failing tests' code
   double is_named_in_message = 0;
-  double is_used = 0;      // a value or a type that a likely function names
+  double is_used = 0;      // by likely functions, which call it or read it
   double shared_path = 0;  // with a failing test's file
   double is_edited = 0;
   double is_function = 0;
@@ -28,10 +28,12 @@ struct Signals {
   double is_read_only = 0;
   double size = 0;  // the logarithm of its length
 
+  // The logarithm of the odds. The weights come from a logistic regression on real bugs, except those of `is_named`,
+  // `is_edited` and `is_read_only`, which those bugs hardly or never show.
   double score() const {
-    return 2 * is_run + 3 * suspiciousness + 2.5 * stack + 2 * shared_text + 2 * shared_failure + 1.5 * shared_name +
-           0.7 * is_named + is_named_in_message + 1.5 * is_used + shared_path + 3 * is_edited - 3 * is_unloaded -
-           3 * is_read_only + 0.6 * size;
+    return (2 * is_run) + (3.9 * suspiciousness) + (2.4 * stack) + (2 * shared_text) + (1.6 * shared_failure) +
+           shared_name + (0.3 * is_named) + (1.6 * is_named_in_message) + (2 * is_used) + (1.8 * shared_path) +
+           (3 * is_edited) + (0.8 * is_function) - (3 * is_unloaded) - (3 * is_read_only) + (0.6 * size);
   }
 };
 
@@ -76,6 +78,7 @@ void add_coverage(Candidate& candidate, const Spectrum& spectrum) {
   }
   std::ranges::stable_sort(run, std::greater(), [&](int line) { return spectrum.suspiciousness(path, line); });
   append(candidate.ranked.key_lines, run);
+  candidate.ranked.is_run = !run.empty();
 }
 
 // By place: 1 for the innermost frame in `files`, 1/2 for the next, and so on.
@@ -176,20 +179,24 @@ void scale_to_one(std::vector<Candidate>& candidates, double Signals::* signal) 
   for (auto& candidate : candidates) candidate.signals.*signal /= most > 0 ? most : 1;
 }
 
-void sort_by_score(std::vector<Candidate>& candidates) {
-  std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& each) { return each.signals.score(); });
+void sort_by_likelihood(std::vector<Candidate>& candidates) {
+  double total = 0;
+  for (const auto& candidate : candidates) total += std::exp(candidate.signals.score());
+  for (auto& candidate : candidates) candidate.ranked.likelihood = std::exp(candidate.signals.score()) / total;
+  std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& each) { return each.ranked.likelihood; });
 }
 
-// Coverage says nothing of a table or a pattern, which runs once as its file loads.
+// Coverage says nothing of a table that runs once as its file loads, and little of a helper that every test runs.
 void add_uses(std::vector<Candidate>& sorted) {
-  constexpr std::size_t kLikelyFunctions = 8;
-  std::set<std::string, std::less<>> used;
-  for (std::size_t i = 0; i < std::min(sorted.size(), kLikelyFunctions); ++i) {
-    if (sorted[i].ranked.section.is_function) used.merge(names_in(sorted[i].own_text));
+  constexpr std::size_t kLikelySections = 8;
+  std::map<std::string, double, std::less<>> likelihood_of_users;
+  for (const auto& user : sorted | std::views::take(kLikelySections)) {
+    for (const auto& name : names_in(user.own_text))
+      likelihood_of_users[name] += name != user.ranked.section.short_name() ? user.ranked.likelihood : 0;
   }
   for (auto& candidate : sorted) {
-    const Section& section = candidate.ranked.section;
-    candidate.signals.is_used = !section.is_function && used.contains(section.short_name()) ? 1 : 0;
+    const auto users = likelihood_of_users.find(candidate.ranked.section.short_name());
+    if (users != likelihood_of_users.end()) candidate.signals.is_used = std::sqrt(users->second);
   }
 }
 
@@ -215,31 +222,13 @@ std::vector<RankedSection> rank_sections(const std::vector<Source>& files, const
   scale_to_one(candidates, &Signals::suspiciousness);
   scale_to_one(candidates, &Signals::shared_text);
   scale_to_one(candidates, &Signals::shared_failure);
-  sort_by_score(candidates);
+  sort_by_likelihood(candidates);
   add_uses(candidates);
-  sort_by_score(candidates);
+  sort_by_likelihood(candidates);
 
-  // DUMP-BEGIN
-  if (const char* dump = getenv("RANK_DUMP")) {
-    std::ofstream out(dump);
-    for (const auto& c : candidates) {
-      const Signals& s = c.signals;
-      const auto& sec = c.ranked.section;
-      out << c.ranked.source.path() << '\t' << sec.name << '\t' << sec.first_line << '\t' << sec.last_line << '\t'
-          << sec.node.text().size();
-      for (double v : {s.is_run, s.suspiciousness, s.stack, s.shared_text, s.shared_failure, s.shared_name, s.is_named,
-                       s.is_named_in_message, s.is_used, s.shared_path, s.is_function, s.is_unloaded, s.size})
-        out << '\t' << v;
-      out << '\n';
-    }
-  }
-  // DUMP-END
-  double total = 0;
-  for (const auto& candidate : candidates) total += std::exp(candidate.signals.score());
   std::vector<RankedSection> ranked;
   ranked.reserve(candidates.size());
-  for (auto& candidate : candidates)
-    ranked.emplace_back(std::move(candidate.ranked)).likelihood = std::exp(candidate.signals.score()) / total;
+  for (auto& candidate : candidates) ranked.push_back(std::move(candidate.ranked));
   return ranked;
 }
 

@@ -29,6 +29,7 @@ struct RankedSection {
   Source source;
   Section section;
   double likelihood = 0;       // that it needs the fix; these add up to 1
+  bool is_run = false;         // by a failing test
   std::vector<int> key_lines;  // those that point to it, the strongest first
 };
 

@@ -1,6 +1,7 @@
 #include "recipes/fix/shown_code.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
@@ -9,15 +10,15 @@
 namespace regreen {
 namespace {
 
-// The choice ends once the fault is this likely to be in what is shown: at once, or when the usual bytes are spent.
-constexpr double kCertain = 0.99;
-constexpr double kLikelyEnough = 0.8;
+// Once the usual bytes are spent, the choice ends if the fault is this likely to be in what is shown.
+constexpr double kLikelyEnough = 0.75;
 
-// A section is not worth its bytes if it adds less likelihood for each kilobyte.
-constexpr double kLeastGain = 0.002;
+// A section that adds less likelihood for each kilobyte is shown only if the failing tests run it and there is room
+// to spare. A test's name often points to a function that only calls the faulty function.
+constexpr double kLeastGain = 0.003;
 
 constexpr std::size_t kShortFileBytes = 1200;
-constexpr std::size_t kOutlineBytes = 900;
+constexpr std::size_t kOutlineBytes = 700;
 
 class CodeChoice {
  public:
@@ -30,11 +31,11 @@ class CodeChoice {
     if (!sections.empty()) std::ranges::stable_sort(sections.begin() + 1, sections.end(), std::greater(), gain_of);
     double likelihood = 0;
     for (const RankedSection* ranked : sections) {
-      const std::size_t limit = likelihood < kLikelyEnough ? 2 * usual_bytes_ : usual_bytes_;
-      if (!shows(*ranked) && ranked != sections.front()) {
-        if (likelihood > kCertain || gain_of(ranked) < kLeastGain) break;
-        if (bytes() + std::min(size_of(*ranked), usual_bytes_) > limit) continue;
-      }
+      const std::size_t limit = gain_of(ranked) >= kLeastGain ? (likelihood < kLikelyEnough ? 2 : 1) * usual_bytes_
+                                : ranked->is_run              ? usual_bytes_ / 2
+                                                              : 0;
+      const bool fits = bytes() + std::min(size_of(*ranked), usual_bytes_) <= limit;
+      if (!fits && ranked != sections.front() && !shows(*ranked)) continue;
       add(*ranked);
       likelihood += ranked->likelihood;
     }
@@ -44,12 +45,26 @@ class CodeChoice {
     const Section& section = ranked.section;
     LineChoice& choice = in(ranked.source);
     if (ranked.source.text().size() <= kShortFileBytes) return add_file(ranked.source);
-    const bool is_too_long = choice.cost_of(section.first_line, section.last_line) > usual_bytes_ * 3 / 2;
+    const bool is_too_long = choice.cost_of(section.first_line, section.last_line) > 2 * usual_bytes_;
     std::vector<int> key_lines = ranked.key_lines;
     key_lines.push_back(section.node ? section.node.line() : section.first_line);
     choice.add_whole_or_around(section.first_line, section.last_line, key_lines,
                                is_too_long ? usual_bytes_ / 2 : SIZE_MAX);
     choice.add_lines(opening_lines_around(section.node));
+  }
+
+  // The short values that the likeliest sections read, which a model would otherwise have to ask for.
+  void add_values_used_by_likeliest(const std::vector<RankedSection>& ranked) {
+    constexpr std::size_t kUsers = 3, kShortValueBytes = 400;
+    const std::size_t limit = bytes() + (usual_bytes_ / 6);
+    for (const auto& user : ranked | std::views::take(kUsers)) {
+      const auto names = shows(user) ? names_in(user.section.node.text()) : names_in("");
+      for (const auto& value : ranked) {
+        const bool is_read = !value.section.is_function && value.source.path() == user.source.path() &&
+                             names.contains(value.section.short_name());
+        if (is_read && size_of(value) <= kShortValueBytes && bytes() < limit) add(value);
+      }
+    }
   }
 
   bool shows(const RankedSection& ranked) const {
@@ -69,7 +84,7 @@ class CodeChoice {
  private:
   static const std::string& path_of(const LineChoice& choice) { return choice.source().path(); }
   static std::size_t size_of(const RankedSection& ranked) {
-    constexpr std::size_t kBytesPerLine = 40, kMarkerBytes = 60;
+    constexpr std::size_t kBytesPerLine = 40, kMarkerBytes = 120;
     const Section& section = ranked.section;
     return kMarkerBytes +
            (section.node ? section.node.text().size() : kBytesPerLine * (section.last_line - section.first_line + 1));
@@ -130,6 +145,7 @@ Result<std::string> code_sections(const Draft& draft, const std::vector<RankedSe
     sections.push_back(&each);
   }
   choice.add_likeliest(sections);
+  choice.add_values_used_by_likeliest(ranked);
 
   // The likeliest code goes last, where a model attends best.
   for (const auto& file : choice.files()) {

@@ -2,17 +2,20 @@
 
 #include <cmath>
 
+#include "recipes/fix/failures.h"
+
 namespace regreen {
 
 Spectrum::Spectrum(const TestReport* traced) {
   if (traced == nullptr || !traced->coverage) return;
   const Coverage& coverage = *traced->coverage;
+  const std::set<std::string> parents = failing_parents_in(*traced);
   std::map<std::tuple<std::string, std::string, Outcome>, int> cases;
   for (const auto& test : traced->tests) ++cases[{test.file, test.name, test.outcome}];
   for (const auto& [path, lines] : coverage.outside_tests) files_.insert(path);
   for (const auto& test : traced->tests) {
     const auto run = coverage.by_test.find(test.id);
-    if (run == coverage.by_test.end() || test.outcome == Outcome::skipped) continue;
+    if (run == coverage.by_test.end() || test.outcome == Outcome::skipped || parents.contains(test.id)) continue;
     const bool fails = test.outcome == Outcome::failed;
     const double weight = 1.0 / cases.at({test.file, test.name, test.outcome});
     failing_ += fails ? weight : 0;
