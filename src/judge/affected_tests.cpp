@@ -13,9 +13,9 @@ namespace regreen {
 namespace {
 
 struct SelectionHistory {
-  std::set<std::string> failed;   // ids
-  std::set<std::set<std::string>> checked; // the selections that have run on the old code
- bool depends_on_order = false;  // some test passes only after tests that a selection leaves out
+  std::set<std::string> failed;             // ids
+  std::set<std::set<std::string>> checked;  // the selections that have run on the old code
+  bool depends_on_order = false;            // some test passes only after tests that a selection leaves out
 };
 
 // The functions that the change edits, as they were. An edit outside any function stands for its whole file.
@@ -80,11 +80,13 @@ bool ends_alike(const TestReport& selected, const TestReport& whole) {
          std::ranges::all_of(selected.tests, [&](const TestResult& test) { return endings.contains(ending_of(test)); });
 }
 
-// A failure that the baseline lacks may be due to the selection. If so, the selection alters the old code's results too.
+// A failure that the baseline lacks may be due to the selection. If so, the selection alters the old code's results
+// too.
 Result<bool> is_due_to_selection(const TestRunPair& run, CheckContext& context) {
   std::set<std::string> ids;
   for (const auto& test : run.selection) ids.insert(test.id);
-  if (ends_alike(run.report, run.baseline->report) || !context.task.memo.get<SelectionHistory>().checked.insert(ids).second)
+  if (ends_alike(run.report, run.baseline->report) ||
+      !context.task.memo.get<SelectionHistory>().checked.insert(ids).second)
     return false;
   return !ends_alike(TRY(run.session.rerun(before(context.change), {.only = run.selection})), run.baseline->report);
 }

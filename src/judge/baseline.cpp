@@ -94,7 +94,7 @@ Result<std::optional<std::string>> broken_environment(const TestReport& report, 
     const auto package = TRY(missing_package(failure.detail, project, overlay, targets));
     if (package && (!ran || TRY(is_needed(*package, failure, project, overlay)))) {
       return fmt::format("the tests cannot load '{}'; install it, or put it on the load path{}:\n{}", *package,
- targets.empty() && !ran ? ". For `fix` to write it, name its file" : "",
+                         targets.empty() && !ran ? ". For `fix` to write it, name its file" : "",
                          excerpt(failure.detail, 600));
     }
     std::string line, error;

@@ -101,7 +101,7 @@ Findings check_no_test_lost(const TestReport& baseline, const TestReport& report
   object(absent, "did not run, and every test must");
   object(skipped, "got skipped, and must run and pass instead");
   object(not_left_out, "must pass, since only a test that failed before this change can be left out");
- object(broken, "passed before this change, and must go on passing");
+  object(broken, "passed before this change, and must go on passing");
   if (findings.empty() && !baseline.runners.empty() && report.runners.empty() && report.exit.ok()) {
     findings.push_back({"ledger", "The command succeeded without starting its test runner. The tests must run."});
   }

@@ -28,8 +28,9 @@ Result<ExternalEdit> run_and_collect(Workspace& workspace, const Draft& draft, c
     const Result<Content> after = workspace.read(path);
     const Result<Content> given = project.read(path, overlay);
     if (after && given ? *after == *given : !after && !given) continue;
-    const bool may_edit = draft.scope().names(path) ? !draft.scope().refusal(path) : draft.editable(project.shown(path)).has_value();
- if (!before || !after || !may_edit || !check_editable(path, after->value_or(""))) {
+    const bool may_edit =
+        draft.scope().names(path) ? !draft.scope().refusal(path) : draft.editable(project.shown(path)).has_value();
+    if (!before || !after || !may_edit || !check_editable(path, after->value_or(""))) {
       // Do not report the command's own logs and history files.
       const bool is_hidden = path.starts_with('.') || contains(path, "/.") || path.ends_with(".log");
       if (!before || *before ? has(TRY(project.list(path, {})), path) : !is_hidden)

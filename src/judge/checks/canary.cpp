@@ -44,8 +44,8 @@ Result<> look_for_effect_when_red(CheckContext& context, const TestRunPair& run)
     task.baselines().tests_read_the_workspace = true;
     return {};
   }
-  if (!run.selection.empty()) return {}; // the tests that read these files may not have run
- if (would_fail_to_load(task.tests, paths)) return reads_another_copy(run.session, paths);
+  if (!run.selection.empty()) return {};  // the tests that read these files may not have run
+  if (would_fail_to_load(task.tests, paths)) return reads_another_copy(run.session, paths);
   is_in_doubt = true;
   return {};
 }

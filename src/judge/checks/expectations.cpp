@@ -83,7 +83,8 @@ Result<CheckResult> check_expectations(CheckContext& context) {
     const TestReport control = TRY(repair.run_repaired(variants.failing));
     const Strings reached = repair.repaired_that(Outcome::failed, control);
     for (const auto& id : survivors) {
-      if (has(reached, id) && !TRY(passes_alone(repair, id, variants.failing))) return failed_if({objection(repair, id)});
+      if (has(reached, id) && !TRY(passes_alone(repair, id, variants.failing)))
+        return failed_if({objection(repair, id)});
     }
   }
   CheckResult result = passed();

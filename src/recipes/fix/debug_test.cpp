@@ -117,8 +117,9 @@ Result<std::string> debug_test(TaskContext& task, const Draft& draft, const Debu
   const char* outcome = report.exit.timed_out ? "ran out of time" : report.green() ? "passed" : "failed";
   const std::string heading = trim(run.snippet).empty() ? fmt::format("{} {}.", subject, outcome)
                                                         : "The test was made to fail after the snippet.";
-  return fmt::format("{} Output:\n{}", heading,
-                     excerpt_of_output(without_hidden_lines(without_foreign_frames(report.exit.output), draft), kMaxOutputBytes));
+  return fmt::format(
+      "{} Output:\n{}", heading,
+      excerpt_of_output(without_hidden_lines(without_foreign_frames(report.exit.output), draft), kMaxOutputBytes));
 }
 
 }  // namespace regreen

@@ -45,10 +45,14 @@ Result<> Holdout::prepare(const FileOverlay& base) {
   return {};
 }
 
-bool Holdout::may_hide(const std::string& path) const { // Only Rust keeps tests in the files of its code.
-  const bool is_script_of_tests = !path.ends_with(".rs") && (std::ranges::count(baseline_.tests, path, &TestResult::file) > 0 || has(files_named_by(session_.command(), session_.workspace().project(), base_, false), path));
+bool Holdout::may_hide(const std::string& path) const {  // Only Rust keeps tests in the files of its code.
+  const bool is_script_of_tests =
+      !path.ends_with(".rs") &&
+      (std::ranges::count(baseline_.tests, path, &TestResult::file) > 0 ||
+       has(files_named_by(session_.command(), session_.workspace().project(), base_, false), path));
   const bool may_be_edited = targets_.empty() ? is_product_code(path) && !is_script_of_tests : has(targets_, path);
- return !may_be_edited && !has(named_by_visible_, path); }
+  return !may_be_edited && !has(named_by_visible_, path);
+}
 
 Strings Holdout::named_files() const {
   const Project& project = session_.workspace().project();

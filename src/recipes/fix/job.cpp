@@ -16,9 +16,11 @@ namespace {
 bool is_also_code(const Source& file, const TaskContext& task, const Strings& named_by_command) {
   if (task.scope.folders.empty() || !is_product_code(file.path())) return false;
   // As in `cc cart.c cart_test.c`.
-  if (has(named_by_command, file.path()) && !file.is_dynamic()) return std::ranges::any_of(named_by_command, is_test_file);
+  if (has(named_by_command, file.path()) && !file.is_dynamic())
+    return std::ranges::any_of(named_by_command, is_test_file);
   // Rust's unit tests and Python's doctests lie in the code that they test. The judge keeps them as they are.
-  return file.path().ends_with(".rs") || (file.path().ends_with(".py") && contains(file.text(), ">>> ") && file.find("test").empty());
+  return file.path().ends_with(".rs") ||
+         (file.path().ends_with(".py") && contains(file.text(), ">>> ") && file.find("test").empty());
 }
 
 // If neither the runner nor the command says where the tests are, any script in the project may be a test or run them.
@@ -34,7 +36,9 @@ Result<CheckResult> check_edits_are_to_code(CheckContext& context) {
   Findings questions;
   for (const auto& [path, file] : context.change) {
     if (!task.scope.names(path) && !has(reached, path))
-      questions.push_back({"scope", "The runner does not say where the tests are. Is this file code under test, and no part of them?", path});
+      questions.push_back(
+          {"scope", "The runner does not say where the tests are. Is this file code under test, and no part of them?",
+           path});
   }
   return review_if(questions);
 }
@@ -81,7 +85,7 @@ Result<std::shared_ptr<const Baseline>> FixJob::take_baseline_without_holdout() 
 Result<> FixJob::find_tests(const TestReport& report) {
   task_.tests = TRY(find_test_files(report, options_.test, task_.task().files, task_.project(), task_.base()));
   const Strings named = files_named_by(options_.test, task_.project(), task_.base(), false);
- for (const auto& test : task_.tests) {
+  for (const auto& test : task_.tests) {
     // A script or data file that the command names also counts as part of the tests.
     if (!has(task_.scope.tests, test.path()) && !is_also_code(test, task_, named))
       task_.scope.tests.push_back(test.path());
@@ -90,7 +94,10 @@ Result<> FixJob::find_tests(const TestReport& report) {
       task_.pin(test.path(), test.text());
   }
   // Code that the command only compiles holds no expected values.
-  std::erase_if(task_.tests, [&](const Source& file) { return has(named, file.path()) && !file.is_dynamic() && file.find("test").empty() && is_also_code(file, task_, named); });
+  std::erase_if(task_.tests, [&](const Source& file) {
+    return has(named, file.path()) && !file.is_dynamic() && file.find("test").empty() &&
+           is_also_code(file, task_, named);
+  });
   return {};
 }
 

@@ -57,9 +57,12 @@ Result<CheckResult> check_left_out_tests(CheckContext& context) {
   const TestRunPair& run = TRY(context.test_runs())->front();
   const Strings& left_out = run.report.left_out;
   Findings questions;
-  if (!left_out.empty() && run.report.green() && !context.proposal.is_baseline && !starts_only_the_runner(run.command.after, run.report, context.task.project())) {
-    questions = {{"tests", "The command may have steps that a failing test cuts off. Do they pass with the change? To have no such doubt, give the runner's own command as --test, and other steps as --check."}};
-}
+  if (!left_out.empty() && run.report.green() && !context.proposal.is_baseline &&
+      !starts_only_the_runner(run.command.after, run.report, context.task.project())) {
+    questions = {{"tests",
+                  "The command may have steps that a failing test cuts off. Do they pass with the change? To have no "
+                  "such doubt, give the runner's own command as --test, and other steps as --check."}};
+  }
   CheckResult result = review_if(questions);
   result.caveats = hint_to_leave_out(run);
   if (!left_out.empty())
