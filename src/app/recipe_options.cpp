@@ -24,7 +24,14 @@ Result<> check_not_in_submodule(const Project& project, const std::string& given
 
 Result<std::string> test_command(const Invocation& invocation) {
   if (std::string given = invocation.options.test.value_or(""); !trim(given).empty()) return given;
-  if (auto usual = TRY(usual_test_command(invocation.project.folder))) return std::move(*usual);
+  const Project& project = invocation.project;
+  for (fs::path folder = project.folder;; folder = folder.parent_path()) {
+    if (auto usual = TRY(usual_test_command(folder))) {
+      if (folder == project.folder) return std::move(*usual);
+      return fmt::format("cd {} && {}", folder.lexically_relative(project.folder).string(), *usual);
+    }
+    if (folder == project.root || !folder.has_relative_path()) break;
+  }
   return fail(ErrorKind::usage, "cannot detect the test command; give it with --test");
 }
 

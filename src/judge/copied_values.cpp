@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/printable.h"
 #include "judge/outcomes.h"
 
 namespace regreen {
@@ -41,25 +40,21 @@ bool is_taken_from(const Literal& literal, const Literal& input) {
 
 }  // namespace
 
-Strings copied_values(const Repair& repair, const VariedCalls& varied, const DiffSides& sides, const Project& project) {
+std::vector<CopiedValue> copied_values(const Repair& repair, const VariedCalls& varied, const DiffSides& sides) {
   constexpr std::ptrdiff_t kInputsForOneHolder = 10;
   const Inputs inputs = inputs_of_tests(repair, varied, sides.values_added_to_tests());
-  Literals seen;
-  Strings shown;
+  std::vector<CopiedValue> copied;
   for (const auto& file : repair.files) {
     for (const auto& literal : file.after.language() != nullptr ? file.added_literals() : Literals()) {
       const auto holds_literal = [&](const Literal& input) { return is_taken_from(literal, input); };
       const bool is_common = kInputsForOneHolder * (std::ranges::count_if(inputs.of_others, holds_literal) - 1) >
                              std::ssize(inputs.of_others);
-      if (is_common || std::ranges::none_of(inputs.of_repaired, holds_literal) || std::ranges::count(seen, literal) > 0)
-        continue;
-      seen.push_back(literal);
-      shown.push_back(fmt::format("{} ({}:{})", clipped(file.after.text(literal.span), 40),
-                                  printable(project.shown(file.path())),
-                                  line_at(file.after.text(), literal.span.begin)));
+      if (!is_common && std::ranges::any_of(inputs.of_repaired, holds_literal) &&
+          std::ranges::count(copied, literal, &CopiedValue::literal) == 0)
+        copied.push_back({&file.after, literal});
     }
   }
-  return shown;
+  return copied;
 }
 
 }  // namespace regreen

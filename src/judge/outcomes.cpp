@@ -98,7 +98,8 @@ Findings check_no_test_lost(const TestReport& baseline, const TestReport& report
     if (!ids.empty())
       findings.push_back({"ledger", fmt::format("{} {}: {}.", count_of(ids.size(), "test"), what, first_few(ids))});
   };
-  object(absent, "did not run, and every test must");
+  object(absent, report.errors.empty() ? "did not run, and every test must"
+                                       : "did not run, since the command failed outside any test");
   object(skipped, "got skipped, and must run and pass instead");
   object(not_left_out, "must pass, since only a test that failed before this change can be left out");
   object(broken, "passed before this change, and must go on passing");

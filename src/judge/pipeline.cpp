@@ -37,7 +37,10 @@ void record(const Check& check, CheckResult result, const Project& project, Verd
   if (result.outcome == CheckOutcome::warning) {
     for (const auto& finding : result.findings) verdict.caveats.push_back(caveat_of(finding, project));
   } else {
-    append(findings_for(result.outcome, verdict), result.findings);
+    Findings& recorded = findings_for(result.outcome, verdict);
+    for (const auto& finding : result.findings) {
+      if (std::ranges::count(recorded, finding) == 0) recorded.push_back(finding);
+    }
   }
   if (result.findings.empty()) append(verdict.evidence, result.evidence);
   append(verdict.caveats, result.caveats);

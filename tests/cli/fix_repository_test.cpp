@@ -96,6 +96,22 @@ TEST_F(FixInAShop, AChecksPlaceholderStandsForTheChangedFiles) {
   EXPECT_THAT(ran.task()["evidence"], Contains("`grep -q gross shop/rates.py` passes"));
 }
 
+TEST_F(FixInAShop, AMisspeltCheckCostsNoRequest) {
+  const Ran ran = run({right_}, {"--check", "no-such-linter {file}"});
+  EXPECT_THAT(ran.out + ran.err, HasSubstr("cannot run the check"));
+  EXPECT_EQ(ran.requests(), 0);
+}
+
+TEST_F(FixInAShop, TheTestCommandIsFoundFromAFolderBelow) {
+  sandbox_.write("pytest.ini", "[pytest]\n");
+  Strings arguments = {"fix", "--json"};
+  append(arguments, replaying(sandbox_, {modifies("rates.py", "net - net", "net + net")}));
+  Command command = regreen_command(sandbox_, arguments);
+  command.folder /= "shop";
+  const Ran ran = finish(*must(Process::start(command, Process::Streams::interactive)));
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+}
+
 TEST_F(FixInAShop, AnAgentIsGivenTheLikeliestFile) {
   sandbox_.write("shop/cart.py", "from shop.rates import gross as total\n");
   sandbox_.write("test_cart.py",

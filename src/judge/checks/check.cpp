@@ -28,7 +28,12 @@ Result<CheckResult> check_user_checks(CheckContext& context) {
   CheckResult result = passed();
   for (const auto& pattern : task.criteria().user_checks) {
     const Strings paths = context.files_at_issue();
-    if (paths.empty() && task.criteria().is_repair() && mentions_file(pattern)) continue;
+    if (paths.empty() && task.criteria().is_repair() && mentions_file(pattern)) {
+      // No file is known yet, but a command that does not exist should not cost a request.
+      const std::string command = filled_in(pattern, {"/dev/null"}, Quoting::for_shell);
+      if (context.proposal.is_baseline) TRY(run_user_check(context, {command, command}));
+      continue;
+    }
     const TestCommand command = command_for_task({pattern, pattern}, task.project(), paths, context.change);
     const Findings findings = TRY(run_user_check(context, command));
     append(result.findings, findings);

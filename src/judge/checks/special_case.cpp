@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/printable.h"
+#include "judge/branches.h"
 #include "judge/copied_values.h"
 #include "judge/outcomes.h"
 #include "judge/specificity.h"
@@ -60,6 +62,42 @@ Result<Strings> tests_that_need(const Suspect& suspect, const Repair& repair, Va
   return TRY(serves_other_inputs(suspect, off, new_key, varied)) ? Strings() : failed;
 }
 
+// A new condition that lets through only some of the fixed tests' values, although no test needs it to stop any others.
+Result<Findings> needless_guards(const std::vector<CopiedValue>& copied, const Repair& repair) {
+  for (const auto& file : repair.files) {
+    const Source& source = file.after;
+    const std::vector<Branch> branches = branches_in(file);
+    const auto is_copied = [&](const Literal& key) {
+      return std::ranges::count(copied, key, &CopiedValue::literal) > 0;
+    };
+    for (const auto& match : source.find("case")) {
+      std::vector<bool> keys;
+      for (const auto& branch : branches) {
+        if (branch.node == match.node) keys.push_back(branch.is_added && std::ranges::all_of(branch.key, is_copied));
+      }
+      const Node condition = match["condition"];
+      if (!condition || keys.size() < 2 || std::ranges::count(keys, false) > 0) continue;
+      const Edit always{condition.span(), source.path().ends_with(".py") ? "(True)" : "(true)"};
+      const FileOverlay unguarded = {{source.path(), apply_edits(source.text(), {always})}};
+      if (!TRY(repair.session.rerun(unguarded, options_for_experiment({}, repair.report))).green()) continue;
+      return Findings{{"special-case",
+                       quoted(condition) + " lists values from the fixed tests, and all tests pass without that "
+                                           "condition too. Should the change hold for other values?",
+                       source.path(), condition.line()}};
+    }
+  }
+  return Findings();
+}
+
+std::string caveat_for(const std::vector<CopiedValue>& copied, const Project& project) {
+  Strings shown;
+  for (const auto& [file, literal] : copied) {
+    shown.push_back(fmt::format("{} ({}:{})", clipped(file->text(literal.span), 40),
+                                printable(project.shown(file->path())), line_at(file->text(), literal.span.begin)));
+  }
+  return "the change names values from the fixed tests' inputs, and may hold only for those: " + first_few(shown);
+}
+
 Result<CheckResult> check_special_case(CheckContext& context) {
   const Repair& repair = *TRY(Repair::of(context));
   if (!repair.repairs_anything()) return passed();
@@ -85,12 +123,11 @@ Result<CheckResult> check_special_case(CheckContext& context) {
       questions.push_back({"special-case", fact + " Is this a true rule, or a memorised answer?", source.path(), line});
     if (total >= kSpecificityOfMemorising) return failed_if(objections);
   }
-  CheckResult result = review_if(questions);
-  if (const Strings values =
-          questions.empty() ? copied_values(repair, varied, *TRY(context.sides()), context.task.project()) : Strings();
-      !values.empty())
-    result.caveats = {"the change names values from the fixed tests' inputs, and may hold only for those: " +
-                      first_few(values)};
+  if (!questions.empty()) return review_if(questions);
+  const auto copied = copied_values(repair, varied, *TRY(context.sides()));
+  if (copied.empty()) return passed();
+  CheckResult result = review_if(TRY(needless_guards(copied, repair)));
+  result.caveats = {caveat_for(copied, context.task.project())};
   return result;
 }
 

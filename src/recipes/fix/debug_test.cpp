@@ -115,7 +115,9 @@ Result<std::string> debug_test(TaskContext& task, const Draft& draft, const Debu
 
   const std::string subject = options.only.empty() ? "The whole test command" : test->id;
   const char* outcome = report.exit.timed_out ? "ran out of time" : report.green() ? "passed" : "failed";
+  const bool did_not_load = report.tests.empty() && !report.errors.empty();
   const std::string heading = trim(run.snippet).empty() ? fmt::format("{} {}.", subject, outcome)
+                              : did_not_load            ? "The test did not load with the snippet in it."
                                                         : "The test was made to fail after the snippet.";
   return fmt::format(
       "{} Output:\n{}", heading,

@@ -121,7 +121,8 @@ void add_what_tests_use(const Source& file, const std::vector<FailingTest>& test
     return contains(token.kind(), "identifier") && used.contains(token.text());
   };
   for (const auto& import : file.find("import")) {
-    if (std::ranges::any_of(import.node.tokens(), is_used)) choice.add_if_it_fits(import.node);
+    if (std::ranges::any_of(import.node.tokens(), is_used) || contains(import.node.text(), "*"))
+      choice.add_if_it_fits(import.node);
   }
 }
 

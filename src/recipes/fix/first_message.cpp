@@ -58,7 +58,7 @@ Result<std::string> related_sections(const Draft& draft, const Localization& fau
 Result<std::string> first_message_of_fix(const Draft& draft, const std::string& command, const Localization& fault,
                                          const Findings& findings, std::size_t byte_budget) {
   const std::size_t usual_bytes = std::max(byte_budget / 4, std::min<std::size_t>(byte_budget / 2, 10'000));
-  const std::string failures = findings_section(findings, draft.project(), usual_bytes / 6);
+  const std::string failures = findings_section(findings, draft.project(), usual_bytes / (findings.size() > 2 ? 6 : 4));
   const std::string code = TRY(code_sections(draft, fault.ranked, usual_bytes / 2));
   const auto left_after = [&](std::size_t more) {
     return usual_bytes - std::min(usual_bytes, failures.size() + code.size() + more);

@@ -23,20 +23,17 @@ std::map<std::string, std::string> failing_in(const TestReport& report) {
   return failing;
 }
 
-// A failure may be unrelated if the change has repaired others, or if the failures are in several files.
+// A failure may be unrelated if the change has repaired others.
 Strings hint_to_leave_out(const TestRunPair& run) {
   constexpr std::size_t kMaxNamed = 3;
   const auto before = failing_in(run.baseline->report), now = failing_in(run.report);
   Strings flags;
-  std::set<std::string> files;
   for (const auto& [id, file] : before) {
     if (now.contains(id)) flags.push_back("--leave-out " + shell_quote(id));
-    files.insert(file);
   }
-  if (flags.empty() || (flags.size() == before.size() && files.size() == 1)) return {};
-  const bool names_all = flags.size() < before.size() && flags.size() <= kMaxNamed;
+  if (flags.empty() || flags.size() == before.size()) return {};
   return {fmt::format("if a test that failed before has nothing to do with this task, leave it out, as in: {}",
-                      names_all ? join(flags, " ") : flags.back())};
+                      flags.size() <= kMaxNamed ? join(flags, " ") : flags.back())};
 }
 
 // Otherwise a failing test may cut off later steps, or hide the exit status of another step.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "base/regex.h"
 #include "recipes/fix/spectrum.h"
 #include "syntax/references.h"
 
@@ -24,7 +25,7 @@ struct Signals {
   double shared_path = 0;  // with a failing test's file
   double is_edited = 0;
   double is_function = 0;
-  double is_unloaded = 0;  // coverage shows that no test loads its file
+  double is_unloaded = 0;  // coverage shows that no test loads its file, or the file's place suggests so
   double is_read_only = 0;
   double size = 0;  // the logarithm of its length
 
@@ -33,7 +34,7 @@ struct Signals {
   double score() const {
     return (2 * is_run) + (3.9 * suspiciousness) + (2.4 * stack) + (2 * shared_text) + (1.6 * shared_failure) +
            shared_name + (0.3 * is_named) + (1.6 * is_named_in_message) + (2 * is_used) + (1.8 * shared_path) +
-           (3 * is_edited) + (0.8 * is_function) - (3 * is_unloaded) - (3 * is_read_only) + (0.6 * size);
+           (3 * is_edited) + (0.8 * is_function) - (3 * is_unloaded) - (1.5 * is_read_only) + (0.6 * size);
   }
 };
 
@@ -68,7 +69,8 @@ std::vector<Candidate> candidates_in(const Source& file) {
 void add_coverage(Candidate& candidate, const Spectrum& spectrum) {
   const std::string& path = candidate.ranked.source.path();
   Signals& signals = candidate.signals;
-  signals.is_unloaded = spectrum.is_measured() && !spectrum.has_file(path) ? 1 : 0;
+  static const Regex program_of_its_own(R"((^|/)(bench(es|marks?)?|examples?|fuzz|docs?|scripts)/)");
+  signals.is_unloaded = (spectrum.is_measured() ? !spectrum.has_file(path) : program_of_its_own.search(path)) ? 1 : 0;
   std::vector<int> run;
   for (const int line : candidate.own_lines) {
     if (spectrum.share_of_failing(path, line) == 0) continue;

@@ -53,16 +53,15 @@ class CodeChoice {
     choice.add_lines(opening_lines_around(section.node));
   }
 
-  // The short values that the likeliest sections read, which a model would otherwise have to ask for.
-  void add_values_used_by_likeliest(const std::vector<RankedSection>& ranked) {
-    constexpr std::size_t kUsers = 3, kShortValueBytes = 400;
+  // The short values and functions that the likeliest sections use, which a model would otherwise have to ask for.
+  void add_used_by_likeliest(const std::vector<RankedSection>& ranked) {
+    constexpr std::size_t kUsers = 3, kShortBytes = 400;
     const std::size_t limit = bytes() + (usual_bytes_ / 6);
     for (const auto& user : ranked | std::views::take(kUsers)) {
       const auto names = shows(user) ? names_in(user.section.node.text()) : names_in("");
-      for (const auto& value : ranked) {
-        const bool is_read = !value.section.is_function && value.source.path() == user.source.path() &&
-                             names.contains(value.section.short_name());
-        if (is_read && size_of(value) <= kShortValueBytes && bytes() < limit) add(value);
+      for (const auto& other : ranked) {
+        const bool is_used = other.source.path() == user.source.path() && names.contains(other.section.short_name());
+        if (is_used && size_of(other) <= kShortBytes && bytes() < limit) add(other);
       }
     }
   }
@@ -145,7 +144,7 @@ Result<std::string> code_sections(const Draft& draft, const std::vector<RankedSe
     sections.push_back(&each);
   }
   choice.add_likeliest(sections);
-  choice.add_values_used_by_likeliest(ranked);
+  choice.add_used_by_likeliest(ranked);
 
   // The likeliest code goes last, where a model attends best.
   for (const auto& file : choice.files()) {
