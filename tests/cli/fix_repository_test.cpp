@@ -103,7 +103,7 @@ TEST_F(FixInAShop, AMisspeltCheckCostsNoRequest) {
 }
 
 TEST_F(FixInAShop, TheTestCommandIsFoundFromAFolderBelow) {
-  sandbox_.write("pytest.ini", "[pytest]\n");
+  sandbox_.commit();
   Strings arguments = {"fix", "--json"};
   append(arguments, replaying(sandbox_, {modifies("rates.py", "net - net", "net + net")}));
   Command command = regreen_command(sandbox_, arguments);

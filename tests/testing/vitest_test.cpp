@@ -33,6 +33,14 @@ TEST(Vitest, RunsOnceToTheEndAndWritesNoSnapshot) {
   EXPECT_EQ(bench.read("__snapshots__/sum.test.js.snap"), std::nullopt);
 }
 
+TEST(Vitest, ReadsATitleWithAnUnpairedSurrogate) {
+  RunnerProject bench(kVitestProject);
+  bench.change("sum.test.js", R"(import { test } from "vitest"; test("a \udead \ud83d\ude00", () => {});)");
+  const TestReport report = bench.run(kVitest);
+  EXPECT_TRUE(report.green());
+  EXPECT_THAT(entries(report), ElementsAre("passed sum.test.js::a \uFFFD \U0001F600"));
+}
+
 TEST(Vitest, KeepsConfiguredReportersAndRunsOneTestAlone) {
   RunnerProject bench(kVitestProject, Isolation::copy);
   bench.change("vitest.config.js", "export default { test: { reporters: [['junit', { outputFile: 'junit.xml' }]] } };");
