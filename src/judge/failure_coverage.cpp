@@ -32,7 +32,8 @@ std::vector<TestResult> tests_to_measure(const TestReport& report) {
     return std::pair(test->outcome == Outcome::failed, nearness.at(test->file));
   });
   const double share = kTimeToMeasure / report.exit.time;
-  tests.resize(std::min(tests.size(), report.tally().failed + static_cast<std::size_t>(share * std::ssize(tests))));
+  tests.resize(std::min(tests.size(),
+                        report.tally().failed + static_cast<std::size_t>(share * static_cast<double>(tests.size()))));
   return selection_of(tests);
 }
 

@@ -54,7 +54,7 @@ std::vector<Candidate> candidates_in(const Source& file) {
     const Span span = section.node.span();
     if (section.node && (file.enclosing("test", span) != nullptr || file.enclosing("test_module", span) != nullptr))
       continue;
-    for (int line = section.first_line; line <= std::min<int>(section.last_line, std::ssize(lines)); ++line)
+    for (int line = section.first_line; line <= std::min(section.last_line, static_cast<int>(lines.size())); ++line)
       innermost[line] = candidates.size();
     candidates.push_back({{file, section}});
   }
