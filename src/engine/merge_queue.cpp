@@ -39,7 +39,7 @@ Result<std::vector<Assignment>> MergeQueue::add(const Task& task, PendingChange 
   }
   waiting_.push_back(std::move(waiting));
   const bool is_due = waiting_.size() >= recipe_.batch_size || (options_.lands_first_at_once && landed_.empty()) ||
-                      (shares_a_file && !options_.dry_run);
+                      ((shares_a_file || task.bears_on_all_tests) && !options_.dry_run);
   return is_due ? merge_batch() : std::vector<Assignment>();
 }
 

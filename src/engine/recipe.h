@@ -45,6 +45,7 @@ class Job {
   // Call these after prepare(). rules() returns null if the recipe has no rules.
   virtual std::unique_ptr<Proposer> rules() { return nullptr; }
   virtual PromptSpec prompt_spec() = 0;
+  virtual bool has_prompt() const { return true; }  // if false, no model or agent is asked
 
   // The change of `rejected`, with the parts that the checks objected to as they are in `best`. Nothing if the change
   // cannot be divided, or no part would be left. The result is judged like any other change.

@@ -152,8 +152,9 @@ class Solver::Work {
       TRY(search_.improve(*rules));
       search_.add_explanations(*rules);
     }
-    const auto proposer = is_done() || solver_.recipe_.has_rules_only ? nullptr : model_or_agent();
-    if (is_done() || (rules && !proposer))
+    const auto proposer =
+        is_done() || solver_.recipe_.has_rules_only || !job_->has_prompt() ? nullptr : model_or_agent();
+    if (is_done() || (rules && !proposer) || !job_->has_prompt())
       return rules && search_.attempts() == 0 ? Findings{rules->stop_reason()} : Findings();
     if (solver_.recipe_.has_rules_only)
       return Findings{

@@ -18,6 +18,10 @@ struct Task {
   Strings files;       // what {file} stands for in commands
   Scope scope;
   std::optional<GivenChange> given;  // if set, this change is judged and no other is searched for
+
+  // As a change of the tests' settings does. Its own checks run all tests, and it lands at once for later tasks to
+  // start from.
+  bool bears_on_all_tests = false;
 };
 
 }  // namespace regreen

@@ -91,7 +91,9 @@ class JointCheck {
   std::vector<JointRun> runs_for(const JudgedChanges& changes) const {
     std::vector<JointRun> runs;
     // The first run goes to the first workspace.
-    if (criteria_.command_for_files) runs.push_back(run_of_batch(changes, *workspaces_.front()));
+    JudgedChanges of_files = changes;
+    std::erase_if(of_files, [](const JudgedChange& judged) { return judged.task->bears_on_all_tests; });
+    if (criteria_.command_for_files && !of_files.empty()) runs.push_back(run_of_batch(of_files, *workspaces_.front()));
     std::set<TestCommand> seen;
     for (const auto& judged : changes) {
       const auto add = [&](const TestCommand& pattern, bool is_user_check) {

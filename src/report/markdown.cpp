@@ -133,6 +133,7 @@ std::string markdown_of(const Summary& summary, std::size_t max_bytes) {
                                  summary.tasks.empty() ? "nothing to do" : text_of(summary.statuses()));
   if (summary.usage.requests > 0) text += markdown_text(text_of(summary.usage)) + "\n\n";
   if (const auto totals = case_totals_in(summary)) text += case_totals_markdown(*totals);
+  if (const auto saved = time_saved_in(summary)) text += text_of(*saved) + "\n\n";
   if (summary.tasks.size() > 1)
     text +=
         groups_markdown("What is left, by cause", causes_in(summary)) + groups_markdown("Caveats", caveats_in(summary));

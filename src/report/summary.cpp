@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <cmath>
 
 #include "base/printable.h"
 #include "base/regex.h"
@@ -191,6 +192,26 @@ std::optional<CaseTotals> case_totals_in(const Summary& summary) {
     return std::pair(group.cause.starts_with("waits for"), group.cases);
   });
   return counts_cases ? std::optional(totals) : std::nullopt;
+}
+
+int TimeSaved::runs_to_break_even() const { return static_cast<int>(std::ceil(cost_seconds / seconds)); }
+
+std::optional<TimeSaved> time_saved_in(const Summary& summary) {
+  TimeSaved saved;
+  for (const auto& task : summary.tasks) {
+    const Figures& figures = task.result.figures;
+    saved.cost_seconds += task.result.seconds;
+    if (task.result.status == Status::accepted && figures.contains("milliseconds_before") &&
+        figures.contains("milliseconds_after"))
+      saved.seconds += (figures.at("milliseconds_before") - figures.at("milliseconds_after")) / 1000.0;
+  }
+  return saved.seconds > 0 ? std::optional(saved) : std::nullopt;
+}
+
+std::string text_of(const TimeSaved& saved) {
+  return fmt::format(
+      "This saves about {:.2f} s in each run of these tests. The tasks took {:.0f} s, which is the saving of {}.",
+      saved.seconds, saved.cost_seconds, count_of(saved.runs_to_break_even(), "run"));
 }
 
 std::string text_of(const CaseTotals& totals) {

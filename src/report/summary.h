@@ -87,6 +87,18 @@ std::optional<CaseTotals> case_totals_in(const Summary& summary);
 // "20 cases: 12 migrated, 8 left".
 std::string text_of(const CaseTotals& totals);
 
+// What the kept changes save in each run of the tests, from the figures `milliseconds_before` and `milliseconds_after`.
+struct TimeSaved {
+  double seconds = 0;
+  double cost_seconds = 0;  // the time of all tasks
+
+  int runs_to_break_even() const;
+};
+
+// Nothing if no time is saved.
+std::optional<TimeSaved> time_saved_in(const Summary& summary);
+std::string text_of(const TimeSaved& saved);
+
 std::string text_of(const Tally& tally);
 std::string text_of(const Usage& usage);
 

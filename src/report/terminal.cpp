@@ -187,6 +187,7 @@ std::string results_text(const Summary& summary, const Style& style) {
   }
   if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
   if (const auto totals = case_totals_in(summary)) text += case_totals_text(*totals, style);
+  if (const auto saved = time_saved_in(summary)) text += style(text_of(*saved), Color::bold) + "\n";
   text += skipped_text(summary.skipped, style);
   if (summary.usage.requests == 0 && !landed && summary.tasks.size() <= kMaxTasks) return text;
   const std::string usage = summary.usage.requests > 0 ? text_of(summary.usage) + ". " : "";

@@ -10,11 +10,11 @@ namespace regreen::speedup {
 namespace {
 
 // Why each let or hook of the spec must keep running once per example.
-Strings reasons_not_to_share(const SpecRun& original) {
+Strings reasons_not_to_share(const SpecRun& original, const StateTraps& state) {
   Strings reasons;
   for (const auto& example : original.trace.examples) {
     const Execution execution(original, example);
-    const Traps traps(execution);
+    const Traps traps(execution, state);
     for (const auto& step : example.steps) {
       const Part* part = original.part_of(step);
       if (step.kind == "body" || !original.spec_files->target().owns(part)) continue;
@@ -36,11 +36,12 @@ TEST_P(SpeedupRules, Rewrite) {
       std::make_shared<const SpecFiles>(Project{sandbox.root(), sandbox.root()}, path, sandbox.read(path)),
       must(read_trace(to_text(rule_case.recording())))};
 
-  const Planner planner(original);
+  const SetupIndex setup_index(original);
+  const Planner planner(original, setup_index);
   const Plan plan = planner.plan({});
   FileTexts changed;
   if (!plan.empty()) changed[path] = rewrite(original, planner.setup_index(), plan);
-  Strings reasons = reasons_not_to_share(original);
+  Strings reasons = reasons_not_to_share(original, setup_index.state());
   if (plan.empty()) reasons.emplace_back("The plan is empty.");
   must(original.spec_files->check_reads());
   rule_case.expect_result("spec/", changed, reasons);

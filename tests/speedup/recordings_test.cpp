@@ -49,7 +49,7 @@ TEST(RuleCases, MatchTheRealProbeAndPassAfterRewriting) {
     const RuleCase rule_case("speedup", name);
     const std::string path = rule_case.target(folder_of(name));
     const auto files = std::make_shared<const SpecFiles>(project, path, lending.read(path));
-    const SpecRun original = must(SpecComparer::observe_original(rspec, files, {}));
+    const SpecRun original = must(SpecComparer::observe_original(rspec, files, {.watch = "state"}));
     rule_case.expect_recording(normalised(original.trace, folder_of(name)));
 
     const std::string after = rule_case.after(folder_of(name)).at(path);

@@ -39,7 +39,23 @@ Json json_of(const Ranking& ranking, const Project& project) {
   Json failures = Json::array();
   for (const auto& [path, why] : ranking.failures)
     failures.push_back({{"target", project.shown(path)}, {"message", why}});
-  return {{"files", files}, {"failures", failures}};
+  Json remedies = Json::array();
+  for (const auto& saving : ranking.suite.savings) {
+    remedies.push_back({{"id", saving.id},
+                        {"what", saving.what},
+                        {"seconds", saving.seconds},
+                        {"is_setting", saving.remedy.has_value()}});
+  }
+  return {{"files", files}, {"failures", failures}, {"remedies", remedies}};
+}
+
+std::string remedies_text(const speedup::SuiteProfile& suite, const Style& style) {
+  if (!suite.failure.empty()) return style("The settings were not timed: " + suite.failure + ".\n\n", Color::yellow);
+  if (suite.savings.empty()) return "";
+  std::string text = style(fmt::format("  to gain  of {:.2f} s in all examples\n", suite.seconds), Color::dim);
+  for (const auto& saving : suite.savings)
+    text += style(fmt::format("{:7.2f} s  {}{}\n", saving.seconds, saving.what, saving.remedy ? " (a setting)" : ""));
+  return text + "\n";
 }
 
 std::string text_of(const Ranking& ranking, const Project& project, const Style& style) {
@@ -48,7 +64,8 @@ std::string text_of(const Ranking& ranking, const Project& project, const Style&
     return fmt::format("{:7.2f} s {:7.2f} s {:8} {:8} {:7} {:5}  {}\n", repeated.seconds, cost.seconds, cost.creates,
                        cost.inserts, cost.sql, uses, what);
   };
-  std::string text = style("  to gain      time  creates  inserts     SQL  runs\n", Color::dim);
+  std::string text =
+      remedies_text(ranking.suite, style) + style("  to gain      time  creates  inserts     SQL  runs\n", Color::dim);
   for (const Profile& profile : ranking.profiles) {
     text += style(row(profile.repeated, profile.total, profile.examples, project.shown(profile.path)), Color::bold);
     for (const auto& expense : profile.expenses | std::views::take(most_listed)) {

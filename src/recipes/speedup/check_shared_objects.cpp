@@ -2,7 +2,7 @@
 
 #include "base/regex.h"
 #include "recipes/speedup/comparison.h"
-#include "recipes/speedup/side_effects.h"
+#include "recipes/speedup/example_code.h"
 
 namespace regreen::speedup {
 namespace {
@@ -69,6 +69,16 @@ void check_losses(const Comparison& c, const Use& use, const Step& owner) {
       .refresh = use.applied_refresh;
 }
 
+void check_loaded_associations(const Comparison& c, const Use& use, const Step& owner) {
+  const std::string table = c.changed.table_behind_loaded_association(owner);
+  if (table.empty() || use.applied_refresh == Refresh::none) return;
+  c.report("trap",
+           fmt::format("writes to {}, which `{}` had loaded as an association. After a reload or a refind it would not "
+                       "see that association go stale. Keep `{}` per example, at least in this example's group.",
+                       table, use.name, use.name),
+           &owner);
+}
+
 // Whether the statement raises on failure, unlike `save` or `update`.
 bool raises_on_failure(const Node& statement) {
   static const Regex raising_method(R"(.*!|update_(all|columns?)|touch|reload)");
@@ -101,10 +111,9 @@ std::optional<std::string> why_identity_matters(const Comparison& c, const std::
   if (source == nullptr || next == nullptr) return std::nullopt;
   if (old->mocked) return "mocks";
   if (old->memory != source->memory && !old->memory.empty()) return "changes in memory";
-  const SideEffects side_effects(c.changed);
   const auto may_be_stale = [&](const Check& check) {
     const bool is_fetched_for_check = check.id == next->id + 1;
-    return !is_fetched_for_check && side_effects.reads_in_memory(check, name);
+    return !is_fetched_for_check && reads_in_memory(c.changed.run(), check, name);
   };
   if (std::ranges::any_of(c.changed.example().checks, may_be_stale)) return "asserts, with no reload, on";
   return std::nullopt;
@@ -137,6 +146,7 @@ void check_shared_objects(const Comparison& comparison) {
     if (owner == nullptr || !comparison.changed.shares(*owner) || was_shared_before(comparison, use)) continue;
     check_leaked_changes(comparison, use, *owner);
     check_losses(comparison, use, *owner);
+    check_loaded_associations(comparison, use, *owner);
     check_hidden_hook_failures(comparison, use);
     check_identities(comparison, use, *owner);
   }

@@ -76,8 +76,10 @@ bool find_match(std::size_t wanted, const std::vector<std::vector<std::size_t>>&
 void compare_rows(const Comparison& c) {
   const auto& before = c.original.example().rows;
   const auto& after = c.changed.example().rows;
-  const bool compares_all_tables =
-      std::ranges::any_of(c.original.used_lets(), [&](const Step* old) { return c.rewritten(*old) != nullptr; });
+  const bool compares_all_tables = std::ranges::any_of(c.original.used_lets(), [&](const Step* old) {
+    const Step* next = c.rewritten(*old);
+    return next != nullptr && !is_no_longer_saved(*old, *next);
+  });
   std::vector<std::vector<std::size_t>> fits;
   std::map<std::size_t, std::size_t> taken;
   for (const auto& row : before) {

@@ -122,7 +122,7 @@ void check_still_runs_first(const Comparison& c, const Step& old, const Step* ne
 }
 
 void check_moved_steps(const Comparison& c) {
-  std::optional<Traps> traps;
+  const Traps traps(c.original, c.state);
   for (const auto& old : c.original.example().steps) {
     const Step* next = old.is_let() ? c.changed.counterpart(old, c.original) : nullptr;
     if (old.is_let()) check_still_runs_first(c, old, next);
@@ -131,9 +131,9 @@ void check_moved_steps(const Comparison& c) {
     if (old.is_hook()) next = replacement_for(c, *part);
     if (next != nullptr) check_overrides(c, *next);
     if (next != nullptr && old.is_hook()) check_hook_order(c, old, *next);
-    if (!traps) traps.emplace(c.original);
-    if (const auto why =
-            traps->why_not_shared(old, next, old.is_hook() ? work_of_hooks(c.changed, false) : Strings())) {
+    const Strings kept = old.is_hook() ? work_of_hooks(c.changed, false) : Strings();
+    const bool is_split = old.is_hook() && std::ranges::find_first_of(part->work, kept) != part->work.end();
+    if (const auto why = traps.why_not_shared(old, next, is_split)) {
       c.report("trap",
                fmt::format("would test less: in the original, {} {}. {}", part != nullptr ? part->label() : old.name,
                            *why, kKeepPerExample),

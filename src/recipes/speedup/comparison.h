@@ -2,6 +2,7 @@
 
 #include "journal/records.h"
 #include "recipes/speedup/stable_values.h"
+#include "recipes/speedup/state_traps.h"
 
 namespace regreen::speedup {
 
@@ -29,6 +30,7 @@ using Violations = std::vector<Violation>;
 struct Comparison {
   Execution original, rerun, changed;
   const StableValues& stable_values;
+  const StateTraps& state;
   Violations& violations;
 
   // Adds a violation. The example's title is put in front of `message`.
@@ -44,6 +46,12 @@ struct Comparison {
 
 // Checks that the example runs the same lets and hooks, and that the newly shared steps are safe to share.
 void compare_setup(const Comparison& comparison);
+
+// Checks the records that a factory's default or build_stubbed has replaced.
+void check_replaced_records(const Comparison& comparison);
+
+// Whether a let that created its record now only builds it.
+bool is_no_longer_saved(const Step& old, const Step& next);
 
 // Checks that the example sees the same records, rows and values, and no rows from other examples' set-up.
 void compare_observations(const Comparison& comparison);

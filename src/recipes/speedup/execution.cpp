@@ -80,6 +80,14 @@ Steps Execution::used_lets() const {
   return users;
 }
 
+std::string Execution::table_behind_loaded_association(const Step& let) const {
+  for (const Step* later : steps_) {
+    const auto table = std::ranges::find_first_of(let.loaded, later->written);
+    if (later->ended > let.ended && table != let.loaded.end()) return *table;
+  }
+  return "";
+}
+
 const Step* Execution::counterpart(const Step& step, const Execution& other) const {
   if (step.kind == "body") return body();
   const Part* part = other.part_of(step);

@@ -45,6 +45,10 @@ class Execution {
   // The lets that the example used, directly or through other lets and hooks.
   Steps used_lets() const;
 
+  // A table that is written to after `let` has loaded an association from it. A reload or a refind would hide that the
+  // association is stale. Empty if there is none.
+  std::string table_behind_loaded_association(const Step& let) const;
+
   // The step of this execution that corresponds to `step` of `other`.
   const Step* counterpart(const Step& step, const Execution& other) const;
 

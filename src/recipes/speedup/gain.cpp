@@ -57,6 +57,15 @@ std::string change_text(std::string_view what, int before, int after) {
   return fmt::format("{} {} → {} ({:+.0f}%)", what, before, after, -100 * share_saved(before, after) + 0.0);
 }
 
+std::optional<std::string> count_that_is_much_worse(const Trace& before, const Trace& after) {
+  constexpr int kLeastRise = 10;
+  for (const auto& [what, count] : {std::pair("creates", &Trace::creates), std::pair("SQL statements", &Trace::sql)}) {
+    if (after.*count - before.*count >= std::max<double>(kLeastRise, kMinGain * before.*count))
+      return change_text(what, before.*count, after.*count);
+  }
+  return std::nullopt;
+}
+
 void add_measurements(const Trace& before, const Trace& after, const std::vector<Pair>& pairs, CheckResult& result) {
   const auto median = [&](Trace Pair::* side, double Trace::* time) { return median_of(pairs, side, time); };
   const auto milliseconds = [](double seconds) { return static_cast<int>(std::lround(seconds * 1000)); };
@@ -92,6 +101,9 @@ Result<CheckResult> measure_gain(WarmRspec& rspec, const Project& project, const
   const std::string& path = changed.spec_files->target().source().path();
   const bool counts_fell =
       std::max(share_saved(before.creates, after.creates), share_saved(before.sql, after.sql)) >= kMinGain;
+
+  if (const auto worse = count_that_is_much_worse(before, after))
+    return failed_if({{"gain", fmt::format("It makes a count much worse: {}.", *worse), path}});
 
   // Run more pairs only while the timing could still change the verdict.
   std::vector<Pair> pairs;

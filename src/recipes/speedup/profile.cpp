@@ -4,8 +4,6 @@
 #include <ranges>
 #include <set>
 
-#include "recipes/speedup/setup_index.h"
-
 namespace regreen::speedup {
 namespace {
 
@@ -21,21 +19,29 @@ Cost cost_of(const Step& step) {
 }
 
 // The steps that repeat the work of an earlier step.
-std::set<const Step*> repeated_steps(const SpecRun& run) {
+std::set<const Step*> repeated_steps(const SetupIndex& setup_index) {
   std::set<const Step*> repeated;
   std::set<int> made;
-  for (const SetupIndex setup_index(run); const auto& indexed_example : setup_index.examples()) {
+  for (const auto& indexed_example : setup_index.examples()) {
     for (const auto& [setup, occurrence] : indexed_example.occurrences) {
-      const bool is_own =
-          !indexed_example.execution.shares(*occurrence.step) && run.spec_files->target().owns(occurrence.part);
-      // A subject that makes no record is the act under test.
-      const bool is_act =
-          is_own && occurrence.part->method().starts_with("subject") && occurrence.step->records.empty();
-      if (is_own && !is_act && !occurrence.is_unsafe_to_share && !made.insert(setup).second)
+      if (occurrence.part == nullptr || indexed_example.execution.shares(*occurrence.step)) continue;
+      // Another file's let can be overridden, and its hook cannot. A subject that makes no record is the act under
+      // test.
+      const bool is_own = indexed_example.execution.run().spec_files->target().owns(occurrence.part);
+      const bool is_act = occurrence.part->is_subject() && occurrence.step->records.empty();
+      if ((is_own || occurrence.step->is_let()) && !is_act && occurrence.trap.empty() && !made.insert(setup).second)
         repeated.insert(occurrence.step);
     }
   }
   return repeated;
+}
+
+std::map<const Step*, std::string> traps_in(const SetupIndex& setup_index) {
+  std::map<const Step*, std::string> traps;
+  for (const auto& indexed_example : setup_index.examples()) {
+    for (const auto& [setup, occurrence] : indexed_example.occurrences) traps[occurrence.step] = occurrence.trap;
+  }
+  return traps;
 }
 
 int percent(double part, double whole) { return whole > 0 ? static_cast<int>(100 * part / whole) : 0; }
@@ -56,13 +62,16 @@ bool Profile::is_worth_a_change(const Cost& whole) const {
          (repeated.seconds >= kMinSeconds && reaches(repeated.seconds, whole.seconds));
 }
 
-Profile profile_of(const SpecRun& run) {
+Profile profile_of(const SpecRun& run, const SetupIndex* original) {
   const Trace& trace = run.trace;
   Profile profile{.path = run.spec_files->target().source().path(),
                   .examples = static_cast<int>(trace.examples.size()),
+                  .tests = trace.tally(),
                   .total = {.creates = trace.creates, .sql = trace.sql, .seconds = trace.seconds},
                   .factories = trace.factories};
-  const std::set<const Step*> repeated = repeated_steps(run);
+  const SetupIndex setup_index(run, original);
+  const std::set<const Step*> repeated = repeated_steps(setup_index);
+  std::map<const Step*, std::string> traps = traps_in(setup_index);
   std::map<std::tuple<std::string, int, std::string>, Expense> expenses;
   const auto add = [&](const Step& step) {
     profile.total.inserts += cost_of(step).inserts;
@@ -72,6 +81,7 @@ Profile profile_of(const SpecRun& run) {
         expenses.try_emplace({step.file, step.line, step.name}, part->label(), step.file, part->call.line())
             .first->second;
     ++expense.uses;
+    if (expense.trap.empty()) expense.trap = traps[&step];
     expense.cost += cost_of(step);
     if (repeated.contains(&step)) expense.repeated += cost_of(step);
     (step.is_let() ? profile.let_seconds : profile.hook_seconds) += step.seconds;
@@ -88,6 +98,17 @@ Profile profile_of(const SpecRun& run) {
   });
   std::ranges::stable_sort(profile.factories, std::greater(), &Factory::total);
   return profile;
+}
+
+std::string why_costliest_stays(const Profile& profile, const std::string& otherwise) {
+  const auto costliest = std::ranges::max_element(
+      profile.expenses, {}, [](const Expense& expense) { return std::pair(expense.cost.sql, expense.cost.seconds); });
+  if (costliest == profile.expenses.end()) return "It has no let or hook.";
+  const std::string place = costliest->path == profile.path ? "line " : costliest->path + ":";
+  return fmt::format("The costliest set-up, {} of {}{}, {}.", costliest->label, place, costliest->line,
+                     costliest->uses == 1      ? "runs only once"
+                     : costliest->trap.empty() ? otherwise
+                                               : costliest->trap);
 }
 
 Findings repetitions_in(const Profile& profile, const Cost& whole) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "journal/records.h"
-#include "recipes/speedup/execution.h"
+#include "recipes/speedup/setup_index.h"
 
 namespace regreen::speedup {
 
@@ -23,14 +23,16 @@ struct Expense {
   std::string path;
   int line = 0;
   int uses = 0;
-  Cost cost;      // excluding the lets that it reads
-  Cost repeated;  // the part that repeats earlier work and is safe to share
+  Cost cost;         // excluding the lets that it reads
+  Cost repeated;     // the part that repeats earlier work and is safe to share
+  std::string trap;  // why some of its runs must not be shared, worded to follow the label
 };
 
 // Where a spec's time goes.
 struct Profile {
   std::string path;
   int examples = 0;
+  Tally tests;
   Cost total;
   Cost repeated;
   double let_seconds = 0, hook_seconds = 0;
@@ -41,7 +43,11 @@ struct Profile {
   bool is_worth_a_change(const Cost& whole) const;
 };
 
-Profile profile_of(const SpecRun& run);
+// `original` is as for SetupIndex.
+Profile profile_of(const SpecRun& run, const SetupIndex* original = nullptr);
+
+// Why the set-up that costs most is not shared, if a trap or a single use says why. Otherwise that is `otherwise`.
+std::string why_costliest_stays(const Profile& profile, const std::string& otherwise);
 
 // The work that remains: the set-up that is repeated most, if that is worth a change.
 Findings repetitions_in(const Profile& profile, const Cost& whole);

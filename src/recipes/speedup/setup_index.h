@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recipes/speedup/execution.h"
+#include "recipes/speedup/state_traps.h"
 
 namespace regreen::speedup {
 
@@ -17,7 +18,7 @@ struct Occurrence {
   int setup;
   const Step* step;
   const Part* part;
-  bool is_unsafe_to_share;  // because of the step itself, or of a dependency
+  std::string trap;  // why it must not be shared, worded to follow its label. Empty if it may be
 };
 
 // Groups the steps of a run into distinct set-ups, so that repeated work can be found.
@@ -29,7 +30,10 @@ class SetupIndex {
     std::map<int, Occurrence> occurrences;  // by setup
   };
 
-  explicit SetupIndex(const SpecRun& run);
+  // For a changed spec, whose state is not traced, `original` supplies the traps.
+  explicit SetupIndex(const SpecRun& run, const SetupIndex* original = nullptr);
+
+  const StateTraps& state() const { return state_; }
 
   const std::vector<Setup>& setups() const { return setups_; }
 
@@ -39,6 +43,7 @@ class SetupIndex {
  private:
   class Indexer;
 
+  StateTraps state_;
   std::vector<Setup> setups_;
   std::vector<IndexedExample> examples_;
   std::map<std::tuple<std::string, std::string, std::vector<int>>, int> known_;

@@ -72,7 +72,7 @@ std::string Part::label() const {
 Spec::Spec(std::string path, std::string text) : source_(std::move(path), std::move(text)) {
   source_.root().walk([&](const Node& node) {
     const auto role = role_of(node);
-    if (role) parts_.push_back(part_for(node, *role));
+    if (role) parts_.emplace_back(part_for(node, *role)).source = &source_;
     return !role || role == Role::group;
   });
   std::vector<const Part*> open;
@@ -80,7 +80,8 @@ Spec::Spec(std::string path, std::string text) : source_(std::move(path), std::m
     while (!open.empty() && !open.back()->call.holds(part.call)) open.pop_back();
     part.group = open.empty() ? nullptr : open.back();
     if (part.role == Role::group) open.push_back(&part);
-    if (part.role == Role::let || part.role == Role::hook) part.work = work_of(part, parts_);
+    if (part.role == Role::let || (part.role == Role::hook && !factory_default_in(part)))
+      part.work = work_of(part, parts_);
   }
 }
 
@@ -130,6 +131,28 @@ bool is_factory_call(const Node& node) {
          (!receiver || receiver.text().ends_with("FactoryBot"));
 }
 
+bool is_one_factory_call(const Part& let) {
+  const auto statements = let.statements();
+  return statements.size() == 1 && is_factory_call(statements.front()) && !statements.front().field("block") &&
+         !arguments_of(statements.front()).empty();
+}
+
+bool creates_plainly(const Part& let, const std::string& factory) {
+  if (!is_one_factory_call(let)) return false;
+  const Node call = let.statements().front();
+  return call.field("method").text() == "create" && arguments_of(call).size() == 1 &&
+         word_in(arguments_of(call).front()) == factory;
+}
+
+std::optional<std::pair<std::string, std::string>> factory_default_in(const Part& hook) {
+  static const Regex call(R"((?:FactoryBot\.)?set_factory_default\(:(\w+), *(\w+)\))");
+  const std::vector<Node> statements = hook.statements();
+  std::string factory, let;
+  if (hook.is_shared || statements.size() != 1 || !call.matches(statements.front().text(), &factory, &let))
+    return std::nullopt;
+  return std::pair(factory, let);
+}
+
 bool only_makes_records(const Part& hook) {
   return std::ranges::all_of(hook.statements(), [&](const Node& statement) {
     return is_factory_call(statement.kind() == "assignment" ? statement.field("right") : statement) ||
@@ -138,8 +161,8 @@ bool only_makes_records(const Part& hook) {
 }
 
 bool is_test_prof_require(const Node& node) {
-  return is_require(node) &&
-         Regex("test[-_]prof(/recipes/rspec/(let_it_be|before_all))?").matches(word_in(arguments_of(node).front()));
+  return is_require(node) && Regex("test[-_]prof(/recipes/rspec/(let_it_be|before_all|factory_default))?")
+                                 .matches(word_in(arguments_of(node).front()));
 }
 
 }  // namespace regreen::speedup

@@ -15,6 +15,7 @@ enum class Role { group, example, let, hook, around };
 struct Part {
   Role role;
   Node call;
+  const Source* source = nullptr;
   const Part* group = nullptr;  // the innermost enclosing group
   std::string name;             // set for a let
   bool is_shared = false;       // let_it_be, before_all and before(:context)
@@ -24,6 +25,7 @@ struct Part {
   std::string_view method() const { return call.field("method").text(); }
   Node block() const { return call.field("block"); }
   std::vector<Node> statements() const { return block().field("body").named_children(); }
+  bool is_subject() const { return method().starts_with("subject"); }
   bool is_eager() const { return method().ends_with('!'); }
 
   // The call without its block.
@@ -78,6 +80,15 @@ std::vector<Node> arguments_of(const Node& call);
 
 // As in `create(:user)` and `FactoryBot.build_list(:user, 2)`.
 bool is_factory_call(const Node& node);
+
+// Whether a let is a single call of a factory, with no block.
+bool is_one_factory_call(const Part& let);
+
+// Whether a let is `create(:factory)` and no more.
+bool creates_plainly(const Part& let, const std::string& factory);
+
+// The factory and the let of a hook that only does `FactoryBot.set_factory_default(:account, default_account)`.
+std::optional<std::pair<std::string, std::string>> factory_default_in(const Part& hook);
 
 // Whether a hook only calls factories.
 bool only_makes_records(const Part& hook);

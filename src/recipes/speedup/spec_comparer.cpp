@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "recipes/speedup/structure.h"
+#include "recipes/speedup/untried_setup.h"
 
 namespace regreen::speedup {
 namespace {
@@ -41,18 +42,12 @@ Violations check_leftovers(const SpecRun& original, const SpecRun& changed) {
   return violations;
 }
 
-// Whether a changed spec, loaded but not run, moves the step `old` into shared set-up.
-bool would_share(const SpecRun& listing, const Example& example, const Step& old, const Part& part) {
-  if (old.is_let()) {
-    const auto declared = listing.declarations(old.name, example.id);
-    return !declared.empty() && declared.front()->shared;
-  }
-  std::vector<const Part*> groups;
-  for (const Place* place : listing.groups_around(example)) groups.push_back(listing.part_of(*place, Role::group));
-  return std::ranges::any_of(listing.spec_files->target().parts(), [&](const Part& other) {
-    return other.is_shared && std::ranges::count(groups, other.group) > 0 &&
-           std::ranges::find_first_of(other.work, part.work) != other.work.end();
-  });
+void check_fixtures(const Comparison& c) {
+  if (!c.changed.example().loses_fixtures || c.original.example().loses_fixtures) return;
+  c.report("leftovers",
+           "loads fixtures within before_all's transaction. They are rolled back, and Rails does not load them again "
+           "for later specs. Share nothing in a group that has fixtures.",
+           c.changed.steps().front(), Remedy::exclude_from_groups);
 }
 
 }  // namespace
@@ -87,13 +82,15 @@ SpecComparer::SpecComparer(WarmRspec& rspec, Project project, const SpecRun& ori
       project_(std::move(project)),
       original_(original),
       reversed_(std::move(reversed)),
-      stable_values_(original_, reversed_) {}
+      stable_values_(original_, reversed_),
+      setup_index_(original_),
+      parity_(rspec, original_) {}
 
 Result<const ComparisonResult*> SpecComparer::examine(const std::string& text, const Strings& only) {
   if (only.empty() && text == examined_in_full_) return &last_;
   examined_in_full_.reset();
   const auto spec_files = std::make_shared<const SpecFiles>(project_, path_of(original_), text);
-  last_ = {.violations = only.empty() ? TRY(check_stubs_before_running(spec_files)) : Violations()};
+  last_ = {.violations = TRY(check_listing(spec_files))};
   for (const Order& order : {Order{.only = only}, Order{"reverse"}}) {
     if (!last_.violations.empty() || (!only.empty() && order.only.empty())) break;
     last_.runs.push_back(std::make_unique<SpecRun>(TRY(rspec_.run(spec_files, order))));
@@ -105,28 +102,10 @@ Result<const ComparisonResult*> SpecComparer::examine(const std::string& text, c
   return &last_;
 }
 
-// Checked without running any example, because set-up that runs before its stub could call the real service.
-Result<Violations> SpecComparer::check_stubs_before_running(const std::shared_ptr<const SpecFiles>& spec_files) const {
-  const auto needs_stub = [](const Step& step) { return step.kind != "body" && !step.stubbed.empty(); };
-  const auto has_stubbed_step = [&](const Example& example) { return std::ranges::any_of(example.steps, needs_stub); };
-  Violations violations;
-  if (std::ranges::none_of(original_.trace.examples, has_stubbed_step)) return violations;
-
+Result<Violations> SpecComparer::check_listing(const std::shared_ptr<const SpecFiles>& spec_files) const {
   const SpecRun listing = TRY(rspec_.run(spec_files, {.watch = "nothing"}));
-  if (!listing.trace.error.empty()) return compare(listing, {});
-  const auto next = successors(original_, listing);
-  for (std::size_t i = 0; i < next.size(); ++i) {
-    const Example& example = original_.trace.examples[i];
-    for (const auto& step : example.steps) {
-      const Part* part = next[i] != nullptr && needs_stub(step) ? original_.part_of(step) : nullptr;
-      if (part == nullptr || !would_share(listing, *next[i], step, *part)) continue;
-      const std::string message = fmt::format(
-          "'{}' runs {} with `{}` stubbed, and shared set-up would call the real method. Keep it per example.",
-          example.title, part->label(), step.stubbed.front());
-      violations.push_back({{"trap", message, next[i]->file, next[i]->line}, &example});
-    }
-  }
-  return violations;
+  return listing.trace.error.empty() ? check_before_running(original_, setup_index_.state(), listing)
+                                     : compare(listing, {});
 }
 
 Violations SpecComparer::compare(const SpecRun& changed, const Order& order) const {
@@ -148,13 +127,13 @@ Violations SpecComparer::compare(const SpecRun& changed, const Order& order) con
       violations.push_back({{"ledger", fmt::format("'{}' is gone from its groups.", example.title), path}, &example});
       continue;
     }
-    const Comparison comparison{{original_, example},
-                                {reversed_, reversed_.trace.examples[i]},
-                                {changed, *next[i]},
-                                stable_values_,
-                                violations};
+    const Comparison comparison{{original_, example}, {reversed_, reversed_.trace.examples[i]},
+                                {changed, *next[i]},  stable_values_,
+                                setup_index_.state(), violations};
     check_outcome(comparison, order);
+    check_fixtures(comparison);
     compare_setup(comparison);
+    check_replaced_records(comparison);
     check_shared_objects(comparison);
     compare_observations(comparison);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "recipes/speedup/comparison.h"
-#include "recipes/speedup/warm_rspec.h"
+#include "recipes/speedup/setup_index.h"
+#include "recipes/speedup/spec_parity.h"
 
 namespace regreen::speedup {
 
@@ -17,19 +17,24 @@ class SpecComparer {
   static Result<SpecRun> observe_original(WarmRspec& rspec, const std::shared_ptr<const SpecFiles>& spec_files,
                                           const Order& order);
 
-  // Runs the original again in reverse order, to learn which values vary between runs.
+  // `original` is a run whose state was traced. Runs it again in reverse order, to learn which values vary between
+  // runs.
   static Result<std::unique_ptr<SpecComparer>> open(WarmRspec& rspec, const Project& project, const SpecRun& original);
 
   // Runs `text` in the defined order and then in reverse. If `only` is given, runs just those examples, once. The
   // result is valid until the next call.
   Result<const ComparisonResult*> examine(const std::string& text, const Strings& only = {});
 
+  // Runs both versions on mutants. Call after examine() has found nothing wrong with all examples.
+  Result<SpecParityResult> compare_on_mutants() { return parity_.compare(*last_.runs.front()); }
+
   const SpecRun& original() const { return original_; }
+  const SetupIndex& setup_index() const { return setup_index_; }
 
  private:
   SpecComparer(WarmRspec& rspec, Project project, const SpecRun& original, SpecRun reversed);
 
-  Result<Violations> check_stubs_before_running(const std::shared_ptr<const SpecFiles>& spec_files) const;
+  Result<Violations> check_listing(const std::shared_ptr<const SpecFiles>& spec_files) const;
   Violations compare(const SpecRun& changed, const Order& order) const;
 
   WarmRspec& rspec_;
@@ -37,6 +42,8 @@ class SpecComparer {
   const SpecRun& original_;
   SpecRun reversed_;
   StableValues stable_values_;
+  SetupIndex setup_index_;
+  SpecParity parity_;
   ComparisonResult last_;
   std::optional<std::string> examined_in_full_;
 };

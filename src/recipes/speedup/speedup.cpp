@@ -1,12 +1,14 @@
 #include "recipes/speedup/speedup.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/regex.h"
 #include "base/shell.h"
 #include "judge/changed_file.h"
 #include "propose/saved_text.h"
 #include "recipes/speedup/job.h"
+#include "recipes/speedup/settings/settings_job.h"
 #include "recipes/targets.h"
 
 namespace regreen::speedup {
@@ -75,11 +77,32 @@ std::string reason_to_serialize(const Project& project) {
              : "the specs would share one database, since its name does not have ENV[\"TEST_ENV_NUMBER\"] in it";
 }
 
-Result<Strings> most_to_gain_first(WarmRspec& rspec, const Project& project, const Strings& targets, const Emit& emit) {
-  Strings paths, ranked;
-  for (const auto& target : targets) paths.push_back(project.from_root(target));
-  for (const auto& profile : TRY(rank_with(rspec, project, paths, emit)).profiles)
+// The specs at the end of the ranking that hold a fiftieth of the gain between them, unless the user has named them.
+std::set<std::string> not_worth_trying(const std::vector<Profile>& ranked, const Strings& named) {
+  constexpr double kShareLeft = 0.02;
+  double all = 0, left = 0;
+  for (const auto& profile : ranked) all += profile.repeated.seconds;
+  std::set<std::string> paths;
+  for (const auto& profile : ranked | std::views::reverse) {
+    left += profile.repeated.seconds;
+    if (left >= kShareLeft * all) break;
+    if (profile.is_worth_a_change(profile.total) && !has(named, profile.path)) paths.insert(profile.path);
+  }
+  return paths;
+}
+
+Result<Strings> most_to_gain_first(RunState& state, Workspace& workspace, const Strings& targets, const Emit& emit) {
+  const Project& project = workspace.project();
+  Strings paths, named, ranked;
+  for (const auto& target : targets) (target == state.settings_target ? ranked : paths).push_back(target);
+  for (auto& path : paths) path = project.from_root(path);
+  for (const auto& given : state.options.files) named.push_back(project.from_root(given));
+  const Ranking ranking = TRY(rank_with(state.server_in(workspace), project, paths, emit));
+  state.passed_over = not_worth_trying(ranking.profiles, named);
+  for (const auto& profile : ranking.profiles) {
     ranked.push_back(project.shown(profile.path));
+    state.profiles[profile.path] = profile;
+  }
   return ranked;
 }
 
@@ -90,14 +113,36 @@ std::string without_test_prof(const Source& source) {
   return source.language() != nullptr ? rest : source.text();
 }
 
-Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions& options, const FileOverlay& base) {
+// Whoever names only files expects only those to change.
+Result<std::optional<Task>> settings_task(const Project& project, const RecipeOptions& options, const Strings& specs) {
+  const auto is_a_folder = [&](const std::string& given) { return is_folder(project.folder / given); };
+  const auto files =
+      std::ranges::any_of(options.files, is_a_folder) ? TRY(SettingsFiles::of(project, specs.front())) : std::nullopt;
+  if (!files) return std::nullopt;
+  Task task{.target = project.shown(files->helper), .files = {files->helper}, .bears_on_all_tests = true};
+  for (const auto& [path, text] : files->texts) task.scope.targets.push_back(path);
+  return task;
+}
+
+// `base` is set for `verify`, which judges only specs.
+Result<std::vector<Task>> tasks_for(const Project& project, RunState& state, const std::optional<FileOverlay>& base) {
   const auto only_requires_test_prof = [](const ChangedFile& file) {
     return without_test_prof(file.before) == without_test_prof(file.after);
   };
   std::vector<Task> tasks;
-  for (const auto& path : TRY(specs_in(project, options, base)))
+  state.specs = TRY(specs_in(project, state.options, base.value_or(FileOverlay())));
+  if (auto settings = base ? std::nullopt : TRY(settings_task(project, state.options, state.specs))) {
+    state.settings_target = settings->target;
+    tasks.push_back(std::move(*settings));
+  }
+  for (const auto& path : state.specs)
     tasks.push_back({project.shown(path), {path}, {.targets = {path}, .tolerates = only_requires_test_prof}});
   return tasks;
+}
+
+std::unique_ptr<Job> job_for(RunState& state, TaskContext& task) {
+  if (task.task().bears_on_all_tests) return std::make_unique<SettingsJob>(state.options, state.specs, task);
+  return std::make_unique<SpeedupJob>(state, task);
 }
 
 }  // namespace
@@ -110,24 +155,28 @@ Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
     for (const auto& path : paths) files.push_back(shell_path(project.shown(path)));
     return command_with(state->options.test, join(files, " "));
   };
-  return Recipe{
-      .name = std::string(kRecipeName),
-      .find_tasks = [=](const auto& base) { return tasks_for(project, options, base.value_or(FileOverlay())); },
-      .start = [=](TaskContext& task) { return std::make_unique<SpeedupJob>(*state, task); },
-      .criteria = criteria,
-      .with_work_left = Status::accepted,
-      .without_gain = Status::unchanged,
-      .given = Recipe::Given::diff_if_any,
-      .batch_size = kBatchSize,
-      .rank = [=](Workspace& workspace, const Strings& targets,
-                  const Emit& emit) { return most_to_gain_first(state->server_in(workspace), project, targets, emit); },
-      .reason_to_serialize = [=] { return reason_to_serialize(project); }};
+  return Recipe{.name = std::string(kRecipeName),
+                .find_tasks = [=](const auto& base) { return tasks_for(project, *state, base); },
+                .start = [=](TaskContext& task) { return job_for(*state, task); },
+                .criteria = criteria,
+                .with_work_left = Status::accepted,
+                .without_gain = Status::unchanged,
+                .given = Recipe::Given::diff_if_any,
+                .batch_size = kBatchSize,
+                .rank = [=](Workspace& workspace, const Strings& targets,
+                            const Emit& emit) { return most_to_gain_first(*state, workspace, targets, emit); },
+                .reason_to_serialize = [=] { return reason_to_serialize(project); }};
 }
 
 Result<Ranking> rank(Workspace& workspace, const RecipeOptions& options, const Emit& emit) {
   const Project& project = workspace.project();
-  WarmRspec rspec(workspace, with_command(project, options).test, options.timeout);
-  return rank_with(rspec, project, TRY(specs_in(project, options, {})), emit);
+  const std::string command = with_command(project, options).test;
+  const Strings specs = TRY(specs_in(project, options, {}));
+  WarmRspec rspec(workspace, command, options.timeout);
+  Ranking ranking = TRY(rank_with(rspec, project, specs, emit));
+  if (const auto files = ranking.profiles.empty() ? std::nullopt : TRY(SettingsFiles::of(project, specs.front())))
+    ranking.suite = TRY(profile_suite({workspace, command, options.timeout}, specs, *files, emit));
+  return ranking;
 }
 
 }  // namespace regreen::speedup

@@ -84,17 +84,15 @@ bool is_plain_group(const Part* part) {
   return arguments.empty() || (arguments.size() == 1 && arguments.front().kind() == "string");
 }
 
-bool is_one_factory_call(const Part& part) {
-  const auto statements = part.statements();
-  return statements.size() == 1 && is_factory_call(statements.front()) && !statements.front().field("block") &&
-         !arguments_of(statements.front()).empty();
-}
-
 std::string first_line_of(const Node& node) { return excerpt(node.text().substr(0, node.text().find('\n')), 100); }
 
-Findings check_no_new_work(const Spec& before, const Spec& after) {
+Findings check_no_new_work(const SpecRun& original, const Spec& after) {
   Strings known;
-  for (const auto& part : before.parts()) append(known, part.work);
+  for (const auto& part : original.spec_files->target().parts()) append(known, part.work);
+  // A shared context's let may be overridden by a copy.
+  for (const auto& place : original.trace.declarations) {
+    if (const Part* part = original.part_of(place, Role::let)) append(known, part->work);
+  }
   Findings findings;
   for (const auto& part : after.parts()) {
     const auto is_known = [&](const std::string& statement) { return has(known, statement); };
@@ -122,9 +120,9 @@ std::vector<CodeInGroups> examples_of(const SpecRun& run) {
 
 }  // namespace
 
-Findings check_only_setup_moved(const Spec& before, const Spec& after) {
+Findings check_only_setup_moved(const SpecRun& original, const Spec& after) {
   const std::string& path = after.source().path();
-  const std::vector<CodeInGroups> was = skeleton_of(before);
+  const std::vector<CodeInGroups> was = skeleton_of(original.spec_files->target());
   const std::vector<CodeInGroups> now = skeleton_of(after);
   const auto pairs = pair_up(was, now);
   Findings findings;
@@ -143,7 +141,7 @@ Findings check_only_setup_moved(const Spec& before, const Spec& after) {
          fmt::format("`{}` is new. Only lets, before hooks and plain groups may be added.", first_line_of(now[i].node)),
          path, now[i].node.line()});
   }
-  append(findings, check_no_new_work(before, after));
+  append(findings, check_no_new_work(original, after));
   return findings;
 }
 

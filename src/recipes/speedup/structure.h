@@ -6,7 +6,7 @@
 namespace regreen::speedup {
 
 // Checks on the syntax tree that the only changes are moved set-up and added groups.
-Findings check_only_setup_moved(const Spec& before, const Spec& after);
+Findings check_only_setup_moved(const SpecRun& original, const Spec& after);
 
 // For each example of `before`, the matching example of `after`, or null. Titles are not compared, since some contain
 // run-time values.

@@ -19,17 +19,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Step, id, ended, parent, kind, n
                                                 sql, creates, seconds, inserts, factory_inserts, read, written, writes,
                                                 writes_elsewhere, forced_at, acting, after_stub, after_expectation,
                                                 sets_mocks, stubbed, clock, records, summary, memory, unsaved, saves,
-                                                uses)
+                                                uses, is_plain, lines, variables, loaded)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Access, cell, at, step, reads, differs, changes, resets, overwrites,
+                                                empties, measures, opaque, leaves)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Check, id, file, line, matcher, seen, stored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SharedRowAccess, owner, during, table, sql)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Place, id, file, line, group, name, shared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Example, id, file, line, title, outcome, message, is_isolated, steps,
                                                 uses, checks, arounds, shared_row_accesses, rows, read, listed, written,
-                                                callers)
+                                                callers, loads_fixtures, loses_fixtures, default_refresh, associations,
+                                                accesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Factory, name, total, top_level, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, error, sql, creates, seconds, cpu_seconds, load_seconds,
                                                 factories, groups, declarations, shared, examples, leftovers,
-                                                has_let_it_be, has_test_prof, has_cleaner)
+                                                has_let_it_be, has_test_prof, has_cleaner, has_factory_default,
+                                                shares_fixtures, uncompilable)
+
+const Step* Example::step(int step_id) const {
+  const auto found = std::ranges::find(steps, step_id, &Step::id);
+  return found != steps.end() ? &*found : nullptr;
+}
 
 int Trace::count(Outcome outcome) const {
   return static_cast<int>(std::ranges::count(examples, outcome, &Example::outcome));

@@ -40,7 +40,8 @@ struct Use {
   bool mocked = false;
 };
 
-// One execution of a let, a hook or an example's body. Its costs exclude those of nested steps.
+// One execution of a let, a hook or an example's body, whose costs exclude those of nested steps. Or the making of an
+// associated record by a factory, which has the factory's name, and whose costs are part of its parent's.
 struct Step {
   int id = 0;
   int ended = 0;   // when the step ended, in the same sequence as the ids
@@ -51,6 +52,9 @@ struct Step {
   int line = 0;
   Strings needs;  // the names of the lets that the step read
   bool raised = false;
+  bool is_plain = false;  // an association is created, with no trait and no attribute given
+  LinesByFile lines;      // the project's lines that it ran, if state was traced
+  Strings variables;      // the instance variables that it added to the example
 
   int sql = 0;
   int creates = 0;
@@ -73,11 +77,34 @@ struct Step {
   std::string summary;  // describes a value that is not a record
   Strings memory;
   bool unsaved = false;
+  Strings loaded;         // the tables of the has_many and has_one associations that its records have loaded
   Strings saves;          // the lets, built unsaved, that a hook has saved
   std::vector<Use> uses;  // the shared values that this shared step used
 
   bool is_let() const { return kind == "let"; }
   bool is_hook() const { return kind == "hook"; }
+  bool is_association() const { return kind == "association"; }
+};
+
+// The cell that stands for files.
+constexpr std::string_view kFilesCell = "the files that the tests write";
+
+// What a stretch of an example does to a cell: a place outside the database that outlasts the example, such as a
+// module's variable, a queue or the files. Only cells that change during the run are reported.
+struct Access {
+  std::string cell;  // worded for a message
+  int at = 0;        // in the sequence of the ids
+  int step = 0;      // 0 in an around or after hook
+
+  bool reads = false;       // before it overwrites the cell, if it does
+  bool differs = false;     // the cell's value was not what it had been as the example began
+  bool changes = false;     // the cell has another value afterwards
+  bool resets = false;      // it sets the cell or removes from it without looking, even if that changes nothing
+  bool overwrites = false;  // that reset leaves nothing of the old value
+  bool empties = false;     // that reset leaves an empty collection, which is not a thread's own
+  bool measures = false;    // a matcher for blocks makes the access, outside its block
+  bool opaque = false;      // the cell is another process, so nothing is known of its content
+  bool leaves = false;      // no access: the example ended with the cell changed
 };
 
 // One expectation that an example ran.
@@ -111,7 +138,12 @@ struct Example : TestResult {
   int line = 0;
   std::string title;
   bool is_isolated = false;  // it ran in its own transaction
+  bool loads_fixtures = false;
+  bool loses_fixtures = false;              // it loaded them within a transaction that was already open
+  Refresh default_refresh = Refresh::none;  // the modifier that the project gives each let_it_be here
   std::vector<Step> steps;
+  std::vector<Step> associations;  // these two are set if state was traced
+  std::vector<Access> accesses;
   std::vector<Use> uses;
   std::vector<Check> checks;
   std::vector<Place> arounds;
@@ -125,6 +157,7 @@ struct Example : TestResult {
   Strings callers;  // FILE:LINE:METHOD for each call that led to a SQL statement
 
   bool passed() const { return outcome == Outcome::passed; }
+  const Step* step(int step_id) const;  // null unless it is one of `steps`
 };
 
 struct Factory {
@@ -144,13 +177,17 @@ struct Trace {
   std::vector<Factory> factories;
   std::vector<Place> groups, declarations;
   std::vector<Step> shared;
-  std::vector<Example> examples;  // in the defined order, whatever order they ran in
-  CountByTable leftovers;         // the rows that no rollback removed
-  bool has_let_it_be = false;     // let_it_be is loaded
-  bool has_test_prof = false;     // the test-prof gem is available
-  bool has_cleaner = false;       // DatabaseCleaner is loaded
+  std::vector<Example> examples;     // in the defined order, whatever order they ran in
+  CountByTable leftovers;            // the rows that no rollback removed
+  Strings uncompilable;              // those of Order::to_compile that Ruby refuses
+  bool has_let_it_be = false;        // let_it_be is loaded
+  bool has_test_prof = false;        // the test-prof gem is available
+  bool has_factory_default = false;  // TestProf's FactoryDefault is loaded
+  bool shares_fixtures = false;      // before_all loads fixtures ahead of its transaction
+  bool has_cleaner = false;          // DatabaseCleaner is loaded
 
   int count(Outcome outcome) const;
+  Tally tally() const { return {count(Outcome::passed), count(Outcome::failed), count(Outcome::skipped)}; }
   const Example* first_failure() const;
   bool green() const { return error.empty() && first_failure() == nullptr; }
 };

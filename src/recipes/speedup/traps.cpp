@@ -1,11 +1,10 @@
 #include "recipes/speedup/traps.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "base/printable.h"
 #include "base/regex.h"
-#include "judge/changed_file.h"
+#include "recipes/speedup/example_code.h"
 #include "recipes/speedup/stable_values.h"
 
 namespace regreen::speedup {
@@ -38,47 +37,42 @@ bool has_block_of_its_own(const Node& statement) {
          !is_factory_call(statement) && helper_of(statement) != "aggregate_failures";
 }
 
-bool is_request(const Node& statement) {
-  return Regex("get|post|put|patch|delete|head|visit|click_\\w+").matches(helper_of(statement));
+// A helper that makes a request, for one, keeps the response in the example.
+std::optional<std::string> check_variables(const Step& step, const Part& part) {
+  for (const auto& name : step.variables) {
+    if (!has_word(part.block().text(), name.substr(1)))
+      return fmt::format("has a helper set {}, which belongs to one example", name);
+  }
+  return std::nullopt;
 }
 
 int last_line_of(const Node& node) { return node.line() + static_cast<int>(std::ranges::count(node.text(), '\n')); }
 
 }  // namespace
 
-Traps::Traps(const Execution& execution) : execution_(execution), side_effects_(execution) {
-  for (const auto& check : execution.example().checks) {
-    if (const Node code = side_effects_.global_state_read_by(check)) global_assertions_[check.id] = code;
-  }
-  // Minitest's assertions bypass RSpec's matchers and are not recorded, so assume that they run last.
-  const Step* body = execution.body();
-  const Part* part = body != nullptr ? execution.part_of(*body) : nullptr;
-  for (const auto& statement : part != nullptr ? part->statements() : std::vector<Node>()) {
-    if (!Regex("^(assert|refute)").search(helper_of(statement)) || statement.field("block")) continue;
-    if (arguments_of(statement).empty() || side_effects_.uses_global_state(statement.field("arguments"), body->file))
-      global_assertions_[std::numeric_limits<int>::max()] = statement;
-  }
-}
-
-std::optional<std::string> Traps::why_not_shared(const Step& step, const Step* replacement, const Strings& kept) const {
-  const Part* part = execution_.part_of(step);
-  if (part == nullptr) return "is not written as a plain block";
-  if (is_pure(*part, step)) return std::nullopt;
+std::optional<std::string> Traps::why_not_shared(const Step& step, const Step* replacement, bool is_split) const {
+  const Part* part = step.is_association() ? nullptr : execution_.part_of(step);
+  if (part == nullptr && !step.is_association()) return "is not written as a plain block";
+  if (part != nullptr && is_pure(*part, step)) return std::nullopt;
+  if (auto why = why_not_tried(step)) return why;
   if (auto why = check_context(step, replacement != nullptr ? replacement->clock : "")) return why;
-  if (const auto later = global_assertions_.upper_bound(step.id); later != global_assertions_.end()) {
-    return fmt::format("runs before {}, which would no longer see what it does outside the database",
-                       quoted_code(later->second));
-  }
+  if (auto why = state_.why_its_effects_matter(execution_.example(), step)) return why;
   if (auto why = check_preceding_code(step)) return why;
   if (auto why = check_earlier_writes(step)) return why;
-  return check_own_statements(step, *part, kept);
+  if (step.sets_mocks && !is_split) return "sets mocks, which last for one example";
+  return part != nullptr && !is_split ? check_variables(step, *part) : std::nullopt;
+}
+
+std::optional<std::string> Traps::why_not_tried(const Step& step) const {
+  const Step* owner = step.is_association() ? execution_.step(step.parent) : &step;
+  if (owner != nullptr && !owner->stubbed.empty())
+    return fmt::format("runs with `{}` stubbed, and would call the real method", owner->stubbed.front());
+  return state_.why_it_needs_its_example(execution_.example(), step);
 }
 
 std::optional<std::string> Traps::check_context(const Step& step, const std::string& clock) const {
   const auto spies = [](const Check& check) { return check.matcher.ends_with("HaveReceived"); };
   if (step.acting) return "first runs inside `expect { }`, so it is part of the act under test";
-  if (!step.stubbed.empty())
-    return fmt::format("runs with `{}` stubbed, and would call the real method", step.stubbed.front());
   if (step.after_expectation || (step.after_stub && std::ranges::any_of(execution_.example().checks, spies)))
     return "runs while a mock watches for calls, so it is part of the act under test";
   if (!is_equivalent(step.clock, clock)) return "runs after time travel, which shared set-up would come before";
@@ -118,7 +112,7 @@ std::optional<std::string> Traps::check_preceding_code(const Step& step) const {
     const bool is_running = earlier.ended > step.id;
     for (const auto& statement : part != nullptr ? part->statements() : std::vector<Node>()) {
       const auto is_reached = [&](int line) { return line >= statement.line() && line <= last_line_of(part->call); };
-      if (is_running && std::ranges::none_of(step.forced_at, is_reached)) break;
+      if (is_running && !step.is_association() && std::ranges::none_of(step.forced_at, is_reached)) break;
       if (is_running && forces(statement, step)) {
         if (!has_block_of_its_own(statement)) break;
         return fmt::format("first runs inside {}, and shared set-up would not", quoted_code(statement));
@@ -126,7 +120,7 @@ std::optional<std::string> Traps::check_preceding_code(const Step& step) const {
       const Node root = root_of(statement);
       const bool modifies_dependency =
           root != statement && std::ranges::count(dependencies, root.text(), &Step::name) > 0;
-      if (modifies_dependency || configures_global_state(statement, earlier))
+      if (modifies_dependency || may_configure_a_library(statement, earlier))
         return fmt::format("runs after {}, which shared set-up would come before", quoted_code(statement));
     }
   }
@@ -146,37 +140,12 @@ std::optional<std::string> Traps::check_earlier_writes(const Step& step) const {
   return std::nullopt;
 }
 
-// Most helpers, such as sign_in, do not affect how records are created. RSpec's own mocks are detected at run time.
-bool Traps::configures_global_state(const Node& statement, const Step& owner) const {
-  static const Regex configuring_helper("stub|mock|fake|able|with_|without_|setting|config|^set_");
-  const Node root = root_of(statement);
-  // Emptying a mailbox matters only to an expectation on it.
+// The trace passes over a library's variable that is set only once in a run, and over subscribers to events.
+bool Traps::may_configure_a_library(const Node& statement, const Step& owner) const {
   const bool only_empties =
       Regex("clear(_all)?").matches(statement.field("method").text()) && arguments_of(statement).empty();
-  if (is_factory_call(statement) || only_empties) return false;
-  if (is_constant_or_global(root)) return !side_effects_.runs_sql(statement, owner.file);
-  return !owner.sets_mocks && configuring_helper.search(helper_of(statement)) && root == statement &&
-         side_effects_.uses_global_state(statement, owner.file);
-}
-
-std::optional<std::string> Traps::check_own_statements(const Step& step, const Part& part, const Strings& kept) const {
-  std::vector<Node> statements = part.statements();
-  // A let's last statement is its value, not a side effect.
-  if (step.is_let() && !statements.empty()) statements.pop_back();
-  Node kept_side_effect;
-  for (const auto& statement : statements) {
-    const bool stays = has(kept, canonical(statement));
-    if (!stays && kept_side_effect)
-      return fmt::format("starts with {}, which shared set-up would come before", quoted_code(kept_side_effect));
-    if (!side_effects_.uses_global_state(statement, step.file) &&
-        (!is_request(statement) || has(step.needs, helper_of(statement))))
-      continue;
-    if (!stays)
-      return fmt::format("does {}, whose effect may not last from one example to the next", quoted_code(statement));
-    kept_side_effect = statement;
-  }
-  if (step.sets_mocks && kept.empty()) return "sets mocks, which last for one example";
-  return std::nullopt;
+  return is_constant_or_global(root_of(statement)) && !is_factory_call(statement) && !only_empties &&
+         !runs_sql(execution_.example(), statement, owner.file);
 }
 
 }  // namespace regreen::speedup

@@ -9,6 +9,8 @@ module RegreenSpeedup
     IGNORED_NAMES = /\A(SCHEMA|CACHE|TRANSACTION|Fixtures? (Load|Insert|Delete))\z/.freeze
     WRITE = %r{\A(?:\s|/\*.*?\*/)*(?:(INSERT)(?:\s+\w+)*?\s+INTO|UPDATE|DELETE\s+FROM)\s+([\w"`.]+)}im.freeze
 
+    attr_reader :statements
+
     def initialize(run)
       @run = run
       @tables = {}
@@ -20,25 +22,21 @@ module RegreenSpeedup
     end
 
     def start(_event, _id, payload)
-      return unless counts?(payload)
-
-      @statements += 1
-      return if @run.counts_only?
-
-      @run.step&.count(:sql)
-      sql = Values.text(payload[:sql], 1 << 20)
-      table = will_write(sql, payload)
-      @run.example&.queries&.start(sql, payload, table) if @run.watches_all?
+      @run.tracer&.pause
+      @run.example&.note_fixtures if payload[:name]&.start_with?('Fixture')
+      count(payload) if counts?(payload)
     end
 
     def finish(_event, _id, _payload)
       @run.example&.queries&.finish unless Table.querying?
+      @run.tracer&.pause(-1)
     end
 
+    # Since Rails 7.2 a transaction can be open before there is a connection to the database.
     def open_transactions
-      return 0 unless defined?(ActiveRecord::Base) && ActiveRecord::Base.connected?
-
-      ActiveRecord::Base.connection_pool.connections.sum(&:open_transactions)
+      defined?(ActiveRecord::Base) ? ActiveRecord::Base.connection_pool.connections.sum(&:open_transactions) : 0
+    rescue ActiveRecord::ConnectionNotEstablished
+      0
     end
 
     # @return [Array<Hash>] the rows that an example and its shared set-up have made, as they are now
@@ -57,6 +55,17 @@ module RegreenSpeedup
     end
 
     private
+
+    def count(payload)
+      @statements += 1
+      return if @run.counts_only?
+
+      @run.tracer&.note_work
+      @run.step&.count(:sql)
+      sql = Values.text(payload[:sql], 1 << 20)
+      table = will_write(sql, payload)
+      @run.example&.queries&.start(sql, payload, table) if @run.watches_all?
+    end
 
     def counts?(payload)
       @statements && !payload[:cached] && !IGNORED_NAMES.match?(payload[:name])

@@ -5,6 +5,9 @@ module RegreenSpeedup
   module Declarations
     Declaration = Struct.new(:kind, :name, :group, :file, :line, :shared)
 
+    # Specs stub this method.
+    IS_FILE = File.method(:file?)
+
     @by_group = {}.compare_by_identity
 
     class << self
@@ -33,7 +36,7 @@ module RegreenSpeedup
       def project_path(path)
         (@paths ||= {}).fetch(path) do
           full = File.expand_path(path.to_s, RegreenProbe::START_FOLDER)
-          inside = full.start_with?(root) && File.file?(full) && !full[root.size..].match?(%r{(\A|/)gems/[^/]+-\d})
+          inside = full.start_with?(root) && IS_FILE.call(full) && !full[root.size..].match?(%r{(\A|/)gems/[^/]+-\d})
           @paths[path] = inside ? full[root.size..] : nil
         end
       end

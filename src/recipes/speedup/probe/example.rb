@@ -17,7 +17,7 @@ module RegreenSpeedup
       @run = run
       @example = example
       @instance = instance
-      @steps, @checks, @arounds = Array.new(3) { [] }
+      @steps, @checks, @arounds, @associations = Array.new(4) { [] }
       @mocks, @uses = Array.new(2) { {} }
       @asked = Set.new
       @queries = Queries.new(run, self)
@@ -64,7 +64,33 @@ module RegreenSpeedup
       fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno,
                  matcher: Values.class_of(matcher).to_s, seen: Values.summary(actual), stored: Values.stored?(actual) }
       @checks << fields.compact
-      @queries.checking(@checks.last, actual) { yield(action?(actual, matcher) ? track_action(actual) : actual) }
+      return @queries.checking(@checks.last, actual) { yield(actual) } unless action?(actual, matcher)
+
+      measuring(matcher) { @queries.checking(@checks.last, actual) { yield(track_action(actual)) } }
+    end
+
+    # Whether a library's matcher, such as have_enqueued_job, is looking at what its block has added.
+    def measuring?
+      @measuring && !@acting
+    end
+
+    # Records that a factory makes an associated record.
+    # @param is_plain [Boolean] whether any record from the factory would do
+    def associate(factory, is_plain)
+      fields = { kind: 'association', name: factory.to_s, id: @run.tick, parent: @run.step&.id, is_plain: is_plain,
+                 clock: Clock.fake_time, **circumstances }
+      before = [@run.factories.creates, @run.database.statements]
+      @run.tracer&.begin_segment
+      yield
+    ensure
+      creates, sql = [@run.factories.creates, @run.database.statements].zip(before).map { |now, was| now - was }
+      @associations << fields.merge(ended: @run.tick, creates: creates, sql: sql).compact
+      @run.tracer&.begin_segment
+    end
+
+    # Rails takes fixtures as loaded even after the transaction that they were loaded in is rolled back.
+    def note_fixtures
+      @loses_fixtures = @transactions.positive?
     end
 
     def acting?
@@ -77,13 +103,27 @@ module RegreenSpeedup
 
     def finish
       { steps: @steps.map(&:fields), uses: @uses.values.map(&:finish), checks: @checks, arounds: @arounds,
-        is_isolated: @is_isolated, rows: @rows, **@queries.fields }.compact
+        associations: @associations, is_isolated: @is_isolated, loses_fixtures: @loses_fixtures, rows: @rows,
+        **@queries.fields }.compact
     end
 
     private
 
+    def circumstances
+      { acting: @acting, after_stub: @mocks.key?(:stub), after_expectation: @mocks.key?(:expectation) }
+    end
+
+    # RSpec's own `change` may compare more than what was added.
+    def measuring(matcher)
+      @measuring = !Values.class_of(matcher).to_s.start_with?('RSpec::Matchers::')
+      @run.tracer&.begin_segment
+      yield
+    ensure
+      @measuring = false
+      @run.tracer&.begin_segment
+    end
+
     def new_step(declaration)
-      circumstances = { acting: @acting, after_stub: @mocks.key?(:stub), after_expectation: @mocks.key?(:expectation) }
       step = Step.new(@run, declaration, **circumstances, forced_at: lines_in_outermost_step)
       step.called_stub(@mocks[:constant]) if @mocks.key?(:constant)
       @steps << step
@@ -128,9 +168,11 @@ module RegreenSpeedup
       proc do
         was_acting = @acting
         @acting = true
+        @run.tracer&.begin_segment
         block.call
       ensure
         @acting = was_acting
+        @run.tracer&.begin_segment
       end
     end
   end

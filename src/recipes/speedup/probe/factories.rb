@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module RegreenSpeedup
-  # Counts FactoryBot's creates as TestProf's FactoryProf does, which the project need not have.
+  # Counts the creates of FactoryBot and Fabrication as TestProf's FactoryProf does, which the project need not have.
   class Factories
     def initialize(run)
       @run = run
@@ -15,6 +15,7 @@ module RegreenSpeedup
 
     def run(name, strategy)
       counts = count(name.to_s) if strategy.to_s == 'create'
+      @run.tracer&.note_work
       started = Clock.now
       @running << counts
       yield
@@ -23,8 +24,12 @@ module RegreenSpeedup
       counts[:seconds] += Clock.now - started if counts
     end
 
+    def creates
+      @counts.values.sum { |counts| counts[:total] }
+    end
+
     def fields
-      { factories: @counts.values, creates: @counts.values.sum { |counts| counts[:total] } }
+      { factories: @counts.values, creates: creates }
     end
 
     private

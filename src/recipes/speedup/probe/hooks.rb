@@ -1,9 +1,10 @@
 # frozen_string_literal: true
 
+require_relative 'factory_hooks'
 require_relative 'run'
 
 module RegreenSpeedup
-  # The patches that observe RSpec, its mocks, FactoryBot and ActiveRecord.
+  # The patches that observe RSpec, its mocks and ActiveRecord.
   module Hooks
     def self.watch_declarations
       RSpec::Core::ExampleGroup.singleton_class.prepend(Declaring)
@@ -14,7 +15,7 @@ module RegreenSpeedup
     # By now the spec has loaded whatever libraries it uses.
     def self.watch_examples
       RSpec::Core::Example.prepend(Running)
-      FactoryBot::FactoryRunner.prepend(FactoryCalls) if defined?(FactoryBot::FactoryRunner)
+      FactoryHooks.install
       ActiveSupport::Notifications.subscribe('sql.active_record', Run.current.database) if defined?(ActiveRecord::Base)
       return if Run.current.counts_only?
 
@@ -181,13 +182,6 @@ module RegreenSpeedup
       ruby2_keywords def message_received(message, *, &block)
         Run.current.steps.each { |step| step.called_stub(message) }
         super
-      end
-    end
-
-    # Prepended to FactoryBot::FactoryRunner.
-    module FactoryCalls
-      def run(strategy = @strategy, &block)
-        Run.current.factories.run(@name, strategy) { super(strategy, &block) }
       end
     end
   end

@@ -4,7 +4,9 @@ require_relative 'database'
 require_relative 'declarations'
 require_relative 'example'
 require_relative 'factories'
+require_relative 'fixtures'
 require_relative 'listing'
+require_relative 'state/tracer'
 require_relative 'step'
 
 module RegreenSpeedup
@@ -25,7 +27,8 @@ module RegreenSpeedup
     # @return [Array<Step>] the shared set-up whose rows are in the database now
     attr_reader :shared
 
-    attr_reader :example, :database, :factories
+    attr_reader :example, :database, :factories, :tracer
+    attr_writer :uncompilable
 
     def initialize(request)
       @watch = request['watch']
@@ -43,11 +46,15 @@ module RegreenSpeedup
     end
 
     def watches_all?
-      @watch == 'all'
+      %w[all state].include?(@watch)
+    end
+
+    def start_tracing
+      @tracer = Tracer.new(self)
     end
 
     def wants?(example)
-      @only.empty? || @only.include?(example.metadata[:scoped_id])
+      @only.empty? || @only.any? { |id| "#{example.metadata[:scoped_id]}:".start_with?("#{id}:") }
     end
 
     def step
@@ -72,10 +79,12 @@ module RegreenSpeedup
 
     def begin_example(example, instance)
       @example = Example.new(self, example, instance) unless counts_only?
+      @tracer&.begin_example
     end
 
     def finish_example(example)
-      @examples[example]&.merge!(Listing.outcome(example), @example&.finish || {})
+      accesses = { accesses: @tracer&.end_example }.compact
+      (@examples[example] ||= Listing.of(example)).merge!(Listing.outcome(example), accesses, @example&.finish || {})
       @example = nil
     end
 
@@ -118,9 +127,10 @@ module RegreenSpeedup
     # @return [String]
     def report
       require 'json'
+      @tracer&.finish
       JSON.generate({ error: @errors.join("\n"), seconds: @elapsed&.first, cpu_seconds: @elapsed&.last,
-                      load_seconds: @load_seconds, **@database.fields, **@factories.fields, **structure,
-                      **libraries }.compact)
+                      load_seconds: @load_seconds, uncompilable: @uncompilable, **@database.fields, **@factories.fields, **structure,
+                      **Listing.libraries }.compact)
     end
 
     private
@@ -129,12 +139,6 @@ module RegreenSpeedup
       groups = (@groups || []).map { |group| Listing.place_of(group.metadata) }
       { groups: groups, declarations: Declarations.all.map { |declaration| declaration.to_h.compact },
         shared: @all_shared.map(&:fields), examples: @examples.values }
-    end
-
-    def libraries
-      recipe = 'test_prof/recipes/rspec/let_it_be'
-      { has_let_it_be: defined?(TestProf::LetItBe) ? true : false, has_test_prof: Gem.find_files(recipe).any?,
-        has_cleaner: defined?(DatabaseCleaner) ? true : false }
     end
   end
 end

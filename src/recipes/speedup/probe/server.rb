@@ -4,6 +4,9 @@
 # once, or in a fork for each line on stdin.
 
 require_relative 'hooks'
+require_relative 'mutants'
+require_relative 'orders'
+require_relative 'warm_up'
 
 ENV.delete('REGREEN_REPORTS')
 RegreenProbe::WATCHER.disable
@@ -15,29 +18,36 @@ module RegreenSpeedup
     READY = 'regreen: the reply is ready'
     FORKS = ENV.delete('REGREEN_FORKS')
 
-    # Reverse order, which RSpec lacks. Together with the defined order, it runs each example both before and after each
-    # sibling.
-    module Reverse
-      def self.order(items)
-        items.reverse
-      end
-    end
-
     def load_spec_files
       request = FORKS ? await_request : read_request
       run = Run.start(request)
-      at_exit do
-        File.binwrite("#{__dir__}/reply.json", run.report)
-        exit!(0) if FORKS
-      end
+      report_at_exit(run)
       configure_for(request)
       load_requested_spec(request['path'], run)
       run.list_examples
+      run.uncompilable = Mutants.uncompilable(request['to_compile'].split)
       exit if request['watch'] == 'nothing'
-      Hooks.watch_examples
+      prepare_examples(request, run)
     end
 
     private
+
+    def report_at_exit(run)
+      save_loaded_classes = WarmUp.record if FORKS
+      at_exit do
+        File.binwrite("#{__dir__}/reply.json", run.report)
+        save_loaded_classes&.call if run.watches_all?
+        exit!(0) if FORKS
+      end
+    end
+
+    def prepare_examples(request, run)
+      request['followed_by'].each_line(chomp: true) { |path| Kernel.load(path) }
+      Fixtures.remove_rows_of(RSpec.world.example_groups.flat_map(&:descendants)) if request['database'] == 'fresh'
+      Mutants.switch_on(Integer(request['mutant']), request['refused'].split) unless request['mutant'].empty?
+      run.start_tracing if request['watch'] == 'state'
+      Hooks.watch_examples
+    end
 
     # No JSON here: Bundler may have yet to choose its version.
     def read_request
@@ -47,21 +57,27 @@ module RegreenSpeedup
     # Returns only in a fork.
     def await_request
       read_request['preload'].each_line(chomp: true) { |feature| require feature }
+      WarmUp.load_translations
       while announce_readiness
+        WarmUp.perform
         child = fork
         break unless child
 
-        Process.wait(child)
+        await(child, Float(read_request['seconds']))
       end
       detach
       read_request
     end
 
+    def await(child, seconds)
+      waiter = Process.detach(child)
+      Process.kill(:KILL, child) unless waiter.join(seconds)
+      waiter.join
+    end
+
     def announce_readiness
       IO.for_fd(1, autoclose: false).syswrite("\n#{READY}\n")
-      IO.for_fd(0, autoclose: false).sysread(1)
-    rescue EOFError
-      exit!(0)
+      IO.for_fd(0, autoclose: false).read(1) || exit!(0)
     end
 
     def detach
@@ -74,19 +90,14 @@ module RegreenSpeedup
     def configure_for(request)
       self.files_or_directories_to_run = [request['path']]
       self.example_status_persistence_file_path = nil
-      ordering_registry.register(:global, ordering(request['order']))
-    end
-
-    def ordering(name)
-      return Reverse if name == 'reverse'
-      return RSpec::Core::Ordering::Identity.new if name == 'defined'
-
-      RSpec::Core::Ordering::Random.new(Struct.new(:seed).new(Integer(name.delete_prefix('rand:'))))
+      ordering_registry.register(:global, Orders.named(request['order']))
     end
 
     def load_requested_spec(path, run)
       loaded_spec_files << path
-      RubyVM::InstructionSequence.compile(File.read("#{__dir__}/spec", encoding: 'UTF-8'), path, path).eval
+      code = RubyVM::InstructionSequence.compile(File.read("#{__dir__}/spec", encoding: 'UTF-8'), path, path)
+      Tracer.add(code)
+      code.eval
     rescue ScriptError, StandardError => e
       run.note_error(e)
       exit
@@ -96,3 +107,4 @@ end
 
 RSpec::Core::Configuration.prepend(RegreenSpeedup::Server)
 RegreenSpeedup::Hooks.watch_declarations
+RegreenSpeedup::Tracer.collect_project_code

@@ -24,7 +24,7 @@ module RegreenSpeedup
       @variables, @rows, @keys_before, @shared_uses = Array.new(4) { {} }
       @fields = { id: run.tick, parent: run.step&.id, **declaration.to_h, **fields, sql: 0, creates: 0, seconds: 0.0,
                   needs: [], stubbed: [], read: [], written: [],
-                  inserts: Hash.new(0), factory_inserts: Hash.new(0) }.compact
+                  inserts: Hash.new(0), factory_inserts: Hash.new(0), lines: {} }.compact
     end
 
     def id
@@ -47,6 +47,7 @@ module RegreenSpeedup
       @fields[:clock] = Clock.fake_time if @declaration.file
       @fields.compact!
       @run.steps << self
+      @run.tracer&.begin_segment
       @started = Clock.now
     end
 
@@ -56,10 +57,16 @@ module RegreenSpeedup
       @fields[:seconds] += elapsed
       @fields[:ended] = @run.tick
       @run.step&.count(:seconds, -elapsed)
+      @run.tracer&.begin_segment
     end
 
     def count(what, amount = 1)
       @fields[what] += amount
+    end
+
+    def ran(path, line)
+      lines = @fields[:lines][path] ||= []
+      lines << line unless lines.include?(line)
     end
 
     def need(name)
@@ -97,9 +104,11 @@ module RegreenSpeedup
       @keys_before.each { |table, keys| @rows[table] = table.keys - keys }
       @fields[:uses] = @shared_uses.values.map(&:finish)
       return unless @run.watches_all? && @declaration.file
-      return @fields.merge!(Values.describe(@value)) if @declaration.name
 
       added = (instance.instance_variables - known).grep_v(/\A@__/)
+      @fields[:variables] = added.map(&:to_s)
+      return @fields.merge!(Values.describe(@value)) if @declaration.name
+
       @variables = added.to_h { |name| [name.to_s, instance.instance_variable_get(name)] }
     end
   end

@@ -51,7 +51,7 @@ module RegreenSpeedup
     def delete(keys)
       return unless keys.any?
 
-      unobserved { @connection.exec_delete("DELETE FROM #{@quoted} WHERE #{key_condition(keys)}", 'SCHEMA', []) }
+      unobserved { @connection.execute("DELETE FROM #{@quoted} WHERE #{key_condition(keys)}", 'SCHEMA') }
     end
 
     # Whether the rows with these keys affect a query's result. The query also runs on those rows alone, since an EXISTS
@@ -88,9 +88,10 @@ module RegreenSpeedup
       @connection.adapter_name.match?(/sqlite/i)
     end
 
-    # Query counters ignore statements named SCHEMA.
+    # Query counters ignore statements named SCHEMA. Since Rails 7.1, exec_query also clears the query cache.
     def query(sql, binds = [])
-      unobserved { @connection.exec_query(sql, 'SCHEMA', binds) }
+      method = @connection.respond_to?(:internal_exec_query, true) ? :internal_exec_query : :exec_query
+      unobserved { @connection.send(method, sql, 'SCHEMA', binds) }
     end
 
     # On PostgreSQL a failed statement aborts the spec's transaction, so use a savepoint.

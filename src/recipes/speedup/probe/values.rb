@@ -4,6 +4,7 @@ module RegreenSpeedup
   # Inspects values without calling their own methods, which may be mocked, and without running a query.
   module Values
     CLASS_OF = Kernel.instance_method(:class)
+    NAME_OF = Module.instance_method(:name)
     MAX_TEXT_LENGTH = 200
     MAX_ELEMENTS = 20
     TIME = /\A(\d{4})-(\d\d)-(\d\d)[ T](\d\d):(\d\d):(\d\d)/.freeze
@@ -21,6 +22,10 @@ module RegreenSpeedup
     class << self
       def class_of(value)
         CLASS_OF.bind_call(value)
+      end
+
+      def name_of(holder)
+        NAME_OF.bind_call(holder)
       end
 
       def kind?(value, *kinds)
@@ -49,11 +54,11 @@ module RegreenSpeedup
         record.instance_variables.grep_v(INTERNALS).to_h { |name| [name.to_s, record.instance_variable_get(name)] }
       end
 
-      # @return [Array<String>] in-memory state: unsaved attributes, and those with no column
+      # @return [Array<String>] in-memory state: unsaved attributes, and those with no column, even if set to nil
       def memory_of(value)
         records_in(value).flat_map do |record|
           model = class_of(record)
-          given = variables_of(record).select { |name, held| held && model.method_defined?("#{name[1..]}=") }
+          given = variables_of(record).select { |name, _| model.method_defined?("#{name[1..]}=") }
           unstored(record, model).map(&:name) + given.keys
         end.uniq
       end
@@ -66,7 +71,8 @@ module RegreenSpeedup
         rows = records.map do |record|
           { table: class_of(record).table_name, cells: cells(attributes_of(record).to_h { |a| [a.name, a.value] }) }
         end
-        { records: rows, memory: memory_of(value), unsaved: records.any? { |r| r.instance_variable_get(:@new_record) } }
+        { records: rows, memory: memory_of(value), unsaved: records.any? { |r| r.instance_variable_get(:@new_record) },
+          loaded: records.flat_map { |record| loaded_tables_of(record) }.uniq }
       end
 
       def cells(columns)
@@ -99,6 +105,12 @@ module RegreenSpeedup
       end
 
       private
+
+      # The tables of the associations that hold other records' keys, and that would not notice a new row.
+      def loaded_tables_of(record)
+        loaded = record.instance_variable_get(:@association_cache).values.select(&:loaded?).map(&:reflection)
+        loaded.reject(&:belongs_to?).map(&:table_name)
+      end
 
       def zoned_time
         defined?(ActiveSupport::TimeWithZone) ? [ActiveSupport::TimeWithZone] : []

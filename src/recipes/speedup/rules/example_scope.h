@@ -21,7 +21,11 @@ class ExampleScope {
   const Occurrence* occurrence(int setup) const;
   const Occurrence* occurrence(const std::string& name) const;
 
-  // The enclosing groups, outermost first. A group that the rules may not edit is null.
+  // Whether a group around the example may use before_all.
+  bool allows_shared_rows() const;
+
+  // The enclosing groups, outermost first. A group that the rules may not edit is null. The example itself comes last
+  // if it could be put in a group of its own.
   const std::vector<const Part*>& groups() const { return groups_; }
   int depth_of(const Part* group) const;
   std::string_view group_id(int depth) const { return places_[depth]->id; }
@@ -30,6 +34,9 @@ class ExampleScope {
   const std::vector<std::pair<int, const Part*>>& declarations(const std::string& name) const;
 
   Provider provider(const Plan& plan, const std::string& name) const;
+
+  // Whether `plan` shares one of the example's own steps.
+  bool shares(const Plan& plan, const Step& step) const;
 
   // The shared entry that replaces an occurrence in `plan`, or null.
   const Entry* shared_entry(const Plan& plan, const Occurrence& occurrence) const;
@@ -43,5 +50,8 @@ class ExampleScope {
 
 // Whether a let or a hook is written such that it can be shared, copied or moved as it stands.
 bool is_movable(const Part* part, const Spec& spec);
+
+// Whether a let belongs to a shared context, and a copy of it in the spec would override it.
+bool can_be_overridden(const Part* part);
 
 }  // namespace regreen::speedup

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "recipes/speedup/rules/fewer_creates.h"
+
 namespace regreen::speedup {
 namespace {
 
@@ -9,9 +11,13 @@ namespace {
 constexpr double kCostOfEditInPlace = 0.0005;
 constexpr double kCostOfMerging = 0.001;
 constexpr double kCostOfNewLet = 0.002;
+constexpr double kCostOfNewGroup = 0.01;
+constexpr double kCostOfFreeLet = 0.02;  // a let that costs nothing, and is shared only since another is built from it
 
 // The estimated SQL statements for a reload or refind, including associations that load again.
 constexpr double kStatementsPerRefresh = 1.5;
+
+constexpr int kMostToLoseSharing = 2;
 
 using ExampleScopes = std::vector<const ExampleScope*>;
 
@@ -29,18 +35,27 @@ class Planner::PlanBuilder {
     for (const auto& part : spec_.parts()) {
       if (part.role != Role::group && is_movable(&part, spec_)) movable_.insert(&part);
     }
+    usable_ = movable_;
+    for (const auto& scope : constraints.adds_no_lines ? std::vector<ExampleScope>() : planner.scopes_) {
+      for (const auto& [setup, occurrence] : scope.occurrences()) {
+        if (can_be_overridden(occurrence.part)) usable_.insert(occurrence.part);
+      }
+    }
   }
 
   Plan build() const {
     Plan plan;
     for (const auto& group : spec_.parts()) {
-      const ExampleScopes scopes = scopes_in(&group);
+      const ExampleScopes scopes = group.role == Role::group ? scopes_in(&group) : ExampleScopes();
       while (auto better = best_edit(plan, &group, scopes)) plan = std::move(*better);
     }
     for (const auto& scope : planner_.scopes_) {
       choose_modifiers(plan, scope);
       keep_eagerness(plan, scope);
     }
+    if (!constraints_.adds_no_lines)
+      add_factory_defaults(plan, planner_.scopes_, planner_.setup_index_.state(), constraints_);
+    add_stubbed_records(plan, planner_.scopes_, constraints_);
     return plan;
   }
 
@@ -75,12 +90,12 @@ class Planner::PlanBuilder {
       const auto below = static_cast<std::size_t>(scope->depth_of(group)) + 1;
       const Part* branch = below < scope->groups().size() ? scope->groups()[below] : nullptr;
       for (const auto& [setup, occurrence] : scope->occurrences()) {
-        if (occurrence.is_unsafe_to_share || !movable_.contains(occurrence.part) ||
-            scope->shared_entry(plan, occurrence) != nullptr)
-          continue;
+        if (!may_be_shared(occurrence) || scope->shared_entry(plan, occurrence) != nullptr) continue;
         ++runs[setup];
         branches[setup].insert(branch != nullptr ? static_cast<const void*>(branch) : scope);
-        if (occurrence.part->group == group) written_here.insert(setup);
+        const auto& declared = scope->declarations(occurrence.step->name);
+        if (occurrence.part->group == group || (!declared.empty() && declared.front().first == scope->depth_of(group)))
+          written_here.insert(setup);
       }
     }
     std::vector<int> found;
@@ -91,15 +106,23 @@ class Planner::PlanBuilder {
     return found;
   }
 
+  // A subject that is no record is the act under test.
+  bool may_be_shared(const Occurrence& occurrence) const {
+    return occurrence.trap.empty() && usable_.contains(occurrence.part) &&
+           (!occurrence.part->is_subject() || (!occurrence.step->records.empty() && !constraints_.adds_no_lines));
+  }
+
   // Adds the entries that make `group` share a set-up. cost_of() checks whether they suit every example.
   bool share(Plan& plan, int id, const Part* group, const ExampleScopes& scopes) const {
     const Setup& setup = setups_[id];
     const auto is_user = [&](const ExampleScope* scope) { return scope->occurrence(id) != nullptr; };
     const auto forbids_sharing = [&](const ExampleScope* scope) {
-      return constraints_.excluded_from_groups.contains({scope->id(), id}) || !scope->execution().example().is_isolated;
+      return constraints_.excluded_from_groups.contains({scope->id(), id}) || !scope->allows_shared_rows();
     };
     const Part* part = (*std::ranges::find_if(scopes, is_user))->occurrence(id)->part;
-    if (!movable_.contains(part) || std::ranges::any_of(scopes, forbids_sharing)) return false;
+    if (!usable_.contains(part) || (constraints_.adds_no_lines && part->group != group) ||
+        std::ranges::any_of(scopes, forbids_sharing))
+      return false;
     if (const Entries& own = plan.groups[group]; own.contains(key_of(*part)) && own.at(key_of(*part)).is_shared)
       return false;
 
@@ -144,7 +167,8 @@ class Planner::PlanBuilder {
       if (declared.empty() || declared.front().first <= depth) continue;
       const bool is_alone = declared.size() == 1 || declared[1].first <= depth;
       is_mergeable_by_part.try_emplace(declared.front().second, true).first->second &=
-          is_alone && std::ranges::count(suited, scope) > 0;
+          is_alone && movable_.contains(declared.front().second) && !declared.front().second->is_subject() &&
+          std::ranges::count(suited, scope) > 0;
     }
     for (const auto& [part, is_mergeable] : is_mergeable_by_part) {
       if (is_mergeable) plan.merged.insert(part);
@@ -152,7 +176,7 @@ class Planner::PlanBuilder {
   }
 
   // Restores the per-example let for an example that cannot share it. The let goes in the outermost group without a
-  // sharing example, or else in the example's own group.
+  // sharing example. Failing that, it goes in the example's own group if few examples lose by that, or in a new group.
   bool restore_if_unsuited(Plan& plan, const std::string& name, const Part* group, const ExampleScope& scope,
                            const ExampleScopes& suited) const {
     const Occurrence* occurrence = scope.occurrence(name);
@@ -162,11 +186,14 @@ class Planner::PlanBuilder {
     const Part* target_group = nullptr;
     for (auto inner = scope.groups().begin() + depth + 1; inner != scope.groups().end(); ++inner) {
       if (*inner == nullptr) continue;
+      const auto sharing =
+          std::ranges::count_if(suited, [&](const ExampleScope* other) { return other->depth_of(*inner) >= 0; });
       target_group = *inner;
-      if (std::ranges::none_of(suited, [&](const ExampleScope* other) { return other->depth_of(target_group) >= 0; }))
-        break;
+      const bool is_own_group =
+          inner + 1 == scope.groups().end() || (inner[1] != nullptr && inner[1]->role == Role::example);
+      if (sharing == 0 || (is_own_group && sharing <= kMostToLoseSharing)) break;
     }
-    if (target_group == nullptr || !movable_.contains(occurrence->part)) return false;
+    if (target_group == nullptr || constraints_.adds_no_lines || !usable_.contains(occurrence->part)) return false;
     plan.groups[target_group][name] = {occurrence->setup, occurrence->part, false};
     return true;
   }
@@ -181,8 +208,7 @@ class Planner::PlanBuilder {
 
   bool suits(const Plan& plan, const ExampleScope& scope, int id, int depth) const {
     const Occurrence* occurrence = scope.occurrence(id);
-    if (occurrence == nullptr || occurrence->is_unsafe_to_share || !movable_.contains(occurrence->part) ||
-        constraints_.unshared.contains({scope.id(), id}))
+    if (occurrence == nullptr || !may_be_shared(*occurrence) || constraints_.unshared.contains({scope.id(), id}))
       return false;
     const auto is_ready = [&](int need) { return is_available(plan, scope, need, depth); };
     return refresh_needed_by(scope, *occurrence) <= strongest_modifier(plan, scope, *occurrence) &&
@@ -220,15 +246,14 @@ class Planner::PlanBuilder {
     if (step.records.empty() || (step.unsaved ? std::ranges::none_of(scope.occurrences(), saves_record)
                                               : !std::ranges::all_of(step.memory, is_variable)))
       return Refresh::none;
+    if (!scope.execution().table_behind_loaded_association(step).empty()) return Refresh::none;
     const auto constraint = constraints_.strongest_modifier.find(occurrence.setup);
     if (constraint != constraints_.strongest_modifier.end()) return constraint->second;
     return std::ranges::any_of(step.memory, is_variable) ? Refresh::reload : Refresh::refind;
   }
 
-  double cost_fraction(double creates, double statements) const {
-    const Trace& trace = planner_.original_.trace;
-    return trace.creates > 0 ? (creates / trace.creates + statements / std::max(trace.sql, 1)) / 2
-                             : statements / std::max(trace.sql, 1);
+  double fraction_of(double creates, double statements) const {
+    return cost_fraction(planner_.original_.trace, creates, statements);
   }
 
   // The cost of these examples' set-up plus the cost of the edits. Returns nothing if the plan does not suit every
@@ -241,17 +266,21 @@ class Planner::PlanBuilder {
         const Step& step = *occurrence.step;
         const Entry* shared_entry = scope->shared_entry(plan, occurrence);
         if (shared_entry == nullptr) {
-          cost += setups_[id].is_shared ? 0 : cost_fraction(step.creates, step.sql);
+          cost += setups_[id].is_shared ? 0 : fraction_of(step.creates, step.sql);
           continue;
         }
         const int depth = scope->provider(plan, key_of(*occurrence.part)).depth;
         if (shared_entry->setup != id || !suits(plan, *scope, id, depth)) return std::nullopt;
         // A group declared in a loop runs its shared set-up once per iteration.
-        if (made.emplace(shared_entry, scope->group_id(depth)).second) cost += cost_fraction(step.creates, step.sql);
-        if (refresh_needed_by(*scope, occurrence) != Refresh::none) cost += cost_fraction(0, kStatementsPerRefresh);
+        if (made.emplace(shared_entry, scope->group_id(depth)).second)
+          cost += step.sql + step.creates > 0 ? fraction_of(step.creates, step.sql) : kCostOfFreeLet;
+        const Refresh by_default = step.records.empty() ? Refresh::none : scope->execution().example().default_refresh;
+        if (std::max(by_default, refresh_needed_by(*scope, occurrence)) != Refresh::none)
+          cost += fraction_of(0, kStatementsPerRefresh);
       }
     }
     for (const auto& [group, entries] : plan.groups) {
+      if (group->role == Role::example) cost += kCostOfNewGroup;
       for (const auto& [key, entry] : entries) cost += entry.part->group == group ? kCostOfEditInPlace : kCostOfNewLet;
     }
     return cost;
@@ -268,10 +297,12 @@ class Planner::PlanBuilder {
         return !step.file.empty() && has(step.needs, name) &&
                (own == scope.occurrences().end() || scope.shared_entry(plan, own->second) == nullptr);
       };
+      Entry& entry = plan.groups.at(scope.groups()[scope.provider(plan, name).depth]).at(name);
+      if (!occurrence.step->records.empty()) entry.by_default = scope.execution().example().default_refresh;
+      entry.strongest = std::min(entry.strongest, strongest_modifier(plan, scope, occurrence));
       if (std::ranges::none_of(scope.execution().example().steps, reads_let) &&
           !constraints_.needed_refresh.contains({scope.id(), id}))
         continue;
-      Entry& entry = plan.groups.at(scope.groups()[scope.provider(plan, name).depth]).at(name);
       entry.modifier = std::max(entry.modifier, refresh_needed_by(scope, occurrence));
     }
   }
@@ -298,9 +329,11 @@ class Planner::PlanBuilder {
   const std::vector<Setup>& setups_;
   const Spec& spec_;
   std::set<const Part*> movable_;
+  std::set<const Part*> usable_;  // those, and the lets that a copy can override
 };
 
-Planner::Planner(const SpecRun& original) : original_(original), setup_index_(original) {
+Planner::Planner(const SpecRun& original, const SetupIndex& setup_index)
+    : original_(original), setup_index_(setup_index) {
   for (const auto& indexed_example : setup_index_.examples()) scopes_.emplace_back(indexed_example);
 }
 

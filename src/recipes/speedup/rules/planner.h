@@ -7,7 +7,7 @@ namespace regreen::speedup {
 // Chooses what to share and where, from the original's trace and the constraints so far. It runs nothing.
 class Planner {
  public:
-  explicit Planner(const SpecRun& original);
+  Planner(const SpecRun& original, const SetupIndex& setup_index);
   Planner(const Planner&) = delete;
 
   // Visits the groups from the outside in. In each, it greedily applies the best edit until no edit saves more than its
@@ -21,7 +21,7 @@ class Planner {
   class PlanBuilder;
 
   const SpecRun& original_;
-  SetupIndex setup_index_;
+  const SetupIndex& setup_index_;
   std::vector<ExampleScope> scopes_;
 };
 

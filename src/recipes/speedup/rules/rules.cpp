@@ -4,7 +4,7 @@
 
 #include "propose/once.h"
 #include "propose/saved_text.h"
-#include "recipes/speedup/rules/planner.h"
+#include "recipes/speedup/rules/constraint_learner.h"
 #include "recipes/speedup/rules/rewrite.h"
 
 namespace regreen::speedup {
@@ -14,139 +14,92 @@ namespace {
 constexpr int kMaxGradualTrials = 30;
 constexpr int kMaxTrials = 40;
 
-// Turns the violations of one plan into constraints for the next plan.
-class ConstraintLearner {
+class PlanSearch {
  public:
-  ConstraintLearner(const Planner& planner, const Plan& plan, const SpecRun& tried, Constraints& constraints)
-      : planner_(planner), plan_(plan), tried_(tried), constraints_(constraints) {}
+  PlanSearch(SpecComparer& comparer, Rubocop& rubocop, Emit emit)
+      : comparer_(comparer),
+        rubocop_(rubocop),
+        emit_(std::move(emit)),
+        planner_(comparer.original(), comparer.setup_index()) {}
 
-  void learn(const Violations& violations, bool is_gradual) {
-    // Leaked state can cause any kind of violation in a later example, so fix leaks before sharing less.
-    const bool state_is_carried = std::ranges::count(violations, Remedy::stronger_modifier, &Violation::remedy) > 0;
-    const Constraints initial = constraints_;
-    std::vector<const ExampleScope*> unexplained;
-    for (const auto& scope : planner_.scopes()) {
-      bool has_violation = false, is_explained = false;
-      for (const auto& violation : violations) {
-        if (violation.example != nullptr && violation.example->id != scope.id()) continue;
-        has_violation |= violation.example != nullptr;
-        is_explained |= learn_from(violation, scope, initial);
-      }
-      if (has_violation && (!is_explained || !is_gradual)) unexplained.push_back(&scope);
+  // A plan that RuboCop objects to beyond correction gives way to a plan that adds no line.
+  Result<std::optional<std::string>> clean_text() {
+    for (const bool adds_no_lines : {false, true}) {
+      constraints_.adds_no_lines = adds_no_lines;
+      const std::optional<std::string> text = TRY(sound_text());
+      if (!text) break;
+      std::string corrected = TRY(rubocop_.corrected(*text));
+      const Findings offenses = TRY(rubocop_.new_offenses(corrected));
+      if (offenses.empty() || adds_no_lines) return corrected;
+      last_objection_ = offenses.front().message;
     }
-    if (state_is_carried && constraints_ != initial && is_gradual) return;
-    for (const ExampleScope* scope : unexplained) share_less(*scope, is_gradual);
+    return std::nullopt;
   }
+
+  // Empty if no plan was tried.
+  const std::string& last_objection() const { return last_objection_; }
 
  private:
-  // The shared entries in the example's groups, the innermost and latest first.
-  std::vector<std::pair<int, const Entry*>> shared_entries_around(const ExampleScope& scope) const {
-    std::vector<std::pair<int, const Entry*>> found;
-    for (const auto& [group, entries] : plan_.groups) {
-      for (const auto& [key, entry] : entries) {
-        if (entry.is_shared && scope.depth_of(group) >= 0) found.emplace_back(scope.depth_of(group), &entry);
+  // Reruns only the examples that had violations, then the whole file once those are fixed, and mutants last.
+  Result<std::optional<std::string>> sound_text() {
+    Strings suspects;
+    for (int trial = 1; trial <= kMaxTrials; ++trial) {
+      const Plan plan = planner_.plan(constraints_);
+      if (plan.empty()) break;
+      std::string text = rewrite(comparer_.original(), planner_.setup_index(), plan);
+      TRY(emit_(
+          Progress{"trying a plan on " + (suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
+      const ComparisonResult& result = *TRY(comparer_.examine(text, suspects));
+      const bool is_whole = std::exchange(suspects, {}).empty();
+      Violations violations = result.violations;
+      if (violations.empty() && !is_whole) continue;
+      if (violations.empty()) {
+        TRY(emit_(Progress{"trying a plan on mutants"}));
+        violations = TRY(comparer_.compare_on_mutants()).violations;
+      }
+      if (violations.empty()) return text;
+
+      last_objection_ = violations.front().finding.message;
+      const Constraints before = constraints_;
+      const SpecRun& tried = result.runs.empty() ? comparer_.original() : *result.runs.back();
+      learn_constraints(planner_, plan, tried, violations, trial < kMaxGradualTrials, constraints_);
+      if (constraints_ == before) return text;  // so that the judge says what is wrong with it
+      for (const auto& violation : violations) {
+        if (violation.example != nullptr && !has(suspects, violation.example->id))
+          suspects.push_back(violation.example->id);
       }
     }
-    std::ranges::sort(found, std::greater(),
-                      [](const auto& item) { return std::pair(item.first, item.second->setup); });
-    return found;
+    return std::nullopt;
   }
 
-  // The rules add no group, so groups have the same ids in both versions.
-  const Entry* entry_for(const Step& cause, const ExampleScope& scope) const {
-    const Part* part = tried_.part_of(cause);
-    for (const auto& [depth, entry] : shared_entries_around(scope)) {
-      if (scope.group_id(depth) == cause.group && part != nullptr && entry->part->name == part->name &&
-          entry->part->body == part->body)
-        return entry;
-    }
-    return nullptr;
-  }
-
-  // Returns whether the violation added a constraint that `initial` lacks.
-  bool learn_from(const Violation& violation, const ExampleScope& scope, const Constraints& initial) {
-    const Entry* entry = violation.cause != nullptr ? entry_for(*violation.cause, scope) : nullptr;
-    if (entry == nullptr) return false;
-    const Constraints::Key key{scope.id(), entry->setup};
-    if (violation.remedy == Remedy::stronger_modifier && violation.refresh > entry->modifier) {
-      constraints_.needed_refresh[key] = std::max(constraints_.needed_refresh[key], violation.refresh);
-      return !initial.needed_refresh.contains(key) || initial.needed_refresh.at(key) < violation.refresh;
-    }
-    if (violation.remedy == Remedy::weaker_modifier && entry->modifier != Refresh::none) {
-      constraints_.strongest_modifier[entry->setup] =
-          entry->modifier == Refresh::refind ? Refresh::reload : Refresh::none;
-      return true;
-    }
-    (violation.remedy == Remedy::exclude_from_groups ? constraints_.excluded_from_groups : constraints_.unshared)
-        .insert(key);
-    return !(violation.remedy == Remedy::exclude_from_groups ? initial.excluded_from_groups : initial.unshared)
-                .contains(key);
-  }
-
-  // For violations with no known cause. Stops sharing the latest half of the example's set-up. If it shares none, moves
-  // other examples' shared set-up out of its groups.
-  void share_less(const ExampleScope& scope, bool is_gradual) {
-    std::vector<int> shared, others;
-    for (const auto& [depth, entry] : shared_entries_around(scope)) {
-      const Occurrence* occurrence = scope.occurrence(entry->setup);
-      (occurrence != nullptr && scope.shared_entry(plan_, *occurrence) == entry ? shared : others)
-          .push_back(entry->setup);
-    }
-    if (!is_gradual) {
-      for (int setup = 0; setup < static_cast<int>(planner_.setup_index().setups().size()); ++setup)
-        constraints_.excluded_from_groups.emplace(scope.id(), setup);
-      return;
-    }
-    const std::vector<int>& suspects = shared.empty() ? others : shared;
-    for (std::size_t i = 0; i < (suspects.size() + 1) / 2; ++i)
-      (shared.empty() ? constraints_.excluded_from_groups : constraints_.unshared).emplace(scope.id(), suspects[i]);
-  }
-
-  const Planner& planner_;
-  const Plan& plan_;
-  const SpecRun& tried_;
-  Constraints& constraints_;
+  SpecComparer& comparer_;
+  Rubocop& rubocop_;
+  Emit emit_;
+  Planner planner_;
+  Constraints constraints_;
+  std::string last_objection_;
 };
-
-// Reruns only the examples that had violations, and then the whole file once those are fixed.
-Result<std::optional<std::string>> search(SpecComparer& comparer, const Emit& emit) {
-  const Planner planner(comparer.original());
-  Constraints constraints;
-  Strings suspects;
-  for (int trial = 1; trial <= kMaxTrials; ++trial) {
-    const Plan plan = planner.plan(constraints);
-    if (plan.empty()) break;
-    std::string text = rewrite(comparer.original(), planner.setup_index(), plan);
-    TRY(emit(Progress{
-        fmt::format("trying a plan on {}", suspects.empty() ? "all examples" : count_of(suspects.size(), "example"))}));
-    const ComparisonResult& result = *TRY(comparer.examine(text, suspects));
-    if (result.violations.empty() && suspects.empty()) return text;
-    suspects.clear();
-    if (result.violations.empty()) continue;
-
-    const Constraints before = constraints;
-    const SpecRun& tried = result.runs.empty() ? comparer.original() : *result.runs.back();
-    ConstraintLearner(planner, plan, tried, constraints).learn(result.violations, trial < kMaxGradualTrials);
-    if (constraints == before) return text;  // so that the judge says what is wrong with it
-    for (const auto& violation : result.violations) {
-      if (violation.example != nullptr && !has(suspects, violation.example->id))
-        suspects.push_back(violation.example->id);
-    }
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
-std::unique_ptr<Proposer> make_rules(SpecComparer& comparer, std::string saved, Emit emit) {
-  const auto make = [&comparer, saved = std::move(saved),
-                     emit = std::move(emit)]() -> Result<std::optional<ChangeSet>> {
-    const std::optional<std::string> text = TRY(search(comparer, emit));
+std::unique_ptr<Proposer> make_rules(SpecComparer& comparer, Rubocop& rubocop, const Profile& profile,
+                                     std::string saved, Emit emit) {
+  const auto search = std::make_shared<PlanSearch>(comparer, rubocop, std::move(emit));
+  const auto make = [search, &profile, saved = std::move(saved)]() -> Result<std::optional<ChangeSet>> {
+    const std::optional<std::string> text = TRY(search->clean_text());
     if (!text) return std::nullopt;
-    const std::string after = TRY(encoded_like(*text, saved));
-    return ChangeSet{{comparer.original().spec_files->target().source().path(), {saved, after}}};
+    return ChangeSet{{profile.path, {saved, TRY(encoded_like(*text, saved))}}};
   };
-  return propose_once(make, [] { return Finding{"rules", "The rules find nothing that is safe to share."}; });
+  const auto why_none = [search, &profile] {
+    const std::string& objection = search->last_objection();
+    const char* otherwise = objection.empty() ? "differs from example to example, or is not written as the rules need"
+                                              : "was shared on trial, and the judge objected";
+    return Finding{
+        .check = "rules",
+        .message = "The rules find nothing that is safe to share. " + why_costliest_stays(profile, otherwise),
+        .detail = objection};
+  };
+  return propose_once(make, why_none);
 }
 
 }  // namespace regreen::speedup

@@ -1,0 +1,161 @@
+# frozen_string_literal: true
+
+require_relative 'accesses'
+require_relative 'calls'
+require_relative 'cells'
+require_relative 'file_accesses'
+require_relative 'outside'
+
+module RegreenSpeedup
+  # Traces what examples and their hooks read and write beyond the database, and the project's lines that they run.
+  class Tracer
+    CONNECTIONS = 'a socket or another process'
+
+    @project_code = []
+
+    class << self
+      # @return [Array<RubyVM::InstructionSequence>] the project's files that have been loaded
+      attr_reader :project_code
+
+      # @return [Tracer, nil]
+      attr_accessor :current
+
+      # Call before the project loads.
+      def collect_project_code
+        TracePoint.trace(:script_compiled) do |point|
+          add(point.instruction_sequence) if Declarations.project_path(point.instruction_sequence.path)
+        end
+      end
+
+      def add(code)
+        @project_code << code
+        @current&.trace_lines(code)
+      end
+    end
+
+    def initialize(run)
+      require 'stringio' # only now, since Bundler had yet to choose its version
+      @run = run
+      @cells = Cells.new
+      @calls = Calls.new(@cells)
+      @files = FileAccesses.new
+      @pauses = 1 # only examples are traced
+      @examples = []
+      trace_calls
+      watch_outside
+      Tracer.project_code.each { |code| trace_lines(code) }
+      Tracer.current = self
+    end
+
+    def begin_example
+      @calls.accesses = @accesses = Accesses.new(@cells)
+      @files.begin_example
+      @pauses = 0
+      begin_segment
+    end
+
+    # @return [Array<Hash>] the example's accesses, from which `finish` removes those that say nothing
+    def end_example
+      @pauses = 1
+      @files.end_example(@accesses)
+      @accesses.finish.tap { |accesses| @examples << accesses }
+    end
+
+    def begin_segment
+      step = @run.step
+      context = { at: @run.tick, step: step&.id, measures: @run.example&.measuring? || nil }.compact
+      unobserved { @accesses.begin_segment(context, is_hook: step.nil? || step.declaration.kind == 'hook') }
+    end
+
+    def note_work
+      @accesses&.note_work
+    end
+
+    def pause(change = 1)
+      @pauses += change
+    end
+
+    # Keeps only the accesses to cells that change, and not as caches do.
+    def finish
+      @examples.each { |accesses| accesses.select! { |access| @files.keep?(access) } }
+      labels = labels_of_changing_cells
+      @examples.each do |accesses|
+        accesses.select! { |access| labels.include?(access[:cell]) }
+        accesses.each { |access| %i[source own fills].each { |field| access.delete(field) } }.uniq!
+      end
+    end
+
+    def trace_lines(code)
+      path = Declarations.project_path(code.path)
+      by_line = nil
+      TracePoint.new(:line, :call) do |point|
+        next unless @pauses.zero?
+
+        @run.step&.ran(path, point.lineno)
+        by_line ||= Bytecode.accesses_by_line(code)
+        by_line[point.lineno]&.each { |name, kind| @calls.note_variable(name, kind, point.self, true) }
+      end.enable(target: code)
+    rescue ArgumentError
+      nil # the file has no code
+    end
+
+    private
+
+    # A library that sets a variable once is setting itself up.
+    def labels_of_changing_cells
+      changes = @examples.flatten.select { |access| access[:resets] || (access[:changes] && !access[:fills]) }
+      by_cell = changes.group_by { |access| access[:source] || access[:cell] }.values
+      by_cell.select { |all| all.size > 1 || all.first[:own] }.to_set { |all| all.first[:cell] }
+    end
+
+    def unobserved
+      return unless @pauses.zero?
+
+      begin
+        @pauses += 1
+        yield
+      ensure
+        @pauses -= 1
+      end
+    end
+
+    def trace_calls
+      TracePoint.trace(:call) { |point| @calls.ruby_call(point) if @pauses.zero? }
+      TracePoint.trace(:c_call) { |point| @calls.native_call(point) if @pauses.zero? }
+      # A class that is loaded on first use sets much state, and does so only once.
+      TracePoint.trace(:class) { pause }
+      TracePoint.trace(:end) do |point|
+        @cells.add_constants_of(point.self)
+        pause(-1)
+      end
+    end
+
+    def watch_outside
+      Outside.watch_files { |kind, path, from| observe(from) { @files.note(@accesses, kind, path) } }
+      Outside.watch_keys { |kind, store, key, from| observe(from) { note_key(kind, store, key, from) } }
+      Outside.watch_connections do |from|
+        observe(from) {
+          @accesses.record(CONNECTIONS, own: true, opaque: true, reads: true, resets: true, empties: true)
+        }
+      end
+    end
+
+    # The tracer's own calls come here too.
+    def observe(caller_path, &block)
+      unobserved { block.call unless @calls.tool?(caller_path) }
+    end
+
+    def note_key(kind, store, key, caller_path)
+      cell = @cells.find(store, key) do
+        next Cell.new("ENV[#{key.inspect}]") { ENV.fetch(key.to_s, nil) } if store.equal?(ENV)
+
+        Cell.new("the thread's #{key}", per_request: true) { store[key] || thread_variable(store, key) }
+      end
+      @accesses.note(cell, kind == :write ? :overwrite : :name, own: !Declarations.project_path(caller_path).nil?)
+    end
+
+    def thread_variable(store, key)
+      store.thread_variable_get(key) if store.is_a?(Thread)
+    end
+  end
+end
