@@ -103,6 +103,24 @@ const std::vector<Change> kChanges = {
      kStaff + "    before { reader.promote! }\n",
      {{"    before { reader.promote! }\n", ""}},
      "rejected by same-setup"},
+    {"ALiteralThatAnInnerGroupOverrides",
+     "    let(:staff) { false }\n    let(:reader) { create(:reader, pin: nil, staff: staff) }\n    it { "
+     "expect(reader).to be_valid }\n"
+     "    context \"of staff\" do\n      let(:staff) { true }\n      it { expect(reader).to be_valid }\n    end\n",
+     {{"let(:reader)", "let_it_be(:reader)"}, {"staff: staff", "staff: false"}},
+     "rejected by same-setup"},
+    {"ADefaultThatJoinsTwoRecords",
+     "    it { expect(create_pair(:reader)).to all(be_valid) }\n",
+     {{"    it { expect(create_pair",
+       "    let_it_be(:default_shelf) { create(:shelf) }\n    before { FactoryBot.set_factory_default(:shelf, "
+       "default_shelf) }\n    it { expect(create_pair"},
+      {"let_it_be\"\n", "let_it_be\"\nrequire \"test_prof/recipes/rspec/factory_default\"\n"}},
+     "rejected by same-setup"},
+    {"AStubbedRecordThatAQueryMustPassOver",
+     "    let!(:other) { create(:reader) }\n    it { create(:reader); expect(Reader.where(staff: true)).to be_empty "
+     "}\n",
+     {{"{ create(:reader) }", "{ build_stubbed(:reader) }"}},
+     "rejected by same-setup"},
     {"AFocusedGroup", kStaff, {{"context \"here\"", "fcontext \"here\""}}, "rejected by same-examples"},
 };
 
@@ -117,6 +135,14 @@ TEST_P(Verifying, AChangeOfSetUp) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Verifying, ::testing::ValuesIn(kChanges), [](const auto& one) { return one.param.name; });
+
+TEST(Gain, FewerCreatesDoNotMakeUpForManyMoreStatements) {
+  const Lending project(
+      "  let(:shelves) { create_list(:shelf, 1) + Shelf.all.to_a * 8 }\n  3.times { it { expect(shelves.size).to eq(9) "
+      "} }\n");
+  const Ran ran = project.verify({{"let(:shelves)", "let_it_be(:shelves, refind: true)"}});
+  EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("It makes a count much worse: SQL statements")) << ran;
+}
 
 TEST(Gain, AChangeWithoutGainIsRejectedAndSaysThatTheTimeDidNotMove) {
   const Ran ran = Lending(routine()).verify({});

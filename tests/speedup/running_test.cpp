@@ -67,6 +67,28 @@ TEST(Profile, RanksAFolderAndChangesNothing) {
   EXPECT_EQ(project.shell("git status --porcelain --ignored"), "");
 }
 
+TEST(Profile, AFolderPassesOverASpecWithLittleOfTheGain) {
+  const Lending project(routine(2));
+  project.write("spec/slow_spec.rb",
+                spec_with("  let(:shelf) { create(:shelf).tap { sleep 0.5 } }\n  it { expect(shelf).to be_valid }\n  "
+                          "it { expect(shelf).to be_persisted }\n"));
+  project.commit();
+  EXPECT_THAT(project.speed_up({"spec", "--model", "none"}).out, HasSubstr("too little beside the other specs"));
+  EXPECT_EQ(project.shell("git status --porcelain"), " M spec/slow_spec.rb\n");
+}
+
+TEST(Rubocop, CorrectsTheRulesAndRejectsANewOffense) {
+  const Lending project(routine() + "  it(\"renames\") { expect(shelf.update(name: \"Poems\")).to be(true) }\n");
+  project.write(".rubocop.yml",
+                "AllCops:\n  DisabledByDefault: true\nStyle/HashSyntax:\n  EnforcedStyle: hash_rockets\n");
+  project.write(kSpec, replace_all(project.read(kSpec), "name: ", ":name => "));
+  project.commit();
+  EXPECT_EQ(project.verify({{"let(:shelf)", "let_it_be(:shelf, reload: true)"}}).outcome(), "rejected by rubocop");
+  project.shell("git checkout -q .");
+  ASSERT_EQ(project.speed_up().outcome(), "accepted");
+  EXPECT_THAT(project.read(kSpec), HasSubstr("let_it_be(:shelf, :reload => true)"));
+}
+
 TEST(Booting, FallsBackWhereTheDatabaseDoesNotSurviveAFork) {
   const Lending project(routine());
   project.write("spec/spec_helper.rb", replace_all(project.read("spec/spec_helper.rb"), "test.sqlite3", ":memory:"));
@@ -126,7 +148,7 @@ TEST(Jobs, EachHaveTheirOwnPostgresDatabase) {
                   "for name in lending lending2; do psql -Atc 'SELECT count(*) FROM shelves' $name; done >../rows\n",
                   project.outside().string(), shell_command(command.arguments)));
   project.shell("pg_virtualenv -t sh ../script");
-  EXPECT_THAT(project.read("../out"), HasSubstr("2 files: 2 accepted"));
+  EXPECT_THAT(project.read("../out"), HasSubstr("3 files: 2 accepted"));
   EXPECT_EQ(project.read("../rows"), "0\n0\n");
   EXPECT_THAT(project.read(kSpec), AllOf(HasSubstr("let_it_be(:shelf)"), HasSubstr("let(:reader)")));
 }

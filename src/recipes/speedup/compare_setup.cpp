@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "recipes/speedup/comparison.h"
+#include "recipes/speedup/literal_lets.h"
 #include "recipes/speedup/structure.h"
 #include "recipes/speedup/traps.h"
 
@@ -47,10 +48,20 @@ bool keeps_its_relations(const Comparison& c, const Step& old, const Step& next)
   return std::ranges::all_of(old.needs, is_kept) && std::ranges::all_of(next.needs, may_be_added);
 }
 
+std::string code_with_literals_of(const Execution& execution, const Step& let) {
+  LiteralLets literals;
+  for (const auto& name : let.needs) {
+    const Step* needed = execution.let(name);
+    if (const auto literal = needed != nullptr ? literal_of(execution.part_of(*needed)) : std::nullopt)
+      literals[name] = *literal;
+  }
+  return code_with_literals(*execution.part_of(let), literals);
+}
+
 void compare_lets(const Comparison& c) {
   for (const Step* old : c.original.used_lets()) {
     const Step* next = c.rewritten(*old);
-    if (next == nullptr) continue;
+    if (next == nullptr || code_with_literals_of(c.original, *old) == code_with_literals_of(c.changed, *next)) continue;
     if (is_same_factory(*c.original.part_of(*old), *c.changed.part_of(*next)) && keeps_its_relations(c, *old, *next))
       continue;
     c.report("same-setup",

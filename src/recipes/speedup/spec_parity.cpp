@@ -12,18 +12,6 @@
 namespace regreen::speedup {
 namespace {
 
-// What the original never does, a mutant may not do either.
-Strings refused_by(const Trace& trace) {
-  Strings refused = {"connections", "files"};
-  for (const auto& example : trace.examples) {
-    for (const auto& access : example.accesses) {
-      if (access.opaque) std::erase(refused, "connections");
-      if (access.cell == kFilesCell) std::erase(refused, "files");
-    }
-  }
-  return refused;
-}
-
 // All the code of the spec that an example's results depend on.
 std::string version_of(const Execution& execution) {
   std::string version;
@@ -39,7 +27,7 @@ std::string version_of(const Execution& execution) {
 class SpecParity::Runner final : public MutantRunner {
  public:
   // `examples` has each group's example in `run`.
-  Runner(const SpecParity& parity, const SpecRun& run, std::vector<const Example*> examples)
+  Runner(SpecParity& parity, const SpecRun& run, std::vector<const Example*> examples)
       : parity_(parity), run_(run), examples_(std::move(examples)) {}
 
   Result<KillMatrix> run(const MutantPlan& plan) override {
@@ -72,22 +60,27 @@ class SpecParity::Runner final : public MutantRunner {
     Order order{.watch = "counts",
                 .switches = &parity_.switches_,
                 .mutant = mutant,
-                .refused = refused_by(parity_.original_.trace),
+                .refused = parity_.refused_,
                 .limit = kMinLimit + kSlowdownAllowed * Seconds(parity_.original_.trace.seconds)};
     for (const GroupId group : groups) order.only.push_back(examples_[group]->id);
     return TRY(parity_.rspec_.run(run_.spec_files, order)).trace;
   }
 
-  // Otherwise the switches themselves would seem to be killed.
+  // Otherwise the switches themselves would seem to be killed. The original's first run also shows which kinds of
+  // access the spec cannot do without.
   Result<std::string> failure_with_no_mutant() {
-    if (!failure_) {
+    const std::vector<Strings> strictest_first = {{"connections", "files"}, {"connections"}, {"files"}, {}};
+    const bool is_first = !std::exchange(parity_.has_chosen_refusals_, true);
+    for (const auto& refused : is_first ? strictest_first : std::vector<Strings>(1, parity_.refused_)) {
+      if (failure_ && (failure_->empty() || !is_first)) break;
+      parity_.refused_ = refused;
       const Trace trace = TRY(run_with(-1, {}));
       failure_ = trace.first_failure() != nullptr ? trace.first_failure()->message : trace.error;
     }
     return *failure_;
   }
 
-  const SpecParity& parity_;
+  SpecParity& parity_;
   const SpecRun& run_;
   std::vector<const Example*> examples_;
   std::optional<std::string> failure_;

@@ -39,6 +39,8 @@ class SpecParity {
   Mutants mutants_;
   std::optional<MutantPlan> plan_;  // by the index of an example
   FileOverlay switches_;
+  Strings refused_;  // as in Order
+  bool has_chosen_refusals_ = false;
   Parity parity_;
 };
 

@@ -63,7 +63,7 @@ std::optional<std::string> StateTraps::why_it_needs_its_example(const Example& e
     const std::string cell = printable(access.cell);
     if (access.opaque) return fmt::format("uses {}, where its effects cannot be traced", cell);
     if (access.overwrites) return fmt::format("sets {}, which would not stay set for each example", cell);
-    if (!access.reads) continue;
+    if (!access.reads && !(access.names && access.differs)) continue;
     if (access.differs) return fmt::format("reads {} after a hook or the example has changed it", cell);
     if (left_changed_.contains(access.cell)) return fmt::format("reads {}, which an example leaves changed", cell);
     if (is_reset_only_beforehand(example, access))
@@ -77,11 +77,14 @@ std::optional<std::string> StateTraps::why_its_effects_matter(const Example& exa
   for (const auto& access : example.accesses) {
     if (is_by(step, access) && access.changes) changed.insert(access.cell);
     if (access.at < step.ended || access.step == 0) continue;
-    if (access.reads && !access.measures && !overwritten.contains(access.cell)) {
+    if ((access.reads || access.names) && !access.measures && !overwritten.contains(access.cell)) {
       if (changed.contains(access.cell))
         return fmt::format("changes {}, which the example then reads", printable(access.cell));
       // The example may be there to show that the step adds nothing.
-      if (emptied_by_hooks_.contains(access.cell))
+      const Step* reader = example.step(access.step);
+      const bool is_by_later_setup =
+          reader != nullptr && reader->kind != "body" && !reader->inserts.empty() && !reader->acting;
+      if (access.reads && emptied_by_hooks_.contains(access.cell) && !is_by_later_setup)
         return fmt::format("runs before the example reads {}, which a hook empties", printable(access.cell));
     }
     if (access.overwrites) overwritten.insert(access.cell);

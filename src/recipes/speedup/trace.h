@@ -86,9 +86,6 @@ struct Step {
   bool is_association() const { return kind == "association"; }
 };
 
-// The cell that stands for files.
-constexpr std::string_view kFilesCell = "the files that the tests write";
-
 // What a stretch of an example does to a cell: a place outside the database that outlasts the example, such as a
 // module's variable, a queue or the files. Only cells that change during the run are reported.
 struct Access {
@@ -96,10 +93,11 @@ struct Access {
   int at = 0;        // in the sequence of the ids
   int step = 0;      // 0 in an around or after hook
 
-  bool reads = false;       // before it overwrites the cell, if it does
-  bool differs = false;     // the cell's value was not what it had been as the example began
-  bool changes = false;     // the cell has another value afterwards
-  bool resets = false;      // it sets the cell or removes from it without looking, even if that changes nothing
+  bool reads = false;    // before it overwrites the cell, if it does
+  bool names = false;    // it only names a collection, perhaps in a branch that is not taken, or to pass it to C code
+  bool differs = false;  // the cell's value was not what it had been as the example began
+  bool changes = false;  // the cell has another value afterwards
+  bool resets = false;   // it sets the cell or removes from it without looking, even if that changes nothing
   bool overwrites = false;  // that reset leaves nothing of the old value
   bool empties = false;     // that reset leaves an empty collection, which is not a thread's own
   bool measures = false;    // a matcher for blocks makes the access, outside its block

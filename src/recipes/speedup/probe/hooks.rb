@@ -92,7 +92,7 @@ module RegreenSpeedup
       end
 
       def example_group_started(group)
-        Run.current.start_clock
+        Run.current.enter_group
         super
       end
 

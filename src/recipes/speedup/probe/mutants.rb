@@ -7,7 +7,7 @@ module RegreenSpeedup
   module Mutants
     class << self
       # A mutant may take a branch that the tests have always avoided, such as a call to a real service.
-      # @param refused [Array<String>] what the original never did: 'connections', 'files' or both
+      # @param refused [Array<String>] what the original does not need: 'connections', 'files' or both
       def switch_on(id, refused)
         $regreen_mutant = id # rubocop:disable Style/GlobalVars -- a global can be read from any scope
         Outside.watch_connections { |from| refuse('connect') unless from&.match?(Calls::TOOLS) } if
@@ -31,7 +31,7 @@ module RegreenSpeedup
       private
 
       def refuse(what)
-        raise IOError, "regreen does not let a mutant #{what}"
+        raise IOError, "regreen does not let a mutant #{what}" if Run.current.within_group?
       end
     end
   end

@@ -37,7 +37,7 @@ module RegreenSpeedup
       @examples = {}
       @database = Database.new(self)
       @factories = Factories.new(self)
-      @ticks = 0
+      @ticks = @open_groups = 0
       @began = Clock.now
     end
 
@@ -72,8 +72,9 @@ module RegreenSpeedup
       @groups.flat_map(&:examples).each { |example| @examples[example] = Listing.of(example) }
     end
 
-    def start_clock
+    def enter_group
       @start_clock ||= Clock.readings
+      @open_groups += 1
       @database.start_counting
     end
 
@@ -88,7 +89,12 @@ module RegreenSpeedup
       @example = nil
     end
 
+    def within_group?
+      @open_groups.positive?
+    end
+
     def leave(group)
+      @open_groups -= 1
       @shared.reject! { |step| step.fields[:group] == group.metadata[:scoped_id] }
       @elapsed = Clock.readings.zip(@start_clock).map { |now, start| now - start }
       @database.note_leftovers(@all_shared) if group.top_level?

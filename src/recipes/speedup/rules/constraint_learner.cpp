@@ -68,7 +68,7 @@ class ConstraintLearner {
     const Part* part = tried_.part_of(cause);
     for (const auto& [depth, entry] : shared_entries_around(scope)) {
       if (scope.group_id(depth) == cause.group && part != nullptr && entry->part->name == part->name &&
-          entry->part->body == part->body)
+          (cause.is_let() || entry->part->body == part->body))
         return entry;
     }
     return nullptr;

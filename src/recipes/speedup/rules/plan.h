@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "recipes/speedup/literal_lets.h"
 #include "recipes/speedup/setup_index.h"
 
 namespace regreen::speedup {
@@ -12,6 +13,7 @@ struct Entry {
   const Part* part = nullptr;           // the original let or hook that provides the code
   bool is_shared = true;                // false to restore the per-example let in this group
   Refresh modifier = Refresh::none;     // the weakest that undoes what the examples change
+  LiteralLets literals;                 // written in place of the lets that it reads
   Refresh strongest = Refresh::refind;  // the strongest that loses nothing
   Refresh by_default = Refresh::none;   // what the project applies unless the let says otherwise
 };
@@ -21,7 +23,7 @@ using Entries = std::map<std::string, Entry>;
 
 struct Plan {
   std::map<const Part*, Entries> groups;  // an example stands for a new group around it
-  std::set<const Part*> merged;           // lets replaced by an identical let in an outer group
+  std::set<const Part*> merged;           // lets replaced by an identical let in an outer group, or by their literal
   std::set<const Part*> eager;            // lets that relied on an outer let!, and must become let!
 
   std::map<const Part*, Strings> defaults;  // by group: the factories whose associations get one shared record

@@ -17,7 +17,7 @@ constexpr double kCostOfFreeLet = 0.02;  // a let that costs nothing, and is sha
 // The estimated SQL statements for a reload or refind, including associations that load again.
 constexpr double kStatementsPerRefresh = 1.5;
 
-constexpr int kMostToLoseSharing = 2;
+constexpr int kMostToLoseSharing = 1;
 
 using ExampleScopes = std::vector<const ExampleScope*>;
 
@@ -35,6 +35,7 @@ class Planner::PlanBuilder {
     for (const auto& part : spec_.parts()) {
       if (part.role != Role::group && is_movable(&part, spec_)) movable_.insert(&part);
     }
+    for (const auto& setup : setups_) literals_.push_back(literals_for(setup));
     usable_ = movable_;
     for (const auto& scope : constraints.adds_no_lines ? std::vector<ExampleScope>() : planner.scopes_) {
       for (const auto& [setup, occurrence] : scope.occurrences()) {
@@ -56,10 +57,47 @@ class Planner::PlanBuilder {
     if (!constraints_.adds_no_lines)
       add_factory_defaults(plan, planner_.scopes_, planner_.setup_index_.state(), constraints_);
     add_stubbed_records(plan, planner_.scopes_, constraints_);
+    for (const Part* part : movable_) {
+      if (literal_of(part) && is_left_unused(plan, *part)) plan.merged.insert(part);
+    }
     return plan;
   }
 
  private:
+  LiteralLets literals_for(const Setup& setup) const {
+    LiteralLets literals;
+    const bool calls_factory = setup.part != nullptr && !setup.name.empty() && is_one_factory_call(*setup.part);
+    for (const int need : calls_factory ? setup.needs : std::vector<int>()) {
+      if (const auto literal = literal_of(setups_[need].part)) literals[setups_[need].name] = *literal;
+    }
+    return literals;
+  }
+
+  // Whether each mention of a literal let, in this file or in a run, is by a let that now holds the literal.
+  bool is_left_unused(const Plan& plan, const Part& let) const {
+    std::vector<Node> holders = {let.call};
+    for (const auto& [group, entries] : plan.groups) {
+      for (const auto& [key, entry] : entries) {
+        if (entry.part == &let || (!entry.is_shared && has_word(entry.part->call.text(), let.name))) return false;
+        if (entry.literals.contains(let.name) && entry.part->group == group) holders.push_back(entry.part->call);
+      }
+    }
+    bool has_other_mention = false;
+    spec_.source().root().walk([&](const Node& node) {
+      const bool is_called_on_another = node.parent().field("method") == node && node.parent().field("receiver");
+      const bool is_key = node.parent().field("key") == node && node.parent().field("value");
+      has_other_mention |=
+          (node.text() == let.name || node.text() == ":" + let.name) && !is_called_on_another && !is_key;
+      return std::ranges::count(holders, node) == 0;
+    });
+    const auto needs_it = [&](const ExampleScope& scope) {
+      return std::ranges::any_of(scope.execution().example().steps, [&](const Step& step) {
+        return has(step.needs, let.name) && !scope.shares(plan, step);
+      });
+    };
+    return holders.size() > 1 && !has_other_mention && std::ranges::none_of(planner_.scopes_, needs_it);
+  }
+
   ExampleScopes scopes_in(const Part* group) const {
     ExampleScopes scopes;
     for (const auto& scope : planner_.scopes_) {
@@ -129,7 +167,9 @@ class Planner::PlanBuilder {
     // Add a hook before its dependencies, since an unsaved record can be shared only if the hook that saves it is
     // shared.
     if (part->role == Role::hook) plan.groups[group][key_of(*part)] = {id, part};
+    const LiteralLets& literals = literals_.at(id);
     for (const int need : setup.needs) {
+      if (literals.contains(setups_[need].name)) continue;
       const auto has_dependency = [&](const ExampleScope* scope) {
         return is_user(scope) && is_available(plan, *scope, need, scope->depth_of(group));
       };
@@ -142,7 +182,7 @@ class Planner::PlanBuilder {
                          [&](const ExampleScope* scope) { return suits(plan, *scope, id, scope->depth_of(group)); });
     const Part* own = declaration_in(*group, setup.name);
     if (suited.empty() || (own != nullptr && (own->body != part->body || !movable_.contains(own)))) return false;
-    plan.groups[group][setup.name] = {id, own != nullptr ? own : part};
+    plan.groups[group][setup.name] = {.setup = id, .part = own != nullptr ? own : part, .literals = literals};
     merge_equals(plan, id, group, scopes, suited);
     return std::ranges::all_of(scopes, [&](const ExampleScope* scope) {
       return restore_if_unsuited(plan, setup.name, group, *scope, suited);
@@ -210,7 +250,9 @@ class Planner::PlanBuilder {
     const Occurrence* occurrence = scope.occurrence(id);
     if (occurrence == nullptr || !may_be_shared(*occurrence) || constraints_.unshared.contains({scope.id(), id}))
       return false;
-    const auto is_ready = [&](int need) { return is_available(plan, scope, need, depth); };
+    const auto is_ready = [&](int need) {
+      return literals_.at(id).contains(setups_[need].name) || is_available(plan, scope, need, depth);
+    };
     return refresh_needed_by(scope, *occurrence) <= strongest_modifier(plan, scope, *occurrence) &&
            std::ranges::all_of(setups_[id].needs, is_ready) &&
            (occurrence->step->is_let() || follows_shared_hooks(plan, scope, *occurrence));
@@ -328,6 +370,7 @@ class Planner::PlanBuilder {
   const Constraints& constraints_;
   const std::vector<Setup>& setups_;
   const Spec& spec_;
+  std::vector<LiteralLets> literals_;  // by set-up
   std::set<const Part*> movable_;
   std::set<const Part*> usable_;  // those, and the lets that a copy can override
 };

@@ -51,6 +51,7 @@ Edits edits_for(const Entry& entry, const Plan& plan) {
   if (part.role == Role::hook) return {{head, "before_all"}};
   const std::string name = arguments ? std::string(arguments_of(part.call).front().text()) : ":subject";
   Edits edits = {{head, fmt::format("let_it_be({}{})", name, options_for(entry))}};
+  append(edits, edits_to_inline(part, entry.literals));
   // Drop padding that aligned the block with its neighbours, since the call's length has changed.
   if (part.block().line() == part.call.line()) edits.push_back({{head.end, part.block().span().begin}, " "});
   return edits;

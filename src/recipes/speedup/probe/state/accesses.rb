@@ -81,9 +81,9 @@ module RegreenSpeedup
       after = look_at(cell)
       changes = !after.eql?(access.before)
       @initial[cell] = access.before if changes && !@initial.key?(cell)
-      fields = { reads: access.reads || (access.named && !access.used), differs: access.differs, changes: changes,
+      fields = { reads: access.reads, names: access.named && !access.used, differs: access.differs, changes: changes,
                  fills: changes && fills?(access, after), own: access.own, **resets_of(cell, access, after) }
-      record(cell.label, source: cell, **fields.select { |_, value| value }) if access.used || access.named || changes
+      record(cell.label, source: cell, **fields.select { |_, value| value }) if fields.any? { |name, value| value && !%i[own differs].include?(name) }
     end
 
     def resets_of(cell, access, after)

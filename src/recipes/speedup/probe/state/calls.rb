@@ -6,7 +6,8 @@ module RegreenSpeedup
   # Works out which cells a method call accesses, and how.
   class Calls
     # The test tools, the database's driver, logging and instrumentation. Their own state is no part of what is tested.
-    TOOLS = %r{/(rspec/(core|mocks|support)|factory_bot|fabrication|faker|test_prof|database_cleaner|simplecov|bootsnap|
+    TOOLS = %r{/(rspec/(core|expectations|mocks|support)|generated_descriptions|
+                factory_bot|fabrication|faker|test_prof|database_cleaner|simplecov|bootsnap|
                 zeitwerk|bundler|rubygems|sqlite3|pg|connection_adapters|runtime_registry|\w*logger\w*|tagged_logging|
                 log_subscriber|notifications|event_reporter|execution_context|speedup/probe|regreen-probes)(/|\.rb)}x.freeze
     ID_EQUAL = BasicObject.instance_method(:equal?)

@@ -37,14 +37,19 @@ module RegreenSpeedup
         end
       end
 
-          private
+      private
 
+      # A key with no value counts as no key.
       def signature_of_collection(value, depth)
-        return nil if value.size.zero? # rubocop:disable Style/ZeroLengthPredicate -- a Struct has no `empty?`
+        signatures = depth < 3 ? elements_of(value).map { |element| signature_of(element, depth + 1) } : []
+        return Array.new(value.size, true) if signatures.size < value.size
 
-        [value.size, *(elements_of(value).map { |element| signature_of(element, depth + 1) } if depth < 2)]
+        signatures = value.keys.zip(signatures).select(&:last).map { |key, held|
+          [signature_of(key), held]
+        } if value.is_a?(Hash)
+        signatures unless signatures.empty?
       end
-        end
+    end
 
     # @return [String] the same for cells that stand for one another, as a class attribute does in a subclass
     attr_reader :label

@@ -4,8 +4,7 @@ require "test_prof/recipes/rspec/let_it_be"
 RSpec.describe Reader do
   # Where they all sit.
   let_it_be(:shelf) { create(:shelf) }
-  let_it_be(:name) { "Ada" }
-  let_it_be(:reader, reload: true) { create(:reader, shelf: shelf, name: name) }
+  let_it_be(:reader, reload: true) { create(:reader, shelf: shelf, name: "Ada") }
 
   it("has a name") { expect(reader.name).to eq("Ada") }
   it("is promoted") { reader.promote!; expect(reader).to be_staff }
