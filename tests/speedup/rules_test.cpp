@@ -13,7 +13,7 @@ void write_case(const Lending& project, const RuleCase& rule_case) {
 
 std::string spec_after(const RuleCase& rule_case) { return rule_case.after("").at(rule_case.target("")); }
 
-TEST(Rules, TheJudgeAcceptsAPlanWithEveryKindOfEditAfterOneBootOfTheProbe) {
+TEST(Rules, TheJudgeAcceptsAPlanWithEveryKindOfEditAfterOneMoreBootForMutants) {
   const RuleCase rule_case("speedup", "share_in_several_groups_at_once");
   const Lending project("");
   write_case(project, rule_case);
@@ -25,7 +25,7 @@ TEST(Rules, TheJudgeAcceptsAPlanWithEveryKindOfEditAfterOneBootOfTheProbe) {
   EXPECT_EQ(project.read(kSpec), spec_after(rule_case));
   EXPECT_EQ(ran.task()["figures"]["creates_before"], 16);
   EXPECT_EQ(ran.task()["figures"]["creates_after"], 7);
-  EXPECT_EQ(must(read_file(project.outside() / "probes")), "boot\n");
+  EXPECT_EQ(must(read_file(project.outside() / "probes")), "boot\nboot\n");
 }
 
 TEST(Rules, LeaveEachTrappedExampleAsStrongAsItWas) {

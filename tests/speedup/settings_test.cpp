@@ -26,7 +26,7 @@ TEST(Settings, TheProfileRanksRemediesAndChangesNothing) {
   const Lending project(kExamples + "  it(\"waits\") { sleep 3 }\n", kSlowPasswords);
   const Json remedies = project.speed_up({"spec", "--profile"}).json().at("remedies");
   ASSERT_EQ(remedies.size(), 2) << remedies;
-  EXPECT_EQ(remedies[0]["what"], "take out the sleep at spec/reader_spec.rb:5");
+  EXPECT_EQ(remedies[0]["what"], "take out the sleep at spec/loan_spec.rb:5");
   EXPECT_EQ(remedies[1]["id"], "password-hashing");
   EXPECT_EQ(remedies[1]["is_setting"], true);
   EXPECT_EQ(project.shell("git status --porcelain --ignored"), "");

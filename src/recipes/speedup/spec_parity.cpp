@@ -138,8 +138,10 @@ Result<> SpecParity::choose_mutants() {
       for (const auto& [path, numbers] : step.lines) TRY(add_mutants_in(path));
     }
   }
-  constexpr std::size_t kForEachExample = 5, kFewest = 6, kMost = 60;
-  const SelectionLimits limits{rspec_.forks() ? std::min(kMost, kFewest + examples.size()) : kFewest, kForEachExample};
+  // A short spec can afford more for each example. Where each mutant costs a boot, there are few.
+  constexpr std::size_t kFewest = 8, kMost = 60, kForEachExample = 5, kRunsOfExamples = 40;
+  const SelectionLimits limits{rspec_.forks() ? std::min(kMost, kFewest + examples.size()) : kFewest,
+                               std::max(kForEachExample, kRunsOfExamples / (examples.size() + 1))};
   plan_ = select(true, limits);
   for (const auto& [group, ids] : select(false, limits)) {
     std::ranges::copy_if(ids, std::back_inserter((*plan_)[group]),

@@ -41,6 +41,10 @@ module RegreenSpeedup
         end
       end
 
+      def own?(path)
+        !project_path(path).nil?
+      end
+
       private
 
       def root

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require 'set'
+require_relative 'expectations'
 
 module RegreenSpeedup
   # What one example does: its steps, the values that it uses, its expectations and its queries.
@@ -11,16 +12,17 @@ module RegreenSpeedup
     # @return [Set<Step>] the shared steps that the example has asked for so far
     attr_reader :asked
 
-    attr_reader :queries
+    attr_reader :queries, :expectations
 
     def initialize(run, example, instance)
       @run = run
       @example = example
       @instance = instance
-      @steps, @checks, @arounds, @associations = Array.new(4) { [] }
+      @steps, @arounds, @associations = Array.new(3) { [] }
       @mocks, @uses = Array.new(2) { {} }
       @asked = Set.new
       @queries = Queries.new(run, self)
+      @expectations = Expectations.new(run)
       @transactions = run.database.open_transactions
       run.shared.each { |step| step.variables.each { |name, value| use(name, value, source: step) } }
     end
@@ -58,32 +60,16 @@ module RegreenSpeedup
       source ? receive(source, &block) : make(declaration, &block)
     end
 
-    # Records an expectation, and yields the value to pass to the matcher.
-    def check(actual, matcher)
-      frame = caller_locations.find { |location| Declarations.project_path(location.path) }
-      fields = { id: @run.tick, file: Declarations.project_path(frame&.path), line: frame&.lineno,
-                 matcher: Values.class_of(matcher).to_s, seen: Values.summary(actual), stored: Values.stored?(actual) }
-      @checks << fields.compact
-      return @queries.checking(@checks.last, actual) { yield(actual) } unless action?(actual, matcher)
-
-      measuring(matcher) { @queries.checking(@checks.last, actual) { yield(track_action(actual)) } }
-    end
-
-    # Whether a library's matcher, such as have_enqueued_job, is looking at what its block has added.
-    def measuring?
-      @measuring && !@acting
-    end
-
     # Records that a factory makes an associated record.
     # @param is_plain [Boolean] whether any record from the factory would do
     def associate(factory, is_plain)
       fields = { kind: 'association', name: factory.to_s, id: @run.tick, parent: @run.step&.id, is_plain: is_plain,
                  clock: Clock.fake_time, **circumstances }
-      before = [@run.factories.creates, @run.database.statements]
+      before = counts
       @run.tracer&.begin_segment
       yield
     ensure
-      creates, sql = [@run.factories.creates, @run.database.statements].zip(before).map { |now, was| now - was }
+      creates, sql = counts.zip(before).map { |now, was| now - was }
       @associations << fields.merge(ended: @run.tick, creates: creates, sql: sql).compact
       @run.tracer&.begin_segment
     end
@@ -93,34 +79,20 @@ module RegreenSpeedup
       @loses_fixtures = @transactions.positive?
     end
 
-    def acting?
-      @acting
-    end
-
-    def stop_acting
-      @acting = false
-    end
-
     def finish
-      { steps: @steps.map(&:fields), uses: @uses.values.map(&:finish), checks: @checks, arounds: @arounds,
+      { steps: @steps.map(&:fields), uses: @uses.values.map(&:finish), checks: @expectations.checks, arounds: @arounds,
         associations: @associations, is_isolated: @is_isolated, loses_fixtures: @loses_fixtures, rows: @rows,
         **@queries.fields }.compact
     end
 
     private
 
-    def circumstances
-      { acting: @acting, after_stub: @mocks.key?(:stub), after_expectation: @mocks.key?(:expectation) }
+    def counts
+      [@run.factories.creates, @run.database.statements]
     end
 
-    # RSpec's own `change` may compare more than what was added.
-    def measuring(matcher)
-      @measuring = !Values.class_of(matcher).to_s.start_with?('RSpec::Matchers::')
-      @run.tracer&.begin_segment
-      yield
-    ensure
-      @measuring = false
-      @run.tracer&.begin_segment
+    def circumstances
+      { acting: @expectations.acting?, after_stub: @mocks.key?(:stub), after_expectation: @mocks.key?(:expectation) }
     end
 
     def new_step(declaration)
@@ -152,28 +124,6 @@ module RegreenSpeedup
 
     def use(name, value, **origin)
       @uses[name] = Use.new(name, value, tick: @run.tick, **origin) if @run.watches_all?
-    end
-
-    # Whether this is `expect { }` with a block matcher. With other matchers, a proc is an ordinary value.
-    def action?(actual, matcher)
-      Values.kind?(actual, Proc) && matcher.respond_to?(:supports_block_expectations?) &&
-        matcher.supports_block_expectations?
-    end
-
-    # Wraps the block to track when it runs. Yield matchers inspect a block's parameters, so a block with parameters is
-    # not wrapped, and counts as running throughout.
-    def track_action(block)
-      return block.tap { @acting = true } unless block.arity.zero?
-
-      proc do
-        was_acting = @acting
-        @acting = true
-        @run.tracer&.begin_segment
-        block.call
-      ensure
-        @acting = was_acting
-        @run.tracer&.begin_segment
-      end
     end
   end
 end

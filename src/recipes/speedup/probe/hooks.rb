@@ -173,7 +173,7 @@ module RegreenSpeedup
         example = Run.current.example
         return super unless example
 
-        example.check(actual, matcher) { |watched| super(watched, matcher, *rest, &block) }
+        example.expectations.check(actual, matcher, example.queries) { |seen| super(seen, matcher, *rest, &block) }
       end
     end
 

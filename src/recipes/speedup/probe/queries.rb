@@ -35,7 +35,7 @@ module RegreenSpeedup
       yield
     ensure
       @check, @of_block = outer
-      @example.stop_acting unless @of_block
+      @example.expectations.stop_acting unless @of_block
     end
 
     def start(sql, payload, table)
@@ -87,7 +87,7 @@ module RegreenSpeedup
 
     # Extra rows do not affect a `change` matcher, since they add equally to both counts.
     def counts_a_change?(sql)
-      @of_block && !@example.acting? && COUNT.match?(sql)
+      @of_block && !@example.expectations.acting? && COUNT.match?(sql)
     end
 
     def watch_write(written, sql)

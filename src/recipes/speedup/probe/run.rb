@@ -135,16 +135,9 @@ module RegreenSpeedup
       require 'json'
       @tracer&.finish
       JSON.generate({ error: @errors.join("\n"), seconds: @elapsed&.first, cpu_seconds: @elapsed&.last,
-                      load_seconds: @load_seconds, uncompilable: @uncompilable, **@database.fields, **@factories.fields, **structure,
+                      load_seconds: @load_seconds, uncompilable: @uncompilable, examples: @examples.values,
+                      **@database.fields, **@factories.fields, **Listing.structure(@groups.to_a, @all_shared),
                       **Listing.libraries }.compact)
-    end
-
-    private
-
-    def structure
-      groups = (@groups || []).map { |group| Listing.place_of(group.metadata) }
-      { groups: groups, declarations: Declarations.all.map { |declaration| declaration.to_h.compact },
-        shared: @all_shared.map(&:fields), examples: @examples.values }
     end
   end
 end

@@ -96,7 +96,7 @@ module RegreenSpeedup
     def load_requested_spec(path, run)
       loaded_spec_files << path
       code = RubyVM::InstructionSequence.compile(File.read("#{__dir__}/spec", encoding: 'UTF-8'), path, path)
-      Tracer.add(code)
+      ProjectCode.add(code)
       code.eval
     rescue ScriptError, StandardError => e
       run.note_error(e)
@@ -107,4 +107,4 @@ end
 
 RSpec::Core::Configuration.prepend(RegreenSpeedup::Server)
 RegreenSpeedup::Hooks.watch_declarations
-RegreenSpeedup::Tracer.collect_project_code
+RegreenSpeedup::ProjectCode.collect

@@ -49,7 +49,7 @@ module RegreenSpeedup
       owner.prepend(Module.new do
         define_method(method) { |*arguments, &block| wrapper.call(self, arguments) { super(*arguments, &block) } }
         ruby2_keywords(method)
-        private(method) if owner.private_method_defined?(method)
+        send(:private, method) if owner.private_method_defined?(method)
       end)
     end
 

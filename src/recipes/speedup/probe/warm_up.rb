@@ -34,11 +34,11 @@ module RegreenSpeedup
       # A fork must not inherit a connection that the application did not open itself.
       def load_models
         was_connected = ActiveRecord::Base.connected?
-        ActiveRecord::Base.descendants.each { |model|
-          attempt {
+        ActiveRecord::Base.descendants.each do |model|
+          attempt do
             model.define_attribute_methods if model.table_exists?
-          }
-        }
+          end
+        end
         attempt { ActiveRecord::Base.connection_pool.disconnect! } unless was_connected
       end
 

@@ -260,8 +260,9 @@ std::string rewrite(const SpecRun& original, const SetupIndex& setup_index, cons
   const Spec& spec = original.spec_files->target();
   Edits edits;
   Strings recipes;
-  if (!plan.defaults.empty() && !original.trace.has_factory_default) recipes.emplace_back("factory_default");
   if (plan.groups.size() + plan.defaults.size() > 0 && !original.trace.has_let_it_be) recipes.emplace_back("let_it_be");
+  // This comes second, since it does not load TestProf itself.
+  if (!plan.defaults.empty() && !original.trace.has_factory_default) recipes.emplace_back("factory_default");
   if (!recipes.empty()) edits.push_back(add_requires(spec, recipes));
   for (const auto& group : spec.parts()) {
     if (group.role == Role::example && plan.groups.contains(&group))

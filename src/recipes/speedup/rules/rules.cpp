@@ -25,7 +25,7 @@ class PlanSearch {
   // A plan that RuboCop objects to beyond correction gives way to a plan that adds no line.
   Result<std::optional<std::string>> clean_text() {
     for (const bool adds_no_lines : {false, true}) {
-      constraints_.adds_no_lines = adds_no_lines;
+      constraints_.adds_no_lines |= adds_no_lines;
       const std::optional<std::string> text = TRY(sound_text());
       if (!text) break;
       std::string corrected = TRY(rubocop_.corrected(*text));
@@ -63,6 +63,7 @@ class PlanSearch {
       const Constraints before = constraints_;
       const SpecRun& tried = result.runs.empty() ? comparer_.original() : *result.runs.back();
       learn_constraints(planner_, plan, tried, violations, trial < kMaxGradualTrials, constraints_);
+      if (constraints_ == before) constraints_.adds_no_lines = true;
       if (constraints_ == before) return text;  // so that the judge says what is wrong with it
       for (const auto& violation : violations) {
         if (violation.example != nullptr && !has(suspects, violation.example->id))

@@ -6,7 +6,16 @@ module RegreenSpeedup
   # What one example does to cells, in segments. A segment ends whenever a step, an action or a matcher starts or ends.
   class Accesses
     # What one segment does to one cell. trace.h describes the fields that are reported.
-    Access = Struct.new(:before, :differs, :is_collection, :own, :named, :used, :reads, :overwritten, :resets, :empties)
+    Access = Struct.new(:before, :differs, :is_collection, :own, :named, :used, :reads, :overwritten, :resets) do
+      def use(kind)
+        self.used = true
+        case kind
+        when :name, :read then self.reads ||= !overwritten
+        when :remove then self.resets ||= !reads
+        when :overwrite then self.overwritten = self.resets = true
+        end
+      end
+    end
 
     # @return [Hash] the fields that the accesses of the current segment share
     attr_reader :context
@@ -39,12 +48,7 @@ module RegreenSpeedup
       # What happens to a collection shows in the calls that follow.
       return access.named ||= own if kind == :name && access.is_collection
 
-      access.used = true
-      case kind
-      when :name, :read then access.reads ||= !access.overwritten
-      when :remove then access.resets ||= !access.reads
-      when :overwrite then access.overwritten = access.resets = true
-      end
+      access.use(kind)
     end
 
     # For what cannot be looked at, such as a file or a server.
@@ -83,7 +87,8 @@ module RegreenSpeedup
       @initial[cell] = access.before if changes && !@initial.key?(cell)
       fields = { reads: access.reads, names: access.named && !access.used, differs: access.differs, changes: changes,
                  fills: changes && fills?(access, after), own: access.own, **resets_of(cell, access, after) }
-      record(cell.label, source: cell, **fields.select { |_, value| value }) if fields.any? { |name, value| value && !%i[own differs].include?(name) }
+      fields.select! { |_, value| value }
+      record(cell.label, source: cell, **fields) if (fields.keys - %i[own differs]).any?
     end
 
     def resets_of(cell, access, after)

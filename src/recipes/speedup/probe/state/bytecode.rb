@@ -21,7 +21,7 @@ module RegreenSpeedup
       end
 
       def only_reads_a_closure?(code)
-        instructions_in(code.to_a).map { |_, (name)| name } - [:nop] == %i[getlocal_WC_1 leave]
+        instructions_in(code.to_a).map { |_, (name)| name.to_s } - ['nop'] == %w[getlocal_WC_1 leave]
       end
 
       private
@@ -41,15 +41,17 @@ module RegreenSpeedup
 
       def classify(instructions)
         reads = instructions.filter_map { |name, operand| Array(operand).last if READS.include?(name) }.tally
-        accesses = reads.transform_values { :read }
         write = instructions.any? { |name, _| name.start_with?('branch') } ? :may_write : :write
-        instructions.reject { |name, _| name == :dup }.each_cons(2) do |(before, _), (name, variable)|
-          next unless WRITES.include?(name)
-
-          accesses[variable] ||= write
-          accesses[variable] = :count if SUMS.include?(before) && reads[variable] == 1
+        writes_in(instructions).each_with_object(reads.transform_values { :read }) do |(variable, is_sum), accesses|
+          accesses[variable] = is_sum && reads[variable] == 1 ? :count : accesses.fetch(variable, write)
         end
-        accesses
+      end
+
+      # @return [Array<Array(Symbol, Boolean)>] each variable that is written, and whether its new value is a sum
+      def writes_in(instructions)
+        instructions.reject { |name, _| name == :dup }.each_cons(2).filter_map do |(before, _), (name, variable)|
+          [variable, SUMS.include?(before)] if WRITES.include?(name)
+        end
       end
     end
   end

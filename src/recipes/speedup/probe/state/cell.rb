@@ -30,8 +30,12 @@ module RegreenSpeedup
         when nil, false then nil
         when true, Symbol, Integer, Float then value
         when String then value.dup
-        when Array, Hash, Struct then value.frozen? ? ID_OF.bind_call(value) : signature_of_collection(value,
-                                                                                                       depth)
+        when Array, Hash, Struct then if value.frozen?
+                                        ID_OF.bind_call(value)
+                                      else
+                                        signature_of_collection(value,
+                                                                depth)
+                                      end
         when StringIO, Queue then [value.size]
         else ID_OF.bind_call(value)
         end
@@ -44,14 +48,16 @@ module RegreenSpeedup
         signatures = depth < 3 ? elements_of(value).map { |element| signature_of(element, depth + 1) } : []
         return Array.new(value.size, true) if signatures.size < value.size
 
-        signatures = value.keys.zip(signatures).select(&:last).map { |key, held|
-          [signature_of(key), held]
-        } if value.is_a?(Hash)
+        if value.is_a?(Hash)
+          signatures = value.keys.zip(signatures).select(&:last).map do |key, held|
+            [signature_of(key), held]
+          end
+        end
         signatures unless signatures.empty?
       end
     end
 
-    # @return [String] the same for cells that stand for one another, as a class attribute does in a subclass
+    # @return [String]
     attr_reader :label
 
     attr_accessor :last_signature

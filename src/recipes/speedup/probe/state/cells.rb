@@ -14,9 +14,6 @@ module RegreenSpeedup
     # @return [Hash{Object => Cell}] the cell that holds each collection
     attr_reader :collections
 
-    # @return [Hash{Object => Cell}] the cell that holds each other object
-    attr_reader :objects
-
     def initialize
       @collections, @objects, @by_holder = Array.new(3) { {}.compare_by_identity }
       @constants = Hash.new { |by_name, name| by_name[name] = [] }
@@ -35,11 +32,20 @@ module RegreenSpeedup
       @constants.fetch(name, [])
     end
 
+    # Whether the object's instance variables are cells.
+    def holder?(object)
+      Module === object || @objects.key?(object) # rubocop:disable Style/CaseEquality -- it may be a BasicObject
+    end
+
+    def label_of(holder)
+      @objects[holder]&.label || Values.name_of(holder) || 'a class'
+    end
+
     def variable(holder, name)
       find(holder, name) do
-        parent = @objects[holder]
-        label = "#{parent ? parent.label : Values.name_of(holder) || 'a class'} #{name}"
-        Cell.new(label, per_request: parent&.per_request?) { VARIABLE_OF.bind_call(holder, name) }
+        Cell.new("#{label_of(holder)} #{name}", per_request: @objects[holder]&.per_request?) do
+          VARIABLE_OF.bind_call(holder, name)
+        end
       end
     end
 
@@ -49,9 +55,9 @@ module RegreenSpeedup
 
     # @return [Cell, nil] nil until one of `modules` has the variable
     def class_variable(modules, name)
-      holder = modules.flat_map(&:ancestors).reverse.find { |candidate|
+      holder = modules.flat_map(&:ancestors).reverse.find do |candidate|
         candidate.class_variables(false).include?(name)
-      }
+      end
       holder && find(holder, name) do
         Cell.new("#{Values.name_of(holder)} #{name}") { holder.class_variable_get(name) }
       end
@@ -60,7 +66,7 @@ module RegreenSpeedup
     # Rails keeps a class attribute in a closure, which only the attribute's own reader can reach.
     def class_attribute(holder, name)
       find(holder, name) do
-        Cell.new("the class attribute #{name.to_s.delete_prefix('__class_attr_')}") do
+        Cell.new("#{Values.name_of(holder)}.#{name.to_s.delete_prefix('__class_attr_')}") do
           holder.__send__(name) if holder.respond_to?(name, true)
         end
       end
@@ -68,7 +74,7 @@ module RegreenSpeedup
 
     def global(name)
       find(:globals, name) do
-        Cell.new(name.to_s, &TOPLEVEL_BINDING.eval("-> { #{name} }"))
+        Cell.new(name.to_s, &TOPLEVEL_BINDING.eval("-> { #{name} }")) # -> { $stdout }
       end
     end
 
@@ -78,13 +84,9 @@ module RegreenSpeedup
 
     # Adds the objects that `value` gives access to.
     def follow(cell, value, depth = 0)
-      return if Values.plain?(value) && !Cell.collection?(value)
-
       if Cell.collection?(value)
-        # With a singleton class, `[]` and `<<` are calls that can be traced, and not instructions of their own.
-        SINGLETON_OF.bind_call(value) unless @collections.key?(value)
-        @collections[value] ||= cell
-      elsif !Values.kind?(value, Module, Proc, Array, Hash)
+        add_collection(cell, value)
+      elsif !Values.plain?(value) && !Values.kind?(value, Module, Proc, Array, Hash)
         @objects[value] ||= cell
       end
       Cell.elements_of(value).each { |element| follow(cell, element, depth + 1) } if depth < 2
@@ -92,12 +94,24 @@ module RegreenSpeedup
 
     private
 
+    def add_collection(cell, collection)
+      # With a singleton class, `[]` and `<<` are calls that can be traced, and not instructions of their own.
+      SINGLETON_OF.bind_call(collection) unless @collections.key?(collection)
+      @collections[collection] ||= cell
+    end
+
+    # A library's other objects become cells only through its own variables.
+    def worth_a_cell?(value, place)
+      return true if Cell.collection?(value)
+
+      Declarations.own?(place&.first) && !Values.kind?(value, Module) && !Values.plain?(value)
+    end
+
     def add_constant(holder, holder_name, name)
       return if holder.autoload?(name, false) || !holder.const_defined?(name, false)
 
-      own = Declarations.project_path(holder.const_source_location(name, false)&.first)
       value = quietly { holder.const_get(name, false) }
-      return unless Cell.collection?(value) || (own && !Values.kind?(value, Module) && !Values.plain?(value))
+      return unless worth_a_cell?(value, holder.const_source_location(name, false))
 
       find(holder, name) do
         cell = Cell.new("#{holder_name}::#{name}".delete_prefix('Object::')) { value }

@@ -42,11 +42,11 @@ module RegreenSpeedup
       # Yields the kind of each access, the store, the key, and the caller's file.
       def watch_keys(&listener)
         KEYED_CALLS.each do |owner, kinds|
-          kinds.each { |kind, names|
-            before(owner, names) { |store, (key), from|
+          kinds.each do |kind, names|
+            before(owner, names) do |store, (key), from|
               listener.call(kind, store, key, from)
-            }
-          }
+            end
+          end
         end
       end
 
@@ -71,8 +71,8 @@ module RegreenSpeedup
               super(*arguments, &block)
             end
             ruby2_keywords(method)
-            private(method) if owner == Object
           end
+          send(:private, *methods) if owner == Object
         end)
       end
     end

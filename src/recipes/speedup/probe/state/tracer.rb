@@ -4,47 +4,27 @@ require_relative 'accesses'
 require_relative 'calls'
 require_relative 'cells'
 require_relative 'file_accesses'
+require_relative 'known_methods'
 require_relative 'outside'
+require_relative 'project_code'
 
 module RegreenSpeedup
   # Traces what examples and their hooks read and write beyond the database, and the project's lines that they run.
   class Tracer
     CONNECTIONS = 'a socket or another process'
 
-    @project_code = []
-
-    class << self
-      # @return [Array<RubyVM::InstructionSequence>] the project's files that have been loaded
-      attr_reader :project_code
-
-      # @return [Tracer, nil]
-      attr_accessor :current
-
-      # Call before the project loads.
-      def collect_project_code
-        TracePoint.trace(:script_compiled) do |point|
-          add(point.instruction_sequence) if Declarations.project_path(point.instruction_sequence.path)
-        end
-      end
-
-      def add(code)
-        @project_code << code
-        @current&.trace_lines(code)
-      end
-    end
-
     def initialize(run)
       require 'stringio' # only now, since Bundler had yet to choose its version
       @run = run
       @cells = Cells.new
-      @calls = Calls.new(@cells)
+      @methods = KnownMethods.new
+      @calls = Calls.new(@cells, @methods)
       @files = FileAccesses.new
       @pauses = 1 # only examples are traced
       @examples = []
       trace_calls
       watch_outside
-      Tracer.project_code.each { |code| trace_lines(code) }
-      Tracer.current = self
+      trace_lines
     end
 
     def begin_example
@@ -63,7 +43,7 @@ module RegreenSpeedup
 
     def begin_segment
       step = @run.step
-      context = { at: @run.tick, step: step&.id, measures: @run.example&.measuring? || nil }.compact
+      context = { at: @run.tick, step: step&.id, measures: @run.example&.expectations&.measuring? || nil }.compact
       unobserved { @accesses.begin_segment(context, is_hook: step.nil? || step.declaration.kind == 'hook') }
     end
 
@@ -83,20 +63,6 @@ module RegreenSpeedup
         accesses.select! { |access| labels.include?(access[:cell]) }
         accesses.each { |access| %i[source own fills].each { |field| access.delete(field) } }.uniq!
       end
-    end
-
-    def trace_lines(code)
-      path = Declarations.project_path(code.path)
-      by_line = nil
-      TracePoint.new(:line, :call) do |point|
-        next unless @pauses.zero?
-
-        @run.step&.ran(path, point.lineno)
-        by_line ||= Bytecode.accesses_by_line(code)
-        by_line[point.lineno]&.each { |name, kind| @calls.note_variable(name, kind, point.self, true) }
-      end.enable(target: code)
-    rescue ArgumentError
-      nil # the file has no code
     end
 
     private
@@ -130,19 +96,28 @@ module RegreenSpeedup
       end
     end
 
+    def trace_lines
+      ProjectCode.trace_lines do |point, path, named|
+        next unless @pauses.zero?
+
+        @run.step&.ran(path, point.lineno)
+        named&.each { |name, kind| @calls.note_variable(name, kind, point.self, true) }
+      end
+    end
+
     def watch_outside
       Outside.watch_files { |kind, path, from| observe(from) { @files.note(@accesses, kind, path) } }
       Outside.watch_keys { |kind, store, key, from| observe(from) { note_key(kind, store, key, from) } }
       Outside.watch_connections do |from|
-        observe(from) {
+        observe(from) do
           @accesses.record(CONNECTIONS, own: true, opaque: true, reads: true, resets: true, empties: true)
-        }
+        end
       end
     end
 
     # The tracer's own calls come here too.
     def observe(caller_path, &block)
-      unobserved { block.call unless @calls.tool?(caller_path) }
+      unobserved { block.call unless @methods.tool?(caller_path) }
     end
 
     def note_key(kind, store, key, caller_path)
@@ -151,7 +126,7 @@ module RegreenSpeedup
 
         Cell.new("the thread's #{key}", per_request: true) { store[key] || thread_variable(store, key) }
       end
-      @accesses.note(cell, kind == :write ? :overwrite : :name, own: !Declarations.project_path(caller_path).nil?)
+      @accesses.note(cell, kind == :write ? :overwrite : :name, own: Declarations.own?(caller_path))
     end
 
     def thread_variable(store, key)

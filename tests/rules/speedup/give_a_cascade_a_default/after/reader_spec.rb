@@ -1,6 +1,6 @@
 require "spec_helper"
-require "test_prof/recipes/rspec/factory_default"
 require "test_prof/recipes/rspec/let_it_be"
+require "test_prof/recipes/rspec/factory_default"
 
 RSpec.describe Reader do
   let_it_be(:default_shelf, refind: true) { create(:shelf) }
