@@ -44,7 +44,8 @@ const std::vector<BuiltInRecipe> kBuiltInRecipes = {
       .options = {&Options::test, &Options::profile, &Options::no_rules},
       .has_own_command = true,
       .uses_test_prof_names = true,
-      .target_pattern = R"(_spec\.rb$)"},
+      .target_pattern = R"(_spec\.rb$)",
+      .adjustable_checks = {"rubocop"}},
      speedup::recipe},
 };
 
