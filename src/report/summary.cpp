@@ -201,6 +201,7 @@ std::optional<TimeSaved> time_saved_in(const Summary& summary) {
   for (const auto& task : summary.tasks) {
     const Figures& figures = task.result.figures;
     saved.cost_seconds += task.result.seconds;
+    saved.is_upper_bound |= task.result.status == Status::accepted && !task.result.landed;
     if (task.result.status == Status::accepted && figures.contains("milliseconds_before") &&
         figures.contains("milliseconds_after"))
       saved.seconds += (figures.at("milliseconds_before") - figures.at("milliseconds_after")) / 1000.0;
@@ -210,8 +211,9 @@ std::optional<TimeSaved> time_saved_in(const Summary& summary) {
 
 std::string text_of(const TimeSaved& saved) {
   return fmt::format(
-      "This saves about {:.2f} s in each run of these tests. The tasks took {:.0f} s, which is the saving of {}.",
-      saved.seconds, saved.cost_seconds, count_of(saved.runs_to_break_even(), "run"));
+      "This saves {} {:.2f} s in each run of these tests. The tasks took {:.0f} s, which is the saving of {}.",
+      saved.is_upper_bound ? "at most" : "about", saved.seconds, saved.cost_seconds,
+      count_of(saved.runs_to_break_even(), "run"));
 }
 
 std::string text_of(const CaseTotals& totals) {

@@ -90,7 +90,8 @@ std::string text_of(const CaseTotals& totals);
 // What the kept changes save in each run of the tests, from the figures `milliseconds_before` and `milliseconds_after`.
 struct TimeSaved {
   double seconds = 0;
-  double cost_seconds = 0;  // the time of all tasks
+  bool is_upper_bound = false;  // changes that have not landed were each timed without the others
+  double cost_seconds = 0;      // the time of all tasks
 
   int runs_to_break_even() const;
 };

@@ -41,19 +41,20 @@ TEST(Settings, AreATaskOfTheirOwnForAFolder) {
   EXPECT_THAT(project.read(kHelper), AllOf(HasSubstr("BCrypt::Engine::MIN_COST"), HasSubstr("logger.level = :error")));
   EXPECT_TRUE(project.passes());
   EXPECT_THAT(regreen(project, {"report"}).out, HasSubstr("This saves about"));
-  EXPECT_EQ(speed_up_all(project).outcome(), "unchanged");
+  // As `resume` names it.
+  EXPECT_EQ(project.speed_up({kHelper, "--model", "none"}).outcome(), "unchanged");
 }
 
 TEST(Settings, LoggingStaysOnForAnExampleThatReadsTheLog) {
-  const Lending project(kExamples + "  it(\"logs no secret\") { expect(LOG.string).not_to include(\"secret\") }\n",
-                        kSlowLog);
+  const Lending project(
+      kExamples + "  it(\"logs no secret\") { expect(LOG.string.include?(\"secret\")).to be(false) }\n", kSlowLog);
   const Ran ran = speed_up_all(project);
-  EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("a value that is now empty")) << ran;
+  EXPECT_THAT(ran.task()["reasons"].dump(), HasSubstr("An example reads the log")) << ran;
   EXPECT_EQ(project.shell("git status --porcelain"), "");
 }
 
 TEST(Settings, JobsStayInlineWhileSpecsRunTheirCode) {
-  const Lending project(kExamples, R"(require "active_job"
+  const Lending project(kExamples + "  it { expect(Dusting.perform_now).to be >= 0 }\n", R"(require "active_job"
 require "dusting"
 ActiveJob::Base.logger = nil
 ActiveJob::Base.queue_adapter = :inline
@@ -67,21 +68,34 @@ ActiveJob::Base.queue_adapter = :inline
   EXPECT_EQ(ran.status, 0);
 }
 
-TEST(Settings, TruncationGivesWayToTransactionsExceptWhereMetadataAsksForIt) {
-  const Lending project(kExamples, R"(require "database_cleaner"
+const std::string kTruncation = R"(require "database_cleaner"
 require "database_cleaner/active_record/truncation"
 DatabaseCleaner::ActiveRecord::Truncation.prepend(Module.new { def clean = IO.select(nil, nil, nil, 0.3) })
 RSpec.configure do |config|
   config.before { DatabaseCleaner.strategy = :truncation }
   config.before(:each, js: true) { DatabaseCleaner.strategy = :deletion }
+  config.before do |example|
+    next unless example.metadata[:slow]
+
+    DatabaseCleaner.strategy = :deletion
+  end
   config.before { DatabaseCleaner.start }
   config.after { DatabaseCleaner.clean }
 end
-)");
+)";
+
+TEST(Settings, TruncationStaysWhereAGroupCommitsRows) {
+  const Lending project("  before(:all) { Reader.create! }\n" + kExamples, kTruncation);
+  EXPECT_THAT(speed_up_all(project).task()["reasons"].dump(), HasSubstr("commits rows outside its examples"));
+}
+
+TEST(Settings, TruncationGivesWayToTransactionsExceptWhereMetadataAsksForIt) {
+  const Lending project(kExamples, kTruncation);
   const Ran ran = speed_up_all(project);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(project.read(kHelper),
-              AllOf(HasSubstr(":transaction"), HasSubstr(":deletion"), Not(HasSubstr(":truncation"))));
+              AllOf(HasSubstr(":transaction"), HasSubstr("{ DatabaseCleaner.strategy = :deletion }"),
+                    HasSubstr("= :deletion\n"), Not(HasSubstr(":truncation"))));
 }
 
 TEST(Settings, CoverageIsLeftToCi) {

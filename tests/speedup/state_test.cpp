@@ -36,6 +36,11 @@ const std::vector<Fake> kFakes = {
     {"AStruct", "SETTINGS = Struct.new(:fake).new", "SETTINGS.fake", "SETTINGS.fake = true", "SETTINGS.fake = nil"},
     {"AMethod", "def Courier.fake = false", "Courier.fake", "Courier.define_singleton_method(:fake) { true }",
      "Courier.define_singleton_method(:fake) { false }"},
+    {"AnUpdateOfTheEnvironment", "", "ENV['FAKE']", "ENV.update('FAKE' => '1')", "ENV.update('FAKE' => nil)"},
+    {"ACounter", "$depth = 0", "$depth > 0", "$depth += 1", "$depth -= 1"},
+    {"AVariableSetByName", "module Courier; @@fake = nil; def self.fake = @@fake; end", "Courier.fake",
+     "Courier.class_variable_set(:@@fake, true)", "Courier.class_variable_set(:@@fake, nil)"},
+    {"ALocalVariable", "fake = false", "fake", "fake = true", "fake = false"},
     {"AFile", "", "File.exist?('fake')", "File.write('fake', '')", "File.delete('fake')"},
 };
 
@@ -71,8 +76,9 @@ Courier.strict = false
 Reader.validates :pin, presence: true, if: -> { Courier.strict }
 RSpec.configure { |config| config.before { Courier.strict = false } }
 )");
-  EXPECT_THAT(reason_to_reject(project),
-              HasSubstr("reads Courier @strict, which a hook resets only as each example starts"));
+  EXPECT_THAT(
+      reason_to_reject(project),
+      HasSubstr("reads Courier @strict, which the hook at spec/spec_helper.rb:36 sets only as each example starts"));
 }
 
 TEST(State, AQueueThatTheExampleWorksOff) {
@@ -84,6 +90,34 @@ def work_off = JOBS.each(&:call)
 RSpec.configure { |config| config.after { JOBS.clear } }
 )");
   EXPECT_THAT(reason_to_reject(project), HasSubstr("changes JOBS, which the example then reads"));
+}
+
+TEST(State, AFakeThatShowsThatNothingWasSent) {
+  const Lending project(replace_all(kReaders, "expect(reader).to be_valid", "reader; expect(Courier.last).to be_nil"),
+                        "Courier.singleton_class.attr_accessor :last\nRSpec.configure { |config| config.before { "
+                        "Courier.last = nil } }\n");
+  EXPECT_THAT(reason_to_reject(project), HasSubstr("reads Courier @last, which a hook resets"));
+}
+
+TEST(State, AnExpectationInAnAfterHook) {
+  const Lending project(
+      replace_all(kReaders, "    it(\"is valid", "    after { expect(LETTERS).to be_empty }\n    it(\"is valid"));
+  EXPECT_THAT(reason_to_reject(project), HasSubstr("reads LETTERS, which a hook resets"));
+}
+
+TEST(State, AHookOfTheWholeGroupIsNotOvertaken) {
+  const Lending project(
+      replace_all(kReaders, "    it(\"is valid", "    before(:all) { $fake = true }\n    it(\"is valid"),
+      "Reader.after_create { Courier.send_for(self) unless $fake }\n");
+  EXPECT_THAT(reason_to_reject(project), HasSubstr("whose effects are not traced"));
+  EXPECT_FALSE(is_file(project.outside() / "sent"));
+}
+
+TEST(State, ARecordIsNotStubbedWhereItsCallbacksAreUnderTest) {
+  const Lending project(
+      replace_all(kReaders, "expect(reader).to be_valid", "reader.card; expect(LETTERS).to be_empty"));
+  EXPECT_THAT(project.verify({{"{ create(:reader) }", "{ build_stubbed(:reader) }"}}).out,
+              HasSubstr("has a let that runs before the example reads LETTERS"));
 }
 
 TEST(State, AQueueThatNoExampleLooksAtIsNoObstacle) {

@@ -74,7 +74,11 @@ Result<Profile> SpeedupJob::first_profile(const std::shared_ptr<const SpecFiles>
 
 Result<> SpeedupJob::trace_original(const std::shared_ptr<const SpecFiles>& spec_files) {
   TRY(task_.show_progress("tracing what its set-up reads and writes"));
-  original_ = TRY(SpecComparer::observe_original(rspec_, spec_files, {.watch = "state"}));
+  constexpr Seconds kMinLimit{120};
+  constexpr int kSlowdownAllowed = 40;
+  const Seconds limit = std::max(state_.options.timeout.value_or(kMinLimit),
+                                 kMinLimit + kSlowdownAllowed * Seconds(profile_.total.seconds));
+  original_ = TRY(SpecComparer::observe_original(rspec_, spec_files, {.watch = "state", .limit = limit}));
   scale_times(original_.trace, profile_.total.seconds);
   profile_ = profile_of(original_);
   return spec_files->check_reads();
@@ -87,8 +91,8 @@ Verdict SpeedupJob::verdict_on_original() const {
                   .tests = profile_.tests,
                   .figures = {{"creates_before", total.creates}, {"sql_before", total.sql}},
                   .report = figures_text(profile_)};
-  std::string costs =
-      fmt::format("{} and {} SQL statements in {:.2f} s", count_of(total.creates, "create"), total.sql, total.seconds);
+  std::string costs = fmt::format("{} and {} in {:.2f} s", count_of(total.creates, "create"),
+                                  count_of(total.sql, "SQL statement"), total.seconds);
   if (is_passed_over) {
     costs += fmt::format(
         ", of which {:.2f} s could be saved: too little beside the other specs. Name the file to have it tried",

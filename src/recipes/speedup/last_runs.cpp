@@ -37,25 +37,40 @@ Result<Strings> specs_that_may_load_fixtures(const Project& project, const std::
   return naming;
 }
 
+std::set<std::string> failures_in(const Trace& trace) {
+  std::set<std::string> lines;
+  for (const auto& example : trace.examples) {
+    if (example.outcome == Outcome::failed) lines.insert(example.message.substr(0, example.message.find('\n')));
+  }
+  return lines;
+}
+
 // Only a failure that the original does not have in the same conditions counts.
-Result<Findings> new_failure(WarmRspec& rspec, const SpecRun& original, const Order& old_order, const SpecRun& changed,
-                             const Order& new_order, std::string_view conditions) {
+Result<> run_in(std::string_view conditions, WarmRspec& rspec, const SpecRun& original, const Order& old_order,
+                const SpecRun& changed, const Order& new_order, CheckResult& result) {
   const Trace after = TRY(rspec.run(changed.spec_files, new_order)).trace;
-  if (after.green()) return Findings();
+  if (after.green()) {
+    result.evidence.push_back(fmt::format("green {}", conditions));
+    return {};
+  }
   const Trace before = TRY(rspec.run(original.spec_files, old_order)).trace;
-  if (before.error.empty() == after.error.empty() && before.count(Outcome::failed) >= after.count(Outcome::failed))
-    return Findings();
+  if (before.error.empty() == after.error.empty() && before.count(Outcome::failed) >= after.count(Outcome::failed) &&
+      std::ranges::includes(failures_in(before), failures_in(after))) {
+    result.caveats.push_back(fmt::format("it fails {}, as the original does", conditions));
+    return {};
+  }
   const Example* failed = after.first_failure();
-  return Findings{{"ledger",
-                   fmt::format("{} fails {}.", failed != nullptr ? "'" + failed->title + "'" : "The run", conditions),
-                   changed.spec_files->target().source().path(), 0, failed != nullptr ? failed->message : after.error}};
+  result.outcome = CheckOutcome::failed;
+  result.findings.push_back(
+      {"ledger", fmt::format("{} fails {}.", failed != nullptr ? "'" + failed->title + "'" : "The run", conditions),
+       changed.spec_files->target().source().path(), 0, failed != nullptr ? failed->message : after.error});
+  return {};
 }
 
 }  // namespace
 
 Result<CheckResult> check_worst_conditions(WarmRspec& rspec, const SpecRun& original, const SpecRun& changed) {
-  Findings findings;
-  Strings evidence;
+  CheckResult result = passed();
   if (const auto leaving = examples_that_leave_state(original.trace); !leaving.empty()) {
     Order old_order{"worst:", "counts"}, new_order = old_order;
     const auto next = successors(original, changed);
@@ -63,9 +78,7 @@ Result<CheckResult> check_worst_conditions(WarmRspec& rspec, const SpecRun& orig
       old_order.name += " " + original.trace.examples[index].id;
       new_order.name += " " + next[index]->id;
     }
-    const char* conditions = "after the examples that leave state behind";
-    append(findings, TRY(new_failure(rspec, original, old_order, changed, new_order, conditions)));
-    evidence.push_back(fmt::format("nothing new fails {}", conditions));
+    TRY(run_in("after the examples that leave state behind", rspec, original, old_order, changed, new_order, result));
   }
   if (std::ranges::any_of(original.trace.examples, &Example::loads_fixtures)) {
     const std::string& path = original.spec_files->target().source().path();
@@ -74,10 +87,9 @@ Result<CheckResult> check_worst_conditions(WarmRspec& rspec, const SpecRun& orig
                       .removes_fixtures = true};
     const std::string conditions = fmt::format("on a database without earlier runs' fixtures, with {} after this one",
                                                count_of(order.followed_by.size(), "more spec"));
-    append(findings, TRY(new_failure(rspec, original, order, changed, order, conditions)));
-    evidence.push_back("nothing new fails " + conditions);
+    TRY(run_in(conditions, rspec, original, order, changed, order, result));
   }
-  return failed_if(findings, evidence);
+  return result;
 }
 
 }  // namespace regreen::speedup

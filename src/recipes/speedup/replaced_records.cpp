@@ -57,7 +57,7 @@ void check_unsaved_records(const Comparison& c) {
   for (const Step* old : c.original.used_lets()) {
     const Step* next = c.rewritten(*old);
     if (next == nullptr || !is_no_longer_saved(*old, *next)) continue;
-    std::optional<std::string> why = why_saved(c.original, *old);
+    std::optional<std::string> why = why_saved(c.original, *old, c.state);
     if (!why && !is_still_created(c.changed.run().trace, old->records.front().table))
       why = "is the last to show that such a record can be saved";
     if (why) c.report("same-setup", fmt::format("{}, so `{}` must be created.", *why, old->name));
@@ -90,10 +90,11 @@ std::optional<std::string> why_no_default(const Steps& associations, const Traps
   return std::nullopt;
 }
 
-std::optional<std::string> why_saved(const Execution& execution, const Step& let) {
+std::optional<std::string> why_saved(const Execution& execution, const Step& let, const StateTraps& state) {
   const Example& example = execution.example();
   if (!example.read.empty()) return "queries " + example.read.front();
-  if (let.acting) return "creates it as the act under test";
+  if (let.acting || let.after_expectation || let.after_stub) return "may be watching its creation";
+  if (const auto why = state.why_its_effects_matter(example, let)) return "has a let that " + *why;
   for (const auto& other : example.steps) {
     const Part* part = other.is_let() ? execution.part_of(other) : nullptr;
     const bool is_apart = part != nullptr && is_one_factory_call(*part) && !has(other.needs, let.name);

@@ -17,6 +17,6 @@ Steps associations_replaced_by_default(const Example& example, std::string_view 
 std::optional<std::string> why_no_default(const Steps& associations, const Traps& traps);
 
 // The same for why the record of `let` must be in the database.
-std::optional<std::string> why_saved(const Execution& execution, const Step& let);
+std::optional<std::string> why_saved(const Execution& execution, const Step& let, const StateTraps& state);
 
 }  // namespace regreen::speedup

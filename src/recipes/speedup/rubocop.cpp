@@ -30,7 +30,9 @@ Result<std::string> Rubocop::run(const std::string& text, const std::string& fla
   const Exit exit = TRY(workspace_.run(Command::shell(command), {.limits = {kLimit}}));
   std::string printed = read_file(output).value_or("");
   if (exit.timed_out || exit.status > 1 || (printed.empty() && !exit.ok()))
-    failure_ = "RuboCop did not run: " + excerpt(exit.output.substr(0, exit.output.find('\n')), 200);
+    failure_ = exit.command_not_found() || contains(exit.output, "GemNotFound")
+                   ? "RuboCop is not installed, so the diff was not checked with it"
+                   : "RuboCop did not run: " + excerpt(exit.output.substr(0, exit.output.find('\n')), 200);
   return printed;
 }
 

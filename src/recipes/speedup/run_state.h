@@ -14,7 +14,7 @@ struct RunState {
   RecipeOptions options;
   PerWorkspace<WarmRspec> servers;
 
-  Strings specs;
+  Strings timed_specs;          // for the settings
   std::string settings_target;  // empty if the settings are no task
 
   // These are set before any task starts, if the specs are ranked. Both are by path.

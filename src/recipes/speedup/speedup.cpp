@@ -113,11 +113,20 @@ std::string without_test_prof(const Source& source) {
   return source.language() != nullptr ? rest : source.text();
 }
 
-// Whoever names only files expects only those to change.
-Result<std::optional<Task>> settings_task(const Project& project, const RecipeOptions& options, const Strings& specs) {
-  const auto is_a_folder = [&](const std::string& given) { return is_folder(project.folder / given); };
-  const auto files =
-      std::ranges::any_of(options.files, is_a_folder) ? TRY(SettingsFiles::of(project, specs.front())) : std::nullopt;
+bool is_helper(const std::string& path) {
+  return has({"spec_helper.rb", "rails_helper.rb"}, fs::path(path).filename().string());
+}
+
+// Whoever names only specs expects only those to change. A resumed run names the helper, as the task's target.
+Result<std::optional<Task>> settings_task(const Project& project, RunState& state) {
+  RecipeOptions options = state.options;
+  std::erase_if(options.files,
+                [&](const std::string& given) { return !is_helper(given) && !is_folder(project.folder / given); });
+  if (options.files.empty()) return std::nullopt;
+  for (auto& given : options.files) given = is_helper(given) ? (fs::path(given).parent_path() / ".").string() : given;
+  options.on_skip = {};
+  state.timed_specs = TRY(specs_in(project, options, {}));
+  const auto files = TRY(SettingsFiles::of(project, state.timed_specs.front()));
   if (!files) return std::nullopt;
   Task task{.target = project.shown(files->helper), .files = {files->helper}, .bears_on_all_tests = true};
   for (const auto& [path, text] : files->texts) task.scope.targets.push_back(path);
@@ -130,18 +139,21 @@ Result<std::vector<Task>> tasks_for(const Project& project, RunState& state, con
     return without_test_prof(file.before) == without_test_prof(file.after);
   };
   std::vector<Task> tasks;
-  state.specs = TRY(specs_in(project, state.options, base.value_or(FileOverlay())));
-  if (auto settings = base ? std::nullopt : TRY(settings_task(project, state.options, state.specs))) {
+  RecipeOptions options = state.options;
+  if (!base) std::erase_if(options.files, is_helper);
+  const Strings specs =
+      options.files.empty() ? Strings() : TRY(specs_in(project, options, base.value_or(FileOverlay())));
+  if (auto settings = base ? std::nullopt : TRY(settings_task(project, state))) {
     state.settings_target = settings->target;
     tasks.push_back(std::move(*settings));
   }
-  for (const auto& path : state.specs)
+  for (const auto& path : specs)
     tasks.push_back({project.shown(path), {path}, {.targets = {path}, .tolerates = only_requires_test_prof}});
   return tasks;
 }
 
 std::unique_ptr<Job> job_for(RunState& state, TaskContext& task) {
-  if (task.task().bears_on_all_tests) return std::make_unique<SettingsJob>(state.options, state.specs, task);
+  if (task.task().bears_on_all_tests) return std::make_unique<SettingsJob>(state.options, state.timed_specs, task);
   return std::make_unique<SpeedupJob>(state, task);
 }
 

@@ -25,15 +25,22 @@ bool is_by(const Step& step, const Access& access) {
   return access.step == step.parent && step.id < access.at && access.at < step.ended;
 }
 
-// Such a hook shows that other examples, perhaps of other files, leave the cell changed.
-bool is_reset_only_beforehand(const Example& example, const Access& read) {
-  bool before = false, after = false;
+// The hook's access, if a hook resets the cell ahead of `read` and none does afterwards. Such a hook shows that other
+// examples, perhaps of other files, leave the cell changed.
+const Access* reset_only_beforehand(const Example& example, const Access& read) {
+  const Access* before = nullptr;
   for (const auto& access : example.accesses) {
     if (access.cell != read.cell || !access.resets || !is_by_hook(example, access)) continue;
-    before |= access.at < read.at;
-    after |= access.at > span_of_body(example).second;
+    if (access.at > span_of_body(example).second) return nullptr;
+    if (access.at < read.at) before = &access;
   }
-  return before && !after;
+  return before;
+}
+
+std::string hook_of(const Example& example, const Access& access) {
+  const Step* hook = example.step(access.step);
+  return hook != nullptr && !hook->file.empty() ? fmt::format("the hook at {}:{}", printable(hook->file), hook->line)
+                                                : "a hook";
 }
 
 }  // namespace
@@ -46,6 +53,7 @@ StateTraps::StateTraps(const Trace& trace) {
       const bool by_hook = is_by_hook(example, access);
       if (access.leaves) left_changed_.insert(access.cell);
       if (by_hook && access.empties) emptied_by_hooks_.insert(access.cell);
+      if (by_hook && access.resets && access.own) reset_by_own_hooks_.insert(access.cell);
       if (by_hook && access.overwrites && access.at < span_of_body(example).first) reset.insert(access.cell);
       if (access.reads && !access.measures && access.step != 0) read_by_specs_.insert(access.cell);
     }
@@ -64,10 +72,10 @@ std::optional<std::string> StateTraps::why_it_needs_its_example(const Example& e
     if (access.opaque) return fmt::format("uses {}, where its effects cannot be traced", cell);
     if (access.overwrites) return fmt::format("sets {}, which would not stay set for each example", cell);
     if (!access.reads && !(access.names && access.differs)) continue;
+    if (const Access* reset = reset_only_beforehand(example, access))
+      return fmt::format("reads {}, which {} sets only as each example starts", cell, hook_of(example, *reset));
     if (access.differs) return fmt::format("reads {} after a hook or the example has changed it", cell);
     if (left_changed_.contains(access.cell)) return fmt::format("reads {}, which an example leaves changed", cell);
-    if (is_reset_only_beforehand(example, access))
-      return fmt::format("reads {}, which a hook resets only as each example starts", cell);
   }
   return std::nullopt;
 }
@@ -76,16 +84,18 @@ std::optional<std::string> StateTraps::why_its_effects_matter(const Example& exa
   Cells changed, overwritten;
   for (const auto& access : example.accesses) {
     if (is_by(step, access) && access.changes) changed.insert(access.cell);
-    if (access.at < step.ended || access.step == 0) continue;
+    if (access.at < step.ended || (access.step == 0 && !access.own)) continue;
     if ((access.reads || access.names) && !access.measures && !overwritten.contains(access.cell)) {
       if (changed.contains(access.cell))
         return fmt::format("changes {}, which the example then reads", printable(access.cell));
-      // The example may be there to show that the step adds nothing.
+      // The example may be there to show that the step leaves the cell alone.
       const Step* reader = example.step(access.step);
       const bool is_by_later_setup =
           reader != nullptr && reader->kind != "body" && !reader->inserts.empty() && !reader->acting;
-      if (access.reads && emptied_by_hooks_.contains(access.cell) && !is_by_later_setup)
-        return fmt::format("runs before the example reads {}, which a hook empties", printable(access.cell));
+      const bool starts_afresh =
+          emptied_by_hooks_.contains(access.cell) || (access.own && reset_by_own_hooks_.contains(access.cell));
+      if (access.reads && starts_afresh && !is_by_later_setup)
+        return fmt::format("runs before the example reads {}, which a hook resets", printable(access.cell));
     }
     if (access.overwrites) overwritten.insert(access.cell);
   }

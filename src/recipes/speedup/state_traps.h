@@ -24,6 +24,7 @@ class StateTraps {
 
   Cells left_changed_;  // by some example
   Cells emptied_by_hooks_;
+  Cells reset_by_own_hooks_;
   Cells reset_before_each_;
   Cells read_by_specs_;
 };

@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Step, id, ended, parent, kind, n
                                                 writes_elsewhere, forced_at, acting, after_stub, after_expectation,
                                                 sets_mocks, stubbed, clock, records, summary, memory, unsaved, saves,
                                                 uses, is_plain, lines, variables, loaded)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Access, cell, at, step, reads, names, differs, changes, resets,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Access, cell, at, step, own, reads, names, differs, changes, resets,
                                                 overwrites, empties, measures, opaque, leaves)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Check, id, file, line, matcher, seen, stored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SharedRowAccess, owner, during, table, sql)

@@ -93,6 +93,7 @@ struct Access {
   int at = 0;        // in the sequence of the ids
   int step = 0;      // 0 in an around or after hook
 
+  bool own = false;      // the project's code takes part in the access
   bool reads = false;    // before it overwrites the cell, if it does
   bool names = false;    // it only names a collection, perhaps in a branch that is not taken, or to pass it to C code
   bool differs = false;  // the cell's value was not what it had been as the example began

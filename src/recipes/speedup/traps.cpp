@@ -67,7 +67,26 @@ std::optional<std::string> Traps::why_not_tried(const Step& step) const {
   const Step* owner = step.is_association() ? execution_.step(step.parent) : &step;
   if (owner != nullptr && !owner->stubbed.empty())
     return fmt::format("runs with `{}` stubbed, and would call the real method", owner->stubbed.front());
+  if (auto why = execution_.shares(step) ? std::nullopt : check_context_hooks()) return why;
   return state_.why_it_needs_its_example(execution_.example(), step);
+}
+
+// Hooks of a whole group are not traced, and new shared set-up might run ahead of one.
+std::optional<std::string> Traps::check_context_hooks() const {
+  for (const Step* hook : execution_.steps()) {
+    if (!hook->is_hook() || !execution_.shares(*hook)) continue;
+    const Part* part = execution_.part_of(*hook);
+    const auto only_works_on_records = [&](const Node& statement) {
+      const Node value = statement.kind() == "assignment" && statement.field("left").kind() == "instance_variable"
+                             ? statement.field("right")
+                             : statement;
+      return is_factory_call(value) || has(hook->needs, root_of(value).text());
+    };
+    // A hook from the settings runs first in its group.
+    if (part != nullptr ? !std::ranges::all_of(part->statements(), only_works_on_records) : depth_of(hook->group) > 0)
+      return fmt::format("runs after the before(:context) hook of line {}, whose effects are not traced", hook->line);
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> Traps::check_context(const Step& step, const std::string& clock) const {

@@ -22,6 +22,7 @@ class Traps {
 
  private:
   std::optional<std::string> check_context(const Step& step, const std::string& clock) const;
+  std::optional<std::string> check_context_hooks() const;
   std::optional<std::string> check_preceding_code(const Step& step) const;
   std::optional<std::string> check_earlier_writes(const Step& step) const;
   Steps dependencies_of(const Step& step) const;

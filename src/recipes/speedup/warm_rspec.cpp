@@ -10,7 +10,6 @@ constexpr const char* kReady = "regreen: the reply is ready";
 
 constexpr Seconds kFirstLimit{1800};  // for booting, and until the original spec has been timed
 constexpr Seconds kMinLimit{120};
-constexpr int kSlowdownOfTracing = 30;
 constexpr int kSlowdownAllowed = 5;  // as a multiple of the original spec's time
 
 }  // namespace
@@ -34,14 +33,13 @@ Result<SpecRun> WarmRspec::run_original(const std::shared_ptr<const SpecFiles>& 
     observed = TRY(run(spec_files, order));
     forks_ = !observed.trace.green();
   }
-  if (order.watch != "state") original_time_ = Seconds(observed.trace.seconds);
+  original_time_ = Seconds(observed.trace.seconds);
   return observed;
 }
 
 Seconds WarmRspec::limit(const Order& order) const {
   if (order.limit) return *order.limit;
-  if (order.watch == "state" || !order.followed_by.empty())
-    return kFirstLimit + kSlowdownOfTracing * original_time_.value_or(Seconds());
+  if (!order.followed_by.empty()) return kFirstLimit;
   return timeout_.value_or(original_time_ ? kMinLimit + kSlowdownAllowed * *original_time_ : kFirstLimit);
 }
 
@@ -81,10 +79,15 @@ Result<> WarmRspec::send_request(const Spec& spec, const Order& order) const {
   return write_file(folder() / "request", join(fields, {"\0", 1}));
 }
 
+// The trace reads the project's compiled code, which switches would alter.
+bool WarmRspec::needs_other_files(const Order& order) const {
+  return order.switches != nullptr ? *order.switches != switches_ : order.watch == "state" && !switches_.empty();
+}
+
 Result<std::string> WarmRspec::run_in_fork(const Spec& spec, const Order& order) {
   TRY(send_request(spec, order));
   const Strings preloads = spec.preloads(workspace_.root());
-  if (!server_.is_running() || preloads != preloaded_ || (order.switches != nullptr && *order.switches != switches_)) {
+  if (!server_.is_running() || preloads != preloaded_ || needs_other_files(order)) {
     Command command = TRY(prepare_boot(spec, order));
     command.environment["REGREEN_FORKS"] = "1";
     TRY(server_.start(command));

@@ -46,6 +46,7 @@ class WarmRspec {
   Result<> send_request(const Spec& spec, const Order& order) const;
   Result<std::string> run_in_fork(const Spec& spec, const Order& order);
   Result<std::string> run_alone(const Spec& spec, const Order& order);
+  bool needs_other_files(const Order& order) const;
   Seconds limit(const Order& order) const;
   fs::path folder() const { return workspace_.shared_folder() / "speedup/probe"; }
 

@@ -12,7 +12,7 @@ module RegreenSpeedup
 
       # Loading the fixtures would delete these rows too.
       def remove_rows_of(groups)
-        sets = groups.flat_map { |group| of(group) }.uniq
+        sets = groups.select { |group| runs_examples?(group) }.flat_map { |group| in_own_tables(group) }.uniq
         return if sets.empty?
 
         ActiveRecord::Base.connection_pool.with_connection do |connection|
@@ -21,6 +21,16 @@ module RegreenSpeedup
             tables.each { |table| connection.execute("DELETE FROM #{connection.quote_table_name(table)}", 'SCHEMA') }
           end
         end
+      end
+
+      private
+
+      def runs_examples?(group)
+        group.filtered_examples.any? { |example| !example.skip }
+      end
+
+      def in_own_tables(group)
+        of(group).reject { |name| group.fixture_class_names.key?(name) }
       end
     end
   end

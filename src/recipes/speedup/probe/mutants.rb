@@ -10,7 +10,8 @@ module RegreenSpeedup
       # @param refused [Array<String>] what the original does not need: 'connections', 'files' or both
       def switch_on(id, refused)
         $regreen_mutant = id # rubocop:disable Style/GlobalVars -- a global can be read from any scope
-        Outside.watch_connections { |from| refuse('connect') unless from&.match?(KnownMethods::TOOLS) } if
+        methods = KnownMethods.new
+        Outside.watch_connections { |from| refuse('connect') unless methods.tool?(from) } if
           refused.include?('connections')
         return unless refused.include?('files')
 

@@ -3,6 +3,7 @@
 # Loaded as RSpec starts. It observes a plain run of many specs, for the remedies among the settings.
 
 require_relative 'suite_costs'
+require_relative 'suite_hazards'
 require_relative 'values'
 
 module RegreenSpeedup
@@ -12,12 +13,19 @@ module RegreenSpeedup
     @seen = Hash.new { |by_example, id| by_example[id] = +'' }
 
     class << self
-      def run_example(example)
-        (@costs ||= SuiteCosts.new).patch_libraries
+      def start
+        return if @costs
+
+        @costs = SuiteCosts.new
+        @hazards = SuiteHazards.new(@costs.loggers.values)
+      end
+
+      def run_example(example, &block)
+        @costs.patch_libraries
         @example = example.id
         srand(example.id.sum) # so that random data takes the same branches in each run
         started = Clock.now
-        yield
+        @hazards.during_example(&block)
       ensure
         file = Declarations.project_path(example.metadata[:rerun_file_path])
         @seconds_by_file[file] += Clock.now - started if file && started
@@ -25,13 +33,14 @@ module RegreenSpeedup
 
       # An expectation that a log lacks some text passes on an empty log too.
       def note_expectation(actual)
+        @hazards&.note_expectation
         is_empty = Values.kind?(actual, NilClass) || (Values.kind?(actual, String, Array, Hash) && actual.empty?)
         @seen[@example] << (is_empty ? '0' : '1') if @example
       end
 
       def write_report
         require 'json'
-        fields = { seconds_by_file: @seconds_by_file, seen: @seen, **@costs&.fields.to_h }
+        fields = { seconds_by_file: @seconds_by_file, seen: @seen, **@costs&.fields.to_h, **@hazards&.fields.to_h }
         File.binwrite("#{__dir__}/suite.json", JSON.generate(fields))
       end
     end
@@ -58,6 +67,11 @@ module RegreenSpeedup
 
     # Prepended to RSpec::Core::Reporter.
     module Reporting
+      def example_group_started(group)
+        Suite.start
+        super
+      end
+
       def finish
         Suite.write_report
         super

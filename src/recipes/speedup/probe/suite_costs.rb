@@ -38,9 +38,16 @@ module RegreenSpeedup
     end
 
     def fields
-      { seconds_by_cause: @seconds, sleeps: @sleeps, cascades: @cascades, loggers: loggers,
+      { seconds_by_cause: @seconds, sleeps: @sleeps, cascades: @cascades, loggers: loggers.keys,
         uses_devise: defined?(Devise.stretches) ? true : false,
         measures_coverage: defined?(SimpleCov.running) ? SimpleCov.running == true : false }
+    end
+
+    # @return [Hash{String => Logger}] each logger that records more than errors, by the code that gives it
+    def loggers
+      named = { 'Rails.logger' => (Rails.logger if defined?(Rails.logger)),
+                'ActiveRecord::Base.logger' => (ActiveRecord::Base.logger if defined?(ActiveRecord::Base)) }
+      named.select { |_, logger| logger&.info? }.to_a.uniq { |_, logger| logger.object_id }.to_h
     end
 
     private
@@ -79,13 +86,6 @@ module RegreenSpeedup
         @outermost = runner.instance_variable_get(:@name) if @depths[:association].zero?
         call.call
       end
-    end
-
-    # @return [Array<String>] code for each logger that records more than errors
-    def loggers
-      named = { 'Rails.logger' => (Rails.logger if defined?(Rails.logger)),
-                'ActiveRecord::Base.logger' => (ActiveRecord::Base.logger if defined?(ActiveRecord::Base)) }
-      named.select { |_, logger| logger&.info? }.to_a.uniq { |_, logger| logger.object_id }.map(&:first)
     end
   end
 end

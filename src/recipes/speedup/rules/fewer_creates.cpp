@@ -80,7 +80,8 @@ void add_factory_defaults(Plan& plan, const std::vector<ExampleScope>& scopes, c
   }
 }
 
-void add_stubbed_records(Plan& plan, const std::vector<ExampleScope>& scopes, const Constraints& constraints) {
+void add_stubbed_records(Plan& plan, const std::vector<ExampleScope>& scopes, const StateTraps& state,
+                         const Constraints& constraints) {
   std::map<const Part*, double> savings;
   std::set<const Part*> refused;
   for (const auto& scope : scopes) {
@@ -92,7 +93,7 @@ void add_stubbed_records(Plan& plan, const std::vector<ExampleScope>& scopes, co
           let->statements().front().field("method").text() != "create" || is_in_plan(plan, let))
         continue;
       savings[let] += cost_fraction(execution.run().trace, step.creates, step.sql);
-      if (constraints.without_stubs.contains(scope.id()) || why_saved(execution, step) ||
+      if (constraints.without_stubs.contains(scope.id()) || why_saved(execution, step, state) ||
           !runs_project_code(execution.example(), step))
         refused.insert(let);
     }

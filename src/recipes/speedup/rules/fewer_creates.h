@@ -11,6 +11,7 @@ void add_factory_defaults(Plan& plan, const std::vector<ExampleScope>& scopes, c
                           const Constraints& constraints);
 
 // Has a let build a stubbed record where none of its examples needs the database.
-void add_stubbed_records(Plan& plan, const std::vector<ExampleScope>& scopes, const Constraints& constraints);
+void add_stubbed_records(Plan& plan, const std::vector<ExampleScope>& scopes, const StateTraps& state,
+                         const Constraints& constraints);
 
 }  // namespace regreen::speedup

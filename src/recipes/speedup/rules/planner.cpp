@@ -56,7 +56,7 @@ class Planner::PlanBuilder {
     }
     if (!constraints_.adds_no_lines)
       add_factory_defaults(plan, planner_.scopes_, planner_.setup_index_.state(), constraints_);
-    add_stubbed_records(plan, planner_.scopes_, constraints_);
+    add_stubbed_records(plan, planner_.scopes_, planner_.setup_index_.state(), constraints_);
     for (const Part* part : movable_) {
       if (literal_of(part) && is_left_unused(plan, *part)) plan.merged.insert(part);
     }

@@ -8,26 +8,15 @@
 namespace regreen::speedup {
 namespace {
 
-// By spec, since the example that first runs a memoised method may be another.
-std::map<std::string, LinesByFile> lines_by_spec(const TestReport& report) {
-  std::map<std::string, LinesByFile> lines;
-  for (const auto& test : report.tests) {
-    const auto covered = report.coverage->by_test.find(test.id);
-    if (covered == report.coverage->by_test.end()) continue;
-    for (const auto& [path, numbers] : covered->second) lines[test.file][path].insert(numbers.begin(), numbers.end());
-  }
-  return lines;
-}
-
 Findings lost_lines(const TestReport& before, const TestReport& after, const std::set<std::string>& edited) {
   if (!before.coverage || !after.coverage) return {{"observed", "The lines that the specs run could not be measured."}};
-  auto now = lines_by_spec(after);
-  for (const auto& [spec, files] : lines_by_spec(before)) {
+  auto now = after.coverage->by_test;
+  for (const auto& [example, files] : before.coverage->by_test) {
     for (const auto& [path, numbers] : files) {
-      const auto lost =
-          std::ranges::find_if(numbers, [&, &still = now[spec][path]](int line) { return !still.contains(line); });
+      const std::set<int>& still = now[example][path];
+      const auto lost = std::ranges::find_if(numbers, [&](int line) { return !still.contains(line); });
       if (lost != numbers.end() && !edited.contains(path))
-        return {{"observed", printable(fmt::format("{} no longer runs {}:{}.", spec, path, *lost))}};
+        return {{"observed", printable(fmt::format("'{}' no longer runs {}:{}.", example, path, *lost))}};
     }
   }
   return {};

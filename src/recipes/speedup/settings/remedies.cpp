@@ -25,10 +25,12 @@ void add_to_helper(SettingsFiles& files, const std::string& lines) {
 
 // Settings that depend on a condition or on an example's metadata were made for a reason.
 bool applies_to_all_examples(const Node& setting) {
-  static const Regex conditional(R"((if|unless)(_modifier)?|conditional|case|method)");
+  static const Regex conditional(R"((if|unless)(_modifier)?|conditional|case|method|binary)");
+  static const Regex leaves_early(R"(\b(next|return|break|metadata)\b)");
   static const Regex scope_only(R"(\(?(:each|:example|:suite|:all)?\)?)");
   for (Node outer = setting.parent(); outer; outer = outer.parent()) {
     if (conditional.matches(outer.kind())) return false;
+    if (outer == setting.parent() && outer.parent() && leaves_early.search(outer.text())) return false;
     if (outer.field("block") && !scope_only.matches(outer.field("arguments").text())) return false;
   }
   return true;
@@ -64,11 +66,15 @@ SettingsRemedy cheap_passwords(bool uses_devise) {
 }
 
 SettingsRemedy quiet_loggers(const Strings& loggers) {
-  return {"logging", "log only errors unless TEST_LOG is set", [=](SettingsFiles& files) {
-            std::string lines = "# Logging each query takes time. Set TEST_LOG to get the full log.\n";
-            for (const auto& logger : loggers) lines += logger + ".level = :error unless ENV[\"TEST_LOG\"]\n";
-            add_to_helper(files, lines);
-          }};
+  return {.id = "logging",
+          .what = "log only errors unless TEST_LOG is set",
+          .apply =
+              [=](SettingsFiles& files) {
+                std::string lines = "# Logging each query takes time. Set TEST_LOG to get the full log.\n";
+                for (const auto& logger : loggers) lines += logger + ".level = :error unless ENV[\"TEST_LOG\"]\n";
+                add_to_helper(files, lines);
+              },
+          .hazard = [](const SuiteCosts& costs) { return costs.reads_log ? "An example reads the log." : nullptr; }};
 }
 
 SettingsRemedy coverage_on_request() {
@@ -103,8 +109,16 @@ SettingsRemedy transactions() {
     return new_value(node, Regex(R"(^DatabaseCleaner\b.*\.strategy$)"), Regex(":(truncation|deletion)"),
                      ":transaction");
   };
-  return {"cleaning", "roll each example back in place of emptying the tables",
-          [=](SettingsFiles& files) { edit_settings(files, edit); }, true};
+  const auto hazard = [](const SuiteCosts& costs) {
+    return costs.commits_outside_examples
+               ? "A group commits rows outside its examples, which only emptying the tables removes."
+               : nullptr;
+  };
+  return {.id = "cleaning",
+          .what = "roll each example back in place of emptying the tables",
+          .apply = [=](SettingsFiles& files) { edit_settings(files, edit); },
+          .alters_behaviour = true,
+          .hazard = hazard};
 }
 
 }  // namespace

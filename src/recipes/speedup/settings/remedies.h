@@ -20,6 +20,9 @@ struct SettingsRemedy {
   std::function<void(SettingsFiles&)> apply;
   bool alters_behaviour = false;  // of the application, so that a test which fails anyway could hide a loss
   bool affects_start = false;     // its saving is not all in the examples
+
+  // Why a run shows that it must not be applied, if one does.
+  std::function<const char*(const SuiteCosts&)> hazard = [](const SuiteCosts&) { return nullptr; };
 };
 
 // The remedies that fit what a run has shown, and that change `files`.

@@ -18,6 +18,16 @@ std::vector<SettingsRemedy> remedies_of(const std::vector<const Saving*>& saving
   return remedies;
 }
 
+const char* reason_not_to_try(const SettingsRemedy& remedy, const SuiteRun& original) {
+  if (remedy.alters_behaviour && original.report.tally().failed > 0)
+    return "Some examples fail already, and would not show what it breaks.";
+  return remedy.hazard(original.costs);
+}
+
+std::string refusal_of(const Saving& saving, std::string_view why) {
+  return fmt::format("it would save {:.1f} s to {}, but: {}", saving.seconds, saving.what, why);
+}
+
 }  // namespace
 
 SettingsJob::SettingsJob(const RecipeOptions& options, Strings specs, TaskContext& task)
@@ -25,7 +35,7 @@ SettingsJob::SettingsJob(const RecipeOptions& options, Strings specs, TaskContex
 
 Result<Verdict> SettingsJob::prepare() {
   const auto files = TRY(SettingsFiles::of(task_.project(), specs_.front()));
-  if (!files) return Verdict{.caveats = {"the file no longer exists"}};
+  if (!files) return Verdict{.caveats = {"there is no longer a spec_helper.rb or rails_helper.rb"}};
   files_ = *files;
   for (const auto& [path, text] : files_.texts) TRY(task_.pin(path));
   profile_ = TRY(profile_suite(runner_, specs_, files_, task_.emit()));
@@ -36,7 +46,12 @@ Result<Verdict> SettingsJob::prepare() {
       verdict.remaining.push_back(
           {"settings", fmt::format("It would save {:.1f} s to {}.", saving.seconds, saving.what)});
   }
-  if (verdict.complete()) return Verdict{.evidence = {"no known change of the settings saves time beyond noise"}};
+  if (verdict.complete()) {
+    return Verdict{.evidence = {profile_.within_noise.empty()
+                                    ? "no known remedy among the settings fits this suite"
+                                    : "timed, and saves nothing beyond the noise between runs: " +
+                                          join(profile_.within_noise, ", ")}};
+  }
 
   TRY(task_.show_progress("running all specs"));
   original_ = TRY(runner_.run({}, {}, {.measures_coverage = true}));
@@ -60,7 +75,11 @@ Result<const Findings*> SettingsJob::compare(const ChangeSet& change) {
 Result<std::optional<ChangeSet>> SettingsJob::choose_remedies() {
   std::vector<const Saving*> plain, left;
   for (const auto& saving : profile_.savings) {
-    if (saving.remedy) (saving.remedy->alters_behaviour ? left : plain).push_back(&saving);
+    if (!saving.remedy) continue;
+    if (const char* why = reason_not_to_try(*saving.remedy, original_))
+      refusals_.push_back(refusal_of(saving, why));
+    else
+      (saving.remedy->alters_behaviour ? left : plain).push_back(&saving);
   }
   const auto change_of = [&](const auto& savings) { return change_for(remedies_of(savings), files_, task_.project()); };
   if (plain.size() > 1 && TRY(compare(TRY(change_of(plain))))->empty())
@@ -70,26 +89,21 @@ Result<std::optional<ChangeSet>> SettingsJob::choose_remedies() {
   for (const Saving* saving : left) {
     std::vector<const Saving*> more = chosen_;
     more.push_back(saving);
-    const Findings findings =
-        saving->remedy->alters_behaviour && original_.report.tally().failed > 0
-            ? Findings{{"ledger", "Some examples fail already, and would not show what it breaks."}}
-            : *TRY(compare(TRY(change_of(more))));
+    const Findings findings = *TRY(compare(TRY(change_of(more))));
     if (findings.empty())
       chosen_ = std::move(more);
     else
-      refusals_.push_back(fmt::format("it would save {:.1f} s to {}, but: {}", saving->seconds, saving->what,
-                                      findings.front().message));
+      refusals_.push_back(refusal_of(*saving, findings.front().message));
   }
   return chosen_.empty() ? std::nullopt : std::optional(TRY(change_of(chosen_)));
 }
 
 Result<CheckResult> SettingsJob::check_suite(const ChangeSet& change) {
   const Tally tally = original_.report.tally();
-  CheckResult result = failed_if(
-      *TRY(compare(change)),
-      {fmt::format(
-          "all {} that passed still pass and make the same expectations, and each spec runs the lines that it ran",
-          count_of(tally.passed, "example"))});
+  CheckResult result =
+      failed_if(*TRY(compare(change)),
+                {fmt::format("all {} that passed still pass and make the same expectations, and run the same lines",
+                             count_of(tally.passed, "example"))});
   result.tests = tally;
   result.caveats = refusals_;
   if (tally.failed > 0)

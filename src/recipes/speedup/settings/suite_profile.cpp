@@ -67,6 +67,7 @@ Result<SuiteProfile> profile_suite(const SuiteRunner& runner, const Strings& spe
   if (first.report.tally().passed == 0) return SuiteProfile{.failure = "no example passes when the specs run together"};
   SuiteProfile profile{.seconds = first.costs.seconds(), .sample = sample_of(specs, first.costs)};
   std::vector<SettingsRemedy> remedies = remedies_for(first.costs, files);
+  for (const auto& remedy : remedies) profile.within_noise.push_back(remedy.id);
   Timings plain;
   std::map<std::string, Timings> remedied;
   // Each of a remedy's two runs must beat each plain run.
@@ -85,6 +86,7 @@ Result<SuiteProfile> profile_suite(const SuiteRunner& runner, const Strings& spe
     });
   }
   for (const auto& remedy : remedies) {
+    std::erase(profile.within_noise, remedy.id);
     // Noise only adds time, so the best runs are compared.
     const Timings& timings = remedied.at(remedy.id);
     profile.sample_seconds = *plain.examples.begin();

@@ -16,6 +16,7 @@ struct Saving {
 struct SuiteProfile {
   double seconds = 0;           // in the examples
   std::vector<Saving> savings;  // the largest first
+  Strings within_noise;         // the ids of the remedies that were timed and left out
   Strings sample;               // the specs on which the remedies were timed
   double sample_seconds = 0;
   std::string failure;  // why there is no profile

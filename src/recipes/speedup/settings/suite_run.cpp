@@ -7,7 +7,8 @@
 namespace regreen::speedup {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SuiteCosts, seconds_by_file, seconds_by_cause, sleeps, cascades,
-                                                loggers, uses_devise, measures_coverage, seen)
+                                                loggers, uses_devise, measures_coverage, reads_log,
+                                                commits_outside_examples, seen)
 
 double SuiteCosts::seconds() const {
   double sum = 0;

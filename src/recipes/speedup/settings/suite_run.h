@@ -15,6 +15,8 @@ struct SuiteCosts {
   Strings loggers;                 // code for each logger that records more than errors
   bool uses_devise = false;
   bool measures_coverage = false;
+  bool reads_log = false;
+  bool commits_outside_examples = false;
 
   // By example: for each expectation, 0 if its value was nil or empty and otherwise 1.
   std::map<std::string, std::string> seen;

@@ -59,6 +59,7 @@ module RegreenSpeedup
     # @return [Array<Hash>]
     def finish
       begin_segment({})
+      note_untraced_changes
       @initial.each { |cell, signature| record(cell.label, at: 0, leaves: true) unless cell.signature.eql?(signature) }
       @recorded
     end
@@ -70,6 +71,17 @@ module RegreenSpeedup
         signature = look_at(cell)
         Access.new(signature, @initial.key?(cell) && !@initial[cell].eql?(signature),
                    @cells.collections.key?(cell.value))
+      end
+    end
+
+    # A cell that is no longer as it was last seen has been changed in some other way, such as by class_variable_set.
+    # So it may have been changed before it was read, too.
+    def note_untraced_changes
+      @recorded.group_by { |access| access[:source] }.each do |cell, accesses|
+        next if cell.nil? || cell.signature.eql?(cell.last_signature)
+
+        accesses.each { |access| access[:differs] = true }
+        record(cell.label, source: cell, at: 0, changes: true, own: accesses.any? { |access| access[:own] })
       end
     end
 

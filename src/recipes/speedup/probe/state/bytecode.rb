@@ -3,10 +3,16 @@
 module RegreenSpeedup
   # The variables and constants that compiled code names. Ruby has no event for reading or writing a variable.
   module Bytecode
-    READS = %i[getinstancevariable getclassvariable getglobal getconstant opt_getconstant_path].freeze
-    WRITES = %i[setinstancevariable setclassvariable setglobal].freeze
+    READS = %i[getinstancevariable getclassvariable getglobal getconstant opt_getconstant_path getclosure].freeze
+    WRITES = %i[setinstancevariable setclassvariable setglobal setclosure].freeze
     SUMS = %i[opt_plus opt_minus].freeze
+    LOCAL = /\A([gs]et)local(?:_WC_(\d))?\z/.freeze
+
+    # The mark of serialized code, and the places of its fields.
     SERIALIZED = 'YARVInstructionSequence/SimpleDataFormat'
+    FIRST_LINE = 8
+    TYPE = 9
+    LOCALS = 10
 
     class << self
       # @return [Hash{Symbol => Symbol}] for each name :read, :count for `name += 1`, and if it is only written,
@@ -15,9 +21,10 @@ module RegreenSpeedup
         classify(instructions_in(code.to_a).map(&:last))
       end
 
-      # @return [Hash{Integer => Hash{Symbol => Symbol}}] the same for each line
+      # @return [Hash{Integer => Hash}] the same for each line of a file. A local variable that blocks share outside
+      #   any method is named by the first line of its scope and its name
       def accesses_by_line(code)
-        instructions_in(code.to_a).group_by(&:first).transform_values { |found| classify(found.map(&:last)) }
+        instructions_in(code.to_a, []).group_by(&:first).transform_values { |found| classify(found.map(&:last)) }
       end
 
       def only_reads_a_closure?(code)
@@ -27,20 +34,33 @@ module RegreenSpeedup
       private
 
       # @return [Array<Array(Integer, Array)>] each instruction with its line, including those of blocks
-      def instructions_in(serialized, found = [])
+      def instructions_in(serialized, scopes = nil, found = [])
         line = 0
+        scopes &&= ([serialized, *scopes] unless serialized[TYPE] == :method)
         serialized.last.each do |item|
           line = item if item.is_a?(Integer)
           next unless item.is_a?(Array)
 
-          found << [line, item]
-          item.each { |operand| instructions_in(operand, found) if operand.is_a?(Array) && operand.first == SERIALIZED }
+          found << [line, with_closure_named(item, scopes)]
+          item.grep(Array) { |operand| instructions_in(operand, scopes, found) if operand.first == SERIALIZED }
         end
         found
       end
 
+      def with_closure_named(instruction, scopes)
+        access, level = LOCAL.match(instruction.first)&.captures if scopes
+        level = (level || instruction[2]).to_i if access
+        return instruction unless level&.positive? && scopes[level]
+
+        [:"#{access}closure", [scopes[level][FIRST_LINE], scopes[level][LOCALS][2 - instruction[1]]]]
+      end
+
+      def name_in(instruction, operand)
+        instruction == :opt_getconstant_path ? operand.last : operand
+      end
+
       def classify(instructions)
-        reads = instructions.filter_map { |name, operand| Array(operand).last if READS.include?(name) }.tally
+        reads = instructions.filter_map { |name, operand| name_in(name, operand) if READS.include?(name) }.tally
         write = instructions.any? { |name, _| name.start_with?('branch') } ? :may_write : :write
         writes_in(instructions).each_with_object(reads.transform_values { :read }) do |(variable, is_sum), accesses|
           accesses[variable] = is_sum && reads[variable] == 1 ? :count : accesses.fetch(variable, write)

@@ -45,6 +45,13 @@ module RegreenSpeedup
       end
     end
 
+    # For what a line of the project names.
+    def note_on_line(name, kind, point)
+      return note_variable(name, kind, point.self, true) if name.is_a?(Symbol)
+
+      note(@cells.closure_variable(point.path, *name) { point.binding }, kind, true)
+    end
+
     # For a global, a class variable or a constant.
     def note_variable(name, kind, receiver, own, owner = nil)
       return note_constant(name) if name.match?(/\A[A-Z]/)
@@ -69,13 +76,14 @@ module RegreenSpeedup
       case kind
       when :read then @accesses.note(cell, :name, own: own)
       when :write then @accesses.note(cell, :overwrite, own: own)
+      when :count then @accesses.note(cell, :add, own: own)
       when :may_write then @accesses.note(cell, own ? :remove : :add, own: own)
       end
     end
 
     def note_constant(name)
       note(definitions_in(Object), :read, true)
-      @cells.constants_named(name).each { |cell| note(cell, :read, true) }
+      @cells.constants.named(name).each { |cell| note(cell, :read, true) }
     end
 
     def note_code(code, receiver, owner)

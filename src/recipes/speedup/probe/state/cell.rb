@@ -48,12 +48,12 @@ module RegreenSpeedup
         signatures = depth < 3 ? elements_of(value).map { |element| signature_of(element, depth + 1) } : []
         return Array.new(value.size, true) if signatures.size < value.size
 
-        if value.is_a?(Hash)
-          signatures = value.keys.zip(signatures).select(&:last).map do |key, held|
-            [signature_of(key), held]
-          end
-        end
+        signatures = with_keys(value, signatures) if value.is_a?(Hash)
         signatures unless signatures.empty?
+      end
+
+      def with_keys(hash, signatures)
+        hash.keys.zip(signatures).filter_map { |key, held| [signature_of(key), held] if held }
       end
     end
 

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative 'cell'
+require_relative 'constants'
 
 module RegreenSpeedup
   # The cells found so far. Modules, constants, globals and threads are the roots, and an object joins them when code
@@ -9,27 +10,15 @@ module RegreenSpeedup
     VARIABLE_OF = Kernel.instance_method(:instance_variable_get)
     VARIABLES_OF = Kernel.instance_method(:instance_variables)
     SINGLETON_OF = Kernel.instance_method(:singleton_class)
-    CONSTANTS_OF = Module.instance_method(:constants)
 
     # @return [Hash{Object => Cell}] the cell that holds each collection
     attr_reader :collections
 
+    attr_reader :constants
+
     def initialize
       @collections, @objects, @by_holder = Array.new(3) { {}.compare_by_identity }
-      @constants = Hash.new { |by_name, name| by_name[name] = [] }
-      ObjectSpace.each_object(Module) { |holder| add_constants_of(holder) }
-    end
-
-    def add_constants_of(holder)
-      name = Values.name_of(holder)
-      return if name.nil? || name.start_with?('RSpec::')
-
-      CONSTANTS_OF.bind_call(holder, false).each { |constant| add_constant(holder, name, constant) }
-    end
-
-    # @return [Array<Cell>] the constants of that name, in any module, whose values can change
-    def constants_named(name)
-      @constants.fetch(name, [])
+      @constants = Constants.new(self)
     end
 
     # Whether the object's instance variables are cells.
@@ -72,6 +61,25 @@ module RegreenSpeedup
       end
     end
 
+    # The block gives a binding in which the variable is visible.
+    def closure_variable(path, line, name)
+      find(:closures, [path, line, name]) do
+        scope = yield
+        Cell.new("the local variable #{name}") { scope.local_variable_get(name) if scope.local_variable_defined?(name) }
+      end
+    end
+
+    # For ENV, a thread, or Rails' store for a thread.
+    def keyed(store, key)
+      find(store, key) do
+        next Cell.new("ENV[#{key.inspect}]") { ENV.fetch(key.to_s, nil) } if store.equal?(ENV)
+
+        Cell.new("the thread's #{key}", per_request: true) do
+          store[key] || (store.thread_variable_get(key) if store.is_a?(Thread))
+        end
+      end
+    end
+
     def global(name)
       find(:globals, name) do
         Cell.new(name.to_s, &TOPLEVEL_BINDING.eval("-> { #{name} }")) # -> { $stdout }
@@ -98,37 +106,6 @@ module RegreenSpeedup
       # With a singleton class, `[]` and `<<` are calls that can be traced, and not instructions of their own.
       SINGLETON_OF.bind_call(collection) unless @collections.key?(collection)
       @collections[collection] ||= cell
-    end
-
-    # A library's other objects become cells only through its own variables.
-    def worth_a_cell?(value, place)
-      return true if Cell.collection?(value)
-
-      Declarations.own?(place&.first) && !Values.kind?(value, Module) && !Values.plain?(value)
-    end
-
-    def add_constant(holder, holder_name, name)
-      return if holder.autoload?(name, false) || !holder.const_defined?(name, false)
-
-      value = quietly { holder.const_get(name, false) }
-      return unless worth_a_cell?(value, holder.const_source_location(name, false))
-
-      find(holder, name) do
-        cell = Cell.new("#{holder_name}::#{name}".delete_prefix('Object::')) { value }
-        follow(cell, value)
-        cell.tap { @constants[name] << cell }
-      end
-    rescue NameError, ArgumentError
-      nil # the module overrides one of these methods
-    end
-
-    # A constant may be deprecated.
-    def quietly
-      verbose = $VERBOSE
-      $VERBOSE = nil
-      yield
-    ensure
-      $VERBOSE = verbose
     end
   end
 end

@@ -6,8 +6,8 @@ module RegreenSpeedup
   # Turns accesses to files into those of a single cell, which stands for all the paths that a run writes or removes.
   class FileAccesses
     LABEL = 'the files that the tests write'
-    FIELDS = { read: { reads: true }, list: { reads: true }, write: { changes: true },
-               remove: { changes: true, resets: true, empties: true } }.freeze
+    FIELDS = { read: { reads: true }, list: { reads: true }, write: { own: true, changes: true },
+               remove: { own: true, changes: true, resets: true, empties: true } }.freeze
     # Specs stub these methods.
     EXPAND = File.method(:expand_path)
     EXISTS = File.method(:exist?)
@@ -21,14 +21,14 @@ module RegreenSpeedup
       @written = []
     end
 
-    def note(accesses, kind, paths)
+    def note(accesses, kind, paths, own)
       Array(paths).each do |given|
         next unless given.is_a?(String) || given.respond_to?(:to_path)
 
         path = EXPAND.call(kind == :list ? given.to_s[/\A[^*?{\[]*/] : given)
         next if path.start_with?('/dev/')
 
-        accesses.record(LABEL, path: path, lists: kind == :list, own: true, differs: @written.any?, **FIELDS[kind])
+        accesses.record(LABEL, path: path, lists: kind == :list, own: own, differs: @written.any?, **FIELDS[kind])
         @changed << path if FIELDS[kind][:changes]
         @written << path if kind == :write
       end

@@ -6,10 +6,14 @@ module RegreenSpeedup
   # What the code of each method names, worked out at its first call.
   class KnownMethods
     # The test tools, the database's driver, logging and instrumentation. Their own state is no part of what is tested.
-    TOOLS = %r{/(rspec/(core|expectations|mocks|support)|generated_descriptions|factory_bot|fabrication|faker|
-                test_prof|database_cleaner|simplecov|bootsnap|zeitwerk|bundler|rubygems|sqlite3|pg|connection_adapters|
-                runtime_registry|\w*logger\w*|tagged_logging|log_subscriber|notifications|event_reporter|
-                execution_context|speedup/probe|regreen-probes)(/|\.rb)}x.freeze
+    TOOLS = %r{/(speedup/probe|regreen-probes)/|
+               /(lib|vendor_ruby|ruby/[\d.]+)/
+               (rspec/(core|expectations|mocks|support|matchers/generated_descriptions)|
+                factory_bot|fabrication|faker|test_prof|database_cleaner|simplecov|bootsnap|zeitwerk|rubygems|
+                bundler(?!/gems/)|sqlite3|pg|logger|\w+/log_subscriber|
+                active_record/(connection_adapters|runtime_registry)|
+                active_support/(\w*logger\w*|tagged_logging|notifications|event_reporter|execution_context))
+               (/|\.rb)}x.freeze
     INSTANCE_METHOD = Module.instance_method(:instance_method)
     SAME = BasicObject.instance_method(:equal?)
 

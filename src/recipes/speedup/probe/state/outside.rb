@@ -8,18 +8,18 @@ module RegreenSpeedup
                    write: %i[binwrite write], remove: %i[delete rename unlink] },
       'Dir.' => { read: %i[exist?], list: %i[[] children each_child empty? entries foreach glob],
                   write: %i[mkdir], remove: %i[rmdir] },
-      'FileUtils.' => { remove: %i[remove_dir remove_entry rm rm_f rm_r rm_rf] }
+      'FileUtils.' => { write: %i[cp cp_r mkdir_p touch], remove: %i[mv remove_dir remove_entry rm rm_f rm_r rm_rf] }
     }.freeze
 
     CONNECTING_CALLS = {
       'Object' => %i[` spawn system], 'Kernel.' => %i[` spawn system], 'Process.' => %i[spawn], 'IO.' => %i[popen],
       'TCPSocket' => %i[initialize], 'UNIXSocket' => %i[initialize], 'Socket' => %i[connect connect_nonblock],
-      'BasicSocket' => %i[send sendmsg syswrite write write_nonblock],
+      'UDPSocket' => %i[connect send], 'BasicSocket' => %i[send sendmsg syswrite write write_nonblock],
       'OpenSSL::SSL::SSLSocket' => %i[syswrite write_nonblock]
     }.freeze
 
     KEYED_CALLS = {
-      'ENV.' => { read: %i[[] fetch key? include?], write: %i[[]= delete store] },
+      'ENV.' => { read: %i[[] fetch key? include?], write: %i[[]= delete merge! replace store update] },
       'Thread' => { read: %i[[] fetch key? thread_variable_get], write: %i[[]= thread_variable_set] },
       'ActiveSupport::IsolatedExecutionState.' => { read: %i[[] key?], write: %i[[]= delete] }
     }.freeze

@@ -61,7 +61,7 @@ module RegreenSpeedup
       labels = labels_of_changing_cells
       @examples.each do |accesses|
         accesses.select! { |access| labels.include?(access[:cell]) }
-        accesses.each { |access| %i[source own fills].each { |field| access.delete(field) } }.uniq!
+        accesses.each { |access| %i[source fills].each { |field| access.delete(field) } }.uniq!
       end
     end
 
@@ -91,7 +91,7 @@ module RegreenSpeedup
       # A class that is loaded on first use sets much state, and does so only once.
       TracePoint.trace(:class) { pause }
       TracePoint.trace(:end) do |point|
-        @cells.add_constants_of(point.self)
+        @cells.constants.add_those_of(point.self)
         pause(-1)
       end
     end
@@ -101,13 +101,19 @@ module RegreenSpeedup
         next unless @pauses.zero?
 
         @run.step&.ran(path, point.lineno)
-        named&.each { |name, kind| @calls.note_variable(name, kind, point.self, true) }
+        named&.each { |name, kind| @calls.note_on_line(name, kind, point) }
       end
     end
 
     def watch_outside
-      Outside.watch_files { |kind, path, from| observe(from) { @files.note(@accesses, kind, path) } }
-      Outside.watch_keys { |kind, store, key, from| observe(from) { note_key(kind, store, key, from) } }
+      Outside.watch_files do |kind, path, from|
+        observe(from) do
+          @files.note(@accesses, kind, path, Declarations.own?(from))
+        end
+      end
+      Outside.watch_keys do |kind, store, key, from|
+        observe(from) { (key.is_a?(Hash) ? key.keys : [key]).each { |one| note_key(kind, store, one, from) } }
+      end
       Outside.watch_connections do |from|
         observe(from) do
           @accesses.record(CONNECTIONS, own: true, opaque: true, reads: true, resets: true, empties: true)
@@ -121,16 +127,7 @@ module RegreenSpeedup
     end
 
     def note_key(kind, store, key, caller_path)
-      cell = @cells.find(store, key) do
-        next Cell.new("ENV[#{key.inspect}]") { ENV.fetch(key.to_s, nil) } if store.equal?(ENV)
-
-        Cell.new("the thread's #{key}", per_request: true) { store[key] || thread_variable(store, key) }
-      end
-      @accesses.note(cell, kind == :write ? :overwrite : :name, own: Declarations.own?(caller_path))
-    end
-
-    def thread_variable(store, key)
-      store.thread_variable_get(key) if store.is_a?(Thread)
+      @accesses.note(@cells.keyed(store, key), kind == :write ? :overwrite : :name, own: Declarations.own?(caller_path))
     end
   end
 end
