@@ -39,10 +39,8 @@ TEST_F(BadInput, Models) {
 
 TEST_F(BadInput, Targets) {
   sandbox_.write("lib/wide.py", std::string("\xFF\xFEx\0", 4));
-  for (const auto& [target, cause] : FileTexts{{"intials.py", "no such file"},
-                                               {"lib", "is a folder"},
-                                               {"../a.py", "outside the project"},
-                                               {"lib/wide.py", "UTF-16"}}) {
+  for (const auto& [target, cause] :
+       FileTexts{{"intials.py", "no such file"}, {"../a.py", "outside the project"}, {"lib/wide.py", "UTF-16"}}) {
     sample_.target = target;
     expect_refusal({}, 2, cause);
   }

@@ -72,9 +72,11 @@ TEST_F(Service, TheCostCapHolds) {
 TEST_F(Service, APromptThatDoesNotFitIsCutDown) {
   sandbox_.write("test_initials.py",
                  sample_.files.at("test_initials.py") + "\ndef test_long():\n" +
-                     replace_all(std::string(2000, 'x'), "x", "    assert initials('A B') == 'AB'\n"));
+                     replace_all(std::string(200, 'x'), "x", "    assert initials('A B') == 'AB'\n"));
+  std::size_t first_size = 0;
   const Loopback server([&](const Received& request) {
-    return request.body.size() < 12'000
+    if (first_size == 0) first_size = request.body.size();
+    return request.body.size() < first_size
                ? right_
                : Answer{R"({"error": {"code": "context_length_exceeded", "message": "maximum context length"}})", 400};
   });
