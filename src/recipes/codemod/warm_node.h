@@ -11,6 +11,7 @@ struct Transformed {
   std::string output;
   std::string again;  // from a second run on the output
   Outline outline;    // of the output, if it differs from the input
+  Strings reports;    // what the codemod passed to `api.report` in its first run
 };
 
 // The result of running a codemod on a list of samples.

@@ -18,7 +18,7 @@ let worker;
 /**
  * A codemod may loop or exit, so it runs in a thread that can be replaced.
  * @param {object} message @param {number} seconds
- * @returns {Promise<{error?: string, output?: string, is_fatal?: boolean}>}
+ * @returns {Promise<{error?: string, output?: string, reports?: string[], is_fatal?: boolean}>}
  */
 function askWorker(message, seconds) {
   const currentWorker = (worker ??= new Worker(require.resolve("./worker.cjs"), {
@@ -54,7 +54,7 @@ async function run({ codemod, samples, seconds }) {
     const first = await askWorker({ path, text }, seconds);
     const after = first.output === undefined || first.output === text ? undefined : outline(file, path, first.output);
     const second = after && !after.error ? await askWorker({ path, text: first.output }, seconds) : first;
-    results.push({ error: first.error ?? second.error, output: first.output, again: second.output, outline: after });
+    results.push({ ...first, error: first.error ?? second.error, again: second.output, outline: after });
     if (second.is_fatal) break;
   }
   return { error, results };

@@ -65,13 +65,15 @@ function javaScriptParser(source) {
 async function apply(path, source) {
   rejections.length = 0;
   const j = jscodeshift.withParser(codemod.parser ?? PARSERS[extname(path)] ?? javaScriptParser(source));
-  const api = { j, jscodeshift: j, stats() {}, report() {} };
+  /** @type {string[]} */
+  const reports = [];
+  const api = { j, jscodeshift: j, stats() {}, report: (/** @type {unknown} */ text) => void reports.push(`${text}`) };
   const output = (await (codemod.default ?? codemod)({ path, source }, api, {})) || source;
   if (typeof output !== "string") throw new Error("The transform must return a string, or nothing for no change.");
   // A promise that the transform did not await may have been rejected, leaving the output half done.
   await setImmediate();
   if (rejections.length > 0) throw rejections[0];
-  return { output };
+  return { output, reports };
 }
 
 /** @param {any} error */
