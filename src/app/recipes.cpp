@@ -24,7 +24,7 @@ constexpr std::string_view kFixRecipe = "fix";
 
 const std::vector<BuiltInRecipe> kBuiltInRecipes = {
     {{.name = codemod::kRecipeName,
-      .options = {&Options::yes, &Options::corpus},
+      .options = {&Options::yes, &Options::corpus, &Options::no_rules},
       .has_own_command = true,
       .has_task_per_file = false},
      codemod::writing_recipe},

@@ -25,6 +25,11 @@ struct Folder {
 // Fails if a required file or package is missing, naming the file or the install command.
 Result<Folder> read_folder(const Project& project, const std::string& given);
 
+// Whether a person or a model wrote the sample for this codemod.
+inline bool is_authored(const Sample& sample) {
+  return sample.origin == Origin::example || sample.origin == Origin::fixture || sample.origin == Origin::variation;
+}
+
 bool is_codemod_folder(const fs::path& folder);
 
 bool is_script(std::string_view path);

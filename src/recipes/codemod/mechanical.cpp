@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "recipes/codemod/change_keywords.h"
+#include "recipes/codemod/variations_by_kind.h"
 #include "syntax/javascript/bindings.h"
 #include "syntax/source.h"
 
@@ -134,7 +135,7 @@ class VariationGenerator {
 
 }  // namespace
 
-Samples mechanical_variations(const Sample& example) {
+Samples mechanical_variations(const Sample& example, const std::string& description) {
   const VariationGenerator generator(example);
   const std::string& output = *example.expected;
   Samples samples;
@@ -151,6 +152,11 @@ Samples mechanical_variations(const Sample& example) {
   const std::string shadowing = generator.shadowing_function(ChangeKeywords(example));
   add("shadowing", example.text + shadowing, output + shadowing);
   add("two-occurrences", generator.with_statements_repeated());
+  add("directive", "\"use client\";\n\n" + example.text);
+  const Derivation derivation = derive({example}, description);
+  for (const auto& [name, text] : variations_by_kind(example, derivation.changes)) add(name, text);
+  if (const std::string other = from_another_package(example, derivation); !other.empty())
+    add("another-package", other, other);
   add("already-migrated", output, output);
   return samples;
 }

@@ -5,6 +5,6 @@
 namespace regreen::codemod {
 
 // Variations generated from the example's syntax tree, without a model. Some may not parse.
-Samples mechanical_variations(const Sample& example);
+Samples mechanical_variations(const Sample& example, const std::string& description);
 
 }  // namespace regreen::codemod

@@ -5,6 +5,7 @@
 #include "base/assets.h"
 #include "propose/saved_text.h"
 #include "recipes/codemod/change_keywords.h"
+#include "recipes/codemod/gaps.h"
 #include "recipes/codemod/mechanical.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/variations_file.h"
@@ -51,7 +52,7 @@ Result<> SampleSet::gather(const Strings& corpus) {
   samples_ = {TRY(checked_example(project_, folder_, node_))};
   const ChangeKeywords keywords(example());
   Samples more = folder_.fixtures;
-  append(more, mechanical_variations(example()));
+  append(more, mechanical_variations(example(), folder_.description));
   append(more, TRY(keywords.corpus(project_, corpus)));
   append(more, TRY(keywords.unrelated_files(project_, folder_.path)));
   TRY(node_.outline(more));
@@ -90,7 +91,8 @@ Result<> SampleSet::take_variations(const std::string& markdown) {
 Result<std::string> SampleSet::ask_for_variations(const Ask& ask) {
   const std::string instructions =
       fill(asset("codemod/prompt/variations.md"), {{"language", example().extension.substr(1)}});
-  Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_))), example().extension);
+  const std::string gaps = gaps_text(names_without_sample(folder_.description, {example()}), forms_in_corpus(samples_));
+  Samples variations = variations_in_reply(TRY(ask(instructions, task_section(folder_) + gaps)), example().extension);
   TRY(node_.outline(variations));
   // Models like to repeat the example, and to offer its output as an input.
   std::erase_if(variations, [&](const Sample& variation) {

@@ -80,6 +80,24 @@ std::string variations_text(const Samples& variations) {
   return std::string(asset("codemod/templates/variations.md")) + blocks_of(variations);
 }
 
+std::string choices_text(const std::vector<Choice>& choices, const std::string& extension) {
+  std::string text = choices.empty() ? "" : "\n## The example can be read in two ways\n";
+  for (const auto& choice : choices) {
+    text += fmt::format("\nThis block says that {}.\nIf instead {}, {} the word `unchanged` after its language.\n",
+                        choice.taken(), choice.other(), choice.is_wide ? "add" : "remove");
+    text += block_of(choice.input, extension.substr(1) + (choice.is_wide ? "" : " unchanged"));
+  }
+  return text;
+}
+
+std::string gaps_text(const Strings& names, const Strings& forms) {
+  std::string text;
+  if (!names.empty()) text += fmt::format("\nThe description names `{}`, and no block does.\n", join(names, "`, `"));
+  if (!forms.empty()) text += "\nThe corpus has these forms, and the example does not:\n";
+  for (const auto& form : forms) text += block_of(form, "text");
+  return text.empty() ? "" : "\n## What may need a block\n" + text;
+}
+
 std::string blocks_of(const Samples& variations) {
   std::string text;
   for (const auto& variation : variations) {

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "base/assets.h"
+#include "base/regex.h"
 #include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
+#include "recipes/codemod/gaps.h"
 #include "recipes/codemod/outputs.h"
+#include "recipes/codemod/rules/codemod_text.h"
 #include "recipes/codemod/variations_file.h"
 #include "workspace/diff.h"
 
@@ -30,9 +34,13 @@ Result<> WritingJob::gather() {
 
 Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
   TRY(gather());
-  if (folder_.variations || !ask) return std::nullopt;
+  has_model_ = static_cast<bool>(ask);
+  if (folder_.variations || (!ask && options_.skips_review)) return std::nullopt;
   const std::string path = folder_.inside(kVariationsFile);
-  const std::string proposed = TRY(sample_set_.ask_for_variations(ask));
+  std::string proposed = ask ? TRY(sample_set_.ask_for_variations(ask)) : variations_text({});
+  const std::string questions = options_.skips_review ? "" : TRY(questions_for_review(proposed));
+  if (!ask && questions.empty()) return std::nullopt;
+  proposed += questions;
   Pause pause{
       {{path, {std::nullopt, proposed}}},
       fmt::format("Look over the variations in {}, and then give the same command again.", project_.shown(path))};
@@ -47,6 +55,18 @@ Result<std::optional<Pause>> WritingJob::preflight(const Ask& ask) {
   if (!new_variations_ && !folder_.variations) return pause;
   TRY(sample_set_.take_variations(folder_.variations.value_or(proposed)));
   return std::nullopt;
+}
+
+// What the example and the variations leave open.
+Result<std::string> WritingJob::questions_for_review(const std::string& variations) {
+  if (folder_.codemod) return "";
+  TRY(sample_set_.take_variations(variations));
+  const Samples& samples = sample_set_.samples();
+  const DerivedCodemod derived = TRY(derive_codemod(samples, folder_.description, node_));
+  if (!derived.obstacle.empty() && !has_model_) return "";
+  const std::string choices =
+      derived.obstacle.empty() ? choices_text(derived.open_choices, sample_set_.example().extension) : "";
+  return choices + gaps_text(names_without_sample(folder_.description, samples), forms_in_corpus(samples));
 }
 
 Result<Verdict> WritingJob::prepare() {
@@ -95,10 +115,30 @@ Result<const WritingJob::Candidate*> WritingJob::candidate(CheckContext& context
     if (!made.checked.crashes.empty())
       return fail(ErrorKind::environment, "cannot check {}: {}", project_.shown(folder_.codemod_path),
                   join(made.checked.crashes, "; "));
+    TRY(exempt_derived_code(made));
     TRY(task_.show_progress("running the codemod"));
     made.application = TRY(node_.apply(made.checked.codemod, sample_set_.samples()));
     return made;
   });
+}
+
+// The rules cannot write in each project's style, so a comment turns off the ESLint rules that their own lines break.
+Result<> WritingJob::exempt_derived_code(Candidate& made) {
+  static const Regex rule_name(R"(\(([\w@/-]+)\)$)");
+  const std::size_t helpers = derived_.text.find(kHelpersHeading);
+  if (helpers == std::string::npos || !made.text.ends_with(derived_.text.substr(helpers))) return {};
+  std::string text = made.checked.codemod;
+  const std::size_t start = made.text == derived_.text ? 0 : text.find(trim(kHelpersHeading));
+  std::set<std::string> rules;
+  for (const auto& [tool, line, message] : made.checked.problems) {
+    if (std::string rule; tool == "eslint" && line >= line_at(text, start) && rule_name.search(message, &rule))
+      rules.insert(rule);
+  }
+  if (rules.empty() || start == std::string::npos) return {};
+  const std::string list = join({rules.begin(), rules.end()}, ",\n  ");
+  made.checked = TRY(node_.check(text.insert(start, fmt::format("/* eslint-disable\n  {} */\n", list)), true));
+  made.checked.skipped.push_back("ESLint's " + join({rules.begin(), rules.end()}, ", ") + ", in the generated code");
+  return {};
 }
 
 Result<CheckResult> WritingJob::check_outputs(CheckContext& context) {
@@ -111,10 +151,24 @@ Result<CheckResult> WritingJob::check_outputs(CheckContext& context) {
       wrong.push_back(*finding);
   }
   const auto right = std::max<std::ptrdiff_t>(0, std::ssize(application.results) - std::ssize(wrong));
+  // The rules' reading is a guess. A model can read the description, so it decides where a variation depends on it.
+  const bool is_derived = TRY(candidate(context))->text == derived_.text;
+  for (const auto& choice :
+       is_derived&& derived_.is_disputed&& has_model_ ? derived_.open_choices : std::vector<Choice>()) {
+    wrong.push_back({"output",
+                     fmt::format("The codemod assumes that {}. The example also fits if {}. Decide by the description, "
+                                 "and state the decision in a comment at the top.",
+                                 choice.taken(), choice.other()),
+                     folder_.codemod_path});
+  }
   CheckResult result = unfinished_if(wrong);
   result.score = static_cast<double>(right) / static_cast<double>(sample_set_.samples().size() + 1);
   result.figures = {{"samples", sample_set_.samples().size()}, {"samples_right", right}};
-  if (wrong.empty()) TRY(describe(application.results, result));
+  if (!wrong.empty()) return result;
+  TRY(describe(application.results, result));
+  for (const auto& choice : is_derived ? derived_.open_choices : std::vector<Choice>())
+    result.caveats.push_back(
+        fmt::format("it assumes that {}; the example also fits if {}", choice.taken(), choice.other()));
   return result;
 }
 
@@ -190,15 +244,30 @@ Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResu
   if (!unchanged_inputs.empty()) result.caveats.push_back("it does not change " + join(unchanged_inputs, ", "));
   if (!sample_set_.dropped().empty())
     result.caveats.push_back("left out, since they do not parse: " + join(sample_set_.dropped(), ", "));
+  if (const Strings names = names_without_sample(folder_.description, sample_set_.samples()); !names.empty())
+    result.caveats.push_back(fmt::format("no sample has `{}`, which the description names", join(names, "`, `")));
   if (!folder_.variations && !new_variations_)
     result.caveats.push_back(fmt::format("there is no {}, so only mechanical variations were tried", kVariationsFile));
   return {};
 }
 
 std::unique_ptr<Proposer> WritingJob::rules() {
-  return missing_files_.empty() ? nullptr
-                                : propose_once([this] { return Result<std::optional<ChangeSet>>(missing_files_); },
-                                               [] { return Finding(); });
+  const auto propose = [this]() -> Result<std::optional<ChangeSet>> {
+    if (!missing_files_.empty()) return missing_files_;
+    // A codemod that is there may have a person's work in it.
+    if (folder_.codemod) return std::nullopt;
+    TRY(task_.show_progress("deriving the codemod"));
+    derived_ = TRY(derive_codemod(sample_set_.samples(), folder_.description, node_));
+    if (derived_.text.empty() || (!derived_.obstacle.empty() && !has_model_)) return std::nullopt;
+    return ChangeSet{{folder_.codemod_path, {std::nullopt, derived_.text}}};
+  };
+  return propose_once(propose, [this] {
+    const std::string why =
+        folder_.codemod ? fmt::format("The rules replace no codemod. Delete {} to have them write it again.",
+                                      project_.shown(folder_.codemod_path))
+                        : fmt::format("The rules cannot derive a codemod from this example: {}.", derived_.obstacle);
+    return Finding{"codemod", why + " Otherwise it takes a model; run `regreen doctor` for details."};
+  });
 }
 
 PromptSpec WritingJob::prompt_spec() {
@@ -227,7 +296,8 @@ Result<std::string> WritingJob::first_message(const Draft& draft, Findings findi
       shown.empty() ? "" : "## Variations\n" + excerpt(blocks_of(shown), byte_budget / 2) + "\n";
   std::string start = fmt::format("Write {}.\n\n{}{}", name, task_section(folder_), variations);
   if (!so_far) return start;
-  return start + file_section(name + " (edit this)", *so_far, byte_budget / 3) + "## What is wrong with it\n" +
+  if (contains(*so_far, kHelpersHeading)) start += asset("codemod/prompt/draft.md");
+  return start + file_section(name + " (edit this)", *so_far, byte_budget / 2) + "## What is wrong with it\n" +
          findings_section(findings, project_, byte_budget / 5);
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/recipe.h"
 #include "recipes/codemod/generated_tests.h"
+#include "recipes/codemod/rules/derived_codemod.h"
 #include "recipes/codemod/sample_set.h"
 #include "recipes/options.h"
 
@@ -21,6 +22,7 @@ class WritingJob final : public Job {
 
  private:
   Result<> gather();
+  Result<std::string> questions_for_review(const std::string& variations);
   Result<Verdict> judge_text(const Content& text);
 
   // The proposed codemod, the static tools' fixes and problems, and the fixed codemod's output for each sample.
@@ -30,6 +32,7 @@ class WritingJob final : public Job {
     Application application;
   };
   Result<const Candidate*> candidate(CheckContext& context);
+  Result<> exempt_derived_code(Candidate& made);
 
   Result<CheckResult> check_outputs(CheckContext& context);
   Result<CheckResult> check_statically(CheckContext& context);
@@ -48,6 +51,8 @@ class WritingJob final : public Job {
   Content new_variations_;  // the text for input-variations.md, if the folder lacks that file
   Ask ask_;                 // asks the model for new variations; set only if the review is skipped
   int conversations_ = 0;
+  bool has_model_ = false;
+  DerivedCodemod derived_;
   ChangeSet missing_files_;  // the files that an already correct codemod lacks
 };
 

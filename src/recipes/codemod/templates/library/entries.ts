@@ -1,0 +1,133 @@
+import type { Code, Step } from "./code";
+import { isIdentifier, type Node } from "./node";
+import { type Reference, refersTo } from "./references";
+import { declarationOf, renameKey, usesOf } from "./scopes";
+
+/**
+ * A change to a prop of a JSX element, or to a key of the object that a call gets as `argument`. `from` and `to` are
+ * the keys that lead to it. Without `from` it is added, and without `to` it is removed.
+ */
+export interface EntryChange {
+  of: Reference;
+  argument?: number;
+  from?: string[];
+  to?: string[];
+  /** The change is made only to this value. */
+  value?: Value;
+  newValue?: Value;
+}
+
+type Value = string | number | boolean | null;
+
+function entriesOf(holder: Node): Node[] {
+  return holder.all(holder.is("ObjectExpression") ? "properties" : "attributes");
+}
+
+/** The object that an expression is, or that a constant holds for this use alone. */
+function objectIn(code: Code, expression: Node | undefined): Node | undefined {
+  const node = expression?.bare;
+  const declaration = node?.is("Identifier") ? declarationOf(node.name, node) : undefined;
+  const isPrivate = declaration?.role === "id" && declaration.parent?.parent?.role !== "declaration";
+  const value = isPrivate && usesOf(code, declaration).length === 1 ? declaration.parent?.get("init")?.bare : node;
+  return value?.is("ObjectExpression") ? value : undefined;
+}
+
+/** The holder and the objects that are spread into it. */
+function withSpreads(code: Code, holder: Node): Node[] {
+  const spread = entriesOf(holder).flatMap((entry) => objectIn(code, entry.get("argument")) ?? []);
+  return [holder, ...spread.flatMap((object) => withSpreads(code, object))];
+}
+
+function entryAt(code: Code, holder: Node | undefined, [key, ...rest]: string[]): Node | undefined {
+  const entry = holder && entriesOf(holder).find((node) => node.key === key);
+  return rest.length > 0 ? entryAt(code, objectIn(code, entry?.get("value")), rest) : entry;
+}
+
+/** The literals that an expression may give. */
+function literalsIn(expression: Node | undefined): Node[] {
+  const node = expression?.bare;
+  if (node?.is("Literal")) return [node];
+  const branches = node?.is("ConditionalExpression", "LogicalExpression") ? node.children : [];
+  return branches.filter((branch) => branch.role !== "test").flatMap(literalsIn);
+}
+
+function valueText(code: Code, value: Value, like?: Node): string {
+  return typeof value === "string" ? code.quoted(value, like) : String(value);
+}
+
+/** An entry for `holder`, with the objects that lead to its key. */
+function entryText(code: Code, holder: Node, [key = "", ...rest]: string[], value: string): string {
+  const keyText = (name: string): string => (isIdentifier(name) ? name : code.quoted(name));
+  const inner = rest.reduceRight((text, name) => `{ ${keyText(name)}: ${text} }`, value);
+  if (holder.is("ObjectExpression")) return `${keyText(key)}: ${inner}`;
+  if (inner === "true") return key;
+  return /^(['"])[^'"\\]*\1$/.test(inner) ? `${key}="${inner.slice(1, -1)}"` : `${key}={${inner}}`;
+}
+
+function append(code: Code, holder: Node, text: string): void {
+  const [last] = entriesOf(holder).slice(-1);
+  if (last) code.addAfter(last, text, holder.is("ObjectExpression") ? "," : "");
+  else if (holder.is("ObjectExpression")) code.replace(holder, `{ ${text} }`);
+  else code.insert((holder.get("typeParameters") ?? holder.get("name") ?? holder).end, ` ${text}`);
+}
+
+/** Sets `path` in the innermost object on it that exists, in place of `old` if that is given. */
+function put(code: Code, holder: Node, path: string[], value: string, old?: Node): boolean {
+  const entry = entryAt(code, holder, path.slice(0, 1));
+  const isKept = entry && entry !== old;
+  const inner = isKept && path.length > 1 ? objectIn(code, entry.get("value")) : undefined;
+  if (isKept) return inner !== undefined && put(code, inner, path.slice(1), value, old);
+  const text = entryText(code, holder, path, value);
+  if (old?.parent === holder) code.replace(old, text);
+  else {
+    if (old?.parent) code.removeItems(entriesOf(old.parent), [old]);
+    append(code, holder, text);
+  }
+  return true;
+}
+
+function changeEntry(code: Code, holder: Node, entry: Node, { from = [], to, value, newValue }: EntryChange): void {
+  const held = entry.get("value")?.bare;
+  const matching = literalsIn(held).filter((node) => (node.fields["value"] ?? null) === value);
+  if (to?.join() === from.join() && newValue !== undefined && held) {
+    for (const node of matching) {
+      if (node === held && typeof newValue !== "string" && entry.parent)
+        code.replace(entry, entryText(code, entry.parent, from.slice(-1), String(newValue)));
+      else code.replace(node, valueText(code, newValue, node));
+    }
+    return;
+  }
+  if (value !== undefined && (held ? matching[0] !== held : value !== true)) {
+    if (held && !held.is("Literal"))
+      code.report(entry, `\`${entry.key}\` must change if its value is ${JSON.stringify(value)}`);
+    return;
+  }
+  // A value that goes into an object under its own key has moved already if it is an object.
+  if (to && to.length > from.length && to[0] === from[0] && held?.is("ObjectExpression")) return;
+  const isInPlace = to?.slice(0, -1).join() === from.slice(0, -1).join() && newValue === undefined;
+  const text = newValue !== undefined ? valueText(code, newValue) : held ? code.textOf(held) : "true";
+  if (!to) code.removeItems(entriesOf(entry.parent ?? holder), [entry]);
+  else if (isInPlace && !entryAt(code, holder, to)) renameKey(code, entry, to[to.length - 1] ?? "");
+  else if (entry.fields["method"] || !put(code, holder, to, text, entry))
+    code.report(entry, `\`${entry.key}\` cannot become \`${to.join(".")}\` here`);
+}
+
+/** Makes one change at a time, since several may go into one new object. */
+export function changeEntries(change: EntryChange): Step {
+  return (code) => {
+    const isCall = change.argument !== undefined;
+    const types = isCall ? ["CallExpression", "NewExpression"] : ["JSXOpeningElement"];
+    for (const node of code.nodes.filter((item) => item.is(...types))) {
+      if (!refersTo(node.get(isCall ? "callee" : "name"), change.of)) continue;
+      const outer = isCall ? objectIn(code, node.all("arguments")[change.argument ?? 0]) : node;
+      const holders = outer ? withSpreads(code, outer) : [];
+      const { from, to = [], newValue = true } = change;
+      if (outer && !from && !holders.some((holder) => entryAt(code, holder, to)))
+        put(code, outer, to, valueText(code, newValue));
+      for (const holder of holders) {
+        const entry = from && entryAt(code, holder, from);
+        if (entry) changeEntry(code, holder, entry, change);
+      }
+    }
+  };
+}

@@ -1,0 +1,193 @@
+import type { Code } from "./code";
+import type { Node } from "./node";
+import { loadedBy, originOf, type Reference } from "./references";
+import { declarationOf, isTaken, isVariable, usesOf } from "./scopes";
+
+/** An export, and the name that files usually give it, where that is another. */
+export interface Export extends Reference {
+  local?: string;
+}
+
+/** A name in an import or a re-export. */
+export interface Specifier {
+  name: string;
+  local: string;
+  /** "type " for `import { type X }`. */
+  prefix: string;
+}
+
+export function importsOf(code: Code): Node[] {
+  return code.root.children.filter((node) => node.is("ImportDeclaration"));
+}
+
+export function specifierOf(code: Code, node: Node): Specifier {
+  const isExport = node.type.startsWith("Export");
+  const name = node.type.includes("Namespace") ? "*" : (node.get(isExport ? "local" : "imported")?.name ?? "default");
+  const isTyped = /^type/.test(String(node.fields[isExport ? "exportKind" : "importKind"]));
+  return {
+    name,
+    local: node.get(isExport ? "exported" : "local")?.name ?? name,
+    prefix: isTyped ? (/^\w+\s+/.exec(code.textOf(node))?.[0] ?? "") : "",
+  };
+}
+
+export function specifierText({ name, local, prefix }: Specifier): string {
+  return prefix + (name === local ? name : `${name} as ${local}`);
+}
+
+/** "import", "import type", "export" or "export type". */
+export function keywordsOf(statement: Node): string {
+  const kind = statement.fields["importKind"] ?? statement.fields["exportKind"] ?? "value";
+  return (statement.is("ImportDeclaration") ? "import" : "export") + (kind === "value" ? "" : ` ${String(kind)}`);
+}
+
+export function semicolonOf(code: Code, statement: Node | undefined): string {
+  const model = statement ?? code.nodes.find((node) => node.is("ExpressionStatement", "VariableDeclaration"));
+  return !model || code.text.charAt(model.end - 1) === ";" ? ";" : "";
+}
+
+/** The statements that import or re-export `specifiers`, in the style of the statement `like`. */
+export function statementsFor(code: Code, keywords: string, specifiers: Specifier[], module: string, like?: Node) {
+  const space = like && /^[^"']*\{[\w$]/.test(code.textOf(like)) ? "" : " ";
+  const isBare = (item: Specifier): boolean =>
+    item.name === "*" || (item.name === "default" && keywords.startsWith("import") && !item.prefix);
+  const named = specifiers.filter((item) => !isBare(item)).map(specifierText);
+  const clauses = specifiers.filter(isBare).map((item) => (item.name === "*" ? `* as ${item.local}` : item.local));
+  const braces = named.length > 0 ? [`{${space}${named.join(", ")}${space}}`] : [];
+  const isJoined = keywords === "import" && clauses.length === 1 && !clauses[0]?.startsWith("*");
+  const ending = `from ${code.quoted(module, like?.get("source"))}${semicolonOf(code, like)}`;
+  const all = [...clauses, ...braces];
+  return (isJoined ? [all.join(", ")] : all).map((clause) => `${keywords} ${clause} ${ending}`);
+}
+
+/** Adds named specifiers to an import of `module` that is there already. Says whether there was one. */
+export function addToImport(code: Code, statements: Node[], keywords: string, added: Specifier[], module: string) {
+  const isTarget = (node: Node): boolean => node.get("source")?.name === module && keywordsOf(node) === keywords;
+  const [last] = statements.find(isTarget)?.all("specifiers").slice(-1) ?? [];
+  if (!last?.is("ImportSpecifier", "ExportSpecifier") || added.some((item) => /^(default|\*)$/.test(item.name)))
+    return false;
+  for (const item of added) code.addAfter(last, specifierText(item));
+  return true;
+}
+
+/** Gives names for exports, and then imports those that the file lacks. */
+export class Importer {
+  private readonly code: Code;
+  private readonly added: (Specifier & { module: string; keywords: string })[] = [];
+
+  constructor(code: Code) {
+    this.code = code;
+  }
+
+  /** The code that refers to an export or a global at `place`. */
+  nameFor({ module, name: path, local: usual }: Export, place: Node): string {
+    if (module === undefined) return path;
+    const [name = "", ...members] = path.split(".");
+    const holder = place.closest((node) => !node.is("Identifier", "MemberExpression"));
+    const isType = /^TS(TypeReference|TypeQuery|ExpressionWithTypeArguments)$/.test(holder?.type ?? "");
+    const isSame = (item: Specifier & { module: string }): boolean => item.module === module && item.name === name;
+    let item = this.added.find(isSame);
+    const present = item ? undefined : this.presentName(module, name, place, isType);
+    if (!item && !present) {
+      const wanted = usual ?? name;
+      let local = wanted;
+      for (let n = 2; isTaken(this.code, local) || this.added.some((other) => other.local === local); n += 1)
+        local = `${wanted}${n}`;
+      item = { name, local, prefix: "", module, keywords: "import type" };
+      this.added.push(item);
+    }
+    if (item && !isType) item.keywords = "import";
+    return [item?.local ?? present, ...members].join(".");
+  }
+
+  finish(): void {
+    const { code } = this;
+    const imports = importsOf(code);
+    const isRequire = (node: Node): boolean =>
+      node.is("VariableDeclaration") && node.descendants().some((inner) => inner.get("callee")?.name === "require");
+    const requires = imports.length > 0 ? [] : code.root.children.filter(isRequire);
+    const [previous] = [...imports, ...requires].slice(-1);
+    const pending = [...this.added];
+    for (let [first] = pending; first; [first] = pending) {
+      const { module, keywords } = first;
+      const group = pending.filter((item) => item.module === module && item.keywords === keywords);
+      for (const item of group) pending.splice(pending.indexOf(item), 1);
+      if (addToImport(code, imports, keywords, group, module)) continue;
+      const lines =
+        requires.length > 0
+          ? group.map(
+              (item) => `const ${patternFor(item)} = require(${code.quoted(module)})${semicolonOf(code, previous)}`,
+            )
+          : statementsFor(code, keywords, group, module, previous);
+      for (const line of lines) {
+        if (previous) code.addLineAfter(previous, line);
+        else code.insert(startOfCode(code), `${line}\n`);
+      }
+    }
+  }
+
+  private presentName(module: string, name: string, place: Node, isType: boolean): string | undefined {
+    const declared = this.code.nodes.filter((node) => isVariable(node) && declarationOf(node.name, place) === node);
+    const names = declared.flatMap((node) => {
+      const origin = originOf(node);
+      const isTypeOnly = [node.parent, node.parent?.parent].some((above) => above?.fields["importKind"] === "type");
+      if (origin?.source?.name !== module || (isTypeOnly && !isType)) return [];
+      if (origin.steps.join(".") === name) return [node.name ?? ""];
+      return origin.steps.length > 0 ? [] : [name === "default" ? (node.name ?? "") : `${node.name}.${name}`];
+    });
+    return names.find((text) => !text.includes(".")) ?? names[0];
+  }
+}
+
+export function patternFor({ name, local }: { name: string; local: string }): string {
+  return /^(default|\*)$/.test(name) ? local : `{ ${name === local ? name : `${name}: ${local}`} }`;
+}
+
+/** Where a first import goes: after directives and the file's header, and before the comment on the first statement. */
+function startOfCode(code: Code): number {
+  const first = code.root.all("body").find((node) => !node.fields["directive"]);
+  const before = code.text.slice(0, first?.start);
+  const [directive] = code.root.children.filter((node) => node.is("Directive") || node.fields["directive"]).slice(-1);
+  const comment = /(?:^|\n)((?:[ \t]*\/\/.*\r?\n)+|\/\*(?:(?!\*\/)[^])*\*\/\s?\n)$/.exec(before)?.[1] ?? "";
+  const start = before.length - comment.length;
+  return start > (directive?.end ?? 0) ? start : before.length;
+}
+
+/** Removes specifiers from an import or a re-export, and the statement if it has no others. */
+export function removeSpecifiers(code: Code, statement: Node, removed: Node[]): void {
+  const all = statement.all("specifiers");
+  const [first, ...others] = all;
+  const kept = all.filter((node) => !removed.includes(node));
+  if (kept.length === 0) code.remove(statement);
+  else if (first && kept.length === 1 && kept[0] === first && first.is("ImportDefaultSpecifier")) {
+    const end = Math.max(...others.map((node) => node.end));
+    code.replace(
+      { start: first.end, end: others[0]?.is("ImportSpecifier") ? code.text.indexOf("}", end) + 1 : end },
+      "",
+    );
+  } else code.removeItems(all, removed);
+}
+
+/** Removes the imports that were used in the original file, and are no longer. */
+export function removeUnusedImports(code: Code, original: Code): void {
+  if (code === original) return;
+  const hasJsx = code.nodes.some((node) => node.is("JSXElement", "JSXFragment"));
+  const isUnused = (local: Node | undefined): boolean => {
+    const before = local?.is("Identifier") ? declarationOf(local.name, original.root) : undefined;
+    if (!local || !before || (hasJsx && local.name === "React")) return false;
+    return usesOf(original, before).length > 0 && usesOf(code, local).length === 0;
+  };
+  for (const statement of importsOf(code)) {
+    const unused = statement.all("specifiers").filter((node) => isUnused(node.get("local")));
+    if (unused.length > 0) removeSpecifiers(code, statement, unused);
+  }
+  for (const statement of code.root.children) {
+    const [declarator, another] = statement.all("declarations");
+    const [id, init] = [declarator?.get("id"), declarator?.get("init")];
+    if (another || !id || !init || !loadedBy(init)) continue;
+    const properties = id.all("properties");
+    const unused = properties.filter((node) => isUnused(node.get("value")));
+    if (isUnused(id) || (unused.length > 0 && unused.length === properties.length)) code.remove(statement);
+    else code.removeItems(properties, unused);
+  }
+}

@@ -1,0 +1,253 @@
+import type { Code, Step } from "./code";
+import {
+  addToImport,
+  type Export,
+  Importer,
+  keywordsOf,
+  patternFor,
+  removeSpecifiers,
+  semicolonOf,
+  type Specifier,
+  specifierOf,
+  specifierText,
+  statementsFor,
+} from "./imports";
+import { isModuleName, relocated } from "./modules";
+import type { Node } from "./node";
+import { loadedBy, originOf, withoutPlace } from "./references";
+import { declarationOf, isTaken, isVariable, renameKey, replaceUse, usesOf } from "./scopes";
+
+/** An export that has a new name, a new module, or both. Without modules, the name changes wherever it comes from. */
+export interface Move {
+  from: Export;
+  to: Export;
+  /** A re-export gets the new name too. Otherwise it keeps the name that other files import. */
+  renamesReexports?: boolean;
+  /** A file's own top-level declaration of the name is renamed too. */
+  renamesDeclarations?: boolean;
+  /** A new import goes before the old import, and not after. */
+  goesFirst?: boolean;
+}
+
+type Placed = Move & { module: string };
+
+function movesFrom(moves: Move[], source: Node | undefined): Placed[] {
+  const written = source?.name;
+  if (written === undefined) return [];
+  return moves
+    .filter(({ from }) => withoutPlace(from.module ?? written) === withoutPlace(written))
+    .map((move) => ({ ...move, module: relocated(written, move.from.module ?? "", move.to.module ?? written) }));
+}
+
+/** Gives a variable its new usual name, if it had the old usual name and nothing clashes. Returns its name. */
+function renameLocal(code: Code, local: Node | undefined, { from, to }: Move, given: Set<string>): string {
+  const name = local?.name ?? "";
+  const wanted = to.local ?? to.name;
+  if (!local || name !== (from.local ?? from.name) || isTaken(code, wanted) || given.has(wanted)) return name;
+  given.add(wanted);
+  for (const use of usesOf(code, local)) replaceUse(code, use, wanted);
+  return wanted;
+}
+
+/** The name under which the file has an export already, if every use of `local` can take that name. */
+function importedAlready(code: Code, statement: Node, local: Node, move: Placed): string | undefined {
+  const same = code.root.children
+    .filter((node) => node.get("source")?.name === move.module && keywordsOf(node) === keywordsOf(statement))
+    .flatMap((node) => node.all("specifiers"))
+    .find((node) => specifierOf(code, node).name === move.to.name && !specifierOf(code, node).prefix);
+  const other = same?.get("local");
+  const isVisible = (use: Node): boolean => declarationOf(other?.name, use) === other;
+  return other && other !== local && usesOf(code, local).every(isVisible) ? other.name : undefined;
+}
+
+function movedSpecifier(code: Code, node: Node, move: Placed, given: Set<string>): Specifier | undefined {
+  const old = specifierOf(code, node);
+  const [statement, local] = [node.parent, node.get("local")];
+  if (!statement?.is("ImportDeclaration") || !local) {
+    const isRenamed = move.renamesReexports && old.local === (move.from.local ?? move.from.name);
+    return { ...old, name: move.to.name, local: isRenamed ? (move.to.local ?? move.to.name) : old.local };
+  }
+  const present = importedAlready(code, statement, local, move);
+  if (!present) return { ...old, name: move.to.name, local: renameLocal(code, local, move, given) };
+  for (const use of usesOf(code, local)) replaceUse(code, use, present);
+  return undefined;
+}
+
+function moveSpecifiers(code: Code, statement: Node, moves: Move[], given: Set<string>): void {
+  const source = statement.get("source");
+  const moveOf = (node: Node): Placed | undefined =>
+    movesFrom(moves, node.parent?.get("source")).find(({ from }) => from.name === specifierOf(code, node).name);
+  const all = statement.all("specifiers");
+  const moved = all.flatMap((node) => {
+    const move = moveOf(node);
+    return move ? [{ node, move, specifier: movedSpecifier(code, node, move, given) }] : [];
+  });
+  const [first] = moved;
+  if (!source || !first) return;
+
+  const keywords = keywordsOf(statement);
+  const others = code.root.children.filter((node) => !node.all("specifiers").some(moveOf));
+  const keepsForm = ({ node, specifier }: typeof first): boolean =>
+    node.is("ExportSpecifier") || node.is("ImportSpecifier") === !/^(default|\*)$/.test(specifier?.name ?? "");
+  const hasTarget = others.some(
+    (node) => node.get("source")?.name === first.move.module && keywordsOf(node) === keywords,
+  );
+  const movesWhole =
+    moved.length === all.length && !hasTarget && moved.every((item) => item.move.module === first.move.module);
+  const module = movesWhole && moved.every(keepsForm) ? first.move.module : source.name;
+  if (module !== source.name) code.replace(source, code.quoted(module ?? "", source));
+
+  const leaving = moved.filter((item) => !item.specifier || item.move.module !== module || !keepsForm(item));
+  for (const { node, specifier } of moved.filter((item) => !leaving.includes(item))) {
+    if (specifier) code.replace(node, node.is("ImportDefaultSpecifier") ? specifier.local : specifierText(specifier));
+  }
+  const lines = [...new Set(leaving.map((item) => item.move.module))].flatMap((target) => {
+    const added = leaving.flatMap(({ move, specifier }) => (move.module === target && specifier ? [specifier] : []));
+    if (added.length === 0 || addToImport(code, others, keywords, added, target)) return [];
+    return statementsFor(code, keywords, added, target, statement);
+  });
+  const lineBreak = `\n${code.indentationAt(statement.start)}`;
+  if (leaving.length === all.length && lines.length > 0) {
+    const comments = code.text.slice(statement.start, source.start).match(/\/\/.*|\/\*[^]*?\*\//g) ?? [];
+    code.replace(statement, [...comments, ...lines].join(lineBreak));
+    return;
+  }
+  const removed = leaving.map((item) => item.node);
+  if (removed.length > 0) removeSpecifiers(code, statement, removed);
+  for (const line of lines) {
+    if (first.move.goesFirst) code.insert(statement.start, line + lineBreak);
+    else code.addLineAfter(statement, line);
+  }
+}
+
+/** How the object of a module is used: the members that are read, and whether it is also passed on whole. */
+function accessesTo(code: Code, source: Node): { accesses: Node[]; escapes: Node | undefined } {
+  const stepsTo = (node: Node): string | undefined => {
+    const origin = originOf(node);
+    return origin?.source === source ? origin.steps.join(".").replace(/^default\b\.?/, "") : undefined;
+  };
+  const accesses = code.nodes.filter((node) => node.is("MemberExpression", "Property") && stepsTo(node) === node.key);
+  const isFollowed = (node: Node): boolean =>
+    /^(object|init|id|local|params|moduleReference)$/.test(node.wrapped.role) ||
+    node.wrapped.parent?.is("AwaitExpression", "ExpressionStatement") === true;
+  const isWhole = (node: Node): boolean => originOf(node)?.steps.length === 0 && stepsTo(node) === "";
+  return {
+    accesses: accesses.filter((node) => node.key !== undefined && node.key !== "then"),
+    escapes: code.nodes.find((node) => !node.is("Cast") && isWhole(node) && !isFollowed(node)),
+  };
+}
+
+/** Takes properties out of `const { a, b } = require("x")`, into a declaration for each new module. */
+function splitDeclaration(code: Code, source: Node, moved: [Node, Placed][], given: Set<string>): void {
+  const pattern = moved[0]?.[0].parent;
+  const [init, statement] = [pattern?.parent?.get("init"), pattern?.parent?.parent];
+  if (!pattern || !init || !statement) return;
+  const lines = moved.map(([property, move]) => {
+    const local = renameLocal(code, property.get("value"), move, given);
+    const [before, after] = [code.text.slice(init.start, source.start), code.text.slice(source.end, init.end)];
+    const isLazyDefault = move.to.name === "default" && before.includes("import");
+    const target = isLazyDefault ? `{ default: ${local} }` : patternFor({ name: move.to.name, local });
+    const value = before + code.quoted(move.module, source) + after;
+    return `${String(statement.fields["kind"])} ${target} = ${value}${semicolonOf(code, statement)}`;
+  });
+  const removed = moved.map(([property]) => property);
+  if (removed.length === pattern.all("properties").length) {
+    code.replace(statement, lines.join(`\n${code.indentationAt(statement.start)}`));
+    return;
+  }
+  code.removeItems(pattern.all("properties"), removed);
+  for (const line of lines) code.addLineAfter(statement, line);
+}
+
+function canSplit(property: Node, source: Node): boolean {
+  const declarator = property.parent?.parent;
+  const statement = declarator?.parent;
+  const isAlone = statement?.all("declarations").length === 1 && statement.role === "body";
+  return isAlone && property.get("value")?.is("Identifier") === true && !!source.closest((node) => node === declarator);
+}
+
+/** Moves what is reached through a namespace, a `require` or a dynamic import. */
+function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Importer, given: Set<string>): void {
+  const { accesses, escapes } = accessesTo(code, source);
+  const moved = accesses.flatMap((node) =>
+    moves.filter(({ from }) => from.name === node.key).map((move): [Node, Placed] => [node, move]),
+  );
+  const target = moved[0]?.[1].module;
+  const statement = source.parent;
+  const isOnlyAnObject = statement?.all("specifiers").every((node) => node.is("ImportNamespaceSpecifier"));
+  const movesWhole =
+    isOnlyAnObject &&
+    !escapes &&
+    moved.length === accesses.length &&
+    moved.every(([, { module, to }]) => module === target && !/^(default|\*)$/.test(to.name));
+  const module = movesWhole ? target : source.name;
+  if (module !== undefined && module !== source.name) code.replace(source, code.quoted(module, source));
+
+  const isLazy = statement?.is("ImportExpression") || statement?.get("callee")?.is("Import");
+  const split: [Node, Placed][] = [];
+  for (const [node, move] of moved) {
+    const value = node.get("value");
+    if (move.module === module && move.to.name !== "default") {
+      const local = value?.is("Identifier") && node.fields["shorthand"] && renameLocal(code, value, move, given);
+      if (local === move.to.name) code.replace(node, local);
+      else if (local) code.replace(node, `${move.to.name}: ${local}`);
+      else renameKey(code, node, move.to.name);
+    } else if (canSplit(node, source)) split.push([node, move]);
+    else if (node.is("MemberExpression") && !isLazy)
+      code.replace(node, importer.nameFor({ ...move.to, module: move.module }, node));
+    else code.report(node, `\`${node.key}\` is now \`${move.to.name}\` of "${move.module}"`);
+  }
+  splitDeclaration(code, source, split, given);
+  if (statement && loadedBy(statement) && moved.length === 0) moveRequiredDefault(code, source, moves);
+}
+
+/** `const Box = require("ui/Box")` is the default export, if no member of it is read. */
+function moveRequiredDefault(code: Code, source: Node, moves: Placed[]): void {
+  const move = moves.find(({ from }) => from.name === "default");
+  const id = source.parent?.role === "init" ? source.parent.parent?.get("id") : undefined;
+  if (!move) return;
+  if (move.to.name !== "default" && !id?.is("Identifier")) {
+    code.report(source, `the default export is now \`${move.to.name}\` of "${move.module}"`);
+    return;
+  }
+  code.replace(source, code.quoted(move.module, source));
+  if (id?.is("Identifier")) code.replace(id, patternFor({ ...move.to, local: renameLocal(code, id, move, new Set()) }));
+}
+
+/** `import("ui").Box`, as a type. */
+function moveImportType(code: Code, source: Node, moves: Placed[]): void {
+  const name = source.parent?.get("qualifier")?.descendants()[0];
+  const move = moves.find(({ from }) => from.name === name?.name);
+  if (!name || !move) return;
+  code.replace(source, code.quoted(move.module, source));
+  code.replace(name, move.to.name);
+}
+
+/** Renames what no import explains: globals, HTML tags, and a file's own declarations. */
+function renameUnimported(code: Code, { from, to, renamesDeclarations }: Move): void {
+  for (const node of code.nodes.filter((item) => item.is("Identifier") && item.name === from.name)) {
+    const declaration = declarationOf(from.name, node);
+    const isOwn = renamesDeclarations && !originOf(declaration)?.source;
+    const isRenamed = !declaration || (isOwn && declaration === declarationOf(from.name, code.root));
+    const isTag = node.role === "name" && !node.parent?.is("JSXAttribute");
+    if (isVariable(node) ? !isRenamed : !isTag) continue;
+    if (declarationOf(to.name, node)) code.report(node, `\`${to.name}\` names something else here`);
+    else replaceUse(code, node, to.name);
+  }
+}
+
+export function moveExports(moves: Move[]): Step {
+  return (code) => {
+    const importer = new Importer(code);
+    const given = new Set<string>();
+    for (const source of code.nodes.filter(isModuleName)) {
+      const here = movesFrom(moves, source);
+      if (here.length === 0 || !source.parent) continue;
+      moveSpecifiers(code, source.parent, moves, given);
+      moveImportType(code, source, here);
+      moveAccesses(code, source, here, importer, given);
+    }
+    for (const move of moves.filter(({ from }) => from.module === undefined)) renameUnimported(code, move);
+    importer.finish();
+  };
+}

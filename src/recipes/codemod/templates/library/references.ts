@@ -1,0 +1,125 @@
+import type { Node } from "./node";
+import { declarationOf, isVariable } from "./scopes";
+
+/**
+ * What a piece of code refers to, whatever it is called in a file. `name` is an export of `module`, "default" included.
+ * It may go on to members and to the results of calls, as in "Client().query". Without a module it is a global, or an
+ * import from anywhere. With a leading dot it is a member of any object.
+ */
+export interface Reference {
+  module?: string;
+  name: string;
+}
+
+interface Origin {
+  /** The string that names the module, unless the first step is a global. */
+  source?: Node;
+  steps: string[];
+}
+
+/** The string in `require("x")` or `import("x")`. */
+export function loadedBy(node: Node): Node | undefined {
+  const callee = node.get("callee");
+  const loads = callee?.is("Import") || (callee?.name === "require" && !declarationOf("require", node));
+  const source = loads
+    ? node.get("arguments")
+    : node.is("ImportExpression", "TSExternalModuleReference")
+      ? node.children[0]
+      : undefined;
+  return source?.is("Literal") ? source : undefined;
+}
+
+function withStep(origin: Origin | undefined, step: string | undefined): Origin | undefined {
+  return origin && step !== undefined ? { ...origin, steps: [...origin.steps, step] } : undefined;
+}
+
+/** What `x: Client` says about x, if Client is imported. */
+function instanceIn(annotated: Node | undefined, depth: number): Origin | undefined {
+  const type = annotated?.get("typeAnnotation")?.get("typeAnnotation");
+  const origin = originOf(type?.get("typeName") ?? type?.get("id"), depth + 1);
+  return origin?.source && !annotated?.parent?.get("init") ? withStep(origin, "()") : undefined;
+}
+
+/** The origin of `this.name`, by the field's declaration or an assignment in its class. */
+function originOfField(member: Node, depth: number): Origin | undefined {
+  const nodes = member.closest((node) => node.is("ClassBody"))?.descendants() ?? [];
+  const originIn = (node: Node): Origin | undefined => {
+    if (node.role === "parameter" && node.name === member.key) return instanceIn(node, depth);
+    if (node.key !== member.key) return undefined;
+    if (node.role === "body") return instanceIn(node, depth) ?? originOf(node.get("value"), depth + 5);
+    const isAssigned = node.role === "left" && node.get("object")?.is("ThisExpression");
+    return isAssigned && node.parent?.is("AssignmentExpression")
+      ? originOf(node.parent.get("right"), depth + 10)
+      : undefined;
+  };
+  return nodes.map(originIn).find((origin) => origin?.source);
+}
+
+/** The origin of the value that a declared name or a pattern is given. */
+function originOfTarget(target: Node, depth: number): Origin | undefined {
+  const { parent, role } = target;
+  const source = parent?.parent?.get("source");
+  const instance = instanceIn(target, depth);
+  if (instance) return instance;
+  if (parent && source && role === "local") {
+    const name = parent.is("ImportSpecifier") ? parent.get("imported")?.name : "default";
+    return { source, steps: parent.is("ImportNamespaceSpecifier") ? [] : [name ?? ""] };
+  }
+  if (role === "id") return originOf(parent?.get("init") ?? parent?.get("moduleReference"), depth + 1);
+  if (role === "left" && parent) return originOfTarget(parent, depth);
+  if (role === "value") return originOf(parent, depth);
+  const callee = role === "params" && parent?.role === "arguments" ? parent.parent?.get("callee") : undefined;
+  const promise = callee?.key === "then" && parent?.get("params") === target ? callee.get("object") : undefined;
+  return originOf(promise, depth + 1);
+}
+
+/** Follows an expression, or a property of a pattern, through variables to an import or a global. */
+export function originOf(expression: Node | undefined, depth = 0): Origin | undefined {
+  const node = expression?.bare;
+  if (!node || depth > 20) return undefined;
+  const source = loadedBy(node);
+  if (source) return { source, steps: [] };
+  if (node.is("AwaitExpression")) return originOf(node.get("argument"), depth);
+  if (node.get("object")?.is("ThisExpression")) return originOfField(node, depth);
+  if (node.is("MemberExpression")) return withStep(originOf(node.get("object"), depth), node.key);
+  if (node.is("CallExpression", "NewExpression")) return withStep(originOf(node.get("callee"), depth), "()");
+  if (node.is("Property") && node.parent?.is("ObjectPattern"))
+    return withStep(originOfTarget(node.parent, depth), node.key);
+  if (!isVariable(node)) return undefined;
+  const declaration = declarationOf(node.name, node);
+  return declaration ? originOfTarget(declaration, depth) : { steps: [node.name ?? ""] };
+}
+
+/** A relative module without what depends on the place of the importing file. */
+export function withoutPlace(module: string): string {
+  return module.replace(/^(\.\.?\/)+/, "./");
+}
+
+/** A module's object and its default export stand for each other, as in CommonJS. */
+function nameOf(steps: string[]): string {
+  const name = steps.join(".").replace(/\.\(\)/g, "()");
+  return name.replace(/^default\b\.?/, "");
+}
+
+/** Whether `deep` is a file in the package `module` that exports the same `name`, as in "lodash/get". */
+function isDeepImport(deep: Required<Reference>, { module, name }: Required<Reference>): boolean {
+  if (!deep.module.startsWith(`${module}/`)) return false;
+  const path = deep.module.slice(module.length + 1).split("/");
+  const [exported = "", members = ""] = /^([\w$]*)(.*)/.exec(name)?.slice(1) ?? [];
+  if (path[path.length - 1] === exported && deep.name === members.replace(/^\./, "")) return true;
+  return deep.name === name && (path.includes(exported) || /^(dist|lib|esm?|cjs)$/.test(path[0] ?? ""));
+}
+
+export function refersTo(node: Node | undefined, reference: Reference): boolean {
+  if (!node) return false;
+  if (reference.name.startsWith(".")) return node.bare.key === reference.name.slice(1);
+  if (node.role === "name" && node.is("Identifier") && !isVariable(node))
+    return !reference.module && node.name === reference.name;
+  const origin = originOf(node);
+  if (!origin) return false;
+  const found = { module: withoutPlace(origin.source?.name ?? ""), name: nameOf(origin.steps) };
+  if (reference.module === undefined) return reference.name === (found.name || node.bare.name);
+  const wanted = { module: withoutPlace(reference.module), name: nameOf([reference.name]) };
+  if (found.module === wanted.module) return found.name === wanted.name;
+  return isDeepImport(found, wanted) || isDeepImport(wanted, found);
+}
