@@ -60,7 +60,7 @@ function detailsOf(task) {
   const marks = [
     ...task.evidence.map((line) => make("li", make("span.good", "✓"), line)),
     ...task.caveats.map((line) => make("li", make("span.warn", "!"), line)),
-    ...task.reasons.map((reason) => reasonItem(reason, task.status === "review")),
+    ...task.reasons.map((reason) => reasonItem(reason, ["review", "paused"].includes(task.status))),
   ];
   const { requests, input_tokens, output_tokens, cost_usd } = task.usage;
   const tokens = count(input_tokens + output_tokens, "token");
@@ -169,7 +169,11 @@ main.replaceChildren(
   ...(together ? [make("h2", "Before and after, in the files that changed"), together] : []),
   ...section("What is left, by cause", causeButtons.slice(0, data.causes.length)),
   ...section("Caveats", causeButtons.slice(data.causes.length)),
-  ...section("Skipped", skipped.map((why) => make("div", why)), skipped.length),
+  ...section(
+    "Skipped",
+    skipped.map((why) => make("div", why)),
+    skipped.length,
+  ),
   make("h2", "Tasks"),
   make("div.filters", search, status, shown),
   list,

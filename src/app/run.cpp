@@ -48,6 +48,7 @@ RunStarted start_event(const Invocation& invocation, const Recipe& recipe, const
                      encode_request(invocation.request)};
   started.branch = CheckedOutBranch::current(project).name();
   started.skipped = skipped;
+  started.is_brief = recipe.has_brief_output;
   if (prior_work) {
     for (const auto& [target, checkpoint] : prior_work->checkpoints) started.targets.push_back(target);
   } else {

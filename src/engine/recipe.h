@@ -83,6 +83,9 @@ struct Recipe {
   // Whether a task may depend on what earlier tasks have landed outside their targets, such as a module of helpers.
   bool tasks_share_files = false;
 
+  // Whether a task that passes is shown by its diff alone, since the evidence is the same for all.
+  bool has_brief_output = false;
+
   // What the tasks hold, for the user to read before the first task starts.
   std::function<std::string(const std::vector<Task>&)> describe;
 

@@ -18,9 +18,10 @@ struct RunStarted {
   std::string folder;  // from the project's root
   Strings arguments;
   Strings targets;
-  Strings prompts;     // the prompts that `eval` compares; must not change on resume
-  std::string branch;  // CheckedOutBranch::name()
-  Strings skipped;     // a reason for each file that may need work but got no task
+  Strings prompts;        // the prompts that `eval` compares; must not change on resume
+  std::string branch;     // CheckedOutBranch::name()
+  Strings skipped;        // a reason for each file that may need work but got no task
+  bool is_brief = false;  // a task that passes is shown by its diff alone
 };
 
 // What regreen is doing now. Shown to the user, but not stored.

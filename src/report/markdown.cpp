@@ -120,6 +120,7 @@ std::string markdown_of(const Summary::Task& task) {
   for (const auto& line : result.caveats) text += "- ⚠ " + markdown_text(line) + "\n";
   // For `verify`, the summary holds the findings that GitHub has no annotation left for.
   const std::size_t most = result.by == kByUser ? kMaxListedForVerify : kMaxMarkdownItems;
+  if (result.status == Status::paused) return text + markdown_of(result.reasons, "→", most) + "\n";
   if (result.status != Status::review) return text + markdown_of(result.reasons, "✗", most) + "\n";
   text += markdown_of(result.reasons, "❓", most) + "\n";
   // For `verify`, the change is the user's own, so its diff is not repeated.

@@ -38,14 +38,19 @@ void ProgressDisplay::add(const Entry& entry) {
   if (!target.empty()) running_.erase("");
   std::visit(Overloaded{
                  // A whole diff is judged once, and its result would repeat each step.
-                 [&](const RunStarted& started) { prints_steps_ = !judges_whole_diff(started); },
+                 [&](const RunStarted& started) {
+                   prints_steps_ = !judges_whole_diff(started);
+                   is_brief_ = started.is_brief;
+                 },
                  [&](const Progress& progress) { running_[target].activity = progress.text; },
                  [&](const Answered& answered) { usage_ += answered.reply.usage; },
                  [&](const BaselineTaken& baseline) {
-                   step(target, "before: " + verdict_line({}, baseline.remaining, baseline.tests));
+                   if (!is_brief_) step(target, "before: " + verdict_line({}, baseline.remaining, baseline.tests));
                  },
                  [&](const Judged& judged) {
-                   step(target, fmt::format("attempt {}: {}", ++running_[target].attempts,
+                   const int attempt = ++running_[target].attempts;
+                   if (is_brief_ && judged.objections.empty() && judged.remaining.empty()) return;
+                   step(target, fmt::format("attempt {}: {}", attempt,
                                             verdict_line(judged.objections, judged.remaining, judged.tests)));
                  },
                  [&](const PendingChange& /*to land later*/) { end(target); },

@@ -49,6 +49,7 @@ class ProgressDisplay {
   std::size_t total_ = 1, to_do_ = 1;
   Usage usage_;
   bool prints_steps_ = true;
+  bool is_brief_ = false;  // only attempts that fall short are printed
   std::atomic<bool> is_ticking_ = false;
   std::thread ticker_;
 };

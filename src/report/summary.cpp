@@ -69,6 +69,7 @@ void Summary::add(const Entry& entry) {
             model = started.model;
             can_resume = started.arguments.empty() || started.arguments.front() != "verify";
             is_whole_diff = judges_whole_diff(started);
+            is_brief = started.is_brief;
             if (skipped.empty()) skipped = started.skipped;
             for (const auto& target : started.targets) {
               if (places.emplace(target, tasks.size()).second) tasks.push_back({target});

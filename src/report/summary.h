@@ -24,6 +24,7 @@ struct Summary {
   std::string model;
   bool can_resume = true;  // `verify` stores no run
   bool is_whole_diff = false;
+  bool is_brief = false;
   std::vector<Task> tasks;
   Usage usage;
   Strings skipped;

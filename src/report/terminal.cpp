@@ -27,6 +27,7 @@ std::string diff_text(std::string_view diff, const Style& style) {
 // What a task's reasons are: faults, questions for a person, or remarks on a good result.
 std::string reason_mark(Status status, const Style& style) {
   if (status == Status::review) return style("?", Color::yellow);
+  if (status == Status::paused) return style("→", Color::yellow);
   return needs_attention(status) ? style("✗", Color::red) : style("·", Color::dim);
 }
 
@@ -39,7 +40,7 @@ std::string finding_text(const Finding& finding, bool with_detail, const std::st
 }
 
 Color color_of(Status status) {
-  if (status == Status::partial || status == Status::review) return Color::yellow;
+  if (status == Status::partial || status == Status::review || status == Status::paused) return Color::yellow;
   return needs_attention(status) ? Color::red : Color::green;
 }
 
@@ -167,25 +168,51 @@ std::string call_text(const ToolCall& call) {
   return text;
 }
 
-}  // namespace
+// Many landed diffs are better read with git, and very many tasks in a report.
+constexpr std::size_t kMaxDiffs = 3;
+constexpr std::size_t kMaxTasks = 25;
 
-std::string results_text(const Summary& summary, const Style& style) {
-  // Many landed diffs are better read with git, and very many tasks in a report. Questions are always shown.
-  constexpr std::size_t kMaxDiffs = 3;
-  constexpr std::size_t kMaxTasks = 25;
-  if (summary.tasks.empty()) return skipped_text(summary.skipped, style) + "There is nothing to do in these paths.\n";
-  if (summary.is_whole_diff)
-    return whole_diff_text(summary.tasks.front(), style) + skipped_text(summary.skipped, style);
+// Questions are always shown.
+std::string tasks_text(const Summary& summary, const Style& style) {
   std::string text;
-  bool landed = false;
   for (const auto& task : summary.tasks) {
-    landed |= task.result.landed;
     if (summary.tasks.size() > kMaxTasks && task.result.status != Status::review) continue;
     if (!text.empty()) text += "\n";
     const bool with_diff = summary.tasks.size() <= (task.result.landed ? kMaxDiffs : kMaxTasks);
     text += task_text(task, style, with_diff);
   }
-  if (summary.tasks.size() > 1) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
+  return text;
+}
+
+// The diffs of the tasks that passed, and then each task that leaves the user something to do.
+std::string brief_tasks_text(const Summary& summary, const Style& style) {
+  std::string text;
+  std::size_t diffs = 0;
+  for (const auto& task : summary.tasks) {
+    const TaskEnded& result = task.result;
+    if (needs_attention(result.status) || result.diff.empty()) continue;
+    if (++diffs <= kMaxTasks) text += diff_text(result.diff, style);
+  }
+  if (diffs > kMaxTasks) text += style("And " + count_of(diffs - kMaxTasks, "more diff") + ".", Color::dim) + "\n";
+  for (const auto& task : summary.tasks) {
+    const Status status = task.result.status;
+    // The totals count the tasks that never ended, and errors_in() has the errors.
+    if (!needs_attention(status) || status == Status::pending || status == Status::error) continue;
+    if (!text.empty()) text += "\n";
+    text += task_text(task, style, summary.tasks.size() <= kMaxTasks);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string results_text(const Summary& summary, const Style& style) {
+  if (summary.tasks.empty()) return skipped_text(summary.skipped, style) + "There is nothing to do in these paths.\n";
+  if (summary.is_whole_diff)
+    return whole_diff_text(summary.tasks.front(), style) + skipped_text(summary.skipped, style);
+  std::string text = summary.is_brief ? brief_tasks_text(summary, style) : tasks_text(summary, style);
+  const bool landed = std::ranges::any_of(summary.tasks, [](const Summary::Task& task) { return task.result.landed; });
+  if (summary.tasks.size() > 1 || summary.is_brief) text += (text.empty() ? "" : "\n") + totals_text(summary, style);
   if (const auto totals = case_totals_in(summary)) text += case_totals_text(*totals, style);
   if (const auto saved = time_saved_in(summary)) text += style(text_of(*saved), Color::bold) + "\n";
   text += skipped_text(summary.skipped, style);

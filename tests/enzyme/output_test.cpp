@@ -187,6 +187,26 @@ TEST(ProjectTools, ANewTypeErrorIsFoundWhereATsconfigCoversTheFile) {
   EXPECT_THAT(lines_in(uncovered.task(), "evidence"), Not(Contains(HasSubstr("tsc"))));
 }
 
+TEST(ProjectTools, LaterMajorVersionsOfTypeScriptCheckTypesToo) {
+  const std::string settings = R"({ "compilerOptions": { "jsx": "react", "skipLibCheck": true, "strict": false,
+    "composite": true, "module": "preserve", "types": ["jest"] }, "include": ["src"] })";
+  const Shop shop({{"src/Badge.jsx", kBadge},
+                   {"src/Badge.test.tsx", kBadgeTest},
+                   {"tsconfig.json", R"({ "files": [], "references": [{ "path": "./tsconfig.app.json" }] })"},
+                   {"tsconfig.app.json", settings}});
+  install_tools(shop);
+  for (const char* version : {"typescript-6", "typescript-7"}) {
+    fs::remove(shop.root() / "node_modules/typescript");
+    fs::create_directory_symlink(source_folder() / "tests/codemod/tools/node_modules" / version,
+                                 shop.root() / "node_modules/typescript");
+    shop.write("src/Badge.test.tsx", replace_all(kMigratedBadgeTest, "\n});", "\n  screen.missing?.();\n});"));
+    const Ran ran = shop.verify("src/Badge.test.tsx");
+    ASSERT_EQ(ran.outcome(), "rejected by tsc") << version << ran;
+    EXPECT_THAT(reasons_of(ran.task()), ElementsAre(HasSubstr("TS2339")));
+    EXPECT_EQ(ran.task()["reasons"][0]["line"], 11);
+  }
+}
+
 TEST(ProjectTools, ANewHelperModuleNamesTheRulesThatItStillFails) {
   const std::string rules = R"({ "prefer-const": "error", "no-undefined": "error", "no-void": "error" })";
   const Shop shop(badge_files({{"eslint.config.js", flat_config(rules)}}));

@@ -5,39 +5,16 @@
 #include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
-#include "recipes/codemod/change_keywords.h"
+#include "recipes/codemod/kept_names.h"
+#include "recipes/codemod/multiset.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/sample_set.h"
-#include "syntax/javascript/expressions.h"
 #include "workspace/diff.h"
 
 namespace regreen::codemod {
-namespace {
-
-// The words that the codemod looks for by name, and that appear in no fixture's output.
-std::vector<Strings> obsolete_words(const Folder& folder) {
-  const std::string codemod = folder.codemod.value_or("");
-  Strings words = ChangeKeywords(folder.example).words();
-  std::erase_if(words, [&](const std::string& word) {
-    const auto output_has_word = [&](const Sample& sample) { return has_word(*sample.expected, word); };
-    const bool is_named = contains(codemod, js::quoted(word, '"')) || contains(codemod, js::quoted(word, '\''));
-    return !is_named || output_has_word(folder.example) || std::ranges::any_of(folder.fixtures, output_has_word);
-  });
-  // Words on the same line of the example, as in console.log, form a group and are a leftover only together.
-  std::vector<Strings> groups;
-  for (const auto line : lines_of(folder.example.text)) {
-    Strings group;
-    std::ranges::copy_if(words, std::back_inserter(group),
-                         [&](const std::string& word) { return has_word(line, word); });
-    if (!group.empty() && std::ranges::count(groups, group) == 0) groups.push_back(group);
-  }
-  return groups;
-}
-
-}  // namespace
 
 RunState::RunState(Folder read, RecipeOptions given)
-    : folder(std::move(read)), options(std::move(given)), obsolete(obsolete_words(folder)) {}
+    : folder(std::move(read)), options(std::move(given)), leftovers(folder) {}
 
 ApplyingJob::ApplyingJob(RunState& state, TaskContext& task)
     : path_(task.task().files.front()),
@@ -47,25 +24,21 @@ ApplyingJob::ApplyingJob(RunState& state, TaskContext& task)
       node_(state.nodes.in(task.workspace(), state.folder.codemod_path, state.options.timeout)) {}
 
 Result<Transformed> ApplyingJob::transform(const std::string& text) {
+  const bool example_keeps_comments = without(example_.outline.comments, example_.expected_outline.comments).empty();
   const Application application =
-      TRY(node_.apply(decoded(*state_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}}));
+      TRY(node_.apply(decoded(*state_.folder.codemod), {{.origin = Origin::corpus, .text = text, .path = path_}},
+                      example_keeps_comments));
   if (application.error.empty()) return application.results.at(0);
   return fail(ErrorKind::usage, "{} does not load: {}", project_.shown(state_.folder.codemod_path), application.error);
 }
 
-Findings ApplyingJob::leftovers_in(const std::string& text) const {
-  Findings findings;
-  const Source source(path_, text);
-  std::map<int, Strings> lines;
-  for (const auto& token : source.root().tokens())
-    lines[token.line()].push_back(js::string_value(token).value_or(std::string(token.text())));
-  for (const auto& [line, words] : lines) {
-    for (const auto& group : state_.obsolete) {
-      if (std::ranges::all_of(group, [&, &on_line = words](const std::string& word) { return has(on_line, word); }))
-        findings.push_back({"leftover", fmt::format("`{}` is still there.", join(group, "` with `")), path_, line});
-    }
+std::string ApplyingJob::with_names_kept(const std::string& text, const Outline& outline) const {
+  if (!outline.error.empty() || outline.shape.empty()) return text;
+  Edits repairs;
+  for (auto& damage : name_damage(before_, outline, example_)) {
+    if (damage.repair) repairs.push_back(std::move(*damage.repair));
   }
-  return findings;
+  return apply_edits(text, std::move(repairs));
 }
 
 Result<Verdict> ApplyingJob::prepare() {
@@ -76,7 +49,8 @@ Result<Verdict> ApplyingJob::prepare() {
   if (!before_.error.empty())
     return fail(ErrorKind::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
   transformed_ = TRY(transform(text));
-  Verdict verdict{.remaining = leftovers_in(text)};
+  transformed_.output = with_names_kept(transformed_.output, transformed_.outline);
+  Verdict verdict{.remaining = state_.leftovers.in(path_, text, transformed_.reports)};
   if (!transformed_.error.empty())
     verdict.remaining.push_back({"codemod", "The codemod fails on this file.", path_, 0, transformed_.error});
   if (verdict.complete() && transformed_.output != text)
@@ -119,15 +93,40 @@ Result<CheckResult> ApplyingJob::check_output(CheckContext& context) {
     return failed_if({{"output", "The changed file is empty or gone. Keep its code.", path_}});
   CheckResult result = passed({"it parses, and keeps its bindings and comments"});
   if (task_.criteria().tests.empty()) result.caveats = {"no command was given with --test or --check"};
+  if (!task_.task().given && context.change.contains(path_)) TRY(format(context, result));
   return result;
 }
 
-Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
+Result<> ApplyingJob::format(CheckContext& context, CheckResult& result) {
   const std::string text = text_after(context.change);
-  Findings left = leftovers_in(text);
+  const Formatted formatted = TRY(node_.format(path_, decoded(saved_.value_or("")), text));
+  if (!formatted.failure.empty())
+    result.caveats.push_back("not formatted, since Prettier failed: " + formatted.failure);
+  if (formatted.text == text) return {};
+  // Prettier indents CSS and the like within template strings, and its plugins may do anything.
+  const Outline outline = TRY(node_.outline(path_, formatted.text));
+  const auto bytes = encoded_like(formatted.text, saved_.value_or(""));
+  if (!bytes || !outline.error.empty() || describe_breakage(before_, outline, example_)) {
+    result.caveats.emplace_back("not formatted, since Prettier would change more than the layout");
+    return {};
+  }
+  result.final_change = context.change;
+  result.final_change->at(path_).after = *bytes;
+  return {};
+}
+
+Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
+  const std::string text = text_after(context.so_far.final_change.value_or(context.change));
   const Transformed again = TRY(transform(text));
+  // A place that the codemod reported and no longer finds is half changed, as a renamed call with its old arguments.
+  const Findings reported = Leftovers::among(transformed_.reports, path_);
+  if (text_after(context.change) == transformed_.output && reported.size() > Leftovers::among(again.reports, path_).size())
+    return failed_if(reported);
+  Findings left = state_.leftovers.in(path_, text, again.reports);
+  // A second run may undo what with_names_kept() has mended, which is no work to be done.
   if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() &&
-      again.outline.shape != TRY(outline_after(context))->shape) {
+      again.outline.shape != TRY(outline_after(context))->shape &&
+      name_damage(before_, again.outline, example_).empty()) {
     const std::string diff = TRY(unified_diff({{path_, {text, again.output}}}));
     left.push_back({"leftover", "The codemod would still change this file.", path_, 0, diff});
   }

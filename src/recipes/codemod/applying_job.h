@@ -2,6 +2,7 @@
 
 #include "engine/recipe.h"
 #include "recipes/codemod/folder.h"
+#include "recipes/codemod/leftovers.h"
 #include "recipes/codemod/warm_node.h"
 #include "recipes/options.h"
 #include "recipes/per_workspace.h"
@@ -14,7 +15,7 @@ struct RunState {
 
   Folder folder;
   RecipeOptions options;
-  std::vector<Strings> obsolete;  // groups of words; a line with a whole group is not migrated yet
+  Leftovers leftovers;
   PerWorkspace<WarmNode> nodes;
 };
 
@@ -31,10 +32,11 @@ class ApplyingJob final : public Job {
  private:
   Result<CheckResult> check_output(CheckContext& context);
   Result<CheckResult> check_leftover(CheckContext& context);
+  Result<> format(CheckContext& context, CheckResult& result);
   Result<const Outline*> outline_after(CheckContext& context);
   std::string text_after(const ChangeSet& change) const;
   Result<Transformed> transform(const std::string& text);
-  Findings leftovers_in(const std::string& text) const;
+  std::string with_names_kept(const std::string& text, const Outline& outline) const;
 
   std::string path_;
   Content saved_;  // the file's original bytes

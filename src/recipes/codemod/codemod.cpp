@@ -19,7 +19,7 @@ Result<std::vector<Task>> tasks_for_files(const Project& project, const RunState
   const ChangeKeywords keywords(state.folder.example);
   const auto is_code = [&](const std::string& path) { return is_script(path) && !is_within(path, state.folder.path); };
   const auto has_keywords = [&](const std::string& /*path*/, const std::string& text) {
-    return keywords.words().empty() || keywords.shared_with(text) > 0;
+    return keywords.words().empty() || keywords.shared_with(text) > 0 || state.leftovers.may_concern(text);
   };
   const auto check = [](const std::string& name, const std::string& /*text*/) {
     return is_script(name) ? Result<>() : fail(ErrorKind::usage, "{} is not JavaScript or TypeScript", name);
@@ -66,7 +66,9 @@ Result<Recipe> applying_recipe(const Project& project, const RecipeOptions& opti
       .find_tasks = [=](const auto& base) { return tasks_for_files(project, *state, base.value_or(FileOverlay())); },
       .start = [=](TaskContext& task) { return std::make_unique<ApplyingJob>(*state, task); },
       .criteria = criteria_for_each_file({}, options),
-      .batch_size = Recipe::kAllChanges};
+      .with_work_left = Status::partial,
+      .batch_size = Recipe::kAllChanges,
+      .has_brief_output = true};
 }
 
 }  // namespace regreen::codemod

@@ -63,7 +63,7 @@ ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& resu
   ChangeSet files;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Sample& fixture = fixtures[i];
-    if (results[i].output != fixture.expected) continue;
+    if (results[i].output != fixture.expected || results[i].has_printer_damage) continue;
     files[fixture.path] = {std::nullopt, fixture.text};
     files[fixture.path.substr(0, fixture.path.rfind(".input")) + ".output" + fixture.extension] = {std::nullopt,
                                                                                                    fixture.expected};

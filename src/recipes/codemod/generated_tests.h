@@ -24,7 +24,8 @@ std::string test_text(const Runner& runner, const Folder& folder);
 Samples new_fixtures(const Folder& folder, const Samples& samples, const std::vector<Transformed>& results);
 
 // The input and output files for the fixtures. `results` come from rerunning the codemod under the fixtures' own names,
-// and a fixture whose output then differs is left out.
+// and a fixture whose output then differs is left out. So is one that plain jscodeshift, which the test runs, gets
+// wrong.
 ChangeSet files_of(const Samples& fixtures, const std::vector<Transformed>& results);
 
 // Resets the workspace to `overlay`, runs the tests, and returns their failures.

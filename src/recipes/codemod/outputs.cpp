@@ -4,21 +4,13 @@
 
 #include "base/regex.h"
 #include "recipes/codemod/change_keywords.h"
+#include "recipes/codemod/kept_names.h"
+#include "recipes/codemod/multiset.h"
 
 namespace regreen::codemod {
 namespace {
 
 constexpr std::size_t kMaxShownBytes = 2500;
-
-// The multiset difference of `all` and `some`.
-template <class T>
-std::vector<T> without(std::vector<T> all, std::vector<T> some) {
-  std::ranges::sort(all);
-  std::ranges::sort(some);
-  std::vector<T> left;
-  std::ranges::set_difference(all, some, std::back_inserter(left));
-  return left;
-}
 
 // A name that is now imported from another module does not count as lost.
 std::vector<Outline::Binding> lost_bindings(const Outline& before, const Outline& after) {
@@ -107,6 +99,13 @@ std::optional<std::string> describe_breakage(const Outline& before, const Outlin
     if (contains(text, "\n") && std::ranges::count(new_templates, without_white_space(text), without_white_space) > 0)
       return "has other white space inside a template string, which changes its value";
   }
+  if (without(from.directives, to.directives).empty()) {
+    for (const auto& directive : without(before.directives, after.directives)) {
+      if (!has(after.directives, directive))
+        return fmt::format("loses the directive \"{}\", which must come first", directive);
+    }
+  }
+  for (auto& damage : name_damage(before, after, example)) return std::move(damage.description);
   return std::nullopt;
 }
 

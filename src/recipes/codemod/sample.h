@@ -18,12 +18,46 @@ struct Outline {
     auto operator<=>(const Binding&) const = default;
   };
 
+  // Offsets are in bytes.
+  struct Key {
+    std::string name;  // empty for a computed key or a spread
+    bool is_shorthand = false;
+    bool is_imported = false;  // it is a shorthand for an imported name
+    std::size_t start = 0;
+  };
+  using Keys = std::vector<Key>;
+
+  struct Export {
+    std::string name;
+    bool is_shorthand = false;  // as in `export { name }`
+    std::size_t end = 0;
+  };
+
+  struct Import {
+    std::string name;              // the local name, or "export NAME" if it is only passed on
+    std::string kind;              // "type" or "typeof", and empty for a value
+    bool is_marked_alone = false;  // as in `import { type Name }`
+    bool is_in_braces = false;
+    bool is_used_as_value = false;
+    std::size_t start = 0;
+    std::size_t keyword_end = 0;  // of its statement's `import` or `export`
+  };
+
   std::string error;  // set if the file does not parse
   std::string shape;  // the syntax tree as text, without layout
   Strings comments;
   std::vector<Binding> bindings;
   Strings free;       // names that nothing declares
   Strings templates;  // the fixed parts of template strings
+  Strings directives;
+
+  // These three leave out objects that stand for a module, whose keys are its exports.
+  std::vector<Keys> objects;  // literals and patterns
+  Strings properties;         // their keys, and those of classes, types and JSX elements
+  Strings members;            // names after a dot
+
+  std::vector<Export> exports;
+  std::vector<Import> imports;
 };
 
 enum class Origin {

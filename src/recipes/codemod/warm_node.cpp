@@ -6,8 +6,14 @@
 namespace regreen::codemod {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Binding, name, module, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline, error, shape, comments, bindings, free, templates)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transformed, error, output, again, outline, reports)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Key, name, is_shorthand, is_imported, start)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Export, name, is_shorthand, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Import, name, kind, is_marked_alone, is_in_braces,
+                                                is_used_as_value, start, keyword_end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline, error, shape, comments, bindings, free, templates, directives,
+                                                objects, properties, members, exports, imports)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Formatted, text, failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transformed, error, output, again, outline, reports, has_printer_damage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Application, error, results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Problem, tool, line, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checked, codemod, problems, skipped, crashes)
@@ -40,6 +46,7 @@ Result<std::string> WarmNode::exchange(const std::string& request, Seconds limit
   const fs::path folder = workspace_.shared_folder() / "codemod";
   if (!server_.is_running()) {
     TRY(workspace_.reset({}));
+    TRY(install_assets("probe/", workspace_.shared_folder()));
     TRY(install_assets("codemod/probe/", workspace_.shared_folder()));
     TRY(server_.start({{"node", folder / "probe/server.cjs", workspace_.root() / codemod_, folder / "request.json"}}));
   }
@@ -68,16 +75,24 @@ Result<Outline> WarmNode::outline(const std::string& path, const std::string& te
   return samples.front().outline;
 }
 
-Result<Application> WarmNode::apply(const std::string& codemod, const Samples& samples) {
+Result<Application> WarmNode::apply(const std::string& codemod, const Samples& samples, bool restores_comments) {
   const Seconds each = timeout_.value_or(kLimitForOneFile);
   Json request = {{"kind", "run"}, {"codemod", codemod}, {"seconds", each.count()}, {"samples", Json::array()}};
+  request["restores_comments"] = restores_comments;
   for (const auto& sample : samples) request["samples"].push_back(json_of(sample, sample.text));
   return read_as<Application>(exchange(to_text(request), kLimitForTools + 2 * each * samples.size()));
 }
 
 Result<Checked> WarmNode::check(const std::string& codemod, bool with_fixes) {
-  return read_as<Checked>(
-      exchange(to_text({{"kind", "check"}, {"codemod", codemod}, {"fixes", with_fixes}}), kLimitForTools));
+  const Json request = {{"kind", "check"}, {"root", workspace_.root()}, {"codemod", codemod}, {"fixes", with_fixes}};
+  return read_as<Checked>(exchange(to_text(request), kLimitForTools));
+}
+
+Result<Formatted> WarmNode::format(const std::string& path, const std::string& original, const std::string& text) {
+  const fs::path root = workspace_.root();
+  const Json request = {
+      {"kind", "format"}, {"root", root}, {"file", root / path}, {"original", original}, {"text", text}};
+  return read_as<Formatted>(exchange(to_text(request), kLimitForTools));
 }
 
 }  // namespace regreen::codemod

@@ -8,10 +8,11 @@ namespace regreen::codemod {
 // The result of running a codemod on one sample.
 struct Transformed {
   std::string error;
-  std::string output;
-  std::string again;  // from a second run on the output
-  Outline outline;    // of the output, if it differs from the input
-  Strings reports;    // what the codemod passed to `api.report` in its first run
+  std::string output;  // if the codemod printed the file, the input with only the edits that the print holds
+  std::string again;   // from a second run on the output
+  Outline outline;     // of the output, if it differs from the input
+  Strings reports;     // what the codemod passed to `api.report` in its first run
+  bool has_printer_damage = false;  // under plain jscodeshift the output has another meaning, or does not parse
 };
 
 // The result of running a codemod on a list of samples.
@@ -34,6 +35,11 @@ struct Checked {
   Strings crashes;  // why a tool that applies did not finish
 };
 
+struct Formatted {
+  std::string text;
+  std::string failure;  // why Prettier left the text as it was
+};
+
 // One Node process with the project's jscodeshift, TypeScript, ESLint and Prettier loaded.
 class WarmNode {
  public:
@@ -44,8 +50,12 @@ class WarmNode {
   Result<> outline(Samples& samples);
   Result<Outline> outline(const std::string& path, const std::string& text);
 
-  Result<Application> apply(const std::string& codemod, const Samples& samples);
+  // With `restores_comments`, a comment that the codemod drops along with a node stays, where it has a place.
+  Result<Application> apply(const std::string& codemod, const Samples& samples, bool restores_comments = false);
   Result<Checked> check(const std::string& codemod, bool with_fixes);
+
+  // `text` as the project's Prettier formats it. If `original` was not formatted, the lines that it shares stay.
+  Result<Formatted> format(const std::string& path, const std::string& original, const std::string& text);
 
  private:
   Result<std::string> exchange(const std::string& request, Seconds limit);

@@ -23,6 +23,7 @@ Result<> WarmJest::start_if_needed() {
   if (server_.is_running()) return {};
   TRY(workspace_.reset(settings_));
   sent_.clear();
+  TRY(install_assets("probe/", workspace_.shared_folder()));
   TRY(install_assets("enzyme/probe/", workspace_.shared_folder()));
   TRY(probes_.emplace(workspace_).install());
   Command command = probes_->command_for({command_with(command_, "")});

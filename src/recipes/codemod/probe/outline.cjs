@@ -3,15 +3,11 @@
 "use strict";
 
 const { createRequire } = require("node:module");
+const { nameCollector } = require("./names.cjs");
 const { jscodeshiftRequire } = require("./packages.cjs");
+const { commentText, jsxText, parse } = require("./parse.cjs");
 
-const LAYOUT = /^(start|end|loc|range|extra|raw|shorthand|selfClosing|closing\w+|(leading|trailing|inner)Comments)$/;
-
-/**
- * JSX text as React reads it: lines are trimmed, and joined by a space.
- * @param {string} text
- */
-const jsxText = (text) => text.replace(/^\s*\n\s*|\s*\n\s*$/g, "").replace(/\s*\n\s*/g, " ");
+const LAYOUT = /^(start|end|loc|range|extra|raw|shorthand|selfClosing|closing\w+)$/;
 
 /** @param {any[]} children */
 function jsxChildren(children) {
@@ -36,6 +32,18 @@ function withoutLayout(key, value) {
   return Array.isArray(value) ? value.filter((node) => node?.type !== "EmptyStatement") : value;
 }
 
+/** @param {any} tree */
+const shapeOfTree = ({ program }) => JSON.stringify([program.directives, program.body], withoutLayout);
+
+/** Undefined if the text does not parse. @param {string} codemod @param {string} path @param {string} text */
+function shapeOf(codemod, path, text) {
+  try {
+    return shapeOfTree(parse(codemod, path, text));
+  } catch {
+    return undefined;
+  }
+}
+
 /** @param {any} binding */
 function describeBinding({ identifier, path }) {
   const init = path.node.init?.object ?? path.node.init;
@@ -45,20 +53,23 @@ function describeBinding({ identifier, path }) {
   return { name: identifier.name, module: path.parent.source?.value ?? required ?? "", origin: origin.name ?? "" };
 }
 
-/** @param {any} traverse @param {any} tree */
-function namesIn(traverse, tree) {
+/** @param {any} traverse @param {any} tree @param {string} text */
+function namesIn(traverse, tree, text) {
+  const { visitor, names } = nameCollector(text);
   const bindings = new Set();
   /** @type {string[]} */
   const templates = [];
   /** @type {string[]} */
   let free = [];
   traverse(tree, {
+    ...visitor,
     Scopable: (/** @type {any} */ path) => Object.values(path.scope.bindings).forEach((item) => bindings.add(item)),
     TemplateElement: (/** @type {any} */ path) => void templates.push(path.node.value.cooked ?? ""),
     Program: (/** @type {any} */ path) => void (free = Object.keys(path.scope.globals)),
   });
   return {
-    bindings: [...bindings].map(describeBinding),
+    ...names,
+    bindings: [...bindings].filter(Boolean).map(describeBinding),
     free: free.filter((name) => !(name in globalThis)),
     templates,
   };
@@ -67,19 +78,16 @@ function namesIn(traverse, tree) {
 /** @param {string} codemod @param {string} path @param {string} text */
 function outline(codemod, path, text) {
   const load = jscodeshiftRequire(codemod);
-  const plugins = [/\.[cm]?tsx?$/.test(path) ? "typescript" : "flow", "decorators-legacy"];
-  if (!/\.[cm]?ts$/.test(path)) plugins.push("jsx");
   try {
-    const options = { sourceType: "unambiguous", allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
-    const tree = load("@babel/parser").parse(text, { ...options, allowUndeclaredExports: true, plugins });
+    const tree = parse(codemod, path, text);
     return {
-      shape: JSON.stringify([tree.program.directives, tree.program.body], withoutLayout),
-      comments: tree.comments.map((/** @type {any} */ { value }) => value.replace(/[\s*]+/g, " ").trim()),
-      ...namesIn(createRequire(load.resolve("@babel/core"))("@babel/traverse").default, tree),
+      shape: shapeOfTree(tree),
+      comments: tree.comments.map((/** @type {any} */ { value }) => commentText(value)),
+      ...namesIn(createRequire(load.resolve("@babel/core"))("@babel/traverse").default, tree, text),
     };
   } catch (error) {
     return { error: /** @type {Error} */ (error).message };
   }
 }
 
-module.exports = { outline };
+module.exports = { outline, shapeOf };

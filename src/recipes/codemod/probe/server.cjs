@@ -5,10 +5,15 @@
 const { readFileSync } = require("node:fs");
 const { createInterface } = require("node:readline");
 const { Worker } = require("node:worker_threads");
-const { outline } = require("./outline.cjs");
+const { format } = require("./format.cjs");
+const { outline, shapeOf } = require("./outline.cjs");
+const { parse } = require("./parse.cjs");
+const { splice } = require("./splice.cjs");
 const { check } = require("./static_checks.cjs");
 
 /** @typedef {{path: string, text: string}} Sample */
+/** @typedef {import("./printer.cjs").Print} Print */
+/** @typedef {{codemod: string, samples: Sample[], seconds: number, restores_comments: boolean}} RunRequest */
 
 const [file, requestFile] = process.argv.slice(2);
 
@@ -18,7 +23,7 @@ let worker;
 /**
  * A codemod may loop or exit, so it runs in a thread that can be replaced.
  * @param {object} message @param {number} seconds
- * @returns {Promise<{error?: string, output?: string, reports?: string[], is_fatal?: boolean}>}
+ * @returns {Promise<{error?: string, output?: string, reports?: string[], prints?: Print[], is_fatal?: boolean}>}
  */
 function askWorker(message, seconds) {
   const currentWorker = (worker ??= new Worker(require.resolve("./worker.cjs"), {
@@ -46,15 +51,43 @@ function askWorker(message, seconds) {
   });
 }
 
-/** @param {{codemod: string, samples: Sample[], seconds: number}} request */
-async function run({ codemod, samples, seconds }) {
+/**
+ * Runs the codemod on a text. Of a file that was printed from its tree, only the edits are taken.
+ * @param {Sample} sample @param {RunRequest} request
+ */
+async function transform({ path, text }, { seconds, restores_comments }) {
+  const { prints = [], ...answer } = await askWorker({ path, text }, seconds);
+  const printed = answer.output;
+  if (printed === undefined || printed === text || prints.length === 0) return { ...answer, replaced: [] };
+  const output = splice(
+    (source, options) => parse(file, path, source, options),
+    text,
+    printed,
+    prints,
+    restores_comments,
+  );
+  const replaced = [[printed, output], ...prints.map((print) => [print.plain, print.text])];
+  return { ...answer, output, replaced: replaced.filter(([old, fresh]) => old !== fresh) };
+}
+
+/** @param {RunRequest} request */
+async function run(request) {
+  const { codemod, samples, seconds } = request;
   const { error } = await askWorker({ codemod }, Math.max(seconds, 60));
   const results = [];
   for (const { path, text } of error ? [] : samples) {
-    const first = await askWorker({ path, text }, seconds);
-    const after = first.output === undefined || first.output === text ? undefined : outline(file, path, first.output);
-    const second = after && !after.error ? await askWorker({ path, text: first.output }, seconds) : first;
-    results.push({ ...first, error: first.error ?? second.error, again: second.output, outline: after });
+    const first = await transform({ path, text }, request);
+    const { output, reports, replaced } = first;
+    const after = output === undefined || output === text ? undefined : outline(file, path, output);
+    const second = output && after && !after.error ? await transform({ path, text: output }, request) : first;
+    results.push({
+      error: first.error ?? second.error,
+      output,
+      reports,
+      again: second.output,
+      outline: after,
+      has_printer_damage: replaced.some(([old, fresh]) => shapeOf(file, path, old) !== shapeOf(file, path, fresh)),
+    });
     if (second.is_fatal) break;
   }
   return { error, results };
@@ -63,7 +96,8 @@ async function run({ codemod, samples, seconds }) {
 /** @param {any} request */
 function answer(request) {
   if (request.kind === "run") return run(request);
-  if (request.kind === "check") return check(file, request.codemod, request.fixes);
+  if (request.kind === "check") return check(file, request);
+  if (request.kind === "format") return format(request);
   return request.samples.map((/** @type {Sample} */ { path, text }) => outline(file, path, text));
 }
 

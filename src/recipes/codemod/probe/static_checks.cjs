@@ -1,8 +1,8 @@
 // Runs ESLint, Prettier and the type checker with the project's settings, on a text that replaces the file on disk.
 "use strict";
 
-const { dirname } = require("node:path");
 const { locate } = require("./packages.cjs");
+const { typeErrors } = require("./type_check.cjs");
 
 /** @typedef {{tool: string, line: number, message: string}} Problem */
 /** @typedef {{codemod: string, problems: Problem[], skipped: string[], crashes: string[]}} Checked */
@@ -10,9 +10,6 @@ const { locate } = require("./packages.cjs");
 // ESLint 9's name for the error, and that of earlier versions.
 const NO_ESLINT_CONFIG = ["config-file-missing", "no-config-found"];
 
-/** @type {any} */
-let program;
-const parsedFiles = new Map();
 const linters = new Map();
 
 /** @param {string} file @param {Checked} checked @param {boolean} fix */
@@ -54,45 +51,23 @@ async function format(file, checked, fix) {
   }
 }
 
-/** @param {any} ts @param {string} file */
-function compilerOptions(ts, file) {
-  const config = ts.findConfigFile(dirname(file), ts.sys.fileExists);
-  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} };
-  const own = config && ts.getParsedCommandLineOfConfigFile(config, {}, host)?.options;
-  const usual = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS, esModuleInterop: true };
-  return { ...(own || usual), strict: true, noEmit: true, skipLibCheck: true, composite: false, rootDir: undefined };
-}
-
-/** @param {string} file @param {Checked} checked */
-function checkTypes(file, checked) {
+/** @param {string} root @param {string} file @param {Checked} checked */
+function checkTypes(root, file, checked) {
   const found = locate(file, "typescript");
   if (!file.endsWith(".ts")) return void checked.skipped.push("tsc has no types to check in JavaScript");
   if (!found) return void checked.skipped.push("TypeScript is not installed");
   if (!locate(file, "@types/jscodeshift/package.json"))
     return void checked.skipped.push("tsc lacks @types/jscodeshift");
-  const ts = require(found);
-  const options = program?.getCompilerOptions() ?? compilerOptions(ts, file);
-  const host = ts.createCompilerHost(options);
-  const read = host.getSourceFile;
-  host.getSourceFile = (/** @type {string} */ name, /** @type {any} */ version) => {
-    if (name === file) return ts.createSourceFile(name, checked.codemod, version);
-    if (!parsedFiles.has(name)) parsedFiles.set(name, read(name, version));
-    return parsedFiles.get(name);
-  };
-  program = ts.createProgram([file], options, host, program);
-  const source = program.getSourceFile(file);
-  for (const diagnostic of [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)]) {
-    const message = `TS${diagnostic.code}: ${ts.flattenDiagnosticMessageText(diagnostic.messageText, "\n")}`;
-    checked.problems.push({
-      tool: "tsc",
-      line: source.getLineAndCharacterOfPosition(diagnostic.start ?? 0).line + 1,
-      message,
-    });
+  try {
+    for (const { rule, message, line } of typeErrors(require(found), root, file, checked.codemod))
+      checked.problems.push({ tool: "tsc", line, message: `${rule}: ${message}` });
+  } catch (error) {
+    checked.crashes.push(`tsc did not run: ${/** @type {Error} */ (error).message.trim().split("\n")[0]}`);
   }
 }
 
-/** @param {string} file @param {string} codemod @param {boolean} fixes @returns {Promise<Checked>} */
-async function check(file, codemod, fixes) {
+/** @param {string} file @param {{root: string, codemod: string, fixes: boolean}} request */
+async function check(file, { root, codemod, fixes }) {
   /** @type {Checked} */
   const checked = { codemod, problems: [], skipped: [], crashes: [] };
   await lint(file, checked, fixes);
@@ -100,7 +75,7 @@ async function check(file, codemod, fixes) {
   await format(file, checked, fixes);
   // Formatting may have moved or fixed the linter's findings, so lint again.
   if (checked.codemod !== linted && checked.problems.splice(0).length > 0) await lint(file, checked, false);
-  checkTypes(file, checked);
+  checkTypes(root, file, checked);
   return checked;
 }
 

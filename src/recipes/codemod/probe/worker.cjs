@@ -6,6 +6,7 @@ const { dirname, extname } = require("node:path");
 const { setImmediate } = require("node:timers/promises");
 const { parentPort, workerData: file } = require("node:worker_threads");
 const { jscodeshiftRequire } = require("./packages.cjs");
+const { watchPrinter } = require("./printer.cjs");
 
 const load = jscodeshiftRequire(file);
 const jscodeshift = load("jscodeshift");
@@ -39,6 +40,10 @@ let codemod;
 const rejections = [];
 process.on("unhandledRejection", (error) => rejections.push(error));
 
+/** @type {import("./printer.cjs").Print[]} */
+const prints = [];
+watchPrinter(load("recast"), (print) => prints.push(print));
+
 /** @param {string} text */
 function compile(text) {
   const { code } = load("@babel/core").transformSync(text, { ...babelOptions, filename: file, retainLines: true });
@@ -63,7 +68,7 @@ function javaScriptParser(source) {
 
 /** @param {string} path @param {string} source */
 async function apply(path, source) {
-  rejections.length = 0;
+  rejections.length = prints.length = 0;
   const j = jscodeshift.withParser(codemod.parser ?? PARSERS[extname(path)] ?? javaScriptParser(source));
   /** @type {string[]} */
   const reports = [];
@@ -73,7 +78,7 @@ async function apply(path, source) {
   // A promise that the transform did not await may have been rejected, leaving the output half done.
   await setImmediate();
   if (rejections.length > 0) throw rejections[0];
-  return { output, reports };
+  return { output, reports, prints };
 }
 
 /** @param {any} error */

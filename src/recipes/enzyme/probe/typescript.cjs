@@ -3,6 +3,7 @@
 
 const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
+const { isNative, withNativeCompiler } = require("../../probe/native_typescript.cjs");
 const { foldersAbove, newFiles, packageFor } = require("./project_files.cjs");
 
 /**
@@ -66,11 +67,26 @@ function programOf(ts, path, { fileNames, options, projectReferences }) {
   return build.program;
 }
 
+/** @param {Request} request @param {string[]} paths @param {boolean} isTyped */
+function errorsOfNativeCompiler({ root, file, text, files }, paths, isTyped) {
+  return withNativeCompiler({ root, file, files: { ...files, [file]: text } }, (compiler) => {
+    // A set's iterator also visits what is added on the way.
+    const configs = new Set(paths);
+    for (const path of configs) {
+      const settings = compiler.settingsOf(path);
+      if (settings.files.includes(file) && (isTyped || settings.checks_js)) return compiler.errorsIn(path, file);
+      for (const reference of settings.references) configs.add(reference);
+    }
+    return undefined;
+  });
+}
+
 /**
  * Undefined if no tsconfig covers the file.
  * @param {Request} request @returns {import("./project_tools.cjs").Problem[] | undefined}
  */
-function errorsOf({ file, root }) {
+function errorsOf(request) {
+  const { file, root } = request;
   const paths = foldersAbove(file, root)
     .flatMap((folder) => CONFIG_FILES.map((name) => join(folder, name)))
     .filter((path) => existsSync(path));
@@ -80,6 +96,7 @@ function errorsOf({ file, root }) {
   const ts = packageFor(file, "typescript");
   if (!ts && !isTyped) return undefined;
   if (!ts) throw new Error("there is a tsconfig, but TypeScript is not installed");
+  if (isNative(ts)) return errorsOfNativeCompiler(request, paths, isTyped);
   for (const [path, config] of configsFrom(ts, paths)) {
     if (!config.fileNames.includes(file) || !(isTyped || config.options.checkJs)) continue;
     const program = programOf(ts, path, config);
