@@ -189,6 +189,16 @@ TEST(KeptNames, KeysAndExportsAreMended) {
         {"export { a, fetchUser } from 'api';\n", "export { a, loadUser as fetchUser } from 'api';\n"}}});
 }
 
+TEST(KeptNames, TheKeysOfTheMigratedModuleMayChange) {
+  const Migration project(".ts", kFetchUser + "fetchUser();\n", kLoadUser + "loadUser();\n", kRenameEverywhere);
+  const auto renamed = [](const std::string& text) {
+    return std::pair(text, replace_all(text, "fetchUser", "loadUser"));
+  };
+  project.expect_results({{"src/default.ts", renamed("import api from 'api';\nconst { fetchUser } = api;\n")},
+                          {"src/namespace.ts", renamed("import * as api from 'api';\nconst { fetchUser } = api;\n")},
+                          {"src/lazy.ts", renamed("import('api').then(({ fetchUser }) => fetchUser());\n")}});
+}
+
 TEST(KeptNames, WhatCannotBeMendedIsRejected) {
   const Migration project(".ts", kFetchUser + "fetchUser();\n", kLoadUser + "loadUser();\n", kRenameEverywhere);
   const FileTexts files = {{"src/declared.ts", "export function fetchUser() {}\n"},

@@ -71,6 +71,8 @@ Checks ApplyingJob::checks() {
         }}});
   // The `output` check uses the project's own parser, which is more reliable than our grammar.
   std::erase_if(checks, [](const Check& check) { return check.id == "syntax"; });
+  // Without tests it has nothing to compare, and Node would be restarted after it for each file.
+  if (task_.criteria().tests.empty()) std::erase_if(checks, [](const Check& check) { return check.id == "parity"; });
   return checks;
 }
 
@@ -120,7 +122,8 @@ Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
   const Transformed again = TRY(transform(text));
   // A place that the codemod reported and no longer finds is half changed, as a renamed call with its old arguments.
   const Findings reported = Leftovers::among(transformed_.reports, path_);
-  if (text_after(context.change) == transformed_.output && reported.size() > Leftovers::among(again.reports, path_).size())
+  if (text_after(context.change) == transformed_.output &&
+      reported.size() > Leftovers::among(again.reports, path_).size())
     return failed_if(reported);
   Findings left = state_.leftovers.in(path_, text, again.reports);
   // A second run may undo what with_names_kept() has mended, which is no work to be done.

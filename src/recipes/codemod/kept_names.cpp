@@ -25,6 +25,8 @@ Strings key_names(const Outline::Keys& keys) {
 bool example_changes_key(const Sample& example, const Outline::Key& key) {
   const Outline& from = example.outline;
   const Outline& to = example.expected_outline;
+  // A default export often holds the module's other exports, as React's does.
+  if (!key.module.empty() && std::ranges::count(from.bindings, key.module, &Outline::Binding::module) > 0) return true;
   const Strings lost = without(from.properties, to.properties);
   return has(lost, key.name) || (!key.is_imported && (!lost.empty() || has_fewer(from.members, to.members, key.name)));
 }

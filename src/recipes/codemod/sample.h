@@ -23,6 +23,7 @@ struct Outline {
     std::string name;  // empty for a computed key or a spread
     bool is_shorthand = false;
     bool is_imported = false;  // it is a shorthand for an imported name
+    std::string module;        // if its pattern takes apart the default export of one
     std::size_t start = 0;
   };
   using Keys = std::vector<Key>;

@@ -6,7 +6,7 @@
 namespace regreen::codemod {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Binding, name, module, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Key, name, is_shorthand, is_imported, start)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Key, name, is_shorthand, is_imported, module, start)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Export, name, is_shorthand, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outline::Import, name, kind, is_marked_alone, is_in_braces,
                                                 is_used_as_value, start, keyword_end)

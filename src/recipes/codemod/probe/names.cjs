@@ -38,6 +38,12 @@ const isImported = (binding) =>
       (binding?.path.isVariableDeclarator() && isModule(binding.path.get("init"))),
   );
 
+/** The module whose default export a pattern takes apart, or "". @param {any} path */
+function defaultExportIn({ parent, scope }) {
+  const declaration = parent.init?.type === "Identifier" ? scope.getBinding(parent.init.name)?.path : undefined;
+  return declaration?.isImportDefaultSpecifier() ? declaration.parent.source.value : "";
+}
+
 /** @param {any} reference */
 const isValueUse = (reference) =>
   !reference.parentPath.isExportSpecifier() &&
@@ -81,6 +87,7 @@ function nameCollector(text) {
         name: key && !computed ? nameOf(key) : "",
         is_shorthand: Boolean(shorthand),
         is_imported: Boolean(shorthand) && isImported(path.scope.getBinding(key.name)),
+        module: defaultExportIn(path),
         start: shorthand ? offset(start) : 0,
       }));
       names.objects.push(keys);
