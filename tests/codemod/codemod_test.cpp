@@ -5,6 +5,8 @@ namespace {
 
 using ::testing::Contains;
 
+const Strings kByModel = {"codemod", "mod", "--no-rules"};
+
 TEST(Codemod, PausesAndThenDeliversWhatPassesItsOwnTest) {
   const Workshop project("");
   const Ran paused =
@@ -19,7 +21,7 @@ TEST(Codemod, PausesAndThenDeliversWhatPassesItsOwnTest) {
       "\xEF\xBB\xBF" + replace_all(variations + "\n~~~jsx\n<a>{x.fetchAll()}</a>;\n~~~", "\n", "\r\n");
   project.write("mod/input-variations.md", edited);
   const Ran ran = project.ask({writes("mod/codemod.ts", transform(kRename + "const n: string = 1; void n;")),
-                               writes("mod/codemod.ts", transform(kRename))});
+                               writes("mod/codemod.ts", transform(kRename))}, kByModel);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(requests_sent(project).at(1), HasSubstr("TS2322"));
   EXPECT_THAT(ran.out, HasSubstr("nobody has confirmed the output for variation-1, variation-3"));
@@ -38,7 +40,7 @@ TEST(Codemod, ItsTestRunsUnderTheProjectsJest) {
   fs::remove(project.root() / "src/other.js");
   project.write("package.json", "{}");
   project.write("vitest.config.mjs", "export default { test: { include: ['none'] } };");
-  const Ran ran = project.ask({writes("mod/codemod.ts", transform(kRename))});
+  const Ran ran = project.ask({writes("mod/codemod.ts", transform(kRename))}, kByModel);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(ran.out, HasSubstr("its tests pass with `npx jest"));
 }
@@ -49,7 +51,7 @@ TEST(Codemod, FlowGivesTheSameNodesAsOtherJavaScript) {
   const std::string rename =
       "root.find(j.MethodDefinition, { key: { name: 'fetchAll' } }).forEach((path) => { path.node.key = "
       "j.identifier('list'); });";
-  const Ran ran = project.ask({writes("mod/codemod.ts", transform(rename))});
+  const Ran ran = project.ask({writes("mod/codemod.ts", transform(rename))}, kByModel);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(project.read("mod/__testfixtures__/variation-1.output.js"), HasSubstr("list(u: ?U): T"));
 }
@@ -60,7 +62,7 @@ TEST(Codemod, MayUseTheNameOfTheFile) {
   project.write("mod/__testfixtures__/own.output.js", "f('own.input.js');\n");
   const std::string name =
       "root.find(j.Identifier, { name: 'HERE' }).replaceWith(() => j.literal(file.path.replace(/.*[/]/, '')));";
-  const Ran ran = project.ask({writes("mod/codemod.ts", transform(name))});
+  const Ran ran = project.ask({writes("mod/codemod.ts", transform(name))}, kByModel);
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
 }
 
@@ -68,7 +70,7 @@ TEST(Codemod, AFreshStartAsksForNewVariationsUnlessAPersonHasSeenThem) {
   const Workshop project("");
   const Json right = writes("mod/codemod.ts", transform(kRename));
   const Ran ran = project.ask({says("```ts\nnothing.toDo();\n```"), right, says("```ts\na.fetchAll(1);\n```"), right},
-                              {"codemod", "mod", "--yes", "--max-attempts", "1"});
+                              {"codemod", "mod", "--no-rules", "--yes", "--max-attempts", "1"});
   EXPECT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(project.read("mod/input-variations.md"), AllOf(HasSubstr("a.fetchAll(1)"), Not(HasSubstr("toDo"))));
 }
@@ -173,12 +175,12 @@ TEST(Judge, ALinterOrFormatterThatCrashesIsNoPass) {
   fs::create_directory_symlink(source_folder() / "node_modules/eslint", project.root() / "node_modules/eslint");
   const Json right = writes("mod/codemod.ts", transform(kRename));
   project.write(".prettierrc", R"({"plugins": ["absent"]})");
-  EXPECT_THAT(project.ask({right}).task()["reasons"].dump(), HasSubstr("Prettier did not run"));
+  EXPECT_THAT(project.ask({right}, kByModel).task()["reasons"].dump(), HasSubstr("Prettier did not run"));
   fs::remove(project.root() / ".prettierrc");
   project.write("eslint.config.js", "require('absent');\n");
-  EXPECT_THAT(project.ask({right}).task()["reasons"].dump(), HasSubstr("ESLint did not run"));
+  EXPECT_THAT(project.ask({right}, kByModel).task()["reasons"].dump(), HasSubstr("ESLint did not run"));
   fs::remove(project.root() / "eslint.config.js");
-  EXPECT_EQ(project.ask({right}).outcome(), "accepted");
+  EXPECT_EQ(project.ask({right}, kByModel).outcome(), "accepted");
 }
 
 }  // namespace

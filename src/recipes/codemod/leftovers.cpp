@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "recipes/codemod/change_keywords.h"
+#include "recipes/codemod/gaps.h"
 #include "recipes/codemod/rules/codemod_text.h"
 #include "recipes/codemod/rules/derivation.h"
 
@@ -17,23 +18,23 @@ js::Nodes nodes_where(const ExampleFile& file, const std::function<bool(const No
   return found;
 }
 
-// A relative module is written in another way in each folder.
-std::string without_place(const std::string& module) {
+// A module's name without what differs from file to file: the way up to a relative module, and `node:`.
+std::string canonical(const std::string& module) {
+  if (module.starts_with("node:")) return module.substr(module.find(':') + 1);
   return module.starts_with('.') ? "./" + module.substr(std::min(module.size(), module.find_first_not_of("./")))
                                  : module;
 }
 
 bool names_module(const Node& node, const std::string& module, bool with_subpaths = false) {
   if (node.kind() != "string") return false;
-  const std::string written = without_place(js::string_value(node).value_or(""));
-  return (written == without_place(module) || (with_subpaths && written.starts_with(module + "/"))) &&
-         is_module_name(node);
+  const std::string written = canonical(js::string_value(node).value_or(""));
+  return (written == canonical(module) || (with_subpaths && written.starts_with(module + "/"))) && is_module_name(node);
 }
 
 // The imports of an export, its uses as a member, and the statements that take it along without naming it.
 js::Nodes uses_of_export(const ExampleFile& file, const Move& move) {
   const auto is_old = [&](const Reference& found) {
-    return found.name == move.from.name && without_place(found.module) == without_place(move.from.module);
+    return found.name == move.from.name && canonical(found.module) == canonical(move.from.module);
   };
   const auto mocks = [&](const std::string& module) {
     return nodes_where(file, [&](const Node& node) {
@@ -76,9 +77,44 @@ js::Nodes uses_of_entry(const ExampleFile& file, const EntryChange& change, cons
   });
 }
 
-js::Nodes lines_with_all(const ExampleFile& file, const Strings& words) {
+// A package whose name extends that of the old module, such as its paid edition, may pass the old export on.
+js::Nodes imports_from_related_package(const ExampleFile& file, const Move& move) {
+  const std::string prefix = package_of(move.from.module) + "-";
+  js::Nodes statements;
+  for (const auto& [what, statement, is_reexport] : file.imports()) {
+    if (what.name == move.from.name && what.module.starts_with(prefix)) statements.push_back(statement);
+  }
+  return statements;
+}
+
+// The properties of that name in any object, if the owner gets an object that is not written in its place.
+js::Nodes possible_uses_of_entry(const ExampleFile& file, const EntryChange& change) {
+  const auto is_spread = [](const Node& part) { return bare(part).kind() == "spread_element"; };
+  const js::Nodes opaque_uses = nodes_where(file, [&](const Node& node) {
+    const js::Nodes arguments = node.field("arguments").named_children();
+    const bool is_given = change.argument && *change.argument < arguments.size();
+    const Node holder = is_given                               ? arguments[*change.argument]
+                        : change.argument || !js::is_jsx(node) ? Node()
+                                                               : js::opening_of(node);
+    const auto owner = holder ? file.reference_at(is_given ? callee_of(node) : holder.field("name")) : std::nullopt;
+    return owner && owner->is(change.of) &&
+           ((is_given && holder.kind() != "object") || std::ranges::any_of(holder.named_children(), is_spread));
+  });
+  return nodes_where(file, [&](const Node& node) {
+    return !opaque_uses.empty() && node.parent().kind() == "object" && js::key_of(node) == change.from.front() &&
+           (change.value.empty() || change.value == literal_json(js::value_of(node)));
+  });
+}
+
+js::Nodes lines_with_all(const ExampleFile& file, const Strings& words, const Strings& new_names) {
   std::map<int, std::pair<Node, Strings>> lines;
   for (const auto& token : file.root().tokens()) {
+    // A key and an exported name are kept on purpose, as in `{ old: fresh }` and `export { fresh as old }`.
+    const Node parent = token.parent();
+    const bool is_kept =
+        (parent.kind() == "export_specifier" && parent.field("alias") == token) ||
+        (parent.kind() == "pair" && parent.field("key") == token && has(new_names, parent.field("value").text()));
+    if (is_kept) continue;
     auto& [first, on_line] = lines.try_emplace(token.line(), token, Strings()).first->second;
     on_line.push_back(js::string_value(token).value_or(std::string(token.text())));
   }
@@ -109,7 +145,8 @@ Leftovers::Leftovers(const Folder& folder) {
     if (choice.is_wide) wide_choices.insert(choice.wide);
   }
   Changes changes = derive(pairs, folder.description, wide_choices).changes;
-  append(changes.modules, likeliest.changes.modules);
+  changes.add(likeliest.changes);
+  for (const auto& name : names_without_sample(folder.description, {})) subjects_.push_back(word_of({"", name}));
 
   Strings explained;
   add_imports(changes, explained);
@@ -141,6 +178,10 @@ void Leftovers::add_imports(const Changes& changes, Strings& explained) {
     const std::string name = move.from.name == "default" ? "The default export" : "`" + move.from.name + "`";
     obsolete_.push_back({fmt::format("{} of `{}` is still used.", name, move.from.module),
                          [move](const ExampleFile& file) { return uses_of_export(file, move); }});
+    if (move.from.name != move.to.name && move.from.name != "default") {
+      obsolete_.push_back({fmt::format("{} may be that of `{}`.", name, move.from.module),
+                           [move](const ExampleFile& file) { return imports_from_related_package(file, move); }});
+    }
     subjects_.push_back(word_of({move.from.module, "*"}));
     append(explained, {move.from.name, move.from.local, move.from.module});
   }
@@ -159,6 +200,8 @@ void Leftovers::add_entries(const Changes& changes, Strings& explained) {
     obsolete_.push_back({fmt::format("`{}` still gets `{}{}`.", word_of(change.of), change.from.front(),
                                      change.value.empty() ? "" : " = " + change.value),
                          [change, owners](const ExampleFile& file) { return uses_of_entry(file, change, owners); }});
+    obsolete_.push_back({fmt::format("This `{}` may be given to `{}`.", change.from.front(), word_of(change.of)),
+                         [change](const ExampleFile& file) { return possible_uses_of_entry(file, change); }});
   }
 }
 
@@ -176,6 +219,8 @@ void Leftovers::add_words(const Folder& folder, const Changes& changes, const St
            std::ranges::any_of(folder.fixtures, output_has_word);
   });
   // Words on the same line of the example, as in console.log, are a leftover only together.
+  Strings new_names;
+  for (const auto& move : changes.moves) new_names.push_back(move.to.name);
   std::set<Strings> groups;
   for (const auto line : lines_of(folder.example.text)) {
     Strings group;
@@ -183,7 +228,7 @@ void Leftovers::add_words(const Folder& folder, const Changes& changes, const St
                          [&](const std::string& word) { return has_word(line, word); });
     if (group.empty() || !groups.insert(group).second) continue;
     obsolete_.push_back({fmt::format("`{}` is still there.", join(group, "` with `")),
-                         [group](const ExampleFile& file) { return lines_with_all(file, group); }});
+                         [=](const ExampleFile& file) { return lines_with_all(file, group, new_names); }});
   }
 }
 

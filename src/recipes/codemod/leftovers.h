@@ -12,7 +12,7 @@ class Leftovers {
  public:
   explicit Leftovers(const Folder& folder);
 
-  // Whether the text names something that the example or a fixture changes.
+  // Whether the text names something that the example or a fixture changes, or that the description names.
   bool may_concern(std::string_view text) const;
 
   // What the codemod passed to `api.report` in the form "line N: problem".

@@ -19,8 +19,8 @@ const Imported* changed_import(const ExampleFile& file, const Changes& changes) 
 }
 
 void add_import_forms(const Reference& what, bool has_types, NamedInputs& inputs) {
-  const auto& [path, name, local] = what;
-  const std::string module = js::quoted(path, '"');
+  const std::string &name = what.name, &local = what.local;
+  const std::string module = js::quoted(what.module, '"');
   const std::string specifier = name == local ? name : fmt::format("{} as {}", name, local);
   const std::string clause = name == "default" ? local : "{ " + specifier + " }";
   inputs.emplace_back("re-export", fmt::format("export {{ {} }} from {};\n", specifier, module));

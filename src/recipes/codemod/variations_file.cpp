@@ -83,6 +83,11 @@ std::string variations_text(const Samples& variations) {
 std::string choices_text(const std::vector<Choice>& choices, const std::string& extension) {
   std::string text = choices.empty() ? "" : "\n## The example can be read in two ways\n";
   for (const auto& choice : choices) {
+    if (choice.input.empty()) {
+      text += fmt::format("\nIt is assumed that {}.\nIf instead {}, add a block that shows it.\n", choice.taken(),
+                          choice.other());
+      continue;
+    }
     text += fmt::format("\nThis block says that {}.\nIf instead {}, {} the word `unchanged` after its language.\n",
                         choice.taken(), choice.other(), choice.is_wide ? "add" : "remove");
     text += block_of(choice.input, extension.substr(1) + (choice.is_wide ? "" : " unchanged"));

@@ -217,7 +217,7 @@ Result<CheckResult> WritingJob::check_generated_tests(CheckContext& context) {
 
 Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResult& result) const {
   std::size_t confirmed = 0, untouched = 0;
-  Strings unconfirmed, unchanged_inputs;
+  Strings unconfirmed, unchanged_inputs, misprinted;
   ChangeSet exhibits;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Sample& sample = sample_set_.samples()[i];
@@ -227,6 +227,7 @@ Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResu
     if (is_changed && sample.origin != Origin::fixture && !contains(sample.text, "\r"))
       exhibits[sample.origin == Origin::corpus ? sample.name : sample.name + sample.extension] = {sample.text,
                                                                                                   results[i].output};
+    if (results[i].has_printer_damage) misprinted.push_back(sample.name);
     if (sample.must_stay())
       ++untouched;
     else if (!is_changed)
@@ -242,6 +243,8 @@ Result<> WritingJob::describe(const std::vector<Transformed>& results, CheckResu
                      fmt::format("it leaves alone the {} that must not change", count_of(untouched, "file"))};
   if (!unconfirmed.empty()) result.caveats.push_back("nobody has confirmed the output for " + join(unconfirmed, ", "));
   if (!unchanged_inputs.empty()) result.caveats.push_back("it does not change " + join(unchanged_inputs, ", "));
+  if (!misprinted.empty())
+    result.caveats.push_back("plain jscodeshift misprints what `regreen migrate` mends in " + join(misprinted, ", "));
   if (!sample_set_.dropped().empty())
     result.caveats.push_back("left out, since they do not parse: " + join(sample_set_.dropped(), ", "));
   if (const Strings names = names_without_sample(folder_.description, sample_set_.samples()); !names.empty())
@@ -266,7 +269,8 @@ std::unique_ptr<Proposer> WritingJob::rules() {
         folder_.codemod ? fmt::format("The rules replace no codemod. Delete {} to have them write it again.",
                                       project_.shown(folder_.codemod_path))
                         : fmt::format("The rules cannot derive a codemod from this example: {}.", derived_.obstacle);
-    return Finding{"codemod", why + " Otherwise it takes a model; run `regreen doctor` for details."};
+    return Finding{"codemod", why + " Otherwise it takes a model; run `regreen doctor` for details.", "", 0,
+                   derived_.difference};
   });
 }
 

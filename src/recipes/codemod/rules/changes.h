@@ -13,6 +13,8 @@ struct Reference {
   std::string module;
   std::string name;
   std::string local;
+  std::string namespace_name;
+  std::string place;
 
   bool is(const Reference& other) const { return module == other.module && name == other.name; }
   // Whether the name is that of an export or a global, and not of a member or a result.
@@ -31,7 +33,6 @@ struct Move {
   Reference from, to;
   bool renames_reexports = false;
   bool renames_declarations = false;
-  bool goes_first = false;
 
   bool operator==(const Move&) const = default;
 };
@@ -75,6 +76,7 @@ struct Changes {
   std::vector<Move> moves;
   std::vector<ModuleRename> modules;
   bool keeps_unused_imports = false;
+  bool keeps_imports_apart = false;
 
   bool empty() const {
     return entries.empty() && rewrites.empty() && members.empty() && moves.empty() && modules.empty();
@@ -87,6 +89,7 @@ struct Changes {
     append(moves, more.moves);
     append(modules, more.modules);
     keeps_unused_imports |= more.keeps_unused_imports;
+    keeps_imports_apart |= more.keeps_imports_apart;
   }
 };
 

@@ -12,8 +12,8 @@ namespace regreen::codemod {
 namespace {
 
 // Each file uses only those before it.
-constexpr std::array kLibraryFiles = {"node",  "code",    "scopes",  "references", "imports", "modules",
-                                      "moves", "members", "entries", "patterns",   "rewrites"};
+constexpr std::array kLibraryFiles = {"node", "code",  "scopes",  "references", "imports",  "modules", "entry_points",
+                                      "tidy", "moves", "members", "entries",    "patterns", "rewrites"};
 
 using ObjectFields = std::vector<std::pair<std::string, std::string>>;
 
@@ -36,7 +36,11 @@ std::string text_of(const Strings& keys) {
 }
 
 std::string text_of(const Reference& to) {
-  return object_text({{"module", text_of(to.module)}, {"name", text_of(to.name)}, {"local", text_of(to.local)}});
+  return object_text({{"module", text_of(to.module)},
+                      {"name", text_of(to.name)},
+                      {"local", text_of(to.local)},
+                      {"namespace", text_of(to.namespace_name)},
+                      {"place", text_of(to.place)}});
 }
 
 template <class Value>
@@ -55,8 +59,7 @@ std::string text_of(const Move& move) {
   return object_text({{"from", text_of(move.from)},
                       {"to", text_of(move.to)},
                       {"renamesReexports", text_of(move.renames_reexports)},
-                      {"renamesDeclarations", text_of(move.renames_declarations)},
-                      {"goesFirst", text_of(move.goes_first)}});
+                      {"renamesDeclarations", text_of(move.renames_declarations)}});
 }
 
 std::string text_of(const MemberRename& rename) {
@@ -145,6 +148,9 @@ std::string codemod_text(const Changes& changes) {
   add("MODULE_RENAMES", "ModuleRename", changes.modules, "renameModules(MODULE_RENAMES)");
   const bool may_orphan_imports = !changes.entries.empty() || !changes.rewrites.empty() || !changes.moves.empty();
   if (may_orphan_imports && !changes.keeps_unused_imports) steps += "    removeUnusedImports,\n";
+  const auto changes_module = [](const Move& move) { return move.from.module != move.to.module; };
+  if ((!changes.modules.empty() || std::ranges::any_of(changes.moves, changes_module)) && !changes.keeps_imports_apart)
+    steps += "    joinImports,\n";
   const std::string code = fill(asset("codemod/templates/codemod.ts.txt"), {{"tables", tables}, {"steps", steps}});
   return fmt::format("{}\n{}{}", code, kHelpersHeading, helpers_for(code));
 }

@@ -120,10 +120,15 @@ Comparison::Explained Comparison::compare_references(const Node& from, const Nod
   if (of_object && of_object->rewrites.empty() && member_name(from) == member_name(to)) return of_object;
   if (are_exports && is_member(from) && was->is_simple() && now->is_simple()) {
     Move move{*was, *now};
-    if (new_import != nullptr && new_import->what.local != now->name) move.to.local = new_import->what.local;
+    if (new_import != nullptr) move.to = imports_.imported_as(*new_import, was->module);
+    if (const Imported* holder = after_.import_of(object_of(to)); holder != nullptr && was->module != now->module) {
+      move.to.place = imports_.imported_as(*holder, was->module).place;
+      move.to.namespace_name = holder->what.local;
+    }
     return Changes{.moves = {move}};
   }
   if (of_object && member_name(from) != member_name(to)) {
+    if (!of_object->rewrites.empty()) return rewrite_of(from, to);
     if (after_.count(member_name(from)) >= before_.count(member_name(from))) return std::nullopt;
     of_object->members.push_back({reading_.member_reference(before_, from), member_name(to)});
   }

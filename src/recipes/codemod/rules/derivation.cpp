@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "recipes/codemod/rules/analogies.h"
 #include "recipes/codemod/rules/comparison.h"
 
 namespace regreen::codemod {
@@ -52,6 +53,11 @@ void merge(Changes& changes) {
   narrow_entries(changes.entries);
   merge_items(changes.rewrites,
               [](const Rewrite& known, const Rewrite& item) { return numbered(known) == numbered(item); });
+  // A rewrite of `a.b.c` goes before that of `a.b`, which would take its object away.
+  std::ranges::stable_sort(changes.rewrites, std::greater<>(), [](const Rewrite& rewrite) {
+    const auto anchor = rewrite.names.find(rewrite.from.substr(0, rewrite.from.find_first_of(".(")));
+    return anchor != rewrite.names.end() ? std::ranges::count(anchor->second.name, '.') : 0;
+  });
   merge_items(changes.members, [](MemberRename& known, const MemberRename& item) {
     if (known.from != item.from) return false;
     known.renames_definitions |= item.renames_definitions;
@@ -61,7 +67,9 @@ void merge(Changes& changes) {
   std::erase_if(changes.moves, [](const Move& move) { return move.from == move.to; });
   merge_items(changes.moves, [](Move& known, const Move& item) {
     if (!known.from.is(item.from)) return false;
-    if (known.to.is(item.to) && known.to.local.empty()) known.to.local = item.to.local;
+    // The example may first show a name that its file chose, and only then the usual name.
+    if (known.to.is(item.to) && known.from.local.empty() && known.to.local.empty())
+      std::tie(known.from.local, known.to.local) = std::tie(item.from.local, item.to.local);
     known.renames_reexports |= item.renames_reexports;
     return true;
   });
@@ -91,15 +99,30 @@ std::string relative_target_in(const Changes& changes) {
 Derivation derive(const Samples& samples, const std::string& description, const std::set<std::string>& reversed) {
   Derivation derivation;
   Reading reading(description, reversed);
-  for (const auto& sample : samples) {
-    if (!sample.expected) continue;
-    const ExampleFile before("input" + sample.extension, sample.text),
-        after("output" + sample.extension, *sample.expected);
+  const auto learn_from = [&](const Sample& pair) {
+    const ExampleFile before("input" + pair.extension, pair.text), after("output" + pair.extension, *pair.expected);
     Comparison comparison(before, after, reading);
     derivation.changes.add(comparison.changes());
-    if (sample.origin == Origin::example && !comparison.unexplained().empty())
-      derivation.obstacle =
-          fmt::format("no rule covers the change at line {}", comparison.unexplained().front().line());
+    return comparison.unexplained().empty() ? 0 : comparison.unexplained().front().line();
+  };
+  const Sample& example = samples.front();
+  if (const int line = learn_from(example))
+    derivation.obstacle = fmt::format("no rule covers the change at line {}", line);
+  Changes of_example = derivation.changes;
+  merge(of_example);
+  for (const auto& sample : samples) {
+    if (&sample != &example && sample.expected) learn_from(sample);
+  }
+  const std::vector<Analogy> analogies = analogies_in(description, example, of_example);
+  Strings names;
+  for (const auto& [name, new_name, pair, input] : analogies)
+    names.push_back(name == new_name ? fmt::format("`{}`", name) : fmt::format("`{}` to `{}`", name, new_name));
+  if (!analogies.empty() &&
+      reading.takes_wide({.wide = "the description's other names change as the example's do: " + join(names, ", "),
+                          .narrow = "only the example's names change",
+                          .input = analogies.front().input,
+                          .is_wide = true})) {
+    for (const auto& analogy : analogies) learn_from(analogy.pair);
   }
   merge(derivation.changes);
   derivation.choices = reading.choices();

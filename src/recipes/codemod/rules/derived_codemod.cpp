@@ -3,6 +3,7 @@
 #include "recipes/codemod/folder.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/rules/codemod_text.h"
+#include "workspace/diff.h"
 
 namespace regreen::codemod {
 namespace {
@@ -15,6 +16,7 @@ struct Trial {
   std::string text;
   Strings outputs;
   bool gives_example = false;
+  std::string fault;  // on the example
   std::size_t right = 0;
 
   auto score() const { return std::pair(gives_example, right); }
@@ -25,7 +27,9 @@ Result<Trial> trial_of(Derivation derivation, const Samples& samples, WarmNode& 
   trial.derivation = std::move(derivation);
   const std::vector<Transformed> results = TRY(node.apply(trial.text, samples)).results;
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const bool is_right = !check_output(samples[i], results[i], samples.front());
+    const std::optional<Finding> fault = check_output(samples[i], results[i], samples.front());
+    const bool is_right = !fault;
+    if (fault && i == 0) trial.fault = replace_all(replace_all(fault->message, "The codemod", "their draft"), ".", "");
     trial.outputs.push_back(results[i].output);
     trial.gives_example |= i == 0 && is_right;
     trial.right += is_right ? 1 : 0;
@@ -67,7 +71,8 @@ Result<DerivedCodemod> derive_codemod(const Samples& all_samples, const std::str
   derived.text = best.text;
   if (!best.gives_example) {
     const std::string& known = best.derivation.obstacle;
-    derived.obstacle = known.empty() ? "their changes do not give its output, once and for all" : known;
+    derived.obstacle = known.empty() ? best.fault : known;
+    derived.difference = TRY(unified_diff({{samples.front().path, {samples.front().expected, best.outputs.front()}}}));
   }
   return derived;
 }

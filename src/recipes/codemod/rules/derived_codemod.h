@@ -9,6 +9,7 @@ namespace regreen::codemod {
 struct DerivedCodemod {
   std::string text;                  // empty if the rules find no change that they can make
   std::string obstacle;              // set if `text` does not give the example's output
+  std::string difference;            // from that output to the draft's
   std::vector<Choice> open_choices;  // those that no sample settles
   bool is_disputed = false;          // whether an open choice decides the output for a variation
 };

@@ -78,15 +78,19 @@ struct EntryDifferences {
     return pairs;
   }
 
-  // Replaces each gained object by its entries. Says whether there was any.
-  bool open_gained_objects() {
-    bool has_opened = false;
-    for (const auto& entry : std::exchange(gained, {})) {
-      const bool is_object = entry.value.kind() == "object";
-      append(gained, is_object ? entries_in(entry.value, entry.path, new_others) : std::vector{entry});
-      has_opened |= is_object;
-    }
-    return has_opened;
+  // Replaces each lost and gained object by its entries. Says whether there was any.
+  bool open_objects() {
+    const auto open = [](std::vector<Entry>& entries, js::Nodes& others) {
+      bool has_opened = false;
+      for (const auto& entry : std::exchange(entries, {})) {
+        const bool is_object = entry.value.kind() == "object";
+        append(entries, is_object ? entries_in(entry.value, entry.path, others) : std::vector{entry});
+        has_opened |= is_object;
+      }
+      return has_opened;
+    };
+    // With nothing gained, a lost object is removed whole.
+    return open(gained, new_others) || (!gained.empty() && open(lost, old_others));
   }
 };
 
@@ -105,7 +109,7 @@ Comparison::Explained Comparison::compare_entries(const Node& from, const Node& 
       const bool is_compound = js::is_jsx(a.value) || js::is_function(a.value) || a.value.kind() == "statement_block";
       return is_compound && a.value.kind() == b.value.kind();
     }));
-  } while (differences.open_gained_objects());
+  } while (differences.open_objects());
   append(pairs,
          differences.take_pairs([](const Entry& a, const Entry& b) { return !a.json().empty() && !b.json().empty(); }));
   append(pairs,

@@ -79,6 +79,7 @@ std::optional<Reference> ExampleFile::follow(const Node& expression, int depth) 
     const Node key = node.kind() == "object_assignment_pattern" ? node.field("left") : node;
     return with_step(given_to(node.parent(), depth), js::key_of(key));
   }
+  if (node.kind() == "this") return Reference{"", "this"};
   if (!is_variable_name(node)) return std::nullopt;
   if (const Imported* imported = import_of(node))
     return Reference{imported->what.module, imported->what.name == "*" ? "default" : imported->what.name};
@@ -142,6 +143,11 @@ bool is_module_name(const Node& node) {
   const js::Call call = js::call_taking(node);
   return js::string_value(node) &&
          (node.parent().field("source") == node || (call[0] == node && takes_module.matches(call.callee.text())));
+}
+
+std::string package_of(const std::string& module) {
+  const std::size_t scope = module.starts_with('@') ? module.find('/') + 1 : 0;
+  return module.starts_with('.') ? "" : module.substr(0, module.find('/', scope));
 }
 
 bool is_same_code(const Node& a, const Node& b) { return significant_tokens(a) == significant_tokens(b); }

@@ -64,6 +64,9 @@ Node module_loaded_by(const Node& node);
 // Whether a string names a module: in an import, a `require` or a mock.
 bool is_module_name(const Node& node);
 
+// Empty for a relative module.
+std::string package_of(const std::string& module);
+
 // Whether two nodes differ in layout at most.
 bool is_same_code(const Node& a, const Node& b);
 

@@ -21,11 +21,6 @@ bool is_used(const ExampleFile& file, const Imported& imported) {
   return !imported.is_reexport && binding != nullptr && !binding->reads.empty();
 }
 
-std::string package_of(const std::string& module) {
-  const std::size_t scope = module.starts_with('@') ? module.find('/') + 1 : 0;
-  return module.starts_with('.') ? "" : module.substr(0, module.find('/', scope));
-}
-
 bool has_no_name(const Reference& reference) { return reference.name == "default" || reference.name == "*"; }
 
 }  // namespace
@@ -53,28 +48,36 @@ bool ImportChanges::is_lost(const Imported* imported) const { return std::ranges
 
 Reference ImportChanges::moved(const Reference& reference) const {
   const std::string first = reference.name.substr(0, reference.name.find_first_of(".("));
-  for (const auto& [from, to, reexports, declarations, first_place] : moves_) {
+  for (const auto& [from, to, reexports, declarations] : moves_) {
     if (from.module == reference.module && from.name == first)
       return {to.module, (to.name == "*" ? "default" : to.name) + reference.name.substr(first.size())};
   }
   return reference;
 }
 
+Reference ImportChanges::imported_as(const Imported& imported, const std::string& old_module) const {
+  Reference reference = imported.what;
+  if (reference.local == reference.name) reference.local.clear();
+  const auto& all = after_.imports();
+  const auto old = std::ranges::find(all, old_module, [](const Imported& other) { return other.what.module; });
+  const auto is_old_module = [&](const Imported& other) { return other.what.module == reference.module; };
+  if (std::ranges::any_of(before_.imports(), is_old_module)) return reference;
+  if (old != all.end() && imported.statement.span().begin < old->statement.span().begin) reference.place = "before";
+  const bool has_others = std::ranges::any_of(before_.imports(), [&](const Imported& other) {
+    return other.statement == before_.imports().front().statement && other.what.module != old_module;
+  });
+  if (has_others && imported.statement == all.front().statement) reference.place = "top";
+  return reference;
+}
+
 Move ImportChanges::move_between(const Imported& from, const Imported& to) const {
-  Move move{from.what, to.what};
-  const bool is_aliased = !has_no_name(from.what) && from.what.local != from.what.name;
+  Move move{from.what, imported_as(to, from.what.module)};
   const bool keeps_local = from.what.local == to.what.local;
   move.renames_reexports = from.is_reexport && !keeps_local;
-  // An alias is the file's own, and says nothing about what other files call the export.
-  if (keeps_local && (is_aliased || from.is_reexport)) move.to.local = has_no_name(to.what) ? from.what.name : "";
-  if (keeps_local && is_aliased) move.from.local.clear();
-  for (Reference* side : {&move.from, &move.to}) {
-    if (side->local == side->name) side->local.clear();
-  }
-  const auto remainder = std::ranges::find(after_.imports(), from.what.module,
-                                           [](const Imported& imported) { return imported.what.module; });
-  move.goes_first = from.what.module != to.what.module && remainder != after_.imports().end() &&
-                    to.statement.span().begin < remainder->statement.span().begin;
+  // A name that the file chose says nothing about what other files call the export.
+  const bool is_own_name = keeps_local && (from.what.local != from.what.name || from.is_reexport);
+  if (is_own_name) move.to.local = has_no_name(to.what) && !has_no_name(from.what) ? from.what.name : "";
+  if (is_own_name || from.what.local == from.what.name) move.from.local.clear();
   return move;
 }
 
@@ -99,6 +102,13 @@ void ImportChanges::add_to(Changes& changes, Reading& reading) const {
   for (const auto& move : changes.moves) modules.insert(move.from.module);
   modules.erase("");
   for (const auto& module : modules) generalize(module, changes, reading);
+  changes.keeps_imports_apart = std::ranges::any_of(missing_from(after_, before_), [&](const Imported* added) {
+    return std::ranges::any_of(after_.imports(), [&](const Imported& other) {
+      return other.what.module == added->what.module && other.is_reexport == added->is_reexport &&
+             other.statement != added->statement && !has_no_name(other.what) && !has_no_name(added->what) &&
+             other.statement.text().starts_with("import type") == added->statement.text().starts_with("import type");
+    });
+  });
   changes.keeps_unused_imports = std::ranges::any_of(after_.imports(), [&](const Imported& kept) {
     const auto was_used = [&](const Imported& old) { return old.what == kept.what && is_used(before_, old); };
     return !is_used(after_, kept) && std::ranges::any_of(before_.imports(), was_used);
@@ -133,6 +143,8 @@ void ImportChanges::generalize(const std::string& module, Changes& changes, Read
                            .is_wide = guess}))
     return;
   changes.modules.push_back(module_rename(module, target, reading));
+  // The moves of a subpath's names stay, for the files that import them from the package's root.
+  if (changes.modules.back().from != package_of(module) && !package_of(module).empty()) return;
   std::erase_if(changes.moves, [&](const Move& move) {
     return move.from.module == module && move.from.name == move.to.name && move.from.local == move.to.local;
   });

@@ -16,6 +16,9 @@ class ImportChanges {
   // What a reference in the input is called in the output, by the pairs so far.
   Reference moved(const Reference& reference) const;
 
+  // An import of the output, with its usual name and its place beside the import of `old_module`.
+  Reference imported_as(const Imported& imported, const std::string& old_module) const;
+
   Move move_between(const Imported& from, const Imported& to) const;
 
   // Adds the pairs to `changes`, which has what the rest of the code shows. The moves of all of a module's names to one

@@ -86,6 +86,8 @@ class Comparison::PatternWriter {
       return was && now ? comparison_.imports_.moved(*was).is(*now) : is_same_code(node, anchor);
     };
     const Node kept = renamed_callee ? renamed_callee : find(is_anchor);
+    old_module_ = was ? was->module : "";
+    keeps_callee_ = kept && kept == callee_of(to_);
     const bool is_export = was && !was->module.empty() && was->is_simple();
     const Node receiver = is_member(anchor) && !kept && !is_export ? copy_of(object_of(anchor)) : Node();
     const std::optional<Reference> owner = comparison_.owner_at(anchor);
@@ -105,8 +107,9 @@ class Comparison::PatternWriter {
   std::string arguments_pattern(const Node& arguments) {
     js::Nodes list = arguments.named_children();
     // The last arguments, where they stay the last of a call, may be any number.
-    const Node copy =
-        find([&](const Node& node) { return node.kind() == "arguments" && is_same_code(node, arguments); });
+    const Node copy = keeps_callee_ ? Node() : find([&](const Node& node) {
+      return node.kind() == "arguments" && is_same_code(node, arguments);
+    });
     js::Nodes others = (copy ? copy : to_.field("arguments")).named_children(), shared;
     while (!list.empty() && !others.empty() && is_same_code(list.back(), others.back())) {
       shared.push_back(others.back());
@@ -191,8 +194,7 @@ class Comparison::PatternWriter {
       return std::nullopt;
     }
     std::string hole = new_hole(node.text());
-    Reference& name = rewrite_.names[hole] = imported->what;
-    if (name.local == name.name) name.local.clear();
+    rewrite_.names[hole] = comparison_.imports_.imported_as(*imported, old_module_);
     filled_.push_back({node, hole});
     return with_key(hole);
   }
@@ -208,6 +210,8 @@ class Comparison::PatternWriter {
   Changes inner_;
   Strings holes_;
   std::vector<Filled> filled_;
+  std::string old_module_;
+  bool keeps_callee_ = false;
   bool is_general_ = true;
 };
 

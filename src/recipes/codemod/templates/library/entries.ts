@@ -86,6 +86,17 @@ function put(code: Code, holder: Node, path: string[], value: string, old?: Node
   return true;
 }
 
+/** Moves the entries of one object into another that has none of their keys. */
+function merge(code: Code, entry: Node, other: Node | undefined): boolean {
+  const [from, to] = [entry.get("value")?.bare, other?.get("value")?.bare];
+  if (!entry.parent || !from?.is("ObjectExpression") || !to?.is("ObjectExpression")) return false;
+  const keys = [...from.children, ...to.children].map((item) => item.key);
+  if (keys.includes(undefined) || new Set(keys).size < keys.length) return false;
+  if (from.children.length > 0) append(code, to, from.children.map((item) => code.textOf(item)).join(", "));
+  code.removeItems(entriesOf(entry.parent), [entry]);
+  return true;
+}
+
 function changeEntry(code: Code, holder: Node, entry: Node, { from = [], to, value, newValue }: EntryChange): void {
   const held = entry.get("value")?.bare;
   const matching = literalsIn(held).filter((node) => (node.fields["value"] ?? null) === value);
@@ -106,9 +117,15 @@ function changeEntry(code: Code, holder: Node, entry: Node, { from = [], to, val
   if (to && to.length > from.length && to[0] === from[0] && held?.is("ObjectExpression")) return;
   const isInPlace = to?.slice(0, -1).join() === from.slice(0, -1).join() && newValue === undefined;
   const text = newValue !== undefined ? valueText(code, newValue) : held ? code.textOf(held) : "true";
+  // An object that the entry leaves empty goes with it.
+  const outer = from.length > 1 && from[0] !== to?.[0] ? entryAt(code, holder, from.slice(0, -1)) : undefined;
+  const old = outer && entry.parent === outer.get("value")?.bare && entry.parent?.children.length === 1 ? outer : entry;
   if (!to) code.removeItems(entriesOf(entry.parent ?? holder), [entry]);
   else if (isInPlace && !entryAt(code, holder, to)) renameKey(code, entry, to[to.length - 1] ?? "");
-  else if (entry.fields["method"] || !put(code, holder, to, text, entry))
+  else if (
+    entry.fields["method"] ||
+    !(merge(code, entry, entryAt(code, holder, to)) || put(code, holder, to, text, old))
+  )
     code.report(entry, `\`${entry.key}\` cannot become \`${to.join(".")}\` here`);
 }
 

@@ -1,11 +1,16 @@
 import type { Code } from "./code";
 import type { Node } from "./node";
-import { loadedBy, originOf, type Reference } from "./references";
-import { declarationOf, isTaken, isVariable, usesOf } from "./scopes";
+import { canonical, originOf, type Reference } from "./references";
+import { declarationOf, isTaken, isVariable } from "./scopes";
 
-/** An export, and the name that files usually give it, where that is another. */
+/** An export, and how a file usually imports it. */
 export interface Export extends Reference {
+  /** Its name in a file, where that is another. */
   local?: string;
+  /** The name of the namespace through which it is used. */
+  namespace?: string;
+  /** Where a new import goes: before all others, or before the old import. Otherwise it goes after that. */
+  place?: "top" | "before";
 }
 
 /** A name in an import or a re-export. */
@@ -70,73 +75,98 @@ export function addToImport(code: Code, statements: Node[], keywords: string, ad
   return true;
 }
 
+interface Added extends Specifier {
+  module: string;
+  keywords: string;
+  place: Export["place"];
+  /** The statement that imports what it replaces. */
+  old: Node | undefined;
+}
+
 /** Gives names for exports, and then imports those that the file lacks. */
 export class Importer {
   private readonly code: Code;
-  private readonly added: (Specifier & { module: string; keywords: string })[] = [];
+  private readonly added: Added[] = [];
 
   constructor(code: Code) {
     this.code = code;
   }
 
-  /** The code that refers to an export or a global at `place`. */
-  nameFor({ module, name: path, local: usual }: Export, place: Node): string {
+  /** The code that refers to an export or a global, in place of `replaced`. */
+  nameFor({ module, name: path, local: usual, namespace, place }: Export, replaced: Node): string {
     if (module === undefined) return path;
-    const [name = "", ...members] = path.split(".");
-    const holder = place.closest((node) => !node.is("Identifier", "MemberExpression"));
+    const [first = "", ...members] = path.split(".");
+    const holder = replaced.closest((node) => !node.is("Identifier", "MemberExpression"));
     const isType = /^TS(TypeReference|TypeQuery|ExpressionWithTypeArguments)$/.test(holder?.type ?? "");
-    const isSame = (item: Specifier & { module: string }): boolean => item.module === module && item.name === name;
-    let item = this.added.find(isSame);
-    const present = item ? undefined : this.presentName(module, name, place, isType);
-    if (!item && !present) {
-      const wanted = usual ?? name;
+    const present = this.presentName(module, first, replaced, isType, namespace);
+    if (present) return [present, ...members].join(".");
+    const name = namespace ? "*" : first;
+    let item = this.added.find((other) => other.module === module && other.name === name);
+    if (!item) {
+      const wanted = namespace ?? usual ?? name;
       let local = wanted;
       for (let n = 2; isTaken(this.code, local) || this.added.some((other) => other.local === local); n += 1)
         local = `${wanted}${n}`;
-      item = { name, local, prefix: "", module, keywords: "import type" };
+      const old = originOf(replaced)?.source?.closest((node) => node.parent === this.code.root);
+      const isLoader = old?.is("ImportDeclaration") || (old && isRequire(old));
+      item = { name, local, prefix: "", module, keywords: "import type", place, old: isLoader ? old : undefined };
       this.added.push(item);
     }
-    if (item && !isType) item.keywords = "import";
-    return [item?.local ?? present, ...members].join(".");
+    if (!isType) item.keywords = "import";
+    return [item.local, ...(namespace ? [first] : []), ...members].join(".");
   }
 
   finish(): void {
     const { code } = this;
     const imports = importsOf(code);
-    const isRequire = (node: Node): boolean =>
-      node.is("VariableDeclaration") && node.descendants().some((inner) => inner.get("callee")?.name === "require");
-    const requires = imports.length > 0 ? [] : code.root.children.filter(isRequire);
-    const [previous] = [...imports, ...requires].slice(-1);
+    const loaders = imports.length > 0 ? imports : code.root.children.filter(isRequire);
+    const isCommonJs =
+      !code.root.children.some((node) => /^(Import|Export)/.test(node.type)) && code.nodes.some(isRequireCall);
     const pending = [...this.added];
     for (let [first] = pending; first; [first] = pending) {
-      const { module, keywords } = first;
+      const { module, keywords, place } = first;
       const group = pending.filter((item) => item.module === module && item.keywords === keywords);
       for (const item of group) pending.splice(pending.indexOf(item), 1);
       if (addToImport(code, imports, keywords, group, module)) continue;
-      const lines =
-        requires.length > 0
-          ? group.map(
-              (item) => `const ${patternFor(item)} = require(${code.quoted(module)})${semicolonOf(code, previous)}`,
-            )
-          : statementsFor(code, keywords, group, module, previous);
+      const old = place === "top" ? loaders[0] : (first.old ?? loaders[loaders.length - 1]);
+      const required = `require(${code.quoted(module)})${semicolonOf(code, old)}`;
+      const lines = isCommonJs
+        ? group.map((item) => `const ${patternFor(item)} = ${required}`)
+        : statementsFor(code, keywords, group, module, old?.get("source") && old);
       for (const line of lines) {
-        if (previous) code.addLineAfter(previous, line);
-        else code.insert(startOfCode(code), `${line}\n`);
+        if (old && !place) code.addLineAfter(old, line);
+        else code.insert(old?.start ?? startOfCode(code), `${line}\n`);
       }
     }
   }
 
-  private presentName(module: string, name: string, place: Node, isType: boolean): string | undefined {
+  private presentName(
+    module: string,
+    name: string,
+    place: Node,
+    isType: boolean,
+    namespace?: string,
+  ): string | undefined {
     const declared = this.code.nodes.filter((node) => isVariable(node) && declarationOf(node.name, place) === node);
     const names = declared.flatMap((node) => {
       const origin = originOf(node);
       const isTypeOnly = [node.parent, node.parent?.parent].some((above) => above?.fields["importKind"] === "type");
-      if (origin?.source?.name !== module || (isTypeOnly && !isType)) return [];
+      if (!origin || canonical(origin.source?.name ?? "") !== canonical(module) || (isTypeOnly && !isType)) return [];
       if (origin.steps.join(".") === name) return [node.name ?? ""];
-      return origin.steps.length > 0 ? [] : [name === "default" ? (node.name ?? "") : `${node.name}.${name}`];
+      const isObject = origin.steps.length === 0 || (namespace && origin.steps.join() === "default");
+      return !isObject ? [] : [name === "default" ? (node.name ?? "") : `${node.name}.${name}`];
     });
     return names.find((text) => !text.includes(".")) ?? names[0];
   }
+}
+
+function isRequireCall(node: Node): boolean {
+  return node.get("callee")?.name === "require";
+}
+
+function isRequire(statement: Node): boolean {
+  const init = statement.get("declarations")?.get("init");
+  return !!init && (isRequireCall(init) || isRequireCall(init.get("object") ?? init));
 }
 
 export function patternFor({ name, local }: { name: string; local: string }): string {
@@ -166,28 +196,4 @@ export function removeSpecifiers(code: Code, statement: Node, removed: Node[]): 
       "",
     );
   } else code.removeItems(all, removed);
-}
-
-/** Removes the imports that were used in the original file, and are no longer. */
-export function removeUnusedImports(code: Code, original: Code): void {
-  if (code === original) return;
-  const hasJsx = code.nodes.some((node) => node.is("JSXElement", "JSXFragment"));
-  const isUnused = (local: Node | undefined): boolean => {
-    const before = local?.is("Identifier") ? declarationOf(local.name, original.root) : undefined;
-    if (!local || !before || (hasJsx && local.name === "React")) return false;
-    return usesOf(original, before).length > 0 && usesOf(code, local).length === 0;
-  };
-  for (const statement of importsOf(code)) {
-    const unused = statement.all("specifiers").filter((node) => isUnused(node.get("local")));
-    if (unused.length > 0) removeSpecifiers(code, statement, unused);
-  }
-  for (const statement of code.root.children) {
-    const [declarator, another] = statement.all("declarations");
-    const [id, init] = [declarator?.get("id"), declarator?.get("init")];
-    if (another || !id || !init || !loadedBy(init)) continue;
-    const properties = id.all("properties");
-    const unused = properties.filter((node) => isUnused(node.get("value")));
-    if (isUnused(id) || (unused.length > 0 && unused.length === properties.length)) code.remove(statement);
-    else code.removeItems(properties, unused);
-  }
 }

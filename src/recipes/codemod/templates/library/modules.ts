@@ -1,6 +1,6 @@
 import type { Step } from "./code";
 import type { Node } from "./node";
-import { loadedBy, withoutPlace } from "./references";
+import { loadedBy, canonical } from "./references";
 
 /** A module that has a new name. If `subpaths` is set, so have the modules below it. */
 export interface ModuleRename {
@@ -22,6 +22,7 @@ export function isModuleName(node: Node): boolean {
 /** `to`, as the file that writes `written` for `from` must write it. */
 export function relocated(written: string, from: string, to: string): string {
   const placeOf = (module: string): string => /^(\.\.?\/)*/.exec(module)?.[0] ?? "";
+  if (from === to) return written;
   return placeOf(from) && placeOf(from) === placeOf(to) ? placeOf(written) + to.slice(placeOf(to).length) : to;
 }
 
@@ -30,10 +31,10 @@ export function renameModules(renames: ModuleRename[]): Step {
     for (const source of code.nodes.filter(isModuleName)) {
       const written = source.name ?? "";
       const rename =
-        renames.find(({ from }) => withoutPlace(from) === withoutPlace(written)) ??
+        renames.find(({ from }) => canonical(from) === canonical(written)) ??
         renames.find(({ from, subpaths }) => subpaths && written.startsWith(`${from}/`));
       if (!rename) continue;
-      const subpath = withoutPlace(written).slice(withoutPlace(rename.from).length);
+      const subpath = canonical(written).slice(canonical(rename.from).length);
       code.replace(source, code.quoted(relocated(written, rename.from, rename.to) + subpath, source));
     }
   };

@@ -1,7 +1,6 @@
 import type { Code, Step } from "./code";
+import { type Move, movesFrom, type Placed } from "./entry_points";
 import {
-  addToImport,
-  type Export,
   Importer,
   keywordsOf,
   patternFor,
@@ -12,32 +11,10 @@ import {
   specifierText,
   statementsFor,
 } from "./imports";
-import { isModuleName, relocated } from "./modules";
+import { isModuleName } from "./modules";
 import type { Node } from "./node";
-import { loadedBy, originOf, withoutPlace } from "./references";
+import { canonical, lastSegment, loadedBy, originOf } from "./references";
 import { declarationOf, isTaken, isVariable, renameKey, replaceUse, usesOf } from "./scopes";
-
-/** An export that has a new name, a new module, or both. Without modules, the name changes wherever it comes from. */
-export interface Move {
-  from: Export;
-  to: Export;
-  /** A re-export gets the new name too. Otherwise it keeps the name that other files import. */
-  renamesReexports?: boolean;
-  /** A file's own top-level declaration of the name is renamed too. */
-  renamesDeclarations?: boolean;
-  /** A new import goes before the old import, and not after. */
-  goesFirst?: boolean;
-}
-
-type Placed = Move & { module: string };
-
-function movesFrom(moves: Move[], source: Node | undefined): Placed[] {
-  const written = source?.name;
-  if (written === undefined) return [];
-  return moves
-    .filter(({ from }) => withoutPlace(from.module ?? written) === withoutPlace(written))
-    .map((move) => ({ ...move, module: relocated(written, move.from.module ?? "", move.to.module ?? written) }));
-}
 
 /** Gives a variable its new usual name, if it had the old usual name and nothing clashes. Returns its name. */
 function renameLocal(code: Code, local: Node | undefined, { from, to }: Move, given: Set<string>): string {
@@ -73,37 +50,40 @@ function movedSpecifier(code: Code, node: Node, move: Placed, given: Set<string>
   return undefined;
 }
 
-function moveSpecifiers(code: Code, statement: Node, moves: Move[], given: Set<string>): void {
+function moveSpecifiers(code: Code, statement: Node, moves: Placed[], given: Set<string>): void {
   const source = statement.get("source");
-  const moveOf = (node: Node): Placed | undefined =>
-    movesFrom(moves, node.parent?.get("source")).find(({ from }) => from.name === specifierOf(code, node).name);
   const all = statement.all("specifiers");
   const moved = all.flatMap((node) => {
-    const move = moveOf(node);
+    const move = moves.find(({ from }) => from.name === specifierOf(code, node).name);
     return move ? [{ node, move, specifier: movedSpecifier(code, node, move, given) }] : [];
   });
   const [first] = moved;
   if (!source || !first) return;
 
   const keywords = keywordsOf(statement);
-  const others = code.root.children.filter((node) => !node.all("specifiers").some(moveOf));
   const keepsForm = ({ node, specifier }: typeof first): boolean =>
     node.is("ExportSpecifier") || node.is("ImportSpecifier") === !/^(default|\*)$/.test(specifier?.name ?? "");
-  const hasTarget = others.some(
-    (node) => node.get("source")?.name === first.move.module && keywordsOf(node) === keywords,
-  );
-  const movesWhole =
-    moved.length === all.length && !hasTarget && moved.every((item) => item.move.module === first.move.module);
+  const movesWhole = moved.length === all.length && moved.every((item) => item.move.module === first.move.module);
   const module = movesWhole && moved.every(keepsForm) ? first.move.module : source.name;
   if (module !== source.name) code.replace(source, code.quoted(module ?? "", source));
 
   const leaving = moved.filter((item) => !item.specifier || item.move.module !== module || !keepsForm(item));
+  const [bare, named] = all;
+  if (leaving.length === 1 && leaving[0]?.node === bare && bare && named?.is("ImportSpecifier")) {
+    // A default import that gets a name joins the others in their braces.
+    const { specifier, move } = first;
+    if (specifier && move.module === module) {
+      code.replace({ start: bare.start, end: code.text.indexOf("{", bare.end) }, "");
+      code.insert(named.start, `${specifierText(specifier)}, `);
+      moved.shift();
+      leaving.shift();
+    }
+  }
   for (const { node, specifier } of moved.filter((item) => !leaving.includes(item))) {
     if (specifier) code.replace(node, node.is("ImportDefaultSpecifier") ? specifier.local : specifierText(specifier));
   }
   const lines = [...new Set(leaving.map((item) => item.move.module))].flatMap((target) => {
     const added = leaving.flatMap(({ move, specifier }) => (move.module === target && specifier ? [specifier] : []));
-    if (added.length === 0 || addToImport(code, others, keywords, added, target)) return [];
     return statementsFor(code, keywords, added, target, statement);
   });
   const lineBreak = `\n${code.indentationAt(statement.start)}`;
@@ -115,7 +95,7 @@ function moveSpecifiers(code: Code, statement: Node, moves: Move[], given: Set<s
   const removed = leaving.map((item) => item.node);
   if (removed.length > 0) removeSpecifiers(code, statement, removed);
   for (const line of lines) {
-    if (first.move.goesFirst) code.insert(statement.start, line + lineBreak);
+    if (first.move.to.place) code.insert(statement.start, line + lineBreak);
     else code.addLineAfter(statement, line);
   }
 }
@@ -166,6 +146,16 @@ function canSplit(property: Node, source: Node): boolean {
   return isAlone && property.get("value")?.is("Identifier") === true && !!source.closest((node) => node === declarator);
 }
 
+/** Points a module's object at another module. A variable that is named after the module is renamed too. */
+function retarget(code: Code, source: Node, module: string, given: Set<string>): void {
+  code.replace(source, code.quoted(module, source));
+  const [from = "", to = ""] = [source.name ?? "", module].map((name) => lastSegment(canonical(name)));
+  const local = declarationOf(from, source);
+  const isOwn = local && originOf(local)?.source === source && local.parent?.parent?.role !== "declaration";
+  if (!isOwn || !/^[a-z]+$/.test(to)) return;
+  code.replace(local, renameLocal(code, local, { from: { name: from }, to: { name: to } }, given));
+}
+
 /** Moves what is reached through a namespace, a `require` or a dynamic import. */
 function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Importer, given: Set<string>): void {
   const { accesses, escapes } = accessesTo(code, source);
@@ -177,11 +167,12 @@ function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Impor
   const isOnlyAnObject = statement?.all("specifiers").every((node) => node.is("ImportNamespaceSpecifier"));
   const movesWhole =
     isOnlyAnObject &&
+    !moved[0]?.[1].to.namespace &&
     !escapes &&
     moved.length === accesses.length &&
     moved.every(([, { module, to }]) => module === target && !/^(default|\*)$/.test(to.name));
   const module = movesWhole ? target : source.name;
-  if (module !== undefined && module !== source.name) code.replace(source, code.quoted(module, source));
+  if (module !== undefined && module !== source.name) retarget(code, source, module, given);
 
   const isLazy = statement?.is("ImportExpression") || statement?.get("callee")?.is("Import");
   const split: [Node, Placed][] = [];
@@ -241,9 +232,9 @@ export function moveExports(moves: Move[]): Step {
     const importer = new Importer(code);
     const given = new Set<string>();
     for (const source of code.nodes.filter(isModuleName)) {
-      const here = movesFrom(moves, source);
+      const here = movesFrom(moves, source.name);
       if (here.length === 0 || !source.parent) continue;
-      moveSpecifiers(code, source.parent, moves, given);
+      moveSpecifiers(code, source.parent, here, given);
       moveImportType(code, source, here);
       moveAccesses(code, source, here, importer, given);
     }

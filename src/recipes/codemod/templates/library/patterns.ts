@@ -66,12 +66,19 @@ export function needsParentheses(expression: Node, place: Node): boolean {
   return (isOperand || place.role === "test") && (isOperation || isCast);
 }
 
+/** An entry that starts with a line break comes from an object with a line for each entry, and passes that on. */
+function objectText(entries: string[]): string {
+  const lineBreak = entries.map((text) => /^\r?\n[ \t]*/.exec(text)?.[0]).find(Boolean);
+  if (!lineBreak) return `{ ${entries.join(", ")} }`;
+  return `{${entries.map((text) => `${lineBreak}${text.trim()},`).join("")}${lineBreak.replace(/(\t| {2})$/, "")}}`;
+}
+
 /** A template's text with its holes filled in. A hole without a text is left out, with its key. */
 export function filled(template: Code, node: Node, textFor: (place: Node) => string | undefined): string | undefined {
   if (holeIn(node) || node.is("Literal")) return textFor(node);
   const items = node.is("ObjectExpression") ? node.children : node.all("arguments");
   const texts = items.flatMap((item) => filled(template, item, textFor) ?? []);
-  if (node.is("ObjectExpression") && items.length > 0) return texts.length > 0 ? `{ ${texts.join(", ")} }` : undefined;
+  if (node.is("ObjectExpression") && items.length > 0) return texts.length > 0 ? objectText(texts) : undefined;
   if (node.is("Property") && node.fields["shorthand"]) return node.key;
   let text = "";
   let at = node.start;

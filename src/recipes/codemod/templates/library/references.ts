@@ -20,7 +20,8 @@ interface Origin {
 /** The string in `require("x")` or `import("x")`. */
 export function loadedBy(node: Node): Node | undefined {
   const callee = node.get("callee");
-  const loads = callee?.is("Import") || (callee?.name === "require" && !declarationOf("require", node));
+  const loads =
+    callee?.is("Import") || (callee?.name === "require" && declarationOf("require", node)?.role !== "params");
   const source = loads
     ? node.get("arguments")
     : node.is("ImportExpression", "TSExternalModuleReference")
@@ -80,7 +81,8 @@ export function originOf(expression: Node | undefined, depth = 0): Origin | unde
   const source = loadedBy(node);
   if (source) return { source, steps: [] };
   if (node.is("AwaitExpression")) return originOf(node.get("argument"), depth);
-  if (node.get("object")?.is("ThisExpression")) return originOfField(node, depth);
+  if (node.get("object")?.is("ThisExpression"))
+    return originOfField(node, depth) ?? withStep({ steps: ["this"] }, node.key);
   if (node.is("MemberExpression")) return withStep(originOf(node.get("object"), depth), node.key);
   if (node.is("CallExpression", "NewExpression")) return withStep(originOf(node.get("callee"), depth), "()");
   if (node.is("Property") && node.parent?.is("ObjectPattern"))
@@ -90,9 +92,19 @@ export function originOf(expression: Node | undefined, depth = 0): Origin | unde
   return declaration ? originOfTarget(declaration, depth) : { steps: [node.name ?? ""] };
 }
 
-/** A relative module without what depends on the place of the importing file. */
-export function withoutPlace(module: string): string {
-  return module.replace(/^(\.\.?\/)+/, "./");
+/** A module's name without what differs from file to file: the way up to a relative module, and `node:`. */
+export function canonical(module: string): string {
+  return module.replace(/^(\.\.?\/)+/, "./").replace(/^node:|\/$/g, "");
+}
+
+/** Whether `inner` is an entry point below `outer`, and not one that holds other versions of the same names. */
+export function isBelow(inner: string, outer: string): boolean {
+  const isOtherVersion = /\/(deprecated|legacy|compat|next|future|experimental|unstable|preview|beta|promises|v\d+)\b/;
+  return inner.startsWith(`${outer}/`) && !outer.startsWith(".") && !isOtherVersion.test(inner.slice(outer.length));
+}
+
+export function lastSegment(module: string): string {
+  return module.slice(module.lastIndexOf("/") + 1);
 }
 
 /** A module's object and its default export stand for each other, as in CommonJS. */
@@ -101,13 +113,10 @@ function nameOf(steps: string[]): string {
   return name.replace(/^default\b\.?/, "");
 }
 
-/** Whether `deep` is a file in the package `module` that exports the same `name`, as in "lodash/get". */
+/** Whether `deep` is the same export by way of an entry point below, as `get` of "lodash" is "lodash/get". */
 function isDeepImport(deep: Required<Reference>, { module, name }: Required<Reference>): boolean {
-  if (!deep.module.startsWith(`${module}/`)) return false;
-  const path = deep.module.slice(module.length + 1).split("/");
-  const [exported = "", members = ""] = /^([\w$]*)(.*)/.exec(name)?.slice(1) ?? [];
-  if (path[path.length - 1] === exported && deep.name === members.replace(/^\./, "")) return true;
-  return deep.name === name && (path.includes(exported) || /^(dist|lib|esm?|cjs)$/.test(path[0] ?? ""));
+  const asDefault = nameOf([lastSegment(deep.module), deep.name].filter(Boolean)).replace(".()", "()");
+  return isBelow(deep.module, module) && name !== "" && (name === deep.name || name === asDefault);
 }
 
 export function refersTo(node: Node | undefined, reference: Reference): boolean {
@@ -117,9 +126,9 @@ export function refersTo(node: Node | undefined, reference: Reference): boolean 
     return !reference.module && node.name === reference.name;
   const origin = originOf(node);
   if (!origin) return false;
-  const found = { module: withoutPlace(origin.source?.name ?? ""), name: nameOf(origin.steps) };
+  const found = { module: canonical(origin.source?.name ?? ""), name: nameOf(origin.steps) };
   if (reference.module === undefined) return reference.name === (found.name || node.bare.name);
-  const wanted = { module: withoutPlace(reference.module), name: nameOf([reference.name]) };
+  const wanted = { module: canonical(reference.module), name: nameOf([reference.name]) };
   if (found.module === wanted.module) return found.name === wanted.name;
   return isDeepImport(found, wanted) || isDeepImport(wanted, found);
 }

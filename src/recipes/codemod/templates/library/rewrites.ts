@@ -2,7 +2,7 @@ import type { Code, Step } from "./code";
 import { type Export, Importer } from "./imports";
 import { isFunction, type Node } from "./node";
 import { filled, holeIn, type Holes, kindOf, match, needsParentheses, parsePattern, type Pattern } from "./patterns";
-import { refersTo } from "./references";
+import { isBelow, originOf, refersTo } from "./references";
 import { declarationOf, isVariable, replaceUse } from "./scopes";
 
 /** An expression that takes another form. Both forms are code with holes, such as `$retry($task, $count)`. */
@@ -95,6 +95,12 @@ function classify(rule: Rule, node: Node): Holes | "migrated" | "unclear" {
     for (let part = kept; part !== template.node && part.parent; part = part.parent) whole = whole?.wrapped.parent;
     return whole && matches(rule, template.node, whole) ? "migrated" : ifOld;
   }
+  const isUnmoved = (_: Node, i: number): boolean =>
+    holeIn(pattern.node.all("arguments")[i]) === (holeIn(kept.all("arguments")[i]) ?? "");
+  const given = node.all("arguments");
+  const endsEarly =
+    given.length < pattern.node.all("arguments").length && !given.some((item) => item.is("SpreadElement"));
+  if (!isExact && endsEarly && given.every(isUnmoved)) return "migrated";
   const looksOld = hasKindsOf(rule, node, pattern, template);
   if (looksOld !== hasKindsOf(rule, node, template, pattern)) return looksOld ? ifOld : "migrated";
   if (matches(rule, template.node, node)) {
@@ -125,6 +131,20 @@ function textsOf(code: Code, node: Node, holes: Holes, textOf: (hole: string, he
   );
 }
 
+/** What stands for `...$hole` in an object: the entries that the hole holds, or else a spread. */
+function entriesText(code: Code, held: Node[], whole: string): string {
+  const [first] = held;
+  const entries = first?.parent?.is("ObjectExpression")
+    ? held
+    : first?.is("ObjectExpression")
+      ? first.children
+      : undefined;
+  const comments = entries?.[0]?.parent && /\/[/*]/.test(code.textOf(entries[0].parent));
+  if (!entries || (comments && entries !== held)) return `...${whole}`;
+  const lineBreak = /\r?\n[ \t]*$/.exec(code.text.slice(0, entries[0]?.start ?? 0).slice(-200))?.[0] ?? "";
+  return lineBreak + entries.map((entry) => code.textOf(entry)).join(`,${lineBreak || " "}`);
+}
+
 function apply(code: Code, rule: Rule, node: Node, holes: Holes, importer: Importer): void {
   const { template } = rule;
   const placeOf = (hole: string): Node | undefined =>
@@ -135,17 +155,19 @@ function apply(code: Code, rule: Rule, node: Node, holes: Holes, importer: Impor
   const texts = textsOf(code, node, holes, (hole, held) => {
     const [first, place] = [held[0] ?? node, placeOf(hole)];
     const text = code.textOf({ start: first.start, end: held[held.length - 1]?.end ?? first.end });
-    if (place?.role === "properties" && !first.parent?.is("ObjectExpression"))
-      return first.is("ObjectExpression")
-        ? text.replace(/^\{\s*|,?[ \t]*\}$/g, "").replace(/,(\s*)$/, "$1")
-        : `...${text}`;
+    if (place?.role === "properties") return entriesText(code, held, text);
     return place && needsParentheses(first, place) ? `(${text})` : text;
   });
   const textFor = (place: Node): string | undefined => {
     const hole = holeIn(place);
     if (!hole) return place.name === undefined ? template.code.textOf(place) : code.quoted(place.name);
     const name = rule.names[hole];
-    return (name && !holes.has(hole) ? importer.nameFor(name, node) : texts.get(hole)) || undefined;
+    if (!name || holes.has(hole)) return texts.get(hole) || undefined;
+    // What the example takes from the old name's module comes from the entry point that this file uses.
+    const isSibling = name.module && name.module === rule.names[holeIn(anchorOf(rule.pattern.node)) ?? ""]?.module;
+    const written = isSibling ? originOf(node)?.source?.name : undefined;
+    const isUsable = written && !isBelow(written, name.module ?? "");
+    return importer.nameFor(isUsable ? { ...name, module: written } : name, node);
   };
   const callee = node.get("callee");
   if (callee && keptPart(rule) === template.node) {
