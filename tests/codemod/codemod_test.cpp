@@ -21,7 +21,8 @@ TEST(Codemod, PausesAndThenDeliversWhatPassesItsOwnTest) {
       "\xEF\xBB\xBF" + replace_all(variations + "\n~~~jsx\n<a>{x.fetchAll()}</a>;\n~~~", "\n", "\r\n");
   project.write("mod/input-variations.md", edited);
   const Ran ran = project.ask({writes("mod/codemod.ts", transform(kRename + "const n: string = 1; void n;")),
-                               writes("mod/codemod.ts", transform(kRename))}, kByModel);
+                               writes("mod/codemod.ts", transform(kRename))},
+                              kByModel);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
   EXPECT_THAT(requests_sent(project).at(1), HasSubstr("TS2322"));
   EXPECT_THAT(ran.out, HasSubstr("nobody has confirmed the output for variation-1, variation-3"));

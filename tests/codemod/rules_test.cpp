@@ -195,6 +195,24 @@ TEST(Rules, SayWhatTheyAssumedAndRenameAModuleEverywhere) {
         "import 'new/style.css';\nexport * from 'new';\njest.mock('new');\nuse('old', require('older'));\n"}});
 }
 
+TEST(Rules, TreatTheDescriptionsOtherNamesAlike) {
+  const Derived project(".js", {"import { Stack as S } from 'ui';\n", "import { Flex as S } from 'ui';\n"},
+                        "`Stack` and `HStack` are replaced by `Flex`. `Tile` is now `Card`. `Row` stays in `ui`.");
+  EXPECT_THAT(project.written.out, HasSubstr("`HStack` to `Flex`, `Tile` to `Card`"));
+  project.write("src/a.js", "import { HStack, Row, Stack, Tile } from 'ui';\nuse(HStack, Stack, Tile);\n");
+  EXPECT_EQ(regreen(project, {"migrate", "mod", "src", "--model", "none"}).status, 0);
+  EXPECT_EQ(project.read("src/a.js"), "import { Flex, Row, Card } from 'ui';\nuse(Flex, Flex, Card);\n");
+}
+
+TEST(Rules, FollowAnExportThroughThePackagesEntryPoints) {
+  const Derived project(".js",
+                        {"import Tree, { useTree } from 'lab/Tree';\n", "import { Tree, useTree } from 'x/Tree';\n"});
+  project.expect_outputs({{"import { Other, Tree, useTree } from 'lab';\n",
+                           "import { Other } from 'lab';\nimport { Tree, useTree } from 'x';\n"},
+                          {"import Mine from 'lab/Tree';\n", "import { Tree as Mine } from 'x/Tree';\n"},
+                          {"import { Tree } from 'lab/legacy';\n"}});
+}
+
 TEST(Rules, LearnFromMorePairs) {
   const Workshop project(".jsx", "<Tag size=\"medium\" />;\n", "<Tag />;\n",
                          "```jsx unchanged\n<Tag size=\"large\" />;\n```\n```jsx\n<Tag color={c} />;\n```\n"
@@ -244,6 +262,15 @@ TEST(Leftovers, AreListedWithTheirLines) {
               ElementsAre(HasSubstr("3: ")));
   EXPECT_THAT(project.left_in("\nimport('ui').then((ui) => [ui.Box, ui.Row])\n"), ElementsAre(HasSubstr("2: ")));
   EXPECT_THAT(project.left_in("import { Box, Row } from 'ui'\nimport { Box as Own } from './box'\n"), IsEmpty());
+}
+
+TEST(Leftovers, IncludeWhatMayReachTheOldApi) {
+  const Derived keys(
+      ".js", {"import { make } from 'k';\nmake({ hash: 1 });\n", "import { make } from 'k';\nmake({ digest: 1 });\n"});
+  EXPECT_THAT(keys.left_in("import { make } from 'k';\nconst options = () => ({ hash: 2 });\nmake(options());\n"),
+              ElementsAre("2: This `hash` may be given to `make`."));
+  const Derived name(".js", {"import { a } from 'grid';\na();\n", "import { b } from 'grid';\nb();\n"});
+  EXPECT_THAT(name.left_in("import { a } from 'grid-pro';\n"), ElementsAre("1: `a` may be that of `grid`."));
 }
 
 TEST(Leftovers, AreFoundForACodemodOfAnyAuthor) {

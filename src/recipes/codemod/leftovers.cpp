@@ -3,6 +3,7 @@
 #include "base/regex.h"
 #include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/gaps.h"
+#include "recipes/codemod/mechanical.h"
 #include "recipes/codemod/rules/codemod_text.h"
 #include "recipes/codemod/rules/derivation.h"
 
@@ -138,13 +139,14 @@ std::string word_of(const Reference& reference) {
 Leftovers::Leftovers(const Folder& folder) {
   Samples pairs = {folder.example};
   append(pairs, folder.fixtures);
-  const Derivation likeliest = derive(pairs, folder.description);
+  const Samples meant = without_mechanical_fixtures(pairs, folder.description);
+  const Derivation likeliest = derive(meant, folder.description);
   // What the narrowest reading changes is old under any reading.
   std::set<std::string> wide_choices;
   for (const auto& choice : likeliest.choices) {
     if (choice.is_wide) wide_choices.insert(choice.wide);
   }
-  Changes changes = derive(pairs, folder.description, wide_choices).changes;
+  Changes changes = derive(meant, folder.description, wide_choices).changes;
   changes.add(likeliest.changes);
   for (const auto& name : names_without_sample(folder.description, {})) subjects_.push_back(word_of({"", name}));
 

@@ -161,4 +161,12 @@ Samples mechanical_variations(const Sample& example, const std::string& descript
   return samples;
 }
 
+Samples without_mechanical_fixtures(Samples samples, const std::string& description) {
+  const Samples mechanical = mechanical_variations(samples.front(), description);
+  std::erase_if(samples, [&](const Sample& sample) {
+    return sample.origin == Origin::fixture && std::ranges::count(mechanical, sample.name, &Sample::name) > 0;
+  });
+  return samples;
+}
+
 }  // namespace regreen::codemod

@@ -6,6 +6,7 @@
 #include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/kept_names.h"
 #include "recipes/codemod/multiset.h"
+#include "recipes/codemod/rules/example_file.h"
 
 namespace regreen::codemod {
 namespace {
@@ -76,10 +77,17 @@ std::optional<std::string> describe_breakage(const Outline& before, const Outlin
   for (const auto& name : without(without(after.free, before.free), without(to.free, from.free)))
     return fmt::format("uses `{}`, which nothing declares or imports", name);
 
-  // A lost binding is allowed in three cases: the example loses the same kind (a local, or an import from the same
-  // module), another local replaces it, or it refers to something that the example removes.
+  // A lost binding is allowed in three cases: the example loses the same kind (a local, or an export of the same
+  // package), another local replaces it, or it refers to something that the example removes.
   const ChangeKeywords keywords(example);
-  const auto lost_by_example = lost_bindings(from, to);
+  std::vector<Outline::Binding> lost_by_example = lost_bindings(from, to);
+  // Under an alias, the example's local name stays although the export goes.
+  std::ranges::copy_if(from.bindings, std::back_inserter(lost_by_example), [&](const Outline::Binding& binding) {
+    return !binding.module.empty() && std::ranges::count(to.bindings, binding.origin, &Outline::Binding::origin) == 0;
+  });
+  const auto source_of = [](const Outline::Binding& binding) {
+    return binding.module.starts_with('.') ? binding.module : package_of(binding.module);
+  };
   const auto locals = [](const Outline& outline) {
     return std::ranges::count(outline.bindings, "", &Outline::Binding::module);
   };
@@ -87,7 +95,7 @@ std::optional<std::string> describe_breakage(const Outline& before, const Outlin
     const bool is_renamed = binding.module.empty() && locals(after) >= locals(before);
     const bool is_obsolete = has(keywords.words(), binding.origin);
     if (!is_renamed && !is_obsolete &&
-        std::ranges::count(lost_by_example, binding.module, &Outline::Binding::module) == 0)
+        std::ranges::count(lost_by_example, source_of(binding), source_of) == 0)
       return fmt::format("loses `{}`", binding.name);
   }
   const Strings comments_lost_by_example = without(from.comments, to.comments);

@@ -104,11 +104,12 @@ std::vector<std::vector<NamePair>> groups_in(const std::string& description) {
     if (i + 1 < lists.size() && leads_to.matches(lists[i].following)) {
       // In "`a` to `b`, `c` to `d`", the list in the middle has an end of each pair.
       const Strings& next = lists[i + 1].items;
-      const bool is_chain = items.size() <= 2 && next.size() <= 2 &&
-                            (items.size() != next.size() || (i > 0 && leads_to.matches(lists[i - 1].following)));
-      if (is_chain) groups.front().push_back(pair_between(items.back(), next.front()));
-      for (std::size_t k = 0; !is_chain && items.size() == next.size() && k < items.size(); ++k)
-        groups.front().push_back(pair_between(items[k], next[k]));
+      const bool ends_a_pair = i > 0 && leads_to.matches(lists[i - 1].following);
+      const bool starts_a_pair = i + 2 < lists.size() && leads_to.matches(lists[i + 1].following) && next.size() > 1;
+      const Strings from(items.begin() + (ends_a_pair && items.size() > 1 ? 1 : 0), items.end());
+      const std::size_t new_names = starts_a_pair ? 1 : next.size();
+      for (std::size_t k = 0; k < from.size() && (new_names == 1 || new_names == from.size()); ++k)
+        groups.front().push_back(pair_between(from[k], next[new_names == 1 ? 0 : k]));
     }
     groups.emplace_back();
     for (const auto& item : items) groups.back().push_back({subject_of_code(item), ""});
@@ -121,7 +122,13 @@ std::vector<std::vector<NamePair>> groups_in(const std::string& description) {
 
 std::vector<Analogy> analogies_in(const std::string& description, const Sample& example, const Changes& changes) {
   const std::vector<NamePair> shown = pairs_in(changes);
-  const std::vector<std::vector<NamePair>> groups = groups_in(description);
+  std::vector<std::vector<NamePair>> groups = groups_in(description);
+  // In "`a` moves to `b`", b is a module and no new name.
+  std::erase_if(groups.front(), [&](const NamePair& pair) {
+    const auto is_target = [&](const Move& move) { return move.to.module == pair.to; };
+    return js::is_identifier(pair.from) &&
+           (!js::is_identifier(pair.to) || std::ranges::any_of(changes.moves, is_target));
+  });
   const auto model_for = [&](const NamePair& pair, const std::vector<NamePair>& group) -> const NamePair* {
     const auto is_like = [&](const NamePair& known) {
       if (is_capitalized(known.from) != is_capitalized(pair.from) ||

@@ -1,6 +1,7 @@
 #include "recipes/codemod/rules/derived_codemod.h"
 
 #include "recipes/codemod/folder.h"
+#include "recipes/codemod/mechanical.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/rules/codemod_text.h"
 #include "workspace/diff.h"
@@ -43,7 +44,7 @@ Result<Trial> trial_of(Derivation derivation, const Samples& samples, WarmNode& 
 Result<DerivedCodemod> derive_codemod(const Samples& all_samples, const std::string& description, WarmNode& node) {
   Samples samples = all_samples;
   std::erase_if(samples, [](const Sample& sample) { return !is_authored(sample); });
-  Samples pairs = samples;
+  Samples pairs = without_mechanical_fixtures(samples, description);
   Derivation first = derive(pairs, description);
   if (first.changes.empty()) return DerivedCodemod{.obstacle = first.obstacle};
   Trial best = TRY(trial_of(std::move(first), samples, node));

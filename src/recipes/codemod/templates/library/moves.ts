@@ -16,12 +16,15 @@ import type { Node } from "./node";
 import { canonical, lastSegment, loadedBy, originOf } from "./references";
 import { declarationOf, isTaken, isVariable, renameKey, replaceUse, usesOf } from "./scopes";
 
+/** The new names of variables, each with the import that declares it, if another may share that. */
+type Given = Map<string, string>;
+
 /** Gives a variable its new usual name, if it had the old usual name and nothing clashes. Returns its name. */
-function renameLocal(code: Code, local: Node | undefined, { from, to }: Move, given: Set<string>): string {
+function renameLocal(code: Code, local: Node | undefined, { from, to }: Move, given: Given): string {
   const name = local?.name ?? "";
   const wanted = to.local ?? to.name;
   if (!local || name !== (from.local ?? from.name) || isTaken(code, wanted) || given.has(wanted)) return name;
-  given.add(wanted);
+  given.set(wanted, "");
   for (const use of usesOf(code, local)) replaceUse(code, use, wanted);
   return wanted;
 }
@@ -37,20 +40,27 @@ function importedAlready(code: Code, statement: Node, local: Node, move: Placed)
   return other && other !== local && usesOf(code, local).every(isVisible) ? other.name : undefined;
 }
 
-function movedSpecifier(code: Code, node: Node, move: Placed, given: Set<string>): Specifier | undefined {
+function movedSpecifier(code: Code, node: Node, move: Placed, given: Given): Specifier | undefined {
   const old = specifierOf(code, node);
   const [statement, local] = [node.parent, node.get("local")];
   if (!statement?.is("ImportDeclaration") || !local) {
     const isRenamed = move.renamesReexports && old.local === (move.from.local ?? move.from.name);
     return { ...old, name: move.to.name, local: isRenamed ? (move.to.local ?? move.to.name) : old.local };
   }
-  const present = importedAlready(code, statement, local, move);
-  if (!present) return { ...old, name: move.to.name, local: renameLocal(code, local, move, given) };
+  // Two exports may become one.
+  const wanted = move.to.local ?? move.to.name;
+  const key = [keywordsOf(statement), old.prefix, move.module, move.to.name].join();
+  const present = given.get(wanted) === key ? wanted : importedAlready(code, statement, local, move);
+  if (!present) {
+    const name = renameLocal(code, local, move, given);
+    if (name !== local.name) given.set(name, key);
+    return { ...old, name: move.to.name, local: name };
+  }
   for (const use of usesOf(code, local)) replaceUse(code, use, present);
   return undefined;
 }
 
-function moveSpecifiers(code: Code, statement: Node, moves: Placed[], given: Set<string>): void {
+function moveSpecifiers(code: Code, statement: Node, moves: Placed[], given: Given): void {
   const source = statement.get("source");
   const all = statement.all("specifiers");
   const moved = all.flatMap((node) => {
@@ -118,7 +128,7 @@ function accessesTo(code: Code, source: Node): { accesses: Node[]; escapes: Node
 }
 
 /** Takes properties out of `const { a, b } = require("x")`, into a declaration for each new module. */
-function splitDeclaration(code: Code, source: Node, moved: [Node, Placed][], given: Set<string>): void {
+function splitDeclaration(code: Code, source: Node, moved: [Node, Placed][], given: Given): void {
   const pattern = moved[0]?.[0].parent;
   const [init, statement] = [pattern?.parent?.get("init"), pattern?.parent?.parent];
   if (!pattern || !init || !statement) return;
@@ -147,7 +157,7 @@ function canSplit(property: Node, source: Node): boolean {
 }
 
 /** Points a module's object at another module. A variable that is named after the module is renamed too. */
-function retarget(code: Code, source: Node, module: string, given: Set<string>): void {
+function retarget(code: Code, source: Node, module: string, given: Given): void {
   code.replace(source, code.quoted(module, source));
   const [from = "", to = ""] = [source.name ?? "", module].map((name) => lastSegment(canonical(name)));
   const local = declarationOf(from, source);
@@ -157,7 +167,7 @@ function retarget(code: Code, source: Node, module: string, given: Set<string>):
 }
 
 /** Moves what is reached through a namespace, a `require` or a dynamic import. */
-function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Importer, given: Set<string>): void {
+function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Importer, given: Given): void {
   const { accesses, escapes } = accessesTo(code, source);
   const moved = accesses.flatMap((node) =>
     moves.filter(({ from }) => from.name === node.key).map((move): [Node, Placed] => [node, move]),
@@ -202,7 +212,7 @@ function moveRequiredDefault(code: Code, source: Node, moves: Placed[]): void {
     return;
   }
   code.replace(source, code.quoted(move.module, source));
-  if (id?.is("Identifier")) code.replace(id, patternFor({ ...move.to, local: renameLocal(code, id, move, new Set()) }));
+  if (id?.is("Identifier")) code.replace(id, patternFor({ ...move.to, local: renameLocal(code, id, move, new Map()) }));
 }
 
 /** `import("ui").Box`, as a type. */
@@ -230,7 +240,7 @@ function renameUnimported(code: Code, { from, to, renamesDeclarations }: Move): 
 export function moveExports(moves: Move[]): Step {
   return (code) => {
     const importer = new Importer(code);
-    const given = new Set<string>();
+    const given = new Map<string, string>();
     for (const source of code.nodes.filter(isModuleName)) {
       const here = movesFrom(moves, source.name);
       if (here.length === 0 || !source.parent) continue;

@@ -1,0 +1,3 @@
+import { get, retry } from "net-kit";
+
+retry(() => get("/notes"), 3);
