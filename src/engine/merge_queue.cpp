@@ -121,9 +121,11 @@ Result<bool> MergeQueue::reject_dependent_changes(const std::vector<Waiting*>& b
   if (definers.empty()) return false;
   FileOverlay overlay;
   for (const Waiting* waiting : batch) overlay = with_change(std::move(overlay), waiting->pending.change);
+  std::set<std::string> excused = recipe_.inert_files;
+  excused.insert(recipe_.in_other_shards.begin(), recipe_.in_other_shards.end());
   bool rejected = false;
   for (Waiting* waiting : batch) {
-    Findings findings = TRY(check_removals_unused(project_, waiting->pending.change, overlay, recipe_.in_other_shards));
+    Findings findings = TRY(check_removals_unused(project_, waiting->pending.change, overlay, excused));
     for (auto& finding : findings) finding.path = project_.shown(finding.path);
     for (const auto& [definer, change] : definers) {
       const std::string name = definer->pending.change.empty() && !waiting->pending.change.empty()

@@ -40,6 +40,7 @@ void give_parts_of(ChangeSet whole, std::vector<Task>& tasks, const Project& pro
 
 Result<Recipe> with_tasks(Recipe recipe, const Project& project, const std::optional<std::string>& revision) {
   recipe.criteria.lands_parts = recipe.with_work_left != Status::rejected;
+  recipe.landing_together = recipe.inert_files;
   if (!revision) {
     recipe.tasks = TRY(recipe.find_tasks(std::nullopt));
     for (const auto& task : recipe.tasks) {

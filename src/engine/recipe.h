@@ -86,6 +86,9 @@ struct Recipe {
   // Whether a task that passes is shown by its diff alone, since the evidence is the same for all.
   bool has_brief_output = false;
 
+  // Files that nothing runs, such as a codemod's fixtures. A change may remove what only they use.
+  std::set<std::string> inert_files;
+
   // What the tasks hold, for the user to read before the first task starts.
   std::function<std::string(const std::vector<Task>&)> describe;
 

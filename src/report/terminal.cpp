@@ -13,6 +13,19 @@
 namespace regreen {
 namespace {
 
+// Many files in one folder are counted, and not named.
+std::string files_text(const Strings& files) {
+  constexpr std::size_t kMaxFilesOfFolder = 5;
+  std::map<std::string, Strings> folders;
+  for (const auto& file : files) folders[file.substr(0, file.rfind('/') + 1)].push_back(file);
+  Strings parts;
+  for (const auto& [folder, names] : folders) {
+    const bool is_counted = names.size() > kMaxFilesOfFolder && !folder.empty();
+    append(parts, is_counted ? Strings{fmt::format("{} in {}", names.size(), folder)} : names);
+  }
+  return join(parts, ", ");
+}
+
 std::string diff_text(std::string_view diff, const Style& style) {
   std::string text;
   for (const auto line : lines_of(diff)) {
@@ -96,7 +109,7 @@ std::string task_text(const Summary::Task& task, const Style& style, bool with_d
   std::string text = (diff.empty() || !with_diff ? "" : diff_text(diff, style) + "\n") + heading_text(task, style);
   const auto is_in_heading = [&](const std::string& path) { return contains(task.target, path); };
   if (result.by != kByUser && !result.files.empty() && std::ranges::none_of(result.files, is_in_heading))
-    text += style("  files: " + join(result.files, ", ")) + "\n";
+    text += style("  files: " + files_text(result.files)) + "\n";
   for (const auto& line : result.evidence) text += fmt::format("  {} {}\n", style("✓", Color::green), style(line));
   text += reasons_text(result, style);
   for (const auto& line : result.caveats) text += fmt::format("  {} {}\n", style("!", Color::yellow), style(line));

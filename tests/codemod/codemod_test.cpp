@@ -160,6 +160,33 @@ TEST(Migrating, ACodemodThatFailsOnAFileProposesNothingForIt) {
   EXPECT_THAT(ran.out, HasSubstr("Error: not awaited"));
 }
 
+TEST(Migrating, AFixtureIsNoUserOfWhatTheCodemodRenames) {
+  const Workshop project(".js", "class A { fetchAll() {} }\nx.fetchAll();\n", "class A { list() {} }\nx.list();\n", "");
+  project.write("mod/codemod.js", "module.exports = ({ source }) => source.replaceAll('fetchAll', 'list');\n");
+  project.write("mod/__testfixtures__/use.input.js", "import { Db } from '../../src/db';\nnew Db().fetchAll();\n");
+  project.write("mod/__testfixtures__/use.output.js", "import { Db } from '../../src/db';\nnew Db().list();\n");
+  project.write("src/db.js", "export class Db { fetchAll() {} }\n");
+  EXPECT_EQ(regreen(project, {"migrate", "mod", "src", "--model", "none", "--json"}).outcome(), "accepted");
+}
+
+TEST(Migrating, APartLandsOnlyWithPassingTestsAndLessWorkLeft) {
+  const Workshop project;
+  project.write("mod/codemod.ts", transform(kRename));
+  const std::string both = "a.fetchAll();\nconst { fetchAll } = b;\n";
+  project.write("src/a.js", both);
+  const Strings command = {"migrate", "mod", "src", "--model", "none", "--json"};
+  Strings with_failing_test = command;
+  append(with_failing_test, {"--test", "false"});
+  regreen(project, with_failing_test);
+  EXPECT_EQ(project.read("src/a.js"), both);
+  EXPECT_EQ(regreen(project, command).task()["status"], "partial");
+  const std::string part = project.read("src/a.js");
+  EXPECT_EQ(part, "a.list();\nconst { fetchAll } = b;\n");
+  project.ask({writes("src/a.js", part + "other();\n")},
+              {"migrate", "mod", "src", "--max-attempts", "1", "--restarts", "0"});
+  EXPECT_EQ(project.read("src/a.js"), part);
+}
+
 TEST(Migrating, AFileMayNotBeEmptiedOrRemoved) {
   const Workshop project;
   project.write("mod/codemod.ts", transform(kRename));

@@ -162,14 +162,67 @@ TEST(Rules, WrapAndReplaceACall) {
   const Derived awaited(".js", {"import { cookies } from 'h';\nasync () => cookies();\n",
                                 "import { cookies } from 'h';\nasync () => await cookies();\n"});
   awaited.expect_outputs(
-      {{"import { cookies } from 'h';\nasync () => [cookies()?.name, await cookies(1)];\n",
-        "import { cookies } from 'h';\nasync () => [(await cookies())?.name, await cookies(1)];\n"}});
+      {{"import { cookies } from 'h';\nasync () => [cookies()?.name, await cookies(1), cookies().then(f)];\n",
+        "import { cookies } from 'h';\nasync () => [(await cookies())?.name, await cookies(1), "
+        "cookies().then(f)];\n"}});
   const Derived replaced(".js", {"import Dom from 'dom';\nDom.render(app, root);\n",
                                  "import { createRoot } from 'dom/client';\ncreateRoot(root).render(app);\n"});
   replaced.expect_outputs(
       {{"'use client';\nimport { render, flush } from 'dom';\nrender(a || b, find('x'));\nflush();\n",
         "'use client';\nimport { flush } from 'dom';\nimport { createRoot } from 'dom/client';\n"
         "createRoot(find('x')).render(a || b);\nflush();\n"}});
+}
+
+TEST(Rules, KeepTheMeaningOfTheCodeAround) {
+  const std::string head = "import { get } from 'g'\nget\n";
+  const Derived call(".ts", {"import { get } from 'g'\nget(o, k)\n", "import { get } from 'g'\nk[o] ?? null\n"});
+  call.expect_outputs({
+      {head + "use(get(o, k)!.x, () => get(k, { a: 1 }))\n",
+       head + "use((k[o] ?? null)!.x, () => ({ a: 1 })[k] ?? null)\n"},
+      {head + "const z = y\nget(k, a || b).run()\n", head + "const z = y\n;((a || b)[k] ?? null).run()\n"},
+      {head + "use(get(q.pop(), q.length))\n"},
+      {head + "let g = get\ng = other\ng(a, b)\n"},
+  });
+  const std::string top = "import { B } from 'ui';\n";
+  const Derived props(".jsx", {top + "<B label={l} />;\n", top + "<B slots={{ text: l }} strict />;\n"});
+  props.expect_outputs({
+      {top + "<B strict label=\"a &amp; C:\\new\" />;\n", top + "<B strict slots={{ text: 'a & C:\\\\new' }} />;\n"},
+      {top + "<B {...base} label=\"x\" />;\n", top + "<B strict {...base} label=\"x\" />;\n"},
+      {top + "createElement(B, { strict, get label() {} });\n"},
+  });
+}
+
+TEST(Rules, RenameARelativeModuleOnlyWhereTheNewFileIs) {
+  const Derived project(".js", {"import * as u from './utils';\n", "import * as u from './helpers';\n"});
+  project.write("src/helpers.js", "export const a = 1;\n");
+  project.write("src/deep/up.js", "import { a } from '../utils.js';\n");
+  project.write("src/deep/own.js", "import { b } from './utils';\n");
+  EXPECT_THAT(regreen(project, {"migrate", "mod", "src", "--model", "none"}).out,
+              HasSubstr("`./helpers`, which is not there"));
+  EXPECT_EQ(project.shell("cat src/deep/*"), "import { b } from './utils';\nimport { a } from '../helpers.js';\n");
+}
+
+TEST(Rules, KnowAnOwnModuleByTheFileThatItLeadsTo) {
+  const Derived project(
+      ".ts", {"import { isFn } from '@/util/is';\nisFn();\n", "import { isCall } from '@/util/is';\nisCall();\n"});
+  project.write("src/util/is.ts", "\nexport const isFn = () => true;\n");
+  project.write("src/util/near.ts", "import { isFn } from './is';\n");
+  project.write("src/else/far.ts", "import { isFn } from '../util/is.js';\nimport { isFn as own } from './is';\n");
+  const Strings command = {"migrate", "mod", "src", "--model", "none"};
+  EXPECT_THAT(regreen(project, command).out, HasSubstr("src/util/is.ts:2: `isFn` is still exported here"));
+  EXPECT_EQ(
+      project.shell("cat src/util/near.ts src/else/far.ts"),
+      "import { isCall } from './is';\nimport { isCall } from '../util/is.js';\nimport { isFn as own } from './is';\n");
+  project.write("src/pkg/util/is.ts", "export {};\n");
+  EXPECT_THAT(regreen(project, command).err, HasSubstr("may be src/pkg/util/is.ts or src/util/is.ts"));
+}
+
+TEST(Rules, GoByTheNumberOfArgumentsAndKeepTheirLines) {
+  const std::string top = "import { on } from 'e';\n";
+  const Derived project(".js", {top + "on(to, next, done);\n", top + "on(to, { next, done });\n"});
+  project.expect_outputs({{top + "on(a, { x }, b);\n", top + "on(a, { next: { x }, done: b });\n"},
+                          {top + "on(\n  a,\n  () => {\n    go();\n  },\n  b\n);\n",
+                           top + "on(\n  a,\n  {\n    next: () => {\n      go();\n    },\n    done: b,\n  }\n);\n"}});
 }
 
 const Pair kWholeOrPart = {"import { log } from 'old';\n", "import { log } from 'new';\n"};
@@ -197,7 +250,8 @@ TEST(Rules, SayWhatTheyAssumedAndRenameAModuleEverywhere) {
 
 TEST(Rules, TreatTheDescriptionsOtherNamesAlike) {
   const Derived project(".js", {"import { Stack as S } from 'ui';\n", "import { Flex as S } from 'ui';\n"},
-                        "`Stack` and `HStack` are replaced by `Flex`. `Tile` is now `Card`. `Row` stays in `ui`.");
+                        "`Stack` and `HStack` are replaced by `Flex`. `Tile` is now `Card`. Unlike `Tile`, `Row` "
+                        "stays. Do not rename `Row` to `Line`.");
   EXPECT_THAT(project.written.out, HasSubstr("`HStack` to `Flex`, `Tile` to `Card`"));
   project.write("src/a.js", "import { HStack, Row, Stack, Tile } from 'ui';\nuse(HStack, Stack, Tile);\n");
   EXPECT_EQ(regreen(project, {"migrate", "mod", "src", "--model", "none"}).status, 0);
@@ -257,6 +311,9 @@ TEST(Rules, TurnOffOnlyTheLintRulesThatTheirCodeBreaks) {
 
 TEST(Leftovers, AreListedWithTheirLines) {
   const Derived project(".ts", kMove);
+  EXPECT_THAT(
+      project.left_in("let ui\nui = require('ui')\nui.Box()\nspyOn(ui, 'Box')\nmodule.exports = require('ui')\n"),
+      ElementsAre(HasSubstr("3: "), HasSubstr("4: "), HasSubstr("5: ")));
   EXPECT_THAT(project.left_in("export * from 'ui'\n"), ElementsAre("1: `Box` of `ui` is still used."));
   EXPECT_THAT(project.left_in("import { Box } from 'ui'\n\njest.mock('ui', () => ({ Box: 1 }))\n"),
               ElementsAre(HasSubstr("3: ")));
@@ -286,7 +343,7 @@ TEST(Leftovers, AreFoundForACodemodOfAnyAuthor) {
 
 TEST(Variations, AskAboutTheDescriptionAndTheCorpus) {
   const Workshop project("");
-  project.write("mod/description.md", "`fetchAll` is now `list`, and `fetchOne` is now `find`.\n");
+  project.write("mod/description.md", "`fetchAll` is now `list`. Look at `fetchOne` and `find` too.\n");
   project.write("corpus/a.ts", "users.fetchAll();\nconst { fetchAll } = users;\n");
   project.ask({says("```ts\ndb.fetchAll(1);\n```")}, {"codemod", "mod", "--corpus", "corpus"});
   const auto names_the_gaps = AllOf(HasSubstr("`fetchOne`, `find`"), HasSubstr("const { fetchAll } = users;"));

@@ -6,6 +6,7 @@
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
 #include "recipes/codemod/kept_names.h"
+#include "recipes/codemod/local_modules.h"
 #include "recipes/codemod/multiset.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/sample_set.h"
@@ -50,7 +51,8 @@ Result<Verdict> ApplyingJob::prepare() {
     return fail(ErrorKind::environment, "{} does not parse as it is: {}", project_.shown(path_), before_.error);
   transformed_ = TRY(transform(text));
   transformed_.output = with_names_kept(transformed_.output, transformed_.outline);
-  Verdict verdict{.remaining = state_.leftovers.in(path_, text, transformed_.reports)};
+  Verdict verdict{.remaining = state_.leftovers.find(path_, text, transformed_.reports)};
+  leftovers_before_ = verdict.remaining.size();
   if (!transformed_.error.empty())
     verdict.remaining.push_back({"codemod", "The codemod fails on this file.", path_, 0, transformed_.error});
   if (verdict.complete() && transformed_.output != text)
@@ -69,6 +71,15 @@ Checks ApplyingJob::checks() {
        {.id = "leftover", .stage = Stage::structure, .run = [this](CheckContext& context) {
           return check_leftover(context);
         }}});
+  // Only leftovers may remain in a part that lands.
+  for (auto& check : checks) {
+    if (check.id != "tests") continue;
+    check.run = [run = check.run](CheckContext& context) -> Result<CheckResult> {
+      CheckResult result = TRY(run(context));
+      if (!result.findings.empty() && !context.proposal.is_baseline) result.outcome = CheckOutcome::failed;
+      return result;
+    };
+  }
   // The `output` check uses the project's own parser, which is more reliable than our grammar.
   std::erase_if(checks, [](const Check& check) { return check.id == "syntax"; });
   // Without tests it has nothing to compare, and Node would be restarted after it for each file.
@@ -89,6 +100,9 @@ Result<CheckResult> ApplyingJob::check_output(CheckContext& context) {
   if (const auto damage =
           after.error.empty() ? describe_breakage(before_, after, example_) : "does not parse: " + after.error)
     return failed_if({{"output", fmt::format("The changed file {}.", *damage), path_}});
+  const std::string missing = missing_module(project_, path_, decoded(saved_.value_or("")), text_after(context.change));
+  if (!missing.empty())
+    return failed_if({{"output", fmt::format("The changed file imports `{}`, which is not there.", missing), path_}});
   // A file with no bindings or comments passes the check above however much of it is gone.
   const bool codemod_empties_file = transformed_.error.empty() && trim(transformed_.output).empty();
   if (trim(text_after(context.change)).empty() && !codemod_empties_file)
@@ -121,11 +135,10 @@ Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
   const std::string text = text_after(context.so_far.final_change.value_or(context.change));
   const Transformed again = TRY(transform(text));
   // A place that the codemod reported and no longer finds is half changed, as a renamed call with its old arguments.
-  const Findings reported = Leftovers::among(transformed_.reports, path_);
-  if (text_after(context.change) == transformed_.output &&
-      reported.size() > Leftovers::among(again.reports, path_).size())
-    return failed_if(reported);
-  Findings left = state_.leftovers.in(path_, text, again.reports);
+  const Findings reported = Leftovers::reported(transformed_.reports, path_);
+  const bool is_codemods_own = text_after(context.change) == transformed_.output;
+  if (is_codemods_own && reported.size() > Leftovers::reported(again.reports, path_).size()) return failed_if(reported);
+  Findings left = state_.leftovers.find(path_, text, again.reports);
   // A second run may undo what with_names_kept() has mended, which is no work to be done.
   if (left.empty() && again.error.empty() && again.output != text && again.outline.error.empty() &&
       again.outline.shape != TRY(outline_after(context))->shape &&
@@ -133,7 +146,8 @@ Result<CheckResult> ApplyingJob::check_leftover(CheckContext& context) {
     const std::string diff = TRY(unified_diff({{path_, {text, again.output}}}));
     left.push_back({"leftover", "The codemod would still change this file.", path_, 0, diff});
   }
-  CheckResult result = unfinished_if(left);
+  // A part may land, but not an edit that leaves as much work as there was.
+  CheckResult result = is_codemods_own || left.size() < leftovers_before_ ? unfinished_if(left) : failed_if(left);
   result.score = 1.0 / static_cast<double>(left.size() + 1);
   return result;
 }

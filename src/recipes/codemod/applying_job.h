@@ -47,6 +47,7 @@ class ApplyingJob final : public Job {
   Sample example_;
   Outline before_;
   Transformed transformed_;
+  std::size_t leftovers_before_ = 0;
 };
 
 }  // namespace regreen::codemod

@@ -78,7 +78,8 @@ int ChangeKeywords::shared_with(std::string_view text) const {
   return static_cast<int>(std::ranges::count_if(words_, [&](const std::string& word) { return has_word(text, word); }));
 }
 
-Result<Samples> ChangeKeywords::unrelated_files(const Project& project, const std::string& folder) const {
+Result<Samples> ChangeKeywords::unrelated_files(const Project& project, const std::string& folder,
+                                                const std::function<bool(std::string_view)>& may_concern) const {
   Strings paths = words_.empty() ? Strings() : TRY(project.list("", {}));
   // Sorting by hash picks files from across the project, and the same files on every run.
   std::ranges::sort(paths, {}, [](const std::string& path) { return stable_hash(path); });
@@ -87,7 +88,7 @@ Result<Samples> ChangeKeywords::unrelated_files(const Project& project, const st
     if (samples.size() == kMaxUnrelatedFiles) break;
     auto sample = is_within(path, folder) ? std::nullopt
                                           : TRY(sample_of(Origin::unrelated, project, path, kMaxUnrelatedFileBytes));
-    if (!sample || shared_with(sample->text) > 0) continue;
+    if (!sample || shared_with(sample->text) > 0 || may_concern(sample->text)) continue;
     sample->expected = sample->text;
     samples.push_back(std::move(*sample));
   }

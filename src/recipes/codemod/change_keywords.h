@@ -14,8 +14,10 @@ class ChangeKeywords {
   const Strings& words() const { return words_; }
   int shared_with(std::string_view text) const;
 
-  // A sample of the project's files outside `folder` that contain none of the words.
-  Result<Samples> unrelated_files(const Project& project, const std::string& folder) const;
+  // A sample of the project's files outside `folder` that contain none of the words, and that the change may
+  // not concern in another way.
+  Result<Samples> unrelated_files(const Project& project, const std::string& folder,
+                                  const std::function<bool(std::string_view)>& may_concern) const;
 
   // The files under `paths` that contain the most of the words. They may be outside the project.
   Result<Samples> corpus(const Project& project, const Strings& paths) const;

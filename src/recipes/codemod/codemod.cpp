@@ -2,6 +2,8 @@
 
 #include "recipes/codemod/applying_job.h"
 #include "recipes/codemod/change_keywords.h"
+#include "recipes/codemod/local_modules.h"
+#include "recipes/codemod/rules/codemod_text.h"
 #include "recipes/codemod/writing_job.h"
 #include "recipes/targets.h"
 
@@ -16,6 +18,14 @@ Result<Folder> read_with_codemod(const Project& project, const std::string& give
 }
 
 Result<std::vector<Task>> tasks_for_files(const Project& project, const RunState& state, const FileOverlay& base) {
+  const Strings paths = TRY(project.list("", {}));
+  for (const auto& module : state.leftovers.old_modules()) {
+    const Strings files = files_of_module(paths, module);
+    if (files.size() > 1 && contains(state.folder.codemod.value_or(""), trim(kHelpersHeading)))
+      return fail(ErrorKind::usage,
+                  "`{}` in the example may be {} or {}; give more of its path there, and derive the codemod again",
+                  module, project.shown(files[0]), project.shown(files[1]));
+  }
   const ChangeKeywords keywords(state.folder.example);
   const auto is_code = [&](const std::string& path) { return is_script(path) && !is_within(path, state.folder.path); };
   const auto has_keywords = [&](const std::string& /*path*/, const std::string& text) {
@@ -61,6 +71,7 @@ Result<Recipe> writing_recipe(const Project& project, const RecipeOptions& optio
 
 Result<Recipe> applying_recipe(const Project& project, const RecipeOptions& options) {
   const auto state = std::make_shared<RunState>(TRY(read_with_codemod(project, options.recipe)), options);
+  const Strings samples = state->folder.path == "." ? Strings() : TRY(project.list(state->folder.path, {}));
   return Recipe{
       .name = options.recipe,
       .find_tasks = [=](const auto& base) { return tasks_for_files(project, *state, base.value_or(FileOverlay())); },
@@ -68,7 +79,8 @@ Result<Recipe> applying_recipe(const Project& project, const RecipeOptions& opti
       .criteria = criteria_for_each_file({}, options),
       .with_work_left = Status::partial,
       .batch_size = Recipe::kAllChanges,
-      .has_brief_output = true};
+      .has_brief_output = true,
+      .inert_files = {samples.begin(), samples.end()}};
 }
 
 }  // namespace regreen::codemod

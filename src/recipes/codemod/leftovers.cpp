@@ -3,129 +3,14 @@
 #include "base/regex.h"
 #include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/gaps.h"
+#include "recipes/codemod/local_modules.h"
 #include "recipes/codemod/mechanical.h"
+#include "recipes/codemod/obsolete_uses.h"
 #include "recipes/codemod/rules/codemod_text.h"
 #include "recipes/codemod/rules/derivation.h"
 
 namespace regreen::codemod {
 namespace {
-
-js::Nodes nodes_where(const ExampleFile& file, const std::function<bool(const Node&)>& test) {
-  js::Nodes found;
-  file.root().walk([&](const Node& node) {
-    if (node.named() && test(node)) found.push_back(node);
-    return true;
-  });
-  return found;
-}
-
-// A module's name without what differs from file to file: the way up to a relative module, and `node:`.
-std::string canonical(const std::string& module) {
-  if (module.starts_with("node:")) return module.substr(module.find(':') + 1);
-  return module.starts_with('.') ? "./" + module.substr(std::min(module.size(), module.find_first_not_of("./")))
-                                 : module;
-}
-
-bool names_module(const Node& node, const std::string& module, bool with_subpaths = false) {
-  if (node.kind() != "string") return false;
-  const std::string written = canonical(js::string_value(node).value_or(""));
-  return (written == canonical(module) || (with_subpaths && written.starts_with(module + "/"))) && is_module_name(node);
-}
-
-// The imports of an export, its uses as a member, and the statements that take it along without naming it.
-js::Nodes uses_of_export(const ExampleFile& file, const Move& move) {
-  const auto is_old = [&](const Reference& found) {
-    return found.name == move.from.name && canonical(found.module) == canonical(move.from.module);
-  };
-  const auto mocks = [&](const std::string& module) {
-    return nodes_where(file, [&](const Node& node) {
-      return names_module(node, module) && js::call_taking(node) && !module_loaded_by(js::call_taking(node).node);
-    });
-  };
-  js::Nodes uses = nodes_where(file, [&](const Node& node) {
-    const bool is_access = (is_member(node) || node.parent().kind() == "object_pattern");
-    const std::optional<Reference> reference = is_access ? file.reference_at(node) : std::nullopt;
-    return reference && is_old(*reference);
-  });
-  for (const auto& [what, statement, is_reexport] : file.imports()) {
-    const bool exports_all = is_reexport && what.name == "*" && move.from.name != "default";
-    if (is_old(what) || (exports_all && is_old({what.module, move.from.name}))) uses.push_back(statement);
-  }
-  const bool is_mocked_anew = move.from.module != move.to.module && !mocks(move.to.module).empty();
-  for (const auto& mock : mocks(move.from.module)) {
-    const js::Call call = js::call_taking(mock);
-    const bool misses_it = !call[1] && move.from.module != move.to.module && file.count(move.to.name) > 0;
-    if (!is_mocked_anew && (misses_it || has_word(call[1].text(), move.from.name))) uses.push_back(mock);
-  }
-  return uses;
-}
-
-js::Nodes uses_of_entry(const ExampleFile& file, const EntryChange& change, const std::vector<Reference>& owners) {
-  return nodes_where(file, [&](const Node& entry) {
-    const bool is_prop = entry.kind() == "jsx_attribute";
-    if (is_prop == change.argument.has_value()) return false;
-    const js::Nodes parts = is_prop ? entry.named_children() : js::Nodes();
-    if ((is_prop ? std::string(parts.front().text()) : js::key_of(entry)) != change.from.front()) return false;
-    const std::string json = !is_prop           ? literal_json(js::value_of(entry))
-                             : parts.size() > 1 ? literal_json(parts.back())
-                                                : "true";
-    const Node holder = entry.parent();
-    const js::Nodes arguments = is_prop ? js::Nodes() : holder.parent().named_children();
-    const bool is_in_place = is_prop || (*change.argument < arguments.size() && arguments[*change.argument] == holder);
-    const auto owner = file.reference_at(is_prop ? holder.field("name") : callee_of(holder.parent().parent()));
-    return is_in_place && owner && (change.value.empty() || change.value == json) &&
-           std::ranges::any_of(owners, [&](const Reference& known) { return known.is(*owner); });
-  });
-}
-
-// A package whose name extends that of the old module, such as its paid edition, may pass the old export on.
-js::Nodes imports_from_related_package(const ExampleFile& file, const Move& move) {
-  const std::string prefix = package_of(move.from.module) + "-";
-  js::Nodes statements;
-  for (const auto& [what, statement, is_reexport] : file.imports()) {
-    if (what.name == move.from.name && what.module.starts_with(prefix)) statements.push_back(statement);
-  }
-  return statements;
-}
-
-// The properties of that name in any object, if the owner gets an object that is not written in its place.
-js::Nodes possible_uses_of_entry(const ExampleFile& file, const EntryChange& change) {
-  const auto is_spread = [](const Node& part) { return bare(part).kind() == "spread_element"; };
-  const js::Nodes opaque_uses = nodes_where(file, [&](const Node& node) {
-    const js::Nodes arguments = node.field("arguments").named_children();
-    const bool is_given = change.argument && *change.argument < arguments.size();
-    const Node holder = is_given                               ? arguments[*change.argument]
-                        : change.argument || !js::is_jsx(node) ? Node()
-                                                               : js::opening_of(node);
-    const auto owner = holder ? file.reference_at(is_given ? callee_of(node) : holder.field("name")) : std::nullopt;
-    return owner && owner->is(change.of) &&
-           ((is_given && holder.kind() != "object") || std::ranges::any_of(holder.named_children(), is_spread));
-  });
-  return nodes_where(file, [&](const Node& node) {
-    return !opaque_uses.empty() && node.parent().kind() == "object" && js::key_of(node) == change.from.front() &&
-           (change.value.empty() || change.value == literal_json(js::value_of(node)));
-  });
-}
-
-js::Nodes lines_with_all(const ExampleFile& file, const Strings& words, const Strings& new_names) {
-  std::map<int, std::pair<Node, Strings>> lines;
-  for (const auto& token : file.root().tokens()) {
-    // A key and an exported name are kept on purpose, as in `{ old: fresh }` and `export { fresh as old }`.
-    const Node parent = token.parent();
-    const bool is_kept =
-        (parent.kind() == "export_specifier" && parent.field("alias") == token) ||
-        (parent.kind() == "pair" && parent.field("key") == token && has(new_names, parent.field("value").text()));
-    if (is_kept) continue;
-    auto& [first, on_line] = lines.try_emplace(token.line(), token, Strings()).first->second;
-    on_line.push_back(js::string_value(token).value_or(std::string(token.text())));
-  }
-  js::Nodes found;
-  for (const auto& [number, line] : lines) {
-    if (std::ranges::all_of(words, [&, &on_line = line.second](const std::string& word) { return has(on_line, word); }))
-      found.push_back(line.first);
-  }
-  return found;
-}
 
 // The word that a file must have in order to refer to it.
 std::string word_of(const Reference& reference) {
@@ -150,6 +35,14 @@ Leftovers::Leftovers(const Folder& folder) {
   changes.add(likeliest.changes);
   for (const auto& name : names_without_sample(folder.description, {})) subjects_.push_back(word_of({"", name}));
 
+  for (const auto& move : changes.moves) old_modules_.insert(move.from.module);
+  for (const auto& rename : changes.modules) old_modules_.insert(rename.from);
+  for (const auto& change : changes.entries) old_modules_.insert(change.of.module);
+  for (const auto& rewrite : changes.rewrites) {
+    for (const auto& [hole, name] : rewrite.names) {
+      if (has_word(rewrite.from, hole)) old_modules_.insert(name.module);
+    }
+  }
   Strings explained;
   add_imports(changes, explained);
   add_entries(changes, explained);
@@ -168,9 +61,7 @@ Leftovers::Leftovers(const Folder& folder) {
 
 void Leftovers::add_imports(const Changes& changes, Strings& explained) {
   for (const auto& rename : changes.modules) {
-    const auto find = [rename](const ExampleFile& file) {
-      return nodes_where(file, [&](const Node& node) { return names_module(node, rename.from, rename.subpaths); });
-    };
+    const auto find = [rename](const ExampleFile& file) { return uses_of_module(file, rename); };
     obsolete_.push_back({fmt::format("The module `{}` is still used.", rename.from), find});
     subjects_.push_back(word_of({rename.from, "*"}));
   }
@@ -181,6 +72,12 @@ void Leftovers::add_imports(const Changes& changes, Strings& explained) {
     obsolete_.push_back({fmt::format("{} of `{}` is still used.", name, move.from.module),
                          [move](const ExampleFile& file) { return uses_of_export(file, move); }});
     if (move.from.name != move.to.name && move.from.name != "default") {
+      obsolete_.push_back(
+          {fmt::format("{} is still exported here, and its users are to import `{}`.", name, move.to.name),
+           [move](const ExampleFile& file) {
+             const bool is_kept_too = file.count(move.to.name) > 0 || move.from.module != move.to.module;
+             return is_kept_too ? js::Nodes() : definitions_of_export(file, move);
+           }});
       obsolete_.push_back({fmt::format("{} may be that of `{}`.", name, move.from.module),
                            [move](const ExampleFile& file) { return imports_from_related_package(file, move); }});
     }
@@ -224,11 +121,16 @@ void Leftovers::add_words(const Folder& folder, const Changes& changes, const St
   Strings new_names;
   for (const auto& move : changes.moves) new_names.push_back(move.to.name);
   std::set<Strings> groups;
+  for (const auto& rename : changes.members) {
+    if (!has_word(folder.example.text, word_of(rename.from))) groups.insert({word_of(rename.from)});
+  }
   for (const auto line : lines_of(folder.example.text)) {
     Strings group;
     std::ranges::copy_if(words, std::back_inserter(group),
                          [&](const std::string& word) { return has_word(line, word); });
-    if (group.empty() || !groups.insert(group).second) continue;
+    if (!group.empty()) groups.insert(group);
+  }
+  for (const auto& group : groups) {
     obsolete_.push_back({fmt::format("`{}` is still there.", join(group, "` with `")),
                          [=](const ExampleFile& file) { return lines_with_all(file, group, new_names); }});
   }
@@ -238,7 +140,7 @@ bool Leftovers::may_concern(std::string_view text) const {
   return std::ranges::any_of(subjects_, [&](const std::string& word) { return has_word(text, word); });
 }
 
-Findings Leftovers::among(const Strings& reports, const std::string& path) {
+Findings Leftovers::reported(const Strings& reports, const std::string& path) {
   static const Regex report_of_line(R"((?s)line (\d{1,9}): (.+))");
   Findings findings;
   for (const auto& report : reports) {
@@ -249,12 +151,12 @@ Findings Leftovers::among(const Strings& reports, const std::string& path) {
   return findings;
 }
 
-Findings Leftovers::in(const std::string& path, const std::string& text, const Strings& reports) const {
+Findings Leftovers::find(const std::string& path, const std::string& text, const Strings& reports) const {
   std::map<int, std::string> lines;
-  for (const auto& finding : among(reports, path)) lines.emplace(finding.line, finding.message);
+  for (const auto& finding : reported(reports, path)) lines.emplace(finding.line, finding.message);
   const ExampleFile file(path, text);
-  for (const auto& [message, find] : obsolete_) {
-    for (const auto& node : find(file)) lines.emplace(node.line(), message);
+  for (const auto& [message, find_in] : obsolete_) {
+    for (const auto& node : find_in(file)) lines.emplace(node.line(), message);
   }
   Findings findings;
   for (const auto& [line, message] : lines) findings.push_back({"leftover", message, path, line});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "journal/records.h"
 #include "recipes/codemod/folder.h"
 #include "recipes/codemod/rules/example_file.h"
@@ -15,11 +17,14 @@ class Leftovers {
   // Whether the text names something that the example or a fixture changes, or that the description names.
   bool may_concern(std::string_view text) const;
 
+  // The modules whose exports the change is about.
+  const std::set<std::string>& old_modules() const { return old_modules_; }
+
   // What the codemod passed to `api.report` in the form "line N: problem".
-  static Findings among(const Strings& reports, const std::string& path);
+  static Findings reported(const Strings& reports, const std::string& path);
 
   // At most one for each line, those among `reports` included.
-  Findings in(const std::string& path, const std::string& text, const Strings& reports) const;
+  Findings find(const std::string& path, const std::string& text, const Strings& reports) const;
 
  private:
   // Something old, and how to find it.
@@ -34,6 +39,7 @@ class Leftovers {
 
   std::vector<Obsolete> obsolete_;
   Strings subjects_;
+  std::set<std::string> old_modules_;
 };
 
 }  // namespace regreen::codemod

@@ -94,8 +94,7 @@ std::optional<std::string> describe_breakage(const Outline& before, const Outlin
   for (const auto& binding : lost_bindings(before, after)) {
     const bool is_renamed = binding.module.empty() && locals(after) >= locals(before);
     const bool is_obsolete = has(keywords.words(), binding.origin);
-    if (!is_renamed && !is_obsolete &&
-        std::ranges::count(lost_by_example, source_of(binding), source_of) == 0)
+    if (!is_renamed && !is_obsolete && std::ranges::count(lost_by_example, source_of(binding), source_of) == 0)
       return fmt::format("loses `{}`", binding.name);
   }
   const Strings comments_lost_by_example = without(from.comments, to.comments);

@@ -6,6 +6,7 @@
 #include "propose/saved_text.h"
 #include "recipes/codemod/change_keywords.h"
 #include "recipes/codemod/gaps.h"
+#include "recipes/codemod/leftovers.h"
 #include "recipes/codemod/mechanical.h"
 #include "recipes/codemod/outputs.h"
 #include "recipes/codemod/variations_file.h"
@@ -54,7 +55,9 @@ Result<> SampleSet::gather(const Strings& corpus) {
   Samples more = folder_.fixtures;
   append(more, mechanical_variations(example(), folder_.description));
   append(more, TRY(keywords.corpus(project_, corpus)));
-  append(more, TRY(keywords.unrelated_files(project_, folder_.path)));
+  const Leftovers leftovers(folder_);
+  const auto may_concern = [&](std::string_view text) { return leftovers.may_concern(text); };
+  append(more, TRY(keywords.unrelated_files(project_, folder_.path, may_concern)));
   TRY(node_.outline(more));
   for (auto& sample : more) {
     if (sample.origin == Origin::fixture && does_not_parse(sample))

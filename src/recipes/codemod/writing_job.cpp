@@ -66,6 +66,7 @@ Result<std::string> WritingJob::questions_for_review(const std::string& variatio
   if (!derived.obstacle.empty() && !has_model_) return "";
   const std::string choices =
       derived.obstacle.empty() ? choices_text(derived.open_choices, sample_set_.example().extension) : "";
+  TRY(sample_set_.take_variations(variations + choices));
   return choices + gaps_text(names_without_sample(folder_.description, samples), forms_in_corpus(samples));
 }
 
@@ -153,8 +154,9 @@ Result<CheckResult> WritingJob::check_outputs(CheckContext& context) {
   const auto right = std::max<std::ptrdiff_t>(0, std::ssize(application.results) - std::ssize(wrong));
   // The rules' reading is a guess. A model can read the description, so it decides where a variation depends on it.
   const bool is_derived = TRY(candidate(context))->text == derived_.text;
-  for (const auto& choice :
-       is_derived&& derived_.is_disputed&& has_model_ ? derived_.open_choices : std::vector<Choice>()) {
+  const std::vector<Choice> guesses = is_derived ? derived_.open_choices : std::vector<Choice>();
+  for (const auto& choice : guesses) {
+    if (!derived_.is_disputed || !has_model_) break;
     wrong.push_back({"output",
                      fmt::format("The codemod assumes that {}. The example also fits if {}. Decide by the description, "
                                  "and state the decision in a comment at the top.",
@@ -166,7 +168,7 @@ Result<CheckResult> WritingJob::check_outputs(CheckContext& context) {
   result.figures = {{"samples", sample_set_.samples().size()}, {"samples_right", right}};
   if (!wrong.empty()) return result;
   TRY(describe(application.results, result));
-  for (const auto& choice : is_derived ? derived_.open_choices : std::vector<Choice>())
+  for (const auto& choice : guesses)
     result.caveats.push_back(
         fmt::format("it assumes that {}; the example also fits if {}", choice.taken(), choice.other()));
   return result;

@@ -94,14 +94,14 @@ std::string with_names_replaced(const std::string& text, const std::string& exte
 
 bool is_capitalized(const std::string& name) { return std::isupper(static_cast<unsigned char>(name.front())) != 0; }
 
-// The description's pairs and lists, each as the names that it treats alike.
-std::vector<std::vector<NamePair>> groups_in(const std::string& description) {
+// Adds a sentence's pairs to the first group, and each of its lists as a further group.
+void add_groups(const std::string& sentence, std::vector<std::vector<NamePair>>& groups) {
   static const Regex leads_to(R"((?:[^.;:]*\b(?:to|becomes?|now|with|by|as|named|called)|\s*(?:→|-+>|=>))\s*)");
-  const std::vector<CodeList> lists = code_lists_in(description);
-  std::vector<std::vector<NamePair>> groups(1);
+  static const Regex says_change(R"((?i)renam|replac|becom|\bnow\b|\bmov|chang|→|-+>|=>)");
+  const std::vector<CodeList> lists = code_lists_in(sentence);
   for (std::size_t i = 0; i < lists.size(); ++i) {
     const Strings& items = lists[i].items;
-    if (i + 1 < lists.size() && leads_to.matches(lists[i].following)) {
+    if (i + 1 < lists.size() && says_change.search(sentence) && leads_to.matches(lists[i].following)) {
       // In "`a` to `b`, `c` to `d`", the list in the middle has an end of each pair.
       const Strings& next = lists[i + 1].items;
       const bool ends_a_pair = i > 0 && leads_to.matches(lists[i - 1].following);
@@ -113,6 +113,16 @@ std::vector<std::vector<NamePair>> groups_in(const std::string& description) {
     }
     groups.emplace_back();
     for (const auto& item : items) groups.back().push_back({subject_of_code(item), ""});
+  }
+}
+
+// The description's pairs and lists, each as the names that it treats alike.
+std::vector<std::vector<NamePair>> groups_in(std::string description) {
+  static const Regex says_no(R"((?i)\b(not|no|never|unlike|except|but|only|stays?|keeps?|remains?|unchanged)\b|n't)");
+  Regex(R"([.;]\s+|\n\s*\n)").replace_all(description, "\f");
+  std::vector<std::vector<NamePair>> groups(1);
+  for (const auto& sentence : split(description, '\f')) {
+    if (!says_no.search(sentence)) add_groups(sentence, groups);
   }
   for (auto& group : groups) std::erase_if(group, [](const NamePair& pair) { return pair.from.empty(); });
   return groups;

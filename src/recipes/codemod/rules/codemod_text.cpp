@@ -12,8 +12,9 @@ namespace regreen::codemod {
 namespace {
 
 // Each file uses only those before it.
-constexpr std::array kLibraryFiles = {"node", "code",  "scopes",  "references", "imports",  "modules", "entry_points",
-                                      "tidy", "moves", "members", "entries",    "patterns", "rewrites"};
+constexpr std::array kLibraryFiles = {"node",     "code",         "scopes",  "paths",   "references", "imports",
+                                      "modules",  "entry_points", "tidy",    "moves",   "members",    "entries",
+                                      "patterns", "forms",        "meaning", "rewrites"};
 
 using ObjectFields = std::vector<std::pair<std::string, std::string>>;
 

@@ -18,6 +18,7 @@ class ExampleFile {
  public:
   ExampleFile(const std::string& path, const std::string& text);
 
+  const std::string& path() const { return source_.path(); }
   Node root() const { return source_.root(); }
   const js::Bindings& bindings() const { return bindings_; }
   const std::vector<Imported>& imports() const { return imports_; }

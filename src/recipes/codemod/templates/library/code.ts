@@ -1,4 +1,4 @@
-import type { API } from "jscodeshift";
+import type { API, FileInfo } from "jscodeshift";
 import { Node, type Range } from "./node";
 
 interface Edit extends Range {
@@ -13,12 +13,12 @@ export class Code {
   readonly nodes: Node[];
   private edits: Edit[] = [];
 
-  constructor(text: string, api: API) {
+  constructor(text: string, path: string, api: API) {
     this.api = api;
     this.text = text;
     // The parser would expand tabs, which shifts the offsets.
     const tree = api.jscodeshift(text.replace(/[^\S\r\n]|[\u2028\u2029]/g, " "));
-    this.root = new Node(tree.get().node.program);
+    this.root = new Node(tree.get().node.program, path);
     this.nodes = this.root.descendants();
   }
 
@@ -109,15 +109,15 @@ function isAtEdge(edit: Edit, start: number, end: number): boolean {
 export type Step = (code: Code, original: Code) => void;
 
 /** Takes the steps in turn, each on the result of the last. */
-export function edit(source: string, api: API, steps: Step[]): string {
+export function edit({ source, path }: FileInfo, api: API, steps: Step[]): string {
   // The parser counts each line break as that of the system.
   const parsedBreak = api.jscodeshift(";\n;").get().node.program.end === 3 ? "\n" : "\r\n";
-  const original = new Code(source.replace(/\r?\n/g, parsedBreak), api);
+  const original = new Code(source.replace(/\r?\n/g, parsedBreak), path, api);
   let code = original;
   for (const step of steps) {
     step(code, original);
     const text = code.textOf({ start: 0, end: code.text.length }).replace(/\r?\n/g, parsedBreak);
-    if (text !== code.text) code = new Code(text, api);
+    if (text !== code.text) code = new Code(text, path, api);
   }
   return code === original ? source : code.text.replace(/\r?\n/g, /\r?\n/.exec(source)?.[0] ?? "\n");
 }

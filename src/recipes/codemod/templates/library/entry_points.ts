@@ -1,6 +1,6 @@
 import type { Export } from "./imports";
-import { relocated } from "./modules";
-import { canonical, isBelow, lastSegment } from "./references";
+import type { Node } from "./node";
+import { isBelow, lastSegment, namesModule, relocated } from "./paths";
 
 /** An export that has a new name, a new module, or both. Without modules, the name changes wherever it comes from. */
 export interface Move {
@@ -13,10 +13,10 @@ export interface Move {
 }
 
 /** A move, with the module that one file must write for it. */
-export type Placed = Move & { module: string };
+export type MoveInFile = Move & { module: string };
 
 /** A package's root has the exports of its subpaths too, and their default exports by name. */
-function fromAbove(move: Move, written: string, oldModule: string, newModule: string): Placed {
+function fromAbove(move: Move, written: string, oldModule: string, newModule: string): MoveInFile {
   const byName = (side: Export, module: string): Export =>
     side.name === "default" ? { name: lastSegment(module) } : { ...side };
   const from = byName(move.from, oldModule);
@@ -31,7 +31,7 @@ function fromAbove(move: Move, written: string, oldModule: string, newModule: st
   };
 }
 
-function throughOtherEntryPoint(move: Move, written: string): Placed[] {
+function throughOtherEntryPoint(move: Move, written: string): MoveInFile[] {
   const { module: oldModule = "", name } = move.from;
   const newModule = move.to.module ?? oldModule;
   // A move between a package and its own subpath is about that very difference.
@@ -43,11 +43,11 @@ function throughOtherEntryPoint(move: Move, written: string): Placed[] {
 }
 
 /** The moves that concern a module as a file writes it, one for each name. */
-export function movesFrom(moves: Move[], written: string | undefined): Placed[] {
-  if (written === undefined) return [];
+export function movesFrom(moves: Move[], source: Node): MoveInFile[] {
+  const written = source.name ?? "";
   const exact = moves
-    .filter(({ from }) => canonical(from.module ?? written) === canonical(written))
+    .filter(({ from }) => from.module === undefined || namesModule(source, from.module))
     .map((move) => ({ ...move, module: relocated(written, move.from.module ?? "", move.to.module ?? "") }));
-  const all = [...exact, ...moves.flatMap((move) => throughOtherEntryPoint(move, canonical(written)))];
+  const all = [...exact, ...moves.flatMap((move) => throughOtherEntryPoint(move, written.replace(/\/$/, "")))];
   return all.filter((move) => all.find(({ from }) => from.name === move.from.name) === move);
 }

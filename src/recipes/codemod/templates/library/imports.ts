@@ -1,6 +1,7 @@
 import type { Code } from "./code";
 import type { Node } from "./node";
-import { canonical, originOf, type Reference } from "./references";
+import { namesModule } from "./paths";
+import { originOf, type Reference } from "./references";
 import { declarationOf, isTaken, isVariable } from "./scopes";
 
 /** An export, and how a file usually imports it. */
@@ -131,7 +132,7 @@ export class Importer {
       const old = place === "top" ? loaders[0] : (first.old ?? loaders[loaders.length - 1]);
       const required = `require(${code.quoted(module)})${semicolonOf(code, old)}`;
       const lines = isCommonJs
-        ? group.map((item) => `const ${patternFor(item)} = ${required}`)
+        ? group.map((item) => `const ${bindingText(item)} = ${required}`)
         : statementsFor(code, keywords, group, module, old?.get("source") && old);
       for (const line of lines) {
         if (old && !place) code.addLineAfter(old, line);
@@ -151,7 +152,7 @@ export class Importer {
     const names = declared.flatMap((node) => {
       const origin = originOf(node);
       const isTypeOnly = [node.parent, node.parent?.parent].some((above) => above?.fields["importKind"] === "type");
-      if (!origin || canonical(origin.source?.name ?? "") !== canonical(module) || (isTypeOnly && !isType)) return [];
+      if (!origin || !namesModule(origin.source, module) || (isTypeOnly && !isType)) return [];
       if (origin.steps.join(".") === name) return [node.name ?? ""];
       const isObject = origin.steps.length === 0 || (namespace && origin.steps.join() === "default");
       return !isObject ? [] : [name === "default" ? (node.name ?? "") : `${node.name}.${name}`];
@@ -169,7 +170,7 @@ function isRequire(statement: Node): boolean {
   return !!init && (isRequireCall(init) || isRequireCall(init.get("object") ?? init));
 }
 
-export function patternFor({ name, local }: { name: string; local: string }): string {
+export function bindingText({ name, local }: { name: string; local: string }): string {
   return /^(default|\*)$/.test(name) ? local : `{ ${name === local ? name : `${name}: ${local}`} }`;
 }
 

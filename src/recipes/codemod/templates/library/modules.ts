@@ -1,6 +1,7 @@
 import type { Step } from "./code";
 import type { Node } from "./node";
-import { loadedBy, canonical } from "./references";
+import { namesModule, relocated } from "./paths";
+import { loadedBy } from "./references";
 
 /** A module that has a new name. If `subpaths` is set, so have the modules below it. */
 export interface ModuleRename {
@@ -19,23 +20,16 @@ export function isModuleName(node: Node): boolean {
   return /^(require\.resolve|(jest|vi)\.\w*([mM]ock|Actual|Module)\w*)$/.test(method);
 }
 
-/** `to`, as the file that writes `written` for `from` must write it. */
-export function relocated(written: string, from: string, to: string): string {
-  const placeOf = (module: string): string => /^(\.\.?\/)*/.exec(module)?.[0] ?? "";
-  if (from === to) return written;
-  return placeOf(from) && placeOf(from) === placeOf(to) ? placeOf(written) + to.slice(placeOf(to).length) : to;
-}
-
 export function renameModules(renames: ModuleRename[]): Step {
   return (code) => {
     for (const source of code.nodes.filter(isModuleName)) {
       const written = source.name ?? "";
-      const rename =
-        renames.find(({ from }) => canonical(from) === canonical(written)) ??
-        renames.find(({ from, subpaths }) => subpaths && written.startsWith(`${from}/`));
-      if (!rename) continue;
-      const subpath = canonical(written).slice(canonical(rename.from).length);
-      code.replace(source, code.quoted(relocated(written, rename.from, rename.to) + subpath, source));
+      const exact = renames.find(({ from }) => namesModule(source, from));
+      const above = renames.find(({ from, subpaths }) => subpaths && written.startsWith(`${from}/`));
+      const module = exact
+        ? relocated(written, exact.from, exact.to)
+        : above && above.to + written.slice(above.from.length);
+      if (module) code.replace(source, code.quoted(module, source));
     }
   };
 }

@@ -1,9 +1,9 @@
 import type { Code, Step } from "./code";
-import { type Move, movesFrom, type Placed } from "./entry_points";
+import { type Move, movesFrom, type MoveInFile } from "./entry_points";
 import {
   Importer,
   keywordsOf,
-  patternFor,
+  bindingText,
   removeSpecifiers,
   semicolonOf,
   type Specifier,
@@ -13,24 +13,25 @@ import {
 } from "./imports";
 import { isModuleName } from "./modules";
 import type { Node } from "./node";
-import { canonical, lastSegment, loadedBy, originOf } from "./references";
+import { canonical, lastSegment } from "./paths";
+import { loadedBy, originOf } from "./references";
 import { declarationOf, isTaken, isVariable, renameKey, replaceUse, usesOf } from "./scopes";
 
 /** The new names of variables, each with the import that declares it, if another may share that. */
-type Given = Map<string, string>;
+type NewNames = Map<string, string>;
 
 /** Gives a variable its new usual name, if it had the old usual name and nothing clashes. Returns its name. */
-function renameLocal(code: Code, local: Node | undefined, { from, to }: Move, given: Given): string {
+function renameLocal(code: Code, local: Node | undefined, { from, to }: Move, newNames: NewNames): string {
   const name = local?.name ?? "";
   const wanted = to.local ?? to.name;
-  if (!local || name !== (from.local ?? from.name) || isTaken(code, wanted) || given.has(wanted)) return name;
-  given.set(wanted, "");
+  if (!local || name !== (from.local ?? from.name) || isTaken(code, wanted) || newNames.has(wanted)) return name;
+  newNames.set(wanted, "");
   for (const use of usesOf(code, local)) replaceUse(code, use, wanted);
   return wanted;
 }
 
 /** The name under which the file has an export already, if every use of `local` can take that name. */
-function importedAlready(code: Code, statement: Node, local: Node, move: Placed): string | undefined {
+function importedAlready(code: Code, statement: Node, local: Node, move: MoveInFile): string | undefined {
   const same = code.root.children
     .filter((node) => node.get("source")?.name === move.module && keywordsOf(node) === keywordsOf(statement))
     .flatMap((node) => node.all("specifiers"))
@@ -40,7 +41,7 @@ function importedAlready(code: Code, statement: Node, local: Node, move: Placed)
   return other && other !== local && usesOf(code, local).every(isVisible) ? other.name : undefined;
 }
 
-function movedSpecifier(code: Code, node: Node, move: Placed, given: Given): Specifier | undefined {
+function movedSpecifier(code: Code, node: Node, move: MoveInFile, newNames: NewNames): Specifier | undefined {
   const old = specifierOf(code, node);
   const [statement, local] = [node.parent, node.get("local")];
   if (!statement?.is("ImportDeclaration") || !local) {
@@ -50,22 +51,22 @@ function movedSpecifier(code: Code, node: Node, move: Placed, given: Given): Spe
   // Two exports may become one.
   const wanted = move.to.local ?? move.to.name;
   const key = [keywordsOf(statement), old.prefix, move.module, move.to.name].join();
-  const present = given.get(wanted) === key ? wanted : importedAlready(code, statement, local, move);
+  const present = newNames.get(wanted) === key ? wanted : importedAlready(code, statement, local, move);
   if (!present) {
-    const name = renameLocal(code, local, move, given);
-    if (name !== local.name) given.set(name, key);
+    const name = renameLocal(code, local, move, newNames);
+    if (name !== local.name) newNames.set(name, key);
     return { ...old, name: move.to.name, local: name };
   }
   for (const use of usesOf(code, local)) replaceUse(code, use, present);
   return undefined;
 }
 
-function moveSpecifiers(code: Code, statement: Node, moves: Placed[], given: Given): void {
+function moveSpecifiers(code: Code, statement: Node, moves: MoveInFile[], newNames: NewNames): void {
   const source = statement.get("source");
   const all = statement.all("specifiers");
   const moved = all.flatMap((node) => {
     const move = moves.find(({ from }) => from.name === specifierOf(code, node).name);
-    return move ? [{ node, move, specifier: movedSpecifier(code, node, move, given) }] : [];
+    return move ? [{ node, move, specifier: movedSpecifier(code, node, move, newNames) }] : [];
   });
   const [first] = moved;
   if (!source || !first) return;
@@ -111,7 +112,7 @@ function moveSpecifiers(code: Code, statement: Node, moves: Placed[], given: Giv
 }
 
 /** How the object of a module is used: the members that are read, and whether it is also passed on whole. */
-function accessesTo(code: Code, source: Node): { accesses: Node[]; escapes: Node | undefined } {
+function accessesTo(code: Code, source: Node): { accesses: Node[]; wholeUse: Node | undefined } {
   const stepsTo = (node: Node): string | undefined => {
     const origin = originOf(node);
     return origin?.source === source ? origin.steps.join(".").replace(/^default\b\.?/, "") : undefined;
@@ -123,20 +124,20 @@ function accessesTo(code: Code, source: Node): { accesses: Node[]; escapes: Node
   const isWhole = (node: Node): boolean => originOf(node)?.steps.length === 0 && stepsTo(node) === "";
   return {
     accesses: accesses.filter((node) => node.key !== undefined && node.key !== "then"),
-    escapes: code.nodes.find((node) => !node.is("Cast") && isWhole(node) && !isFollowed(node)),
+    wholeUse: code.nodes.find((node) => !node.is("Cast") && isWhole(node) && !isFollowed(node)),
   };
 }
 
 /** Takes properties out of `const { a, b } = require("x")`, into a declaration for each new module. */
-function splitDeclaration(code: Code, source: Node, moved: [Node, Placed][], given: Given): void {
+function splitDeclaration(code: Code, source: Node, moved: [Node, MoveInFile][], newNames: NewNames): void {
   const pattern = moved[0]?.[0].parent;
   const [init, statement] = [pattern?.parent?.get("init"), pattern?.parent?.parent];
   if (!pattern || !init || !statement) return;
   const lines = moved.map(([property, move]) => {
-    const local = renameLocal(code, property.get("value"), move, given);
+    const local = renameLocal(code, property.get("value"), move, newNames);
     const [before, after] = [code.text.slice(init.start, source.start), code.text.slice(source.end, init.end)];
     const isLazyDefault = move.to.name === "default" && before.includes("import");
-    const target = isLazyDefault ? `{ default: ${local} }` : patternFor({ name: move.to.name, local });
+    const target = isLazyDefault ? `{ default: ${local} }` : bindingText({ name: move.to.name, local });
     const value = before + code.quoted(move.module, source) + after;
     return `${String(statement.fields["kind"])} ${target} = ${value}${semicolonOf(code, statement)}`;
   });
@@ -157,20 +158,20 @@ function canSplit(property: Node, source: Node): boolean {
 }
 
 /** Points a module's object at another module. A variable that is named after the module is renamed too. */
-function retarget(code: Code, source: Node, module: string, given: Given): void {
+function retarget(code: Code, source: Node, module: string, newNames: NewNames): void {
   code.replace(source, code.quoted(module, source));
   const [from = "", to = ""] = [source.name ?? "", module].map((name) => lastSegment(canonical(name)));
   const local = declarationOf(from, source);
   const isOwn = local && originOf(local)?.source === source && local.parent?.parent?.role !== "declaration";
   if (!isOwn || !/^[a-z]+$/.test(to)) return;
-  code.replace(local, renameLocal(code, local, { from: { name: from }, to: { name: to } }, given));
+  code.replace(local, renameLocal(code, local, { from: { name: from }, to: { name: to } }, newNames));
 }
 
 /** Moves what is reached through a namespace, a `require` or a dynamic import. */
-function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Importer, given: Given): void {
-  const { accesses, escapes } = accessesTo(code, source);
+function moveAccesses(code: Code, source: Node, moves: MoveInFile[], importer: Importer, newNames: NewNames): void {
+  const { accesses, wholeUse } = accessesTo(code, source);
   const moved = accesses.flatMap((node) =>
-    moves.filter(({ from }) => from.name === node.key).map((move): [Node, Placed] => [node, move]),
+    moves.filter(({ from }) => from.name === node.key).map((move): [Node, MoveInFile] => [node, move]),
   );
   const target = moved[0]?.[1].module;
   const statement = source.parent;
@@ -178,32 +179,38 @@ function moveAccesses(code: Code, source: Node, moves: Placed[], importer: Impor
   const movesWhole =
     isOnlyAnObject &&
     !moved[0]?.[1].to.namespace &&
-    !escapes &&
+    !wholeUse &&
     moved.length === accesses.length &&
     moved.every(([, { module, to }]) => module === target && !/^(default|\*)$/.test(to.name));
   const module = movesWhole ? target : source.name;
-  if (module !== undefined && module !== source.name) retarget(code, source, module, given);
+  if (module !== undefined && module !== source.name) retarget(code, source, module, newNames);
 
   const isLazy = statement?.is("ImportExpression") || statement?.get("callee")?.is("Import");
-  const split: [Node, Placed][] = [];
+  const isAtTop = !source.closest((node) => node.is("BlockStatement"));
+  const split: [Node, MoveInFile][] = [];
   for (const [node, move] of moved) {
     const value = node.get("value");
+    const isWritten = node.wrapped.role === "left" && node.wrapped.parent?.is("AssignmentExpression");
     if (move.module === module && move.to.name !== "default") {
-      const local = value?.is("Identifier") && node.fields["shorthand"] && renameLocal(code, value, move, given);
+      const local = value?.is("Identifier") && node.fields["shorthand"] && renameLocal(code, value, move, newNames);
       if (local === move.to.name) code.replace(node, local);
       else if (local) code.replace(node, `${move.to.name}: ${local}`);
       else renameKey(code, node, move.to.name);
     } else if (canSplit(node, source)) split.push([node, move]);
-    else if (node.is("MemberExpression") && !isLazy)
+    else if (node.get("object") === statement && !isLazy && !isWritten) {
+      // It may be meant to load late, or only on some systems.
+      const member = move.to.name === "default" ? "" : `.${move.to.name}`;
+      code.replace(node, `require(${code.quoted(move.module, source)})${member}`);
+    } else if (node.is("MemberExpression") && !isLazy && !isWritten && isAtTop)
       code.replace(node, importer.nameFor({ ...move.to, module: move.module }, node));
     else code.report(node, `\`${node.key}\` is now \`${move.to.name}\` of "${move.module}"`);
   }
-  splitDeclaration(code, source, split, given);
+  splitDeclaration(code, source, split, newNames);
   if (statement && loadedBy(statement) && moved.length === 0) moveRequiredDefault(code, source, moves);
 }
 
 /** `const Box = require("ui/Box")` is the default export, if no member of it is read. */
-function moveRequiredDefault(code: Code, source: Node, moves: Placed[]): void {
+function moveRequiredDefault(code: Code, source: Node, moves: MoveInFile[]): void {
   const move = moves.find(({ from }) => from.name === "default");
   const id = source.parent?.role === "init" ? source.parent.parent?.get("id") : undefined;
   if (!move) return;
@@ -212,11 +219,12 @@ function moveRequiredDefault(code: Code, source: Node, moves: Placed[]): void {
     return;
   }
   code.replace(source, code.quoted(move.module, source));
-  if (id?.is("Identifier")) code.replace(id, patternFor({ ...move.to, local: renameLocal(code, id, move, new Map()) }));
+  if (id?.is("Identifier"))
+    code.replace(id, bindingText({ ...move.to, local: renameLocal(code, id, move, new Map()) }));
 }
 
 /** `import("ui").Box`, as a type. */
-function moveImportType(code: Code, source: Node, moves: Placed[]): void {
+function moveImportType(code: Code, source: Node, moves: MoveInFile[]): void {
   const name = source.parent?.get("qualifier")?.descendants()[0];
   const move = moves.find(({ from }) => from.name === name?.name);
   if (!name || !move) return;
@@ -240,13 +248,13 @@ function renameUnimported(code: Code, { from, to, renamesDeclarations }: Move): 
 export function moveExports(moves: Move[]): Step {
   return (code) => {
     const importer = new Importer(code);
-    const given = new Map<string, string>();
+    const newNames = new Map<string, string>();
     for (const source of code.nodes.filter(isModuleName)) {
-      const here = movesFrom(moves, source.name);
+      const here = movesFrom(moves, source);
       if (here.length === 0 || !source.parent) continue;
-      moveSpecifiers(code, source.parent, here, given);
+      moveSpecifiers(code, source.parent, here, newNames);
       moveImportType(code, source, here);
-      moveAccesses(code, source, here, importer, given);
+      moveAccesses(code, source, here, importer, newNames);
     }
     for (const move of moves.filter(({ from }) => from.module === undefined)) renameUnimported(code, move);
     importer.finish();

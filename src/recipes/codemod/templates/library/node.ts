@@ -20,6 +20,8 @@ type Fields = Record<string, unknown>;
 export class Node implements Range {
   readonly fields: Fields;
   readonly parent: Node | undefined;
+  /** The path of the file that it is in. */
+  readonly file: string;
   /** The parent's field that holds this node. */
   readonly role: string;
   readonly type: string;
@@ -27,9 +29,10 @@ export class Node implements Range {
   readonly end: number;
   readonly children: Node[] = [];
 
-  constructor(fields: Fields, parent?: Node, role = "") {
+  constructor(fields: Fields, file: string, parent?: Node, role = "") {
     const type = String(fields["type"]);
     this.fields = fields;
+    this.file = file;
     this.parent = parent;
     this.role = role;
     this.type = SAME_TYPES.find((names) => names.includes(type))?.[0] ?? type;
@@ -39,7 +42,8 @@ export class Node implements Range {
       if (/^(loc|extra|tokens|original|\w*[cC]omments)$/.test(field)) continue;
       const inner = type === "TSQualifiedName" ? (field === "left" ? "object" : "property") : field;
       for (const child of [value].flat()) {
-        if (child && typeof child === "object" && "type" in child) this.children.push(new Node(child, this, inner));
+        if (child && typeof child === "object" && "type" in child)
+          this.children.push(new Node(child, file, this, inner));
       }
     }
   }
@@ -96,6 +100,12 @@ export class Node implements Range {
 
 export function isFunction(node: Node): boolean {
   return /Function(Declaration|Expression)$|^(Object|Class|ClassPrivate)Method$/.test(node.type);
+}
+
+/** Whether evaluating an expression may change something. */
+export function hasEffects(node: Node): boolean {
+  if (/^(Call|New|Assignment|Update|Await|Yield|TaggedTemplate)Expression$/.test(node.type)) return true;
+  return !isFunction(node) && node.children.some(hasEffects);
 }
 
 export function isIdentifier(text: string): boolean {

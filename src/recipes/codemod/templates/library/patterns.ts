@@ -10,7 +10,7 @@ export interface Pattern {
 }
 
 export function parsePattern(text: string, { api }: Code): Pattern {
-  const code = new Code(`async () => [${text}];`, api);
+  const code = new Code(`async () => [${text}];`, "", api);
   const array = code.nodes.filter((node) => node.is("ArrayExpression")).pop();
   return { code, node: array?.get("elements")?.bare ?? code.root };
 }
@@ -36,7 +36,10 @@ export function match(
   accepts: (hole: string, node: Node) => boolean,
 ): boolean {
   const hole = holeIn(pattern);
-  if (hole) return !code.is("SpreadElement") && accepts(hole, code) && holes.set(hole, [code]).size > 0;
+  if (hole) {
+    holes.set(hole, [code]);
+    return !code.is("SpreadElement") && accepts(hole, code);
+  }
   const [wanted, node] = [pattern.bare, code.bare];
   const same = (a: Node, b: Node | undefined): boolean => b !== undefined && match(a, b, holes, accepts);
   if (wanted.type !== node.type || wanted.key !== node.key || wanted.name !== node.name) return false;
@@ -56,34 +59,57 @@ export function match(
 
 /** Whether an expression needs parentheses to stand where `place` stands. */
 export function needsParentheses(expression: Node, place: Node): boolean {
-  const isOperand = /^(Binary|Logical|Unary|Await)Expression$/.test(place.parent?.type ?? "");
-  const isOperation = isFunction(expression) || /^(Binary|Logical|Conditional|Assignment|Yield)/.test(expression.type);
-  const isCast = expression.is("Cast") && !/Chain|NonNull|Parenthesized/.test(String(expression.fields["type"]));
-  const isPrefixed = expression.is("AwaitExpression", "UnaryExpression");
+  const isTypeCast = (node: Node | undefined): boolean =>
+    /^TS(As|Satisfies|TypeAssertion)/.test(String(node?.fields["type"]));
+  const isOperation =
+    isFunction(expression) ||
+    isTypeCast(expression) ||
+    /^(Binary|Logical|Conditional|Assignment|Yield)/.test(expression.type);
+  const isBareNew = expression.is("NewExpression") && expression.end === expression.get("callee")?.end;
+  const isNumber = typeof expression.fields["value"] === "number";
   if (expression.is("SequenceExpression")) return true;
+  if (["object", "callee", "tag"].includes(place.role) || place.parent?.fields["type"] === "TSNonNullExpression")
+    return (
+      isOperation || isBareNew || isNumber || expression.is("AwaitExpression", "UnaryExpression", "ObjectExpression")
+    );
   if (expression.is("ObjectExpression")) return place.role === "body" || !!place.parent?.is("ExpressionStatement");
-  if (["object", "callee", "tag"].includes(place.role)) return isOperation || isCast || isPrefixed;
-  return (isOperand || place.role === "test") && (isOperation || isCast);
+  const isOperand =
+    /^(Binary|Logical|Unary|Await)Expression$/.test(place.parent?.type ?? "") || isTypeCast(place.parent);
+  return (isOperand || place.role === "test") && isOperation;
 }
 
-/** An entry that starts with a line break comes from an object with a line for each entry, and passes that on. */
-function objectText(entries: string[]): string {
+/** Each entry gets a line if one has several, or if one starts with the line break of the object that it comes from. */
+function objectText(entries: string[], outerBreak: string | undefined): string {
+  if (outerBreak && entries.some((text) => /.\r?\n/.test(text) && !text.startsWith("\n"))) {
+    // A template string's lines are part of its value.
+    const step = outerBreak.endsWith("\t") ? "\t" : "  ";
+    const lines = entries.map((text) =>
+      text.includes("`") ? text.trim() : text.trim().replace(/\n(?=[^\r\n])/g, `\n${step}`),
+    );
+    return `{${lines.map((line) => `${outerBreak}${step}${line},`).join("")}${outerBreak}}`;
+  }
   const lineBreak = entries.map((text) => /^\r?\n[ \t]*/.exec(text)?.[0]).find(Boolean);
   if (!lineBreak) return `{ ${entries.join(", ")} }`;
   return `{${entries.map((text) => `${lineBreak}${text.trim()},`).join("")}${lineBreak.replace(/(\t| {2})$/, "")}}`;
 }
 
 /** A template's text with its holes filled in. A hole without a text is left out, with its key. */
-export function filled(template: Code, node: Node, textFor: (place: Node) => string | undefined): string | undefined {
+export function fillHoles(
+  template: Code,
+  node: Node,
+  textFor: (place: Node) => string | undefined,
+  lineBreak?: string,
+): string | undefined {
   if (holeIn(node) || node.is("Literal")) return textFor(node);
   const items = node.is("ObjectExpression") ? node.children : node.all("arguments");
-  const texts = items.flatMap((item) => filled(template, item, textFor) ?? []);
-  if (node.is("ObjectExpression") && items.length > 0) return texts.length > 0 ? objectText(texts) : undefined;
+  const texts = items.flatMap((item) => fillHoles(template, item, textFor, lineBreak) ?? []);
+  if (node.is("ObjectExpression") && items.length > 0)
+    return texts.length > 0 ? objectText(texts, lineBreak) : undefined;
   if (node.is("Property") && node.fields["shorthand"]) return node.key;
   let text = "";
   let at = node.start;
   for (const child of node.children.filter((part) => !items.includes(part)).sort((a, b) => a.start - b.start)) {
-    const inner = filled(template, child, textFor);
+    const inner = fillHoles(template, child, textFor, lineBreak);
     if (inner === undefined || (node.is("Property") && child.role === "value" && inner === node.key)) return inner;
     text += template.text.slice(at, child.start) + inner;
     at = child.end;

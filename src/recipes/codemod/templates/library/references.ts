@@ -1,4 +1,5 @@
 import type { Node } from "./node";
+import { isBelow, lastSegment, namesModule } from "./paths";
 import { declarationOf, isVariable } from "./scopes";
 
 /**
@@ -10,6 +11,9 @@ export interface Reference {
   module?: string;
   name: string;
 }
+
+/** How many variables are followed, since declarations may form a cycle. */
+const MAX_DEPTH = 20;
 
 interface Origin {
   /** The string that names the module, unless the first step is a global. */
@@ -34,6 +38,14 @@ function withStep(origin: Origin | undefined, step: string | undefined): Origin 
   return origin && step !== undefined ? { ...origin, steps: [...origin.steps, step] } : undefined;
 }
 
+function isReassigned(variable: Node): boolean {
+  const statement = variable.parent?.parent;
+  if (!variable.name || statement?.fields["kind"] === "const") return false;
+  const isWrite = (node: Node): boolean =>
+    node.name === variable.name && node.role === "left" && node.parent?.is("AssignmentExpression") === true;
+  return statement?.parent?.descendants().some(isWrite) ?? false;
+}
+
 /** What `x: Client` says about x, if Client is imported. */
 function instanceIn(annotated: Node | undefined, depth: number): Origin | undefined {
   const type = annotated?.get("typeAnnotation")?.get("typeAnnotation");
@@ -43,15 +55,15 @@ function instanceIn(annotated: Node | undefined, depth: number): Origin | undefi
 
 /** The origin of `this.name`, by the field's declaration or an assignment in its class. */
 function originOfField(member: Node, depth: number): Origin | undefined {
+  // Each field searches its whole class, so few are followed.
+  const next = depth + MAX_DEPTH / 2;
   const nodes = member.closest((node) => node.is("ClassBody"))?.descendants() ?? [];
   const originIn = (node: Node): Origin | undefined => {
     if (node.role === "parameter" && node.name === member.key) return instanceIn(node, depth);
     if (node.key !== member.key) return undefined;
-    if (node.role === "body") return instanceIn(node, depth) ?? originOf(node.get("value"), depth + 5);
+    if (node.role === "body") return instanceIn(node, depth) ?? originOf(node.get("value"), next);
     const isAssigned = node.role === "left" && node.get("object")?.is("ThisExpression");
-    return isAssigned && node.parent?.is("AssignmentExpression")
-      ? originOf(node.parent.get("right"), depth + 10)
-      : undefined;
+    return isAssigned && node.parent?.is("AssignmentExpression") ? originOf(node.parent.get("right"), next) : undefined;
   };
   return nodes.map(originIn).find((origin) => origin?.source);
 }
@@ -66,6 +78,7 @@ function originOfTarget(target: Node, depth: number): Origin | undefined {
     const name = parent.is("ImportSpecifier") ? parent.get("imported")?.name : "default";
     return { source, steps: parent.is("ImportNamespaceSpecifier") ? [] : [name ?? ""] };
   }
+  if (role === "id" && isReassigned(target)) return undefined;
   if (role === "id") return originOf(parent?.get("init") ?? parent?.get("moduleReference"), depth + 1);
   if (role === "left" && parent) return originOfTarget(parent, depth);
   if (role === "value") return originOf(parent, depth);
@@ -77,7 +90,7 @@ function originOfTarget(target: Node, depth: number): Origin | undefined {
 /** Follows an expression, or a property of a pattern, through variables to an import or a global. */
 export function originOf(expression: Node | undefined, depth = 0): Origin | undefined {
   const node = expression?.bare;
-  if (!node || depth > 20) return undefined;
+  if (!node || depth > MAX_DEPTH) return undefined;
   const source = loadedBy(node);
   if (source) return { source, steps: [] };
   if (node.is("AwaitExpression")) return originOf(node.get("argument"), depth);
@@ -90,21 +103,6 @@ export function originOf(expression: Node | undefined, depth = 0): Origin | unde
   if (!isVariable(node)) return undefined;
   const declaration = declarationOf(node.name, node);
   return declaration ? originOfTarget(declaration, depth) : { steps: [node.name ?? ""] };
-}
-
-/** A module's name without what differs from file to file: the way up to a relative module, and `node:`. */
-export function canonical(module: string): string {
-  return module.replace(/^(\.\.?\/)+/, "./").replace(/^node:|\/$/g, "");
-}
-
-/** Whether `inner` is an entry point below `outer`, and not one that holds other versions of the same names. */
-export function isBelow(inner: string, outer: string): boolean {
-  const isOtherVersion = /\/(deprecated|legacy|compat|next|future|experimental|unstable|preview|beta|promises|v\d+)\b/;
-  return inner.startsWith(`${outer}/`) && !outer.startsWith(".") && !isOtherVersion.test(inner.slice(outer.length));
-}
-
-export function lastSegment(module: string): string {
-  return module.slice(module.lastIndexOf("/") + 1);
 }
 
 /** A module's object and its default export stand for each other, as in CommonJS. */
@@ -126,9 +124,9 @@ export function refersTo(node: Node | undefined, reference: Reference): boolean 
     return !reference.module && node.name === reference.name;
   const origin = originOf(node);
   if (!origin) return false;
-  const found = { module: canonical(origin.source?.name ?? ""), name: nameOf(origin.steps) };
+  const found = { module: origin.source?.name ?? "", name: nameOf(origin.steps) };
   if (reference.module === undefined) return reference.name === (found.name || node.bare.name);
-  const wanted = { module: canonical(reference.module), name: nameOf([reference.name]) };
-  if (found.module === wanted.module) return found.name === wanted.name;
+  const wanted = { module: reference.module, name: nameOf([reference.name]) };
+  if (namesModule(origin.source, wanted.module)) return found.name === wanted.name;
   return isDeepImport(found, wanted) || isDeepImport(wanted, found);
 }
