@@ -149,7 +149,7 @@ class Comparison::PatternWriter {
       const bool stays = copy && (kept.empty() || copy.parent() == kept.front().parent());
       stays ? kept.push_back(copy) : changed.push_back(property);
     }
-    const std::string rest = kept.empty() ? "" : new_hole("options");
+    std::string rest = kept.empty() ? "" : new_hole("options");
     fill_with_spread(kept, "..." + rest);
     if (changed.empty() && !kept.empty()) {
       rewrite_.kinds[rest] = "object";
