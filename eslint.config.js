@@ -4,7 +4,7 @@ const js = require("@eslint/js");
 const globals = require("globals");
 
 module.exports = [
-  { ignores: ["build/", "build-*/", ".venv/", "evals/cases/", "tests/rules/"] },
+  { ignores: ["build/", "build-*/", ".venv/", "evals/cases/", "tests/rules/", "tests/vitest/rule_cases/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },
@@ -24,6 +24,7 @@ module.exports = [
     rules: { "no-undef": "off", "no-unused-vars": "off" },
   },
   { files: ["assets/report/*.js"], languageOptions: { sourceType: "module", globals: globals.browser } },
+  { files: ["examples/reminders/**/*.js"], languageOptions: { sourceType: "module", globals: globals.jest } },
   {
     files: ["examples/**/*.jsx"],
     languageOptions: {

@@ -1,33 +1,39 @@
 #include "recipes/vitest/rules/rules.h"
 
-#include "syntax/javascript/bindings.h"
-#include "syntax/source.h"
+#include "recipes/vitest/rules/rule_list.h"
 
 namespace regreen::vitest {
 namespace {
 
-js::Nodes jest_objects_in(const Source& source) {
-  const js::Bindings bindings(source.root());
-  js::Nodes names = js::names_in(source.root());
-  std::erase_if(names, [&](const Node& name) { return name.text() != "jest" || bindings.of(name) != nullptr; });
-  return names;
+// Where two rules wrap the same expression, the earlier one's code is outside.
+void apply_rules(JestFile& file) {
+  if (!file.source().root()) return;
+  for (const auto rule :
+       {rewrite_test_globals, rewrite_done_callbacks, drop_hook_results, hoist_mock_variables, rewrite_mock_factories,
+        add_root_mocks, rewrite_mocked_constructors, rewrite_mock_resets, rewrite_module_loading, rewrite_jest_object,
+        rewrite_matchers, rewrite_environment_comment, rewrite_imports})
+    rule(file);
+}
+
+std::vector<Obstacle> sorted_by_line(std::vector<Obstacle> obstacles) {
+  std::ranges::stable_sort(obstacles, {}, &Obstacle::line);
+  return obstacles;
 }
 
 }  // namespace
 
-Rewritten rewrite_file(const std::string& path, const std::string& text, const JestSettings& /*settings*/) {
-  const Source source(path, text);
-  Edits edits;
-  for (const auto& name : jest_objects_in(source)) edits.push_back({name.span(), "vi"});
-  return {apply_edits(text, edits), {}};
+Rewritten rewrite_file(const std::string& path, const std::string& text, const JestSettings& settings) {
+  JestFile file(path, text, settings);
+  apply_rules(file);
+  return {file.edited_text(), sorted_by_line(file.obstacles())};
 }
 
-std::vector<Obstacle> jest_uses_in(const std::string& path, const std::string& text, const JestSettings& /*settings*/) {
-  const Source source(path, text);
-  std::vector<Obstacle> uses;
-  for (const auto& name : jest_objects_in(source))
-    uses.push_back({name.line(), "the jest object", "Vitest has no `jest`. Use `vi`."});
-  return uses;
+std::vector<Obstacle> jest_uses_in(const std::string& path, const std::string& text, const JestSettings& settings) {
+  JestFile file(path, text, settings);
+  apply_rules(file);
+  std::vector<Obstacle> uses = file.obstacles();
+  append(uses, file.uses());
+  return sorted_by_line(std::move(uses));
 }
 
 }  // namespace regreen::vitest

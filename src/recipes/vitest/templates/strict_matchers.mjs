@@ -26,23 +26,25 @@ guard(["toBeCloseTo"], (value) => demand(typeof value === "number", "a number", 
 guard(["toHaveLength"], (value) => demand(typeof value?.length === "number", "a value with a length", value));
 guard(["toMatch"], (value) => demand(typeof value === "string", "a string", value));
 
-guard(["toContain", "toContainEqual"], (value, item) => {
+guard(["toContain"], (value, item) => {
   demand(typeof value?.[Symbol.iterator] === "function" || typeof value?.length === "number", "a collection", value);
   if (typeof value === "string") demand(typeof item === "string", "a string to look for", item);
 });
 
-function checkThrown(thrown, expected) {
-  if (typeof expected !== "string" && !(expected instanceof RegExp)) return;
-  demand(thrown || (thrown === "" && "".match(expected)), `an error that matches ${inspect(expected)}`, thrown);
-}
+const isError = (value) => value instanceof Error || /Error|Exception/.test(Object.prototype.toString.call(value));
 
 guard(["toThrow", "toThrowError"], function (value, expected) {
   if (flag(this, "negate")) return;
-  if (flag(this, "promise") === "rejects" && typeof value !== "function") {
-    const isError = value instanceof Error || /Error|Exception/.test(Object.prototype.toString.call(value));
-    demand(isError, "a rejection with an error", value);
-  } else if (typeof value === "function") {
-    // Vitest calls the function, so what it throws is known only afterwards.
-    void checkThrown(value, expected);
+  if (flag(this, "promise") === "rejects") {
+    demand(isError(value) || typeof value === "function", "a rejection with an error", value);
+  } else if (typeof value === "function" && (typeof expected === "string" || expected instanceof RegExp)) {
+    // Vitest does not compare the message if what is thrown is falsy.
+    flag(this, "object", () => {
+      try {
+        value();
+      } catch (thrown) {
+        throw thrown || new Error(String(thrown));
+      }
+    });
   }
 });

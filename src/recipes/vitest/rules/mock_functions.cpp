@@ -1,0 +1,109 @@
+// Where Vitest's mock functions differ from Jest's: `new`, and resetting.
+
+#include <cctype>
+
+#include "recipes/vitest/rules/rule_list.h"
+
+namespace regreen::vitest {
+namespace {
+
+// The mock that a chain such as `mock.mockClear().mockReturnValue(1)` starts from.
+Node first_in_chain(const JestFile& file, const Node& expression) {
+  const js::Call call = js::call_at(expression);
+  if (file.jest_method(call) == "mocked") return first_in_chain(file, call[0]);
+  return call.object && call.name.starts_with("mock") ? first_in_chain(file, call.object) : js::unwrapped(expression);
+}
+
+std::string last_name_in(const Node& expression) {
+  return expression.kind() == "identifier" ? std::string(expression.text()) : js::property_of(expression);
+}
+
+// The name by which other code reaches a mock, and "default" for a factory's result.
+std::string name_of_mock(const JestFile& file, const js::Call& call) {
+  const Node first = first_in_chain(file, call.node);
+  const js::Call maker = js::call_at(resolved(file, first));
+  if (file.jest_method(maker) == "spyOn") return js::string_value(maker[1]).value_or("");
+  if (!js::call_at(first)) return last_name_in(first);
+  Node last = call.node;
+  while (const js::Call next = js::call_on(last)) last = next.node;
+  const Node holder = js::with_wrappers(last).parent();
+  if (holder.kind() == "pair") return js::key_of(holder);
+  if (holder.kind() == "variable_declarator") return last_name_in(holder.field("name"));
+  if (holder.kind() == "assignment_expression") return last_name_in(js::unwrapped(holder.field("left")));
+  return is_module_mock(file, js::call_taking(js::function_around(last))) ? "default" : "";
+}
+
+bool may_be_constructed(JestFile& file, const js::Call& call) {
+  const std::string name = name_of_mock(file, call);
+  if (name.empty()) return false;
+  // The `new` may be in a package, or under another name.
+  const bool is_named_as_class = name == "default" || std::isupper(static_cast<unsigned char>(name.front())) != 0 ||
+                                 (name.starts_with("mock") && call.name == "fn");
+  const bool gives_object = std::ranges::any_of(
+      js::results_of(call[0]), [&](const Node& result) { return resolved(file, result).kind() == "object"; });
+  return (is_named_as_class && gives_object) || file.graph().is_constructed(name);
+}
+
+void turn_into_function(JestFile& file, const Node& arrow) {
+  const Node body = arrow.field("body");
+  file.wrap(arrow.span(), "function ", "");
+  if (const Node only = arrow.field("parameter")) file.wrap(only.span(), "(", ")");
+  for (const auto& token : arrow.children())
+    if (token.kind() == "=>") file.replace({token.span().begin, body.span().begin}, "");
+  if (body.kind() != "statement_block") file.wrap(body.span(), "{ return ", "; }");
+}
+
+enum class FirstImplementation { none, some, unknown };
+
+// What Vitest's mockReset() goes back to.
+FirstImplementation first_implementation(const JestFile& file, const Node& mock) {
+  const Node first = first_in_chain(file, mock);
+  const js::Binding* variable = file.bindings().of(first);
+  const js::Nodes values = variable != nullptr ? variable->values() : js::Nodes{first};
+  auto found = values.empty() ? FirstImplementation::unknown : FirstImplementation::none;
+  for (const auto& value : values) {
+    const js::Call maker = js::call_at(first_in_chain(file, value));
+    const std::string_view method = file.jest_method(maker);
+    if (method == "spyOn" || (method == "fn" && maker[0])) return FirstImplementation::some;
+    if (method != "fn") found = FirstImplementation::unknown;
+  }
+  return found;
+}
+
+}  // namespace
+
+// Vitest 4 calls a mock's implementation with `new`, which an arrow function does not allow.
+void rewrite_mocked_constructors(JestFile& file) {
+  for (const auto& call : file.calls()) {
+    const Node arrow = call[0];
+    if (arrow.kind() != "arrow_function" || has_token(arrow, "async")) continue;
+    if (file.jest_method(call) != "fn" && !call.name.starts_with("mockImplementation")) continue;
+    if (js::all_of_kind(arrow, "this").empty() && may_be_constructed(file, call)) turn_into_function(file, arrow);
+  }
+}
+
+// After a reset, Jest's mock returns undefined. Vitest's runs the argument of `vi.fn`, or the method that it spies on.
+void rewrite_mock_resets(JestFile& file) {
+  const bool resets_all = file.settings().resets_mocks || file.calls_jest({"resetAllMocks"});
+  for (const auto& call : file.calls()) {
+    if (resets_all && file.jest_method(call) == "fn" && call[0]) {
+      file.wrap(call.node.field("arguments").span(), "().mockImplementation", "");
+      if (file.calls_jest({"resetAllMocks"})) {
+        file.add_use(call.node, "a reset that keeps the implementation",
+                     "Vitest's reset goes back to the argument of `vi.fn`. Use `vi.fn().mockImplementation(...)`.");
+      }
+    }
+    if (!call.object || call.name != "mockReset") continue;
+    const bool is_set_again = js::is_one_of(js::call_on(call.node).name, {"mockImplementation", "mockReturnValue",
+                                                                          "mockResolvedValue", "mockRejectedValue"});
+    const auto first = first_implementation(file, call.object);
+    if (is_set_again || first == FirstImplementation::none) continue;
+    file.wrap(call.node.span(), "", fmt::format(".mockImplementation({}.fn())", file.import_value("vi")));
+    if (first == FirstImplementation::some) {
+      file.add_use(call.node, "a reset that keeps the implementation",
+                   "Vitest's mockReset() goes back to the first implementation. Add `.mockImplementation(vi.fn())`.");
+    }
+  }
+}
+
+}  // namespace regreen::vitest

@@ -1,0 +1,129 @@
+// Under Vitest, require() is Node's own: it sees no mocks, no reset of the modules and no transforms.
+
+#include "recipes/vitest/rules/rule_list.h"
+
+namespace regreen::vitest {
+namespace {
+
+constexpr const char* kRequiredMock = "a mocked module is loaded with require()";
+
+struct ModuleMock {
+  std::string specifier;
+  Node place, factory;
+};
+
+using ModuleMocks = std::map<std::string, ModuleMock>;  // by the module's id
+
+ModuleMocks module_mocks_in(JestFile& file) {
+  ModuleMocks mocks;
+  for (const auto& package : automatic_mocks(file.settings())) mocks[package] = {package, file.source().root(), {}};
+  for (const auto& call : file.calls()) {
+    const auto specifier = js::string_value(call[0]);
+    if (!specifier) continue;
+    if (is_module_mock(file, call)) mocks[file.graph().id_of(*specifier)] = {*specifier, call.node, call[1]};
+    if (file.jest_method(call) == "unmock") mocks.erase(file.graph().id_of(*specifier));
+  }
+  return mocks;
+}
+
+// A namespace cannot be called, so a module that is called must be a default export.
+bool is_called(const JestFile& file, const Node& loading) {
+  const auto is_callee = [](const Node& value) {
+    const Node whole = js::with_wrappers(value);
+    return whole.parent().field("function") == whole || whole.parent().field("constructor") == whole;
+  };
+  const Node parent = js::with_wrappers(loading).parent();
+  const js::Binding* variable =
+      file.bindings().of(parent.field(parent.kind() == "variable_declarator" ? "name" : "left"));
+  return is_callee(loading) || (variable != nullptr && std::ranges::any_of(variable->reads, is_callee));
+}
+
+// Awaits `call`, whose callee the caller replaces. False if `await` is not possible there.
+bool await_loading(JestFile& file, const js::Call& call, bool takes_default) {
+  if (!file.allow_await(call.node)) return false;
+  const Node parent = call.node.parent();
+  const bool needs_parentheses =
+      takes_default || js::is_one_of(parent.kind(), {"member_expression", "subscript_expression", "call_expression",
+                                                     "new_expression", "spread_element", "as_expression"});
+  if (!needs_parentheses) {
+    file.wrap(call.node.span(), "await ", "");
+    return true;
+  }
+  const Node statement = js::statement_around(call.node);
+  const bool would_continue = statement.span().begin == call.node.span().begin && statement.previous() &&
+                              !statement.previous().text().ends_with(';');
+  file.wrap(call.node.span(), would_continue ? ";(await " : "(await ", takes_default ? ").default" : ")");
+  return true;
+}
+
+bool takes_default_export(JestFile& file, const js::Call& call, const ModuleMock* mock) {
+  if (js::property_of(js::member_on(call.node)) == "default") return false;
+  if (mock != nullptr && mock->factory) return gives_single_value(file, mock->factory);
+  const std::string specifier = js::string_value(call[0]).value_or("");
+  const bool is_asset = is_relative_specifier(specifier) && specifier.ends_with(".json");
+  return is_asset || is_called(file, call.node) ||
+         (mock == nullptr && file.graph().format_of(specifier) == ModuleGraph::Format::commonjs);
+}
+
+void rewrite_jest_loading(JestFile& file, const js::Call& call, const ModuleMock* mock) {
+  const bool is_actual = call.name == "requireActual";
+  if (!await_loading(file, call, is_actual ? is_called(file, call.node) : takes_default_export(file, call, mock))) {
+    file.add_obstacle(call.node, fmt::format("jest.{} in a synchronous function", call.name),
+                      "Vitest loads modules asynchronously. Await the module outside of this function.");
+  } else if (!is_actual && mock != nullptr) {
+    // `vi.importMock` would make a second mock, which the code under test does not use.
+    file.replace({call.node.span().begin, call.node.field("arguments").span().begin}, "import");
+  } else {
+    file.replace(call.callee.span(), file.import_value("vi") + (is_actual ? ".importActual" : ".importMock"));
+  }
+}
+
+void rewrite_require(JestFile& file, const js::Call& call, const ModuleMock* mock, bool has_mocks, bool resets) {
+  const std::string specifier = js::string_value(call[0]).value_or("");
+  const bool is_local = is_relative_specifier(specifier);
+  if (!is_local && mock == nullptr) return;
+  const auto format = file.graph().format_of(specifier);
+  const bool is_reloaded = resets && js::function_around(call.node);
+  const bool may_load_mock = has_mocks && format == ModuleGraph::Format::unknown && !specifier.ends_with(".json");
+  if (mock == nullptr && may_load_mock && !file.is_es_module()) {
+    file.add_obstacle(call.node, kRequiredMock,
+                      fmt::format("Vitest applies no mocks to what '{}' loads with require().", specifier));
+    return;
+  }
+  const bool is_weaker = mock != nullptr || is_reloaded || may_load_mock;
+  if (!is_weaker && format != ModuleGraph::Format::needs_transform) return;
+
+  const char* cause = mock != nullptr ? kRequiredMock : "require() of a module that Vitest must load";
+  std::string message = fmt::format(
+      "Under Vitest, require('{}') gets no mocks, no reset and no transform. Use `await import()`.", specifier);
+  if (!await_loading(file, call, takes_default_export(file, call, mock))) {
+    file.add_obstacle(call.node, cause, std::move(message));
+    return;
+  }
+  file.replace(call.callee.span(), "import");
+  if (is_weaker) file.add_use(call.node, cause, std::move(message));
+}
+
+}  // namespace
+
+void rewrite_module_loading(JestFile& file) {
+  const ModuleMocks mocks = module_mocks_in(file);
+  for (const auto& [id, mock] : mocks) {
+    const std::string requirer = file.graph().requirer_of(mock.specifier);
+    if (requirer.empty()) continue;
+    file.add_obstacle(mock.place, kRequiredMock,
+                      fmt::format("{} loads '{}' with require(), so Vitest would not apply the mock. Spy on the "
+                                  "module's exports instead.",
+                                  requirer, mock.specifier));
+  }
+  const bool resets = file.calls_jest({"resetModules"});
+  for (const auto& call : file.calls()) {
+    const bool is_require = file.api_name(call.callee) == "require";
+    if (!is_require && !js::is_one_of(file.jest_method(call), {"requireActual", "requireMock"})) continue;
+    const auto found = mocks.find(file.graph().id_of(js::string_value(call[0]).value_or("")));
+    const ModuleMock* mock = found != mocks.end() ? &found->second : nullptr;
+    is_require ? rewrite_require(file, call, mock, !mocks.empty(), resets) : rewrite_jest_loading(file, call, mock);
+  }
+}
+
+}  // namespace regreen::vitest

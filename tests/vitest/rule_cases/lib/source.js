@@ -1,0 +1,2 @@
+export const read = () => "real";
+export const other = () => "other";

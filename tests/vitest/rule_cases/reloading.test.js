@@ -1,0 +1,12 @@
+const { expect, jest: mocks } = require("@jest/globals");
+
+beforeEach(() => mocks.resetModules());
+
+it("passes: a first load", () => expect(require("./lib/counter").next()).toBe(1));
+it("passes: a second load", () => expect(require("./lib/counter").next()).toBe(1));
+
+it("passes: a mock within a test", () => {
+  mocks.doMock("./lib/counter", () => ({ next: () => 7 }));
+  const { next } = require("./lib/counter");
+  expect(next()).toBe(7);
+});
