@@ -89,6 +89,17 @@ Result<Strings> disposable_overlays(const Project& project, const fs::path& scra
     }
     append(arguments, mounts_below(folder));
   }
+  // Vite writes into node_modules to load its settings, and that folder may be a link out of the project.
+  for (const auto& folder : {project.root, project.folder}) {
+    const fs::path packages = canonical_path(folder / "node_modules");
+    const auto contains_packages = [&](const fs::path& other) { return is_within(packages, other); };
+    if (packages.filename() != "node_modules" || is_within(project.root, packages) ||
+        std::ranges::any_of(covered, contains_packages))
+      continue;
+    covered.push_back(packages);
+    append(arguments, {"--overlay-src", packages, "--tmp-overlay", packages});
+    append(arguments, mounts_below(packages));
+  }
   if (const auto git = project.external_git_folders(); git && !is_within(git->common, project.root))
     append(arguments, {"--overlay-src", git->common, "--tmp-overlay", git->common});
   return arguments;
