@@ -9,6 +9,7 @@
 #include "recipes/fix/fix.h"
 #include "recipes/speedup/speedup.h"
 #include "recipes/toml_file.h"
+#include "recipes/vitest/vitest.h"
 
 namespace regreen::app {
 namespace {
@@ -40,6 +41,8 @@ const std::vector<BuiltInRecipe> kBuiltInRecipes = {
       .needs_test_command = true,
       .needs_path = false},
      fix_recipe},
+    {{.name = vitest::kRecipeName, .options = {&Options::test, &Options::no_rules}, .target_pattern = "(?i)test|spec"},
+     vitest::recipe},
     {{.name = speedup::kRecipeName,
       .options = {&Options::test, &Options::profile, &Options::no_rules},
       .has_own_command = true,

@@ -1,0 +1,3 @@
+export function send(address, text) {
+  console.log(`To ${address}: ${text}`);
+}

@@ -1,0 +1,3 @@
+export function summary(tasks) {
+  return { count: tasks.length, text: tasks.join(", ") };
+}
