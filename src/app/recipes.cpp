@@ -7,6 +7,7 @@
 #include "recipes/diff/diff.h"
 #include "recipes/enzyme/enzyme.h"
 #include "recipes/fix/fix.h"
+#include "recipes/pytest/pytest.h"
 #include "recipes/speedup/speedup.h"
 #include "recipes/toml_file.h"
 #include "recipes/vitest/vitest.h"
@@ -43,6 +44,10 @@ const std::vector<BuiltInRecipe> kBuiltInRecipes = {
      fix_recipe},
     {{.name = vitest::kRecipeName, .options = {&Options::test, &Options::no_rules}, .target_pattern = "(?i)test|spec"},
      vitest::recipe},
+    {{.name = pytest::kRecipeName,
+      .options = {&Options::test, &Options::no_rules, &Options::allow},
+      .target_pattern = "(?i)test"},
+     pytest::recipe},
     {{.name = speedup::kRecipeName,
       .options = {&Options::test, &Options::profile, &Options::no_rules},
       .has_own_command = true,

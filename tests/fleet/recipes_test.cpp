@@ -101,7 +101,10 @@ class MathTest(unittest.TestCase):
     def test_max(self):
         self.assertEqual(max([4, 5]), 5)
 )"}});
-  Strings arguments = {"migrate", example_recipe("unittest-to-pytest"), ".", "--json"};
+  project.write("plain/recipe.toml",
+                "files = ['test_*.py']\nmatch = 'unittest'\nprompt = 'Use pytest.'\nmay-rename-tests = true\n"
+                "checks = ['python3 -m pytest -q {file}']\n");
+  Strings arguments = {"migrate", "plain", ".", "--json"};
   append(arguments, replaying(project, {writes("test_math.py", replace_all(first, " == 3", "") + second),
                                         writes("test_math.py", first + replace_all(second, "test_max", "check_max")),
                                         writes("test_math.py", first + second)}));

@@ -1,0 +1,146 @@
+#include "recipes/pytest/job.h"
+
+#include "propose/prompt.h"
+#include "propose/saved_text.h"
+#include "recipes/lazy_reader.h"
+
+namespace regreen::pytest {
+namespace {
+
+constexpr std::size_t kMaxLeftoversListed = 20;
+
+ReadModule reader_of(LazyReader& files, const FileOverlay& overlay) {
+  return [&files, &overlay](const std::string& path) -> Content {
+    const Content bytes = files.read(path, overlay);
+    return bytes ? Content(decoded(*bytes)) : std::nullopt;
+  };
+}
+
+// Offers the rules' rewrites, the most thorough first.
+class Rewrites final : public Proposer {
+ public:
+  explicit Rewrites(std::function<Result<std::vector<ChangeSet>>()> make) : make_(std::move(make)) {}
+
+  std::string_view name() const override { return "rules"; }
+  bool uses_workspace() const override { return false; }
+  Finding stop_reason() const override { return {"rules", "No rule applies to what is left."}; }
+
+  Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& last) override {
+    if (offered_ == 0) changes_ = TRY(make_());
+    if (offered_ > 0 && !last.verdict.sound()) objector_ = last.verdict.objections.front().check;
+    return offered_ < changes_.size() ? std::optional(changes_[offered_++]) : std::nullopt;
+  }
+
+  void explain(Findings& remaining) const override {
+    for (auto& finding : remaining) {
+      if (finding.check == "tests") finding.cause = "a test fails under pytest";
+      if (finding.check == kLeftoversCheck && finding.cause.empty() && !objector_.empty())
+        finding.cause = fmt::format("the {} check rejected the rules' rewrite", objector_);
+    }
+  }
+
+ private:
+  std::function<Result<std::vector<ChangeSet>>()> make_;
+  std::vector<ChangeSet> changes_;
+  std::size_t offered_ = 0;
+  std::string objector_;
+};
+
+}  // namespace
+
+Result<Verdict> MigrationJob::prepare() {
+  for (const auto& path : paths_) TRY(task_.pin(path));
+  Verdict verdict = TRY(judge_baseline(task_, checks()));
+  verdict.score = 0;  // any sound attempt is a better start than the files as they are
+  return verdict;
+}
+
+Checks MigrationJob::checks() {
+  return checks_for({CheckGroup::source_edits, CheckGroup::test_edits},
+                    {{.id = kLeftoversCheck,
+                      .stage = Stage::tests,
+                      .order = 8,
+                      .run = [this](CheckContext& context) { return check_leftovers(context); },
+                      .judges_baseline = true}});
+}
+
+Result<CheckResult> MigrationJob::check_leftovers(CheckContext& context) const {
+  LazyReader files(task_.project());
+  const FileOverlay overlay = context.overlay();
+  const ReadModule read = reader_of(files, overlay);
+  Findings findings = leftovers_in(paths_, read);
+  const std::size_t left = findings.size();
+  // The obstacles say more than a list of all that the rules could convert once they are gone.
+  Findings obstacles = left > 0 ? obstacles_in(paths_, read, state_.strategy) : Findings();
+  TRY(files.check());
+  if (obstacles.empty()) {
+    std::erase_if(findings, [has_class = std::ranges::count(findings, kStillTestCase, &Finding::cause) > 0](
+                                const Finding& finding) { return has_class && finding.cause != kStillTestCase; });
+    for (auto& finding : findings) {
+      finding.message = replace_all(finding.message, finding.cause, "this still depends on unittest");
+      finding.cause.clear();
+    }
+  } else {
+    findings = std::move(obstacles);
+  }
+  findings.resize(std::min(findings.size(), kMaxLeftoversListed));
+  CheckResult result = unfinished_if(std::move(findings), {"nothing of unittest's TestCase remains"});
+  result.score = 1 / static_cast<double>(left + 1);
+  const auto& runs = *TRY(context.test_runs());
+  const int cases = runs.empty() ? 0 : static_cast<int>(runs.front().baseline->report.tests.size());
+  result.figures = {{"cases_migrated", left == 0 ? cases : 0}, {"cases_left", left == 0 ? 0 : cases}};
+  return result;
+}
+
+Result<std::vector<ChangeSet>> MigrationJob::rewrites() const {
+  LazyReader files(task_.project());
+  const ReadModule read = reader_of(files, task_.base());
+  Strategy strategy = state_.strategy;
+  // What cannot be finished is kept runnable, for a model to start from.
+  strategy.keeps_test_case = !obstacles_in(paths_, read, strategy).empty();
+  std::vector<ChangeSet> changes;
+  // As parameters, cases no longer share one set-up, which some depend on.
+  for (const bool parametrizes : {true, false}) {
+    strategy.parametrizes = parametrizes;
+    ChangeSet change;
+    for (const auto& [path, text] : converted(paths_, read, strategy)) {
+      const std::string old = files.read(path, task_.base()).value_or("");
+      if (text != decoded(old)) change[path] = {old, TRY(encoded_like(text, old))};
+    }
+    const bool has_loops = std::ranges::any_of(
+        change, [](const auto& file) { return contains(file.second.before.value_or(""), "subTest"); });
+    if (!change.empty() && (changes.empty() || changes.back() != change)) changes.push_back(std::move(change));
+    if (!has_loops) break;
+  }
+  TRY(files.check());
+  return changes;
+}
+
+std::unique_ptr<Proposer> MigrationJob::rules() {
+  return std::make_unique<Rewrites>([this] { return rewrites(); });
+}
+
+PromptSpec MigrationJob::prompt_spec() {
+  return {
+      .draft = Draft(task_.project(), task_.base(), task_.scope),
+      .instructions = instructions_for("pytest", state_.options),
+      .first_message = [this](const Draft& draft, const Findings& findings,
+                              std::size_t byte_budget) { return first_message(draft, findings, byte_budget); },
+  };
+}
+
+Result<std::string> MigrationJob::first_message(const Draft& draft, const Findings& findings,
+                                                std::size_t byte_budget) const {
+  const Project& project = task_.project();
+  Strings editable;
+  std::string code;
+  for (const auto& path : paths_) {
+    editable.push_back(project.shown(path));
+    if (const auto text = draft.read(editable.back()))
+      code += file_section(fmt::format("{} (edit this)", editable.back()), *text, byte_budget * 2 / 3 / paths_.size());
+  }
+  return printable(fmt::format("Migrate {}. This must pass: `{}`\n\n{}## What remains\n{}", join(editable, ", "),
+                               task_.first_command(), code, findings_section(findings, project, byte_budget / 6)));
+}
+
+}  // namespace regreen::pytest

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/recipe.h"
+#include "recipes/options.h"
+#include "recipes/pytest/rules/rules.h"
+
+namespace regreen::pytest {
+
+// What a run's tasks share.
+struct RunState {
+  RecipeOptions options;
+  Strategy strategy;
+};
+
+class MigrationJob final : public Job {
+ public:
+  MigrationJob(const RunState& state, TaskContext& task) : state_(state), task_(task), paths_(task.scope.targets) {}
+
+  Result<Verdict> prepare() override;
+  Checks checks() override;
+  std::unique_ptr<Proposer> rules() override;
+  PromptSpec prompt_spec() override;
+
+ private:
+  Result<CheckResult> check_leftovers(CheckContext& context) const;
+  Result<std::vector<ChangeSet>> rewrites() const;
+  Result<std::string> first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) const;
+
+  const RunState& state_;
+  TaskContext& task_;
+  Strings paths_;
+};
+
+}  // namespace regreen::pytest

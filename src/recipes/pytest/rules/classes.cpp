@@ -1,0 +1,89 @@
+// Classes lose TestCase, and get names that pytest collects.
+
+#include "base/regex.h"
+#include "recipes/pytest/rules/rule.h"
+
+namespace regreen::pytest {
+namespace {
+
+// Also true of a class that gets its tests only when the module runs, from a decorator or from setattr.
+bool needs_collected_name(const Suite& suite, const Class& found) {
+  if (!found.is_test_case() || found.name.starts_with("Test") || enclosing(found.node, "class_definition"))
+    return false;
+  return found.has_tests() || (suite.heirs_of(found).size() == 1 && contains(found.module->text(), "setattr"));
+}
+
+std::map<std::string, std::string, std::less<>> new_class_names(const RuleInput& input) {
+  static const Regex affix("^_+|_?(Tests?|TestCases?|TestSuite)$");
+  std::vector<const Module*> modules;
+  for (const auto& path : input.paths) {
+    if (const Module* module = input.suite.module(path)) modules.push_back(module);
+  }
+  std::map<std::string, std::string, std::less<>> names;
+  std::set<std::string> given;
+  for (const Module* module : modules) {
+    for (const Class* found : input.suite.classes_in(*module)) {
+      if (!needs_collected_name(input.suite, *found) || names.contains(found->name)) continue;
+      std::string stem = found->name;
+      affix.replace_all(stem, "");
+      std::string name = fmt::format("Test{}", stem);
+      const auto uses_name = [&](const Module* other) { return has_word(other->text(), name); };
+      for (int number = 2; given.contains(name) || std::ranges::any_of(modules, uses_name); ++number)
+        name = fmt::format("Test{}{}", stem, number);
+      given.insert(name);
+      names[found->name] = name;
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+Edits rename_classes(const RuleInput& input) {
+  const auto names = new_class_names(input);
+  Edits edits;
+  for (const Node& name : input.module.all("identifier")) {
+    const auto found = names.find(name.text());
+    if (found == names.end()) continue;
+    const Node parent = name.parent();
+    const bool is_member = parent.kind() == "attribute" && parent.field("attribute") == name;
+    if (is_member ? input.suite.class_named(input.module, parent) == nullptr
+                  : input.module.unittest_name(name) == "TestCase")
+      continue;
+    edits.push_back({name.span(), found->second});
+  }
+  return edits;
+}
+
+Edits remove_settings(const RuleInput& input) {
+  static const Regex setting(R"(((self|cls)\.)?(maxDiff|longMessage))");
+  Edits edits;
+  std::set<std::size_t> blocks;  // one statement of a block in a round, so that the last can leave a `pass`
+  for (const Node& assignment : input.module.all("assignment")) {
+    const Node statement = statement_of(assignment);
+    if (statement && enclosing(statement, "class_definition") && setting.matches(assignment.field("left").text()) &&
+        blocks.insert(statement.parent().span().begin).second)
+      edits.push_back(input.module.removal(statement));
+  }
+  return edits;
+}
+
+Edits remove_test_case_bases(const RuleInput& input) {
+  Edits edits;
+  for (const Class* found : input.suite.classes_in(input.module)) {
+    const Node list = found->node.field("superclasses");
+    const std::vector<Node> bases = list.named_children();
+    // A class that a function makes is usually run by that function, with unittest's own machinery.
+    for (std::size_t i = 0; i < bases.size() && !found->is_local(); ++i) {
+      const Class* base = input.suite.class_named(input.module, bases[i]);
+      if (base == nullptr || base->module != nullptr) continue;
+      const Span span = bases.size() == 1 ? list.span()
+                        : i == 0          ? Span{bases[0].span().begin, bases[1].span().begin}
+                                          : Span{bases[i - 1].span().end, bases[i].span().end};
+      edits.push_back({span, ""});
+    }
+  }
+  return edits;
+}
+
+}  // namespace regreen::pytest

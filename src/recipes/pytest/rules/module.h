@@ -1,0 +1,70 @@
+#pragma once
+
+// A Python file, and the questions that all rules ask of its tree.
+
+#include <map>
+
+#include "base/text.h"
+#include "syntax/source.h"
+
+namespace regreen::pytest {
+
+class Module {
+ public:
+  Module(std::string path, std::string text);
+
+  const std::string& path() const { return source_.path(); }
+  const std::string& text() const { return source_.text(); }
+  Node root() const { return source_.root(); }
+
+  // In source order.
+  std::vector<Node> all(std::string_view kind) const;
+
+  // The dotted name that each import binds. A relative one starts with dots.
+  const std::map<std::string, std::string, std::less<>>& imports() const { return imports_; }
+  const Strings& star_imports() const { return star_imports_; }
+
+  // The full name of an expression such as `ut.skip`, if it starts with an imported name.
+  std::string full_name(const Node& node) const;
+
+  // The X of an expression that stands for `unittest.X`, or "".
+  std::string unittest_name(const Node& node) const;
+
+  std::string indentation(const Node& node) const;
+  std::string indentation_step(const Node& statement) const;
+  bool has_own_lines(const Node& statement) const;
+
+  // Leaves `pass` if the block would be empty.
+  Edit removal(const Node& statement) const;
+
+  // `name`, with a number if the scope uses it already.
+  static std::string unused_name(const Node& scope, const std::string& name);
+
+ private:
+  Source source_;
+  std::map<std::string, std::string, std::less<>> imports_;
+  Strings star_imports_;
+};
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+Node enclosing(const Node& node, std::string_view kind);
+bool holds_kind(const Node& node, std::initializer_list<std::string_view> kinds);
+
+// The definition with its decorators, if it has any.
+Node with_decorators(const Node& definition);
+std::vector<Node> decorators_of(const Node& definition);
+
+// The statement that consists of this expression alone, or a null node.
+Node statement_of(const Node& expression);
+
+// A call's arguments in the order of `parameters`, with a null node for each that is not given. Nothing if the call has
+// other arguments, or unpacks some.
+std::optional<std::vector<Node>> bound_arguments(const Node& call, const Strings& parameters);
+
+// How tightly an operand must bind to need no parentheses.
+enum class Tightness { any, negation, comparison, sum, primary };
+
+// The expression's text, valid outside brackets.
+std::string operand(const Node& node, Tightness needed = Tightness::any);
+
+}  // namespace regreen::pytest

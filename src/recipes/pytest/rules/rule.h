@@ -1,0 +1,60 @@
+#pragma once
+
+// A rule gives edits for one module. It is applied again until it has none, so it may leave nested code for later.
+
+#include <fmt/core.h>
+
+#include "recipes/pytest/rules/rules.h"
+
+namespace regreen::pytest {
+
+// What a module's new code needs at the top of the file.
+struct Needs {
+  std::set<std::string> imports;
+  std::set<std::string> helpers;  // the names of files in templates/
+};
+
+struct RuleInput {
+  Suite& suite;
+  const Module& module;
+  const Strings& paths;  // all modules that are converted together
+  const Strategy& strategy;
+  Needs& needs;
+};
+
+// The name of the member of TestCase that `attribute` refers to, or "". A class's own override is not one.
+std::string test_case_member(Suite& suite, const Module& module, const Node& attribute);
+
+// assertions.cpp
+bool is_assertion_method(std::string_view name);
+Edits convert_assertions(const RuleInput& input);
+
+// contexts.cpp
+Edits convert_captured_values(const RuleInput& input);
+Edits convert_contexts(const RuleInput& input);
+
+// skips.cpp
+Edits convert_skips_and_failures(const RuleInput& input);
+
+// subtests.cpp
+Edits parametrize_loops(const RuleInput& input);
+Edits convert_subtests(const RuleInput& input);
+
+// fixtures.cpp
+bool is_hook(std::string_view name);
+bool has_uncertain_successor(Suite& suite, const Module& module, const Node& call);
+Edits remove_empty_hook_calls(const RuleInput& input);
+Edits convert_cleanups(const RuleInput& input);
+Edits convert_hooks(const RuleInput& input);
+
+// classes.cpp
+Edits rename_classes(const RuleInput& input);
+Edits remove_settings(const RuleInput& input);
+Edits remove_test_case_bases(const RuleInput& input);
+
+// preamble.cpp
+Edits remove_main(const RuleInput& input);
+Edits add_needs(const RuleInput& input);
+Edits remove_unused_imports(const RuleInput& input);
+
+}  // namespace regreen::pytest

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "journal/records.h"
+#include "recipes/pytest/rules/suite.h"
+
+namespace regreen::pytest {
+
+constexpr std::string_view kLeftoversCheck = "unittest";
+constexpr std::string_view kStillTestCase = "a class is still a TestCase";  // the cause of a leftover
+
+struct Strategy {
+  bool keeps_test_case = false;  // only the edits that also work in a TestCase
+  bool parametrizes = true;
+  bool has_subtests_fixture = false;  // from pytest 9
+};
+
+using ModuleTexts = std::map<std::string, std::string>;
+
+// The new text of each of `paths`.
+ModuleTexts converted(const Strings& paths, const ReadModule& read, const Strategy& strategy);
+
+// Each place in `paths` that still depends on unittest, other than on unittest.mock.
+Findings leftovers_in(const Strings& paths, const ReadModule& read);
+
+// Each place that keeps the rules from finishing, with its cause.
+Findings obstacles_in(const Strings& paths, const ReadModule& read, const Strategy& strategy);
+
+}  // namespace regreen::pytest

@@ -1,0 +1,159 @@
+#include "recipes/pytest/tasks.h"
+
+#include "base/regex.h"
+#include "judge/file_roles.h"
+#include "propose/saved_text.h"
+#include "recipes/lazy_reader.h"
+#include "recipes/pytest/rules/rules.h"
+#include "recipes/targets.h"
+
+namespace regreen::pytest {
+namespace {
+
+using Paths = std::set<std::string>;
+
+bool is_python(const std::string& path) { return path.ends_with(".py"); }
+
+bool has_test_cases(Suite& suite, const Module& module) {
+  return std::ranges::any_of(suite.classes_in(module), [](const Class* found) {
+    const auto is_of_library = [](const Node& base) { return base.text().ends_with("TestCase"); };
+    return (found->has_tests() || found->members.contains("runTest")) && !found->is_local() &&
+           (found->is_test_case() || std::ranges::any_of(found->unknown_bases, is_of_library));
+  });
+}
+
+// Whether its new form works for TestCase classes too, so that each file which uses it can move by itself.
+bool has_only_assertions(const Module& module) {
+  static const Regex more("TestCase|setUp|tearDown|Cleanup|subTest|enter(Class)?Context");
+  return !more.search(module.text());
+}
+
+// The modules that must be converted for this one to do without TestCase.
+Paths modules_needed_by(Suite& suite, const Module& module) {
+  static const Regex uses_test_case(R"(\.(assert[A-Z]\w*|fail|skipTest|subTest|addCleanup)\b|setUp|tearDown|TestCase)");
+  Paths paths;
+  const auto add = [&](const Module* other) {
+    if (other != nullptr && other != &module) paths.insert(other->path());
+  };
+  for (const Class* found : suite.classes_in(module)) {
+    for (const Class* base : found->lookup_order) {
+      if (base->module != nullptr && (base->is_test_case() || uses_test_case.search(base->node.text())))
+        add(base->module);
+    }
+  }
+  Strings imported = module.star_imports();
+  for (const auto& [name, dotted] : module.imports()) imported.push_back(dotted);
+  for (const auto& dotted : imported) {
+    const Module* home = suite.imported_module(module, dotted);
+    const bool is_whole = home != nullptr;
+    if (!is_whole) home = suite.imported_module(module, dotted.substr(0, dotted.rfind('.') + 1));
+    if (home == nullptr || !is_test_file(home->path()) || !uses_test_case.search(home->text())) continue;
+    const Class* found = suite.imported_class(module, dotted);
+    const std::string_view name = std::string_view(dotted).substr(dotted.rfind('.') + 1);
+    const auto is_helper = [&](const Node& function) {
+      return (is_whole || function.field("name").text() == name) && !enclosing(function, "class_definition") &&
+             uses_test_case.search(function.text());
+    };
+    const bool takes_test_case =
+        found != nullptr ? found->is_test_case() : dotted.ends_with('.') && has_test_cases(suite, *home);
+    if (takes_test_case || std::ranges::any_of(home->all("function_definition"), is_helper)) add(home);
+  }
+  return paths;
+}
+
+struct Group {
+  Paths own;     // no other task has these
+  Paths shared;  // mixins and helpers that each task converts in the same way
+};
+
+Group group_of(Suite& suite, const std::string& path, const Strings& named) {
+  Group group{{path}};
+  for (Strings open = {path}; !open.empty();) {
+    const Module* module = suite.module(open.back());
+    open.pop_back();
+    for (const auto& needed : modules_needed_by(suite, *module)) {
+      if (!is_test_file(needed) && !has(named, needed)) continue;
+      const Module& other = *suite.module(needed);
+      Paths& paths = has_only_assertions(other) && !has_test_cases(suite, other) ? group.shared : group.own;
+      if (paths.insert(needed).second) open.push_back(needed);
+    }
+  }
+  return group;
+}
+
+bool overlap(const Paths& some, const Paths& others) {
+  return std::ranges::any_of(some, [&](const std::string& path) { return others.contains(path); });
+}
+
+// A subclass that stays behind would lose TestCase with its base, and pytest would drop its tests in silence.
+Result<> check_none_left_behind(Suite& suite, const Project& project, const FileOverlay& base, const ReadModule& read,
+                                const Paths& moving) {
+  Strings names;
+  for (const auto& path : moving) {
+    for (const Class* found : suite.classes_in(*suite.module(path))) names.push_back(Regex::escape(found->name));
+  }
+  const auto mention = Regex::parse(fmt::format(R"(\b({})\b)", join(names, "|")));
+  for (const auto& path : TRY(project.list(".", base))) {
+    if (!is_python(path) || moving.contains(path) || (mention && !mention->search(read(path).value_or("")))) continue;
+    const Module* module = suite.module(path);
+    if (module == nullptr || !has_test_cases(suite, *module)) continue;
+    for (const auto& needed : modules_needed_by(suite, *module)) {
+      if (moving.contains(needed))
+        return fail(ErrorKind::usage,
+                    "{} depends on {} too, so they must move together. Name it as well, or their folder",
+                    project.shown(path), project.shown(needed));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions& options, const FileOverlay& base) {
+  LazyReader files(project);
+  const ReadModule read = [&](const std::string& path) -> Content {
+    const Content bytes = files.read(path, base);
+    return bytes ? Content(decoded(*bytes)) : std::nullopt;
+  };
+  const auto may_have_tests = [](const std::string& path, const std::string& text) {
+    return contains(text, "class ") && (is_test_file(path) || contains(text, "TestCase"));
+  };
+  const auto check = [](const std::string& name, const std::string& /*text*/) -> Result<> {
+    if (is_python(name)) return {};
+    return fail(ErrorKind::usage, "{} is not a Python file", name);
+  };
+  const Strings named = TRY(targets_in(project, options, base, {is_python, may_have_tests, check}));
+  Suite suite(named, read);
+  std::vector<Group> groups;
+  for (const auto& path : named) {
+    const Module* module = suite.module(path);
+    if (module == nullptr || !has_test_cases(suite, *module)) continue;
+    Group group = group_of(suite, path, named);
+    std::erase_if(groups, [&](const Group& other) {
+      if (!overlap(group.own, other.own)) return false;
+      group.own.insert(other.own.begin(), other.own.end());
+      group.shared.insert(other.shared.begin(), other.shared.end());
+      return true;
+    });
+    groups.push_back(std::move(group));
+  }
+  std::vector<Task> tasks;
+  Paths moving;
+  for (const auto& [own, shared] : groups) {
+    Task task;
+    Strings helpers(shared.begin(), shared.end());
+    for (const auto& path : own) (has_test_cases(suite, *suite.module(path)) ? task.files : helpers).push_back(path);
+    task.target = project.shown(task.files.front());
+    task.scope.targets = task.files;
+    append(task.scope.targets, helpers);
+    for (const auto& glob : options.allow) task.scope.allowed.push_back(project.from_root(glob));
+    moving.insert(own.begin(), own.end());
+    tasks.push_back(std::move(task));
+  }
+  TRY(files.check());
+  if (!moving.empty()) TRY(check_none_left_behind(suite, project, base, read, moving));
+  std::ranges::sort(tasks, {}, &Task::target);
+  return tasks;
+}
+
+}  // namespace regreen::pytest
