@@ -103,13 +103,13 @@ TEST(VitestRules, AMockThatTheCodeRequiresIsAnObstacle) {
 
 TEST(VitestRules, NamesWhatItCannotRewrite) {
   const std::map<std::string, std::string> causes = {
-      {"jest.isolateModules(() => {});", "jest.isolateModules"},
+      {"jest.isolateModules(load);", "jest.isolateModules"},
       {"jest.advanceTimersToNextTimer(2);", "jest.advanceTimersToNextTimer"},
       {"jest.useFakeTimers({ doNotFake: ['Date'] });", "the doNotFake option"},
       {"jest.mock('a').mock('b');", "chained jest.mock"},
       {"use(jest);", "the jest object as a value"},
-      {"const load = () => jest.requireActual('a');", "jest.requireActual in a synchronous function"},
-      {"jest.mock('a');\nconst load = () => require('a');", "a mocked module is loaded with require()"},
+      {"const load = (name) => jest.requireActual(name);", "jest.requireActual in a synchronous function"},
+      {"jest.doMock('a');\nconst load = () => require('a');", "a mocked module is loaded with require()"},
       {"it('a', function () { this.a = 1; });", "`this` in a test"},
       {"jasmine.createSpy();", "Jasmine's API"},
       {"const vi = 'Vietnamese';\njest.fn();", "a name that Vitest needs"},

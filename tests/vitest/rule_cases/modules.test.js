@@ -19,3 +19,12 @@ it("fails: a required module is the mock", () => {
   require("./lib/source").read();
   expect(mockRead).not.toHaveBeenCalled();
 });
+
+const greetings = () => [require("./lib/greet")(), jest.requireActual("./lib/greet").default()];
+it("passes: loading in a function that cannot wait", () => expect(greetings()).toEqual(["mocked", "real"]));
+
+it("passes: a constructor's return value", () => {
+  const Observer = jest.fn().mockReturnValue({ id: 1 });
+  expect(new Observer().id).toBe(1);
+  expect(new Observer()).toBe(new Observer());
+});

@@ -29,8 +29,9 @@ Strings names_kept_from(JestFile& file, const Node& statement) {
 }
 
 bool is_directive(const Node& statement) {
+  const js::Nodes parts = statement.named_children();
   return statement.kind() == "hash_bang_line" ||
-         (statement.kind() == "expression_statement" && statement.named_children().front().kind() == "string");
+         (statement.kind() == "expression_statement" && parts.size() == 1 && parts.front().kind() == "string");
 }
 
 bool is_require_statement(const Node& statement) {

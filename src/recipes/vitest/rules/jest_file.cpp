@@ -44,6 +44,13 @@ bool JestFile::calls_jest(std::initializer_list<std::string_view> methods) const
   return std::ranges::any_of(calls_, [&](const js::Call& call) { return js::is_one_of(jest_method(call), methods); });
 }
 
+bool JestFile::is_isolated_block(const js::Call& call) const {
+  const Node statement = call.node.parent();
+  return jest_method(call) == "isolateModules" && statement.kind() == "expression_statement" &&
+         js::statement_around(statement) == statement && call[0].kind() == "arrow_function" &&
+         call[0].field("body").kind() == "statement_block" && js::all_of_kind(call[0], "return_statement").empty();
+}
+
 TestCall JestFile::test_call(const js::Call& call) const {
   const js::Call each = js::call_at(call.callee);
   if (each ? each.name != "each" : call.name == "each") return {};
@@ -67,6 +74,7 @@ bool JestFile::allow_await(const Node& place) {
   const Node function = js::function_around(place);
   if (!function || has_token(function, "async")) return true;
   const js::Call call = js::call_taking(function);
+  if (is_isolated_block(call)) return allow_await(call.node);
   const bool is_factory = js::is_one_of(jest_method(call), {"mock", "doMock", "unstable_mockModule"});
   if (!is_factory && test_call(call).kind == TestCall::none) return false;
   make_async(function);

@@ -40,6 +40,8 @@ class JestFile {
   // The method in `jest.method()` or `vi.method()`. Otherwise empty.
   std::string_view jest_method(const js::Call& call) const;
   bool calls_jest(std::initializer_list<std::string_view> methods) const;
+  // Whether the call is a statement `jest.isolateModules(() => { ... })`, whose block can take its place.
+  bool is_isolated_block(const js::Call& call) const;
   TestCall test_call(const js::Call& call) const;
 
   // Of two wrappings of the same span, the first is the outer.

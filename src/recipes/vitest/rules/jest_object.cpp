@@ -91,6 +91,15 @@ void rewrite_method(JestFile& file, const Node& jest, const Node& member) {
     file.replace(jest.span(), "Date");
     return;
   }
+  if (file.is_isolated_block(call)) {
+    const Span statement = call.node.parent().span();
+    const Span block = call[0].field("body").span();
+    const std::string_view margin = indentation_of(file.source().text(whole_lines(file.source().text(), statement)));
+    file.replace({statement.begin, block.begin},
+                 file.in_file_style(fmt::format("{}.resetModules();\n{}", file.import_value("vi"), margin)));
+    file.replace({block.end, statement.end}, "");
+    return;
+  }
   if (call[0] && method == "setTimeout") {
     file.replace(member.span(), file.import_value("vi") + ".setConfig");
     file.wrap(call[0].span(), "{ testTimeout: ", fmt::format(", hookTimeout: {} }}", call[0].text()));

@@ -33,14 +33,15 @@ std::string name_of_mock(const JestFile& file, const js::Call& call) {
   return is_module_mock(file, js::call_taking(js::function_around(last))) ? "default" : "";
 }
 
-bool may_be_constructed(JestFile& file, const js::Call& call) {
+bool may_be_constructed(JestFile& file, const js::Call& call, const js::Nodes& results) {
   const std::string name = name_of_mock(file, call);
   if (name.empty()) return false;
   // The `new` may be in a package, or under another name.
-  const bool is_named_as_class = name == "default" || std::isupper(static_cast<unsigned char>(name.front())) != 0 ||
+  const bool is_named_as_class = (name == "default" && call[0].kind() == "arrow_function") ||
+                                 std::isupper(static_cast<unsigned char>(name.front())) != 0 ||
                                  (name.starts_with("mock") && call.name == "fn");
-  const bool gives_object = std::ranges::any_of(
-      js::results_of(call[0]), [&](const Node& result) { return resolved(file, result).kind() == "object"; });
+  const bool gives_object =
+      std::ranges::any_of(results, [&](const Node& result) { return resolved(file, result).kind() == "object"; });
   return (is_named_as_class && gives_object) || file.graph().is_constructed(name);
 }
 
@@ -72,13 +73,20 @@ FirstImplementation first_implementation(const JestFile& file, const Node& mock)
 
 }  // namespace
 
-// Vitest 4 calls a mock's implementation with `new`, which an arrow function does not allow.
+// Vitest 4 calls a mock's implementation with `new`, which neither an arrow function nor mockReturnValue allows.
 void rewrite_mocked_constructors(JestFile& file) {
   for (const auto& call : file.calls()) {
+    if (js::is_one_of(call.name, {"mockReturnValue", "mockReturnValueOnce"}) && call.object &&
+        js::is_one_of(call[0].kind(), {"object", "identifier"}) && may_be_constructed(file, call, {call[0]})) {
+      file.replace(call.callee.field("property").span(), replace_all(call.name, "ReturnValue", "Implementation"));
+      // Each call gives the same object, as it did before.
+      file.wrap(call[0].span(), "((instance) => function () { return instance; })(", ")");
+    }
     const Node arrow = call[0];
     if (arrow.kind() != "arrow_function" || has_token(arrow, "async")) continue;
     if (file.jest_method(call) != "fn" && !call.name.starts_with("mockImplementation")) continue;
-    if (js::all_of_kind(arrow, "this").empty() && may_be_constructed(file, call)) turn_into_function(file, arrow);
+    if (js::all_of_kind(arrow, "this").empty() && may_be_constructed(file, call, js::results_of(arrow)))
+      turn_into_function(file, arrow);
   }
 }
 

@@ -1,5 +1,7 @@
 // Under Vitest, require() is Node's own: it sees no mocks, no reset of the modules and no transforms.
 
+#include <cctype>
+
 #include "recipes/vitest/rules/rule_list.h"
 
 namespace regreen::vitest {
@@ -38,7 +40,7 @@ bool is_called(const JestFile& file, const Node& loading) {
   return is_callee(loading) || (variable != nullptr && std::ranges::any_of(variable->reads, is_callee));
 }
 
-// Awaits `call`, whose callee the caller replaces. False if `await` is not possible there.
+// False if `await` is not possible there.
 bool await_loading(JestFile& file, const js::Call& call, bool takes_default) {
   if (!file.allow_await(call.node)) return false;
   const Node parent = call.node.parent();
@@ -56,6 +58,37 @@ bool await_loading(JestFile& file, const js::Call& call, bool takes_default) {
   return true;
 }
 
+// For a call in a function that cannot wait. False if the module could be another one by the time of the call.
+bool load_at_top(JestFile& file, const js::Call& call, const std::string& loader, bool takes_default) {
+  const auto specifier = js::string_value(call[0]);
+  const bool changes_modules = std::ranges::any_of(file.calls(), [&](const js::Call& other) {
+    return js::is_one_of(file.jest_method(other), {"resetModules", "isolateModules"}) ||
+           (is_module_mock(file, other) && (other.name != "mock" || js::function_around(other.node)));
+  });
+  if (!specifier || changes_modules) return false;
+  // The whole specifier goes into the name, since two modules may have the same last part.
+  std::string name = loader == "import" ? "loaded" : loader.ends_with("Mock") ? "mocked" : "actual";
+  bool starts_word = true;
+  for (const unsigned char letter : replace_all(*specifier, "../", "parent/")) {
+    const bool is_kept = std::isalnum(letter) != 0;
+    if (is_kept) name += static_cast<char>(starts_word ? std::toupper(letter) : letter);
+    starts_word = !is_kept;
+  }
+  name = file.unused_name(std::move(name));
+  file.add_preamble(fmt::format("const {} = await {}('{}');\n", name, loader, *specifier));
+  file.replace(call.node.span(), takes_default ? name + ".default" : name);
+  return true;
+}
+
+// Turns the call into an awaited call of `loader`. False if there is no place to wait.
+bool load_with(JestFile& file, const js::Call& call, const std::string& loader, bool takes_default) {
+  if (!await_loading(file, call, takes_default)) return load_at_top(file, call, loader, takes_default);
+  // `import` takes no type arguments.
+  const Span callee = call.callee.span();
+  file.replace({callee.begin, loader == "import" ? call.node.field("arguments").span().begin : callee.end}, loader);
+  return true;
+}
+
 bool takes_default_export(JestFile& file, const js::Call& call, const ModuleMock* mock) {
   if (js::property_of(js::member_on(call.node)) == "default") return false;
   if (mock != nullptr && mock->factory) return gives_single_value(file, mock->factory);
@@ -67,15 +100,14 @@ bool takes_default_export(JestFile& file, const js::Call& call, const ModuleMock
 
 void rewrite_jest_loading(JestFile& file, const js::Call& call, const ModuleMock* mock) {
   const bool is_actual = call.name == "requireActual";
-  if (!await_loading(file, call, is_actual ? is_called(file, call.node) : takes_default_export(file, call, mock))) {
-    file.add_obstacle(call.node, fmt::format("jest.{} in a synchronous function", call.name),
-                      "Vitest loads modules asynchronously. Await the module outside of this function.");
-  } else if (!is_actual && mock != nullptr) {
-    // `vi.importMock` would make a second mock, which the code under test does not use.
-    file.replace({call.node.span().begin, call.node.field("arguments").span().begin}, "import");
-  } else {
-    file.replace(call.callee.span(), file.import_value("vi") + (is_actual ? ".importActual" : ".importMock"));
-  }
+  // `vi.importMock` would make a second mock, which the code under test does not use.
+  const std::string loader = !is_actual && mock != nullptr
+                                 ? "import"
+                                 : file.import_value("vi") + (is_actual ? ".importActual" : ".importMock");
+  if (load_with(file, call, loader, is_actual ? is_called(file, call.node) : takes_default_export(file, call, mock)))
+    return;
+  file.add_obstacle(call.node, fmt::format("jest.{} in a synchronous function", call.name),
+                    "Vitest loads modules asynchronously. Await the module outside of this function.");
 }
 
 void rewrite_require(JestFile& file, const js::Call& call, const ModuleMock* mock, bool has_mocks, bool resets) {
@@ -96,11 +128,10 @@ void rewrite_require(JestFile& file, const js::Call& call, const ModuleMock* moc
   const char* cause = mock != nullptr ? kRequiredMock : "require() of a module that Vitest must load";
   std::string message = fmt::format(
       "Under Vitest, require('{}') gets no mocks, no reset and no transform. Use `await import()`.", specifier);
-  if (!await_loading(file, call, takes_default_export(file, call, mock))) {
+  if (!load_with(file, call, "import", takes_default_export(file, call, mock))) {
     file.add_obstacle(call.node, cause, std::move(message));
     return;
   }
-  file.replace(call.callee.span(), "import");
   if (is_weaker) file.add_use(call.node, cause, std::move(message));
 }
 
@@ -116,7 +147,7 @@ void rewrite_module_loading(JestFile& file) {
                                   "module's exports instead.",
                                   requirer, mock.specifier));
   }
-  const bool resets = file.calls_jest({"resetModules"});
+  const bool resets = file.calls_jest({"resetModules", "isolateModules"});
   for (const auto& call : file.calls()) {
     const bool is_require = file.api_name(call.callee) == "require";
     if (!is_require && !js::is_one_of(file.jest_method(call), {"requireActual", "requireMock"})) continue;

@@ -19,11 +19,7 @@ bool is_own_default(const JestFile& file, const Node& result) {
   const Node value = resolved(file, result);
   if (value.kind() == "new_expression") return true;
   return value.kind() == "object" && std::ranges::none_of(value.named_children(), [&](const Node& member) {
-           // A spread of the project's own module brings `__esModule` along.
-           const bool spreads_own_module = std::ranges::any_of(js::calls_in(member), [&](const js::Call& call) {
-             return member.kind() == "spread_element" && is_relative_specifier(js::string_value(call[0]).value_or(""));
-           });
-           return spreads_own_module || js::is_one_of(js::key_of(member), {"__esModule", "default"});
+           return js::is_one_of(js::key_of(member), {"__esModule", "default"});
          });
 }
 

@@ -25,6 +25,9 @@ Strings automatic_mocks(const JestSettings& settings);
 // module_loading.cpp
 void rewrite_module_loading(JestFile& file);
 
+// namespace_writes.cpp
+void rewrite_namespace_writes(JestFile& file);
+
 // mock_functions.cpp
 void rewrite_mocked_constructors(JestFile& file);
 void rewrite_mock_resets(JestFile& file);

@@ -10,8 +10,8 @@ void apply_rules(JestFile& file) {
   if (!file.source().root()) return;
   for (const auto rule :
        {rewrite_test_globals, rewrite_done_callbacks, drop_hook_results, hoist_mock_variables, rewrite_mock_factories,
-        add_root_mocks, rewrite_mocked_constructors, rewrite_mock_resets, rewrite_module_loading, rewrite_jest_object,
-        rewrite_matchers, rewrite_environment_comment, rewrite_imports})
+        add_root_mocks, rewrite_namespace_writes, rewrite_mocked_constructors, rewrite_mock_resets,
+        rewrite_module_loading, rewrite_jest_object, rewrite_matchers, rewrite_environment_comment, rewrite_imports})
     rule(file);
 }
 
