@@ -115,11 +115,23 @@ class ParityRun {
       if (pair.before == nullptr || pair.before->outcome != Outcome::passed || seen_earlier.contains(pair.before->file))
         continue;
       found_.seen[pair.before->file].insert(pair.before->name);
+      note_if_inherited(*pair.before);
       const GroupId group = pair.before - old_.report().tests.data();
       if (!edited_.affects(*pair.before, old_.lines_run_by(group))) continue;
       if (!is_migration() && (pair.after == nullptr || pair.after->outcome != Outcome::passed)) continue;
       // Under a new runner that gives no report, the whole command takes the test's place.
       add_pair(group, pair.after != nullptr ? successors.of(pair) : TestGroup(), pair.after);
+    }
+  }
+
+  // A mixin's test is reported under the file of the class that inherits it.
+  void note_if_inherited(const TestResult& test) {
+    const auto& coverage = old_.report().coverage;
+    if (!coverage || !coverage->by_test.contains(test.id)) return;
+    for (const auto& path : edited_.test_files()) {
+      if (path != test.file && coverage->by_test.at(test.id).contains(path) &&
+          has(edited_.rewritten_in(path), test.name))
+        found_.seen[path].insert(test.name);
     }
   }
 
