@@ -55,10 +55,14 @@ FileTexts with_shared_class(const std::string& shared, const std::string& bases)
 }
 
 TEST(UnittestToPytest, MigratesByRulesAndGivesTotals) {
-  const Sandbox project(kHalfProject);
+  // With CRLF, and a value that a model would not be shown.
+  const auto saved = [](const std::string& text) {
+    return replace_all(replace_all(text, "half(8)", "half(len('http://me:word@host') - 11)"), "\n", "\r\n");
+  };
+  const Sandbox project({{"half.py", kHalf}, {"test_half.py", saved(kHalfTests)}});
   const Ran ran = migrate_to_pytest(project);
   EXPECT_EQ(ran.status, 0) << ran;
-  EXPECT_EQ(project.read("test_half.py"), kMigratedHalfTests);
+  EXPECT_EQ(project.read("test_half.py"), saved(kMigratedHalfTests));
   EXPECT_THAT(ran.out, AllOf(HasSubstr("the new tests kill the same"), HasSubstr("2 migrated, 0 left")));
 }
 

@@ -55,6 +55,7 @@ TEST(PytestRules, RewriteStatements) {
            {"self.assertTrue(n := f())", "assert (n := f())"},
            {"self.assertTrue(x for x in y)", "assert (x for x in y)"},
            {"self.assertIsNone(a if b else c)", "assert (a if b else c) is None"},
+           {"eq = self.assertEqual\neq(a, b)\neq(c.eq, d)", "assert a == b\nassert c.eq == d"},
            {"self.failIfEqual(a, b)", "assert a != b"},
            {"self.assertEqual(\n    a,  # why\n    b,\n)", "# why\nassert a == b"},
            {"self.assertEqual(a, [\n    1,\n])", "assert a == [\n    1,\n]"},
@@ -143,7 +144,7 @@ TEST(PytestRules, LeaveCallsOfAnOverride) {
 TEST(PytestRules, NameEachObstacleWithItsLine) {
   for (const auto& [text, cause] : std::map<std::string, std::string>{
            {in_test("print(self.id())"), "TestCase.id is used"},
-           {in_test("check = self.assertEqual"), "an assertion method is used as a value"},
+           {in_test("check(self.assertEqual)"), "an assertion method is used as a value"},
            {in_test("self.assertEqual(*pair)"), "an assertion's arguments are unpacked or unusual"},
            {in_test("unittest.TestSuite()"), "unittest.TestSuite is used"},
            {in_class("test_a = f\ndef __init__(self, name): pass\n"),
@@ -210,6 +211,20 @@ class BrokenTest(FirstTest):
         raise ValueError
 )"}},
                      13);
+}
+
+TEST(PytestRules, ATestMayBorrowAnother) {
+  expect_same_course({{"test_a.py", R"(import unittest
+class Lender(unittest.TestCase):
+    def setUp(self): print("step lender;")
+    def assertIn(self, a, b): print("step own assertion;")
+class BorrowerTests(unittest.TestCase):
+    def test_a(self):
+        other = Lender("run")
+        other.setUp()
+        other.assertIn(1, [])
+)"}},
+                     3);
 }
 
 TEST(PytestRules, InheritedHooksRunInTheSameOrder) {

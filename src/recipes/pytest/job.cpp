@@ -1,20 +1,13 @@
 #include "recipes/pytest/job.h"
 
+#include "base/printable.h"
 #include "propose/prompt.h"
-#include "propose/saved_text.h"
-#include "recipes/lazy_reader.h"
+#include "recipes/pytest/module_text.h"
 
 namespace regreen::pytest {
 namespace {
 
 constexpr std::size_t kMaxLeftoversListed = 20;
-
-ReadModule reader_of(LazyReader& files, const FileOverlay& overlay) {
-  return [&files, &overlay](const std::string& path) -> Content {
-    const Content bytes = files.read(path, overlay);
-    return bytes ? Content(decoded(*bytes)) : std::nullopt;
-  };
-}
 
 // Offers the rules' rewrites, the most thorough first.
 class Rewrites final : public Proposer {
@@ -67,7 +60,7 @@ Checks MigrationJob::checks() {
 Result<CheckResult> MigrationJob::check_leftovers(CheckContext& context) const {
   LazyReader files(task_.project());
   const FileOverlay overlay = context.overlay();
-  const ReadModule read = reader_of(files, overlay);
+  const ReadModule read = module_reader(files, overlay);
   Findings findings = leftovers_in(paths_, read);
   const std::size_t left = findings.size();
   // The obstacles say more than a list of all that the rules could convert once they are gone.
@@ -94,7 +87,7 @@ Result<CheckResult> MigrationJob::check_leftovers(CheckContext& context) const {
 
 Result<std::vector<ChangeSet>> MigrationJob::rewrites() const {
   LazyReader files(task_.project());
-  const ReadModule read = reader_of(files, task_.base());
+  const ReadModule read = module_reader(files, task_.base());
   Strategy strategy = state_.strategy;
   // What cannot be finished is kept runnable, for a model to start from.
   strategy.keeps_test_case = !obstacles_in(paths_, read, strategy).empty();
@@ -105,7 +98,7 @@ Result<std::vector<ChangeSet>> MigrationJob::rewrites() const {
     ChangeSet change;
     for (const auto& [path, text] : converted(paths_, read, strategy)) {
       const std::string old = files.read(path, task_.base()).value_or("");
-      if (text != decoded(old)) change[path] = {old, TRY(encoded_like(text, old))};
+      if (text != read(path)) change[path] = {old, saved_like(text, old)};
     }
     const bool has_loops = std::ranges::any_of(
         change, [](const auto& file) { return contains(file.second.before.value_or(""), "subTest"); });

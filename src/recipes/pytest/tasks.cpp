@@ -2,8 +2,7 @@
 
 #include "base/regex.h"
 #include "judge/file_roles.h"
-#include "propose/saved_text.h"
-#include "recipes/lazy_reader.h"
+#include "recipes/pytest/module_text.h"
 #include "recipes/pytest/rules/rules.h"
 #include "recipes/targets.h"
 
@@ -54,8 +53,10 @@ Paths modules_needed_by(Suite& suite, const Module& module) {
       return (is_whole || function.field("name").text() == name) && !enclosing(function, "class_definition") &&
              uses_test_case.search(function.text());
     };
-    const bool takes_test_case =
-        found != nullptr ? found->is_test_case() : dotted.ends_with('.') && has_test_cases(suite, *home);
+    const auto is_taken = [&](const Class* own) { return own->is_test_case() && has_word(module.text(), own->name); };
+    const bool takes_test_case = (found != nullptr && found->is_test_case()) ||
+                                 (dotted.ends_with('.') && has_test_cases(suite, *home)) ||
+                                 (is_whole && std::ranges::any_of(suite.classes_in(*home), is_taken));
     if (takes_test_case || std::ranges::any_of(home->all("function_definition"), is_helper)) add(home);
   }
   return paths;
@@ -111,10 +112,7 @@ Result<> check_none_left_behind(Suite& suite, const Project& project, const File
 
 Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions& options, const FileOverlay& base) {
   LazyReader files(project);
-  const ReadModule read = [&](const std::string& path) -> Content {
-    const Content bytes = files.read(path, base);
-    return bytes ? Content(decoded(*bytes)) : std::nullopt;
-  };
+  const ReadModule read = module_reader(files, base);
   const auto may_have_tests = [](const std::string& path, const std::string& text) {
     return contains(text, "class ") && (is_test_file(path) || contains(text, "TestCase"));
   };

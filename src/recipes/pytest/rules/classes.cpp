@@ -55,6 +55,24 @@ Edits rename_classes(const RuleInput& input) {
   return edits;
 }
 
+bool makes_test_case(const RuleInput& input, const Node& call) {
+  static const Regex class_name(R"((\w+\.)*_?[A-Z]\w*)");
+  const Node function = call.field("function");
+  const Class* made = class_name.matches(function.text()) ? input.suite.class_named(input.module, function) : nullptr;
+  return made != nullptr && made->module != nullptr && made->is_test_case();
+}
+
+// A test may make a TestCase to borrow its methods. Only unittest's constructor takes the name of a test.
+Edits remove_method_names(const RuleInput& input) {
+  Edits edits;
+  for (const Node& call : input.module.all("call")) {
+    const std::vector<Node> arguments = call.field("arguments").named_children();
+    if (arguments.size() == 1 && arguments[0].kind() == "string" && makes_test_case(input, call))
+      edits.push_back({call.field("arguments").span(), "()"});
+  }
+  return edits;
+}
+
 Edits remove_settings(const RuleInput& input) {
   static const Regex setting(R"(((self|cls)\.)?(maxDiff|longMessage))");
   Edits edits;

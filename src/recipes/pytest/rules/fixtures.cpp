@@ -106,6 +106,8 @@ void convert_hook_pair(const RuleInput& input, const HookPair& pair, Edits& edit
   const Module& module = input.module;
   if (!has_word(module.text(), pair.set_up) && !has_word(module.text(), pair.tear_down)) return;
   const bool stays_callable = must_stay_callable(input, pair) || has_uneven_hooks(input, pair);
+  const bool borrows_test =
+      std::ranges::any_of(module.all("call"), [&](const Node& call) { return makes_test_case(input, call); });
   for (const Node& name : module.all("identifier")) {
     if (name.text() != pair.set_up && name.text() != pair.tear_down) continue;
     const Node parent = name.parent();
@@ -113,7 +115,7 @@ void convert_hook_pair(const RuleInput& input, const HookPair& pair, Edits& edit
     const Node around = enclosing(name, "class_definition");
     const Class* owner = around ? input.suite.class_around(module, parent.field("body")) : nullptr;
     if (is_definition && pair.level != "module" && (owner == nullptr || !input.suite.serves_tests(*owner))) continue;
-    if (!is_definition && parent.kind() == "attribute" && successors_of(input.suite, module, parent.parent()).empty())
+    if (parent.kind() == "attribute" && !borrows_test && successors_of(input.suite, module, parent.parent()).empty())
       continue;
     // Any other decorator would hide the parameters from pytest, or end its effect at the `yield`.
     const std::vector<Node> decorators = is_definition ? decorators_of(parent) : std::vector<Node>();

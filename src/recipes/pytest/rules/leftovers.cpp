@@ -10,7 +10,7 @@ namespace {
 Finding finding_at(const Module& module, const Node& node, std::string_view cause) {
   const std::string_view code = trim(node.text().substr(0, node.text().find('\n')));
   return {.check = std::string(kLeftoversCheck),
-          .message = fmt::format("`{}`: {}.", excerpt(code, 100), cause),
+          .message = fmt::format("`{}`: {}.", excerpt(printable(code), 100), cause),
           .path = module.path(),
           .line = node.line(),
           .cause = std::string(cause)};
@@ -112,7 +112,10 @@ std::string test_case_member(Suite& suite, const Module& module, const Node& att
     const auto has_it = [&](const Class* base) { return base != owner && base->members.contains(name); };
     return std::ranges::any_of(owner->lookup_order, has_it) ? "" : std::string(name);
   }
-  if (is_self && owner != nullptr && suite.defines(*owner, name)) return "";
+  if (is_self && owner != nullptr &&
+      (suite.defines(*owner, name) || contains(owner->node.text(), fmt::format("self.{} = ", name))))
+    return "";
+  if (!is_self && suite.has_override_of(name)) return "";
   // A helper may get the test under any name. Through a class or a module, the arguments are not a method's.
   const bool is_instance = is_one_of(object.kind(), {"identifier", "attribute"}) && module.full_name(object).empty() &&
                            (is_self || suite.class_named(module, object) == nullptr);

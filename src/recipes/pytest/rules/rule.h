@@ -25,6 +25,9 @@ struct RuleInput {
 // The name of the member of TestCase that `attribute` refers to, or "". A class's own override is not one.
 std::string test_case_member(Suite& suite, const Module& module, const Node& attribute);
 
+// aliases.cpp
+Edits inline_aliases(const RuleInput& input);
+
 // assertions.cpp
 bool is_assertion_method(std::string_view name);
 Edits convert_assertions(const RuleInput& input);
@@ -49,6 +52,8 @@ Edits convert_hooks(const RuleInput& input);
 
 // classes.cpp
 Edits rename_classes(const RuleInput& input);
+bool makes_test_case(const RuleInput& input, const Node& call);
+Edits remove_method_names(const RuleInput& input);
 Edits remove_settings(const RuleInput& input);
 Edits remove_test_case_bases(const RuleInput& input);
 

@@ -15,6 +15,7 @@ struct Rule {
 
 // The rules that ask whether a class is a TestCase come before the one that removes that base.
 constexpr std::array kRules = {
+    Rule{inline_aliases, true},
     Rule{convert_captured_values, true},
     Rule{convert_contexts, true},
     Rule{convert_assertions, true},
@@ -22,6 +23,7 @@ constexpr std::array kRules = {
     Rule{convert_subtests},
     Rule{convert_skips_and_failures, true},
     Rule{remove_settings},
+    Rule{remove_method_names},
     Rule{remove_empty_hook_calls},
     Rule{convert_cleanups, false, false},
     Rule{convert_hooks, false, false},

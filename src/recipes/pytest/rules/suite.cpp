@@ -155,6 +155,10 @@ bool Suite::serves_tests(const Class& base) const {
                              [](const Class* heir) { return heir->is_test_case() || heir->is_collected(); });
 }
 
+bool Suite::has_override_of(std::string_view member) const {
+  return std::ranges::any_of(classes_, [&](const Class& owner) { return owner.members.contains(member); });
+}
+
 bool Suite::defines(const Class& base, std::string_view member) const {
   return std::ranges::any_of(heirs_of(base), [&](const Class* heir) {
     return std::ranges::any_of(heir->lookup_order, [&](const Class* owner) { return owner->members.contains(member); });

@@ -59,6 +59,9 @@ class Suite {
   // Whether the project's own code defines this member for some instance of the class.
   bool defines(const Class& base, std::string_view member) const;
 
+  // The same for any class, where an object's class is not known.
+  bool has_override_of(std::string_view member) const;
+
  private:
   const Class* class_of(const Module& module, const Node& definition);
   const Class* class_in(const Module& module, const std::string& name, int depth);
