@@ -136,6 +136,15 @@ TEST(UnittestToPytest, WhatTheRulesLeaveHasACauseAndGoesToTheModel) {
   EXPECT_THAT(requests_sent(project), ElementsAre(AllOf(HasSubstr("TestCase.id"), HasSubstr("assert half(8) == 4"))));
 }
 
+TEST(UnittestToPytest, AClassKeepsANameThatItsTestDependsOn) {
+  const Sandbox project(FileTexts{{"test_a.py",
+                                   "import unittest\n\n\nclass Named(unittest.TestCase):\n    def test_a(self):\n"
+                                   "        self.assertEqual(type(self).__name__, 'Named')\n"}});
+  const Ran ran = migrate_to_pytest(project, {".", "--json"});
+  EXPECT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(project.read("test_a.py"), HasSubstr("class Named:\n    __test__ = True\n"));
+}
+
 TEST(UnittestToPytest, SaysHowToInstallPytest) {
   const Sandbox project(kHalfProject);
   project.shell("python3 -m venv --without-pip .venv");

@@ -92,18 +92,16 @@ Result<std::vector<ChangeSet>> MigrationJob::rewrites() const {
   // What cannot be finished is kept runnable, for a model to start from.
   strategy.keeps_test_case = !obstacles_in(paths_, read, strategy).empty();
   std::vector<ChangeSet> changes;
-  // As parameters, cases no longer share one set-up, which some depend on.
-  for (const bool parametrizes : {true, false}) {
+  // Some tests depend on their class's name, and some subtests on sharing one set-up.
+  for (const auto& [parametrizes, renames] : {std::pair(true, true), {false, true}, {false, false}}) {
     strategy.parametrizes = parametrizes;
+    strategy.renames_classes = renames;
     ChangeSet change;
     for (const auto& [path, text] : converted(paths_, read, strategy)) {
       const std::string old = files.read(path, task_.base()).value_or("");
       if (text != read(path)) change[path] = {old, saved_like(text, old)};
     }
-    const bool has_loops = std::ranges::any_of(
-        change, [](const auto& file) { return contains(file.second.before.value_or(""), "subTest"); });
     if (!change.empty() && (changes.empty() || changes.back() != change)) changes.push_back(std::move(change));
-    if (!has_loops) break;
   }
   TRY(files.check());
   return changes;

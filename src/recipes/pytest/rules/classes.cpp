@@ -37,9 +37,23 @@ std::map<std::string, std::string, std::less<>> new_class_names(const RuleInput&
   return names;
 }
 
+Edits mark_classes(const RuleInput& input) {
+  Edits edits;
+  for (const Class* found : input.suite.classes_in(input.module)) {
+    if (!needs_collected_name(input.suite, *found) || found->members.contains("__test__")) continue;
+    const Node first = found->node.field("body").named_children().front();
+    const std::string gap = input.module.has_own_lines(first) ? "\n\n" + input.module.indentation(first) : "; ";
+    const Span span = first.span();
+    edits.push_back(is_docstring(first) ? Edit{{span.end, span.end}, fmt::format("{}__test__ = True", gap)}
+                                        : Edit{{span.begin, span.begin}, fmt::format("__test__ = True{}", gap)});
+  }
+  return edits;
+}
+
 }  // namespace
 
 Edits rename_classes(const RuleInput& input) {
+  if (!input.strategy.renames_classes) return mark_classes(input);
   const auto names = new_class_names(input);
   Edits edits;
   for (const Node& name : input.module.all("identifier")) {

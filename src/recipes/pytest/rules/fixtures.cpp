@@ -62,8 +62,7 @@ Edit added_yield(const Module& module, const Node& function) {
   const Node& first = statements.front();
   const std::string gap = module.has_own_lines(first) ? "\n" + module.indentation(first) : "; ";
   if (first.kind() == "pass_statement") return {first.span(), "yield"};
-  if (first.named_children().size() == 1 && first.named_children()[0].kind() == "string")
-    return {{first.span().end, first.span().end}, gap + "yield"};
+  if (is_docstring(first)) return {{first.span().end, first.span().end}, gap + "yield"};
   return {{first.span().begin, first.span().begin}, "yield" + gap};
 }
 

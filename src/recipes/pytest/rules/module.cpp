@@ -135,6 +135,11 @@ bool holds_kind(const Node& node, std::initializer_list<std::string_view> kinds)
   return found;
 }
 
+bool is_docstring(const Node& statement) {
+  const std::vector<Node> parts = statement.named_children();
+  return statement.kind() == "expression_statement" && parts.size() == 1 && parts[0].kind() == "string";
+}
+
 Node with_decorators(const Node& definition) {
   return definition.parent().kind() == "decorated_definition" ? definition.parent() : definition;
 }

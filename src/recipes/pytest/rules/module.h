@@ -49,6 +49,7 @@ class Module {
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 Node enclosing(const Node& node, std::string_view kind);
 bool holds_kind(const Node& node, std::initializer_list<std::string_view> kinds);
+bool is_docstring(const Node& statement);
 
 // The definition with its decorators, if it has any.
 Node with_decorators(const Node& definition);

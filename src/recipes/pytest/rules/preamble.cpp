@@ -51,13 +51,12 @@ Edit added_import(const Module& module, const std::string& name) {
   std::vector<Node> imports;
   std::size_t first_code = module.text().size();
   for (const Node& statement : module.root().named_children()) {
-    const bool is_docstring = statement.kind() == "expression_statement" && !statement.named_children().empty() &&
-                              statement.named_children()[0].kind() == "string";
-    if (!is_import(statement) && !is_docstring) {
+    if (is_docstring(statement)) continue;
+    if (!is_import(statement)) {
       first_code = statement.span().begin;
       break;
     }
-    if (!is_docstring) imports.push_back(statement);
+    imports.push_back(statement);
   }
   const std::string line = fmt::format("import {}\n", name);
   if (imports.empty()) return {{first_code, first_code}, line + "\n\n"};

@@ -11,6 +11,7 @@ constexpr std::string_view kStillTestCase = "a class is still a TestCase";  // t
 struct Strategy {
   bool keeps_test_case = false;  // only the edits that also work in a TestCase
   bool parametrizes = true;
+  bool renames_classes = true;        // or else marks them for pytest to collect
   bool has_subtests_fixture = false;  // from pytest 9
 };
 

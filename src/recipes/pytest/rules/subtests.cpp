@@ -80,9 +80,7 @@ void parametrize(const RuleInput& input, const Node& function, Edits& edits) {
   static const Regex leaves_case(R"(\b(break|continue|return|skipTest|SkipTest|request)\b)");
   const Module& module = input.module;
   std::vector<Node> statements = function.field("body").named_children();
-  if (!statements.empty() && statements[0].named_children().size() == 1 &&
-      statements[0].named_children()[0].kind() == "string")
-    statements.erase(statements.begin());
+  if (!statements.empty() && is_docstring(statements[0])) statements.erase(statements.begin());
   if (statements.empty() || statements.size() > 2 || statements.back().kind() != "for_statement") return;
   const Node loop = statements.back();
   const std::vector<Node> body = loop.field("body").named_children();
