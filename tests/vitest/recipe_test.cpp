@@ -88,7 +88,7 @@ TEST(VitestRecipe, LandsAPartAndThenTakesJestOut) {
   });
   const Ran part = project.run("migrate", {"log.test.js"});
   ASSERT_EQ(part.outcome(), "accepted") << part;
-  EXPECT_THAT(part.out, HasSubstr("globalTeardown"));
+  EXPECT_THAT(part.task().at("caveats").dump(), HasSubstr("not carried over to Vitest: globalTeardown"));
   EXPECT_THAT(project.read("__snapshots__/log.test.js.snap"), HasSubstr("exports[`log > is new 1`] = `[]`;"));
   EXPECT_THAT(project.read("vitest.config.mjs"), AllOf(HasSubstr("testTimeout: 3000"), HasSubstr("prepare.vitest.js")));
   EXPECT_THAT(project.read("package.json"), HasSubstr("jest --passWithNoTests && vitest run"));
@@ -124,10 +124,14 @@ TEST(VitestRecipe, JobsShareTheSettingsAndLeaveAFailingFileOnJest) {
 
 TEST(VitestRecipe, BuildsOnViteSettingsAndKeepsAliases) {
   const JestProject project({
-      {"package.json", R"({
+      {"package.json", R"json({
   "babel": { "plugins": ["@babel/plugin-transform-modules-commonjs"] },
-  "jest": { "moduleNameMapper": { "\\.css$": "<rootDir>/style.js" }, "modulePaths": ["<rootDir>/lib"] }
-})"},
+  "jest": {
+    "moduleNameMapper": { "\\.css$": "<rootDir>/style.js" },
+    "modulePaths": ["<rootDir>/lib"],
+    "transformIgnorePatterns": ["/node_modules/(?!icons/)"]
+  }
+})json"},
       {"vite.config.mjs", "export default () => ({ base: \"/shop/\" });\n"},
       {"style.js", "export default [];\n"},
       {"lib/none.js", "export default [];\n"},
@@ -137,7 +141,8 @@ TEST(VitestRecipe, BuildsOnViteSettingsAndKeepsAliases) {
   });
   const Ran ran = project.run("migrate", {"a.test.js"});
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
-  EXPECT_THAT(project.read("vitest.config.mjs"), HasSubstr("import vite from \"./vite.config.mjs\""));
+  EXPECT_THAT(project.read("vitest.config.mjs"), AllOf(HasSubstr("import vite from \"./vite.config.mjs\""),
+                                                       HasSubstr("inline: [/^(?!.*(?:\\/node_modules\\/(?!icons")));
 }
 
 TEST(VitestRecipe, VerifyRejectsATestThatNoLongerWaits) {

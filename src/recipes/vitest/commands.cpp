@@ -41,6 +41,10 @@ std::pair<std::string, std::string> jest_script_in(const std::string& manifest) 
 
 Commands commands_for(const Project& project, const std::string& manifest, const std::string& given) {
   static const Regex unwanted(R"(\s+--(coverage|collectCoverage|watch|watchAll|passWithNoTests|filter)(=\S+)?\b)");
+  // The test script will start Vitest too, so only its part for Jest may be run.
+  if (Regex(R"((npm|yarn|pnpm)( run)? test( --)?( \{file\})?)").matches(given) &&
+      !jest_script_in(manifest).first.empty())
+    return commands_for(project, manifest, "");
   JestCall call = jest_call_in(given.empty() ? jest_script_in(manifest).second : given).value_or(JestCall());
   unwanted.replace_all(call.flags, "");
   Regex(R"(^cross-env\s+)").replace_first(call.variables, "");

@@ -38,7 +38,7 @@ Result<> MoveJob::survey_once() {
   Survey survey = TRY(survey_project(task_.workspace(), task_.base(), state_.commands.jest));
   if (environment_of(survey) != "node") TRY(check_installed(project_, {environment_of(survey)}));
   if (!task_.task().given) state_.edits = TRY(edits_for_both_runners(survey, project_, task_.base()));
-  for (const auto& caveat : state_.edits.caveats) TRY(task_.emit()(Notice{"Note: " + caveat}));
+  append(task_.caveats, state_.edits.caveats);
   state_.survey = std::move(survey);
   return {};
 }

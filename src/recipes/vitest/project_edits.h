@@ -11,9 +11,6 @@ struct ProjectEdits {
   Strings caveats;
 };
 
-// Where the rewritten copy of one of Jest's set-up files goes.
-std::string copy_for_vitest(const std::string& name);
-
 // They depend on no test file, so that every task makes the same edits, which then merge.
 Result<ProjectEdits> edits_for_both_runners(const Survey& survey, const Project& project, const FileOverlay& base);
 

@@ -6,6 +6,7 @@
 #include "recipes/enzyme/snapshot_file.h"
 #include "recipes/targets.h"
 #include "recipes/vitest/removal.h"
+#include "recipes/vitest/setup_files.h"
 
 namespace regreen::vitest {
 namespace {

@@ -119,6 +119,13 @@ std::string test_settings_for(const Survey& survey, const Strings& setup_files) 
     set("snapshotSerializers", array_literal(serializers));
   if (contains(to_text(config.value("moduleNameMapper", Json())), "identity-obj-proxy"))
     set("css", R"({ modules: { classNameStrategy: "non-scoped" } })");
+  // Packages that Jest transforms are such as Node cannot load by itself, so Vite must transform them too.
+  std::string untransformed = join(survey.list("transformIgnorePatterns"), "|");
+  Regex(R"((^|\|)\./)").replace_all(untransformed, R"(\1/)");
+  if (contains(untransformed, "(?!")) {
+    const std::string transformed = fmt::format("^(?!.*(?:{})).*/node_modules/", untransformed);
+    set("server", fmt::format("{{ deps: {{ inline: [{}] }} }}", regex_literal(transformed)));
+  }
   return text;
 }
 

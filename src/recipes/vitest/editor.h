@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/regex.h"
+#include "recipes/vitest/project_edits.h"
+
+namespace regreen::vitest {
+
+// Collects edits to files, by their paths from the current folder.
+struct Editor {
+  const Survey& survey;
+  const Project& project;
+  const FileOverlay& base;
+  ProjectEdits edits;
+
+  Result<Content> read(std::string_view name) const {
+    return read_shown(project, name, with_change(base, edits.change));
+  }
+
+  Result<> put(std::string_view name, const Content& text) {
+    const std::string path = project.from_root(std::string(name));
+    const Content old = TRY(project.read(path, base));
+    if (old != text) edits.change[path] = {old, text};
+    return {};
+  }
+
+  Result<> add_file(std::string_view name, std::string_view text) {
+    return TRY(read(name)) ? Result<>() : put(name, std::string(text));
+  }
+
+  // The file that has settings for Vitest already, or "".
+  std::string own_config() const {
+    const std::string vite = config_named(project, "vite.config", base);
+    const std::string vitest = config_named(project, "vitest.config", base);
+    const std::string text = vite.empty() ? "" : read(vite).value_or(Content()).value_or("");
+    return vitest.empty() && Regex(R"(\btest\s*:)").search(text) ? vite : vitest;
+  }
+};
+
+}  // namespace regreen::vitest
