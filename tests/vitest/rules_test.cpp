@@ -106,6 +106,10 @@ TEST(VitestRules, NamesWhatItCannotRewrite) {
       {"jest.isolateModules(load);", "jest.isolateModules"},
       {"jest.advanceTimersToNextTimer(2);", "jest.advanceTimersToNextTimer"},
       {"jest.useFakeTimers({ doNotFake: ['Date'] });", "the doNotFake option"},
+      {"jest.useFakeTimers({ doNotFake: names });", "the doNotFake option"},
+      {"jest.resetModules();\nconst load = (name) => require(name);", "require() of a computed name"},
+      {"jest.mock('a');\nit('a', () => { jest.resetModules(); expect(require('a').b).toBeCalled(); });",
+       "a mock that outlives resetModules"},
       {"jest.mock('a').mock('b');", "chained jest.mock"},
       {"use(jest);", "the jest object as a value"},
       {"const load = (name) => jest.requireActual(name);", "jest.requireActual in a synchronous function"},
@@ -168,6 +172,21 @@ TEST(VitestRules, RewritesMocks) {
   EXPECT_EQ(rewritten_text("jest.fn(a);", "a.test.js", {.resets_mocks = true}), "vi.fn().mockImplementation(a);");
   EXPECT_THAT(rewritten_text("import '@testing-library/react';\njest.useFakeTimers('modern');\n"),
               AllOf(HasSubstr("{ jest: { advanceTimersByTime: vi."), HasSubstr("vi.useFakeTimers();")));
+}
+
+TEST(VitestRules, TakesAnAliasForAModuleOfTheProject) {
+  EXPECT_EQ(rewritten_text("const a = require('@/a');"), "const a = await import('@/a');");
+  EXPECT_THAT(rewritten_text("import '@/app';\njest.mock('a', () => ({ b: 1 }));"), HasSubstr("default: mocked"));
+}
+
+TEST(VitestRules, DoesNotHoistJsxAboveTheImports) {
+  EXPECT_THAT(rewritten_text("const mockA = <a />;\njest.mock('a', () => ({ a: () => mockA }));"),
+              Not(HasSubstr("hoisted")));
+}
+
+TEST(VitestRules, KeepsTheOptionsOfModernTimers) {
+  EXPECT_EQ(rewritten_text("jest.useFakeTimers({ legacyFakeTimers: false, now: 5 });"),
+            "vi.useFakeTimers({  now: 5 });");
 }
 
 TEST(VitestRules, KeepsTheContentOfSnapshots) {

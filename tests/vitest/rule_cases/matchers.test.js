@@ -7,6 +7,9 @@ it("fails: a rejection with null", () => expect(Promise.reject(null)).rejects.to
 it("fails: a rejection with a string", () => expect(Promise.reject("boom")).rejects.toThrow());
 it("fails: throwing undefined", () => expect(throwing(undefined)).toThrow("boom"));
 it("fails: throwing an empty string", () => expect(throwing("")).toThrowError("boom"));
+it("fails: a rejection with a function", () => expect(Promise.reject(() => {})).rejects.toThrow());
+it("fails: toThrow of a class on no function", () => expect(undefined).toThrow(Error));
+it("fails: a promised error", () => expect(Promise.resolve(new Error("boom"))).resolves.not.toThrow());
 it("fails: toMatchObject on a number", () => expect(1).toMatchObject({}));
 it("fails: toContain of a number in a string", () => expect("12").toContain(1));
 it("fails: toBeCloseTo on a string", () => expect("1").toBeCloseTo(1));

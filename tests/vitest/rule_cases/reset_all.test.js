@@ -3,3 +3,12 @@ it("fails: the implementation after resetAllMocks", () => {
   jest.resetAllMocks();
   expect(one()).toBe(1);
 });
+
+it("passes: a spy does not reach the real method after resetAllMocks", () => {
+  const client = { send: () => "sent" };
+  jest.spyOn(client, "send");
+  jest.resetAllMocks();
+  expect(client.send()).toBeUndefined();
+  jest.restoreAllMocks();
+  expect(client.send()).toBe("sent");
+});

@@ -13,3 +13,4 @@ describe("stored", () => {
 
 it("passes: an inline error", () => expect(boom).toThrowErrorMatchingInlineSnapshot(`"boom"`));
 it("fails: another inline error", () => expect(boom).toThrowErrorMatchingInlineSnapshot(`"bang"`));
+it("passes: a mock", () => expect(jest.fn()).toMatchInlineSnapshot(`[MockFunction]`));

@@ -1,5 +1,7 @@
 #include "recipes/vitest/rules/jest_file.h"
 
+#include <ranges>
+
 #include "base/regex.h"
 
 namespace regreen::vitest {
@@ -133,8 +135,7 @@ std::string JestFile::edited_text() const {
   std::ranges::stable_sort(outer_first, std::greater(), [](const Wrapping& one) { return one.span.size(); });
   // At one offset, inner wrappings end, then outer ones end, then outer ones begin, and a replacement comes last.
   Edits edits;
-  for (auto one = outer_first.rbegin(); one != outer_first.rend(); ++one)
-    edits.push_back({{one->span.end, one->span.end}, one->after});
+  for (const auto& one : std::views::reverse(outer_first)) edits.push_back({{one.span.end, one.span.end}, one.after});
   for (const auto& one : outer_first) edits.push_back({{one.span.begin, one.span.begin}, one.before});
   append(edits, replacements_);
   return apply_edits(source_.text(), std::move(edits));

@@ -42,10 +42,18 @@ std::string_view advice_for(std::string_view method) {
   return found != advice.end() ? found->second : "";
 }
 
+// Whether this is a list of functions that Vitest does not fake unless it is told to.
+bool is_never_faked(const Node& list) {
+  return list.kind() == "array" && std::ranges::all_of(list.named_children(), [](const Node& name) {
+           return js::is_one_of(js::string_value(name).value_or(""), {"nextTick", "queueMicrotask"});
+         });
+}
+
 void rewrite_timer_options(JestFile& file, const js::Call& call) {
   if (contains(file.source().text(), "@testing-library/") || file.graph().is_loaded("@testing-library/react"))
     file.add_preamble(std::string(kTimersForTestingLibrary));
-  if (js::string_value(call[0]) || contains(call[0].text(), "legacyFakeTimers")) {
+  // Legacy timers have no other options.
+  if (js::string_value(call[0]) || contains(call[0].text(), "legacyFakeTimers: true")) {
     file.replace(call.node.field("arguments").span(), "()");
     return;
   }
@@ -58,12 +66,9 @@ void rewrite_timer_options(JestFile& file, const js::Call& call) {
       file.replace(option.span(), fmt::format("shouldAdvanceTime: true, advanceTimeDelta: {}", value.text()));
     } else if (key == "advanceTimers") {
       file.replace(option.span(), fmt::format("shouldAdvanceTime: {}", value.text()));
-    } else if (key == "doNotFake" && !std::ranges::all_of(value.named_children(), [](const Node& name) {
-                 return js::is_one_of(js::string_value(name).value_or(""), {"nextTick", "queueMicrotask"});
-               })) {
+    } else if (key == "doNotFake" && !is_never_faked(value)) {
       file.add_obstacle(option, "the doNotFake option", "List what is to be faked in Vitest's `toFake` option.");
-    } else if (key == "doNotFake") {
-      // Vitest fakes neither of these.
+    } else if (key == "doNotFake" || key == "legacyFakeTimers") {
       const js::Nodes tokens = call[0].children();
       const Node next = *std::next(std::ranges::find(tokens, option));
       file.replace({option.span().begin, next.kind() == "," ? next.span().end : option.span().end}, "");

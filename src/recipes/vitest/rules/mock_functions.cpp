@@ -54,21 +54,14 @@ void turn_into_function(JestFile& file, const Node& arrow) {
   if (body.kind() != "statement_block") file.wrap(body.span(), "{ return ", "; }");
 }
 
-enum class FirstImplementation { none, some, unknown };
-
-// What Vitest's mockReset() goes back to.
-FirstImplementation first_implementation(const JestFile& file, const Node& mock) {
+// Whether the file shows that the mock is a spy, or was made with an implementation.
+bool has_first_implementation(const JestFile& file, const Node& mock) {
   const Node first = first_in_chain(file, mock);
   const js::Binding* variable = file.bindings().of(first);
-  const js::Nodes values = variable != nullptr ? variable->values() : js::Nodes{first};
-  auto found = values.empty() ? FirstImplementation::unknown : FirstImplementation::none;
-  for (const auto& value : values) {
+  return std::ranges::any_of(variable != nullptr ? variable->values() : js::Nodes{first}, [&](const Node& value) {
     const js::Call maker = js::call_at(first_in_chain(file, value));
-    const std::string_view method = file.jest_method(maker);
-    if (method == "spyOn" || (method == "fn" && maker[0])) return FirstImplementation::some;
-    if (method != "fn") found = FirstImplementation::unknown;
-  }
-  return found;
+    return file.jest_method(maker) == "spyOn" || (file.jest_method(maker) == "fn" && maker[0]);
+  });
 }
 
 }  // namespace
@@ -91,26 +84,25 @@ void rewrite_mocked_constructors(JestFile& file) {
 }
 
 // After a reset, Jest's mock returns undefined. Vitest's runs the argument of `vi.fn`, or the method that it spies on.
+// This mends the cases that one file shows, so that they are found in a project without strict_matchers.mjs too.
 void rewrite_mock_resets(JestFile& file) {
-  const bool resets_all = file.settings().resets_mocks || file.calls_jest({"resetAllMocks"});
+  constexpr const char* kCause = "a reset that keeps the implementation";
+  const bool calls_reset_all = file.calls_jest({"resetAllMocks"});
   for (const auto& call : file.calls()) {
-    if (resets_all && file.jest_method(call) == "fn" && call[0]) {
+    if ((calls_reset_all || file.settings().resets_mocks) && file.jest_method(call) == "fn" && call[0]) {
       file.wrap(call.node.field("arguments").span(), "().mockImplementation", "");
-      if (file.calls_jest({"resetAllMocks"})) {
-        file.add_use(call.node, "a reset that keeps the implementation",
+      if (calls_reset_all) {
+        file.add_use(call.node, kCause,
                      "Vitest's reset goes back to the argument of `vi.fn`. Use `vi.fn().mockImplementation(...)`.");
       }
     }
     if (!call.object || call.name != "mockReset") continue;
     const bool is_set_again = js::is_one_of(js::call_on(call.node).name, {"mockImplementation", "mockReturnValue",
                                                                           "mockResolvedValue", "mockRejectedValue"});
-    const auto first = first_implementation(file, call.object);
-    if (is_set_again || first == FirstImplementation::none) continue;
+    if (is_set_again || !has_first_implementation(file, call.object)) continue;
     file.wrap(call.node.span(), "", fmt::format(".mockImplementation({}.fn())", file.import_value("vi")));
-    if (first == FirstImplementation::some) {
-      file.add_use(call.node, "a reset that keeps the implementation",
-                   "Vitest's mockReset() goes back to the first implementation. Add `.mockImplementation(vi.fn())`.");
-    }
+    file.add_use(call.node, kCause,
+                 "Vitest's mockReset() goes back to the first implementation. Add `.mockImplementation(vi.fn())`.");
   }
 }
 

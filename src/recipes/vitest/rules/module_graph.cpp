@@ -16,6 +16,11 @@ bool is_script_path(std::string_view path) {
 
 bool is_relative_specifier(std::string_view specifier) { return specifier.starts_with('.'); }
 
+bool is_alias_specifier(std::string_view specifier) {
+  return specifier.starts_with("@/") || specifier.starts_with("src/") || specifier.starts_with('~') ||
+         specifier.starts_with('#');
+}
+
 bool is_typescript_path(std::string_view path) {
   static const Regex extension(R"(\.[cm]?tsx?$)");
   return extension.search(path);
@@ -66,6 +71,7 @@ void ModuleGraph::scan(const std::string& path, std::string text, Strings& pendi
   for (std::string_view rest = text; load.find_next(rest, &keyword, &found);) {
     const std::string id = id_from(path, found);
     if (keyword == "require" && path != path_) requirers_.emplace(id, path);
+    has_aliases_ = has_aliases_ || is_alias_specifier(found);
     const bool is_new = loaded_.insert(id).second;
     const bool runs = keyword.ends_with("Actual") ? path == path_ : is_new && !replaced_.contains(id);
     if (runs && is_relative_specifier(found) && is_script_path(id) && id != path_) pending.push_back(id);
@@ -76,6 +82,7 @@ void ModuleGraph::scan(const std::string& path, std::string text, Strings& pendi
 }
 
 ModuleGraph::Format ModuleGraph::format_of(const std::string& specifier) const {
+  if (is_alias_specifier(specifier)) return Format::needs_transform;
   if (!settings_.read || !is_relative_specifier(specifier)) return Format::unknown;
   const std::string id = id_of(specifier);
   const auto text = settings_.read(id);
@@ -84,6 +91,11 @@ ModuleGraph::Format ModuleGraph::format_of(const std::string& specifier) const {
   static const Regex statement(R"((?m)^(?:import|export)[\s{*])");
   const bool is_plain = is_script_path(id) && !is_typescript_path(id) && !id.ends_with("x");
   return is_plain && !statement.search(*text) ? Format::commonjs : Format::needs_transform;
+}
+
+bool ModuleGraph::may_be_default_imported(const std::string& specifier) const {
+  // What lies behind an alias is not seen.
+  return default_imports_.contains(id_of(specifier)) || (has_aliases_ && !is_loaded(specifier));
 }
 
 std::string ModuleGraph::requirer_of(const std::string& specifier) const {

@@ -21,7 +21,7 @@ class ModuleGraph {
   // A module other than the first file that loads this one with require(), or "".
   std::string requirer_of(const std::string& specifier) const;
   bool is_loaded(const std::string& specifier) const { return loaded_.contains(id_of(specifier)); }
-  bool is_default_imported(const std::string& specifier) const { return default_imports_.contains(id_of(specifier)); }
+  bool may_be_default_imported(const std::string& specifier) const;
   // Whether any module has `new name` or `extends name`.
   bool is_constructed(std::string_view name) const { return constructed_.contains(name); }
 
@@ -33,9 +33,12 @@ class ModuleGraph {
   const JestSettings& settings_;
   std::set<std::string, std::less<>> loaded_, default_imports_, constructed_, replaced_;
   std::map<std::string, std::string> requirers_;
+  bool has_aliases_ = false;
 };
 
 bool is_relative_specifier(std::string_view specifier);
+// Whether it has one of the usual forms of an alias for the project's own modules.
+bool is_alias_specifier(std::string_view specifier);
 bool is_typescript_path(std::string_view path);
 
 }  // namespace regreen::vitest

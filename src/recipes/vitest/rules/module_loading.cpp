@@ -93,8 +93,9 @@ bool takes_default_export(JestFile& file, const js::Call& call, const ModuleMock
   if (js::property_of(js::member_on(call.node)) == "default") return false;
   if (mock != nullptr && mock->factory) return gives_single_value(file, mock->factory);
   const std::string specifier = js::string_value(call[0]).value_or("");
-  const bool is_asset = is_relative_specifier(specifier) && specifier.ends_with(".json");
-  return is_asset || is_called(file, call.node) ||
+  const bool is_json =
+      (is_relative_specifier(specifier) || is_alias_specifier(specifier)) && specifier.ends_with(".json");
+  return is_json || is_called(file, call.node) ||
          (mock == nullptr && file.graph().format_of(specifier) == ModuleGraph::Format::commonjs);
 }
 
@@ -112,10 +113,15 @@ void rewrite_jest_loading(JestFile& file, const js::Call& call, const ModuleMock
 
 void rewrite_require(JestFile& file, const js::Call& call, const ModuleMock* mock, bool has_mocks, bool resets) {
   const std::string specifier = js::string_value(call[0]).value_or("");
-  const bool is_local = is_relative_specifier(specifier);
+  const bool is_reloaded = resets && js::function_around(call.node);
+  if (!js::string_value(call[0]) && (is_reloaded || has_mocks) && !contains(call[0].text(), ".json")) {
+    file.add_obstacle(call.node, "require() of a computed name",
+                      "Under Vitest, require() gets no mocks and no reset. Use `await import()`.");
+    return;
+  }
+  const bool is_local = is_relative_specifier(specifier) || is_alias_specifier(specifier);
   if (!is_local && mock == nullptr) return;
   const auto format = file.graph().format_of(specifier);
-  const bool is_reloaded = resets && js::function_around(call.node);
   const bool may_load_mock = has_mocks && format == ModuleGraph::Format::unknown && !specifier.ends_with(".json");
   if (mock == nullptr && may_load_mock && !file.is_es_module()) {
     file.add_obstacle(call.node, kRequiredMock,
@@ -133,6 +139,15 @@ void rewrite_require(JestFile& file, const js::Call& call, const ModuleMock* moc
     return;
   }
   if (is_weaker) file.add_use(call.node, cause, std::move(message));
+}
+
+// After resetModules(), Jest makes a mocked module anew. Vitest keeps it, with the calls that earlier tests made.
+bool keeps_earlier_calls(const JestFile& file, const ModuleMock& mock) {
+  if (js::function_around(mock.place) || !contains(file.source().text(), "Called") || file.settings().resets_mocks ||
+      file.calls_jest({"clearAllMocks", "resetAllMocks"}))
+    return false;
+  return !mock.factory || std::ranges::any_of(js::calls_in(mock.factory),
+                                              [&](const js::Call& call) { return file.jest_method(call) == "fn"; });
 }
 
 }  // namespace
@@ -153,6 +168,11 @@ void rewrite_module_loading(JestFile& file) {
     if (!is_require && !js::is_one_of(file.jest_method(call), {"requireActual", "requireMock"})) continue;
     const auto found = mocks.find(file.graph().id_of(js::string_value(call[0]).value_or("")));
     const ModuleMock* mock = found != mocks.end() ? &found->second : nullptr;
+    if (resets && mock != nullptr && call.name != "requireActual" && js::function_around(call.node) &&
+        keeps_earlier_calls(file, *mock)) {
+      file.add_obstacle(call.node, "a mock that outlives resetModules",
+                        "Vitest keeps this mock and its calls. Call `vi.clearAllMocks()` before each test.");
+    }
     is_require ? rewrite_require(file, call, mock, !mocks.empty(), resets) : rewrite_jest_loading(file, call, mock);
   }
 }

@@ -6,7 +6,9 @@ namespace regreen::vitest {
 namespace {
 
 bool is_single_value(const JestFile& file, const Node& result) {
-  const Node value = resolved(file, result);
+  const Node whole = resolved(file, result);
+  const js::Call assignment = js::call_at(whole);
+  const Node value = assignment.is("Object", "assign") ? resolved(file, assignment[0]) : whole;
   js::Call call = js::call_at(value);
   while (call.name.starts_with("mock") && js::call_at(call.object)) call = js::call_at(call.object);
   return js::is_function(value) || file.jest_method(call) == "fn" || js::is_one_of(call.name, {"forwardRef", "memo"}) ||
@@ -49,6 +51,11 @@ bool gather_hoistable(const JestFile& file, const js::Binding& variable, Variabl
   if (file.jest_method(js::call_at(value)) == "hoisted") return true;
   for (const auto& call : js::calls_in(value))
     if (call.name.starts_with("require")) return false;
+  // JSX is compiled to calls of an import.
+  for (const char* kind : {"jsx_element", "jsx_self_closing_element"}) {
+    for (const auto& element : js::all_of_kind(value, kind))
+      if (!value.holds(js::function_around(element))) return false;
+  }
   return std::ranges::all_of(js::names_in(value), [&](const Node& name) {
     const js::Binding* needed = file.bindings().of(name);
     // What a function reads, it reads later.
@@ -71,38 +78,11 @@ bool gives_single_value(const JestFile& file, const Node& factory) {
 Strings automatic_mocks(const JestSettings& settings) {
   Strings packages = settings.root_mocks;
   // Jest mocks Node's own modules only when it is told to.
-  std::erase_if(packages, [](const std::string& name) {
-    return js::is_one_of(name.substr(0, name.find('/')), {"assert",
-                                                          "buffer",
-                                                          "child_process",
-                                                          "cluster",
-                                                          "crypto",
-                                                          "dgram",
-                                                          "dns",
-                                                          "events",
-                                                          "fs",
-                                                          "http",
-                                                          "http2",
-                                                          "https",
-                                                          "module",
-                                                          "net",
-                                                          "os",
-                                                          "path",
-                                                          "perf_hooks",
-                                                          "process",
-                                                          "querystring",
-                                                          "readline",
-                                                          "stream",
-                                                          "timers",
-                                                          "tls",
-                                                          "tty",
-                                                          "url",
-                                                          "util",
-                                                          "v8",
-                                                          "vm",
-                                                          "worker_threads",
-                                                          "zlib"});
-  });
+  static const Strings built_in = split(
+      "assert buffer child_process cluster crypto dgram dns events fs http http2 https module net os path perf_hooks "
+      "process querystring readline stream timers tls tty url util v8 vm worker_threads zlib",
+      ' ');
+  std::erase_if(packages, [](const std::string& name) { return has(built_in, name.substr(0, name.find('/'))); });
   return packages;
 }
 
@@ -137,11 +117,15 @@ void rewrite_mock_factories(JestFile& file) {
     if (call[2]) file.replace({call[1].span().end, call[2].span().end}, "");
     if (call.name == "unstable_mockModule") continue;
     const std::string specifier = js::string_value(call[0]).value_or("");
-    for (const auto& result : js::results_of(js::unwrapped(call[1]))) {
+    const Node factory = js::unwrapped(call[1]);
+    // Vitest rejects a factory that returns nothing.
+    if (const Node body = factory.field("body"); body.kind() == "statement_block" && body.named_children().empty())
+      file.replace({body.span().end - 1, body.span().end}, " return { default: undefined }; }");
+    for (const auto& result : js::results_of(factory)) {
       const bool is_returned = result.parent().kind() == "return_statement";
       if (is_single_value(file, result)) {
         file.wrap(result.span(), is_returned ? "{ default: " : "({ default: ", is_returned ? " }" : " })");
-      } else if (is_own_default(file, result) && file.graph().is_default_imported(specifier)) {
+      } else if (is_own_default(file, result) && file.graph().may_be_default_imported(specifier)) {
         add_own_default(file, result);
       }
     }

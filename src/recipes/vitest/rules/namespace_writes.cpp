@@ -15,7 +15,7 @@ std::string module_of_namespace(const JestFile& file, const Node& expression) {
 void copy_package_exports(JestFile& file, const std::string& module) {
   if (module.empty() || is_relative_specifier(module) || has(automatic_mocks(file.settings()), module)) return;
   // An alias leads to the project's own module, which needs no copy.
-  if (module.starts_with("@/") || module.starts_with('~') || module.starts_with('#')) return;
+  if (is_alias_specifier(module)) return;
   const bool is_mocked = std::ranges::any_of(file.calls(), [&](const js::Call& call) {
     return is_module_mock(file, call) && js::string_value(call[0]) == module;
   });

@@ -13,8 +13,9 @@
 
 namespace regreen::vitest {
 
-// Some of Vitest's matchers pass on values that Jest's reject. The rules leave such assertions as they are, so the
-// project must get this asset as an ES module, listed first in Vitest's `setupFiles`.
+// Some of Vitest's matchers pass on values that Jest's reject, and its mocks are reset and restored differently. The
+// rules leave most such code as it is, so the project must get this asset as an ES module, listed first in
+// `setupFiles`.
 inline constexpr std::string_view kStrictMatchersAsset = "vitest/templates/strict_matchers.mjs";
 
 struct JestSettings {
