@@ -8,7 +8,7 @@ body:
     attributes:
       label: Recipe
       # The folder of a recipe of your own, or of a codemod, can be an option too.
-      options: [enzyme-to-rtl, speedup, fix, codemod]
+      options: [enzyme-to-rtl, jest-to-vitest, unittest-to-pytest, speedup, fix, codemod]
     validations:
       required: true
   - type: textarea

@@ -98,7 +98,8 @@ void add_recipe_commands(CLI::App& parser, CommandLine& to) {
   set_help(speedup, &Options::test, "The command that runs RSpec; file names replace {file}, or are appended");
 
   CLI::App& migrate = add_request_command(parser, to, {Action::migrate}, "Carry out a migration on the files at PATHs");
-  add_operand(migrate, "RECIPE", to.request.recipe, "enzyme-to-rtl, or a folder with a recipe.toml or a codemod");
+  add_operand(migrate, "RECIPE", to.request.recipe,
+              "enzyme-to-rtl, jest-to-vitest, unittest-to-pytest, or a folder with a recipe.toml or a codemod");
   add_operand(migrate, "PATH", to.request.paths, "A file to migrate, or a folder of them");
   set_help(migrate, &Options::test, "The command that runs tests; file names replace {file}, or are appended");
   set_help(migrate, &Options::allow, "More files that your own recipe may edit; may be repeated");
@@ -111,7 +112,7 @@ void add_recipe_commands(CLI::App& parser, CommandLine& to) {
                                          "Judge a change by running its tests, with no model and no writes");
   verify
       .add_option("RECIPE", to.request.recipe,
-                  "Optional. What the change must do: fix, speedup, enzyme-to-rtl, codemod, or a recipe's folder")
+                  "Optional. What the change must do: fix, speedup, codemod, or a RECIPE of migrate")
       ->type_name("");
   verify.add_option("PATH", to.request.paths, "With a RECIPE: a file or folder whose changes are judged")
       ->type_name("");

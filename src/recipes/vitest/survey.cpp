@@ -97,7 +97,6 @@ Result<Survey> survey_project(Workspace& workspace, const FileOverlay& base, con
   for (const Json& test : TRY(ask_jest(workspace, jest_command, "--listTests --json")))
     survey.tests.insert(fs::path(test.get<std::string>()).lexically_relative(folder));
   survey.settings.resets_mocks = survey.is_on("resetMocks");
-  survey.settings.restores_mocks = survey.is_on("restoreMocks");
   Regex(R"(^(\d+))").search(shown.value("version", ""), &survey.settings.major_version);
   survey.settings.read = [project](const std::string& path) {
     return read_if_file(project, path, {}).value_or(Content());

@@ -103,8 +103,7 @@ std::string test_settings_for(const Survey& survey, const Strings& setup_files) 
   if (config.value("globalSetup", Json()).is_string()) set("globalSetup", to_text(config.at("globalSetup")));
   set("sequence", R"({ hooks: "list", setupFiles: "list" })");
   set("clearMocks", to_text(survey.is_on("clearMocks")));  // Vitest's default depends on its version
-  const bool restoring_resets = survey.is_on("restoreMocks") && survey.settings.major_version < 30;
-  if (survey.is_on("resetMocks") || restoring_resets) set("mockReset", "true");
+  if (survey.is_on("resetMocks")) set("mockReset", "true");
   if (survey.is_on("restoreMocks")) set("restoreMocks", "true");
   const Json timeout = config.value("testTimeout", Json(5000));
   set("testTimeout", to_text(timeout));

@@ -19,10 +19,9 @@ namespace regreen::vitest {
 inline constexpr std::string_view kStrictMatchersAsset = "vitest/templates/strict_matchers.mjs";
 
 struct JestSettings {
-  bool has_globals = true;      // Vitest's `globals` must be the same
-  Strings root_mocks;           // packages with a file in a root __mocks__
-  bool resets_mocks = false;    // `resetMocks`, which is Vitest's `mockReset`
-  bool restores_mocks = false;  // `restoreMocks`
+  bool has_globals = true;    // Vitest's `globals` must be the same
+  Strings root_mocks;         // packages with a file in a root __mocks__
+  bool resets_mocks = false;  // `resetMocks`, which is Vitest's `mockReset`
   int major_version = 29;
 
   // The text of a file, by a path of the same form as the rewritten file's. With it, the rules follow relative imports
