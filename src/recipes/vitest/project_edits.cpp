@@ -64,7 +64,7 @@ class ProjectEditor : Editor {
     }
     const std::string manifest = TRY(read(kPackageFile)).value_or("{}\n");
     const auto call = jest_call_in(jest_script_in(manifest).second);
-    const std::string flag = " --filter=./" + place;
+    std::string flag = " --filter=./" + place;
     if (call && (call->program.ends_with(" test") || Regex(R"(\s(-c|--config)\b)").search(call->flags))) return flag;
     const std::string name = config_named(project, "jest.config", base);
     const enzyme::ConfigFile file(name.empty() ? std::string(kPackageFile) : name,
