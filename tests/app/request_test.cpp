@@ -38,7 +38,7 @@ TEST(StoredRequest, VerifyNeedsNoOperands) {
   const Request request{.action = Action::verify, .options = {.base = "main"}};
   EXPECT_THAT(encode_request(request), ElementsAre("verify", "--base=main"));
   EXPECT_TRUE(must(decode_request(encode_request(request))) == request);
-  EXPECT_EQ(error_of({"verify", "--allow=x"}), "--allow is only for fix");
+  EXPECT_EQ(error_of({"verify", "--allow=x"}), "--allow is only for fix, unittest-to-pytest");
   EXPECT_EQ(error_of({"diff", "a"}), "'diff' is not a command that starts a run");
 }
 
