@@ -43,9 +43,7 @@ FileTexts tox_project() {
   return package_with({{"tox.ini", with_packages(R"([tox]
 env_list = py
 [testenv:.pkg]
-setenv =
-    PYTHONPATH = PACKAGES
-    VIRTUALENV_NO_SEED = 1
+setenv = PYTHONPATH = PACKAGES
 [testenv]
 package = wheel
 wheel_build_env = .pkg
