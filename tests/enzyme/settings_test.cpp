@@ -1,9 +1,9 @@
 // Edits to Jest's settings and set-up files, without running anything.
 
 #include "base/json.h"
-#include "recipes/enzyme/config_file.h"
 #include "recipes/enzyme/enzyme_removal.h"
 #include "recipes/enzyme/jest_dom_setup.h"
+#include "recipes/javascript/config_file.h"
 #include "support/sandbox.h"
 
 namespace regreen::enzyme {

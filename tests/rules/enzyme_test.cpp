@@ -14,7 +14,7 @@ namespace {
 Packages packages_for(const Json& options) {
   const auto version = [&](const char* name, std::pair<int, int> installed) {
     const auto [major, minor] = options.value(name, installed);
-    return Version{major, minor};
+    return PackageVersion{major, minor};
   };
   return {.react = version("react", {16, 14}),
           .jest = version("jest", {29, 7}),

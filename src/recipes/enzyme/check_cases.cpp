@@ -3,9 +3,9 @@
 #include "recipes/enzyme/migration.h"
 #include "recipes/enzyme/moved_hooks.h"
 #include "recipes/enzyme/rules/rules.h"
-#include "recipes/enzyme/snapshot_file.h"
 #include "recipes/enzyme/stack_frames.h"
 #include "recipes/enzyme/vacuity.h"
+#include "recipes/javascript/stored_snapshots.h"
 
 namespace regreen::enzyme {
 namespace {

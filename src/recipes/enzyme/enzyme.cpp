@@ -8,7 +8,7 @@
 #include "recipes/enzyme/job.h"
 #include "recipes/enzyme/removal_recipe.h"
 #include "recipes/enzyme/side_files.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 #include "recipes/lazy_reader.h"
 #include "recipes/targets.h"
 

@@ -6,10 +6,10 @@
 #include "base/regex.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
-#include "recipes/enzyme/config_file.h"
 #include "recipes/enzyme/jest_dom_setup.h"
 #include "recipes/enzyme/side_files.h"
 #include "recipes/enzyme/test_file.h"
+#include "recipes/javascript/config_file.h"
 
 namespace regreen::enzyme {
 namespace {

@@ -5,9 +5,9 @@
 #include "base/regex.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
-#include "recipes/enzyme/config_file.h"
 #include "recipes/enzyme/migration.h"
 #include "recipes/enzyme/side_files.h"
+#include "recipes/javascript/config_file.h"
 
 namespace regreen::enzyme {
 namespace {

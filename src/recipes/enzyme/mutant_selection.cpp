@@ -5,7 +5,7 @@
 
 #include "recipes/enzyme/case_vocabulary.h"
 #include "recipes/enzyme/class_choice.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 
 namespace regreen::enzyme {
 namespace {

@@ -6,14 +6,6 @@
 namespace regreen::enzyme {
 namespace {
 
-// Empty if the package is not installed.
-fs::path folder_of_package(const std::string& name, fs::path folder) {
-  for (; !is_file(folder / "node_modules" / name / "package.json"); folder = folder.parent_path()) {
-    if (folder == folder.parent_path()) return {};
-  }
-  return canonical_path(folder / "node_modules" / name);
-}
-
 Result<std::string> test_script_of(const Project& project) {
   const Json package = parse_json(TRY(read_if_present(project.folder / "package.json")).value_or(""));
   return package.contains("scripts") ? text_at(package["scripts"], "test") : "";
@@ -21,38 +13,22 @@ Result<std::string> test_script_of(const Project& project) {
 
 Strings missing_from(const Packages& packages) {
   // Up to Jest 24 the DOM has no MutationObserver, and 9 is the last Testing Library that brings its own.
-  const bool is_old = packages.react < Version{16, 9} || (packages.jest.major > 0 && packages.jest.major <= 24);
+  const bool is_old = packages.react < PackageVersion{16, 9} || (packages.jest.major > 0 && packages.jest.major <= 24);
   Strings missing;
-  if (packages.testing_library == Version()) {
+  if (packages.testing_library == PackageVersion()) {
     missing.emplace_back(is_old                      ? "@testing-library/react@9"
                          : packages.react.major < 18 ? "@testing-library/react@12"
                                                      : "@testing-library/react@16 @testing-library/dom@10");
   }
   // From version 16 on, React Testing Library leaves it to the project to install this package.
-  if (packages.testing_library.major >= 16 && packages.dom == Version())
+  if (packages.testing_library.major >= 16 && packages.dom == PackageVersion())
     missing.emplace_back("@testing-library/dom@10");
-  if (packages.jest_dom == Version())
+  if (packages.jest_dom == PackageVersion())
     missing.emplace_back(packages.jest.major < 28 ? "@testing-library/jest-dom@5" : "@testing-library/jest-dom@6");
   return missing;
 }
 
 }  // namespace
-
-Result<Version> version_of(const std::string& name, const fs::path& folder) {
-  const fs::path installed = folder_of_package(name, folder);
-  Version version;
-  if (installed.empty()) return version;
-  const Json package = parse_json(TRY(read_file(installed / "package.json")));
-  Regex(R"((\d+)\.(\d+))").search(text_at(package, "version"), &version.major, &version.minor);
-  return version;
-}
-
-std::string package_manager_of(const Project& project) {
-  const auto has_file = [&](const char* name) {
-    return is_file(project.folder / name) || is_file(project.root / name);
-  };
-  return has_file("pnpm-lock.yaml") ? "pnpm" : has_file("yarn.lock") ? "yarn" : "npm";
-}
 
 Result<Packages> Packages::seen_from(const fs::path& folder) {
   Packages packages;
@@ -77,21 +53,21 @@ Result<std::string> usual_jest_command(const Project& project) {
 }
 
 Result<> check_packages(const Project& project, const Packages& packages, const std::string& command) {
-  const bool runs_script = Regex(R"(\b(npm|yarn|pnpm)( run)? test\b)").search(command) || packages.jest == Version();
+  const bool runs_script =
+      Regex(R"(\b(npm|yarn|pnpm)( run)? test\b)").search(command) || packages.jest == PackageVersion();
   const std::string script = TRY(test_script_of(project));
   const std::string commands = command + " " + (runs_script ? script : "");
   if (std::string other;
       Regex(R"((?:^|[\s/])_?(vitest|mocha|karma|ava|jasmine|tape)(?:\s|$))").search(commands, &other)) {
     return fail(ErrorKind::usage, "these tests run on {}, and enzyme-to-rtl supports only Jest", other);
   }
-  if (packages.react == Version())
+  if (packages.react == PackageVersion())
     return fail(ErrorKind::environment, "there is no node_modules/react; install the project's packages first");
   const Strings missing = missing_from(packages);
   if (missing.empty()) return {};
-  const std::string manager = package_manager_of(project);
-  return fail(ErrorKind::environment, "{}Testing Library is not installed. For React {}, run:\n  {} {}",
-              packages.testing_library == Version() ? "" : "a part of ", packages.react.major,
-              manager == "npm" ? "npm install --save-dev" : manager + " add -D", join(missing, " "));
+  return fail(ErrorKind::environment, "{}Testing Library is not installed. For React {}, run:\n  {}",
+              packages.testing_library == PackageVersion() ? "" : "a part of ", packages.react.major,
+              install_command(project, missing));
 }
 
 }  // namespace regreen::enzyme

@@ -5,7 +5,7 @@
 #include "judge/changed_file.h"
 #include "propose/saved_text.h"
 #include "recipes/enzyme/moved_hooks.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 
 namespace regreen::enzyme {
 namespace {

@@ -1,20 +1,13 @@
 #pragma once
 
-// Jest's files of stored snapshots.
+// What may change in a file of stored snapshots.
 
 #include "judge/changed_file.h"
 #include "recipes/enzyme/probe_protocol.h"
 #include "recipes/enzyme/test_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 
 namespace regreen::enzyme {
-
-std::string escaped_for_template(std::string text);
-
-std::string snapshot_path_of(const std::string& test_path);
-
-// Stored snapshots by their keys.
-std::map<std::string, std::string> snapshots_in(const std::string& text);
-std::string with_snapshots(const std::string& text, const std::map<std::string, std::string>& replacements);
 
 // By key, the recorded DOM for each snapshot that a case took of a wrapper and now takes of its container or fragment.
 std::map<std::string, std::string> recorded_snapshots_for(const TestFile& before, const TestFile& after,

@@ -37,8 +37,9 @@ Result<Survey> survey_of(const Project& project, const std::string& path, const 
   }
   for (const std::string name : {"react", "enzyme", "jest", "@testing-library/react", "@testing-library/dom",
                                  "@testing-library/jest-dom", "@testing-library/user-event"}) {
-    const Version version = TRY(version_of(name, (project.root / path).parent_path()));
-    if (version != Version()) survey.packages.push_back(fmt::format("{} {}.{}", name, version.major, version.minor));
+    const PackageVersion version = TRY(version_of(name, (project.root / path).parent_path()));
+    if (version != PackageVersion())
+      survey.packages.push_back(fmt::format("{} {}.{}", name, version.major, version.minor));
   }
   return survey;
 }

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/regex.h"
 #include "base/shell.h"
-#include "recipes/enzyme/packages.h"
+#include "recipes/javascript/installed.h"
 
 namespace regreen::vitest {
 namespace {
@@ -85,10 +85,8 @@ Result<> check_installed(const Project& project, const Strings& packages) {
   Strings missing = packages;
   std::erase_if(missing, [&](const std::string& name) { return !installed_path(project, name).empty(); });
   if (missing.empty()) return {};
-  const std::string manager = enzyme::package_manager_of(project);
-  return fail(ErrorKind::environment, "{} {} not installed. Run:\n  {} {}", join(missing, " and "),
-              missing.size() == 1 ? "is" : "are", manager == "npm" ? "npm install --save-dev" : manager + " add -D",
-              join(missing, " "));
+  return fail(ErrorKind::environment, "{} {} not installed. Run:\n  {}", join(missing, " and "),
+              missing.size() == 1 ? "is" : "are", install_command(project, missing));
 }
 
 }  // namespace regreen::vitest

@@ -5,7 +5,7 @@
 #include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 #include "recipes/vitest/vitest_config.h"
 
 namespace regreen::vitest {
@@ -54,7 +54,7 @@ Result<> MoveJob::rewrite() {
 
 Result<Verdict> MoveJob::prepare() {
   original_ = TRY(task_.pin(path_)).value_or("");
-  snapshots_.before = TRY(task_.pin(enzyme::snapshot_path_of(path_)));
+  snapshots_.before = TRY(task_.pin(snapshot_path_of(path_)));
   if (imports_vitest(decoded(original_))) return Verdict();
   TRY(survey_once());
   // For `verify`, the survey has seen only the first task's file as it was.
@@ -123,9 +123,9 @@ Result<CheckResult> MoveJob::check_run_under_vitest(CheckContext& context) const
 
 Result<CheckResult> MoveJob::check_snapshots_kept(const CheckContext& context) const {
   if (!snapshots_.after) return passed();
-  const std::string path = enzyme::snapshot_path_of(path_);
-  const auto wanted = enzyme::snapshots_in(*snapshots_.after);
-  const auto found = enzyme::snapshots_in(TRY(project_.read(path, context.overlay())).value_or(""));
+  const std::string path = snapshot_path_of(path_);
+  const auto wanted = snapshots_in(*snapshots_.after);
+  const auto found = snapshots_in(TRY(project_.read(path, context.overlay())).value_or(""));
   Findings findings;
   for (const auto& [key, value] : wanted) {
     if (!found.contains(key) || found.at(key) != value)
@@ -148,7 +148,7 @@ Result<CheckResult> MoveJob::check_titles_kept(CheckContext& context) const {
 
 Result<ChangeSet> MoveJob::with_implied_edits(ChangeSet change) {
   if (!change.contains(path_)) return change;
-  if (snapshots_.before != snapshots_.after) change[enzyme::snapshot_path_of(path_)] = snapshots_;
+  if (snapshots_.before != snapshots_.after) change[snapshot_path_of(path_)] = snapshots_;
   for (const auto& [path, file] : state_.edits.change) {
     if (project_.holds(path, file.after))
       change.erase(path);

@@ -1,8 +1,8 @@
 #include "recipes/vitest/project_edits.h"
 
 #include "base/regex.h"
-#include "recipes/enzyme/config_file.h"
-#include "recipes/enzyme/packages.h"
+#include "recipes/javascript/config_file.h"
+#include "recipes/javascript/installed.h"
 #include "recipes/vitest/commands.h"
 #include "recipes/vitest/setup_files.h"
 #include "recipes/vitest/vitest_config.h"
@@ -67,14 +67,14 @@ class ProjectEditor : Editor {
     std::string flag = " --filter=./" + place;
     if (call && (call->program.ends_with(" test") || Regex(R"(\s(-c|--config)\b)").search(call->flags))) return flag;
     const std::string name = config_named(project, "jest.config", base);
-    const enzyme::ConfigFile file(name.empty() ? std::string(kPackageFile) : name,
-                                  name.empty() ? manifest : TRY(read(name)).value_or(""));
+    const ConfigFile file(name.empty() ? std::string(kPackageFile) : name,
+                          name.empty() ? manifest : TRY(read(name)).value_or(""));
     const bool is_json = name.empty() || name.ends_with(".json");
     const std::string value = "<rootDir>/" + place;
     const std::string item = is_json ? "\"filter\": " + to_text(value) : "filter: " + file.string_for(value);
     if (file.jest_settings()) {
       TRY(put(name.empty() ? kPackageFile : name, file.with_item(file.jest_settings(), item)));
-    } else if (name.empty() && file.top_value().kind() == "object" && !enzyme::member_named(file.top_value(), "jest")) {
+    } else if (name.empty() && file.top_value().kind() == "object" && !member_named(file.top_value(), "jest")) {
       TRY(put(kPackageFile, file.with_item(file.top_value(), fmt::format("\"jest\": {{ {} }}", item))));
     } else {
       return flag;
@@ -83,8 +83,8 @@ class ProjectEditor : Editor {
   }
 
   static std::string with_script(const std::string& manifest, const std::string& name, const std::string& script) {
-    const enzyme::ConfigFile file(std::string(kPackageFile), manifest);
-    const Node member = enzyme::member_named(js::value_of(enzyme::member_named(file.top_value(), "scripts")), name);
+    const ConfigFile file(std::string(kPackageFile), manifest);
+    const Node member = member_named(js::value_of(member_named(file.top_value(), "scripts")), name);
     const std::string_view old = js::value_of(member).text();
     const std::string_view key = member.text().substr(0, member.text().size() - old.size());
     return member ? replace_all(manifest, member.text(), fmt::format("{}{}", key, to_text(script))) : manifest;
@@ -121,8 +121,8 @@ class ProjectEditor : Editor {
       if (script.is_string() && jest_call_in(script))
         manifest = with_script(manifest, name, script_without_jest(script));
     }
-    const enzyme::ConfigFile file(std::string(kPackageFile), manifest);
-    const Node settings = enzyme::member_named(file.top_value(), "jest");
+    const ConfigFile file(std::string(kPackageFile), manifest);
+    const Node settings = member_named(file.top_value(), "jest");
     TRY(put(kPackageFile, settings ? file.without_item(settings) : manifest));
 
     Json declared = package.value("dependencies", Json::object());
@@ -131,7 +131,7 @@ class ProjectEditor : Editor {
     for (const auto& [name, version] : declared.items()) {
       if (part_of_jest.matches(name)) unused.push_back(name);
     }
-    const std::string manager = enzyme::package_manager_of(project);
+    const std::string manager = package_manager_of(project);
     if (!unused.empty()) {
       edits.caveats.push_back(fmt::format("to uninstall Jest, run `{} {} {}`", manager,
                                           manager == "npm" ? "uninstall" : "remove", join(unused, " ")));

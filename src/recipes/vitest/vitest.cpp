@@ -3,7 +3,7 @@
 #include "base/regex.h"
 #include "judge/file_roles.h"
 #include "propose/saved_text.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 #include "recipes/targets.h"
 #include "recipes/vitest/removal.h"
 #include "recipes/vitest/setup_files.h"
@@ -25,7 +25,7 @@ Scope scope_of_test(const std::string& path, const Project& project, const FileO
   for (const auto& [changed, text] : base) {
     if (is_file(project.root / copy_for_vitest(changed))) allowed.push_back(changed);
   }
-  return {.targets = {path, enzyme::snapshot_path_of(path)},
+  return {.targets = {path, snapshot_path_of(path)},
           .allowed = allowed,
           .may_remove = true,
           .tolerates = is_for_tests,

@@ -2,7 +2,7 @@
 
 #include "base/assets.h"
 #include "base/regex.h"
-#include "recipes/enzyme/packages.h"
+#include "recipes/javascript/installed.h"
 
 namespace regreen::vitest {
 namespace {
@@ -76,7 +76,7 @@ std::string vite_settings_for(const Survey& survey, const Project& project, bool
   std::erase_if(folders, [](const std::string& folder) { return contains(folder, "node_modules"); });
   if (!folders.empty()) text += fill(asset("vitest/templates/module_paths.txt"), {{"folders", array_literal(folders)}});
   Strings esbuild;
-  if (!has_vite_config && enzyme::version_of("react", project.folder).value_or(enzyme::Version()).major >= 17)
+  if (!has_vite_config && version_of("react", project.folder).value_or(PackageVersion()).major >= 17)
     esbuild.emplace_back(R"(jsx: "automatic")");
   if (survey.has_jsx_in_js) {
     esbuild.push_back(fmt::format(R"(loader: "{}", include: /\.[cm]?[jt]sx?$/, exclude: /node_modules/)",

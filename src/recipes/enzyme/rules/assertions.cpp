@@ -11,7 +11,7 @@ using js::is_one_of;
 constexpr Wanted kCounted{Shape::list, Purpose::count};
 
 Rewrite emptiness(Rewriter& rewriter, const Access& access, bool is_empty) {
-  const bool is_recent = rewriter.context.original.packages.jest_dom >= Version{5, 9};
+  const bool is_recent = rewriter.context.original.packages.jest_dom >= PackageVersion{5, 9};
   return expect_code(TRY(view_of(rewriter, access.object)) + ".container", is_empty,
                      is_recent ? "toBeEmptyDOMElement()" : "toBeEmpty()");
 }

@@ -47,7 +47,7 @@ Rewrite spied_component(Rewriter& rewriter, const Access& access, const TreeNode
   if (node.kind != "function") {
     rewriter.needs.spies.insert(name);
   } else if (import && import->exported != "*" && !is_mocked(rewriter.file, import->module) &&
-             rewriter.context.original.packages.react >= Version{16, 8}) {
+             rewriter.context.original.packages.react >= PackageVersion{16, 8}) {
     rewriter.needs.mocks.insert(*import);
   } else {
     return cannot(Cause::not_in_dom, "it looks into {}, which cannot be mocked", name);

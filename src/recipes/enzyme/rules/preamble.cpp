@@ -62,7 +62,7 @@ class Preamble {
     const Packages& packages = context_.original.packages;
     // `screen` came with DOM Testing Library 6.11.
     const bool lacks_screen =
-        packages.testing_library < Version{9, 4} && undeclared.erase(context_.library("screen")) > 0;
+        packages.testing_library < PackageVersion{9, 4} && undeclared.erase(context_.library("screen")) > 0;
     if (lacks_screen) undeclared.insert(context_.library("within"));
     Strings names;
     for (const std::string name : {"act", "createEvent", "fireEvent", "render", "RenderResult", "screen", "within"}) {
@@ -148,7 +148,7 @@ function {0}(element, options) {{
     std::map<std::string, Strings> by_module;
     for (const auto& mock : needs.mocks) by_module[mock.module].push_back(context_.quoted(mock.exported));
     const std::string_view actual =
-        context_.original.packages.jest == Version() || context_.original.packages.jest.major >= 23
+        context_.original.packages.jest == PackageVersion() || context_.original.packages.jest.major >= 23
             ? "jest.requireActual"
             : "require.requireActual";
     std::string calls;

@@ -5,7 +5,7 @@
 #include "propose/saved_text.h"
 #include "recipes/enzyme/rules/fallbacks.h"
 #include "recipes/enzyme/rules/inlined_helpers.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 
 namespace regreen::enzyme {
 namespace {

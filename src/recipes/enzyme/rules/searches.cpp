@@ -89,7 +89,7 @@ bool arrives_later(const Rewriter& rewriter, const Access& access, const Query& 
   const Case* test = rewriter.file.case_around(statement.span());
   if (test == nullptr || statement.parent() != test->body() ||
       js::function_around(access.node) != test->body().parent() ||
-      rewriter.context.original.packages.testing_library < Version{10, 0} ||
+      rewriter.context.original.packages.testing_library < PackageVersion{10, 0} ||
       contains(rewriter.file.text(), "useFakeTimers"))
     return false;
   Node earlier = statement.previous();

@@ -87,7 +87,7 @@ std::string within_act_if_needed(Rewriter& rewriter, const Node& statement, cons
   const auto is_of_class = [&](const WrapperAccess& use) {
     return !rewriter.task.cases.contains(use.index) || (use.root_is_class && use.dived_into.empty());
   };
-  if (original.packages.react < Version{16, 8} ||
+  if (original.packages.react < PackageVersion{16, 8} ||
       (original.packages.react.major < 18 && std::ranges::all_of(original.recording.uses, is_of_class)))
     return text;
   return act_code(rewriter, statement, text.ends_with(';') ? text.substr(0, text.size() - 1) : text) +

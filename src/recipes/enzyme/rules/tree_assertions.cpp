@@ -1,7 +1,7 @@
 #include "base/regex.h"
 #include "recipes/enzyme/instrument_tests.h"
 #include "recipes/enzyme/rules/rule.h"
-#include "recipes/enzyme/snapshot_file.h"
+#include "recipes/javascript/stored_snapshots.h"
 
 namespace regreen::enzyme {
 namespace {

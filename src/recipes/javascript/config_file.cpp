@@ -1,4 +1,4 @@
-#include "recipes/enzyme/config_file.h"
+#include "recipes/javascript/config_file.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "base/regex.h"
 #include "syntax/javascript/bindings.h"
 
-namespace regreen::enzyme {
+namespace regreen {
 namespace {
 
 Node comma_after(const Node& item) {
@@ -97,4 +97,4 @@ Node member_named(const Node& object, std::string_view key) {
   return found != members.end() ? *found : Node();
 }
 
-}  // namespace regreen::enzyme
+}  // namespace regreen

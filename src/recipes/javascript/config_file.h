@@ -3,7 +3,7 @@
 #include "syntax/javascript/expressions.h"
 #include "syntax/source.h"
 
-namespace regreen::enzyme {
+namespace regreen {
 
 // A file of settings, in JSON or as a script, parsed so that an edit can keep its layout.
 class ConfigFile {
@@ -36,4 +36,4 @@ class ConfigFile {
 // The member of an object with this key, or null.
 Node member_named(const Node& object, std::string_view key);
 
-}  // namespace regreen::enzyme
+}  // namespace regreen
