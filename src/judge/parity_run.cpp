@@ -13,7 +13,7 @@ constexpr std::size_t kMaxSurvivorsShown = 5;
 
 // The counts do not depend on measured times, so that each run chooses the same mutants.
 SelectionLimits limits_for(const TestComparison& both, std::size_t tests) {
-  if (both.old.session().stays_warm() && both.session.stays_warm())
+  if (both.old.session().reruns_quickly() && both.session.reruns_quickly())
     return {std::min<std::size_t>(300, 20 + 10 * tests), 40};
   const std::size_t mutants = std::min<std::size_t>(60, 12 + 4 * tests);
   return {mutants, mutants};
@@ -170,7 +170,7 @@ class ParityRun {
     const Seconds whole_run = both_.report.exit.time;
     const Stopwatch watch;
     std::vector<MutantId> left = in_turns(pairs_);
-    const std::size_t wanted = std::min(left.size(), both_.session.stays_warm() ? kWarmMutants : kColdMutants);
+    const std::size_t wanted = std::min(left.size(), both_.session.reruns_quickly() ? kWarmMutants : kColdMutants);
     const std::size_t size = whole_run > kSlowRun ? kSmallBatch : wanted;
     std::vector<ParityResult> all(pairs_.size());
     bool has_survivor = false;

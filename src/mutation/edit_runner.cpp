@@ -41,13 +41,14 @@ std::optional<MutantResult> result_for(const TestGroup& group, const TestReport&
 
 }  // namespace
 
-Result<KillMatrix> EditRunner::run(const MutantPlan& plan) {
+Result<KillMatrix> EditRunner::run_plan(const MutantPlan& plan, Controls controls) {
   std::vector<GroupId> all;
   for (const auto& [group, mutants] : plan) all.push_back(group);
   planned_ = tests_of(all);
   if (!planned_.empty() && !TRY(passes_unmutated(options_for(planned_, kTimeoutFactorToConfirm)))) {
     TRY(drop_tests_whose_ids_change());
     planned_ = tests_of(all);
+    controls = Controls::each_selection;
   }
 
   KillMatrix matrix;
@@ -62,8 +63,10 @@ Result<KillMatrix> EditRunner::run(const MutantPlan& plan) {
     }
   }
   for (const auto& [mutant, groups] : groups_by_mutant) {
-    const Results results =
-        TRY(effort_ == Effort::confirm ? run_until_sure(mutant, groups) : run_once(mutant, groups, 1));
+    const bool skips_control = controls == Controls::whole_plan && !planned_.empty();
+    const Results results = TRY(effort_ == Effort::confirm ? run_until_sure(mutant, groups)
+                                : skips_control            ? run_without_control(mutant, groups)
+                                                           : run_once(mutant, groups, 1));
     for (const auto& [group, result] : results) matrix[group][mutant] = result;
   }
   return matrix;
@@ -100,18 +103,33 @@ Result<EditRunner::Results> EditRunner::run_until_sure(MutantId mutant, std::vec
   return results;
 }
 
+// A run that hangs or does not load gives no kill, so it stands only if the selection is not its cause.
+Result<EditRunner::Results> EditRunner::run_without_control(MutantId mutant, const std::vector<GroupId>& groups) {
+  const TestGroup tests = tests_of(groups);
+  Results results = TRY(run_with(mutant, groups, options_for(tests, 1)));
+  const auto has_ended = [](const auto& result) {
+    return result.second.outcome == MutantOutcome::killed || result.second.outcome == MutantOutcome::survived;
+  };
+  if (std::ranges::all_of(results, has_ended) || TRY(passes_unmutated(options_for(tests, kTimeoutFactorToConfirm))))
+    return results;
+  return run_once(mutant, groups, 1);
+}
+
 Result<EditRunner::Results> EditRunner::run_once(MutantId mutant, const std::vector<GroupId>& groups,
                                                  int timeout_factor) {
+  if (auto options = TRY(options_that_pass(groups, timeout_factor)))
+    return run_with(mutant, groups, std::move(*options));
   Results results;
-  std::optional<TestOptions> options = TRY(options_that_pass(groups, timeout_factor));
-  if (!options) {
-    for (const GroupId group : groups)
-      results[group] = {.outcome = MutantOutcome::runner_error,
-                        .error = "the tests do not pass again without a mutant"};
-    return results;
-  }
-  options->stops_at_first_failure = groups.size() == 1 && options->only.size() == groups_[groups.front()].size();
-  const TestReport run = TRY(session_.rerun_warm(mutator_(mutant), *options));
+  for (const GroupId group : groups)
+    results[group] = {.outcome = MutantOutcome::runner_error, .error = "the tests do not pass again without a mutant"};
+  return results;
+}
+
+Result<EditRunner::Results> EditRunner::run_with(MutantId mutant, const std::vector<GroupId>& groups,
+                                                 TestOptions options) {
+  options.stops_at_first_failure = groups.size() == 1 && options.only.size() == groups_[groups.front()].size();
+  const TestReport run = TRY(session_.rerun_warm(mutator_(mutant), options));
+  Results results;
   const auto outcomes = outcomes_by_id(run);
   const bool has_new_error = !run.ran_no_test && std::ranges::any_of(run.errors, [&](const RunError& error) {
     return std::ranges::count(report_.errors, error.file, &RunError::file) == 0;
@@ -127,7 +145,7 @@ Result<std::optional<TestOptions>> EditRunner::options_that_pass(const std::vect
                                                                  int timeout_factor) {
   while (true) {
     // Each new selection costs a control run, which saves no time where most of a run is start-up.
-    const bool selects_narrowly = session_.stays_warm() || 2 * time_of(planned_) > report_.exit.time;
+    const bool selects_narrowly = session_.reruns_quickly() || 2 * time_of(planned_) > report_.exit.time;
     for (const TestGroup& tests : {selects_narrowly ? tests_of(groups) : planned_, planned_, TestGroup()}) {
       if (TRY(passes_unmutated(options_for(tests, kTimeoutFactorToConfirm)))) return options_for(tests, timeout_factor);
     }

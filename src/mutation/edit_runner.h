@@ -23,14 +23,21 @@ class EditRunner final : public MutantRunner {
              Effort effort)
       : session_(session), report_(report), groups_(std::move(groups)), mutator_(std::move(mutator)), effort_(effort) {}
 
-  Result<KillMatrix> run(const MutantPlan& plan) override;
+  Result<KillMatrix> run(const MutantPlan& plan) override { return run_plan(plan, Controls::each_selection); }
+  Result<KillMatrix> screen(const MutantPlan& plan) override { return run_plan(plan, Controls::whole_plan); }
 
  private:
   using Results = std::map<GroupId, MutantResult>;
 
+  // Which tests must be seen to pass without a mutant.
+  enum class Controls { each_selection, whole_plan };
+
+  Result<KillMatrix> run_plan(const MutantPlan& plan, Controls controls);
   Result<> drop_tests_whose_ids_change();
+  Result<Results> run_without_control(MutantId mutant, const std::vector<GroupId>& groups);
   Result<Results> run_once(MutantId mutant, const std::vector<GroupId>& groups, int timeout_factor);
   Result<Results> run_until_sure(MutantId mutant, std::vector<GroupId> groups);
+  Result<Results> run_with(MutantId mutant, const std::vector<GroupId>& groups, TestOptions options);
   Result<std::optional<TestOptions>> options_that_pass(const std::vector<GroupId>& groups, int timeout_factor);
   Result<bool> passes_unmutated(const TestOptions& options);
   TestOptions options_for(const TestGroup& tests, int timeout_factor) const;

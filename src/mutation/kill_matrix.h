@@ -40,6 +40,9 @@ class MutantRunner {
 
   // A test that fails counts as killing a mutant only if the same run passes without the mutant.
   virtual Result<KillMatrix> run(const MutantPlan& plan) = 0;
+
+  // As run(), but may save time by not checking that a failure is due to the mutant.
+  virtual Result<KillMatrix> screen(const MutantPlan& plan) { return run(plan); }
 };
 
 }  // namespace regreen

@@ -67,7 +67,8 @@ Result<> Parity::learn_old_kills(MutantRunner& old_tests, const std::vector<cons
       if (!tried_.contains({pair->old_group, mutant})) plan[pair->old_group].push_back(mutant);
     }
   }
-  for (auto& [group, row] : TRY(old_tests.run(plan))) old_[group].merge(row);
+  // A false kill only asks more of the new tests, and is withdrawn if the mutant survives those.
+  for (auto& [group, row] : TRY(old_tests.screen(plan))) old_[group].merge(row);
   for (const auto& [group, mutants] : plan) {
     for (const MutantId mutant : mutants) tried_.emplace(group, mutant);
   }
@@ -83,8 +84,8 @@ ParityResult Parity::old_result(const Successors& pair) {
   return result;
 }
 
-// An old test may have failed by chance, or on state left by another mutant. A kill is withdrawn only if the mutant
-// survives a second run.
+// An old test may have failed by chance, without a test that it needs, or on state left by another mutant. A kill is
+// withdrawn only if the mutant survives a second run.
 Result<> Parity::forget_unrepeatable_kills(MutantRunner& old_tests, const MutantPlan& survivors) {
   for (const auto& [group, row] : TRY(old_tests.run(survivors))) {
     for (const auto& [mutant, result] : row) {

@@ -56,8 +56,7 @@ Result<TestReport> TestSession::run(const FileOverlay& overlay, const TestOption
   overlay_ = overlay;
   TRY(reset());
   TestReport report = TRY(run_tests(workspace_, run_with(options)));
-  // The first runner that a command starts stays warm, so the rest of `pytest a && pytest b` would never run.
-  stays_warm_ = WarmRunner::suits(report) && Probes(workspace_).reports().size() == 1 && !resets_before_each_run_;
+  warm_kind_ = resets_before_each_run_ ? WarmRunner::Kind::none : warm_.kind_for(report);
   is_only_runner_ = report.exit.ok() && options.only.empty();
   refusals_ = cold_runs_due_ = 0;
   cold_time_ = report.exit.time;
@@ -70,7 +69,7 @@ Result<TestReport> TestSession::rerun(const FileOverlay& files, const TestOption
 }
 
 Result<std::optional<TestReport>> TestSession::try_warm(const FileOverlay& files, const TestOptions& options) {
-  if (!stays_warm_ || (options.only.empty() && !is_only_runner_)) return std::nullopt;
+  if (!stays_warm() || (options.only.empty() && !is_only_runner_)) return std::nullopt;
   if (cold_runs_due_ > 0) {
     --cold_runs_due_;
     return std::nullopt;
@@ -79,10 +78,14 @@ Result<std::optional<TestReport>> TestSession::try_warm(const FileOverlay& files
     TRY(put_on_top({}));
     const Result<> started = warm_.start(run_with({}));
     if (!started && started.error().kind != ErrorKind::environment) return tl::unexpected(started.error());
-    stays_warm_ = started.has_value();
-    if (!stays_warm_) return std::nullopt;
+    if (!started) {
+      warm_kind_ = WarmRunner::Kind::none;
+      return std::nullopt;
+    }
   }
   std::optional<TestReport> report = TRY(warm_.run(run_with(options), files));
+  // A probe that was stopped has not restored the files.
+  if (warm_kind_ == WarmRunner::Kind::on_disk && !warm_.is_running()) TRY(reset());
   if (report && lacks_selected_tests(*report, options)) report.reset();
   // A cold run ends the warm runner, so each request that it cannot serve costs a second start-up. Such requests tend
   // to come in series, so back off after several in a row.
@@ -92,14 +95,15 @@ Result<std::optional<TestReport>> TestSession::try_warm(const FileOverlay& files
 }
 
 Result<TestReport> TestSession::rerun_warm(const FileOverlay& files, const TestOptions& options) {
-  if (std::optional<TestReport> report = TRY(try_warm(files, options))) return std::move(*report);
   TestOptions with_start_up = options;
   if (options.time_limit) *with_start_up.time_limit += kStartUpAllowance * cold_time_;
+  if (std::optional<TestReport> report = TRY(try_warm(files, reruns_quickly() ? options : with_start_up)))
+    return std::move(*report);
   return rerun(files, with_start_up);
 }
 
 Result<> TestSession::go_cold() {
-  stays_warm_ = false;
+  warm_kind_ = WarmRunner::Kind::none;
   return generation_ == workspace_.generation() ? warm_.stop() : Result<>();
 }
 

@@ -23,7 +23,10 @@ class TestSession {
   // As rerun(), but in a warm runner if the runner of the last run() supports that. Measures no coverage.
   Result<TestReport> rerun_warm(const FileOverlay& files, const TestOptions& options = {});
 
-  bool stays_warm() const { return stays_warm_; }
+  bool stays_warm() const { return warm_kind_ != WarmRunner::Kind::none; }
+
+  // Whether a rerun_warm() costs little more than its tests.
+  bool reruns_quickly() const { return warm_kind_ == WarmRunner::Kind::in_memory; }
 
   // Ends the warm runner, if any. Until the next run(), each rerun_warm() starts the command afresh.
   Result<> go_cold();
@@ -54,7 +57,7 @@ class TestSession {
   int generation_ = -1;   // Workspace::generation() after this session's last reset
   Seconds cold_time_{};   // the duration of the last run()
   WarmRunner warm_;
-  bool stays_warm_ = false;
+  WarmRunner::Kind warm_kind_ = WarmRunner::Kind::none;
   bool is_only_runner_ = false;  // whether the last run() showed that no other runner follows the warm runner
   int refusals_ = 0;             // consecutive requests that the warm runner could not serve
   int cold_runs_due_ = 0;        // cold runs to make before the warm runner is asked again

@@ -24,8 +24,13 @@ bool fits_in_request(const FileOverlay& files) {
 WarmRunner::WarmRunner(Workspace& workspace)
     : workspace_(workspace), probes_(workspace), server_(workspace, "regreen: reply ") {}
 
-bool WarmRunner::suits(const TestReport& report) {
-  return report.runners.size() == 1 && has({"pytest", "rspec", "jest"}, report.runners.front());
+WarmRunner::Kind WarmRunner::kind_for(const TestReport& report) const {
+  // The first runner that a command starts stays warm, so the rest of `pytest a && pytest b` would never run.
+  if (report.runners.size() != 1 || probes_.reports().size() != 1) return Kind::none;
+  if (has({"pytest", "rspec", "jest"}, report.runners.front())) return Kind::in_memory;
+  // In the user's own tree, only edits that the journal knows of can be taken back after a crash.
+  return report.runners.front() == "vitest" && workspace_.isolation() != Isolation::in_place ? Kind::on_disk
+                                                                                             : Kind::none;
 }
 
 Result<> WarmRunner::start(const TestRun& run) {

@@ -9,14 +9,20 @@
 
 namespace regreen {
 
-// A test runner that the user's command starts once, and that then runs tests on virtual files. docs/runners.md has
+// A test runner that the user's command starts once, and that then runs tests on edited files. docs/runners.md has
 // the protocol.
 class WarmRunner {
  public:
   explicit WarmRunner(Workspace& workspace);
 
-  // Whether the runner that gave `report` can stay warm.
-  static bool suits(const TestReport& report);
+  enum class Kind {
+    none,       // the runner cannot stay warm
+    in_memory,  // the probe supplies the edited files, and a run costs little more than its tests
+    on_disk,    // the probe writes the edited files and restores them, and each run starts new workers
+  };
+
+  // How the runner that gave `report` can stay warm.
+  Kind kind_for(const TestReport& report) const;
 
   bool is_running() const { return server_.is_running(); }
 

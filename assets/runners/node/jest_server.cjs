@@ -1,8 +1,6 @@
 // Keeps Jest warm. Once Jest has found its test files, a service answers a request for each line on stdin.
 "use strict";
 
-const { writeSync } = require("node:fs");
-const { createInterface } = require("node:readline");
 const { getHeapStatistics, setFlagsFromString } = require("node:v8");
 const { runInNewContext } = require("node:vm");
 const { onRuntime } = require("./jest_file.cjs");
@@ -10,6 +8,7 @@ const moduleCache = require("./jest_module_cache.cjs");
 const { ProcessState } = require("./process_state.cjs");
 const { onClassLoaded } = require("./require_hook.cjs");
 const virtualFiles = require("./virtual_files.cjs");
+const { answerRequests } = require("./warm_protocol.cjs");
 
 /**
  * @typedef {any} Jest Jest's own types differ from version to version.
@@ -89,21 +88,18 @@ class JestServer {
   }
 }
 
-/** Not through process.stdout, which Jest's reporters buffer. @param {string} text */
-const reply = (text) => writeSync(1, `\nregreen: reply ${text}\n`);
-
 /** @param {JestServer} jest @param {Service} service */
-async function serve(jest, service) {
+function serve(jest, service) {
   // A mutant may throw from anywhere, at any time. A listener would not do, since Jest removes the listeners of others.
   const emit = /** @type {(event: string, ...rest: unknown[]) => boolean} */ (process.emit).bind(process);
   Object.assign(process, {
     emit: (/** @type {string} */ event, /** @type {unknown[]} */ ...rest) =>
       emit(event, ...rest) || event === "uncaughtException" || event === "unhandledRejection",
   });
-  const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-  reply(service.start(jest));
-  while (!(await lines.next()).done) reply(await service.answer(jest));
-  process.exit(0);
+  return answerRequests(
+    () => service.start(jest),
+    () => service.answer(jest),
+  );
 }
 
 /** @param {Service} service */

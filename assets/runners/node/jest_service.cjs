@@ -9,9 +9,10 @@ const workerThreads = require("node:worker_threads");
 const { Deadline } = require("./jest_deadline.cjs");
 const { patternOf } = require("./jest_projects.cjs");
 const Reporter = require("./jest_reporter.cjs");
-const { namePattern, options, readPairs, readSelection } = require("./options.cjs");
+const { namePattern, options } = require("./options.cjs");
 const { Report } = require("./report.cjs");
 const tsJest = require("./ts_jest.cjs");
+const { readRequest } = require("./warm_protocol.cjs");
 
 /** @typedef {import("./jest_server.cjs").JestServer} JestServer */
 
@@ -96,17 +97,14 @@ async function runFiles(jest, testFiles) {
 
 /** @param {JestServer} jest */
 async function answer(jest) {
-  const pairs = readPairs(`${process.env.REGREEN_SERVER}/request`);
-  const { selection, stop_at_failure: stopsAtFailure, seconds } = Object.fromEntries(pairs);
-  const files = pairs.filter(([name]) => name.startsWith("/"));
-  Object.assign(options, { selection: readSelection(selection), stopsAtFailure: Boolean(stopsAtFailure) });
+  const { files, seconds } = readRequest();
   const testFiles = jest.testFiles.filter(({ path }) => options.selection?.has(path) ?? true);
   const knowsTests = !options.selection || new Set(testFiles.map(({ path }) => path)).size === options.selection.size;
   const isSound = !deadline?.interruptedCompiler && !jest.isLowOnMemory && !(await jest.processState.hasOpenHandles());
   if (!isSound || !knowsTests || !files.every((file) => canReplace(jest, file))) return "unsupported";
 
   jest.virtualFiles.update(Object.fromEntries(files));
-  deadline = new Deadline(Number(seconds));
+  deadline = new Deadline(seconds);
   startedProcess = false;
   const outcome = await runFiles(jest, testFiles);
   const isFaithful = files.every(([path]) => wasReplaced(jest, path));

@@ -1,9 +1,11 @@
 // A Vitest reporter. It reads the tree of tasks, which all versions have, rather than the newer reporter API.
 import { fileURLToPath } from "node:url";
 import { startCoverage } from "./coverage.cjs";
-import { escapeRegExp, namePattern, options } from "./options.cjs";
+import { options } from "./options.cjs";
 import { Report } from "./report.cjs";
 import { REPORTER, builtInReporters } from "./vitest.cjs";
+import { applyOptions, configsOf } from "./vitest_options.mjs";
+import { keepWarm } from "./vitest_server.mjs";
 import { identify, namesOf } from "./vitest_task.mjs";
 
 /**
@@ -12,7 +14,8 @@ import { identify, namesOf } from "./vitest_task.mjs";
  * @typedef {{name?: string, message?: string, stack?: string, diff?: string, VITEST_TEST_PATH?: string}} Failure
  */
 
-const report = Report.current;
+/** A warm runner starts a new report for each run. @param {string} event @param {object} [fields] */
+const emit = (event, fields) => Report.current.emit(event, fields);
 
 /** @param {Failure} failure */
 function describe({ name = "Error", message, diff, stack = "" }) {
@@ -27,8 +30,8 @@ function reportTest(test) {
   const passed = state === "pass" && !("fails" in test && test.fails);
   const outcome = state === "fail" ? "failed" : passed ? "passed" : "skipped";
   const message = outcome === "failed" ? errors.map(describe).join("\n") : undefined;
-  report.emit("withdraw", { key: `running ${test.id}` });
-  report.emit("end", { key: test.id, ...identify(test), outcome, message, seconds: duration / 1000 });
+  emit("withdraw", { key: `running ${test.id}` });
+  emit("end", { key: test.id, ...identify(test), outcome, message, seconds: duration / 1000 });
 }
 
 /** @param {Task} task */
@@ -36,22 +39,19 @@ function reportTree(task) {
   if (!("tasks" in task)) return reportTest(task);
   for (const error of task.result?.errors ?? []) {
     const file = "filepath" in task ? task.filepath : task.file.filepath;
-    report.emit("error", { file, message: [...namesOf(task), describe(error)].join(": ") });
+    emit("error", { file, message: [...namesOf(task), describe(error)].join(": ") });
   }
   task.tasks.forEach(reportTree);
 }
 
 /** @param {Vitest["config"]} config */
 function adjust(config) {
-  const { selection, stopsAtFailure } = options;
-  config.bail = stopsAtFailure ? 1 : 0;
+  const { selection } = options;
+  applyOptions(config, process.env.REGREEN_SELECTION);
   if (config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
   // Measuring slows Vite down, and no other code of the project runs in this process.
-  if ([config.globalSetup ?? []].flat().length > 0) startCoverage()?.reportTo(report.file.path);
+  if ([config.globalSetup ?? []].flat().length > 0) startCoverage()?.reportTo(Report.current.file.path);
   if (!selection) return;
-  config.testNamePattern = new RegExp(
-    namePattern(selection, (selector) => ` ?${JSON.parse(selector).map(escapeRegExp).join("(?: > | )")}`),
-  );
   config.passWithNoTests = true;
   // The command line's own filters can only be widened, but a sequencer may leave files out.
   config.sequence.sequencer = class extends config.sequence.sequencer {
@@ -84,25 +84,25 @@ async function restoreReporters(vitest) {
 }
 
 export default class {
-  #finished = false;
+  /** @type {Report | undefined} */
+  #finished;
 
   /** @param {Vitest} vitest */
   async onInit(vitest) {
     this.vitest = vitest;
-    if (vitest.config.testNamePattern) report.emit("filtered");
+    if (vitest.config.testNamePattern) emit("filtered");
     // Workers then measure from their start, ahead of the project's set-up files.
-    if (process.env.REGREEN_COVERAGE) process.env.REGREEN_COVERAGE_REPORT = report.file.path;
-    adjust(vitest.config);
+    if (process.env.REGREEN_COVERAGE) process.env.REGREEN_COVERAGE_REPORT = Report.current.file.path;
+    configsOf(vitest).forEach(adjust);
     for (const project of vitest.projects) {
       const { config } = project;
-      adjust(config);
-      report.emit("settings", { test_timeout: config.testTimeout / 1000 });
+      emit("settings", { test_timeout: config.testTimeout / 1000 });
       if (config.browser?.enabled) continue;
       serverOf(project).config.server.fs.allow.push(fileURLToPath(new URL(".", import.meta.url)));
       config.setupFiles.unshift(fileURLToPath(new URL("vitest_setup.mjs", import.meta.url)));
-      config.env = { ...config.env, REGREEN_VITEST_REPORT: report.file.path };
     }
-    await restoreReporters(vitest);
+    if (process.env.REGREEN_SERVER) keepWarm(vitest);
+    else await restoreReporters(vitest);
   }
 
   /** @param {import("vitest").RunnerTaskResultPack[]} updates */
@@ -115,13 +115,13 @@ export default class {
 
   /** The last call up to Vitest 2. @param {unknown} _files @param {Failure[]} unhandled */
   onFinished(_files, unhandled = []) {
-    if (this.#finished) return;
-    this.#finished = true;
+    if (this.#finished === Report.current) return;
+    this.#finished = Report.current;
     this.vitest?.state.getFiles().forEach(reportTree);
     for (const error of this.vitest?.config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled) {
-      report.emit("error", { file: error.VITEST_TEST_PATH, message: `Unhandled: ${describe(error)}` });
+      emit("error", { file: error.VITEST_TEST_PATH, message: `Unhandled: ${describe(error)}` });
     }
-    report.emit("finish");
+    emit("finish");
   }
 
   /** The last call from Vitest 4; Vitest 3 makes both. @param {unknown} modules @param {Failure[]} unhandled */

@@ -7,11 +7,13 @@ import { identify } from "./vitest_task.mjs";
 const requireFromNode = createRequire(import.meta.url);
 const { appendFileSync } = requireFromNode("node:fs");
 /** @type {typeof import("./options.cjs")} */
-const { isSelected } = requireFromNode("./options.cjs");
+const { isSelected, options, readSelection } = requireFromNode("./options.cjs");
 /** @type {typeof import("./coverage.cjs")} */
 const { startCoverage } = requireFromNode("./coverage.cjs");
 const { stringify } = JSON;
 const report = String(process.env.REGREEN_VITEST_REPORT);
+// A warm Vitest starts its workers ahead of the request.
+options.selection = readSelection(process.env.REGREEN_SELECTION);
 
 /** @param {string} event @param {import("vitest").RunnerTask} task */
 function emit(event, task) {

@@ -37,6 +37,8 @@ def serve(config: pytest.Config, folder: str) -> None:
     server = Server(folder)
     run_in_one_process(config)
     config.pluginmanager.register(RunControl(server))
+    # The other styles parse each file of a traceback, which outlasts most tests.
+    config.pluginmanager.register(OptionOverride(tbstyle="native"))
     if not config.known_args_namespace.basetemp:
         # Otherwise each run leaves a temporary folder, which pytest removes only at a normal exit.
         config.pluginmanager.register(OptionOverride(basetemp=f"{folder}/tmp"))

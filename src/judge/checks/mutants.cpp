@@ -76,7 +76,7 @@ Result<CheckResult> check_mutants(CheckContext& context) {
   const Stopwatch watch;
   std::size_t tried = 0, killed = 0, unknown = 0;
   Findings survivors;
-  const std::size_t limit = repair.session.stays_warm() ? kWarmMutants : kColdMutants;
+  const std::size_t limit = repair.session.reruns_quickly() ? kWarmMutants : kColdMutants;
   MutantPlan ranked = select_mutants(mutants, ids, {{}}, {}, {limit, limit});
   for (const MutantId id : ranked[0]) {
     const Mutant& mutant = mutants[id];
