@@ -35,6 +35,10 @@ class TestHalf:
 
 const FileTexts kHalfProject = {{"half.py", kHalf}, {"test_half.py", kHalfTests}};
 
+// With no code under test, so that no time goes into mutants.
+const std::string kBareTest = "import unittest\nclass TestA(unittest.TestCase):\n    def test_a(self): pass\n";
+const std::string kMigratedBareTest = "class TestA:\n    def test_a(self): pass\n";
+
 Ran migrate_to_pytest(const Sandbox& project, const Strings& more = {"."}) {
   Strings arguments = {"migrate", "unittest-to-pytest", "--model", "none"};
   append(arguments, more);
@@ -110,6 +114,37 @@ TEST(UnittestToPytest, FilesThatShareATestCaseMoveTogether) {
   EXPECT_THAT(project.shell("python3 -m pytest -q"), HasSubstr("2 passed"));
 }
 
+TEST(UnittestToPytest, AMixinNamedAsATestRunsOnlyInItsSubclasses) {
+  FileTexts files = with_shared_class("TestHalves", "unittest.TestCase, TestHalves");
+  for (auto& [path, text] : files) text = replace_all(text, "from . import shared", "from .shared import TestHalves");
+  const Sandbox project(files);
+  const Ran ran = migrate_to_pytest(project, {"tests"});
+  EXPECT_EQ(ran.status, 0) << ran;
+  EXPECT_THAT(ran.out, HasSubstr("2 migrated, 0 left"));
+  EXPECT_THAT(project.shell("python3 -m pytest -q"), HasSubstr("\n2 passed"));
+}
+
+TEST(UnittestToPytest, AsksForReviewUntilTheCommandsRunPytest) {
+  const Sandbox project({{"test_a.py", kBareTest}, {"tox.ini", "[testenv]\ncommands = python -m unittest\n"}});
+  project.commit();
+  const Ran ran = migrate_to_pytest(project);
+  EXPECT_EQ(ran.status, 4) << ran;
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("tox.ini:2"), HasSubstr("`commands = python -m pytest`")));
+  EXPECT_EQ(project.read("test_a.py"), kMigratedBareTest);
+  project.write("tox.ini", "[testenv]\ncommands = python -m pytest\n");
+  EXPECT_EQ(regreen(project, {"verify", "unittest-to-pytest", "."}).status, 0);
+}
+
+TEST(UnittestToPytest, VerifyAsksAboutLoadTestsAndCommands) {
+  const Sandbox project(FileTexts{{"test_a.py", kBareTest + "def load_tests(a, tests, b): return more(tests)\n"}});
+  project.write("test.sh", "python -m unittest\n");
+  project.commit();
+  project.write("test_a.py", kMigratedBareTest);
+  const Ran ran = regreen(project, {"verify", "unittest-to-pytest", "."});
+  EXPECT_EQ(ran.status, 4) << ran;
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("load_tests() is gone"), HasSubstr("test.sh:1")));
+}
+
 TEST(UnittestToPytest, AFailingSubtestStillFails) {
   const std::string loop =
       "for n in map(int, '48'):\n            with self.subTest(n=n):\n"
@@ -123,17 +158,20 @@ TEST(UnittestToPytest, AFailingSubtestStillFails) {
 }
 
 TEST(UnittestToPytest, WhatTheRulesLeaveHasACauseAndGoesToTheModel) {
-  const std::string text = replace_all(kHalfTests, "(half(8), 4)", "(half(8), 4, self.id())");
+  const std::string text =
+      replace_all(kHalfTests, "(half(8), 4)", "(\n            half(8), 4\n        )\n        self.shortDescription()");
   const Sandbox project({{"half.py", kHalf}, {"test_half.py", text}});
   const Ran ran = migrate_to_pytest(project);
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("0 migrated, 2 left"), HasSubstr("1  TestCase.id is used")));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("0 migrated, 2 left"), HasSubstr("1  TestCase.shortDescription is used"),
+                             HasSubstr("test_half.py:11")));
   EXPECT_EQ(project.read("test_half.py"), text);
 
   Strings arguments = {"migrate", "unittest-to-pytest", ".", "--json"};
   append(arguments, replaying(project, {writes("test_half.py", kMigratedHalfTests)}));
   EXPECT_EQ(regreen(project, arguments).outcome(), "accepted");
-  EXPECT_THAT(requests_sent(project), ElementsAre(AllOf(HasSubstr("TestCase.id"), HasSubstr("assert half(8) == 4"))));
+  EXPECT_THAT(requests_sent(project),
+              ElementsAre(AllOf(HasSubstr("TestCase.shortDescription"), HasSubstr("assert half(8) == 4"))));
 }
 
 TEST(UnittestToPytest, AClassKeepsANameThatItsTestDependsOn) {

@@ -1,5 +1,6 @@
 #include "recipes/pytest/rules/rules.h"
 
+#include "recipes/pytest/module_text.h"
 #include "support/sandbox.h"
 
 namespace regreen::pytest {
@@ -141,9 +142,87 @@ TEST(PytestRules, LeaveCallsOfAnOverride) {
               AllOf(HasSubstr("assert a.x == b.x"), HasSubstr("self.assertEqual(c, d)")));
 }
 
+TEST(PytestRules, RenameOnlyAMixinThatCannotRunAlone) {
+  const auto with_mixin = [](const std::string& statement) {
+    return converted_file(
+        fmt::format("import unittest\nclass TestAny:\n    n = 1\n    def test_a(self): {}\n"
+                    "class TestOne(TestAny, unittest.TestCase): pass\n",
+                    statement));
+  };
+  EXPECT_THAT(with_mixin("self.assertTrue(self.n)"), HasSubstr("class TestOne(SharedTestAny):"));
+  EXPECT_THAT(with_mixin("assert self.kind"), HasSubstr("class SharedTestAny:"));
+  EXPECT_THAT(with_mixin("assert self.n"), HasSubstr("class TestAny:"));
+}
+
+TEST(PytestRules, RemoveWhatOnlyRunsTheFile) {
+  const std::string tests = in_test("pass");
+  EXPECT_EQ(converted_file(tests + "\n\ndef suite():\n    return unittest.makeSuite(TestA)\n\n\n"
+                                   "if __name__ == '__main__':\n    unittest.TextTestRunner().run(suite())\n"),
+            converted_file(tests));
+  EXPECT_THAT(converted_file(tests + "def suite():\n    return unittest.TestSuite([DocTestSuite()])\n"),
+              HasSubstr("def suite()"));
+}
+
+TEST(PytestRules, AConstructorBecomesASetUp) {
+  const auto with_value = [](std::string_view value) {
+    return in_class(
+        fmt::format("def __init__(self, *args):\n    super().__init__(*args)\n    self.a = {}\n"
+                    "def test_a(self): pass\n",
+                    value));
+  };
+  EXPECT_THAT(converted_file(with_value("1")), HasSubstr("autouse=True)\n    def set_up(self):\n        self.a = 1\n"));
+  EXPECT_THAT(obstacles_in({"test_a.py"}, reading({{"test_a.py", with_value("1")}}), {}), IsEmpty());
+  EXPECT_THAT(converted_file(with_value("args")), HasSubstr("def __init__"));
+}
+
+TEST(PytestRules, EachLineKeepsItsEnding) {
+  EXPECT_EQ(saved_like("a\nb\nnew\nc\n",
+                       "\xEF\xBB\xBF"
+                       "a\nb\r\nc\r\n"),
+            "\xEF\xBB\xBF"
+            "a\nb\r\nnew\r\nc\r\n");
+}
+
+TEST(PytestRules, ALocalClassMayBeNamedTestCase) {
+  const std::string body = "    def test_a(self):\n        class TestCase: pass\n        TestCase()\n";
+  EXPECT_EQ(converted_file("from unittest import TestCase\nclass TestA(TestCase):\n" + body +
+                           "class TestB(TestCase):\n" + body),
+            "class TestA:\n" + body + "class TestB:\n" + body);
+}
+
+TEST(PytestRules, HelpersTakeTheIndentationOfTheFile) {
+  EXPECT_THAT(converted_file(replace_all(in_test("self.assertCountEqual(a, b)"), "    ", "\t")),
+              AllOf(HasSubstr("\n\ttry:\n\t\treturn"), Not(HasSubstr("    "))));
+}
+
+TEST(PytestRules, HooksOfAMixinOutsideTheTestsAreALeftover) {
+  const FileTexts files = {{"kit.py", "class Checked:\n    def tearDown(self): verify()\n"},
+                           {"test_a.py", "import kit\nclass TestA(kit.Checked):\n    def test_a(self): pass\n"}};
+  EXPECT_THAT(leftovers_in({"test_a.py"}, reading(files)),
+              ElementsAre(testing::Field(&Finding::cause, HasSubstr("has hooks"))));
+}
+
+TEST(PytestRules, DoctestsOfLoadTestsStillRun) {
+  const std::string text = converted_file("import doctest\n" + in_test("pass") + R"(
+def load_tests(loader, tests, ignore):
+    tests.addTests(doctest.DocTestSuite("half"))
+    return tests
+)");
+  const auto course_with = [&](std::string_view result) {
+    return course_of({{"test_a.py", text}, {"half.py", fmt::format("'''\n>>> 8 // 2\n{}\n'''", result)}});
+  };
+  EXPECT_THAT(course_with("4"), ElementsAre("PASSED", "PASSED")) << text;
+  EXPECT_THAT(course_with("5"), ElementsAre("PASSED", "FAILED"));
+}
+
 TEST(PytestRules, NameEachObstacleWithItsLine) {
   for (const auto& [text, cause] : std::map<std::string, std::string>{
-           {in_test("print(self.id())"), "TestCase.id is used"},
+           {in_test("print(self.shortDescription())"), "TestCase.shortDescription is used"},
+           {in_test("patch(side_effect=self.fail)"), "TestCase.fail is used"},
+           {in_class("test_a = f\n") + "def load_tests(loader, tests, pattern): return more(tests)\n",
+            "load_tests is called only by unittest"},
+           {in_class("test_a = f\n") + "class TestB(library.Isolation, TestA): pass\n",
+            "a base class that the rules cannot read may have hooks that only unittest calls"},
            {in_test("check(self.assertEqual)"), "an assertion method is used as a value"},
            {in_test("self.assertEqual(*pair)"), "an assertion's arguments are unpacked or unusual"},
            {in_test("unittest.TestSuite()"), "unittest.TestSuite is used"},
@@ -170,6 +249,11 @@ TEST(PytestRules, AssertionsPassAndFailAsBefore) {
       "self.assertSequenceEqual([1], {1})",
       "self.assertDictEqual(collections.UserDict(), {})",
       "self.assertRaises(ValueError, int, int('x'))",
+      "self.assertRaises(AttributeError, logging.missing)",
+      "self.assertRaises(TypeError, len, [x for x in 1])",
+      "cm = self.assertRaises(KeyError)\nwith cm as caught:\n    {}[1]\nself.assertEqual(caught.exception.args, (1,))",
+      "with self.rejects() as caught:\n    {}[1]\nself.assertEqual(caught.exception.args, (1,))",
+      "self.assertEqual(self.id(), 'test_a.TestA.' + self._testMethodName)",
       "self.assertRaisesRegex(ValueError, 'literal', int, 'x')",
       "self.assertRaisesRegex(ValueError, 'other', int, 'x')",
       "self.assertWarns(UserWarning, int, '1')",
@@ -183,6 +267,7 @@ TEST(PytestRules, AssertionsPassAndFailAsBefore) {
   std::string members = "@unittest.expectedFailure\ndef test_0(self): pass\n";
   members += "@unittest.expectedFailure\ndef test_1(self): self.assertTrue(0)\n";
   members += "@unittest.skipIf('0', 'x')\ndef test_2(self): pass\n";
+  members += "def rejects(self): return self.assertRaises(KeyError)\n";
   for (int number = 300; const auto& statement : statements)
     members += fmt::format("def test_{}(self):\n{}\n", ++number, indent(statement, "    "));
   expect_same_course({{"test_a.py", "import collections, logging, warnings\n" + in_class(members)}},

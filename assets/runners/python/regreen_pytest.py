@@ -40,6 +40,9 @@ def start_report(config: pytest.Config) -> None:
     config.add_cleanup(attach)
     config.add_cleanup(report.finish)
     config.pluginmanager.register(Observer(config, report), Observer.NAME)
+    if "REGREEN_WITHOUT_MIXINS" in os.environ:
+        run_in_one_process(config)
+        config.pluginmanager.import_plugin("regreen_mixins")
     if report.selection or report.coverage:
         run_in_one_process(config)
     if report.coverage:

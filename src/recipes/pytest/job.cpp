@@ -2,12 +2,14 @@
 
 #include "base/printable.h"
 #include "propose/prompt.h"
+#include "recipes/pytest/commands.h"
 #include "recipes/pytest/module_text.h"
 
 namespace regreen::pytest {
 namespace {
 
 constexpr std::size_t kMaxLeftoversListed = 20;
+constexpr std::string_view kLoadTestsCheck = "load-tests";
 
 // Offers the rules' rewrites, the most thorough first.
 class Rewrites final : public Proposer {
@@ -49,20 +51,51 @@ Result<Verdict> MigrationJob::prepare() {
 }
 
 Checks MigrationJob::checks() {
+  const auto ask = [this](CheckContext& /*context*/) -> Result<CheckResult> {
+    const auto found = state_.questions.find(task_.task().target);
+    return review_if(found != state_.questions.end() ? found->second : Findings());
+  };
   return checks_for({CheckGroup::source_edits, CheckGroup::test_edits},
                     {{.id = kLeftoversCheck,
                       .stage = Stage::tests,
                       .order = 8,
                       .run = [this](CheckContext& context) { return check_leftovers(context); },
-                      .judges_baseline = true}});
+                      .judges_baseline = true},
+                     {.id = kLoadTestsCheck,
+                      .stage = Stage::structure,
+                      .run = [this](CheckContext& context) { return check_loaded_tests(context); }},
+                     {.id = kCommandsCheck, .stage = Stage::structure, .run = ask}});
+}
+
+// No run has the tests that load_tests() added, so only the rules' own replacement is known to keep them.
+Result<CheckResult> MigrationJob::check_loaded_tests(CheckContext& context) const {
+  LazyReader files(task_.project());
+  const FileOverlay overlay = context.overlay();
+  Suite before(paths_, module_reader(files, task_.base())), after(paths_, module_reader(files, overlay));
+  Findings questions;
+  for (const Module* old : before.modules(paths_)) {
+    const Node function = load_tests_in(*old);
+    const Module* now = after.module(old->path());
+    if (!function || now == nullptr || load_tests_in(*now)) continue;
+    const auto test = test_in_place_of(*old, function);
+    if (!test || !contains(now->text(), *test)) {
+      questions.push_back({std::string(kLoadTestsCheck),
+                           "load_tests() is gone, and no run had the tests that it added. Does pytest run them?",
+                           old->path()});
+    }
+  }
+  TRY(files.check());
+  return review_if(questions);
 }
 
 Result<CheckResult> MigrationJob::check_leftovers(CheckContext& context) const {
   LazyReader files(task_.project());
   const FileOverlay overlay = context.overlay();
-  const ReadModule read = module_reader(files, overlay);
-  Findings findings = leftovers_in(paths_, read);
-  const std::size_t left = findings.size();
+  const std::size_t left = leftovers_in(paths_, module_reader(files, overlay)).size();
+  // What the rules leave unfinished does not land, so the places are those in the user's files.
+  const bool is_by_rules = !context.proposal.is_generated && !task_.task().given;
+  const ReadModule read = module_reader(files, is_by_rules ? task_.base() : overlay);
+  Findings findings = left > 0 ? leftovers_in(paths_, read) : Findings();
   // The obstacles say more than a list of all that the rules could convert once they are gone.
   Findings obstacles = left > 0 ? obstacles_in(paths_, read, state_.strategy) : Findings();
   TRY(files.check());
@@ -130,8 +163,14 @@ Result<std::string> MigrationJob::first_message(const Draft& draft, const Findin
     if (const auto text = draft.read(editable.back()))
       code += file_section(fmt::format("{} (edit this)", editable.back()), *text, byte_budget * 2 / 3 / paths_.size());
   }
+  // Their lines are those of the user's files, and not of the draft. Each quotes its code.
+  Findings remaining = findings;
+  for (auto& finding : remaining) {
+    if (finding.check == kLeftoversCheck) finding.line = 0;
+  }
+  const std::string command = command_for_task(task_.criteria().tests.front(), project, task_.task().files, {}).after;
   return printable(fmt::format("Migrate {}. This must pass: `{}`\n\n{}## What remains\n{}", join(editable, ", "),
-                               task_.first_command(), code, findings_section(findings, project, byte_budget / 6)));
+                               command, code, findings_section(remaining, project, byte_budget / 6)));
 }
 
 }  // namespace regreen::pytest

@@ -10,6 +10,7 @@ namespace regreen::pytest {
 struct RunState {
   RecipeOptions options;
   Strategy strategy;
+  std::map<std::string, Findings> questions;  // by the target of the task that asks them
 };
 
 class MigrationJob final : public Job {
@@ -23,6 +24,7 @@ class MigrationJob final : public Job {
 
  private:
   Result<CheckResult> check_leftovers(CheckContext& context) const;
+  Result<CheckResult> check_loaded_tests(CheckContext& context) const;
   Result<std::vector<ChangeSet>> rewrites() const;
   Result<std::string> first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) const;
 

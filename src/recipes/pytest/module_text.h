@@ -11,7 +11,7 @@ namespace regreen::pytest {
 // Both arguments must outlive the result.
 ReadModule module_reader(LazyReader& files, const FileOverlay& overlay);
 
-// `text` with the byte order mark and line endings of `original`.
+// `text` with the byte order mark of `original`, and each line with the ending that it or its neighbour had there.
 std::string saved_like(std::string_view text, std::string_view original);
 
 }  // namespace regreen::pytest

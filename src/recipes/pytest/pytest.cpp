@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "recipes/custom/custom.h"
 #include "recipes/custom/manifest.h"
+#include "recipes/pytest/follow_up.h"
 #include "recipes/pytest/job.h"
 #include "recipes/pytest/tasks.h"
 #include "testing/run_tests.h"
@@ -51,19 +52,27 @@ Result<Recipe> recipe(const Project& project, const RecipeOptions& options) {
   if (trim(options.test).empty()) state->options.test = TRY(usual_pytest_command(project));
   const std::string command = command_with(state->options.test, "{file}");
   Criteria criteria = criteria_of(options);
-  criteria.tests = {{command, command}};
+  // The old suite is what unittest runs, and pytest would add each mixin whose name starts with Test.
+  criteria.tests = {{"export REGREEN_WITHOUT_MIXINS=1 && " + command, command}};
   criteria.may_rename_tests = true;
   const auto find_tasks = [=](const std::optional<FileOverlay>& base) -> Result<std::vector<Task>> {
     std::vector<Task> tasks = TRY(tasks_for(project, options, base.value_or(FileOverlay())));
     if (!tasks.empty())
       state->strategy.has_subtests_fixture = TRY(major_version(project, state->options.test)) >= kFirstWithSubtests;
+    // `verify` has no follow-up, so its first task asks about the commands.
+    if (base && !tasks.empty()) {
+      Strings moved;
+      for (const auto& task : tasks) append(moved, task.files);
+      state->questions[tasks.front().target] = TRY(commands_to_change(project, moved));
+    }
     return tasks;
   };
   return Recipe{.name = std::string(kRecipeName),
                 .find_tasks = find_tasks,
                 .start = [=](TaskContext& task) { return std::make_unique<MigrationJob>(*state, task); },
                 .criteria = std::move(criteria),
-                .batch_size = kBatchSize};
+                .batch_size = kBatchSize,
+                .follow_up = [=](const Notify& notify) { return review_of_commands(project, options, notify); }};
 }
 
 }  // namespace regreen::pytest

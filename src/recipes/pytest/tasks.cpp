@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "judge/file_roles.h"
+#include "recipes/pytest/commands.h"
 #include "recipes/pytest/module_text.h"
 #include "recipes/pytest/rules/rules.h"
 #include "recipes/targets.h"
@@ -13,6 +14,11 @@ using Paths = std::set<std::string>;
 
 bool is_python(const std::string& path) { return path.ends_with(".py"); }
 
+Result<> check_is_python(const std::string& name, const std::string& /*text*/) {
+  if (is_python(name)) return {};
+  return fail(ErrorKind::usage, "{} is not a Python file", name);
+}
+
 bool has_test_cases(Suite& suite, const Module& module) {
   return std::ranges::any_of(suite.classes_in(module), [](const Class* found) {
     const auto is_of_library = [](const Node& base) { return base.text().ends_with("TestCase"); };
@@ -23,20 +29,24 @@ bool has_test_cases(Suite& suite, const Module& module) {
 
 // Whether its new form works for TestCase classes too, so that each file which uses it can move by itself.
 bool has_only_assertions(const Module& module) {
-  static const Regex more("TestCase|setUp|tearDown|Cleanup|subTest|enter(Class)?Context");
+  static const Regex more(
+      R"(TestCase|class Test|setUp|tearDown|Cleanup|subTest|enter(Class)?Context|_testMethodName|self\.id\()");
   return !more.search(module.text());
 }
 
 // The modules that must be converted for this one to do without TestCase.
 Paths modules_needed_by(Suite& suite, const Module& module) {
-  static const Regex uses_test_case(R"(\.(assert[A-Z]\w*|fail|skipTest|subTest|addCleanup)\b|setUp|tearDown|TestCase)");
+  static const Regex uses_test_case(
+      R"(\.(assert[A-Z]\w*|fail|skipTest|subTest|add(Class)?Cleanup|enter(Class)?Context|_testMethodName)\b|)"
+      R"(self\.id\(|setUp|tearDown|TestCase)");
   Paths paths;
   const auto add = [&](const Module* other) {
     if (other != nullptr && other != &module) paths.insert(other->path());
   };
   for (const Class* found : suite.classes_in(module)) {
     for (const Class* base : found->lookup_order) {
-      if (base->module != nullptr && (base->is_test_case() || uses_test_case.search(base->node.text())))
+      if (base->module != nullptr &&
+          (base->is_test_case() || suite.is_mixin_named_as_test(*base) || uses_test_case.search(base->node.text())))
         add(base->module);
     }
   }
@@ -82,6 +92,10 @@ Group group_of(Suite& suite, const std::string& path, const Strings& named) {
   return group;
 }
 
+bool had_unittest_command(const ChangedFile& file) {
+  return !is_test_file(file.path()) && has_unittest_command(file.before.text());
+}
+
 bool overlap(const Paths& some, const Paths& others) {
   return std::ranges::any_of(some, [&](const std::string& path) { return others.contains(path); });
 }
@@ -116,11 +130,7 @@ Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions&
   const auto may_have_tests = [](const std::string& path, const std::string& text) {
     return contains(text, "class ") && (is_test_file(path) || contains(text, "TestCase"));
   };
-  const auto check = [](const std::string& name, const std::string& /*text*/) -> Result<> {
-    if (is_python(name)) return {};
-    return fail(ErrorKind::usage, "{} is not a Python file", name);
-  };
-  const Strings named = TRY(targets_in(project, options, base, {is_python, may_have_tests, check}));
+  const Strings named = TRY(targets_in(project, options, base, {is_python, may_have_tests, check_is_python}));
   Suite suite(named, read);
   std::vector<Group> groups;
   for (const auto& path : named) {
@@ -144,6 +154,8 @@ Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions&
     task.target = project.shown(task.files.front());
     task.scope.targets = task.files;
     append(task.scope.targets, helpers);
+    // For `verify`, the commands must change too. The old tests run with the old settings, so a lost test is seen.
+    if (!base.empty()) task.scope.tolerates = task.scope.tolerates_in_manifest = had_unittest_command;
     for (const auto& glob : options.allow) task.scope.allowed.push_back(project.from_root(glob));
     moving.insert(own.begin(), own.end());
     tasks.push_back(std::move(task));
@@ -152,6 +164,30 @@ Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions&
   if (!moving.empty()) TRY(check_none_left_behind(suite, project, base, read, moving));
   std::ranges::sort(tasks, {}, &Task::target);
   return tasks;
+}
+
+Result<Strings> files_for_pytest_only(const Project& project, const RecipeOptions& options) {
+  LazyReader files(project);
+  const FileOverlay unchanged;
+  const auto may_have_tests = [](const std::string& path, const std::string& text) {
+    return is_test_file(path) || contains(text, "    def test");
+  };
+  RecipeOptions quiet = options;
+  quiet.on_skip = nullptr;
+  const Strings named = TRY(targets_in(project, quiet, unchanged, {is_python, may_have_tests, check_is_python}));
+  Suite suite(named, module_reader(files, unchanged));
+  const auto is_plain_class = [&](const Class* found) {
+    return (found->is_collected() || found->members.contains("__test__")) && !suite.is_mixin_named_as_test(*found);
+  };
+  Strings found;
+  for (const Module* module : suite.modules(named)) {
+    const bool has_functions = is_test_file(module->path()) && contains(module->text(), "\ndef test");
+    if (!has_test_cases(suite, *module) &&
+        (has_functions || std::ranges::any_of(suite.classes_in(*module), is_plain_class)))
+      found.push_back(module->path());
+  }
+  TRY(files.check());
+  return found;
 }
 
 }  // namespace regreen::pytest

@@ -1,4 +1,4 @@
-// Classes lose TestCase, and get names that pytest collects.
+// Classes lose TestCase, and get names by which pytest collects what unittest did.
 
 #include "base/regex.h"
 #include "recipes/pytest/rules/rule.h"
@@ -13,28 +13,53 @@ bool needs_collected_name(const Suite& suite, const Class& found) {
   return found.has_tests() || (suite.heirs_of(found).size() == 1 && contains(found.module->text(), "setattr"));
 }
 
-std::map<std::string, std::string, std::less<>> new_class_names(const RuleInput& input) {
-  static const Regex affix("^_+|_?(Tests?|TestCases?|TestSuite)$");
-  std::vector<const Module*> modules;
-  for (const auto& path : input.paths) {
-    if (const Module* module = input.suite.module(path)) modules.push_back(module);
+// Whether the mixin counts on a subclass. If not, it may have run under pytest all along, and must go on doing so.
+bool cannot_run_alone(const Class& mixin) {
+  static const Regex use(R"(\b(?:self|cls)\.(\w+))");
+  std::string code;
+  for (const Class* base : mixin.lookup_order) code += base->node.text();
+  const auto is_provided = [&](const std::string& name) {
+    return contains(code, fmt::format("self.{} = ", name)) ||
+           std::ranges::any_of(mixin.lookup_order, [&](const Class* base) {
+             const auto member = base->members.find(name);
+             return member != base->members.end() && member->second.field("right").kind() != "none";
+           });
+  };
+  std::string name;
+  for (std::string_view rest = code; use.find_next(rest, &name);) {
+    if (!is_provided(name)) return true;
   }
+  return is_provided("setUp") || is_provided("setUpClass");
+}
+
+// Gives each class the name that `wanted_name` returns for it, if any, in all modules.
+Edits renamed(const RuleInput& input, const std::function<std::string(const Class&)>& wanted_name) {
   std::map<std::string, std::string, std::less<>> names;
   std::set<std::string> given;
-  for (const Module* module : modules) {
+  for (const Module* module : input.modules) {
     for (const Class* found : input.suite.classes_in(*module)) {
-      if (!needs_collected_name(input.suite, *found) || names.contains(found->name)) continue;
-      std::string stem = found->name;
-      affix.replace_all(stem, "");
-      std::string name = fmt::format("Test{}", stem);
+      const std::string wanted = wanted_name(*found);
+      if (wanted.empty() || names.contains(found->name)) continue;
+      std::string name = wanted;
       const auto uses_name = [&](const Module* other) { return has_word(other->text(), name); };
-      for (int number = 2; given.contains(name) || std::ranges::any_of(modules, uses_name); ++number)
-        name = fmt::format("Test{}{}", stem, number);
+      for (int number = 2; given.contains(name) || std::ranges::any_of(input.modules, uses_name); ++number)
+        name = fmt::format("{}{}", wanted, number);
       given.insert(name);
       names[found->name] = name;
     }
   }
-  return names;
+  Edits edits;
+  for (const Node& name : input.module.all("identifier")) {
+    const auto found = names.find(name.text());
+    if (found == names.end()) continue;
+    const Node parent = name.parent();
+    const bool is_member = parent.kind() == "attribute" && parent.field("attribute") == name;
+    if (is_member ? input.suite.class_named(input.module, parent) == nullptr
+                  : input.module.unittest_name(name) == "TestCase")
+      continue;
+    edits.push_back({name.span(), found->second});
+  }
+  return edits;
 }
 
 Edits mark_classes(const RuleInput& input) {
@@ -52,21 +77,20 @@ Edits mark_classes(const RuleInput& input) {
 
 }  // namespace
 
+Edits rename_mixins(const RuleInput& input) {
+  return renamed(input, [&](const Class& found) {
+    return input.suite.is_mixin_named_as_test(found) && cannot_run_alone(found) ? "Shared" + found.name : "";
+  });
+}
+
 Edits rename_classes(const RuleInput& input) {
+  static const Regex affix("^_+|_?(Tests?|TestCases?|TestSuite)$");
   if (!input.strategy.renames_classes) return mark_classes(input);
-  const auto names = new_class_names(input);
-  Edits edits;
-  for (const Node& name : input.module.all("identifier")) {
-    const auto found = names.find(name.text());
-    if (found == names.end()) continue;
-    const Node parent = name.parent();
-    const bool is_member = parent.kind() == "attribute" && parent.field("attribute") == name;
-    if (is_member ? input.suite.class_named(input.module, parent) == nullptr
-                  : input.module.unittest_name(name) == "TestCase")
-      continue;
-    edits.push_back({name.span(), found->second});
-  }
-  return edits;
+  return renamed(input, [&](const Class& found) {
+    std::string stem = found.name;
+    affix.replace_all(stem, "");
+    return needs_collected_name(input.suite, found) ? "Test" + stem : "";
+  });
 }
 
 bool makes_test_case(const RuleInput& input, const Node& call) {

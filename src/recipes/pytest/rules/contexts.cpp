@@ -1,5 +1,6 @@
 // assertRaises, assertWarns and assertLogs, as context managers and as calls.
 
+#include "base/regex.h"
 #include "recipes/pytest/rules/rule.h"
 
 namespace regreen::pytest {
@@ -9,6 +10,14 @@ namespace {
 std::string_view context_function(std::string_view member) {
   if (member.starts_with("assertRaises") || member == "failUnlessRaises") return "raises";
   return member.starts_with("assertWarns") ? "warns" : "";
+}
+
+// Whether computing the argument might raise the expected error. Any property could, but one that does is rare.
+bool may_raise(const Node& value, std::string_view context) {
+  static const Regex covers_missing_attribute(R"(\b(AttributeError|(Base)?Exception)\b)");
+  return value.kind() != "lambda" &&
+         (holds_kind(value, {"call", "subscript", "binary_operator", "for_in_clause", "await", "interpolation"}) ||
+          (holds_kind(value, {"attribute"}) && covers_missing_attribute.search(context)));
 }
 
 // The call, after statements that compute its arguments. Those must not raise the expected error in its place.
@@ -22,7 +31,7 @@ std::string guarded_call(const Module& module, const Node& statement, const std:
     Node value = part.kind() == "keyword_argument" ? part.field("value") : part;
     if (part.kind().ends_with("_splat")) value = part.named_children().front();
     std::string text = operand(value, texts.empty() ? Tightness::primary : Tightness::any);
-    if (value.kind() != "lambda" && holds_kind(value, {"call", "subscript", "binary_operator"})) {
+    if (may_raise(value, context)) {
       text = Module::unused_name(function ? function : module.root(),
                                  texts.empty() ? "func" : fmt::format("arg{}", texts.size()));
       before += fmt::format("{} = {}\n{}", text, operand(value), outer);
@@ -67,15 +76,32 @@ std::optional<Edit> context_edit(const Module& module, const Node& call, std::st
   return Edit{call.field("function").span(), fmt::format("pytest.{}", function)};
 }
 
+// Whether the call is of a method of the project that hands on what assertRaises gives.
+bool wraps_assert_raises(const RuleInput& input, const Node& call) {
+  static const Regex hands_on(R"((?s)return self\.assertRaises|self\.assertRaises.*\b(yield|return) \w+\s*(\n|$))");
+  const Node function = call.field("function");
+  const Class* owner =
+      function.field("object").text() == "self" ? input.suite.class_around(input.module, call) : nullptr;
+  for (const Class* base : owner != nullptr ? owner->lookup_order : Classes()) {
+    const auto method = base->members.find(function.field("attribute").text());
+    if (method != base->members.end()) return hands_on.search(method->second.text());
+  }
+  return false;
+}
+
 }  // namespace
 
 Edits convert_captured_values(const RuleInput& input) {
   // The latest `with ... as NAME` for each name, in the order of the file.
   std::map<std::string_view, Node> bound;
+  const auto bind = [&](const Node& name, const Node& value) {
+    const auto earlier = bound.find(value.text());
+    bound[name.text()] = earlier != bound.end() ? earlier->second : value;
+  };
   Edits edits;
   input.module.root().walk([&](const Node& node) {
-    if (node.kind() == "as_pattern") bound[node.field("alias").text()] = node.named_children().front();
-    if (node.kind() == "assignment") bound[node.field("left").text()] = node.field("right");
+    if (node.kind() == "as_pattern") bind(node.field("alias"), node.named_children().front());
+    if (node.kind() == "assignment") bind(node.field("left"), node.field("right"));
     const auto found = node.kind() == "attribute" ? bound.find(node.field("object").text()) : bound.end();
     if (found == bound.end() || found->second.kind() != "call") return true;
     const auto& [name, call] = *found;
@@ -83,7 +109,8 @@ Edits convert_captured_values(const RuleInput& input) {
         context_function(test_case_member(input.suite, input.module, call.field("function")));
     const Node attribute = node.field("attribute");
     const std::vector<Node> arguments = call.field("arguments").named_children();
-    if (function == "raises" && attribute.text() == "exception") edits.push_back({attribute.span(), "value"});
+    if (attribute.text() == "exception" && (function == "raises" || wraps_assert_raises(input, call)))
+      edits.push_back({attribute.span(), "value"});
     if (function != "warns" || arguments.empty()) return true;
     if (attribute.text() == "warnings") edits.push_back({attribute.span(), "list"});
     if (is_one_of(attribute.text(), {"warning", "filename", "lineno"})) {

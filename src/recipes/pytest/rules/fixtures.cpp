@@ -1,5 +1,5 @@
-// Set-up, tear-down and clean-ups. As in unittest, a tear-down runs only after a set-up that succeeded, and clean-ups
-// run last, in any case.
+// Set-up, tear-down, clean-ups and the test's name. As in unittest, a tear-down runs only after a set-up that
+// succeeded, and clean-ups run last, in any case.
 
 #include <array>
 
@@ -50,10 +50,7 @@ bool must_stay_callable(const RuleInput& input, const HookPair& pair) {
   const Regex use(fmt::format(
       R"(\.({0}|{1})\b|[^ ] ?\b({0}|{1})\b ?[=,)]|\b({0}|{1}) =|\b(set_up|tear_down){2}\b|  (setUpModule|tearDownModule)\()",
       pair.set_up, pair.tear_down, pair.suffix));
-  return std::ranges::any_of(input.paths, [&](const std::string& path) {
-    const Module* module = input.suite.module(path);
-    return module != nullptr && use.search(module->text());
-  });
+  return std::ranges::any_of(input.modules, [&](const Module* module) { return use.search(module->text()); });
 }
 
 // Inserts `yield` before the body's first statement, but for a docstring.
@@ -89,9 +86,8 @@ void make_fixture(const RuleInput& input, const Node& function, const HookPair& 
 
 // Whether a tear-down could not ask for the set-up, since only some of the classes that it runs for have one.
 bool has_uneven_hooks(const RuleInput& input, const HookPair& pair) {
-  for (const auto& path : input.paths) {
-    const Module* module = input.suite.module(path);
-    for (const Class* owner : module != nullptr ? input.suite.classes_in(*module) : Classes()) {
+  for (const Module* module : input.modules) {
+    for (const Class* owner : input.suite.classes_in(*module)) {
       const auto has_set_up = [&](const Class* base) { return base->members.contains(pair.set_up); };
       if (owner->members.contains(pair.tear_down) && input.suite.defines(*owner, pair.set_up) &&
           std::ranges::none_of(owner->lookup_order, has_set_up))
@@ -143,6 +139,37 @@ bool has_uncertain_successor(Suite& suite, const Module& module, const Node& cal
   return successors_of(suite, module, call).size() > 1;
 }
 
+// unittest makes an instance for each test, so a constructor that only hands on its arguments is a set-up.
+bool can_become_set_up(const Suite& suite, const Class& owner) {
+  static const Regex hands_on(R"((super\([\w, ]*\)|[\w.]*TestCase)\.__init__\([\w*=, ]*\))");
+  const auto found = owner.members.find("__init__");
+  if (found == owner.members.end() || !owner.is_test_case() || suite.defines(owner, "setUp")) return false;
+  const auto has_another = [&](const Class* heir) {
+    return std::ranges::any_of(heir->lookup_order,
+                               [&](const Class* base) { return base != &owner && base->members.contains("__init__"); });
+  };
+  const Node body = found->second.field("body");
+  const std::vector<Node> statements = body.named_children();
+  if (statements.empty() || !hands_on.matches(statements[0].text()) || !decorators_of(found->second).empty() ||
+      std::ranges::any_of(suite.heirs_of(owner), has_another))
+    return false;
+  const std::string_view rest = body.text().substr(statements[0].span().end - body.span().begin);
+  return std::ranges::none_of(found->second.field("parameters").tokens(), [&](const Node& token) {
+    return token.kind() == "identifier" && token.text() != "self" && has_word(rest, token.text());
+  });
+}
+
+Edits convert_constructors(const RuleInput& input) {
+  Edits edits;
+  for (const Class* owner : input.suite.classes_in(input.module)) {
+    if (!can_become_set_up(input.suite, *owner)) continue;
+    const Node function = owner->members.at("__init__");
+    edits.push_back({{function.field("name").span().begin, function.field("parameters").span().end}, "setUp(self)"});
+    edits.push_back(input.module.removal(function.field("body").named_children().front()));
+  }
+  return edits;
+}
+
 Edits remove_empty_hook_calls(const RuleInput& input) {
   Edits edits;
   for (const Node& call : input.module.all("call")) {
@@ -153,28 +180,33 @@ Edits remove_empty_hook_calls(const RuleInput& input) {
   return edits;
 }
 
-Edits convert_cleanups(const RuleInput& input) {
-  static const std::map<std::string, std::string> replacements = {
-      {"addCleanup", "_cleanups.callback"},
-      {"enterContext", "_cleanups.enter_context"},
-      {"doCleanups", "_cleanups.close"},
-      {"addClassCleanup", "_class_cleanups.callback"},
-      {"enterClassContext", "_class_cleanups.enter_context"},
-      {"doClassCleanups", "_class_cleanups.close"},
+Edits convert_instance_members(const RuleInput& input) {
+  // Each member of TestCase, with what takes its place and the fixture that provides that.
+  static const std::map<std::string, std::pair<std::string, std::string>> replacements = {
+      {"addCleanup", {"_cleanups.callback", "_cleanups"}},
+      {"enterContext", {"_cleanups.enter_context", "_cleanups"}},
+      {"doCleanups", {"_cleanups.close", "_cleanups"}},
+      {"addClassCleanup", {"_class_cleanups.callback", "_class_cleanups"}},
+      {"enterClassContext", {"_class_cleanups.enter_context", "_class_cleanups"}},
+      {"doClassCleanups", {"_class_cleanups.close", "_class_cleanups"}},
+      {"_testMethodName", {"_test_name", "_test_names"}},
+      {"id", {"_test_id", "_test_names"}},
   };
+  // The fixture is the module's, since pytest sets those up before a class's own. A helper anywhere may need it.
+  const bool has_tests = std::ranges::any_of(input.suite.classes_in(input.module), &Class::is_collected);
   Edits edits;
-  for (const Node& attribute : input.module.all("attribute")) {
-    const auto found = replacements.find(test_case_member(input.suite, input.module, attribute));
-    if (found != replacements.end()) edits.push_back({attribute.field("attribute").span(), found->second});
-  }
-  // The fixture is the module's, since pytest sets those up before a class's own. A helper anywhere may add a clean-up.
-  if (std::ranges::none_of(input.suite.classes_in(input.module), &Class::is_collected)) return edits;
-  for (const auto& path : input.paths) {
-    const Module* module = input.suite.module(path);
-    for (const auto& [method, replacement] : replacements) {
-      if (module == nullptr || !contains(module->text(), fmt::format(".{}", method))) continue;
-      input.needs.helpers.insert(replacement.substr(0, replacement.find('.')));
-      input.needs.imports.insert({"contextlib", "pytest"});
+  for (const Module* module : input.modules) {
+    for (const Node& attribute : module->all("attribute")) {
+      const auto found = replacements.find(test_case_member(input.suite, *module, attribute));
+      if (found == replacements.end()) continue;
+      const auto& [replacement, fixture] = found->second;
+      const Node replaced = found->first == "id" ? attribute.parent() : attribute;
+      if (module == &input.module)
+        edits.push_back({{attribute.field("attribute").span().begin, replaced.span().end}, replacement});
+      if (!has_tests) continue;
+      input.needs.helpers.insert(fixture);
+      input.needs.imports.insert("pytest");
+      if (fixture.ends_with("cleanups")) input.needs.imports.insert("contextlib");
     }
   }
   return edits;

@@ -45,15 +45,19 @@ void add_uses(Suite& suite, const Module& module, Findings& findings) {
   });
 }
 
-void add_class_leftovers(Suite& suite, const Class& found, Findings& findings) {
-  static const Regex framework(R"(TestCase$|^Test[A-Z]\w*Base$)");
+bool is_library_test_case(const Node& base) {
+  static const Regex name(R"(TestCase$|^Test[A-Z]\w*Base$)");
+  return name.search(base.text());
+}
+
+void add_class_leftovers(Suite& suite, const Class& found, const Strings& paths, Findings& findings) {
   const Module& module = *found.module;
   if (found.is_test_case()) {
     findings.push_back(
         finding_at(module, found.node, found.is_local() ? "a TestCase is made in a function" : kStillTestCase));
   }
   for (const Node& base : found.unknown_bases) {
-    if (framework.search(base.text()) && module.unittest_name(base).empty())
+    if (is_library_test_case(base) && module.unittest_name(base).empty())
       findings.push_back(finding_at(module, base, "the base class is a library's TestCase"));
   }
   for (const auto& [name, node] : found.members) {
@@ -61,6 +65,12 @@ void add_class_leftovers(Suite& suite, const Class& found, Findings& findings) {
     if (is_special && suite.serves_tests(found))
       findings.push_back(finding_at(module, node, fmt::format("{} is called only by unittest", name)));
   }
+  const auto keeps_hooks = [&](const Class* base) {
+    return base->module != nullptr && !base->is_test_case() && !has(paths, base->module->path()) &&
+           std::ranges::any_of(base->members, [](const auto& member) { return is_hook(member.first); });
+  };
+  if (found.is_collected() && std::ranges::any_of(found.lookup_order, keeps_hooks))
+    findings.push_back(finding_at(module, found.node, "a mixin outside the tests has hooks that only unittest calls"));
 }
 
 // What would convert without a trace, and then mean something else.
@@ -69,11 +79,15 @@ void add_hazards(Suite& suite, const Class& found, const Strings& paths, Finding
   const auto add = [&](const Node& node, std::string_view cause) {
     findings.push_back(finding_at(module, node, cause));
   };
-  if (!suite.serves_tests(found)) return;
-  const bool serves_test_case = std::ranges::any_of(suite.heirs_of(found), &Class::is_test_case);
-  if (!serves_test_case) return;
+  if (std::ranges::none_of(suite.heirs_of(found), &Class::is_test_case)) return;
+  for (const Node& base : found.unknown_bases) {
+    static const Regex without_hooks(R"((\w+\.)?(ABC|Generic|Protocol)(\[.*)?|[a-z]+)");
+    if (!without_hooks.matches(base.text()) && !is_library_test_case(base))
+      add(base, "a base class that the rules cannot read may have hooks that only unittest calls");
+  }
   for (const auto& [name, node] : found.members) {
-    if (is_one_of(name, {"__init__", "__new__"})) add(node, "pytest collects no class that has a constructor");
+    if (name == "__new__" || (name == "__init__" && !can_become_set_up(suite, found)))
+      add(node, "pytest collects no class that has a constructor");
     if (is_one_of(name, {"run", "__call__", "debug", "failureException"}))
       add(node, "a class changes how unittest runs it");
   }
@@ -104,7 +118,7 @@ std::string test_case_member(Suite& suite, const Module& module, const Node& att
   const Class* owner = suite.class_around(module, attribute);
   const bool is_self = is_one_of(object.text(), {"self", "cls"});
   if (is_common_word) {
-    const bool is_called = attribute.parent().kind() == "call" || name == "_outcome";
+    const bool is_called = attribute.parent().kind() == "call" || name != "id";
     const bool is_in_test = owner != nullptr ? owner->has_tests() || suite.serves_tests(*owner) : name == "fail";
     if (!is_self || !is_called || !is_in_test) return "";
   }
@@ -125,10 +139,10 @@ std::string test_case_member(Suite& suite, const Module& module, const Node& att
 Findings leftovers_in(const Strings& paths, const ReadModule& read) {
   Suite suite(paths, read);
   Findings findings;
-  for (const auto& path : paths) {
-    const Module* module = suite.module(path);
-    if (module == nullptr) continue;
-    for (const Class* found : suite.classes_in(*module)) add_class_leftovers(suite, *found, findings);
+  for (const Module* module : suite.modules(paths)) {
+    for (const Class* found : suite.classes_in(*module)) add_class_leftovers(suite, *found, paths, findings);
+    if (const Node function = load_tests_in(*module))
+      findings.push_back(finding_at(*module, function, "load_tests is called only by unittest"));
     add_uses(suite, *module, findings);
   }
   return findings;
@@ -147,9 +161,7 @@ Findings obstacles_in(const Strings& paths, const ReadModule& read, const Strate
     return finding.cause == kStillTestCase || !unsolved.contains({finding.path, finding.cause});
   });
   Suite suite(paths, read);
-  for (const auto& path : paths) {
-    const Module* module = suite.module(path);
-    if (module == nullptr) continue;
+  for (const Module* module : suite.modules(paths)) {
     for (const Class* found : suite.classes_in(*module)) add_hazards(suite, *found, paths, findings);
     for (const Node& call : module->all("call")) {
       if (has_uncertain_successor(suite, *module, call))

@@ -31,6 +31,10 @@ bool binds_as(const Node& node, Tightness needed) {
 
 Module::Module(std::string path, std::string text) : source_(std::move(path), std::move(text)) {
   root().walk([&](const Node& node) {
+    if (node.named()) by_kind_[node.kind()].push_back(node);
+    return true;
+  });
+  root().walk([&](const Node& node) {
     if (!is_one_of(node.kind(), {"import_statement", "import_from_statement"})) return true;
     const Node from = node.field("module_name");
     std::string prefix(from.text());
@@ -50,13 +54,10 @@ Module::Module(std::string path, std::string text) : source_(std::move(path), st
   });
 }
 
-std::vector<Node> Module::all(std::string_view kind) const {
-  std::vector<Node> found;
-  root().walk([&](const Node& node) {
-    if (node.named() && node.kind() == kind) found.push_back(node);
-    return true;
-  });
-  return found;
+const std::vector<Node>& Module::all(std::string_view kind) const {
+  static const std::vector<Node> none;
+  const auto found = by_kind_.find(kind);
+  return found != by_kind_.end() ? found->second : none;
 }
 
 std::string Module::full_name(const Node& node) const {
@@ -65,7 +66,8 @@ std::string Module::full_name(const Node& node) const {
     return outer.empty() ? "" : fmt::format("{}.{}", outer, node.field("attribute").text());
   }
   if (node.kind() != "identifier") return "";
-  if (const auto found = imports_.find(node.text()); found != imports_.end()) return found->second;
+  if (const auto found = imports_.find(node.text()); found != imports_.end())
+    return is_defined_locally(node) ? "" : found->second;
   const bool is_exported =
       is_one_of(node.text(), {"TestCase", "SkipTest", "skip", "skipIf", "skipUnless", "expectedFailure", "main"});
   return is_exported && has(star_imports_, "unittest.") ? fmt::format("unittest.{}", node.text()) : "";
@@ -133,6 +135,17 @@ bool holds_kind(const Node& node, std::initializer_list<std::string_view> kinds)
     return !found;
   });
   return found;
+}
+
+bool is_defined_locally(const Node& name) {
+  for (Node function = enclosing(name, "function_definition"); function;
+       function = enclosing(function, "function_definition")) {
+    for (const Node& statement : function.field("body").named_children()) {
+      const Node definition = statement.kind() == "decorated_definition" ? statement.field("definition") : statement;
+      if (definition.kind().ends_with("_definition") && definition.field("name").text() == name.text()) return true;
+    }
+  }
+  return false;
 }
 
 bool is_docstring(const Node& statement) {

@@ -18,7 +18,7 @@ class Module {
   Node root() const { return source_.root(); }
 
   // In source order.
-  std::vector<Node> all(std::string_view kind) const;
+  const std::vector<Node>& all(std::string_view kind) const;
 
   // The dotted name that each import binds. A relative one starts with dots.
   const std::map<std::string, std::string, std::less<>>& imports() const { return imports_; }
@@ -44,11 +44,16 @@ class Module {
   Source source_;
   std::map<std::string, std::string, std::less<>> imports_;
   Strings star_imports_;
+  std::map<std::string_view, std::vector<Node>> by_kind_;
 };
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 Node enclosing(const Node& node, std::string_view kind);
 bool holds_kind(const Node& node, std::initializer_list<std::string_view> kinds);
+
+// Whether a function around the identifier defines a class or a function of that name.
+bool is_defined_locally(const Node& name);
+
 bool is_docstring(const Node& statement);
 
 // The definition with its decorators, if it has any.

@@ -1,4 +1,4 @@
-// The top and the bottom of a file: imports, helper functions and unittest.main().
+// The top of a file: imports and helper functions.
 
 #include "base/assets.h"
 #include "recipes/pytest/rules/rule.h"
@@ -16,7 +16,8 @@ bool is_from_unittest(std::string_view name) {
 
 bool is_used(const Module& module, std::string_view name) {
   return std::ranges::any_of(module.all("identifier"), [&](const Node& node) {
-    return node.text() == name && !enclosing(node, "import_statement") && !enclosing(node, "import_from_statement") &&
+    return node.text() == name && !is_defined_locally(node) && !enclosing(node, "import_statement") &&
+           !enclosing(node, "import_from_statement") &&
            !(node.parent().kind() == "attribute" && node.parent().field("attribute") == node) &&
            !(node.parent().kind() == "keyword_argument" && node.parent().field("name") == node);
   });
@@ -24,9 +25,8 @@ bool is_used(const Module& module, std::string_view name) {
 
 // Whether another module takes the name from this one.
 bool is_passed_on(const RuleInput& input, std::string_view name) {
-  return std::ranges::any_of(input.paths, [&](const std::string& path) {
-    const Module* other = input.suite.module(path);
-    if (other == nullptr || other == &input.module || !other->imports().contains(name)) return false;
+  return std::ranges::any_of(input.modules, [&](const Module* other) {
+    if (other == &input.module || !other->imports().contains(name)) return false;
     const std::string& dotted = other->imports().find(name)->second;
     return input.suite.imported_module(*other, dotted.substr(0, dotted.rfind('.') + 1)) == &input.module &&
            is_used(*other, name);
@@ -79,28 +79,6 @@ Edit added_import(const Module& module, const std::string& name) {
 
 }  // namespace
 
-Edits remove_main(const RuleInput& input) {
-  Edits edits;
-  for (const Node& call : input.module.all("call")) {
-    if (input.module.unittest_name(call.field("function")) != "main") continue;
-    const Node guard = enclosing(call, "if_statement");
-    Node statement = call;
-    while (statement.parent() && !is_one_of(statement.parent().kind(), {"block", "module"}))
-      statement = statement.parent();
-    const std::vector<Node> body = guard.field("consequence").named_children();
-    const bool is_all =
-        has_word(guard.field("condition").text(), "__name__") && !guard.field("alternative") &&
-        std::ranges::all_of(body, [&](const Node& node) { return node == statement || is_import(node); });
-    if (is_all) {
-      edits.push_back(input.module.removal(guard));
-    } else if (statement_of(call)) {
-      input.needs.imports.insert("pytest");
-      edits.push_back({call.span(), "raise SystemExit(pytest.main([__file__]))"});
-    }
-  }
-  return edits;
-}
-
 Edits add_needs(const RuleInput& input) {
   const Module& module = input.module;
   Edits edits;
@@ -112,8 +90,11 @@ Edits add_needs(const RuleInput& input) {
     if (std::ranges::none_of(module.root().named_children(), imports_it)) edits.push_back(added_import(module, name));
   }
   const std::size_t start = start_of_definitions(module);
+  const std::vector<Node>& blocks = module.all("block");
+  const std::vector<Node> statements = blocks.empty() ? blocks : blocks.front().named_children();
+  const std::string step = statements.empty() ? "    " : module.indentation_step(statements.front());
   for (const auto& name : input.needs.helpers) {
-    const std::string_view code = asset(fmt::format("pytest/templates/{}.py.txt", name));
+    const std::string code = replace_all(asset(fmt::format("pytest/templates/{}.py.txt", name)), "    ", step);
     if (!contains(module.text(), code)) edits.push_back({{start, start}, fmt::format("{}\n\n", code)});
   }
   return edits;

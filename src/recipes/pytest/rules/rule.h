@@ -17,7 +17,7 @@ struct Needs {
 struct RuleInput {
   Suite& suite;
   const Module& module;
-  const Strings& paths;  // all modules that are converted together
+  const std::vector<const Module*>& modules;  // all that are converted together
   const Strategy& strategy;
   Needs& needs;
 };
@@ -46,19 +46,26 @@ Edits convert_subtests(const RuleInput& input);
 // fixtures.cpp
 bool is_hook(std::string_view name);
 bool has_uncertain_successor(Suite& suite, const Module& module, const Node& call);
+bool can_become_set_up(const Suite& suite, const Class& owner);
+Edits convert_constructors(const RuleInput& input);
 Edits remove_empty_hook_calls(const RuleInput& input);
-Edits convert_cleanups(const RuleInput& input);
+Edits convert_instance_members(const RuleInput& input);
 Edits convert_hooks(const RuleInput& input);
 
 // classes.cpp
+Edits rename_mixins(const RuleInput& input);
 Edits rename_classes(const RuleInput& input);
 bool makes_test_case(const RuleInput& input, const Node& call);
 Edits remove_method_names(const RuleInput& input);
 Edits remove_settings(const RuleInput& input);
 Edits remove_test_case_bases(const RuleInput& input);
 
-// preamble.cpp
+// loaders.cpp
+Edits convert_load_tests(const RuleInput& input);
 Edits remove_main(const RuleInput& input);
+Edits remove_suite_functions(const RuleInput& input);
+
+// preamble.cpp
 Edits add_needs(const RuleInput& input);
 Edits remove_unused_imports(const RuleInput& input);
 

@@ -15,6 +15,7 @@ struct Rule {
 
 // The rules that ask whether a class is a TestCase come before the one that removes that base.
 constexpr std::array kRules = {
+    Rule{rename_mixins, true, false},
     Rule{inline_aliases, true},
     Rule{convert_captured_values, true},
     Rule{convert_contexts, true},
@@ -24,10 +25,13 @@ constexpr std::array kRules = {
     Rule{convert_skips_and_failures, true},
     Rule{remove_settings},
     Rule{remove_method_names},
+    Rule{convert_constructors},
     Rule{remove_empty_hook_calls},
-    Rule{convert_cleanups, false, false},
+    Rule{convert_instance_members, false, false},
     Rule{convert_hooks, false, false},
+    Rule{convert_load_tests},
     Rule{remove_main},
+    Rule{remove_suite_functions},
     Rule{rename_classes, false, false},
     Rule{remove_test_case_bases},
     Rule{add_needs, true, false},
@@ -50,9 +54,10 @@ ModuleTexts converted(const Strings& paths, const ReadModule& read, const Strate
     if (strategy.keeps_test_case && !rule.works_in_test_case) continue;
     for (int round = 0; round < (rule.is_repeated ? kMaxRounds : 1); ++round) {
       ModuleTexts next = texts;
-      for (auto& [path, text] : next) {
-        if (const Module* module = suite->module(path))
-          text = apply_edits(text, rule.edits({*suite, *module, paths, strategy, needs[path]}));
+      const std::vector<const Module*> modules = suite->modules(paths);
+      for (const Module* module : modules) {
+        const std::string& path = module->path();
+        next[path] = apply_edits(module->text(), rule.edits({*suite, *module, modules, strategy, needs[path]}));
       }
       if (next == texts) break;
       texts = std::move(next);

@@ -20,6 +20,12 @@ using ModuleTexts = std::map<std::string, std::string>;
 // The new text of each of `paths`.
 ModuleTexts converted(const Strings& paths, const ReadModule& read, const Strategy& strategy);
 
+// A module's load_tests(), or a null node. pytest never calls it, so the old run lacks the tests that it adds.
+Node load_tests_in(const Module& module);
+
+// A test that runs the same, if all that the function adds is doctests.
+std::optional<std::string> test_in_place_of(const Module& module, const Node& load_tests);
+
 // Each place in `paths` that still depends on unittest, other than on unittest.mock.
 Findings leftovers_in(const Strings& paths, const ReadModule& read);
 

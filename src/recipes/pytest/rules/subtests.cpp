@@ -16,7 +16,7 @@ Node subtest_call(const RuleInput& input, const Node& statement) {
 
 // The lines of `span` with another indentation. The inside of a string stays as it is.
 std::string moved_lines(const Module& module, Span span, const std::string& from, const std::string& to) {
-  const std::vector<Node> strings = module.all("string");
+  const std::vector<Node>& strings = module.all("string");
   std::string text;
   std::size_t at = span.begin;
   for (const std::string_view line : lines_of(std::string_view(module.text()).substr(span.begin, span.size()))) {
@@ -52,15 +52,12 @@ bool takes_fixtures(const RuleInput& input, const Node& function) {
   const auto is_plain = [](const Node& node) { return node.kind() == "identifier"; };
   const auto is_transparent = [](const Node& node) { return transparent.search(node.text()); };
   const Regex use(fmt::format(R"(\.{}\b)", Regex::escape(name)));
-  const auto calls_it = [&](const std::string& path) {
-    const Module* module = input.suite.module(path);
-    return module != nullptr && use.search(module->text());
-  };
+  const auto calls_it = [&](const Module* module) { return use.search(module->text()); };
   const Node owner = with_decorators(function).parent().parent();
-  return name.starts_with("test") && owner.kind() == "class_definition" &&
-         std::ranges::all_of(function.field("parameters").named_children(), is_plain) &&
-         std::ranges::all_of(decorators_of(function), is_transparent) &&
-         std::ranges::all_of(decorators_of(owner), is_transparent) && std::ranges::none_of(input.paths, calls_it);
+  const std::vector<Node> parameters = function.field("parameters").named_children();
+  return name.starts_with("test") && owner.kind() == "class_definition" && !parameters.empty() &&
+         std::ranges::all_of(parameters, is_plain) && std::ranges::all_of(decorators_of(function), is_transparent) &&
+         std::ranges::all_of(decorators_of(owner), is_transparent) && std::ranges::none_of(input.modules, calls_it);
 }
 
 Edit added_parameters(const Node& function, std::string_view names) {

@@ -34,9 +34,7 @@ bool Class::has_tests() const {
 
 Suite::Suite(const Strings& paths, ReadModule read) : read_(std::move(read)) {
   test_case_.lookup_order = {&test_case_};
-  for (const auto& path : paths) {
-    if (const Module* found = module(path)) classes_in(*found);
-  }
+  for (const Module* found : modules(paths)) classes_in(*found);
 }
 
 const Module* Suite::module(const std::string& path) {
@@ -45,6 +43,14 @@ const Module* Suite::module(const std::string& path) {
   std::optional<Module>& found = entry->second;
   if (text && Source::is_small_enough(*text)) found.emplace(path, std::move(*text));
   return found ? &*found : nullptr;
+}
+
+std::vector<const Module*> Suite::modules(const Strings& paths) {
+  std::vector<const Module*> all;
+  for (const auto& path : paths) {
+    if (const Module* found = module(path)) all.push_back(found);
+  }
+  return all;
 }
 
 Classes Suite::classes_in(const Module& module) {
@@ -100,7 +106,9 @@ const Class* Suite::class_named(const Module& module, const Node& name) {
   const std::string_view last = name.kind() == "attribute" ? name.field("attribute").text() : name.text();
   Node latest;
   for (const Node& definition : module.all("class_definition")) {
-    if (definition.field("name").text() == last && definition.span().end <= name.span().begin) latest = definition;
+    if (definition.field("name").text() != last || definition.span().end > name.span().begin) continue;
+    const Node scope = enclosing(definition, "function_definition");
+    if (!scope || scope.holds(name)) latest = definition;
   }
   if (latest) return class_of(module, latest);
   for (const auto& prefix : module.star_imports()) {
@@ -153,6 +161,10 @@ Classes Suite::heirs_of(const Class& base) const {
 bool Suite::serves_tests(const Class& base) const {
   return std::ranges::any_of(heirs_of(base),
                              [](const Class* heir) { return heir->is_test_case() || heir->is_collected(); });
+}
+
+bool Suite::is_mixin_named_as_test(const Class& base) const {
+  return base.is_collected() && !base.is_test_case() && std::ranges::any_of(heirs_of(base), &Class::is_test_case);
 }
 
 bool Suite::has_override_of(std::string_view member) const {

@@ -40,6 +40,7 @@ class Suite {
 
   // Null if there is no such file.
   const Module* module(const std::string& path);
+  std::vector<const Module*> modules(const Strings& paths);  // those that exist
   Classes classes_in(const Module& module);
 
   // What a dotted name from one of the imports of `from` stands for, or null.
@@ -55,6 +56,9 @@ class Suite {
   // The class and its subclasses.
   Classes heirs_of(const Class& base) const;
   bool serves_tests(const Class& base) const;
+
+  // A mixin of a TestCase that pytest collects by itself because of its name, which unittest never did.
+  bool is_mixin_named_as_test(const Class& base) const;
 
   // Whether the project's own code defines this member for some instance of the class.
   bool defines(const Class& base, std::string_view member) const;
