@@ -1,0 +1,2 @@
+def is_open(hour):
+    return 9 <= hour < 17
