@@ -71,6 +71,7 @@ bool is_runner_setting(std::string_view path) {
   static const Regex setting(
       R"((^|/)(\.?pytest\.(ini|toml)|conftest\.py|tox\.ini|(site|user)customize\.py|[^/]*\.pth|\.rspec(-local)?|)"
       R"((spec|rails|test)_helper\.rb|(jest|vitest)\.(config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\.\w+|)"
+      R"(vitest\.(split|matchers|globals)\.[cm]js|)"
       R"(\.mvn/\w+\.config|junit-platform\.properties|nextest\.toml|CTestCustom\.cmake|regreen\.toml)$)");
   return setting.search(path);
 }

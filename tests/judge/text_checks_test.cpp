@@ -64,6 +64,12 @@ TEST(FileRoles, TestsGoByTheirPaths) {
     EXPECT_FALSE(is_test_file(path)) << path;
 }
 
+TEST(FileRoles, WhatTheMoveToVitestWritesIsASetting) {
+  for (const char* path : {"vitest.config.mjs", "vitest.split.cjs", "web/vitest.matchers.mjs", "vitest.globals.mjs"})
+    EXPECT_TRUE(is_runner_setting(path)) << path;
+  EXPECT_FALSE(is_runner_setting("vitest.test.mjs"));
+}
+
 TEST(FileRoles, OnlyTheTestPartOfAManifestIsASetting) {
   EXPECT_TRUE(
       changes_runner_settings("package.json", R"({"scripts": {"test": "jest"}})", R"({"scripts": {"test": "true"}})"));
