@@ -81,7 +81,7 @@ Result<Verdict> run_checks(TaskContext& task, Checks checks, const Proposal& pro
     if (level != CheckLevel::off) record(check, at_level(level, TRY(check.run(context))), task.project(), verdict);
   }
   // In an in-place workspace, a warm runner that an experiment has left would keep the user's files swapped out.
-  if (has_experimented) TRY(task.workspace().amend({}));
+  if (has_experimented && task.workspace().isolation() == Isolation::in_place) TRY(task.workspace().amend({}));
   if (!verdict.sound()) verdict.evidence.clear();
   return verdict;
 }

@@ -142,6 +142,15 @@ TEST(Migrating, AppliesTheCodemodAndSendsWhatItGotWrongToTheModel) {
   EXPECT_EQ(project.read("src/b.js"), "const { list } = b;\nlist();\n") << ran;
 }
 
+TEST(Migrating, TestsThatNoCommandRunsAreLeftForReview) {
+  const Workshop project;
+  project.write("mod/codemod.ts", transform(kRename));
+  project.write("src/a.test.js", "test('lists', () => expect(a.fetchAll()).toEqual([]));\n");
+  const Ran ran = regreen(project, {"migrate", "mod", "src/a.test.js", "--model", "none", "--json"});
+  EXPECT_EQ(ran.outcome(), "review by parity") << ran;
+  EXPECT_THAT(project.read("src/a.test.js"), HasSubstr("fetchAll"));
+}
+
 TEST(Migrating, ACodemodThatFailsOnAFileProposesNothingForIt) {
   const Workshop project;
   project.write("mod/codemod.js", R"(module.exports = ({ source }) => {

@@ -82,8 +82,6 @@ Checks ApplyingJob::checks() {
   }
   // The `output` check uses the project's own parser, which is more reliable than our grammar.
   std::erase_if(checks, [](const Check& check) { return check.id == "syntax"; });
-  // Without tests it has nothing to compare, and Node would be restarted after it for each file.
-  if (task_.criteria().tests.empty()) std::erase_if(checks, [](const Check& check) { return check.id == "parity"; });
   return checks;
 }
 
