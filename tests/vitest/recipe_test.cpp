@@ -1,5 +1,4 @@
 #include "cli/program.h"
-#include "recipes/vitest/commands.h"
 
 namespace regreen {
 namespace {
@@ -51,15 +50,6 @@ class JestProject : public Sandbox {
     return files;
   }
 };
-
-TEST(VitestScripts, KeepVariablesFlagsAndOtherCommands) {
-  const std::string both = vitest::script_for_both("tsc && TZ=UTC jest --ci && eslint .", "");
-  EXPECT_EQ(both, "tsc && TZ=UTC jest --ci --passWithNoTests && TZ=UTC vitest run && eslint .");
-  EXPECT_EQ(vitest::script_for_both(both, ""), both);
-  EXPECT_EQ(vitest::script_without_jest(both), "tsc && TZ=UTC vitest run && eslint .");
-  EXPECT_EQ(vitest::script_without_jest("jest --watch"), "vitest");
-  EXPECT_EQ(vitest::script_without_jest("eslint jest.config.js"), "eslint jest.config.js");
-}
 
 TEST(VitestRecipe, GivesTheInstallCommandBeforeAnyWork) {
   FileTexts files = kOnJest;
@@ -163,15 +153,38 @@ TEST(VitestRecipe, VerifyRejectsAChangedSnapshot) {
   EXPECT_EQ(ran.outcome(), "rejected by snapshots") << ran;
 }
 
-TEST(VitestRecipe, AModelEditsOnlyTheTestAndKeepsAnExistingConfig) {
-  const std::string config = "export default { test: {} };\n";
-  const JestProject project({{"vitest.config.mjs", config}, {"other.test.js", "test(\"a\", () => {});\n"}});
+TEST(VitestRecipe, AModelEditsOnlyTheTestAndAnExistingConfigLeavesOutJestsFiles) {
+  const JestProject project(
+      {{"vitest.config.mjs", "export default { test: {} };\n"}, {"other.test.js", "test(\"a\", () => {});\n"}});
   Strings flags = replaying(project, {writes("later.test.js", std::string(kLaterOnVitest))});
   append(flags, {"later.test.js", "--no-rules"});
   const Ran ran = project.run("migrate", flags);
   ASSERT_EQ(ran.outcome(), "accepted") << ran;
-  EXPECT_EQ(project.read("vitest.config.mjs"), config);
-  EXPECT_THAT(ran.out, HasSubstr("vitest.config.mjs is used as it is"));
+  EXPECT_THAT(ran.out, HasSubstr("vitest.config.mjs gets none of Jest's settings"));
+  EXPECT_THAT(project.shell("node_modules/.bin/vitest list --filesOnly"),
+              AllOf(HasSubstr("later.test"), Not(HasSubstr("other.test"))));
+}
+
+TEST(VitestRecipe, KeepsBabelAndAddsTheExportsThatAMockLacks) {
+  const JestProject project({
+      {".babelrc", R"({"presets": ["@babel/preset-flow"], "plugins": ["@babel/plugin-transform-modules-commonjs"]})"},
+      {"prepare.js", "export const log = jest.fn();\n"},
+      {"jest.config.json", R"({"setupFiles": ["./prepare.js"]})"},
+      {"a.test.js", R"(import { EOL, sep } from "os";
+import { log } from "./prepare";
+
+jest.mock("os", () => ({ sep: "|" }));
+
+test("a", () => {
+  const all: mixed = [EOL, sep];
+  expect(all).toEqual([undefined, "|"]);
+  expect(log).not.toHaveBeenCalled();
+});
+)"},
+  });
+  const Ran ran = project.run("migrate", {"a.test.js"});
+  ASSERT_EQ(ran.outcome(), "accepted") << ran;
+  EXPECT_THAT(project.read("a.test.js"), AllOf(HasSubstr("({ EOL: undefined, sep:"), HasSubstr("./prepare.vitest")));
 }
 
 }  // namespace

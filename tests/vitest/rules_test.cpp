@@ -179,6 +179,30 @@ TEST(VitestRules, TakesAnAliasForAModuleOfTheProject) {
   EXPECT_THAT(rewritten_text("import '@/app';\njest.mock('a', () => ({ b: 1 }));"), HasSubstr("default: mocked"));
 }
 
+TEST(VitestRules, SeesARequiredMockBehindAnAlias) {
+  JestSettings settings = settings_reading({{"lib/app.js", "const mail = require('shop/mail');"}, {"lib/mail.js", ""}});
+  const std::string test = "import 'shop/app';\njest.mock('./lib/mail');\n";
+  EXPECT_THAT(obstacles_to(test, settings), IsEmpty());
+  settings.aliases.push_back({Regex("^shop/(.*)$"), "lib/\\1"});
+  EXPECT_THAT(obstacles_to(test, settings), ElementsAre("a mocked module is loaded with require()"));
+}
+
+TEST(VitestRules, AddsMissingExportsInTheLayoutOfTheFactory) {
+  const JestSettings settings{.missing_exports = {{"a", {"b", "c"}}, {"d", {"default"}}, {"e", {"f"}}}};
+  EXPECT_EQ(rewritten_text("jest.mock('a', () => ({\r\n\tz: 1,\r\n}));", "a.test.js", settings),
+            "vi.mock('a', () => ({\r\n\tb: undefined,\r\n\tc: undefined,\r\n\tz: 1,\r\n}));");
+  EXPECT_THAT(rewritten_text("jest.mock('d', () => ({ z: 1 }));", "a.test.js", settings),
+              AllOf(HasSubstr("default: mocked"), Not(HasSubstr("undefined"))));
+  EXPECT_EQ(rewritten_text("jest.mock('e', () => ({}));", "a.test.js", settings),
+            "vi.mock('e', () => ({f: undefined, }));");
+}
+
+TEST(VitestRules, ImportsWhatTheSettingsDoNotMakeGlobal) {
+  EXPECT_EQ(rewritten_text("it('a', () => { expect(b.test).toBe(1); });\n", "a.test.js",
+                           {.has_globals = false, .imports_globals = true}),
+            "import { expect, it } from 'vitest';\n\nit('a', () => { expect(b.test).toBe(1); });\n");
+}
+
 TEST(VitestRules, DoesNotHoistJsxAboveTheImports) {
   EXPECT_THAT(rewritten_text("const mockA = <a />;\njest.mock('a', () => ({ a: () => mockA }));"),
               Not(HasSubstr("hoisted")));

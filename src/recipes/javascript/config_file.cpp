@@ -61,7 +61,7 @@ std::string ConfigFile::with_item(const Node& list, const std::string& item) con
   const std::string line = fmt::format("\n{}{}", indentation_of(source_.text(whole_lines(text, last.span()))), item);
   if (!comma_after(last)) return edited({{{end, end}, "," + line}});
   // A comment after the comma stays with the old item.
-  const std::size_t place = std::min(text.find('\n', comma_after(last).span().end), list.span().end - 1);
+  const std::size_t place = std::min(text.find_first_of("\r\n", comma_after(last).span().end), list.span().end - 1);
   return edited({{{place, place}, line + ","}});
 }
 
@@ -87,6 +87,9 @@ std::string ConfigFile::string_for(const std::string& value) const {
 }
 
 std::string ConfigFile::edited(Edits edits) const {
+  if (contains(source_.text(), "\r\n")) {
+    for (auto& edit : edits) edit.text = replace_all(replace_all(edit.text, "\r\n", "\n"), "\n", "\r\n");
+  }
   const std::string text = apply_edits(source_.text(), std::move(edits));
   return is_json_ ? text.substr(1, text.size() - 3) : text;
 }

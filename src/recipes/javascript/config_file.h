@@ -21,13 +21,12 @@ class ConfigFile {
   // Each gives the file's new text. `list` is an object or an array, and `item` is a member or an element.
   std::string with_item(const Node& list, const std::string& item) const;
   std::string without_item(const Node& item) const;
+  std::string edited(Edits edits) const;  // with the file's own line endings
 
   // `value` as a string, in the file's own quotes.
   std::string string_for(const std::string& value) const;
 
  private:
-  std::string edited(Edits edits) const;
-
   bool is_manifest_;
   bool is_json_;
   Source source_;  // JSON is in parentheses, which makes it a script

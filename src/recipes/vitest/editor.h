@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/regex.h"
 #include "recipes/vitest/project_edits.h"
 
 namespace regreen::vitest {
@@ -25,14 +24,6 @@ struct Editor {
 
   Result<> add_file(std::string_view name, std::string_view text) {
     return TRY(read(name)) ? Result<>() : put(name, std::string(text));
-  }
-
-  // The file that has settings for Vitest already, or "".
-  std::string own_config() const {
-    const std::string vite = config_named(project, "vite.config", base);
-    const std::string vitest = config_named(project, "vitest.config", base);
-    const std::string text = vite.empty() ? "" : read(vite).value_or(Content()).value_or("");
-    return vitest.empty() && Regex(R"(\btest\s*:)").search(text) ? vite : vitest;
   }
 };
 

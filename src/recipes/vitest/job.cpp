@@ -2,10 +2,11 @@
 
 #include "base/regex.h"
 #include "judge/outcomes.h"
-#include "propose/once.h"
 #include "propose/prompt.h"
 #include "propose/saved_text.h"
 #include "recipes/javascript/stored_snapshots.h"
+#include "recipes/vitest/own_config.h"
+#include "recipes/vitest/rules_proposer.h"
 #include "recipes/vitest/vitest_config.h"
 
 namespace regreen::vitest {
@@ -39,6 +40,15 @@ Result<> MoveJob::survey_once() {
   if (environment_of(survey) != "node") TRY(check_installed(project_, {environment_of(survey)}));
   if (!task_.task().given) state_.edits = TRY(edits_for_both_runners(survey, project_, task_.base()));
   append(task_.caveats, state_.edits.caveats);
+  const FileOverlay edited = with_change(task_.base(), state_.edits.change);
+  for (const auto& name : survey.setup_files()) {
+    if (!contains(name, "node_modules/") && TRY(read_shown(project_, copy_for_vitest(name), edited)))
+      survey.settings.copied_files.push_back(project_.from_root(name));
+  }
+  const std::string config = own_config_of(project_, edited);
+  survey.settings.imports_globals =
+      !config.empty() &&
+      !Regex(R"(\bglobals["']?:\s*true)").search(TRY(read_shown(project_, config, edited)).value_or(""));
   state_.survey = std::move(survey);
   return {};
 }
@@ -117,7 +127,7 @@ Result<CheckResult> MoveJob::check_run_under_vitest(CheckContext& context) const
   const TestRunPair& run = TRY(context.test_runs())->front();
   if (check_no_test_lost(run.baseline->report, run.report, {}, paths_in(context.change)).empty()) return passed();
   Findings findings = context.so_far.remaining;
-  if (!run.report.errors.empty()) append(findings, failures_of(run.report));
+  if (!run.report.errors.empty() || run.report.tally().failed > 0) append(findings, failures_of(run.report));
   return failed_if(findings);
 }
 
@@ -159,9 +169,10 @@ Result<ChangeSet> MoveJob::with_implied_edits(ChangeSet change) {
 }
 
 std::unique_ptr<Proposer> MoveJob::rules() {
-  return propose_once(
-      [this] { return Result<std::optional<ChangeSet>>(ChangeSet{{path_, {original_, rewritten_.text}}}); },
-      [] { return Finding{"rules", "The rules could not move this file."}; });
+  return propose_by_rules(settings_, [this]() -> Result<ChangeSet> {
+    TRY(rewrite());
+    return ChangeSet{{path_, {original_, rewritten_.text}}};
+  });
 }
 
 // The settings and the snapshots follow from Jest's, so a model edits only the test file.
@@ -178,7 +189,7 @@ Result<std::string> MoveJob::first_message(const Draft& draft, const Findings& f
                                            std::size_t byte_budget) const {
   const std::string name = project_.shown(path_);
   const FileOverlay overlay = with_change(task_.base(), state_.edits.change);
-  const std::string config = config_named(project_, "vitest.config", overlay);
+  const std::string config = own_config_of(project_, overlay);
   const std::string settings =
       config.empty() ? ""
                      : file_section(config, TRY(read_shown(project_, config, overlay)).value_or(""), byte_budget / 8);

@@ -1,9 +1,12 @@
 #include "recipes/vitest/project_edits.h"
 
+#include "base/assets.h"
 #include "base/regex.h"
 #include "recipes/javascript/config_file.h"
 #include "recipes/javascript/installed.h"
 #include "recipes/vitest/commands.h"
+#include "recipes/vitest/own_config.h"
+#include "recipes/vitest/scripts.h"
 #include "recipes/vitest/setup_files.h"
 #include "recipes/vitest/vitest_config.h"
 
@@ -17,10 +20,12 @@ class ProjectEditor : Editor {
   explicit ProjectEditor(Editor editor) : Editor(std::move(editor)) {}
 
   Result<ProjectEdits> add_vitest() {
-    const Strings setup_files = TRY(add_setup_files(*this));
-    TRY(add_file(kSplitFile, split_file_for(survey, setup_files)));
-    TRY(add_config(setup_files));
-    TRY(edit_script(TRY(add_filter())));
+    const std::string own = own_config_of(project, base);
+    const Strings setup_files = own.empty() ? TRY(add_setup_files(*this)) : Strings();
+    TRY(add_file(kMatchersFile, asset(kStrictMatchersAsset)));
+    TRY(add_file(kSplitFile, split_file_for(survey)));
+    TRY(own.empty() ? add_config(setup_files) : edit_config(own));
+    TRY(edit_scripts(TRY(add_filter())));
     return edits;
   }
 
@@ -28,8 +33,10 @@ class ProjectEditor : Editor {
     TRY(put(kSplitFile, std::nullopt));
     if (const std::string name = config_named(project, "jest.config", base); !name.empty())
       TRY(put(name, std::nullopt));
-    if (const Content config = TRY(read(kVitestConfig)))
-      TRY(put(kVitestConfig, with_plain_globs(*config, survey, TRY(tests_on_vitest()))));
+    if (const std::string name = own_config_of(project, base); !name.empty()) {
+      const Strings globs = plain_globs_for(survey, TRY(tests_on_vitest()));
+      TRY(put(name, config_without_split(name, TRY(read(name)).value_or(""), globs)));
+    }
     TRY(remove_setup_files(*this));
     TRY(rewrite_helpers(*this));
     TRY(clear_manifest());
@@ -38,29 +45,30 @@ class ProjectEditor : Editor {
 
  private:
   Result<> add_config(const Strings& setup_files) {
-    const std::string own = own_config();
-    if (own.empty()) {
-      if (const Strings lost = settings_without_equivalent(survey); !lost.empty())
-        edits.caveats.push_back("some of Jest's settings are not carried over to Vitest: " + join(lost, ", "));
-      return put(kVitestConfig,
-                 vitest_config_for(survey, project, setup_files, config_named(project, "vite.config", base)));
+    if (const Strings lost = settings_without_equivalent(survey); !lost.empty())
+      edits.caveats.push_back("some of Jest's settings are not carried over to Vitest: " + join(lost, ", "));
+    return put(kVitestConfig,
+               vitest_config_for(survey, project, setup_files, config_named(project, "vite.config", base)));
+  }
+
+  Result<> edit_config(const std::string& name) {
+    const std::string old = TRY(read(name)).value_or("");
+    const std::string text = TRY(config_beside_jest(name, old));
+    if (text != old) {
+      edits.caveats.push_back(fmt::format(
+          "{} gets none of Jest's settings or set-up files, and its strict matchers apply to all its tests", name));
     }
-    if (!contains(TRY(read(own)).value_or(""), kMatchersFile)) {
-      edits.caveats.push_back(
-          fmt::format("{} is used as it is: add ./{} to its setupFiles, and keep Jest's files out of its include with "
-                      "filesOnVitest() from ./{}",
-                      own, kMatchersFile, kSplitFile));
-    }
-    return {};
+    return put(name, text);
   }
 
   // Gives the flag for the test script, if the settings themselves cannot take the filter.
   Result<std::string> add_filter() {
     const std::string place = fs::path(kSplitFile).lexically_proximate(survey.config.value("rootDir", "."));
     if (const Json filter = survey.config.value("filter", Json()); filter.is_string()) {
-      if (!contains(to_text(filter), kSplitFile))
-        edits.caveats.push_back(fmt::format("Jest has a filter of its own, which must call ./{} too", kSplitFile));
-      return "";
+      if (contains(to_text(filter), kSplitFile)) return "";
+      return fail(ErrorKind::usage,
+                  "Jest has a `filter`, and regreen needs that setting to keep moved files from it. Take yours out for "
+                  "the move");
     }
     const std::string manifest = TRY(read(kPackageFile)).value_or("{}\n");
     const auto call = jest_call_in(jest_script_in(manifest).second);
@@ -82,21 +90,14 @@ class ProjectEditor : Editor {
     return "";
   }
 
-  static std::string with_script(const std::string& manifest, const std::string& name, const std::string& script) {
-    const ConfigFile file(std::string(kPackageFile), manifest);
-    const Node member = member_named(js::value_of(member_named(file.top_value(), "scripts")), name);
-    const std::string_view old = js::value_of(member).text();
-    const std::string_view key = member.text().substr(0, member.text().size() - old.size());
-    return member ? replace_all(manifest, member.text(), fmt::format("{}{}", key, to_text(script))) : manifest;
-  }
-
-  Result<> edit_script(const std::string& flags) {
-    const std::string manifest = TRY(read(kPackageFile)).value_or("");
-    if (const auto [name, script] = jest_script_in(manifest); !name.empty())
-      return put(kPackageFile, with_script(manifest, name, script_for_both(script, flags)));
-    edits.caveats.push_back(
-        fmt::format("no test script starts Jest: run all tests with `{}`", script_for_both("jest", flags)));
-    return {};
+  Result<> edit_scripts(const std::string& filter) {
+    const Content manifest = TRY(read(kPackageFile));
+    if (jest_script_in(manifest.value_or("")).first.empty() &&
+        !starts_vitest(scripts_in(manifest.value_or(""))["test"])) {
+      edits.caveats.push_back(
+          fmt::format("no script starts Jest: run all tests with `{}`", script_for_both("jest" + filter)));
+    }
+    return manifest ? put(kPackageFile, TRY(scripts_for_both_runners(*manifest, filter))) : Result<>();
   }
 
   Result<Strings> tests_on_vitest() const {
@@ -113,14 +114,12 @@ class ProjectEditor : Editor {
   Result<> clear_manifest() {
     static const Regex part_of_jest(
         R"(jest|jest-(cli|circus|jasmine2|environment-.*|watch-.*)|(babel|ts)-jest|@(types|swc)/jest|@jest/globals)");
-    std::string manifest = TRY(read(kPackageFile)).value_or("");
+    const std::string old = TRY(read(kPackageFile)).value_or("");
+    if (jest_script_in(old).first.empty() && contains(scripts_in(old)["test"], "&&"))
+      edits.caveats.emplace_back("if the test script still starts Jest in a way of its own, take that part out");
+    const std::string manifest = scripts_without_jest(old);
     const Json package = parse_json(manifest);
     if (!package.is_object()) return {};
-    const Json scripts = package.value("scripts", Json::object());
-    for (const auto& [name, script] : scripts.items()) {
-      if (script.is_string() && jest_call_in(script))
-        manifest = with_script(manifest, name, script_without_jest(script));
-    }
     const ConfigFile file(std::string(kPackageFile), manifest);
     const Node settings = member_named(file.top_value(), "jest");
     TRY(put(kPackageFile, settings ? file.without_item(settings) : manifest));
@@ -136,8 +135,16 @@ class ProjectEditor : Editor {
       edits.caveats.push_back(fmt::format("to uninstall Jest, run `{} {} {}`", manager,
                                           manager == "npm" ? "uninstall" : "remove", join(unused, " ")));
     }
-    if (environment_of(survey) == "jsdom" && !declared.contains("jsdom"))
-      edits.caveats.emplace_back("add jsdom to devDependencies, since only Jest's packages have brought it in so far");
+    Strings needed;
+    if (environment_of(survey) == "jsdom") needed.emplace_back("jsdom");
+    if (contains(TRY(read(kVitestConfig)).value_or(""), "@babel/core")) needed.emplace_back("@babel/core");
+    if (contains(manifest, "vitest run --coverage") && !declared.contains("@vitest/coverage-istanbul"))
+      needed.emplace_back("@vitest/coverage-v8");
+    std::erase_if(needed, [&](const std::string& name) { return declared.contains(name); });
+    if (!needed.empty()) {
+      edits.caveats.push_back(
+          fmt::format("Vitest needs more than package.json lists: run `{}`", install_command(project, needed)));
+    }
     return {};
   }
 };

@@ -13,13 +13,7 @@ class JestRemovalJob final : public Job {
 
   Result<Verdict> prepare() override {
     const Project& project = task_.project();
-    std::string jest = commands_.jest;
-    // The filter may be in the test script only.
-    const std::string script = jest_script_in(TRY(read_shown(project, "package.json", {})).value_or("")).second;
-    for (const auto& word : split(script, ' ')) {
-      if (word.starts_with("--filter=")) jest.append(" ").append(word);
-    }
-    const Survey survey = TRY(survey_project(task_.workspace(), {}, jest));
+    const Survey survey = TRY(survey_project(task_.workspace(), {}, commands_.jest));
     Strings left;
     for (const auto& name : survey.tests) {
       if (!imports_vitest(TRY(read_shown(project, name, {})).value_or(""))) left.push_back(name);
@@ -71,6 +65,12 @@ Result<std::optional<Recipe>> removal_recipe(const Project& project, const RunSt
   }
   if (!left.empty()) {
     notify(fmt::format("Jest stays in the project for {}: {}", count_of(left.size(), "file"), first_few(left)));
+    return std::nullopt;
+  }
+  const std::string manifest = TRY(read_shown(project, "package.json", {})).value_or("");
+  for (const auto& [name, script] : scripts_in(manifest)) {
+    if (!runs_other_suite(script, manifest)) continue;
+    notify(fmt::format("Jest stays in the project for the script {}, which starts it with other settings", name));
     return std::nullopt;
   }
   const Task task{

@@ -1,6 +1,6 @@
 #include "recipes/vitest/setup_files.h"
 
-#include "base/assets.h"
+#include "base/regex.h"
 #include "recipes/vitest/commands.h"
 
 namespace regreen::vitest {
@@ -45,23 +45,18 @@ Result<std::string> globals_text(const Editor& editor) {
 
 }  // namespace
 
-std::string copy_for_vitest(const std::string& name) {
-  return fs::path(name).replace_extension(".vitest" + fs::path(name).extension().string());
-}
-
 Result<Strings> add_setup_files(Editor& editor) {
   Strings names = {fmt::format("./{}", kMatchersFile)};
   if (const std::string globals = TRY(globals_text(editor)); !globals.empty()) {
     names.push_back(fmt::format("./{}", kGlobalsFile));
-    if (editor.own_config().empty()) TRY(editor.add_file(kGlobalsFile, globals));
+    TRY(editor.add_file(kGlobalsFile, globals));
   }
-  TRY(editor.add_file(kMatchersFile, asset(kStrictMatchersAsset)));
   for (const auto& name : editor.survey.setup_files()) {
     const std::string path = editor.project.from_root(name);
     const std::string text = contains(name, "node_modules/") ? "" : TRY(editor.read(name)).value_or("");
     const bool uses_jest = !jest_uses_in(path, text, editor.survey.settings).empty();
     names.push_back(uses_jest ? copy_for_vitest(name) : name);
-    if (!uses_jest || !editor.own_config().empty()) continue;
+    if (!uses_jest) continue;
     const Rewritten rewritten = rewrite_file(path, text, editor.survey.settings);
     TRY(editor.add_file(names.back(), rewritten.text));
     for (const auto& obstacle : rewritten.obstacles)

@@ -6,9 +6,6 @@
 
 namespace regreen::vitest {
 
-// Where the rewritten copy of one of Jest's set-up files goes.
-std::string copy_for_vitest(const std::string& name);
-
 // Gives Vitest's `setupFiles`. Jest keeps its own, so Vitest gets a rewritten copy of each that uses Jest.
 Result<Strings> add_setup_files(Editor& editor);
 

@@ -75,12 +75,33 @@ Result<> survey_files(Survey& survey, const Project& project, const FileOverlay&
   return {};
 }
 
+std::vector<ModuleAlias> aliases_in(const Survey& survey, const Project& project) {
+  std::vector<ModuleAlias> aliases;
+  for (const Json& mapping : survey.config.value("moduleNameMapper", Json::array())) {
+    const std::string target = mapping.at(1).is_array() ? mapping.at(1).at(0) : mapping.at(1);
+    // A pattern that looks ahead or behind cannot be matched here.
+    const auto pattern = Regex::parse(fmt::format("^.*?(?:{}).*$", mapping.at(0).get<std::string>()));
+    if (pattern && target.starts_with('.') && !contains(target, "node_modules/"))
+      aliases.push_back({*pattern, replace_all(project.from_root(target), "$", "\\")});
+  }
+  for (const auto& folder : survey.module_folders())
+    aliases.push_back({Regex("^(.+)$"), project.from_root(folder + "/\\1")});
+  return aliases;
+}
+
 }  // namespace
 
 Strings Survey::setup_files() const {
   Strings files = list("setupFiles");
   append(files, list("setupFilesAfterEnv"));
   return files;
+}
+
+Strings Survey::module_folders() const {
+  Strings folders = list("modulePaths");
+  append(folders, list("moduleDirectories"));
+  std::erase_if(folders, [](const std::string& folder) { return contains(folder, "node_modules"); });
+  return folders;
 }
 
 Result<Survey> survey_project(Workspace& workspace, const FileOverlay& base, const std::string& jest_command) {
@@ -101,6 +122,7 @@ Result<Survey> survey_project(Workspace& workspace, const FileOverlay& base, con
   survey.settings.read = [project](const std::string& path) {
     return read_if_file(project, path, {}).value_or(Content());
   };
+  survey.settings.aliases = aliases_in(survey, project);
   TRY(survey_files(survey, project, base));
   return survey;
 }
@@ -111,7 +133,7 @@ bool is_script_path(const std::string& path) {
 }
 
 bool imports_vitest(std::string_view text) {
-  static const Regex import(R"((?m)^(import|import\b.*\bfrom|\} from) ["']vitest["'])");
+  static const Regex import(R"((?m)^\x{FEFF}?import\b(\s*|[^;"']*\bfrom\s*)["']vitest["'])");
   return import.search(text);
 }
 

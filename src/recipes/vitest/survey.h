@@ -28,6 +28,7 @@ struct Survey {
   Strings list(const char* key) const { return config.value(key, Strings()); }
   bool is_on(const char* key) const { return config.value(key, Json()) == true; }
   Strings setup_files() const;
+  Strings module_folders() const;  // where Jest looks for a module, apart from node_modules
 };
 
 // Runs Jest in the workspace, since its settings are the project's code.

@@ -6,7 +6,6 @@
 #include "recipes/javascript/stored_snapshots.h"
 #include "recipes/targets.h"
 #include "recipes/vitest/removal.h"
-#include "recipes/vitest/setup_files.h"
 
 namespace regreen::vitest {
 namespace {

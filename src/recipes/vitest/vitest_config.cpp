@@ -3,6 +3,7 @@
 #include "base/assets.h"
 #include "base/regex.h"
 #include "recipes/javascript/installed.h"
+#include "recipes/vitest/babel.h"
 
 namespace regreen::vitest {
 namespace {
@@ -64,6 +65,22 @@ std::string alias_for(const Json& mapping) {
   return fmt::format("      {{ find: {}, replacement: {} }},\n", regex_literal(pattern), replacement);
 }
 
+int major_version_of(const std::string& package, const fs::path& folder) {
+  return version_of(package, folder).value_or(PackageVersion()).major;
+}
+
+// Vite compiles with Oxc from version 8 on, and with esbuild before.
+std::string jsx_settings_for(const Survey& survey, const Project& project, bool is_automatic, bool is_in_js_files) {
+  const bool is_oxc = major_version_of("vite", folder_of_package("vitest", project.folder)) >= 8;
+  Strings settings;
+  if (is_automatic) settings.emplace_back(is_oxc ? R"(jsx: { runtime: "automatic" })" : R"(jsx: "automatic")");
+  if (is_in_js_files) {
+    settings.push_back(fmt::format(R"({}: "{}", include: /\.[cm]?[jt]sx?$/, exclude: /node_modules/)",
+                                   is_oxc ? "lang" : "loader", survey.has_typescript ? "tsx" : "jsx"));
+  }
+  return settings.empty() ? "" : fmt::format("  {}: {{ {} }},\n", is_oxc ? "oxc" : "esbuild", join(settings, ", "));
+}
+
 // What Vite must do in place of Jest's resolver and of Babel.
 std::string vite_settings_for(const Survey& survey, const Project& project, bool has_vite_config) {
   std::string text, aliases;
@@ -71,18 +88,19 @@ std::string vite_settings_for(const Survey& survey, const Project& project, bool
     if (!is_css_proxy(mapping)) aliases += alias_for(mapping);
   }
   if (!aliases.empty()) text += fmt::format("  resolve: {{\n    alias: [\n{}    ],\n  }},\n", aliases);
-  Strings folders = survey.list("modulePaths");
-  append(folders, survey.list("moduleDirectories"));
-  std::erase_if(folders, [](const std::string& folder) { return contains(folder, "node_modules"); });
-  if (!folders.empty()) text += fill(asset("vitest/templates/module_paths.txt"), {{"folders", array_literal(folders)}});
-  Strings esbuild;
-  if (!has_vite_config && version_of("react", project.folder).value_or(PackageVersion()).major >= 17)
-    esbuild.emplace_back(R"(jsx: "automatic")");
-  if (survey.has_jsx_in_js) {
-    esbuild.push_back(fmt::format(R"(loader: "{}", include: /\.[cm]?[jt]sx?$/, exclude: /node_modules/)",
-                                  survey.has_typescript ? "tsx" : "jsx"));
+  const Strings folders = survey.module_folders();
+  std::string plugins;
+  if (!folders.empty())
+    plugins += fill(asset("vitest/templates/module_paths.txt"), {{"folders", array_literal(folders)}});
+  // With a Vite config, Vite builds the code and needs no help.
+  const auto babel = has_vite_config ? std::nullopt : babel_transform_of(survey, project);
+  if (babel) {
+    plugins += fill(asset("vitest/templates/babel.txt"),
+                    {{"files", regex_literal(babel->files)}, {"options", to_text(babel->options)}});
   }
-  if (!esbuild.empty()) text += fmt::format("  esbuild: {{ {} }},\n", join(esbuild, ", "));
+  if (!plugins.empty()) text += fmt::format("  plugins: [\n{}  ],\n", plugins);
+  const bool is_automatic = !has_vite_config && major_version_of("react", project.folder) >= 17;
+  text += jsx_settings_for(survey, project, is_automatic, survey.has_jsx_in_js && !babel);
   return text;
 }
 
@@ -149,7 +167,7 @@ std::string vitest_config_for(const Survey& survey, const Project& project, cons
       text, settings);
 }
 
-std::string with_plain_globs(std::string config, const Survey& survey, const Strings& tests) {
+Strings plain_globs_for(const Survey& survey, const Strings& tests) {
   static const Regex suffix_of_test(R"([._-](?:test|spec)\.\w+$)");
   static const Regex folder_name(R"((\./|/)?([\w-][\w./-]*?)/?)");
   Strings include, exclude = {"**/node_modules/**"};
@@ -172,13 +190,10 @@ std::string with_plain_globs(std::string config, const Survey& survey, const Str
     if (!folder_name.matches(replace_all(pattern, "\\.", "."), &start, &name) || name == "node_modules") continue;
     exclude.push_back(fmt::format("{}{}{}", start == "./" ? "" : "**/", name, contains(name, ".") ? "" : "/**"));
   }
-  const std::string globs =
-      fmt::format("    include: {},\n    exclude: {},\n", array_literal(include), array_literal(exclude));
-  config = replace_all(config, kSplitInclude, globs);
-  return contains(config, "createRequire(") ? config : replace_all(config, kSplitImport, "");
+  return {"include: " + array_literal(include), "exclude: " + array_literal(exclude)};
 }
 
-std::string split_file_for(const Survey& survey, const Strings& setup_files) {
+std::string split_file_for(const Survey& survey) {
   Strings tests, ignored;
   // The module matches paths that start with "./", as those in the settings do.
   const auto add = [](Strings& list, const std::string& pattern) {
@@ -192,8 +207,8 @@ std::string split_file_for(const Survey& survey, const Strings& setup_files) {
   for (const char* key : {"testPathIgnorePatterns", "modulePathIgnorePatterns"}) {
     for (const auto& pattern : survey.list(key)) add(ignored, pattern);
   }
-  for (const auto& file : setup_files) {
-    if (contains(file, "__tests__/")) add(ignored, file);
+  for (const auto& file : survey.setup_files()) {
+    if (contains(file, "__tests__/")) add(ignored, copy_for_vitest(file));
   }
   return fill(
       asset("vitest/templates/split.txt"),
@@ -209,10 +224,10 @@ Strings settings_without_equivalent(const Survey& survey) {
   static const Regex usual_transform(R"(babel-?jest|babelTransform|ts-jest|@swc/jest|esbuild|sucrase)");
   const Json& config = survey.config;
   Strings names;
-  for (const char* key : {"automock", "globalTeardown", "resolver", "snapshotResolver", "reporters", "filter",
+  for (const char* key : {"automock", "globalTeardown", "resolver", "snapshotResolver", "reporters",
                           "testResultsProcessor", "coverageThreshold", "collectCoverage", "collectCoverageFrom"}) {
     const Json value = config.value(key, Json());
-    if (!value.empty() && value != false && !contains(to_text(value), kSplitFile)) names.emplace_back(key);
+    if (!value.empty() && value != false) names.emplace_back(key);
   }
   for (const char* key : {"doNotFake", "legacyFakeTimers", "advanceTimers", "now"}) {
     if (config.value("fakeTimers", Json::object()).contains(key)) names.push_back(fmt::format("fakeTimers.{}", key));

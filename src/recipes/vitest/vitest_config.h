@@ -10,16 +10,16 @@ namespace regreen::vitest {
 std::string vitest_config_for(const Survey& survey, const Project& project, const Strings& setup_files,
                               const std::string& vite_config);
 
-// The same settings once Jest is gone, with globs in place of the split.
-std::string with_plain_globs(std::string config, const Survey& survey, const Strings& tests);
+// The settings `include` and `exclude` for when Jest is gone.
+Strings plain_globs_for(const Survey& survey, const Strings& tests);
 
 // The module that gives each test file to one of the two runners.
-std::string split_file_for(const Survey& survey, const Strings& setup_files);
+std::string split_file_for(const Survey& survey);
 
 // "node", "jsdom" or "happy-dom".
 std::string environment_of(const Survey& survey);
 
-// Jest's settings that are not carried over, each with what to do about it.
+// Jest's settings that are not carried over.
 Strings settings_without_equivalent(const Survey& survey);
 
 }  // namespace regreen::vitest

@@ -96,6 +96,11 @@ void rewrite_imports(JestFile& file) {
     const Span lines = whole_lines(source.text(), statement.span());
     old_imports.push_back(trim(source.text(lines)) == statement.text() ? lines : statement.span());
   }
+  for (const auto& name : file.settings().imports_globals ? file.names() : js::Nodes()) {
+    const std::string global = file.api_name(name);
+    if (js::is_one_of(global, {"describe", "it", "test", "expect", "beforeAll", "beforeEach", "afterAll", "afterEach"}))
+      file.import_value(global);
+  }
   // Vitest cannot be loaded with require(), so a CommonJS file uses the globals where it can.
   const bool uses_globals = file.settings().has_globals && !file.is_es_module();
   for (const auto& name : file.imported_values()) {

@@ -1,7 +1,5 @@
 #include "recipes/vitest/rules/module_graph.h"
 
-#include <filesystem>
-
 #include "base/regex.h"
 
 namespace regreen::vitest {
@@ -12,14 +10,14 @@ bool is_script_path(std::string_view path) {
   return extension.search(path);
 }
 
-}  // namespace
-
-bool is_relative_specifier(std::string_view specifier) { return specifier.starts_with('.'); }
-
-bool is_alias_specifier(std::string_view specifier) {
+bool looks_like_alias(std::string_view specifier) {
   return specifier.starts_with("@/") || specifier.starts_with("src/") || specifier.starts_with('~') ||
          specifier.starts_with('#');
 }
+
+}  // namespace
+
+bool is_relative_specifier(std::string_view specifier) { return specifier.starts_with('.'); }
 
 bool is_typescript_path(std::string_view path) {
   static const Regex extension(R"(\.[cm]?tsx?$)");
@@ -43,19 +41,38 @@ ModuleGraph::ModuleGraph(std::string path, const std::string& text, const JestSe
 }
 
 std::string ModuleGraph::id_from(const std::string& importer, const std::string& specifier) const {
-  if (!is_relative_specifier(specifier)) return specifier.starts_with("node:") ? specifier.substr(5) : specifier;
-  const auto joined = (std::filesystem::path(importer).parent_path() / specifier).lexically_normal();
-  if (!settings_.read) return joined.generic_string();
-  if (joined.has_extension() && settings_.read(joined.generic_string())) return joined.generic_string();
+  if (is_relative_specifier(specifier)) {
+    const auto joined = (std::filesystem::path(importer).parent_path() / specifier).lexically_normal();
+    return file_at(joined).value_or(joined.generic_string());
+  }
+  return aliased_file(specifier).value_or(specifier.starts_with("node:") ? specifier.substr(5) : specifier);
+}
+
+std::optional<std::string> ModuleGraph::aliased_file(const std::string& specifier) const {
+  for (const auto& alias : settings_.aliases) {
+    std::string path = specifier;
+    if (!alias.specifier.replace_first(path, alias.path)) continue;
+    if (auto file = file_at(std::filesystem::path(path).lexically_normal())) return file;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ModuleGraph::file_at(const std::filesystem::path& path) const {
+  if (!settings_.read) return std::nullopt;
+  if (path.has_extension() && settings_.read(path.generic_string())) return path.generic_string();
   // TypeScript's imports may name the compiled file.
-  const auto stem = joined.extension() == ".js" ? joined.parent_path() / joined.stem() : joined;
-  for (const auto& base : {stem, (joined / "index").lexically_normal()}) {
+  const auto stem = path.extension() == ".js" ? path.parent_path() / path.stem() : path;
+  for (const auto& base : {stem, (path / "index").lexically_normal()}) {
     for (const char* extension : {".js", ".ts", ".tsx", ".jsx", ".mjs", ".cjs"}) {
       std::string candidate = base.generic_string().append(extension);
       if (settings_.read(candidate)) return candidate;
     }
   }
-  return joined.generic_string();
+  return std::nullopt;
+}
+
+bool ModuleGraph::is_alias(const std::string& specifier) const {
+  return !is_relative_specifier(specifier) && (looks_like_alias(specifier) || aliased_file(specifier));
 }
 
 void ModuleGraph::scan(const std::string& path, std::string text, Strings& pending) {
@@ -71,10 +88,11 @@ void ModuleGraph::scan(const std::string& path, std::string text, Strings& pendi
   for (std::string_view rest = text; load.find_next(rest, &keyword, &found);) {
     const std::string id = id_from(path, found);
     if (keyword == "require" && path != path_) requirers_.emplace(id, path);
-    has_aliases_ = has_aliases_ || is_alias_specifier(found);
+    const bool is_followed = is_relative_specifier(found) || aliased_file(found);
+    has_unknown_aliases_ = has_unknown_aliases_ || (!is_followed && looks_like_alias(found));
     const bool is_new = loaded_.insert(id).second;
     const bool runs = keyword.ends_with("Actual") ? path == path_ : is_new && !replaced_.contains(id);
-    if (runs && is_relative_specifier(found) && is_script_path(id) && id != path_) pending.push_back(id);
+    if (runs && is_followed && is_script_path(id) && id != path_) pending.push_back(id);
   }
   for (std::string_view rest = text; default_import.find_next(rest, &found);)
     default_imports_.insert(id_from(path, found));
@@ -82,7 +100,7 @@ void ModuleGraph::scan(const std::string& path, std::string text, Strings& pendi
 }
 
 ModuleGraph::Format ModuleGraph::format_of(const std::string& specifier) const {
-  if (is_alias_specifier(specifier)) return Format::needs_transform;
+  if (is_alias(specifier)) return Format::needs_transform;
   if (!settings_.read || !is_relative_specifier(specifier)) return Format::unknown;
   const std::string id = id_of(specifier);
   const auto text = settings_.read(id);
@@ -94,8 +112,7 @@ ModuleGraph::Format ModuleGraph::format_of(const std::string& specifier) const {
 }
 
 bool ModuleGraph::may_be_default_imported(const std::string& specifier) const {
-  // What lies behind an alias is not seen.
-  return default_imports_.contains(id_of(specifier)) || (has_aliases_ && !is_loaded(specifier));
+  return default_imports_.contains(id_of(specifier)) || (has_unknown_aliases_ && !is_loaded(specifier));
 }
 
 std::string ModuleGraph::requirer_of(const std::string& specifier) const {

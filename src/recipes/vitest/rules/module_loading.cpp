@@ -93,8 +93,7 @@ bool takes_default_export(JestFile& file, const js::Call& call, const ModuleMock
   if (js::property_of(js::member_on(call.node)) == "default") return false;
   if (mock != nullptr && mock->factory) return gives_single_value(file, mock->factory);
   const std::string specifier = js::string_value(call[0]).value_or("");
-  const bool is_json =
-      (is_relative_specifier(specifier) || is_alias_specifier(specifier)) && specifier.ends_with(".json");
+  const bool is_json = file.graph().is_local(specifier) && specifier.ends_with(".json");
   return is_json || is_called(file, call.node) ||
          (mock == nullptr && file.graph().format_of(specifier) == ModuleGraph::Format::commonjs);
 }
@@ -119,8 +118,7 @@ void rewrite_require(JestFile& file, const js::Call& call, const ModuleMock* moc
                       "Under Vitest, require() gets no mocks and no reset. Use `await import()`.");
     return;
   }
-  const bool is_local = is_relative_specifier(specifier) || is_alias_specifier(specifier);
-  if (!is_local && mock == nullptr) return;
+  if (!file.graph().is_local(specifier) && mock == nullptr) return;
   const auto format = file.graph().format_of(specifier);
   const bool may_load_mock = has_mocks && format == ModuleGraph::Format::unknown && !specifier.ends_with(".json");
   if (mock == nullptr && may_load_mock && !file.is_es_module()) {
@@ -174,6 +172,26 @@ void rewrite_module_loading(JestFile& file) {
                         "Vitest keeps this mock and its calls. Call `vi.clearAllMocks()` before each test.");
     }
     is_require ? rewrite_require(file, call, mock, !mocks.empty(), resets) : rewrite_jest_loading(file, call, mock);
+  }
+}
+
+// Tests may import helpers from a set-up file, whose first version still calls `jest` and would run a second time.
+void import_copied_files(JestFile& file) {
+  if (file.settings().copied_files.empty()) return;
+  for (const auto& statement : js::all_of_kind(file.source().root(), "import_statement")) {
+    const Node source = statement.field("source");
+    const std::string specifier = js::string_value(source).value_or("");
+    const std::string path = file.graph().id_of(specifier);
+    const std::filesystem::path written = specifier, found = path;
+    if (!has(file.settings().copied_files, path)) continue;
+    std::string copy = specifier + "/index.vitest";
+    if (written.filename() == found.stem())
+      copy = specifier + ".vitest";
+    else if (written.stem() == found.stem())
+      copy = copy_for_vitest(specifier);
+    else if (found.stem() != "index")
+      continue;
+    file.replace(source.span(), js::quoted(copy, source.text().front()));
   }
 }
 

@@ -38,6 +38,24 @@ void add_own_default(JestFile& file, const Node& result) {
   file.wrap(result.span(), "", rest);
 }
 
+// Under Jest, an export that a factory lacks is undefined. Vitest throws when it is read.
+void add_missing_exports(JestFile& file, const Node& result, const std::set<std::string>& names) {
+  const Node object = resolved(file, result);
+  if (object.kind() != "object") return;
+  const std::string& text = file.source().text();
+  const js::Nodes members = object.named_children();
+  const Node first = members.empty() ? object.children().back() : members.front();
+  const std::string gap =
+      first.line() == object.line()
+          ? " "
+          : fmt::format("\n{}", indentation_of(file.source().text(whole_lines(text, first.span()))));
+  std::string added;
+  for (const auto& name : names) {
+    if (name != "default" || !is_own_default(file, result)) added += fmt::format("{}: undefined,{}", name, gap);
+  }
+  file.wrap({first.span().begin, object.span().end - 1}, file.in_file_style(added), "");
+}
+
 using Variables = std::set<const js::Binding*>;
 
 // Adds a variable and those that its value needs. False if it needs something that cannot run before the imports.
@@ -121,11 +139,15 @@ void rewrite_mock_factories(JestFile& file) {
     // Vitest rejects a factory that returns nothing.
     if (const Node body = factory.field("body"); body.kind() == "statement_block" && body.named_children().empty())
       file.replace({body.span().end - 1, body.span().end}, " return { default: undefined }; }");
+    const auto found = file.settings().missing_exports.find(specifier);
+    const auto missing = found != file.settings().missing_exports.end() ? found->second : std::set<std::string>();
     for (const auto& result : js::results_of(factory)) {
+      if (!missing.empty()) add_missing_exports(file, result, missing);
       const bool is_returned = result.parent().kind() == "return_statement";
       if (is_single_value(file, result)) {
         file.wrap(result.span(), is_returned ? "{ default: " : "({ default: ", is_returned ? " }" : " })");
-      } else if (is_own_default(file, result) && file.graph().may_be_default_imported(specifier)) {
+      } else if (is_own_default(file, result) &&
+                 (missing.contains("default") || file.graph().may_be_default_imported(specifier))) {
         add_own_default(file, result);
       }
     }

@@ -13,9 +13,7 @@ std::string module_of_namespace(const JestFile& file, const Node& expression) {
 }
 
 void copy_package_exports(JestFile& file, const std::string& module) {
-  if (module.empty() || is_relative_specifier(module) || has(automatic_mocks(file.settings()), module)) return;
-  // An alias leads to the project's own module, which needs no copy.
-  if (is_alias_specifier(module)) return;
+  if (module.empty() || file.graph().is_local(module) || has(automatic_mocks(file.settings()), module)) return;
   const bool is_mocked = std::ranges::any_of(file.calls(), [&](const js::Call& call) {
     return is_module_mock(file, call) && js::string_value(call[0]) == module;
   });

@@ -24,6 +24,7 @@ Strings automatic_mocks(const JestSettings& settings);
 
 // module_loading.cpp
 void rewrite_module_loading(JestFile& file);
+void import_copied_files(JestFile& file);
 
 // namespace_writes.cpp
 void rewrite_namespace_writes(JestFile& file);
