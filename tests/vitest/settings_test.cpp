@@ -12,7 +12,7 @@ namespace {
 
 std::string manifest_with(const Json& scripts) { return Json{{"scripts", scripts}}.dump(); }
 
-Result<ProjectEdits> edits_to(const FileTexts& files, Survey survey = {.config = Json::object()}) {
+Result<ProjectEdits> edits_to(const FileTexts& files, const Survey& survey = {.config = Json::object()}) {
   const Sandbox sandbox(files);
   return edits_for_both_runners(survey, must(Project::find(sandbox.root())), {});
 }
