@@ -102,6 +102,7 @@ TEST(VitestRecipe, JobsShareTheSettingsAndLeaveAFailingFileOnJest) {
       {"a.test.js", "test(\"a\", () => {\n  expect(jest.fn()).not.toHaveBeenCalled();\n});\n"},
       {"b.test.js", "test(\"b\", () => {\n  expect(process.env.VITEST).toBeUndefined();\n});\n"},
       {"later.test.js", "test(\"c\", () => {\n  expect([]).toEqual([]);\n});\n"},
+      {"dist/bundle.js", "html = '</p>'" + std::string(600'000, ';')},  // too large to parse
   });
   const Ran ran = project.run("migrate", {".", "--jobs", "2"});
   const Json report = ran.json();

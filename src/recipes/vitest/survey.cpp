@@ -47,7 +47,8 @@ void make_paths_relative(Json& value, const Project& project, const fs::path& fo
 }
 
 bool has_jsx(const std::string& path, const std::string& text) {
-  if (!contains(text, "/>") && !contains(text, "</")) return false;
+  // A file too large to parse is a bundle, whose JSX has been compiled.
+  if ((!contains(text, "/>") && !contains(text, "</")) || !Source::is_small_enough(text)) return false;
   const Source source(path, text);
   return !js::all_of_kind(source.root(), "jsx_element").empty() ||
          !js::all_of_kind(source.root(), "jsx_self_closing_element").empty();
