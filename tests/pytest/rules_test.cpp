@@ -163,6 +163,48 @@ TEST(PytestRules, RemoveWhatOnlyRunsTheFile) {
               HasSubstr("def suite()"));
 }
 
+TEST(PytestRules, RemoveASuiteOfTheFilesOwnTests) {
+  const std::string tests = in_test("pass");
+  const std::string own = "suite = unittest.TestLoader().loadTestsFromModule(sys.modules[__name__])\n";
+  for (const std::string& runner : Strings{
+           own + "if __name__ == '__main__':\n    unittest.TextTestRunner(verbosity=2).run(suite)\n",
+           "all = unittest.TestSuite()\nall.addTest(unittest.makeSuite(TestA))\nrunner = unittest.TextTestRunner()\n"
+           "if __name__ == '__main__':\n    runner.run(all)\n",
+           "def main():\n    unittest.main()\nif __name__ == '__main__':\n    main()\n"})
+    EXPECT_EQ(converted_file(tests + runner), converted_file(tests)) << runner;
+  for (const std::string& more : Strings{own + "suite.addTest(DocTestSuite())\n", own + "register(suite)\n",
+                                         "suite = unittest.TestLoader().loadTestsFromModule(other)\n"})
+    EXPECT_THAT(converted_file(tests + more), HasSubstr(more));
+}
+
+TEST(PytestRules, ACollectorOfSuitesLoadsTheModules) {
+  const FileTexts files = {
+      {"t/test_a.py", in_test("pass") + "def suite():\n    return unittest.makeSuite(TestA)\n"},
+      {"t/test_b.py", in_test("pass") + "def suite():\n    return DocTestSuite()\n"},
+      {"names.py", "import unittest\nloader.loadTestsFromNames(['t.test_a.suite', 't.test_b.suite'])\n"},
+      {"calls.py", "import unittest\nfrom t import test_a\nrun(test_a.suite())\n"}};
+  const Strings collectors = {"names.py", "calls.py"};
+  const ModuleTexts texts = converted_collectors({"t/test_a.py"}, collectors, reading(files));
+  EXPECT_THAT(texts.at("names.py"), HasSubstr("['t.test_a', 't.test_b.suite']"));
+  EXPECT_THAT(texts.at("calls.py"), HasSubstr("run(unittest.defaultTestLoader.loadTestsFromModule(test_a))"));
+  EXPECT_THAT(converted_collectors({"t/test_b.py"}, collectors, reading(files)), IsEmpty());
+}
+
+TEST(PytestRules, KeepAssertionsThatAreAssignedToTestCase) {
+  const auto with_member = [](std::string_view name) {
+    return FileTexts{{"base.py", fmt::format("from unittest import TestCase\n"
+                                             "TestCase.{} = lambda self, a, b: self.assertCountEqual(a, b)\n",
+                                             name)},
+                     {"test_a.py",
+                      "from base import TestCase\nclass ATest(TestCase):\n"
+                      "    def test_a(self): self.assertSame('ab', 'ba')\n"
+                      "    def test_b(self): self.assertSame('ab', 'b')\n"}};
+  };
+  expect_same_course(with_member("assertSame"), 2);
+  EXPECT_THAT(obstacles_in({"base.py", "test_a.py"}, reading(with_member("assertEqual")), {}),
+              testing::Contains(testing::Field(&Finding::cause, "unittest.TestCase is used")));
+}
+
 TEST(PytestRules, AConstructorBecomesASetUp) {
   const auto with_value = [](std::string_view value) {
     return in_class(

@@ -14,16 +14,22 @@ constexpr std::string_view kLoadTestsCheck = "load-tests";
 // Offers the rules' rewrites, the most thorough first.
 class Rewrites final : public Proposer {
  public:
-  explicit Rewrites(std::function<Result<std::vector<ChangeSet>>()> make) : make_(std::move(make)) {}
+  explicit Rewrites(const MigrationJob& job) : job_(job) {}
 
   std::string_view name() const override { return "rules"; }
   bool uses_workspace() const override { return false; }
   Finding stop_reason() const override { return {"rules", "No rule applies to what is left."}; }
 
   Result<std::optional<ChangeSet>> next(const Attempt& /*best*/, const Attempt& last) override {
-    if (offered_ == 0) changes_ = TRY(make_());
-    if (offered_ > 0 && !last.verdict.sound()) objector_ = last.verdict.objections.front().check;
-    return offered_ < changes_.size() ? std::optional(changes_[offered_++]) : std::nullopt;
+    if (tried_ == 0) strategies_ = TRY(job_.strategies());
+    if (!offered_.empty() && !last.verdict.sound()) objector_ = last.verdict.objections.front().check;
+    while (tried_ < strategies_.size()) {
+      const ChangeSet change = TRY(job_.rewrite(strategies_[tried_++]));
+      if (change.empty() || change == offered_) continue;
+      offered_ = change;
+      return change;
+    }
+    return std::nullopt;
   }
 
   void explain(Findings& remaining) const override {
@@ -35,16 +41,21 @@ class Rewrites final : public Proposer {
   }
 
  private:
-  std::function<Result<std::vector<ChangeSet>>()> make_;
-  std::vector<ChangeSet> changes_;
-  std::size_t offered_ = 0;
+  const MigrationJob& job_;
+  std::vector<Strategy> strategies_;
+  std::size_t tried_ = 0;
+  ChangeSet offered_;  // the latest
   std::string objector_;
 };
 
 }  // namespace
 
 Result<Verdict> MigrationJob::prepare() {
-  for (const auto& path : paths_) TRY(task_.pin(path));
+  for (const auto& path : task_.scope.targets) TRY(task_.pin(path));
+  LazyReader files(task_.project());
+  collectors_ = converted_collectors(task_.task().files, task_.scope.allowed, module_reader(files, task_.base()));
+  TRY(files.check());
+  std::erase_if(paths_, [&](const std::string& path) { return collectors_.contains(path); });
   Verdict verdict = TRY(judge_baseline(task_, checks()));
   verdict.score = 0;  // any sound attempt is a better start than the files as they are
   return verdict;
@@ -118,31 +129,37 @@ Result<CheckResult> MigrationJob::check_leftovers(CheckContext& context) const {
   return result;
 }
 
-Result<std::vector<ChangeSet>> MigrationJob::rewrites() const {
+Result<ChangeSet> MigrationJob::rewrite(const Strategy& strategy) const {
   LazyReader files(task_.project());
   const ReadModule read = module_reader(files, task_.base());
-  Strategy strategy = state_.strategy;
-  // What cannot be finished is kept runnable, for a model to start from.
-  strategy.keeps_test_case = !obstacles_in(paths_, read, strategy).empty();
-  std::vector<ChangeSet> changes;
-  // Some tests depend on their class's name, and some subtests on sharing one set-up.
-  for (const auto& [parametrizes, renames] : {std::pair(true, true), {false, true}, {false, false}}) {
-    strategy.parametrizes = parametrizes;
-    strategy.renames_classes = renames;
-    ChangeSet change;
-    for (const auto& [path, text] : converted(paths_, read, strategy)) {
-      const std::string old = files.read(path, task_.base()).value_or("");
-      if (text != read(path)) change[path] = {old, saved_like(text, old)};
-    }
-    if (!change.empty() && (changes.empty() || changes.back() != change)) changes.push_back(std::move(change));
+  ModuleTexts texts = converted(paths_, read, strategy);
+  if (!strategy.keeps_test_case) texts.insert(collectors_.begin(), collectors_.end());
+  ChangeSet change;
+  for (const auto& [path, text] : texts) {
+    const std::string old = files.read(path, task_.base()).value_or("");
+    if (text != read(path)) change[path] = {old, saved_like(text, old)};
   }
   TRY(files.check());
-  return changes;
+  return change;
 }
 
-std::unique_ptr<Proposer> MigrationJob::rules() {
-  return std::make_unique<Rewrites>([this] { return rewrites(); });
+Result<std::vector<Strategy>> MigrationJob::strategies() const {
+  LazyReader files(task_.project());
+  Strategy strategy = state_.strategy;
+  // What cannot be finished is kept runnable, for a model to start from.
+  strategy.keeps_test_case = !obstacles_in(paths_, module_reader(files, task_.base()), strategy).empty();
+  TRY(files.check());
+  std::vector all = {strategy};
+  if (strategy.keeps_test_case) return all;
+  // Some subtests depend on sharing one set-up, and some tests on their class's name.
+  strategy.parametrizes = false;
+  all.push_back(strategy);
+  strategy.renames_classes = false;
+  all.push_back(strategy);
+  return all;
 }
+
+std::unique_ptr<Proposer> MigrationJob::rules() { return std::make_unique<Rewrites>(*this); }
 
 PromptSpec MigrationJob::prompt_spec() {
   return {

@@ -22,15 +22,18 @@ class MigrationJob final : public Job {
   std::unique_ptr<Proposer> rules() override;
   PromptSpec prompt_spec() override;
 
+  Result<std::vector<Strategy>> strategies() const;
+  Result<ChangeSet> rewrite(const Strategy& strategy) const;
+
  private:
   Result<CheckResult> check_leftovers(CheckContext& context) const;
   Result<CheckResult> check_loaded_tests(CheckContext& context) const;
-  Result<std::vector<ChangeSet>> rewrites() const;
   Result<std::string> first_message(const Draft& draft, const Findings& findings, std::size_t byte_budget) const;
 
   const RunState& state_;
   TaskContext& task_;
   Strings paths_;
+  ModuleTexts collectors_;  // the new text of the files that collect suites, which keep unittest
 };
 
 }  // namespace regreen::pytest

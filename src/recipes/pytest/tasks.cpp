@@ -147,6 +147,7 @@ Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions&
   }
   std::vector<Task> tasks;
   Paths moving;
+  const Strings all = TRY(project.list(".", base));
   for (const auto& [own, shared] : groups) {
     Task task;
     Strings helpers(shared.begin(), shared.end());
@@ -157,6 +158,12 @@ Result<std::vector<Task>> tasks_for(const Project& project, const RecipeOptions&
     // For `verify`, the commands must change too. The old tests run with the old settings, so a lost test is seen.
     if (!base.empty()) task.scope.tolerates = task.scope.tolerates_in_manifest = had_unittest_command;
     for (const auto& glob : options.allow) task.scope.allowed.push_back(project.from_root(glob));
+    // A collector is a target, since it may lie among the tests. The job finds it among what is allowed.
+    for (const auto& [path, text] : converted_collectors(task.files, all, read)) {
+      if (has(task.scope.targets, path)) continue;
+      task.scope.targets.push_back(path);
+      task.scope.allowed.push_back(path);
+    }
     moving.insert(own.begin(), own.end());
     tasks.push_back(std::move(task));
   }

@@ -32,19 +32,27 @@ bool cannot_run_alone(const Class& mixin) {
   return is_provided("setUp") || is_provided("setUpClass");
 }
 
+std::set<std::string> names_of_tests_in(const std::vector<const Module*>& modules) {
+  static const Regex word(R"(\b((?:Shared)?Test\w*))", Regex::bytes);
+  std::set<std::string> names;
+  std::string name;
+  for (const Module* module : modules) {
+    for (std::string_view rest = module->text(); word.find_next(rest, &name);) names.insert(name);
+  }
+  return names;
+}
+
 // Gives each class the name that `wanted_name` returns for it, if any, in all modules.
 Edits renamed(const RuleInput& input, const std::function<std::string(const Class&)>& wanted_name) {
   std::map<std::string, std::string, std::less<>> names;
-  std::set<std::string> given;
+  std::set<std::string> taken;  // the words that a new name might be, gathered once since the texts may be long
   for (const Module* module : input.modules) {
     for (const Class* found : input.suite.classes_in(*module)) {
       const std::string wanted = wanted_name(*found);
       if (wanted.empty() || names.contains(found->name)) continue;
       std::string name = wanted;
-      const auto uses_name = [&](const Module* other) { return has_word(other->text(), name); };
-      for (int number = 2; given.contains(name) || std::ranges::any_of(input.modules, uses_name); ++number)
-        name = fmt::format("{}{}", wanted, number);
-      given.insert(name);
+      if (taken.empty()) taken = names_of_tests_in(input.modules);
+      for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}{}", wanted, number);
       names[found->name] = name;
     }
   }
@@ -75,7 +83,39 @@ Edits mark_classes(const RuleInput& input) {
   return edits;
 }
 
+// Whether the module assigns new members to its name for TestCase, and replaces none that unittest has.
+bool only_adds_members(const Module& module, std::string_view name) {
+  static const Regex own(R"((_|test|fail|skip|subTest|add|enter|do[A-Z])\w*|run|runTest|debug|id)");
+  bool adds = false;
+  for (const Node& assignment : module.all("assignment")) {
+    const Node target = assignment.field("left");
+    if (target.field("object").text() != name) continue;
+    const std::string_view member = target.field("attribute").text();
+    if (is_assertion_method(member) || is_hook(member) || own.matches(member)) return false;
+    adds = true;
+  }
+  return adds && !has_word(module.text(), "setattr");
+}
+
 }  // namespace
+
+// A module that adds methods to TestCase itself gets a class of that name to hold them, which its users then import.
+Edits subclass_patched_test_case(const RuleInput& input) {
+  const Module& module = input.module;
+  const auto import = module.imports().find("TestCase");
+  if (import == module.imports().end() || import->second != "unittest.TestCase" ||
+      !only_adds_members(module, "TestCase"))
+    return {};
+  std::vector<Node> mentions = module.all("identifier");
+  std::erase_if(mentions, [](const Node& name) { return name.text() != "TestCase"; });
+  if (enclosing(mentions[0], "import_from_statement").parent() != module.root()) return {};
+  Node first_use = mentions[1];
+  while (first_use.parent() != module.root()) first_use = first_use.parent();
+  const std::string base = Module::unused_name(module.root(), "_TestCase");
+  const std::size_t start = module.start_with_comments(first_use);
+  return {{mentions[0].span(), "TestCase as " + base},
+          {{start, start}, fmt::format("class TestCase({}):\n    pass\n\n\n", base)}};
+}
 
 Edits rename_mixins(const RuleInput& input) {
   return renamed(input, [&](const Class& found) {

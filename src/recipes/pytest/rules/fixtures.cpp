@@ -196,6 +196,10 @@ Edits convert_instance_members(const RuleInput& input) {
   const bool has_tests = std::ranges::any_of(input.suite.classes_in(input.module), &Class::is_collected);
   Edits edits;
   for (const Module* module : input.modules) {
+    const auto is_mentioned = [&](const auto& entry) {
+      return contains(module->text(), entry.first == "id" ? ".id(" : entry.first);
+    };
+    if (std::ranges::none_of(replacements, is_mentioned)) continue;
     for (const Node& attribute : module->all("attribute")) {
       const auto found = replacements.find(test_case_member(input.suite, *module, attribute));
       if (found == replacements.end()) continue;

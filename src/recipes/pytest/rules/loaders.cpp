@@ -1,7 +1,8 @@
-// Code that tells unittest what to run: load_tests(), functions that build a suite, and the end of a script.
+// Code that tells unittest what to run: load_tests(), code that builds a suite, and the end of a script.
 
 #include "base/regex.h"
 #include "recipes/pytest/rules/rule.h"
+#include "syntax/references.h"
 
 namespace regreen::pytest {
 namespace {
@@ -17,25 +18,85 @@ Node added_doctests(const Module& module, const Node& statement, std::string_vie
   return is_one_of(name, {"doctest.DocTestSuite", "doctest.DocFileSuite"}) ? arguments[0] : Node();
 }
 
-bool is_named_anywhere(const RuleInput& input, const Node& function) {
-  return std::ranges::any_of(input.modules, [&](const Module* module) {
-    return std::ranges::any_of(module->all("identifier"), [&](const Node& name) {
-      return name.text() == function.field("name").text() && (module != &input.module || !function.holds(name));
-    });
-  });
-}
+using Names = std::set<std::string_view>;
 
-// Whether the code does nothing but gather TestCase classes of this file, and run them.
-bool only_runs_own_classes(const Module& module, const Node& code) {
-  static const Regex gathering(R"((.*\.)?(TestSuite|TestLoader|makeSuite|loadTestsFromTestCase|addTests?|)"
-                               R"(TextTestRunner|run|wasSuccessful|exit|main|(test_)?suite))");
-  bool uses_unittest = false, does_more = false;
+// The statements at the top of a file whose only job is to load or run its tests, and the names that they define.
+struct Runner {
+  std::vector<Node> code;
+  Names names;
+};
+
+// Whether each call in the code only gathers TestCase classes of this file, or runs them.
+bool only_runs_own_classes(const Node& code, const Names& names) {
+  static const Regex gathering(R"((?s)(.*\.)?(TestSuite|TestLoader|makeSuite|loadTestsFromTestCase|addTests?|)"
+                               R"(TextTestRunner|run|wasSuccessful|exit|SystemExit|main)|map|int|len)");
+  static const Regex by_name(R"((?s)(.*\.)?(loadTestsFrom(Module|Name)|findTestCases|import_module|__import__))");
+  bool does_more = false;
   code.walk([&](const Node& node) {
-    uses_unittest |= !module.unittest_name(node).empty();
-    does_more |= node.kind() == "call" && !gathering.matches(node.field("function").text());
+    if (node.kind() != "call") return !does_more;
+    const std::string_view function = node.field("function").text();
+    const bool is_own = by_name.matches(function) && has_word(node.field("arguments").text(), "__name__");
+    does_more |= !is_own && !gathering.matches(function) && !names.contains(function);
     return !does_more;
   });
-  return uses_unittest && !does_more;
+  return !does_more;
+}
+
+// The name that a statement at the top of a file defines, or "".
+std::string_view name_defined_by(const Node& statement) {
+  if (statement.kind() != "expression_statement") return statement.field("name").text();
+  return statement.named_children().front().field("left").text();
+}
+
+bool has_form_of_runner(const Node& statement) {
+  const std::string_view kind = statement.kind(), name = name_defined_by(statement);
+  // pytest takes test_suite() for a test, and no test may go.
+  if (kind == "function_definition")
+    return (contains(lowercase(name), "suite") || is_one_of(name, {"main", "_main", "run_tests", "runtests"})) &&
+           !name.starts_with("test");
+  if (kind == "if_statement")
+    return has_word(statement.field("condition").text(), "__name__") && !statement.field("alternative");
+  return is_one_of(kind, {"expression_statement", "for_statement"}) && !contains(name, ".") &&
+         holds_kind(statement, {"call", "attribute"});
+}
+
+bool uses_runner(const Module& module, const Node& code, const Names& names) {
+  static const Regex machinery(R"(TestSuite|TestLoader|defaultTestLoader|makeSuite|findTestCases|TextTestRunner|main)");
+  bool found = false;
+  code.walk([&](const Node& node) {
+    found |=
+        machinery.matches(module.unittest_name(node)) || (node.kind() == "identifier" && names.contains(node.text()));
+    return !found;
+  });
+  return found;
+}
+
+// Whether anything but `code` needs the name, in this module or in one that is converted with it.
+bool is_needed_elsewhere(const RuleInput& input, std::string_view name, const std::vector<Node>& code) {
+  const auto is_other_use = [&](const Node& node) {
+    return node.text() == name && node.parent().field("attribute") != node &&
+           std::ranges::none_of(code, [&](const Node& statement) { return statement.holds(node); });
+  };
+  const std::string dotted = fmt::format("{}.{}", module_name(input.module.path()), name);
+  const auto takes_it = [&](const Module* other) {
+    return other != &input.module &&
+           (contains(other->text(), dotted) ||
+            std::ranges::any_of(other->imports(), [&](const auto& entry) { return entry.second.ends_with(dotted); }));
+  };
+  return std::ranges::any_of(input.module.all("identifier"), is_other_use) ||
+         std::ranges::any_of(input.modules, takes_it);
+}
+
+Runner runner_of(const Module& module) {
+  Runner runner;
+  for (const Node& statement : module.root().named_children()) {
+    if (!has_form_of_runner(statement) || !only_runs_own_classes(statement, runner.names) ||
+        !uses_runner(module, statement, runner.names))
+      continue;
+    runner.code.push_back(statement);
+    if (const std::string_view name = name_defined_by(statement); !name.empty()) runner.names.insert(name);
+  }
+  return runner;
 }
 
 }  // namespace
@@ -75,30 +136,28 @@ Edits convert_load_tests(const RuleInput& input) {
   return {{function.span(), std::move(*test)}};
 }
 
-Edits remove_main(const RuleInput& input) {
+bool is_own_suite(const Module& module, std::string_view name) {
+  return contains(lowercase(name), "suite") && runner_of(module).names.contains(name);
+}
+
+// The last statement goes first, so that those which remain are still known by the names that they use.
+Edits remove_runners(const RuleInput& input) {
+  Runner runner = runner_of(input.module);
+  std::vector<Node>& code = runner.code;
+  // A name that must stay keeps all but the block for a script, since the rest may build its value.
+  if (std::ranges::any_of(runner.names, [&](std::string_view name) { return is_needed_elsewhere(input, name, code); }))
+    std::erase_if(code, [](const Node& statement) { return statement.kind() != "if_statement"; });
+  return code.empty() ? Edits() : Edits{input.module.removal(code.back())};
+}
+
+Edits convert_main(const RuleInput& input) {
   Edits edits;
-  for (const Node& guard : input.module.root().named_children()) {
-    if (guard.kind() == "if_statement" && has_word(guard.field("condition").text(), "__name__") &&
-        !guard.field("alternative") && only_runs_own_classes(input.module, guard))
-      return {input.module.removal(guard)};
-  }
   for (const Node& call : input.module.all("call")) {
     if (input.module.unittest_name(call.field("function")) != "main" || !statement_of(call)) continue;
     input.needs.imports.insert("pytest");
     edits.push_back({call.span(), "raise SystemExit(pytest.main([__file__]))"});
   }
   return edits;
-}
-
-Edits remove_suite_functions(const RuleInput& input) {
-  for (const Node& function : input.module.root().named_children()) {
-    // pytest takes test_suite() for a test, and no test may go.
-    const std::string_view name = function.field("name").text();
-    if (function.kind() == "function_definition" && contains(lowercase(name), "suite") && !name.starts_with("test") &&
-        only_runs_own_classes(input.module, function) && !is_named_anywhere(input, function))
-      return {input.module.removal(function)};
-  }
-  return {};
 }
 
 }  // namespace regreen::pytest

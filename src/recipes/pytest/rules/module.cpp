@@ -96,6 +96,13 @@ bool Module::has_own_lines(const Node& statement) const {
   return trim(source_.text({lines.begin, own.begin})).empty() && (rest.empty() || rest.starts_with('#'));
 }
 
+std::size_t Module::start_with_comments(Node statement) const {
+  while (statement.previous().is_comment() && statement.previous().line() + 1 == statement.line() &&
+         has_own_lines(statement.previous()))
+    statement = statement.previous();
+  return statement.span().begin;
+}
+
 Edit Module::removal(const Node& statement) const {
   const Node block = statement.parent();
   const std::vector<Node> statements = block.named_children();

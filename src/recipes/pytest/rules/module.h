@@ -34,6 +34,9 @@ class Module {
   std::string indentation_step(const Node& statement) const;
   bool has_own_lines(const Node& statement) const;
 
+  // Where the statement starts, with the comments directly above it.
+  std::size_t start_with_comments(Node statement) const;
+
   // Leaves `pass` if the block would be empty.
   Edit removal(const Node& statement) const;
 

@@ -35,13 +35,10 @@ bool is_passed_on(const RuleInput& input, std::string_view name) {
 
 // The start of the first definition, with the comments directly above it.
 std::size_t start_of_definitions(const Module& module) {
-  for (Node statement : module.root().named_children()) {
+  for (const Node& statement : module.root().named_children()) {
     if (!holds_kind(statement, {"class_definition", "function_definition"}) || statement.kind() == "try_statement")
       continue;
-    while (statement.previous().is_comment() && statement.previous().line() + 1 == statement.line() &&
-           module.has_own_lines(statement.previous()))
-      statement = statement.previous();
-    return statement.span().begin;
+    return module.start_with_comments(statement);
   }
   return module.text().size();
 }

@@ -27,6 +27,7 @@ std::string test_case_member(Suite& suite, const Module& module, const Node& att
 
 // aliases.cpp
 Edits inline_aliases(const RuleInput& input);
+Edits convert_lambdas(const RuleInput& input);
 
 // assertions.cpp
 bool is_assertion_method(std::string_view name);
@@ -53,6 +54,7 @@ Edits convert_instance_members(const RuleInput& input);
 Edits convert_hooks(const RuleInput& input);
 
 // classes.cpp
+Edits subclass_patched_test_case(const RuleInput& input);
 Edits rename_mixins(const RuleInput& input);
 Edits rename_classes(const RuleInput& input);
 bool makes_test_case(const RuleInput& input, const Node& call);
@@ -62,8 +64,9 @@ Edits remove_test_case_bases(const RuleInput& input);
 
 // loaders.cpp
 Edits convert_load_tests(const RuleInput& input);
-Edits remove_main(const RuleInput& input);
-Edits remove_suite_functions(const RuleInput& input);
+bool is_own_suite(const Module& module, std::string_view name);
+Edits remove_runners(const RuleInput& input);
+Edits convert_main(const RuleInput& input);
 
 // preamble.cpp
 Edits add_needs(const RuleInput& input);

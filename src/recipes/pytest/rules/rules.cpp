@@ -16,7 +16,9 @@ struct Rule {
 // The rules that ask whether a class is a TestCase come before the one that removes that base.
 constexpr std::array kRules = {
     Rule{rename_mixins, true, false},
+    Rule{subclass_patched_test_case},
     Rule{inline_aliases, true},
+    Rule{convert_lambdas, true},
     Rule{convert_captured_values, true},
     Rule{convert_contexts, true},
     Rule{convert_assertions, true},
@@ -30,8 +32,8 @@ constexpr std::array kRules = {
     Rule{convert_instance_members, false, false},
     Rule{convert_hooks, false, false},
     Rule{convert_load_tests},
-    Rule{remove_main},
-    Rule{remove_suite_functions},
+    Rule{remove_runners},
+    Rule{convert_main},
     Rule{rename_classes, false, false},
     Rule{remove_test_case_bases},
     Rule{add_needs, true, false},
@@ -61,7 +63,7 @@ ModuleTexts converted(const Strings& paths, const ReadModule& read, const Strate
       }
       if (next == texts) break;
       texts = std::move(next);
-      suite = std::make_unique<Suite>(paths, current);
+      suite = std::make_unique<Suite>(paths, current, std::move(suite));
     }
   }
   return texts;

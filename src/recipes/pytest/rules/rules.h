@@ -26,6 +26,9 @@ Node load_tests_in(const Module& module);
 // A test that runs the same, if all that the function adds is doctests.
 std::optional<std::string> test_in_place_of(const Module& module, const Node& load_tests);
 
+// The new text of each of `candidates` that collects the suite of one of `paths`. It loads that module in its place.
+ModuleTexts converted_collectors(const Strings& paths, const Strings& candidates, const ReadModule& read);
+
 // Each place in `paths` that still depends on unittest, other than on unittest.mock.
 Findings leftovers_in(const Strings& paths, const ReadModule& read);
 

@@ -32,7 +32,11 @@ bool Class::has_tests() const {
   });
 }
 
-Suite::Suite(const Strings& paths, ReadModule read) : read_(std::move(read)) {
+Suite::Suite(const Strings& paths, ReadModule read, std::unique_ptr<Suite> earlier) : read_(std::move(read)) {
+  if (earlier) modules_ = std::move(earlier->modules_);
+  std::erase_if(modules_, [&](const auto& entry) {
+    return has(paths, entry.first) && (!entry.second || read_(entry.first) != entry.second->text());
+  });
   test_case_.lookup_order = {&test_case_};
   for (const Module* found : modules(paths)) classes_in(*found);
 }

@@ -35,7 +35,8 @@ using ReadModule = std::function<std::optional<std::string>(const std::string& p
 class Suite {
  public:
   // Other modules are read as far as the classes in `paths` need them.
-  Suite(const Strings& paths, ReadModule read);
+  // Of the modules that `earlier` has read, only those in `paths` may have changed. The rest are not parsed again.
+  Suite(const Strings& paths, ReadModule read, std::unique_ptr<Suite> earlier = nullptr);
   Suite(const Suite&) = delete;
 
   // Null if there is no such file.
