@@ -107,6 +107,29 @@ bool is_named_after(const Node& receiver, std::string_view type) {
   return !type.empty() && replace_all(lowercase(receiver.text()), "_", "").ends_with(lowercase(type));
 }
 
+// Whether `super().name` at this place stops at a Python class of the same file, before any from elsewhere.
+bool stops_at_own_class(const Node& mention, const Source& source) {
+  const Definitions definitions = definitions_in(source);
+  Node heir = mention;
+  while (heir && heir.kind() != "class_definition") heir = heir.parent();
+  // `super(Other, self)` starts after another class.
+  const std::vector<Node> arguments = qualifier_of(mention).field("arguments").named_children();
+  if (!arguments.empty() && arguments[0].text() != heir.field("name").text()) return false;
+  while (heir) {
+    const std::vector<Node> bases = heir.field("superclasses").named_children();
+    Node base;
+    for (const auto& type : definitions) {
+      if (bases.size() == 1 && type.name == bases[0].text() && type.node.parent() == source.root() &&
+          type.node.span().end <= heir.span().begin)
+        base = type.node;
+    }
+    const auto is_member = [&](const Definition& other) { return other.name == mention.text() && other.owner == base; };
+    if (base && std::ranges::any_of(definitions, is_member)) return true;
+    heir = base;
+  }
+  return false;
+}
+
 Node use_through_imports(const Definition& definition, const Strings& providers, const Source& importer) {
   const std::vector<Node> mentions = mentions_of(definition.name, importer);
   for (const auto& import : imports_in(importer)) {
@@ -174,6 +197,7 @@ Node use_of(const Definition& definition, const Strings& providers, bool is_uniq
   for (const auto& mention : mentions_of(definition.name, importer)) {
     const Node qualifier = qualifier_of(mention);
     if (defines_same_name && !(mentions_owner && qualifier.text().starts_with("super"))) continue;
+    if (defines_same_name && stops_at_own_class(mention, importer)) continue;
     // A method's name may also belong to any library's type, such as `close`.
     const bool is_unambiguous = is_unique && (!definition.owner || is_named_after(qualifier, definition.owner_name()));
     if (!mentions_owner && !is_unambiguous) continue;
