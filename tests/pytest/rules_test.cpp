@@ -205,6 +205,16 @@ TEST(PytestRules, KeepAssertionsThatAreAssignedToTestCase) {
               testing::Contains(testing::Field(&Finding::cause, "unittest.TestCase is used")));
 }
 
+TEST(PytestRules, RenameNoClassThatOnlySharesTheNameOfATest) {
+  const std::string uses = "import shop\nfrom shop import Cart\ncarts = [shop.Cart(), Cart()]\n";
+  const FileTexts files = {{"shop.py", "class Cart: pass\n"},
+                           {"test_a.py", replace_all(in_test("pass"), "TestA", "Cart")},
+                           {"test_b.py", uses}};
+  const ModuleTexts texts = converted({"test_a.py", "test_b.py"}, reading(files), {});
+  EXPECT_THAT(texts.at("test_a.py"), HasSubstr("class TestCart:"));
+  EXPECT_EQ(texts.at("test_b.py"), uses);
+}
+
 TEST(PytestRules, AConstructorBecomesASetUp) {
   const auto with_value = [](std::string_view value) {
     return in_class(

@@ -56,16 +56,25 @@ Edits renamed(const RuleInput& input, const std::function<std::string(const Clas
       names[found->name] = name;
     }
   }
+  // A class of tests may have the name of the class that it tests.
+  const auto is_renamed = [&](const Class* found) {
+    return found != nullptr && found->module != nullptr && !wanted_name(*found).empty();
+  };
+  const auto means_renamed_class = [&](const Node& name) {
+    Classes own = input.suite.classes_in(input.module);
+    std::erase_if(own, [&](const Class* found) { return found->name != name.text(); });
+    if (!own.empty()) return input.module.unittest_name(name) != "TestCase" && std::ranges::any_of(own, is_renamed);
+    const Class* meant = input.suite.class_named(input.module, name);
+    return meant != nullptr ? is_renamed(meant) : input.module.full_name(name).empty();
+  };
   Edits edits;
   for (const Node& name : input.module.all("identifier")) {
     const auto found = names.find(name.text());
     if (found == names.end()) continue;
     const Node parent = name.parent();
     const bool is_member = parent.kind() == "attribute" && parent.field("attribute") == name;
-    if (is_member ? input.suite.class_named(input.module, parent) == nullptr
-                  : input.module.unittest_name(name) == "TestCase")
-      continue;
-    edits.push_back({name.span(), found->second});
+    if (is_member ? is_renamed(input.suite.class_named(input.module, parent)) : means_renamed_class(name))
+      edits.push_back({name.span(), found->second});
   }
   return edits;
 }
