@@ -45,12 +45,23 @@ Result<KillMatrix> EditRunner::run_plan(const MutantPlan& plan, Controls control
   std::vector<GroupId> all;
   for (const auto& [group, mutants] : plan) all.push_back(group);
   planned_ = tests_of(all);
-  if (!planned_.empty() && !TRY(passes_unmutated(options_for(planned_, kTimeoutFactorToConfirm)))) {
+  if (planned_.empty()) return run_mutants(plan, Controls::each_selection);
+  if (!TRY(passes_unmutated(options_for(planned_, kTimeoutFactorToConfirm)))) {
     TRY(drop_tests_whose_ids_change());
     planned_ = tests_of(all);
-    controls = Controls::each_selection;
+    return run_mutants(plan, Controls::each_selection);
   }
+  if (mutants_leave_files_) return run_mutants(plan, controls);
 
+  // A file that one mutant leaves behind may fail the tests on later mutants, which would then seem killed.
+  KillMatrix matrix = TRY(run_mutants(plan, controls));
+  std::set<MutantId> mutants;
+  for (const auto& [group, own] : plan) mutants.insert(own.begin(), own.end());
+  if (mutants.size() > 1) TRY(passes_control(options_for(planned_, kTimeoutFactorToConfirm)));
+  return mutants_leave_files_ ? run_mutants(plan, controls) : matrix;
+}
+
+Result<KillMatrix> EditRunner::run_mutants(const MutantPlan& plan, Controls controls) {
   KillMatrix matrix;
   std::map<MutantId, std::vector<GroupId>> groups_by_mutant;
   for (const auto& [group, mutants] : plan) {
@@ -63,11 +74,12 @@ Result<KillMatrix> EditRunner::run_plan(const MutantPlan& plan, Controls control
     }
   }
   for (const auto& [mutant, groups] : groups_by_mutant) {
-    const bool skips_control = controls == Controls::whole_plan && !planned_.empty();
+    const bool skips_control = controls == Controls::whole_plan;
     const Results results = TRY(effort_ == Effort::confirm ? run_until_sure(mutant, groups)
                                 : skips_control            ? run_without_control(mutant, groups)
                                                            : run_once(mutant, groups, 1));
     for (const auto& [group, result] : results) matrix[group][mutant] = result;
+    if (mutants_leave_files_) TRY(passes_control(options_for(planned_, kTimeoutFactorToConfirm)));
   }
   return matrix;
 }
@@ -129,6 +141,7 @@ Result<EditRunner::Results> EditRunner::run_with(MutantId mutant, const std::vec
                                                  TestOptions options) {
   options.stops_at_first_failure = groups.size() == 1 && options.only.size() == groups_[groups.front()].size();
   const TestReport run = TRY(session_.rerun_warm(mutator_(mutant), options));
+  has_run_mutant_ = true;
   Results results;
   const auto outcomes = outcomes_by_id(run);
   const bool has_new_error = !run.ran_no_test && std::ranges::any_of(run.errors, [&](const RunError& error) {
@@ -154,18 +167,34 @@ Result<std::optional<TestOptions>> EditRunner::options_that_pass(const std::vect
   }
 }
 
-Result<bool> EditRunner::passes_unmutated(const TestOptions& options) {
+Strings EditRunner::ids_to_pass(const TestOptions& options) const {
   Strings ids;
   for (const auto& test : options.only) ids.push_back(test.id);
   for (const TestResult* test : options.only.empty() ? planned_ : TestGroup()) ids.push_back(test->id);
-  const std::tuple key(session_.stays_warm(), options.only.empty(), ids);
+  return ids;
+}
+
+Result<bool> EditRunner::passes_unmutated(const TestOptions& options) {
+  const std::tuple key(session_.stays_warm(), options.only.empty(), ids_to_pass(options));
   if (controls_.contains(key)) return controls_.at(key);
+  const bool passes = TRY(passes_control(options));
+  return controls_[key] = passes;
+}
+
+// A failure after a mutant gets a second try in a fresh workspace.
+Result<bool> EditRunner::passes_control(const TestOptions& options) {
   const TestReport control = TRY(session_.rerun_warm({}, options));
   const auto outcomes = outcomes_by_id(control);
   const auto passed = [&](const std::string& id) {
     return outcomes.contains(id) && outcomes.at(id) == Outcome::passed;
   };
-  return controls_[key] = ids.empty() ? control.exit.ok() : !control.exit.timed_out && std::ranges::all_of(ids, passed);
+  const Strings ids = ids_to_pass(options);
+  if (ids.empty() ? control.exit.ok() : !control.exit.timed_out && std::ranges::all_of(ids, passed)) return true;
+  if (!std::exchange(has_run_mutant_, false)) return false;
+  TRY(session_.reset());
+  const bool passes_afresh = TRY(passes_control(options));
+  mutants_leave_files_ |= passes_afresh;
+  return passes_afresh;
 }
 
 TestOptions EditRunner::options_for(const TestGroup& tests, int timeout_factor) const {

@@ -33,6 +33,7 @@ class EditRunner final : public MutantRunner {
   enum class Controls { each_selection, whole_plan };
 
   Result<KillMatrix> run_plan(const MutantPlan& plan, Controls controls);
+  Result<KillMatrix> run_mutants(const MutantPlan& plan, Controls controls);
   Result<> drop_tests_whose_ids_change();
   Result<Results> run_without_control(MutantId mutant, const std::vector<GroupId>& groups);
   Result<Results> run_once(MutantId mutant, const std::vector<GroupId>& groups, int timeout_factor);
@@ -40,6 +41,8 @@ class EditRunner final : public MutantRunner {
   Result<Results> run_with(MutantId mutant, const std::vector<GroupId>& groups, TestOptions options);
   Result<std::optional<TestOptions>> options_that_pass(const std::vector<GroupId>& groups, int timeout_factor);
   Result<bool> passes_unmutated(const TestOptions& options);
+  Result<bool> passes_control(const TestOptions& options);
+  Strings ids_to_pass(const TestOptions& options) const;
   TestOptions options_for(const TestGroup& tests, int timeout_factor) const;
   TestGroup tests_of(const std::vector<GroupId>& groups) const;
 
@@ -49,7 +52,9 @@ class EditRunner final : public MutantRunner {
   std::set<GroupId> emptied_;  // groups that have lost all their tests
   Mutator mutator_;
   Effort effort_;
-  TestGroup planned_;  // all tests of the plan under way
+  TestGroup planned_;                 // all tests of the plan under way
+  bool has_run_mutant_ = false;       // since the workspace was last reset
+  bool mutants_leave_files_ = false;  // a control run has passed only after the workspace was reset
 
   // Whether each control run passed, keyed by: the runner was warm, it ran all tests, the ids that had to pass.
   std::map<std::tuple<bool, bool, Strings>, bool> controls_;

@@ -28,6 +28,9 @@ class TestSession {
   // Whether a rerun_warm() costs little more than its tests.
   bool reruns_quickly() const { return warm_kind_ == WarmRunner::Kind::in_memory; }
 
+  // Returns to the overlay of the last run(), and discards what the runs since have written.
+  Result<> reset();
+
   // Ends the warm runner, if any. Until the next run(), each rerun_warm() starts the command afresh.
   Result<> go_cold();
 
@@ -41,7 +44,6 @@ class TestSession {
   const std::string& command() const { return command_; }
 
  private:
-  Result<> reset();
   Result<> put_on_top(const FileOverlay& files);
   TestRun run_with(const TestOptions& options) const;
   Result<std::optional<TestReport>> try_warm(const FileOverlay& files, const TestOptions& options);
