@@ -6,17 +6,20 @@ namespace {
 
 std::string price_with(const std::string& body) { return "export const price = (a, b) => { " + body + " };\n"; }
 
-const FileTexts kWarmVitestProject = {{"package.json", R"({"type": "module"})"},
-                                      {"vitest.config.js", R"js(import { appendFileSync } from "node:fs";
+const FileTexts kWarmVitestProject = {
+    {"package.json", R"({"type": "module"})"},
+    {"vitest.config.js", R"js(import { appendFileSync } from "node:fs";
 import { test } from "./settings.js";
 appendFileSync(process.env.STARTS, "x");
 export default { test };)js"},
-                                      {"settings.js", "export const test = {};"},
-                                      {"price.js", price_with("return a + b;")},
-                                      {"tax.cjs", "exports.rate = 20;"},
-                                      {"price.test.js", R"js(import { expect, test } from "vitest";
+    {"settings.js", R"(export const test = { globalSetup: "./setup.js" };)"},
+    {"setup.js", R"(import { name } from "./currency.js"; export default () => void (process.env.CURRENCY = name);)"},
+    {"currency.js", R"(export const name = "EUR";)"},
+    {"price.js", price_with("return a + b;")},
+    {"tax.cjs", "exports.rate = 20;"},
+    {"price.test.js", R"js(import { expect, test } from "vitest";
 import { price } from "./price.js";
-test("zero", () => expect(price(1, 0)).toBe(1));
+test("zero", () => expect(price(1, 0) + process.env.CURRENCY).toBe("1EUR"));
 test("adds", () => expect(price(40, 2)).toBe(42));
 test("taxes", () => expect(require("./tax.cjs").rate).toBe(20));
 )js"}};
@@ -51,8 +54,7 @@ TEST_F(WarmVitestRuns, SeeEachEditAndSelectionForOneRequestOnly) {
   EXPECT_TRUE(must(session_.rerun_warm({})).green());
   EXPECT_EQ(starts(), 1);
 
-  const FileOverlay settings = {{"settings.js", R"(export const test = { testNamePattern: "zero" };)"}};
-  EXPECT_EQ(must(session_.rerun_warm(settings)).tally().passed, 1);
+  EXPECT_EQ(must(session_.rerun_warm({{"currency.js", R"(export const name = "USD";)"}})).tally().failed, 1);
 }
 
 TEST_F(WarmVitestRuns, LeaveNoEditBehindAfterAnEndlessLoop) {
@@ -61,10 +63,15 @@ TEST_F(WarmVitestRuns, LeaveNoEditBehindAfterAnEndlessLoop) {
   EXPECT_EQ(project_.read("price.js"), kWarmVitestProject.at("price.js"));
 }
 
-TEST_F(WarmVitestRuns, AreNotMadeWhereWorkersKeepModules) {
-  ASSERT_TRUE(must(session_.run({{"settings.js", "export const test = { isolate: false };"}})).green());
-  EXPECT_EQ(with_body("return 0;").tally().failed, 2);
-  EXPECT_FALSE(session_.stays_warm());
+TEST_F(WarmVitestRuns, AreNotMadeWhereOldCodeMayStayInUse) {
+  const std::string builds = R"(import { copyFileSync } from "node:fs";
+export default () => { copyFileSync("price.js", "built.js"); process.env.CURRENCY = "EUR"; };)";
+  const std::string shares = R"(export const test = { isolate: false, globalSetup: "./setup.js" };)";
+  for (const FileOverlay& files : {FileOverlay{{"setup.js", builds}}, FileOverlay{{"settings.js", shares}}}) {
+    ASSERT_TRUE(must(session_.run(files)).green());
+    EXPECT_EQ(with_body("return 0;").tally().failed, 2);
+    EXPECT_FALSE(session_.stays_warm());
+  }
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 // Keeps Vitest's main process warm, with the files that Vite has transformed. Each run still gets new workers, and has
 // the edited files on the disk, so that it ends as a cold run would. regreen ends a run that takes too long.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { options } from "./options.cjs";
+import { effects, watchEffects } from "./outside_effects.cjs";
 import { Report } from "./report.cjs";
 import { applyOptions, configsOf } from "./vitest_options.mjs";
 import { answerRequests, readRequest } from "./warm_protocol.cjs";
@@ -13,10 +15,16 @@ import { answerRequests, readRequest } from "./warm_protocol.cjs";
  */
 
 /** Whether some of the project's code would stay loaded from run to run. @param {Vitest["config"]} config */
-function keepsCode({ browser, globalSetup, isolate, pool, poolOptions, typecheck }) {
+function keepsCode({ browser, isolate, pool, poolOptions, typecheck }) {
   const ofPool = { forks: poolOptions?.forks ?? {}, threads: poolOptions?.threads ?? {} }[String(pool)];
   const isolates = ofPool && (ofPool.isolate ?? isolate);
-  return !isolates || browser?.enabled || typecheck?.enabled || [globalSetup ?? []].flat().length > 0;
+  return !isolates || browser?.enabled || typecheck?.enabled;
+}
+
+/** Vite 5 has a single graph, and later versions one for each environment. @param {Vitest["vite"]} vite */
+function filesLoadedBy(vite) {
+  const graphs = Object.values(vite.environments ?? { vite }).map(({ moduleGraph }) => moduleGraph);
+  return [...vite.config.configFileDependencies, ...graphs.flatMap((graph) => [...graph.fileToModulesMap.keys()])];
 }
 
 class VitestServer {
@@ -25,6 +33,8 @@ class VitestServer {
   #runFiles;
   /** The user's own filters, which apply where no tests are selected. */
   #namePatterns;
+  /** What the settings and the global set-up import. @type {Set<string>} */
+  #loadedAtStart = new Set();
 
   /** @param {Vitest} vitest @param {TestFile[]} testFiles @param {(files: TestFile[]) => Promise<unknown>} runFiles */
   constructor(vitest, testFiles, runFiles) {
@@ -34,10 +44,19 @@ class VitestServer {
     this.#namePatterns = new Map(configsOf(vitest).map((config) => [config, config.testNamePattern]));
   }
 
-  start() {
+  async start() {
     Report.current.close();
-    if (!this.#vitest.invalidateFile) return "Vitest is older than version 3";
-    return configsOf(this.#vitest).some(keepsCode) ? "its settings keep code loaded between runs" : "ready";
+    const vitest = this.#vitest;
+    if (!vitest.invalidateFile) return "Vitest is older than version 3";
+    if (configsOf(vitest).some(keepsCode)) return "its settings keep code loaded between runs";
+    watchEffects();
+    await Reflect.get(vitest, "initializeGlobalSetup").call(vitest, this.#testFiles);
+    if (effects.count > 0) return "its global set-up may have built or started the project's code";
+    this.#loadedAtStart = new Set([
+      ...Object.keys(createRequire(import.meta.url).cache),
+      ...[vitest, ...vitest.projects].flatMap(({ vite }) => filesLoadedBy(vite)),
+    ]);
+    return "ready";
   }
 
   async answer() {
@@ -61,12 +80,9 @@ class VitestServer {
     return `exit ${process.exitCode}`;
   }
 
-  /** Vitest has read its settings, and found its files, only once. @param {string} path */
+  /** @param {string} path */
   #canReplace(path) {
-    const isInSettings = [this.#vitest, ...this.#vitest.projects].some(({ vite: { config } }) =>
-      config.configFileDependencies.includes(path),
-    );
-    return /\.([cm]?[jt]sx?|vue|svelte)$/.test(path) && existsSync(path) && !isInSettings;
+    return /\.([cm]?[jt]sx?|vue|svelte)$/.test(path) && existsSync(path) && !this.#loadedAtStart.has(path);
   }
 
   /** @param {Files} files */

@@ -8,10 +8,13 @@ const { options, readPairs, readSelection } = require("./options.cjs");
 /** Not through process.stdout, which Jest's reporters buffer. @param {string} text */
 const reply = (text) => writeSync(1, `\nregreen: reply ${text}\n`);
 
-/** Both functions give the text of a reply. @param {() => string} start @param {() => Promise<string>} answer */
+/**
+ * Both functions give the text of a reply.
+ * @param {() => string | Promise<string>} start @param {() => Promise<string>} answer
+ */
 async function answerRequests(start, answer) {
   const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-  reply(start());
+  reply(await start());
   while (!(await lines.next()).done) reply(await answer());
   process.exit(0);
 }
