@@ -52,6 +52,16 @@ std::vector<Json> expect_outcomes(const Sandbox& project, const std::string& run
   return tests;
 }
 
+TEST(VitestRules, LoadAnActualModuleOnceIfAResetReloadsNothingElse) {
+  const std::string text = R"(jest.mock("core");
+beforeEach(() => { jest.resetModules(); });
+const read = (name) => jest.requireActual("core").read(name);
+)";
+  EXPECT_THAT(rewritten_text(text), HasSubstr("(name) => actualCore.read(name)"));
+  EXPECT_THAT(obstacles_to(text + "test('a', () => import('./user'));"),
+              ElementsAre("jest.requireActual in a synchronous function"));
+}
+
 TEST(VitestRules, EachTestPassesOrFailsAsUnderJest) {
   const fs::path cases = source_folder() / "tests/vitest/rule_cases";
   FileTexts files;

@@ -58,11 +58,21 @@ bool await_loading(JestFile& file, const js::Call& call, bool takes_default) {
   return true;
 }
 
+bool loads_inside_functions(const JestFile& file) {
+  return std::ranges::any_of(file.calls(), [&](const js::Call& call) {
+    const bool loads = call.callee.text() == "import" || file.api_name(call.callee) == "require" ||
+                       file.jest_method(call) == "requireMock";
+    return loads && js::function_around(call.node);
+  });
+}
+
 // For a call in a function that cannot wait. False if the module could be another one by the time of the call.
 bool load_at_top(JestFile& file, const js::Call& call, const std::string& loader, bool takes_default) {
   const auto specifier = js::string_value(call[0]);
+  // If nothing else is loaded again, no other code holds the actual module that a reset would have replaced.
+  const bool minds_resets = !loader.ends_with("Actual") || loads_inside_functions(file);
   const bool changes_modules = std::ranges::any_of(file.calls(), [&](const js::Call& other) {
-    return js::is_one_of(file.jest_method(other), {"resetModules", "isolateModules"}) ||
+    return (minds_resets && js::is_one_of(file.jest_method(other), {"resetModules", "isolateModules"})) ||
            (is_module_mock(file, other) && (other.name != "mock" || js::function_around(other.node)));
   });
   if (!specifier || changes_modules) return false;
