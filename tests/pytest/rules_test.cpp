@@ -47,6 +47,23 @@ void expect_same_course(const FileTexts& files, std::size_t steps) {
   EXPECT_EQ(course_of(after), before) << after.at("test_a.py");
 }
 
+TEST(PytestRules, FollowUnittestsNamesThroughOtherModules) {
+  const FileTexts files = {
+      {"compat.py", "import unittest\n\n__all__ = ['LIMIT', 'skip']\n\nLIMIT = 1\nskip = unittest.skip\n"},
+      {"test_a.py", R"(from compat import LIMIT, skip, unittest
+
+
+class TestA(unittest.TestCase):
+    @skip("later")
+    def test_a(self):
+        self.assertEqual(LIMIT, 2)
+)"}};
+  expect_same_course(files, 1);
+  const ModuleTexts after = converted({"compat.py", "test_a.py"}, reading(files), {});
+  EXPECT_EQ(after.at("compat.py"), "__all__ = ['LIMIT']\n\nLIMIT = 1\n");
+  EXPECT_THAT(after.at("test_a.py"), AllOf(HasSubstr("from compat import LIMIT\n"), HasSubstr("@pytest.mark.skip")));
+}
+
 TEST(PytestRules, RewriteStatements) {
   for (const auto& [before, after] : std::vector<std::pair<std::string, std::string>>{
            {"self.assertEqual(second=b, first=a, msg='why')", "assert a == b, 'why'"},

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/printable.h"
 #include "base/regex.h"
+#include "judge/file_roles.h"
 #include "judge/outcomes.h"
 
 namespace regreen::pytest {
@@ -112,7 +113,8 @@ Findings commands_that_miss(const Strings& moved, const Strings& paths, const Re
     const auto text = may_hold_commands(path) ? read(path) : std::nullopt;
     if (!text || contains(*text, {"\0", 1})) continue;
     add_commands(path, *text, stems, findings);
-    if (const std::size_t at = text->find("\ndef load_tests("); at != std::string::npos && !moved.empty()) {
+    if (const std::size_t at = text->find("\ndef load_tests(");
+        at != std::string::npos && !moved.empty() && is_test_file(path)) {
       findings.push_back({std::string(kCommandsCheck),
                           "pytest never calls load_tests(). Write a test that runs what it adds.", path,
                           line_at(*text, at + 1)});

@@ -52,6 +52,16 @@ Module::Module(std::string path, std::string text) : source_(std::move(path), st
     }
     return false;
   });
+  for (const Node& assignment : all("assignment")) {
+    if (is_alias_for_unittest(*this, assignment))
+      set_meaning(std::string(assignment.field("left").text()), full_name(assignment.field("right")));
+  }
+}
+
+std::string Module::meaning_of(std::string_view name) const {
+  if (const auto found = meanings_.find(name); found != meanings_.end()) return found->second;
+  const auto found = imports_.find(name);
+  return found != imports_.end() ? found->second : "";
 }
 
 const std::vector<Node>& Module::all(std::string_view kind) const {
@@ -66,10 +76,9 @@ std::string Module::full_name(const Node& node) const {
     return outer.empty() ? "" : fmt::format("{}.{}", outer, node.field("attribute").text());
   }
   if (node.kind() != "identifier") return "";
-  if (const auto found = imports_.find(node.text()); found != imports_.end())
-    return is_defined_locally(node) ? "" : found->second;
-  const bool is_exported =
-      is_one_of(node.text(), {"TestCase", "SkipTest", "skip", "skipIf", "skipUnless", "expectedFailure", "main"});
+  if (std::string meaning = meaning_of(node.text()); !meaning.empty())
+    return is_defined_locally(node) ? "" : std::move(meaning);
+  const bool is_exported = is_name_from_unittest(node.text()) && node.text() != "unittest";
   return is_exported && has(star_imports_, "unittest.") ? fmt::format("unittest.{}", node.text()) : "";
 }
 
@@ -153,6 +162,17 @@ bool is_defined_locally(const Node& name) {
     }
   }
   return false;
+}
+
+bool is_name_from_unittest(std::string_view name) {
+  return is_one_of(name,
+                   {"unittest", "TestCase", "SkipTest", "skip", "skipIf", "skipUnless", "expectedFailure", "main"});
+}
+
+bool is_alias_for_unittest(const Module& module, const Node& assignment) {
+  const std::string_view name = assignment.field("left").text();
+  return assignment.parent().parent() == module.root() && is_name_from_unittest(name) && assignment.field("right") &&
+         module.unittest_name(assignment.field("right")) == name;
 }
 
 bool is_docstring(const Node& statement) {

@@ -24,6 +24,12 @@ class Module {
   const std::map<std::string, std::string, std::less<>>& imports() const { return imports_; }
   const Strings& star_imports() const { return star_imports_; }
 
+  // What a name stands for that an import binds, or a top-level assignment such as `skip = unittest.skip`. Or "".
+  std::string meaning_of(std::string_view name) const;
+
+  // For one of unittest's names that is imported by way of another module.
+  void set_meaning(const std::string& name, std::string dotted) { meanings_[name] = std::move(dotted); }
+
   // The full name of an expression such as `ut.skip`, if it starts with an imported name.
   std::string full_name(const Node& node) const;
 
@@ -46,6 +52,7 @@ class Module {
  private:
   Source source_;
   std::map<std::string, std::string, std::less<>> imports_;
+  std::map<std::string, std::string, std::less<>> meanings_;  // these outrank the imports
   Strings star_imports_;
   std::map<std::string_view, std::vector<Node>> by_kind_;
 };
@@ -56,6 +63,12 @@ bool holds_kind(const Node& node, std::initializer_list<std::string_view> kinds)
 
 // Whether a function around the identifier defines a class or a function of that name.
 bool is_defined_locally(const Node& name);
+
+// Whether the name is `unittest`, or one of those that tests take from that module.
+bool is_name_from_unittest(std::string_view name);
+
+// Whether the assignment is at the top level, and gives one of unittest's names a home in this module.
+bool is_alias_for_unittest(const Module& module, const Node& assignment);
 
 bool is_docstring(const Node& statement);
 

@@ -17,7 +17,7 @@ bool is_from_unittest(std::string_view name) {
 bool is_used(const Module& module, std::string_view name) {
   return std::ranges::any_of(module.all("identifier"), [&](const Node& node) {
     return node.text() == name && !is_defined_locally(node) && !enclosing(node, "import_statement") &&
-           !enclosing(node, "import_from_statement") &&
+           !enclosing(node, "import_from_statement") && !is_alias_for_unittest(module, node.parent()) &&
            !(node.parent().kind() == "attribute" && node.parent().field("attribute") == node) &&
            !(node.parent().kind() == "keyword_argument" && node.parent().field("name") == node);
   });
@@ -31,6 +31,24 @@ bool is_passed_on(const RuleInput& input, std::string_view name) {
     return input.suite.imported_module(*other, dotted.substr(0, dotted.rfind('.') + 1)) == &input.module &&
            is_used(*other, name);
   });
+}
+
+// Takes a comma along. There must be other items.
+Edit removal_of_item(const std::vector<Node>& items, std::size_t index) {
+  return index == 0 ? Edit{{items[0].span().begin, items[1].span().begin}, ""}
+                    : Edit{{items[index - 1].span().end, items[index].span().end}, ""};
+}
+
+Edits removal_from_exports(const Module& module, std::string_view name) {
+  for (const Node& assignment : module.all("assignment")) {
+    if (assignment.field("left").text() != "__all__") continue;
+    const std::vector<Node> items = assignment.field("right").named_children();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (items[i].text().substr(1, items[i].text().size() - 2) == name)
+        return {items.size() == 1 ? Edit{assignment.field("right").span(), "[]"} : removal_of_item(items, i)};
+    }
+  }
+  return {};
 }
 
 // The start of the first definition, with the comments directly above it.
@@ -97,6 +115,18 @@ Edits add_needs(const RuleInput& input) {
   return edits;
 }
 
+Edits remove_unused_aliases(const RuleInput& input) {
+  const Module& module = input.module;
+  for (const Node& assignment : module.all("assignment")) {
+    const std::string_view name = assignment.field("left").text();
+    if (!is_alias_for_unittest(module, assignment) || is_used(module, name) || is_passed_on(input, name)) continue;
+    Edits edits = removal_from_exports(module, name);
+    edits.push_back(module.removal(assignment.parent()));
+    return edits;
+  }
+  return {};
+}
+
 Edits remove_unused_imports(const RuleInput& input) {
   const Module& module = input.module;
   Edits edits;
@@ -109,17 +139,16 @@ Edits remove_unused_imports(const RuleInput& input) {
       const bool is_aliased = items[i].kind() == "aliased_import";
       const std::string_view name = (is_aliased ? items[i].field("name") : items[i]).text();
       const std::string_view bound = is_aliased ? items[i].field("alias").text() : name.substr(0, name.find('.'));
-      const bool is_unittest =
-          from ? is_from_unittest(fmt::format("{}.{}", from.text(), name)) || is_one_of(name, {"unittest", "TestCase"})
-               : is_from_unittest(name);
+      const bool is_unittest = from ? is_from_unittest(fmt::format("{}.{}", from.text(), name)) ||
+                                          is_one_of(name, {"unittest", "TestCase"}) ||
+                                          is_from_unittest(module.meaning_of(bound))
+                                    : is_from_unittest(name);
       if (!is_unittest || name == "*" || is_used(module, bound) || is_passed_on(input, bound)) continue;
       // The choice between unittest2 and unittest goes as a whole.
       const Node attempt = enclosing(statement, "try_statement");
       const bool is_choice =
           attempt && items.size() == 1 && lines_of(attempt.text()).size() == 4 && has_word(attempt.text(), "unittest2");
-      edits.push_back(items.size() == 1 ? module.removal(is_choice ? attempt : statement)
-                      : i == 0          ? Edit{{items[0].span().begin, items[1].span().begin}, ""}
-                                        : Edit{{items[i - 1].span().end, items[i].span().end}, ""});
+      edits.push_back(items.size() == 1 ? module.removal(is_choice ? attempt : statement) : removal_of_item(items, i));
     }
     return false;
   });

@@ -70,6 +70,7 @@ Edits convert_main(const RuleInput& input);
 
 // preamble.cpp
 Edits add_needs(const RuleInput& input);
+Edits remove_unused_aliases(const RuleInput& input);
 Edits remove_unused_imports(const RuleInput& input);
 
 }  // namespace regreen::pytest

@@ -45,8 +45,20 @@ const Module* Suite::module(const std::string& path) {
   const auto [entry, is_new] = modules_.try_emplace(path);
   auto text = is_new ? read_(path) : std::nullopt;
   std::optional<Module>& found = entry->second;
-  if (text && Source::is_small_enough(*text)) found.emplace(path, std::move(*text));
+  if (text && Source::is_small_enough(*text)) follow_reexports(found.emplace(path, std::move(*text)));
   return found ? &*found : nullptr;
+}
+
+void Suite::follow_reexports(Module& module) {
+  for (const auto& [name, dotted] : module.imports()) {
+    const std::size_t start = dotted.rfind('.') + 1;
+    const std::string last = dotted.substr(start);
+    // Classes are followed by imported_class(), which also sees what a module has added to TestCase.
+    if (!is_name_from_unittest(last) || last == "TestCase") continue;
+    const Module* home = imported_module(module, dotted.substr(0, start));
+    std::string meaning = home != nullptr ? home->meaning_of(last) : "";
+    if (meaning.starts_with("unittest")) module.set_meaning(name, std::move(meaning));
+  }
 }
 
 std::vector<const Module*> Suite::modules(const Strings& paths) {
@@ -93,8 +105,7 @@ const Class* Suite::class_in(const Module& module, const std::string& name, int 
   for (const Node& definition : module.all("class_definition")) {
     if (definition.field("name").text() == name && !enclosing(definition, "block")) return class_of(module, definition);
   }
-  if (const auto found = module.imports().find(name); found != module.imports().end())
-    return imported_class(module, found->second, depth);
+  if (const std::string dotted = module.meaning_of(name); !dotted.empty()) return imported_class(module, dotted, depth);
   for (const auto& prefix : module.star_imports()) {
     if (const Class* found = imported_class(module, prefix + name, depth)) return found;
   }

@@ -68,6 +68,7 @@ class Suite {
   bool has_override_of(std::string_view member) const;
 
  private:
+  void follow_reexports(Module& module);
   const Class* class_of(const Module& module, const Node& definition);
   const Class* class_in(const Module& module, const std::string& name, int depth);
 
