@@ -87,6 +87,11 @@ Result<UndoResult> undo(const Project& project, Journal& journal, const std::str
     for (const auto& [path, file] : reverse) undone.restored.push_back(path);
     for (const auto& [path, folder] : landing.existing_folders) remove_empty_folders(project, path, folder);
   }
+  // Several landings may have changed one file.
+  for (Strings* paths : {&undone.restored, &undone.changed_since}) {
+    std::set<std::string> seen;
+    std::erase_if(*paths, [&](const std::string& path) { return !seen.insert(path).second; });
+  }
   return undone;
 }
 

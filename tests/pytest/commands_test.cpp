@@ -43,6 +43,7 @@ TEST(PytestCommands, LeaveProseAndOtherCommands) {
            {"test.sh", "python -m pytest ./tests/test_a.py"},
            {"test.sh", "python tests/test_b.py"},
            {"tox.ini", "deps = unittest2"},
+           {"tox.ini", "commands = flake8 setup.py test.py"},
        })
     EXPECT_THAT(commands_in(path, text), IsEmpty()) << text;
 }
@@ -50,6 +51,7 @@ TEST(PytestCommands, LeaveProseAndOtherCommands) {
 TEST(PytestCommands, NameAFileThatPytestWouldNotFind) {
   EXPECT_THAT(commands_in("tox.ini", "", "app/tests.py"), ElementsAre(testing::Field(&Finding::path, "app/tests.py")));
   EXPECT_THAT(commands_in("tox.ini", "[pytest]\npython_files = test*.py\n", "app/tests.py"), IsEmpty());
+  EXPECT_THAT(commands_in("pyproject.toml", "testpaths = [\"test.py\"]\n", "test.py"), IsEmpty());
 }
 
 }  // namespace

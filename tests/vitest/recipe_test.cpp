@@ -81,7 +81,7 @@ TEST(VitestRecipe, LandsAPartAndThenTakesJestOut) {
   EXPECT_THAT(part.task().at("caveats").dump(), HasSubstr("not carried over to Vitest: globalTeardown"));
   EXPECT_THAT(project.read("__snapshots__/log.test.js.snap"), HasSubstr("exports[`log > is new 1`] = `[]`;"));
   EXPECT_THAT(project.read("vitest.config.mjs"), AllOf(HasSubstr("testTimeout: 3000"), HasSubstr("prepare.vitest.js")));
-  EXPECT_THAT(project.read("package.json"), HasSubstr("jest --passWithNoTests && vitest run"));
+  EXPECT_THAT(project.read("package.json"), HasSubstr("vitest run && jest --passWithNoTests"));
   EXPECT_THAT(project.shell("node_modules/.bin/jest --listTests"),
               AllOf(HasSubstr("later.test"), Not(HasSubstr("log.test"))));
   EXPECT_THAT(project.shell("node_modules/.bin/vitest list --filesOnly"),
@@ -102,12 +102,14 @@ TEST(VitestRecipe, JobsShareTheSettingsAndLeaveAFailingFileOnJest) {
       {"a.test.js", "test(\"a\", () => {\n  expect(jest.fn()).not.toHaveBeenCalled();\n});\n"},
       {"b.test.js", "test(\"b\", () => {\n  expect(process.env.VITEST).toBeUndefined();\n});\n"},
       {"later.test.js", "test(\"c\", () => {\n  expect([]).toEqual([]);\n});\n"},
+      {".prettierrc", R"({"bracketSpacing": false})"},
       {"dist/bundle.js", "html = '</p>'" + std::string(600'000, ';')},  // too large to parse
   });
   const Ran ran = project.run("migrate", {".", "--jobs", "2"});
   const Json report = ran.json();
   EXPECT_EQ(report.at("cases").at("migrated"), 2) << ran;
   EXPECT_EQ(report.at("cases").at("left"), 1);
+  EXPECT_THAT(project.read("a.test.js"), HasSubstr("import {vi} from"));
   EXPECT_EQ(report.at("causes").at(0).at("targets"), Json({"b.test.js"}));
   EXPECT_THAT(project.shell("node_modules/.bin/jest --listTests"),
               AllOf(HasSubstr("b.test"), Not(HasSubstr("a.test"))));

@@ -23,12 +23,14 @@ std::string edited_file(const ProjectEdits& edits, const std::string& path) {
 
 TEST(VitestScripts, KeepVariablesFlagsAndOtherCommands) {
   const std::string both = script_for_both("tsc && TZ=UTC jest --ci && eslint .");
-  EXPECT_EQ(both, "tsc && TZ=UTC jest --ci --passWithNoTests && TZ=UTC vitest run && eslint .");
+  EXPECT_EQ(both, "tsc && TZ=UTC vitest run && TZ=UTC jest --ci --passWithNoTests && eslint .");
   EXPECT_EQ(script_for_both(both), both);
   EXPECT_EQ(script_without_jest(both), "tsc && TZ=UTC vitest run && eslint .");
   EXPECT_EQ(script_for_both("eslint jest.config.js && jest"),
-            "eslint jest.config.js && jest --passWithNoTests && vitest run");
-  EXPECT_EQ(script_without_jest("vitest run && jest"), "vitest run");
+            "eslint jest.config.js && vitest run && jest --passWithNoTests");
+  EXPECT_EQ(script_without_jest("jest && vitest run"), "vitest run");
+  EXPECT_EQ(scripts_without_jest(manifest_with({{"test", "jest"}, {"update", "npm test -- --updateSnapshot"}})),
+            manifest_with({{"test", "vitest run"}, {"update", "npm test -- --update"}}));
   EXPECT_EQ(script_without_jest("jest --watch --filter=./vitest.split.cjs"), "vitest");
   EXPECT_EQ(script_without_jest("eslint jest.config.js"), "eslint jest.config.js");
 }
@@ -38,7 +40,7 @@ TEST(VitestScripts, EachScriptOfTheSuiteRunsEachFileOnce) {
       {{"test", "jest && vitest run"}, {"ci", "jest --ci"}, {"watch", "jest --watch"}, {"e2e", "jest -c e2e.json"}});
   const std::string edited = must(scripts_for_both_runners(manifest, " --filter=f"));
   EXPECT_EQ(edited, manifest_with({{"test", "jest --passWithNoTests --filter=f && vitest run"},
-                                   {"ci", "jest --ci --passWithNoTests --filter=f && vitest run"},
+                                   {"ci", "vitest run && jest --ci --passWithNoTests --filter=f"},
                                    {"watch", "jest --watch --filter=f"},
                                    {"e2e", "jest -c e2e.json"}}));
   EXPECT_EQ(must(scripts_for_both_runners(edited, " --filter=f")), edited);
@@ -62,7 +64,7 @@ TEST(VitestSettings, KeepTheLayoutOfPackageJson) {
         script, rest);
   };
   EXPECT_EQ(edited_file(must(edits_to({{"package.json", manifest("jest", "")}})), "package.json"),
-            manifest("jest --passWithNoTests && vitest run",
+            manifest("vitest run && jest --passWithNoTests",
                      ",\r\n\t\"jest\": { \"filter\": \"<rootDir>/vitest.split.cjs\" }"));
 }
 

@@ -45,7 +45,7 @@ std::string remedy_for_runner(std::string_view line) {
   static const Regex unittest(R"(^(.*)-m ?unittest2?((?: [^;&|>#]*)?)([;&|>#"')].*)?$)");
   static const Regex other_runner(
       R"(-m["', ]*(unittest2?|xmlrunner|nose2?|green|testtools\.run|twisted\.trial)(["',\s]|$)|)"
-      R"(\b(setup|manage)\.py["', ]+(-\w+["', ]+)*test\b|\b(nosetests|unit2|stestr run)(["'\s]|$))");
+      R"(\b(setup|manage)\.py["', ]+(-\w+["', ]+)*test([^\w./-]|$)|\b(nosetests|unit2|stestr run)(["'\s]|$))");
   std::string before, arguments, after;
   if (unittest.search(line, &before, &arguments, &after))
     return fmt::format("Make it `{}-m pytest{}{}`", before, arguments_for_pytest(arguments), after);
@@ -109,6 +109,7 @@ Findings commands_that_miss(const Strings& moved, const Strings& paths, const Re
   for (const auto& path : moved) stems.insert(fs::path(path).stem());
   Findings findings;
   bool has_own_patterns = false;
+  std::string test_paths;  // pytest takes a file that these name, whatever it is called
   for (const auto& path : paths) {
     const auto text = may_hold_commands(path) ? read(path) : std::nullopt;
     if (!text || contains(*text, {"\0", 1})) continue;
@@ -120,9 +121,10 @@ Findings commands_that_miss(const Strings& moved, const Strings& paths, const Re
                           line_at(*text, at + 1)});
     }
     has_own_patterns |= has_word(*text, "python_files");
+    if (std::string value; Regex(R"((?m)^testpaths\s*=(.*(?:\n[ \t].*)*))").search(*text, &value)) test_paths += value;
   }
   for (const auto& path : moved) {
-    if (!has_own_patterns && is_found_by_unittest_only(path)) {
+    if (!has_own_patterns && is_found_by_unittest_only(path) && !has_word(test_paths, path)) {
       findings.push_back({std::string(kCommandsCheck),
                           "pytest does not look for tests in a file of this name. Rename it to start with `test_`, or "
                           "set `python_files = test*.py` in pytest's settings.",

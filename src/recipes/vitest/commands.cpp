@@ -104,7 +104,9 @@ std::string script_for_both(std::string script) {
   // Jest has no tests between the last file's move and its own removal.
   script = script_with_flag(std::move(script), " --passWithNoTests");
   const auto call = jest_call_in(script);
-  if (call && !starts_vitest(script)) script.insert(call->place.end, fmt::format(" && {}vitest run", call->variables));
+  // Vitest goes first, since the flags that other commands add to the script are Jest's.
+  if (call && !starts_vitest(script))
+    script.insert(call->place.begin, fmt::format("{}vitest run && ", call->variables));
   return script;
 }
 
@@ -113,7 +115,7 @@ std::string script_without_jest(std::string script) {
   if (!call) return script;
   if (starts_vitest(script)) {
     std::string before = script.substr(0, call->place.begin), after = script.substr(call->place.end);
-    if (!Regex(R"(^\s*(&&|;)\s*)").replace_first(after, "")) Regex(R"(\s*(&&|;)\s*$)").replace_first(before, "");
+    if (!Regex(R"(\s*(&&|;)\s*$)").replace_first(before, "")) Regex(R"(^\s*(&&|;)\s*)").replace_first(after, "");
     return before + after;
   }
   std::string vitest =

@@ -6,6 +6,8 @@
 #include "propose/saved_text.h"
 #include "recipes/javascript/stored_snapshots.h"
 #include "recipes/vitest/own_config.h"
+#include "recipes/vitest/prettier.h"
+#include "recipes/vitest/rules/module_graph.h"
 #include "recipes/vitest/rules_proposer.h"
 #include "recipes/vitest/vitest_config.h"
 
@@ -57,6 +59,7 @@ Result<> MoveJob::rewrite() {
   // With its imports written out, a file shows which runner it belongs to.
   JestSettings with_imports = settings_;
   with_imports.has_globals = false;
+  with_imports.imports_globals |= is_typescript_path(path_);  // the globals' types leave with Jest
   rewritten_ = rewrite_file(path_, decoded(original_), with_imports);
   rewritten_.text = TRY(encoded_like(with_vitest_import(rewritten_.text), original_));
   return {};
@@ -171,6 +174,8 @@ Result<ChangeSet> MoveJob::with_implied_edits(ChangeSet change) {
 std::unique_ptr<Proposer> MoveJob::rules() {
   return propose_by_rules(settings_, [this]() -> Result<ChangeSet> {
     TRY(rewrite());
+    TRY(task_.workspace().reset(task_.base()));
+    rewritten_.text = TRY(formatted_like(task_.workspace(), path_, original_, std::move(rewritten_.text)));
     return ChangeSet{{path_, {original_, rewritten_.text}}};
   });
 }

@@ -138,7 +138,7 @@ class ProjectEditor : Editor {
     Strings needed;
     if (environment_of(survey) == "jsdom") needed.emplace_back("jsdom");
     if (contains(TRY(read(kVitestConfig)).value_or(""), "@babel/core")) needed.emplace_back("@babel/core");
-    if (contains(manifest, "vitest run --coverage") && !declared.contains("@vitest/coverage-istanbul"))
+    if (contains(manifest, " --coverage") && !declared.contains("@vitest/coverage-istanbul"))
       needed.emplace_back("@vitest/coverage-v8");
     std::erase_if(needed, [&](const std::string& name) { return declared.contains(name); });
     if (!needed.empty()) {

@@ -49,7 +49,11 @@ Result<std::string> scripts_for_both_runners(const std::string& manifest, const 
 
 std::string scripts_without_jest(const std::string& manifest) {
   auto scripts = scripts_in(manifest);
-  for (auto& [name, script] : scripts) script = script_without_jest(script);
+  static const Regex passed_on(R"((\b(?:npm|yarn|pnpm)\b[^&;|]*\s--update)Snapshot\b)");
+  for (auto& [name, script] : scripts) {
+    script = script_without_jest(script);
+    passed_on.replace_all(script, "\\1");
+  }
   return with_scripts(manifest, scripts);
 }
 

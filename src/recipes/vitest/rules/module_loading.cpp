@@ -166,8 +166,8 @@ void rewrite_module_loading(JestFile& file) {
     const std::string requirer = file.graph().requirer_of(mock.specifier);
     if (requirer.empty()) continue;
     file.add_obstacle(mock.place, kRequiredMock,
-                      fmt::format("{} loads '{}' with require(), so Vitest would not apply the mock. Spy on the "
-                                  "module's exports instead.",
+                      fmt::format("{} loads '{}' with require(), so Vitest would not apply the mock. Turn that "
+                                  "require() into an import, or spy on the module's exports instead.",
                                   requirer, mock.specifier));
   }
   const bool resets = file.calls_jest({"resetModules", "isolateModules"});
