@@ -60,10 +60,11 @@ Json test_settings_of_package(std::string_view text) {
 }  // namespace
 
 bool is_test_file(std::string_view path) {
-  static const Regex test(R"((^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|\w*testcases)/|)"
-                          R"((^|/)(test_[^/]*\.(py|rb|c|cc|cpp|sh)|tests?\.\w+)$|)"
-                          R"([._-](tests?|unittest)\.\w+$|[._-]spec\.(rb|[cm]?[jt]sx?|coffee|cr|lua|sh)$|)"
-                          R"([a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
+  static const Regex test(
+      R"((^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|\w*testcases)/|)"
+      R"((^|/)(test_[^/]*\.(py|rb|c|cc|cpp|sh)|tests?\.\w+)$|)"
+      R"([._-](tests?|unittest|test_helpers?)\.\w+$|[._-]spec\.(rb|[cm]?[jt]sx?|coffee|cr|lua|sh)$|)"
+      R"([a-z0-9](Tests?|IT)\.(java|kt)$|\.snap$)");
   return test.search(path);
 }
 

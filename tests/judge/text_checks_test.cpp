@@ -56,8 +56,8 @@ TEST(Harness, AWordThatIsAlsoGosTestPackageIsLeftAlone) {
 }
 
 TEST(FileRoles, TestsGoByTheirPaths) {
-  for (const char* path :
-       {"test_a.py", "a_test.go", "src/a.spec.tsx", "spec/support/a.rb", "src/CartTest.java", "tests/data.json"}) {
+  for (const char* path : {"test_a.py", "a_test.go", "src/a.spec.tsx", "spec/support/a.rb", "src/CartTest.java",
+                           "tests/data.json", "checks/shop_test_helper.py"}) {
     EXPECT_TRUE(is_test_file(path)) << path;
   }
   for (const char* path : {"contest.py", "src/latest.js", "Protest.java", "attestation/a.rb", "src/api_spec.py"})
