@@ -49,8 +49,9 @@ void expect_same_course(const FileTexts& files, std::size_t steps) {
 
 TEST(PytestRules, FollowUnittestsNamesThroughOtherModules) {
   const FileTexts files = {
-      {"compat.py", "import unittest\n\n__all__ = ['LIMIT', 'skip']\n\nLIMIT = 1\nskip = unittest.skip\n"},
-      {"test_a.py", R"(from compat import LIMIT, skip, unittest
+      {"compat.py",
+       "import unittest\n\n__all__ = ['LIMIT', 'skip']\n\nLIMIT = 1\nskip = unittest.skip\nskipIf = unittest.skipIf\n"},
+      {"test_a.py", R"(from compat import LIMIT, skip, skipIf, unittest
 
 
 class TestA(unittest.TestCase):

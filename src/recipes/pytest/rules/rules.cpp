@@ -37,6 +37,7 @@ constexpr std::array kRules = {
     Rule{rename_classes, false, false},
     Rule{remove_test_case_bases},
     Rule{add_needs, true, false},
+    Rule{remove_unused_imports, true},  // an import of an alias is known as such only while the alias is there
     Rule{remove_unused_aliases, true},
     Rule{remove_unused_imports, true},
 };
