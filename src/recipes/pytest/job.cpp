@@ -24,7 +24,7 @@ class Rewrites final : public Proposer {
     if (tried_ == 0) strategies_ = TRY(job_.strategies());
     if (!offered_.empty() && !last.verdict.sound()) objector_ = last.verdict.objections.front().check;
     while (tried_ < strategies_.size()) {
-      const ChangeSet change = TRY(job_.rewrite(strategies_[tried_++]));
+      ChangeSet change = TRY(job_.rewrite(strategies_[tried_++]));
       if (change.empty() || change == offered_) continue;
       offered_ = change;
       return change;
