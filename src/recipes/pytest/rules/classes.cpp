@@ -182,10 +182,7 @@ Edits remove_test_case_bases(const RuleInput& input) {
     for (std::size_t i = 0; i < bases.size() && !found->is_local(); ++i) {
       const Class* base = input.suite.class_named(input.module, bases[i]);
       if (base == nullptr || base->module != nullptr) continue;
-      const Span span = bases.size() == 1 ? list.span()
-                        : i == 0          ? Span{bases[0].span().begin, bases[1].span().begin}
-                                          : Span{bases[i - 1].span().end, bases[i].span().end};
-      edits.push_back({span, ""});
+      edits.push_back(bases.size() == 1 ? Edit{list.span(), ""} : removal_of_item(bases, i));
     }
   }
   return edits;

@@ -213,6 +213,11 @@ std::optional<std::vector<Node>> bound_arguments(const Node& call, const Strings
   return bound;
 }
 
+Edit removal_of_item(const std::vector<Node>& items, std::size_t index) {
+  return index == 0 ? Edit{{items[0].span().begin, items[1].span().begin}, ""}
+                    : Edit{{items[index - 1].span().end, items[index].span().end}, ""};
+}
+
 std::string operand(const Node& node, Tightness needed) {
   return binds_as(node, needed) && !breaks_line_outside_brackets(node) ? std::string(node.text())
                                                                        : fmt::format("({})", node.text());

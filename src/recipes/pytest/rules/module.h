@@ -83,6 +83,9 @@ Node statement_of(const Node& expression);
 // other arguments, or unpacks some.
 std::optional<std::vector<Node>> bound_arguments(const Node& call, const Strings& parameters);
 
+// Removes an item of a list with its comma. There must be other items.
+Edit removal_of_item(const std::vector<Node>& items, std::size_t index);
+
 // How tightly an operand must bind to need no parentheses.
 enum class Tightness { any, negation, comparison, sum, primary };
 

@@ -33,12 +33,6 @@ bool is_passed_on(const RuleInput& input, std::string_view name) {
   });
 }
 
-// Takes a comma along. There must be other items.
-Edit removal_of_item(const std::vector<Node>& items, std::size_t index) {
-  return index == 0 ? Edit{{items[0].span().begin, items[1].span().begin}, ""}
-                    : Edit{{items[index - 1].span().end, items[index].span().end}, ""};
-}
-
 Edits removal_from_exports(const Module& module, std::string_view name) {
   for (const Node& assignment : module.all("assignment")) {
     if (assignment.field("left").text() != "__all__") continue;
